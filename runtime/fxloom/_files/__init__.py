@@ -1,0 +1,1 @@
+"""Files that fxloom reads and writes, other than graphs."""

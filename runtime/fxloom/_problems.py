@@ -1,0 +1,90 @@
+"""Errors and notices as values with a place, shown the same way everywhere."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a problem lies. A node inside groups is named by its path, as in `sea/waves`."""
+
+    file: Path | None = None
+    node: str | None = None
+    input: str | None = None
+
+    def at(self, input: str) -> "Place":
+        return replace(self, input=input)
+
+    def __str__(self) -> str:
+        inside = [f"{kind} {name!r}" for kind, name in (("node", self.node), ("input", self.input)) if name]
+        return ": ".join(filter(None, [str(self.file or ""), ", ".join(inside)]))
+
+
+NOWHERE = Place()
+
+
+@dataclass(frozen=True)
+class Problem:
+    message: str
+    place: Place = NOWHERE
+    severity: Literal["error", "notice"] = "error"
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [str(self.place), self.message]))
+
+    def to_json(self) -> dict[str, str | None]:
+        return {
+            "severity": self.severity,
+            "file": str(self.place.file) if self.place.file else None,
+            "node": self.place.node,
+            "input": self.place.input,
+            "message": self.message,
+        }
+
+
+class FxloomError(Exception):
+    """A fault in a graph or a file. Its text names the file, the node and the input."""
+
+    _exit_code = 1
+
+    def __init__(self, message: str, place: Place = NOWHERE) -> None:
+        super().__init__(message, place)
+        self._problem = Problem(message, place)
+
+    def __str__(self) -> str:
+        return str(self._problem)
+
+
+class UsageError(FxloomError):
+    """A wrong call: an unknown parameter or output, or a value that does not fit."""
+
+    _exit_code = 2
+
+
+class OpenGLError(FxloomError):
+    """No usable OpenGL is to be had."""
+
+    _exit_code = 3
+
+
+@contextmanager
+def located(place: Place) -> Iterator[None]:
+    """Give `place` to any error raised inside that has none yet."""
+    try:
+        yield
+    except FxloomError as error:
+        if error._problem.place == NOWHERE:
+            error._problem = replace(error._problem, place=place)
+        raise
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the near name, or else a short list of the known ones."""
+    spelling = {option.casefold(): option for option in known}
+    if near := get_close_matches(name.casefold()[:100], spelling, n=1):
+        return f"; did you mean {spelling[near[0]]!r}?"
+    return f"; choose from {', '.join(spelling.values())}" if 0 < len(spelling) <= 12 else ""
