@@ -1,0 +1,75 @@
+"""Replace a file whole or not at all."""
+
+import errno
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from fxloom._problems import FxloomError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that takes the place of `path` if the block ends well."""
+    with _explained(path):
+        target, mode = _inspect(path)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # Not named after the target, whose name may be as long as a name can be.
+        suffix = path.suffix if len(path.suffix) <= 32 else ""
+        temporary = target.with_name(f".fxloom-{os.urandom(6).hex()}{suffix}")
+        try:
+            # `tempfile` would ignore the umask. A private file's new content is private from the start.
+            temporary.touch(0o666 if mode is None else 0o600, exist_ok=False)
+            yield temporary
+            with temporary.open("r+b") as file:
+                os.fsync(file.fileno())
+            if mode is not None:
+                with suppress(OSError):  # FAT and some network drives keep no permissions.
+                    temporary.chmod(mode)
+            temporary.replace(target)
+        except BaseException:
+            with suppress(OSError):
+                temporary.unlink()
+            raise
+
+
+def require_writable(path: Path) -> None:
+    """Fail now as `replacing` would fail later, and create nothing."""
+    with _explained(path):
+        _inspect(path)
+
+
+def _inspect(path: Path) -> tuple[Path, int | None]:
+    """The file that `path` leads to, and its permissions if it exists."""
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        mode = None
+    if mode is not None:
+        if stat.S_ISDIR(mode):
+            raise OSError("it is a folder")
+        if not stat.S_ISREG(mode):
+            raise OSError("it is not a regular file")
+        # A rename ignores the file's own permissions, and so does the superuser.
+        if not (mode & 0o222 and os.access(path, os.W_OK)):
+            raise OSError("the file is read-only")
+    target = Path(os.path.realpath(path))
+    folder = next((parent for parent in target.parents if parent.exists()), target.parent)
+    if not folder.is_dir():
+        raise OSError(os.strerror(errno.ENOTDIR))
+    if not os.access(folder, os.W_OK | os.X_OK):
+        raise OSError(f"the folder {folder} is read-only")
+    return target, None if mode is None else stat.S_IMODE(mode)
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    if "\0" in str(path):
+        raise FxloomError(f"cannot write {str(path)!r}: a path cannot hold a null character")
+    try:
+        yield
+    except OSError as error:
+        reason = error.strerror or str(error)
+        raise FxloomError(f"cannot write {path}: {reason[:1].lower()}{reason[1:]}") from error
