@@ -1,0 +1,27 @@
+"""Paint the gallery's sample art into graphs/assets: `.venv/bin/python scripts/art/make.py`."""
+
+from pathlib import Path
+
+import hero
+import pixel_sprite
+import valley
+
+ASSETS = Path(__file__).resolve().parents[2] / "graphs" / "assets"
+
+
+def main() -> None:
+    mage = hero.paint()
+    pictures = {
+        "hero.png": mage.picture(),
+        "hero_mask.png": mage.mask(),
+        "pixel_sprite.png": pixel_sprite.paint(),
+        "valley.png": valley.paint(),
+    }
+    for name, picture in pictures.items():
+        path = ASSETS / name
+        picture.save(path, optimize=True)
+        print(f"{path}: {path.stat().st_size / 1000:.0f} kB")
+
+
+if __name__ == "__main__":
+    main()
