@@ -11,7 +11,7 @@ from PIL import Image
 from shapes import Mask, Sheet, rgb, to_image
 
 BASE, SHADOW, LIGHT = range(3)
-INK_COLOR = "#0e0a18"
+INK_COLOR = "#09060a"
 
 
 @dataclass(frozen=True)
@@ -82,10 +82,10 @@ class Cel:
     def mask(self) -> Image.Image:
         """Hard-edged RGB in which a pixel's region is r + 2g + 4b."""
         regions = np.array([material.region for material in self._palette], np.uint8)[self._material]
-        # A pixel shared with a line goes to the region that gives it most of its light. By area alone,
-        # a bright garment would leave a rim of its old colour in the line when it is dyed. The floor
-        # makes cloth that is almost as dark as the ink split such pixels evenly with it.
+        # Brighter materials get a larger vote in a pixel that they share with a line: by area alone,
+        # they would leave a rim of their old colour when dyed. The floor makes cloth that is almost as
+        # dark as the ink split such pixels evenly with it, which keeps the line's weight.
         brightness = np.array([max(rgb(m.base).max(), 0.26) for m in self._palette], np.float32)
-        weight = brightness[self._material]
+        weight = np.sqrt(brightness)[self._material]
         region = np.argmax([self._sheet.resolve(weight * (regions == index)) for index in range(8)], axis=0)
         return to_image(np.dstack([region >> bit & 1 for bit in range(3)]).astype(np.float32))

@@ -6,7 +6,7 @@ from shapes import Sheet
 SHEET = Sheet(512, 512, samples=4)
 blob, stroke, ellipse, shift = SHEET.blob, SHEET.stroke, SHEET.ellipse, SHEET.shift
 
-CLOAK = Material("#242743", "#1a1832", "#3a466e", region=1)
+CLOAK = Material("#242743", "#141628", "#3b456c", region=1)
 SCARF = Material("#b42828", "#6e1423", "#dc5038", region=2)
 HAIR = Material("#e8873c", "#b4502e", "#ffc66e", region=3)
 LEATHER = Material("#7d4b32", "#502c2a", "#a87048", region=4)
@@ -97,7 +97,7 @@ def _brim_underside(cel: Cel) -> None:
 def _hair_back(cel: Cel) -> None:
     hair = blob(
         "172,170! 158,210 154,244 140,266! 158,266! 156,284! 176,280! 186,292! 240,280! 298,288! 308,274! "
-        "326,276! 322,258! 338,254! 324,228 320,190 306,150!"
+        "326,276! 322,258! 338,254! 325,228 316,190 302,150!"
     )
     cel.part(hair, HAIR, depth=6)
     cel.shade(hair & ellipse(240, 246, 76, 62))
@@ -147,7 +147,7 @@ def _belt(cel: Cel) -> None:
 def _staff(cel: Cel) -> None:
     shaft = stroke("352,464 362,400 374,336 390,284 402,250", width=10, taper=0.15)
     crook = blob(
-        "394,262! 384,238 381,212 391,186 412,170! 399,191 395,214 402,234 420,241 438,231 447,210 444,186! "
+        "394,262! 384,238 381,212 389,186 406,169! 396,191 394,214 402,234 420,241 438,231 447,210 444,186! "
         "456,204 456,230 440,251 408,264!"
     )
     cel.part(shaft | crook, WOOD, depth=4.5)
@@ -156,7 +156,7 @@ def _staff(cel: Cel) -> None:
     )
     for band in ("390,263 408,269", "388,273 403,278", "348,452 360,454"):
         cel.part(stroke(band, width=6, taper=0.1), TRIM, depth=2.5, line=1.8)
-    gem = blob("427,160! 439,196! 419,230! 405,192!")
+    gem = blob("428,160! 438,197! 419,230! 407,192!")
     cel.part(gem, GEM, depth=0)
     cel.shade(gem & blob("400,191! 424,201! 419,232!"))
     cel.light(gem & blob("427,158! 442,195! 424,201!"))
@@ -237,7 +237,7 @@ def _fringe(cel: Cel) -> None:
     hair = blob(
         "168,176! 164,220 171,254 188,276! 184,248 187,224 196,202! 199,209 205,213! 212,200 224,187! "
         "230,207 248,222! 247,204 253,184! 264,199 284,208! 282,198 283,190! 298,210 304,238 300,268! "
-        "316,242 319,206 308,152! 240,148!"
+        "317,242 323,206 313,152! 240,148!"
     )
     cel.part(hair, HAIR, depth=3.5, line=2, drop=5)
     strands = ("178,204 175,218 176,234", "204,188 201,196 203,204", "236,184 237,194 241,205",

@@ -103,18 +103,19 @@ def _sky() -> Floats:
 
 def _clouds(scene: Floats) -> None:
     banks = ((700, 128, 230, 20), (850, 160, 170, 14), (420, 168, 150, 12), (640, 212, 130, 8),
-             (500, 240, 100, 5), (300, 92, 190, 13), (670, 262, 90, 4))  # fmt: skip
+             (500, 240, 100, 5), (330, 96, 150, 15), (670, 262, 90, 4))  # fmt: skip
     density = np.zeros(SHEET.shape, np.float32)
     for x, y, width, height in banks:
         # Clouds pile up above a flat base.
         rise = (Y - y) / np.where(y > Y, height * 1.3, height * 0.55)
         density = np.maximum(density, np.exp(-(((X - x) / width) ** 2) - rise**2))
-    density *= 1 + 0.62 * _noise(5, X / 70, Y / 9)
+    density *= 1 + 0.7 * _noise(5, X / 52, Y / 8)
     cloud = np.clip((density - 0.48) * 14, 0, 1)
-    body = _ramp(Y, {70: "#54387c", 130: "#96487f", 175: "#dc6478", 250: "#ffa070"})
+    body = _ramp(Y, {60: "#5c3e86", 125: "#b0548a", 175: "#f07c7c", 250: "#ffa878"})
     lit = _ramp(Y, {70: "#b85c8c", 130: "#ff9078", 175: "#ffc088", 250: "#fff0b8"})
     _cover(scene, cloud * 0.9, body)
-    underside = cloud * (1 - np.roll(cloud, -8, axis=0))
+    thinning = density - np.roll(density, -7, axis=0) + 0.16 * _noise(6, X / 46, Y / 4, 2)
+    underside = cloud * (np.clip(thinning * 12, 0, 0.4) + np.clip((thinning - 0.2) * 12, 0, 0.6))
     _cover(scene, underside * np.clip(1.6 * _falloff(SUN_X, SUN_Y, 420, 420), 0, 1), lit)
 
 
@@ -134,8 +135,8 @@ def _peak(
     rock = crest < Y
     # Gullies fan out from the summit, so they are noise over the bearing from it.
     bearing = (run + _noise(seed + 1, Y / 24, X / 90, 3) * np.minimum(fall * 0.3, 13)) / (fall + 14)
-    gullies = _noise(seed + 2, bearing * 4.5, fall / 110, 3)
-    lit = bearing * np.sign(SUN_X - x) + 0.62 * gullies > 0.16
+    gullies = _noise(seed + 2, bearing * 6, fall / 70, 3)
+    lit = np.clip(bearing * np.sign(SUN_X - x) * 1.5, -0.62, 0.3) + 0.8 * gullies > 0.12
     snowy = fall < snow * (1 + 0.6 * _noise(seed + 3, bearing * 8, fall / 50, 3))
     color = np.where(lit[..., None], rgb(sunlit), rgb(shaded))
     color = np.where(snowy[..., None], np.where(lit[..., None], rgb("#ffc4a8"), rgb("#8f74b4")), color)
@@ -149,7 +150,7 @@ def _mountains(scene: Floats) -> None:
     distant = ("#96548a", "#e0807e", "#f09484")
     _peak(scene, 10, (392, 222), 0.72, distant, snow=0)
     _peak(scene, 20, (742, 226), 0.74, distant, snow=0)
-    close = ("#463a78", "#b85e80", "#c46c88")
+    close = ("#40366f", "#a85480", "#a85c88")
     _peak(scene, 30, (96, 176), 0.8, close, snow=40)
     _peak(scene, 40, (858, 172), 0.92, close, snow=46)
     _peak(scene, 50, (254, 128), 0.98, close, snow=68)
@@ -159,7 +160,7 @@ def _far_shores(scene: Floats) -> None:
     shores = (
         ("0,300 160,318 330,340 500,366 620,362 780,334 960,312", 900, 11, "#754680", "#d47c88"),
         ("0,322 130,338 300,366 470,390 600,398 730,374 860,352 960,346", 520, 19, "#42326a", "#925682"),
-        ("0,352 120,364 260,384 400,402 600,410 700,392 800,382 960,368", 260, 36, "#201e48", "#3a2c5c"),
+        ("0,352 120,364 260,384 400,402 600,410 690,391 800,382 960,368", 260, 36, "#201e48", "#3a2c5c"),
     )
     for seed, (path, count, height, top, mist) in enumerate(shores):
         ground = _skyline(path, 60 + seed, 2)
@@ -208,9 +209,11 @@ def _lake(scene: Floats) -> None:
     water = np.dstack(
         [ndimage.map_coordinates(scene[..., c], source, order=1, mode="nearest") for c in range(3)]
     )
-    _cover(water, 0.16 + 0.5 * nearness**1.4, rgb("#1c2458"))
+    # Tinting by multiplication keeps the reflections saturated, where mixing in blue turns them grey.
+    water *= _ramp(nearness, {0: "#f0dcf0", 0.5: "#e0a8c0", 1: "#70549c"})
+    _cover(water, 0.1 + 0.2 * nearness, rgb("#242868"))
     path = np.exp(-(((X - SUN_X) / (24 + 44 * nearness)) ** 2)) * (1 - 0.5 * nearness)
-    _glow(water, 0.4 * path, "#ff9c50")
+    _glow(water, 0.55 * path, "#ff9c40")
     glints = _noise(72, across * 2.2, away * 1.5, 2) + 1.25 * path
     _cover(water, np.clip((glints - 1.02) * 7, 0, 1) * np.clip(0.14 + 1.8 * path, 0, 1), rgb("#fff2c4"))
     _glow(water, 0.3 * np.exp(-below / 1.6) * (1 + _noise(73, X / 50)), "#ffb4a0")
@@ -237,7 +240,8 @@ def _boat(scene: Floats) -> None:
 def _birds(scene: Floats) -> None:
     flock = ((492, 200, 7), (514, 190, 5.5), (474, 214, 5), (531, 204, 4.5), (548, 186, 4))
     wings = [
-        f"{x - s},{y - s * 0.35} {x - s / 2},{y - s * 0.4} {x},{y}! {x + s / 2},{y - s * 0.55} {x + s},{y - s * 0.6}"
+        f"{x - s},{y - s * 0.35} {x - s / 2},{y - s * 0.4} {x},{y}! "
+        f"{x + s / 2},{y - s * 0.55} {x + s},{y - s * 0.6}"
         for x, y, s in flock
     ]
     _cover(scene, SHEET.stroke(*wings, width=1.7, taper=0.6), rgb("#52285a"))
@@ -250,7 +254,7 @@ def _near_banks(scene: Floats) -> None:
         _pine(rng, *tree) for tree in ((150, 545, 190), (8, 530, 300), (198, 560, 118), (862, 575, 128))
     ]
     _cover(scene, SHEET.polygons(*behind), _ramp(Y, {250: "#1c1a40", 540: "#12122c"}))
-    outlines = [_pine(rng, *tree) for tree in ((72, 540, 410), (930, 565, 290))]
+    outlines = [_pine(rng, *tree) for tree in ((72, 556, 426), (930, 565, 290))]
     for x in rng.uniform(0, SHEET.width, 900):
         y, length, lean = ground[0, int(x * SHEET.samples)] + 3, rng.uniform(7, 25), rng.normal(2, 5)
         bend = x + lean * 0.3, y - length * 0.6
