@@ -1,0 +1,160 @@
+# shellcheck shell=bash
+# Brings .venv and the system's GL libraries up to date. Sourced by scripts/start and scripts/test,
+# which set `root` to the checkout. Written for bash 3.2, which is what macOS ships.
+
+venv=${root:?}/.venv
+tools=$root/.tools
+stamp=$venv/.fxloom-stamp
+
+say() { printf 'fxloom: %s\n' "$*" >&2; }
+fail() { say "$@"; exit 1; }
+has() { command -v "$1" >/dev/null; }
+
+# set_up run|dev: "dev" adds what the tests and checks need.
+# Standard input and output belong to the command that runs afterwards.
+set_up() {
+    [[ $OSTYPE != linux* ]] || has_gl || install_packages gl
+    [[ $1 == run ]] || has glslangValidator || install_packages glslang
+    is_synced "$1" || with_lock sync_venv "$1"
+} </dev/null >&2
+
+# The kernel drops this lock with the process, so a killed start cannot block the next one.
+with_lock() (
+    mkdir -p "$tools" || fail "cannot set up in $root, which must be writable"
+    exec 9>"$tools/lock"
+    if has flock; then
+        flock 9
+    else
+        python3 -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX)'
+    fi
+    "$@"
+)
+
+# The Python environment
+
+# All that an installation depends on. The graphs count because installing copies them. Checksums
+# notice what modification times miss: deletions, renames and files restored with their old dates.
+fingerprint() (
+    cd "$root" && pwd && find -L pyproject.toml uv.lock graphs -type f -exec cksum {} +
+)
+
+is_synced() {
+    [[ -f $stamp && -x $venv/bin/python && -x $venv/bin/fxloom ]] || return 1
+    local recorded current
+    recorded=$(<"$stamp")
+    current=$(fingerprint)
+    [[ $recorded == "dev $current" || $recorded == "$1 $current" ]]
+}
+
+sync_venv() {
+    local scope=$1 current uv
+    # Another start may have done the work while this one waited for the lock.
+    if is_synced "$scope"; then return; fi
+    # A developer's tools stay, and stay current, whichever script syncs.
+    if [[ -e $venv/bin/pytest ]]; then scope=dev; fi
+
+    say "setting up $venv"
+    uv=$(find_uv) || exit
+    current=$(fingerprint)
+    if venv_has_moved; then rm -rf "$venv"; fi
+    rm -f "$stamp"
+
+    # uv picks a Python that pyproject.toml allows, and downloads one if the machine has none.
+    local sync=("$uv" sync --project "$root" --frozen --inexact --compile-bytecode --reinstall-package fxloom)
+    if [[ $scope == run ]]; then sync+=(--no-dev); fi
+    unset VIRTUAL_ENV
+    export UV_PROJECT_ENVIRONMENT=$venv
+    # The cache comes first, so that editing a graph does not call for a network.
+    "${sync[@]}" --offline --quiet 2>/dev/null || "${sync[@]}" ||
+        fail "could not set up Python 3.11 to 3.13 with the packages in uv.lock; see the message above"
+
+    printf '%s %s\n' "$scope" "$current" >"$stamp"
+}
+
+# A venv's scripts name it by its absolute path, so those of a copy would run the original.
+venv_has_moved() {
+    if [[ -f $stamp ]]; then
+        local made_for
+        IFS= read -r made_for <"$stamp"
+        [[ ${made_for#* } != "$root" ]]
+    else
+        [[ -d $venv ]] && ! grep -qsF "$venv" "$venv/bin/activate"
+    fi
+}
+
+find_uv() {
+    if command -v uv; then return; fi
+    local uv=$tools/uv/bin/uv
+    if ! "$uv" --version >/dev/null 2>&1; then
+        say "installing uv into $tools"
+        { python3 -m venv --clear "$tools/uv" && "$tools/uv/bin/python" -m pip install --quiet uv; } >&2 ||
+            fail "could not install uv: that needs a network, and python3 with venv (python3-venv on Debian)"
+    fi
+    printf '%s\n' "$uv"
+}
+
+# System packages
+
+# Looking for the files takes no time, where asking the package manager would slow every start.
+has_library() {
+    local path
+    for path in /usr/lib/*-linux-*/"$1" /usr/lib64/"$1" /usr/lib/"$1"; do
+        if [[ -e $path ]]; then return; fi
+    done
+    return 1
+}
+
+has_gl() {
+    has_library libEGL.so.1 && has_library libGL.so.1 &&
+        has_library libEGL_mesa.so.0 && has_library dri/swrast_dri.so
+}
+
+# install_packages gl|glslang: never fatal, since much of fxloom works without either.
+install_packages() {
+    local purpose apt dnf pacman brew
+    case $1 in
+    gl)
+        purpose="rendering needs OpenGL libraries"
+        apt="libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri"
+        dnf="libglvnd-egl libglvnd-glx mesa-libEGL mesa-dri-drivers"
+        pacman="libglvnd mesa"
+        brew=mesa
+        ;;
+    glslang)
+        purpose="the shader tests need glslang"
+        apt=glslang-tools dnf=glslang pacman=glslang brew=glslang
+        ;;
+    esac
+
+    if has apt-get; then
+        with_lock apt_install "$1" "$apt" ||
+            say "$purpose; run: sudo apt-get update && sudo apt-get install $apt"
+    elif has dnf; then
+        say "$purpose; run: sudo dnf install $dnf"
+    elif has pacman; then
+        say "$purpose; run: sudo pacman -S --needed $pacman"
+    elif has brew; then
+        say "$purpose; run: brew install $brew"
+    else
+        say "$purpose; if missing, install this system's equivalent of: $apt"
+    fi
+}
+
+# apt_install NAME PACKAGES
+apt_install() {
+    # A failure stands for an hour, so that a machine with no network or no sudo still starts quickly.
+    local failed=$tools/$1-failed
+    if [[ -f $failed && -n $(find "$failed" -mmin -60) ]]; then return 1; fi
+
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=120)
+    if [[ $EUID != 0 ]]; then apt=(sudo -n "${apt[@]}"); fi
+    if "${apt[@]}" --version >/dev/null 2>&1; then
+        say "installing $2"
+        # One unreachable source fails the update, though the others may hold all that is needed.
+        "${apt[@]}" update || true
+        # shellcheck disable=SC2086 # The list is meant to split into words.
+        if "${apt[@]}" install --yes --no-install-recommends $2 >/dev/null; then return; fi
+    fi
+    touch "$failed"
+    return 1
+}
