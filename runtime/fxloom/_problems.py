@@ -82,9 +82,9 @@ def located(place: Place) -> Iterator[None]:
         raise
 
 
-def suggest(name: str, known: Iterable[str]) -> str:
+def suggest(name: str, known: Iterable[str], list_all: bool = True) -> str:
     """The end of a message about an unknown name: the near name, or else a short list of the known ones."""
     spelling = {option.casefold(): option for option in known}
     if near := get_close_matches(name.casefold()[:100], spelling, n=1):
         return f"; did you mean {spelling[near[0]]!r}?"
-    return f"; choose from {', '.join(spelling.values())}" if 0 < len(spelling) <= 12 else ""
+    return f"; choose from {', '.join(spelling.values())}" if list_all and 0 < len(spelling) <= 12 else ""

@@ -1,0 +1,55 @@
+"""Stopping nested warps from multiplying.
+
+A warp evaluates its source afresh at another place, which is exact. But when the source is itself made of
+several warps, their number doubles at every level: forty self-warps would be 2^40 copies. So a field that
+already looks in more than MAX_PLACES places is drawn into a texture before it is moved again.
+"""
+
+from collections.abc import Sequence
+
+from fxloom._lang.expr import Expr
+from fxloom._lang.fold import rebuild
+from fxloom._lang.reading import buffered
+from fxloom._lang.space import HOST_VARIABLES, PIXEL_VARIABLES
+from fxloom._lang.walk import postorder
+from fxloom._problems import NOWHERE, Place, Problem
+
+MAX_PLACES = 8
+_FLAT = HOST_VARIABLES | PIXEL_VARIABLES
+_NOTICE = (
+    f"this node is made of more than {MAX_PLACES} warps and is warped again, so it is drawn to a texture "
+    "first; that softens it slightly, and clamps it at the canvas's edge"
+)
+
+
+def bake(roots: Sequence[Expr], owners: dict[Expr, Place]) -> tuple[list[Expr], list[Problem]]:
+    """The roots with such fields buffered, and a notice for each. New expressions are added to `owners`."""
+    every = list(postorder(roots))
+    moved = {expr._args[0] for expr in every if _moves(expr)}
+    if not moved:
+        return list(roots), []
+    new: dict[Expr, Expr] = {}
+    warps: dict[Expr, dict[Expr, int]] = {}  # The outermost warps in each expression, and their places.
+    notices = []
+    for expr in every:
+        inner = expr._args[1:] if _moves(expr) else () if expr.type == "image" else expr._args
+        found: dict[Expr, int] = {}
+        for arg in inner:
+            if warps[arg] is not found and len(found) <= MAX_PLACES:
+                found = found | warps[arg] if found and warps[arg] else found or warps[arg]
+        if _moves(expr):
+            found = found | {expr: max(1, sum(warps[expr._args[0]].values()))}
+        result = rebuild(expr, [new[arg] for arg in expr._args])
+        owner = owners.get(expr, NOWHERE)
+        if expr in moved and sum(found.values()) > MAX_PLACES and expr._free <= _FLAT:
+            owners.setdefault(result, owner)
+            result, found = buffered(result), {}
+            notices.append(Problem(_NOTICE, owner, "notice"))
+        for part in postorder([result], skip=owners):
+            owners[part] = owner
+        new[expr], warps[expr] = result, found
+    return [new[root] for root in roots], notices
+
+
+def _moves(expr: Expr) -> bool:
+    return expr._op == "bind" and "uv" in expr._data and expr.type != "image"

@@ -1,0 +1,239 @@
+"""Expanding groups: a document and the files that it calls become one flat graph.
+
+A group's inputs are grafted onto its parameters, and wires from it lead to its outputs, so that nothing
+later can tell a group from loose nodes. A fault stays on its node and counts only if that node is needed.
+"""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from fxloom import _document, _limits, _literals
+from fxloom._document import GROUP, OUTPUT, PARAMETER, Document, Node, brief
+from fxloom._ports import Port
+from fxloom._problems import FxloomError, Place, located, suggest
+from fxloom._registry import NodeType, default_value, node_types
+
+
+@dataclass(frozen=True)
+class Wire:
+    node: str
+    port: str
+    place: Place
+
+
+@dataclass(frozen=True, eq=False)
+class Written:
+    """A literal or keyframes, with the folder that its paths start from."""
+
+    value: Any
+    folder: Path
+    place: Place
+
+
+Input = Wire | Written | tuple[Wire | Written, ...]
+
+
+@dataclass(frozen=True)
+class FlatNode:
+    place: Place
+    type: NodeType | None = None
+    inputs: Mapping[str, Input] = field(default_factory=dict)
+    error: FxloomError | None = None
+    depth: int = 0
+    """How many groups it is inside."""
+
+    def wires(self) -> list[tuple[str, Wire]]:
+        each = ((name, item) for name, input in self.inputs.items() for item in items(input))
+        return [(name, item) for name, item in each if isinstance(item, Wire)]
+
+
+FlatGraph = Mapping[str, FlatNode]
+
+
+def items(input: Input) -> tuple[Wire | Written, ...]:
+    return input if isinstance(input, tuple) else (input,)
+
+
+def flat_id(id: str, prefix: str = "") -> str:
+    """A node's id in the flat graph: its path through the groups, which no other id can imitate."""
+    return prefix + id.replace("%", "%25").replace("/", "%2F")
+
+
+class Library:
+    """The graph files that a document calls, each read once."""
+
+    def __init__(self) -> None:
+        self._documents: dict[str, Document] = {}
+        self._paths: dict[tuple[Path, str], Document] = {}
+
+    def group(self, document: Document, id: str) -> Document:
+        place = Place(document.path, id, "graph")
+        reference = document.nodes[id].inputs.get("graph")
+        if not reference or not isinstance(reference, str):
+            raise FxloomError(f"a group needs the path of a graph, not {brief(reference)}", place)
+        if (key := (document.folder, reference)) not in self._paths:
+            with located(place):
+                path = _literals.parse(reference, node_types()[GROUP].inputs["graph"], document.folder)
+            if (real := os.path.realpath(path)) not in self._documents:
+                self._documents[real] = _document.read(path, place)
+            self._paths[key] = self._documents[real]
+        return self._paths[key]
+
+    def type_of(self, document: Document, id: str) -> NodeType:
+        """A node's type, with the ports that this very node has."""
+        node, place, types = document.nodes[id], Place(document.path, id), node_types()
+        if node.type not in types:
+            synonyms = {word: name for name, other in types.items() for word in other.synonyms}
+            near = suggest(synonyms.get(node.type, node.type), types)
+            raise FxloomError(f"unknown node type {node.type!r}{near}", place)
+        base = types[node.type]
+        if node.type == GROUP:
+            return self._group_type(base, self.group(document, id))
+
+        def setting(name: str) -> Any:
+            port, value = base.ports()[name], node.inputs.get(name)
+            with located(place.at(name)):
+                return default_value(port) if value is None else _literals.parse(value, port, document.folder)
+
+        with located(place):
+            return base.reshape(base, setting) if base.reshape else base
+
+    def _group_type(self, base: NodeType, inner: Document) -> NodeType:
+        inputs = dict(base.inputs)
+        for id in inner.ids_of(PARAMETER):
+            if id in inputs:
+                raise FxloomError(f"a group's parameter cannot be named {id!r}", Place(inner.path, id))
+            inputs[id] = self.parameter_port(inner, id)
+        return replace(base, inputs=inputs, outputs=dict.fromkeys(inner.ids_of(OUTPUT), "any"))
+
+    def parameter_port(self, document: Document, id: str) -> Port:
+        """A parameter as the port that it is, seen from outside."""
+        written = document.nodes[id].inputs
+        port = self.type_of(document, id).inputs["value"]
+        low, high = (x if _document.is_number(x := written.get(key)) else None for key in ("min", "max"))
+        default = port.default if written.get("value") is None else written["value"]
+        return replace(port, name=id, default=default, min=low, max=high)
+
+
+def expand(document: Document, library: Library | None = None) -> dict[str, FlatNode]:
+    expansion = _Expansion(library or Library())
+    with located(Place(document.path)):
+        count, depth = expansion.measure(document, ())
+        _limits.require(depth, _limits.GROUP_DEPTH, "groups are nested {} deep")
+        _limits.require(count, _limits.NODES, "with its groups expanded, the graph has {} nodes")
+    expansion.add(document, "", {})
+    return expansion.nodes
+
+
+class _Expansion:
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.nodes: dict[str, FlatNode] = {}
+        self._measures: dict[int, tuple[int, int]] = {}
+        self._types: dict[tuple[int, str], NodeType | FxloomError] = {}
+
+    def measure(self, document: Document, callers: tuple[Document, ...]) -> tuple[int, int]:
+        """The number of nodes and the depth of groups that expanding would give, without expanding."""
+        if id(document) not in self._measures:
+            _limits.require(len(callers), _limits.GROUP_DEPTH, "groups are nested at least {} deep")
+            chain, count, depth = (*callers, document), len(document.nodes), 0
+            for group in document.ids_of(GROUP):
+                try:
+                    inner = self.library.group(document, group)
+                except FxloomError:
+                    continue  # It is reported on its node.
+                if any(inner is caller for caller in chain):
+                    names = " -> ".join(d.path.name for d in (*chain, inner) if d.path)
+                    raise FxloomError(f"a group holds itself: {names}", Place(document.path, group, "graph"))
+                inner_count, inner_depth = self.measure(inner, chain)
+                count, depth = count + max(inner_count - 1, 0), max(depth, inner_depth + 1)
+            self._measures[id(document)] = count, depth
+        return self._measures[id(document)]
+
+    def _type(self, document: Document, node_id: str) -> NodeType | FxloomError:
+        if (key := (id(document), node_id)) not in self._types:
+            try:
+                self._types[key] = self.library.type_of(document, node_id)
+            except FxloomError as error:
+                self._types[key] = error
+        return self._types[key]
+
+    def add(self, document: Document, prefix: str, arguments: Mapping[str, Input]) -> None:
+        folder, depth = document.folder, prefix.count("/")
+        for id, node in sorted(document.nodes.items()):
+            name, type = flat_id(id, prefix), self._type(document, id)
+            place = Place(document.path, prefix + id)
+            try:
+                if isinstance(type, FxloomError):
+                    raise type
+                inputs = self._inputs(document, folder, node, type, prefix, place)
+            except FxloomError as error:
+                self.nodes[name] = FlatNode(place, error=error, depth=depth)
+                continue
+            if node.type == GROUP:
+                self.add(self.library.group(document, id), f"{name}/", inputs)
+                continue
+            if node.type == PARAMETER and id in arguments:
+                inputs["value"] = arguments[id]
+            self.nodes[name] = FlatNode(place, type, inputs, depth=depth)
+
+    def _inputs(
+        self, document: Document, folder: Path, node: Node, type: NodeType, prefix: str, place: Place
+    ) -> dict[str, Input]:
+        def one(value: Any, at: Place) -> Wire | Written:
+            if isinstance(value, dict) and "keys" not in value:
+                return self._wire(document, value, prefix, at)
+            return Written(value, folder, at)
+
+        ports, inputs = type.ports(), dict[str, Input]()
+        for name, value in node.inputs.items():
+            at = place.at(name)
+            if name not in ports:
+                what = "this group" if node.type == GROUP else repr(node.type)
+                raise FxloomError(f"{what} has no input {name!r}{suggest(name, ports)}", at)
+            if ports[name].many and value is not None:
+                inputs[name] = tuple(one(item, at) for item in (value if isinstance(value, list) else [value]))
+            elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
+                raise FxloomError("this input takes one wire, not a list", at)
+            elif value is not None:
+                inputs[name] = one(value, at)
+        return inputs
+
+    def _wire(self, document: Document, value: dict[str, Any], prefix: str, place: Place) -> Wire:
+        if not isinstance(source := value.get("from"), str):
+            raise FxloomError(f'expected {{"from": "node.port"}} or {{"keys": [...]}}, not {brief(value)}', place)
+        id, port = split_source(source, document.nodes)
+        if id not in document.nodes:
+            near = suggest(id, document.nodes, list_all=False)
+            raise FxloomError(f"the wire from {source!r} leads nowhere: there is no node {id!r}{near}", place)
+        type = self._type(document, id)
+        if isinstance(type, FxloomError):
+            return Wire(flat_id(id, prefix), port, place)
+        if type.name == GROUP and port == "out" and port not in type.outputs:
+            port = self.library.group(document, id).default_output or port
+        if port not in type.outputs:
+            raise FxloomError(f"the node {id!r} has no output {port!r}{suggest(port, type.outputs)}", place)
+        if type.name == GROUP:
+            return Wire(flat_id(port, f"{flat_id(id, prefix)}/"), "out", place)
+        return Wire(flat_id(id, prefix), port, place)
+
+
+def split_source(source: str, ids: Mapping[str, object]) -> tuple[str, str]:
+    """The node and the port that `"id.port"` or a bare `"id"` names. Either may have dots of its own."""
+    dots = [at for at, letter in enumerate(source[:1000]) if letter == "."]
+    if dots and source.endswith(".out") and source[:-4] in ids:
+        return source[:-4], "out"
+    if source in ids or not dots:
+        return source, "out"
+    at = next((at for at in reversed(dots) if source[:at] in ids), dots[-1])
+    return source[:at], source[at + 1 :]
+
+
+def find(graph: FlatGraph, id: str) -> FlatNode:
+    """A node by its flat id. Inside a group that could not be expanded, that group."""
+    while id not in graph:
+        id = id.rpartition("/")[0]
+    return graph[id]

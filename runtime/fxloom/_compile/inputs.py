@@ -1,0 +1,142 @@
+"""Turning what is written on a node's inputs into the arguments of its function."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fxloom import _keyframes, _literals
+from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written, items
+from fxloom._document import OUTPUT, PARAMETER
+from fxloom._lang.expr import WIDTH, Expr, Rate, make
+from fxloom._lang.site import PictureFile
+from fxloom._lang.typed import convert, converts, wider
+from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Curve, Gradient, Port, wire_type
+from fxloom._problems import FxloomError, located
+from fxloom._registry import default_value
+
+Values = dict[str, Any]
+"""The Plan's inputs by name: a tuple of numbers for a field."""
+
+
+def input_name(id: str, port: str) -> str:
+    return f"{id}:{port}"
+
+
+def keep_live(value: Any, name: str, values: Values) -> Any:
+    """A constant or a ramp as named inputs of the Plan, with their present numbers put in `values`."""
+    if isinstance(value, Gradient | Curve):
+        stops = [
+            (keep_live(at, f"{name}:{index}:at", values), keep_live(held, f"{name}:{index}", values))
+            for index, (at, held) in enumerate(value.stops)
+        ]
+        return replace(value, stops=tuple(stops))
+    if isinstance(value, Expr) and value._op == "constant":
+        values[name] = value._data
+        return make("input", value.type, (), name)
+    return value
+
+
+class Arguments:
+    """Reads inputs for one trace of a graph, and notes which stay live and which are frozen."""
+
+    def __init__(self, graph: FlatGraph, output_of: Callable[[Wire], Any]) -> None:
+        self._graph = graph
+        self._output_of = output_of
+        self.values: Values = {}
+        self.frozen: set[str] = set()
+        """The parameters that reach a setting."""
+
+    def of(self, id: str, node: FlatNode, ports: Mapping[str, Port], live: bool) -> dict[str, Any]:
+        arguments, met = {}, None
+        for key, port in ports.items():
+            input = node.inputs.get(port.name)
+            place = input.place if isinstance(input, Wire | Written) else node.place.at(port.name)
+            with located(place):
+                values = self._read(input, port, input_name(id, port.name), live)
+                for value in values if port.type == "number" else ():
+                    met = wider(met, value.type) if met else value.type
+            arguments[key] = values if port.many else values[0]
+        return arguments
+
+    def _read(self, input: Input | None, port: Port, name: str, live: bool) -> list[Any]:
+        if input is None:
+            values = default_value(port) if port.many else [default_value(port)]
+        else:
+            values = [self._one(item, port, name) for item in items(input)]
+        if live:  # What a wire brings is already live, or a true constant.
+            written = [isinstance(item, Written) for item in items(input)] if input else [True] * len(values)
+            values = [
+                keep_live(value, f"{name}:{index}" if port.many else name, self.values) if own else value
+                for index, (value, own) in enumerate(zip(values, written, strict=True))
+            ]
+        return [_fitted(value, port) for value in values]
+
+    def _one(self, item: Wire | Written, port: Port, name: str) -> Any:
+        if isinstance(item, Wire):
+            if port.setting:
+                return self._setting(item, port, name)
+            self._check_options(item, port)
+            return self._output_of(item)
+        if isinstance(item.value, dict):
+            if port.setting or port.type not in (*FIELD_TYPES, *OPEN_TYPES):
+                raise FxloomError("this input cannot have keyframes")
+            return _keyframes.animate(item.value.get("keys"), lambda v: _literals.parse(v, port, item.folder))
+        value = _literals.parse(item.value, port, item.folder)
+        if port.type in ("picture", "image") and value is not None:
+            return PictureFile(value, name, item.place)
+        return value
+
+    def _setting(self, wire: Wire, port: Port, name: str) -> Any:
+        """A setting can be wired from a parameter alone, through any number of groups."""
+        item: Input | None = wire
+        while isinstance(item, Wire):
+            id, source = item.node, self._graph[item.node]
+            if source.type is None or source.type.name not in (PARAMETER, OUTPUT):
+                raise FxloomError(f"this is a setting: it takes a value or a parameter, not {source.place.node!r}")
+            self.frozen.add(id)
+            item, offered = source.inputs.get("value"), source.type.inputs["value"]
+        if item is None:
+            if offered.literal is None:
+                return None
+            item = Written(offered.literal, Path(), wire.place)
+        assert isinstance(item, Written)
+        if offered.options and type(item.value) is int:
+            item = replace(item, value=offered.options[item.value])
+        return self._one(item, port, name)
+
+    def _check_options(self, wire: Wire, port: Port) -> None:
+        source = self._graph[wire.node].type if port.options else None
+        if source and source.name == PARAMETER:
+            offered = source.inputs["value"].options
+            if offered != port.options[: len(offered)]:
+                raise FxloomError(f"a choice wired here must have these options: {', '.join(port.options)}")
+
+
+def _fitted(value: Any, port: Port) -> Any:
+    """The value as the port's type."""
+    if value is None:
+        if port.required:
+            raise FxloomError("this input needs a file" if port.setting else f"wire a {port.type} to this input")
+        return None
+    if port.setting or port.type == "any" or isinstance(value, PictureFile):
+        return value
+    found = value.type if isinstance(value, Expr) else wire_type(type(value))
+    if not isinstance(value, Expr):
+        if port.type not in map(wire_type, type(value).__mro__):
+            raise _mismatch(found, port.type)
+        return value
+    if port.uniform and ("uv" in value._free or value._rate > Rate.FRAME):
+        raise FxloomError("this input must be the same at every pixel; it may change with time")
+    if port.type in (*OPEN_TYPES, "image"):
+        return convert(value, "float") if port.type == "number" and WIDTH[found] == 1 else value
+    if not converts(found, port.type):
+        raise _mismatch(found, port.type)
+    return convert(value, port.type)  # type: ignore[arg-type]
+
+
+def _mismatch(found: str, wanted: str) -> FxloomError:
+    several = found in WIDTH and WIDTH.get(wanted, 4) < WIDTH[found]
+    hint = "; pick a part of it with a split node" if several else ""
+    wanted = "field" if wanted in OPEN_TYPES else wanted
+    return FxloomError(f"type mismatch: this input takes {wanted}, and the wire carries {found}{hint}")

@@ -1,0 +1,100 @@
+"""The pictures that a graph reads, and the one that gives an `auto` canvas its size."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom import _literals
+from fxloom._compile.expand import FlatGraph, Wire, Written
+from fxloom._compile.inputs import input_name
+from fxloom._document import PARAMETER
+from fxloom._files.picture import Picture
+from fxloom._files.read import picture_from_array, read_picture
+from fxloom._lang.site import Colorspace, PictureFile
+from fxloom._problems import located
+
+DEFAULT_SIZE = (1024, 1024)
+
+
+@dataclass(frozen=True)
+class PictureUse:
+    """A picture in a trace, and what the shaders take for granted about it."""
+
+    file: PictureFile
+    colorspace: Colorspace
+    srgb: bool
+    fits_canvas: bool
+
+
+class Shelf:
+    """Decoded pictures. Each is the same object until its pixels change, or a render goes without it."""
+
+    def __init__(self) -> None:
+        self._pictures: dict[tuple[Any, Colorspace], Picture] = {}
+        self._earlier: dict[tuple[Any, Colorspace], Picture] = {}
+
+    def begin_render(self) -> None:
+        self._earlier, self._pictures = self._pictures, {}
+
+    def get(self, file: PictureFile, colorspace: Colorspace) -> Picture:
+        if (key := (_identity(file), colorspace)) not in self._pictures:
+            earlier = self._earlier.pop(key, None)
+            with located(file._place):
+                if isinstance(file._source, Path):
+                    picture = earlier or read_picture(file._source, colorspace)
+                else:
+                    picture = picture_from_array(file._source, colorspace)
+                    if earlier and _same(earlier.pixels, picture.pixels):
+                        picture = earlier
+            self._pictures[key] = picture
+        return self._pictures[key]
+
+    def size(self, file: PictureFile) -> tuple[int, int]:
+        identity = _identity(file)
+        read_as = [colorspace for known, colorspace in self._pictures | self._earlier if known == identity]
+        return self.get(file, read_as[0] if read_as else "auto").size
+
+
+def _same(a: NDArray[Any], b: NDArray[Any]) -> bool:
+    return a.dtype == b.dtype and np.array_equal(a, b)
+
+
+def _identity(file: PictureFile) -> Any:
+    if not isinstance(file._source, Path):
+        return file._name
+    with suppress(OSError):
+        status = file._source.stat()
+        return file._source, status.st_ino, status.st_mtime_ns, status.st_size
+    return file._source
+
+
+def canvas_picture(graph: FlatGraph) -> PictureFile | None:
+    """The image parameter `source`, else the picture with the lowest id, outside groups before inside."""
+    ranked = sorted(graph, key=lambda id: (graph[id].depth, not _is_source(graph, id), id))
+    return next((file for id in ranked for file in _pictures_of(graph, id)), None)
+
+
+def _is_source(graph: FlatGraph, id: str) -> bool:
+    type = graph[id].type
+    return id.rpartition("/")[2] == "source" and type is not None and type.name == PARAMETER
+
+
+def _pictures_of(graph: FlatGraph, id: str) -> Iterator[PictureFile]:
+    node = graph[id]
+    for port in node.type.inputs.values() if node.type else ():
+        if port.type not in ("picture", "image"):
+            continue
+        item, followed = node.inputs.get(port.name), set()
+        while port.setting and isinstance(item, Wire) and item.node in graph and item.node not in followed:
+            followed.add(item.node)
+            item = graph[item.node].inputs.get("value")
+        if isinstance(item, Written):
+            with located(item.place):
+                source = _literals.parse(item.value, port, item.folder)
+            if source is not None:
+                yield PictureFile(source, input_name(id, port.name), item.place)

@@ -1,0 +1,115 @@
+"""Resolving: one walk that replaces every variable by what it is bound to, and folds as it goes.
+
+An expression is resolved once for each distinct set of values that its own free variables take. What comes
+out has no `bind` left, and its only variables are those of loops.
+"""
+
+from collections.abc import Generator, Mapping
+from typing import Any
+
+from fxloom._lang.draw import size_of
+from fxloom._lang.expr import Expr, Rate, make, on_cpu
+from fxloom._lang.fold import FRAGMENT, constant, is_constant, rebuild
+from fxloom._lang.scope import level_of, local_names, loop_parts, variable
+from fxloom._lang.typed import convert
+from fxloom._problems import NOWHERE, FxloomError, Place, located
+
+Scope = Mapping[str, Expr]
+Visit = Generator[tuple[Expr, Scope], Expr, Expr]
+"""A step of the walk. It yields what it needs resolved, in place of calling itself."""
+
+MAX_WORK = 3_000_000
+
+
+class Resolver:
+    def __init__(self, owners: Mapping[Expr, Place]) -> None:
+        self._traced_owners = owners
+        self.owners: dict[Expr, Place] = {}
+        self._done: dict[tuple[Any, ...], Expr] = {}
+
+    def resolve(self, root: Expr, scope: Scope) -> Expr:
+        stack: list[tuple[Visit, tuple[Any, ...], Place]] = []
+        request: tuple[Expr, Scope] | None = root, scope
+        result: Any = None
+        place = NOWHERE
+        while True:
+            if request:
+                expr, scope = request
+                key = (expr, *map(scope.get, expr._free))
+                if (result := self._done.get(key)) is None:
+                    place = self._traced_owners.get(expr) or place
+                    stack.append((self._visit(expr, scope), key, place))
+            if not stack:
+                return result  # type: ignore[no-any-return]
+            visit, key, place = stack[-1]
+            try:
+                request = visit.send(result)
+            except StopIteration as stop:
+                stack.pop()
+                request, result = None, stop.value
+                self._done[key] = result
+                self.owners.setdefault(result, place)
+                if len(self._done) > MAX_WORK:
+                    message = f"the graph unfolds to over {MAX_WORK:,} operations here; put a buffer before it"
+                    raise FxloomError(message, place) from None
+            except FxloomError:
+                with located(place):
+                    raise
+
+    def _visit(self, expr: Expr, scope: Scope) -> Visit:
+        op, args = expr._op, expr._args
+        if op == "variable":
+            if expr._data not in scope:
+                raise FxloomError(f"this node needs {expr._data!r}, which nothing supplies where it is used")
+            return convert(scope[expr._data], expr.type)
+        if op == "bind":
+            inner = {name: scope[name] for name in args[0]._free if name in scope}
+            for name, value in zip(expr._data, args[1:], strict=True):
+                inner[name] = yield value, scope
+            return (yield args[0], inner)
+        if op == "select":  # The branch not taken may be large, or have no meaning here.
+            condition = yield args[0], scope
+            if condition._op == "constant":
+                return (yield args[2 if is_constant(condition, 0) else 1], scope)
+            if expr.type == "image" and not on_cpu(condition):
+                raise FxloomError("the choice between images must be the same at every pixel")
+        if op == "loop":
+            return (yield from self._loop(expr, scope))
+        if op == "raster":
+            _check_scope_of_raster(expr, scope)
+        parts = []
+        for arg in args:
+            parts.append((yield arg, scope))
+        if op == "on_pixel":
+            return constant("bool", parts[0] is FRAGMENT)
+        if op == "size":
+            return size_of(parts[0])
+        if op == "call" and all(part._rate <= Rate.FRAME for part in parts):
+            # Inlined, so that it folds, or else runs on the host.
+            function = expr._data
+            return (yield function.body, {p._data: v for p, v in zip(function.parameters, parts, strict=True)})
+        if op in ("raster", "draw") and not all(map(on_cpu, parts[: 3 if op == "raster" else 1])):
+            raise FxloomError("a size or a count must be the same at every pixel, and cannot read a raster")
+        return rebuild(expr, parts)
+
+    def _loop(self, expr: Expr, scope: Scope) -> Visit:
+        """Give the loop's variables names that nothing carried in from an enclosing loop can clash with."""
+        own, count, starts, steps = loop_parts(expr)
+        outer = {name: scope[name] for name in expr._free if name in scope}
+        level = max((level_of(name) + 1 for value in outer.values() for name in value._free), default=0)
+        names = local_names(level, len(own))
+        inner = outer | {old._data: variable(new, old.type) for old, new in zip(own, names, strict=True)}
+        parts = []
+        for part in (count, *starts):
+            parts.append((yield part, scope))
+        for part in steps:
+            parts.append((yield part, inner))
+        return make("loop", expr.type, tuple(parts), (names, expr._data[1]))
+
+
+def _check_scope_of_raster(raster: Expr, scope: Scope) -> None:
+    """A raster is drawn before the pixels that read it, so it cannot take anything from them."""
+    for name in sorted(raster._free):
+        if name in scope and not on_cpu(scope[name]):
+            what = "a loop" if name.startswith("#") else repr(name)
+            raise FxloomError(f"this node draws an image, whose making cannot vary by pixel with {what}")

@@ -1,0 +1,117 @@
+"""Scheduling: resolved rasters become named passes, cut to size and put in order."""
+
+from collections import ChainMap
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fxloom._compile.cut import BUDGET, cut
+from fxloom._lang.draw import NO_IMAGE, DrawState, fetch
+from fxloom._lang.expr import WIDTH, Expr, Type, make, on_cpu
+from fxloom._lang.fold import FRAGMENT, build, constant, gather, lanes
+from fxloom._lang.packing import floats_in, from_floats, to_floats
+from fxloom._lang.site import State
+from fxloom._lang.typed import convert, lift, mat4, vector
+from fxloom._lang.walk import postorder, substitute, substitute_all
+from fxloom._plan import TIME, DrawCall, Pass, Plan, images_read, texture_names
+from fxloom._problems import NOWHERE, Place
+
+
+
+def schedule(
+    results: Sequence[Expr], states: Sequence[State], owners: dict[Expr, Place], budget: int = BUDGET
+) -> Plan:
+    """The Plan that makes these images and keeps these states."""
+    scheduler = _Scheduler(owners, budget, {TIME, *(state.name for state in states)})
+    named_states = [State(s.name, *scheduler.name([s.initial, s.next])) for s in states]
+    named_results = scheduler.name(results)
+    moving = scheduler.moving
+
+    def needed_by(roots: Sequence[Expr]) -> tuple[Pass, ...]:
+        wanted = set(texture_names([root for root in roots if root.type == "image"]))
+        found = []
+        for each in reversed(scheduler.passes):
+            if wanted.intersection(each.targets) and each.targets[0] in moving:
+                found.append(each)
+                wanted.update(texture_names(each.reads))
+        return tuple(reversed(found))
+
+    return Plan(
+        once=tuple(each for each in scheduler.passes if each.targets[0] not in moving),
+        step=needed_by([part for state in named_states for part in (state.initial, state.next)]),
+        frame=needed_by(named_results),
+        states=tuple(named_states),
+        results=tuple(named_results),
+        owners=owners,
+    )
+
+
+class _Scheduler:
+    def __init__(self, owners: dict[Expr, Place], budget: int, moving: set[str]) -> None:
+        self._owners, self._budget = owners, budget
+        self.passes: list[Pass] = []
+        self.moving = moving
+        """The names of the inputs and textures that change with time."""
+        self._named: dict[Expr, Expr] = {}
+        self._seen: set[Expr] = set()
+        self._moves: dict[Expr, bool] = {}
+
+    def name(self, roots: Sequence[Expr]) -> list[Expr]:
+        """Schedule the rasters under these roots, and give the roots in terms of the textures made."""
+        for expr in postorder(roots, skip=self._seen):
+            self._seen.add(expr)
+            if expr._op == "raster":
+                self._add_raster(expr)
+        return substitute(roots, self._named)
+
+    def _add_raster(self, raster: Expr) -> None:
+        size, clear, repeat, start, *draws = raster._args
+        place = self._owners.get(raster, NOWHERE)
+        (start,) = substitute([start], self._named)
+        base = Pass(place, (), raster._data, size, clear, repeat, start, (), (), ())
+        calls, nodes = [], list[str]()
+        for draw in draws:
+            count, *shaded = draw._args
+            known = ChainMap({}, self._named)
+            # A mesh's pixels overlap, and a repeat's differ each time: neither can be stored beforehand.
+            if draw._data.mesh is None and start is NO_IMAGE:
+                for kept in cut(shaded, self._owners, self._budget):
+                    self._add_piece(base, kept, known)
+            vertex, keep, *colors = self._rewrite(shaded, known, nodes)
+            calls.append(DrawCall(self._owners.get(draw, place), draw._data, count, vertex, keep, tuple(colors)))
+        for index, texture in enumerate(self._add(replace(base, draws=tuple(calls)), nodes)):
+            self._named[make("target", "image", (raster,), index)] = texture
+
+    def _add_piece(self, whole: Pass, kept: Sequence[Expr], known: ChainMap[Expr, Expr]) -> None:
+        nodes: list[str] = []
+        floats = [lane for value in self._rewrite(kept, known, nodes) for lane in to_floats(value)]
+        floats += [lift(0)] * (-len(floats) % 4)
+        colors = tuple(vector(*floats[at : at + 4]) for at in range(0, len(floats), 4))
+        place = self._owners.get(kept[-1], whole.place)
+        state = DrawState(None, "replace", "off", "none")
+        call = DrawCall(place, state, constant("int", 1), lift((0, 0, 0, 1)), lift(True), colors)
+        piece = replace(whole, place=place, formats=("rgba32f",) * len(colors), draws=(call,))
+        stored = [part for texture in self._add(piece, nodes) for part in to_floats(fetch(texture, FRAGMENT))]
+        for value in kept:
+            known[value], stored = from_floats(stored[: floats_in(value)], value.type), stored[floats_in(value) :]
+
+    def _rewrite(self, roots: Sequence[Expr], known: ChainMap[Expr, Expr], nodes: list[str]) -> list[Expr]:
+        """The roots reading stored values and named textures. Adds the nodes at work in them to `nodes`."""
+        done = substitute_all(roots, known)
+        for old, new in done.items():
+            if old not in known and old._args and not on_cpu(old) and (owner := self._owners.get(old)):
+                self._owners.setdefault(new, owner)
+                nodes += [owner.node] if owner.node else []
+        return [done[root] for root in roots]
+
+    def _add(self, draft: Pass, nodes: Sequence[str]) -> list[Expr]:
+        shaded = [part for draw in draft.draws for part in draw.shaded]
+        names = tuple(f"pass {len(self.passes)}.{index}" for index in range(len(draft.formats)))
+        reads = images_read([draft.start, *shaded])
+        self.passes.append(replace(draft, targets=names, reads=reads, nodes=tuple(dict.fromkeys(nodes))))
+        uses = [draft.size, draft.clear, draft.repeat, draft.start, *shaded, *(d.count for d in draft.draws)]
+        for expr in postorder(uses, skip=self._moves):
+            named = expr._op in ("input", "texture") and expr._data in self.moving
+            self._moves[expr] = named or any(self._moves[arg] for arg in expr._args)
+        if any(self._moves[use] for use in uses):
+            self.moving.update(names)
+        return [make("texture", "image", (draft.size,), name) for name in names]

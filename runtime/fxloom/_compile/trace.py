@@ -1,0 +1,172 @@
+"""Tracing: calling each node's function once, in order, to get the graph's fields as expressions.
+
+Feedback is traced to a fixed point. A node is first given None for what has not been traced yet, then what
+the last round made of it, until a round changes nothing. Interning makes that test exact.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from fxloom._compile.expand import FlatGraph, FlatNode, Wire, find
+from fxloom._compile.inputs import Arguments, Values
+from fxloom._compile.order import order, upstream
+from fxloom._compile.pictures import PictureUse, Shelf
+from fxloom._document import PARAMETER
+from fxloom._lang import site
+from fxloom._lang.expr import Expr, make
+from fxloom._lang.site import Colorspace, Inspection, PictureFile, State
+from fxloom._lang.space import canvas
+from fxloom._lang.typed import convert, lift
+from fxloom._lang.walk import postorder
+from fxloom._ports import FIELD_TYPES
+from fxloom._problems import FxloomError, Place, Problem, located
+
+_MAX_ROUNDS = 32
+
+
+@dataclass
+class Trace:
+    outputs: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """What each node gave, in the order of tracing."""
+    owners: dict[Expr, Place] = field(default_factory=dict)
+    """The first node to make each expression."""
+    states: dict[str, State] = field(default_factory=dict)
+    stateful: set[str] = field(default_factory=set)
+    pictures: dict[str, PictureUse] = field(default_factory=dict)
+    inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
+    values: Values = field(default_factory=dict)
+    frozen: set[str] = field(default_factory=set)
+    errors: list[FxloomError] = field(default_factory=list)
+    notices: list[Problem] = field(default_factory=list)
+
+
+def trace(
+    graph: FlatGraph,
+    roots: Iterable[str],
+    shelf: Shelf,
+    fits_canvas: Callable[[PictureFile], bool],
+    all_live: bool = False,
+) -> Trace:
+    """Trace the roots and what they need. Errors are collected, and what lies downstream of one is skipped.
+
+    Only parameters stay live, unless `all_live` makes every literal so. What a state depends on is always
+    live, so that a chaotic loop runs the very same shaders either way.
+    """
+    needed = upstream(graph, list(roots))
+    ordered, cycles = order(graph, needed)
+    last, live = Trace(), needed if all_live else set()
+    for _ in range(_MAX_ROUNDS):
+        round = _Round(graph, shelf, fits_canvas, last)
+        round.result.errors += cycles
+        for id in ordered:
+            round.call(id, id in live)
+        last, was_live = round.result, live
+        live = live | upstream(graph, last.stateful)
+        unsettled = [wire for wire, used in round.guesses if _output(last, wire) is not used]
+        if last.errors or (not unsettled and live == was_live):
+            return last
+    last.errors.append(FxloomError("the type of this feedback never settles", unsettled[0].place))
+    return last
+
+
+def _output(trace: Trace, wire: Wire) -> Any:
+    return trace.outputs.get(wire.node, {}).get(wire.port)
+
+
+class _Round:
+    """One trace of the graph. It is also the site that nodes ask for pictures and state."""
+
+    def __init__(
+        self, graph: FlatGraph, shelf: Shelf, fits_canvas: Callable[[PictureFile], bool], last: Trace
+    ) -> None:
+        self._graph, self._shelf, self._fits_canvas, self._last = graph, shelf, fits_canvas, last
+        self._arguments = Arguments(graph, self._output_of)
+        self.result = Trace(values=self._arguments.values, frozen=self._arguments.frozen)
+        self.guesses: list[tuple[Wire, Any]] = []
+        self._id, self._place, self._states = "", Place(), 0
+        self._made: list[Expr] = []
+
+    def _output_of(self, wire: Wire) -> Any:
+        if wire.node in self.result.outputs:
+            return _output(self.result, wire)
+        self.guesses.append((wire, _output(self._last, wire)))
+        return self.guesses[-1][1]
+
+    def call(self, id: str, live: bool) -> None:
+        node = find(self._graph, id)
+        if node.type is None:
+            if node.error and node.error not in self.result.errors:
+                self.result.errors.append(node.error)
+            return
+        ports = node.type.ports()
+        if any(w.node not in self.result.outputs and ports[name].type != "feedback" for name, w in node.wires()):
+            return
+        self._id, self._place, self._states, self._made = id, node.place, 0, []
+        token = site.current.set(self)
+        try:
+            with located(node.place):
+                outputs = self._run(node, live or (node.type.name == PARAMETER and node.depth == 0))
+        except FxloomError as error:
+            self.result.errors.append(error)
+            return
+        finally:
+            site.current.reset(token)
+        self.result.outputs[id] = outputs
+        owners = self.result.owners
+        for expr in postorder([*self._made, *_fields(list(outputs.values()))], skip=owners):
+            owners[expr] = node.place
+
+    def _run(self, node: FlatNode, live: bool) -> dict[str, Any]:
+        assert node.type
+        arguments = self._arguments.of(self._id, node, node.type.inputs, live)
+        try:
+            returned = node.type.function(**arguments)
+            types = node.type.outputs
+            values = returned if hasattr(returned, "_fields") else [returned]
+            return {name: _as(types[name], node, value) for name, value in zip(types, values, strict=True)}
+        except FxloomError:
+            raise
+        except Exception as error:
+            raise FxloomError(f"the node's own code failed: {type(error).__name__}: {error}") from error
+
+    def open_picture(self, file: PictureFile, colorspace: Colorspace) -> tuple[Expr, bool]:
+        picture = self._shelf.get(file, colorspace)
+        name = f"{file._name}:{colorspace}"
+        fits = self._fits_canvas(file)
+        self.result.pictures[name] = PictureUse(file, colorspace, picture.srgb, fits)
+        size = canvas() if fits else make("input", "vec2", (), f"{name}:size")
+        return make("picture", "image", (size,), name), picture.srgb
+
+    def name_state(self) -> str:
+        self._states += 1
+        return f"{self._id}:state:{self._states}"
+
+    def declare(self, state: State) -> None:
+        self.result.states[state.name] = state
+        self.result.stateful.add(self._id)
+        self._made += [state.initial, state.next]
+
+    def notice(self, message: str) -> None:
+        self.result.notices.append(Problem(message, self._place, "notice"))
+
+    def inspect(self, picture_name: str, inspection: Inspection) -> None:
+        self.result.inspections.append((picture_name, inspection, self._place))
+
+
+def _as(type: str, node: FlatNode, value: Any) -> Any:
+    """A node's result as the type that it declares. A parameter passes on whatever picture it was given."""
+    if type in FIELD_TYPES and node.type and node.type.name != PARAMETER:
+        return convert(value, type)  # type: ignore[arg-type]
+    return lift(value) if type in ("number", "field") else value
+
+
+def _fields(value: Any) -> Iterable[Expr]:
+    """The expressions in a value, however a record holds them."""
+    if isinstance(value, Expr):
+        yield value
+    elif isinstance(value, tuple | list):
+        for item in value:
+            yield from _fields(item)
+    elif hasattr(value, "__dataclass_fields__"):
+        yield from _fields([getattr(value, name) for name in value.__dataclass_fields__])

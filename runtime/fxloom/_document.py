@@ -1,0 +1,225 @@
+"""A graph as data, and as JSON text.
+
+Inputs stay as they were written, and keys that this version does not know are kept, so nothing is lost
+between opening and saving. What an input means is the compiler's business.
+"""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NoReturn
+
+from fxloom import _limits
+from fxloom._problems import NOWHERE, FxloomError, Place, located, suggest
+
+VERSION = 1
+PARAMETER, OUTPUT, GROUP = "parameter", "output", "group"
+"""The node types that make a graph a function: its arguments, its results, and calls of other graphs."""
+
+CANVAS_DEFAULTS: Mapping[str, Any] = {
+    "size": "auto",
+    "fps": 30,
+    "duration": 2.0,
+    "step_rate": 60,
+    "padding": 0,
+    "pixel_art": False,
+}
+
+
+@dataclass(frozen=True)
+class Node:
+    type: str
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Document:
+    nodes: Mapping[str, Node]
+    canvas: Mapping[str, Any] = field(default_factory=lambda: CANVAS_DEFAULTS)
+    layout: Mapping[str, Any] = field(default_factory=dict)
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    path: Path | None = None
+
+    @property
+    def folder(self) -> Path:
+        """What the paths in this document are relative to."""
+        return self.path.absolute().parent if self.path else Path.cwd()
+
+    def ids_of(self, type: str) -> list[str]:
+        """The nodes of one type, as they are laid out from top to bottom."""
+
+        def position(id: str) -> tuple[float, str]:
+            match self.layout.get(id):
+                case {"at": [_, int(y) | float(y)]}:
+                    return y, id
+            return math.inf, id
+
+        return sorted((id for id, node in self.nodes.items() if node.type == type), key=position)
+
+    @property
+    def default_output(self) -> str | None:
+        outputs = self.ids_of(OUTPUT)
+        return "image" if "image" in outputs else min(outputs, default=None)
+
+
+def read(path: Path, named_at: Place = NOWHERE) -> Document:
+    """Open a graph file. If it cannot be read, the fault lies with the place that named it."""
+    try:
+        with located(Place(path)):
+            _limits.require(path.stat().st_size, _limits.GRAPH_BYTES, "the file is {} bytes long")
+        with path.open("rb") as file:
+            content = file.read(_limits.GRAPH_BYTES)
+    except FileNotFoundError:
+        near = suggest(path.name, (other.name for other in path.parent.glob("*.json")), list_all=False)
+        raise FxloomError(f"there is no graph file {path}{near}", named_at) from None
+    except (OSError, ValueError) as error:
+        raise FxloomError(f"cannot read {path}: {getattr(error, 'strerror', error)}", named_at) from None
+    return parse(content, path)
+
+
+def parse(text: str | bytes, path: Path | None = None) -> Document:
+    with located(Place(path)):
+        top = _object(decode(text), "a graph file")
+        if top.pop("format", None) != "fxloom":
+            raise FxloomError('this is not an fxloom graph: it lacks "format": "fxloom"')
+        _check_version(top.pop("version", None))
+        if "nodes" not in top:
+            raise FxloomError('the graph has no "nodes"' + suggest("nodes", top, list_all=False))
+        entries = _object(top.pop("nodes"), '"nodes"')
+        _limits.require(len(entries), _limits.NODES, "the graph has {} nodes")
+        nodes = {id: _node(entry, Place(path, id)) for id, entry in entries.items()}
+        canvas = {**CANVAS_DEFAULTS, **_object(top.pop("canvas", {}), '"canvas"')}
+        check_canvas(canvas)
+        return Document(nodes, canvas, _object(top.pop("layout", {}), '"layout"'), top, path)
+
+
+def decode(text: str | bytes) -> Any:
+    """JSON as Python data. What could not be saved again as it was is refused."""
+    try:
+        return json.loads(text, object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise FxloomError(f"broken JSON at {where}: {_explain(error)}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FxloomError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+    except RecursionError:
+        raise FxloomError("the JSON is nested too deeply") from None
+    except ValueError:
+        raise FxloomError("a number in the JSON has too many digits") from None
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip()
+    if not rest:
+        return "the file ends too early" if before else "the file is empty"
+    if rest.startswith(("//", "/*")):
+        return "JSON has no comments"
+    if rest[0] in "'\u201c\u201d":
+        return 'JSON needs straight double quotes (")'
+    if before.endswith(",") and rest[0] in "]}":
+        return "there is a comma too many before this bracket"
+    if "escape" in error.msg:
+        return "a backslash must be doubled; in a path, write / instead"
+    return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise FxloomError(f"the key {key!r} is given twice in one object")
+    return result
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise FxloomError(f"{text[:40]} is not a finite number")
+    return number
+
+
+def _object(value: Any, what: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise FxloomError(f"{what} must be a JSON object, {{...}}")
+    return dict(value)
+
+
+def _check_version(version: Any) -> None:
+    if not is_number(version) or version < 1:
+        raise FxloomError(f'"version" must be a number, such as {VERSION}')
+    if version > VERSION:
+        raise FxloomError(f"the file has format version {version}, and this fxloom reads up to {VERSION}")
+
+
+def _node(entry: Any, place: Place) -> Node:
+    with located(place):
+        if not place.node:
+            raise FxloomError("a node's id cannot be empty")
+        fields = _object(entry, "a node")
+        if not isinstance(type := fields.pop("type", None), str):
+            raise FxloomError('a node needs a "type", as text')
+        return Node(type, _object(fields.pop("inputs", {}), '"inputs"'), fields)
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e308
+
+
+def check_canvas(canvas: Mapping[str, Any]) -> None:
+    def whole(value: Any, least: int) -> bool:
+        return is_number(value) and value >= least and value == int(value)
+
+    def refuse(key: str, wanted: str) -> NoReturn:
+        raise FxloomError(f"the canvas's {key} must be {wanted}, not {brief(canvas[key])}")
+
+    size = canvas["size"]
+    if size != "auto":
+        if not (isinstance(size, list) and len(size) == 2 and all(whole(side, 1) for side in size)):
+            refuse("size", '"auto" or [width, height] in whole pixels')
+        _limits.require_texture(size[0], size[1], 4)
+    for key in ("fps", "duration", "step_rate"):
+        if not (is_number(canvas[key]) and canvas[key] > 0):
+            refuse(key, "a number above 0")
+    if not whole(canvas["padding"], 0):
+        refuse("padding", "a whole number of pixels")
+    if not isinstance(canvas["pixel_art"], bool):
+        refuse("pixel_art", "true or false")
+
+
+def brief(value: Any) -> str:
+    """A value as JSON, cut short for a message."""
+    text = json.dumps(value, ensure_ascii=False, default=lambda other: type(other).__name__)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def serialize(document: Document) -> bytes:
+    """The document as a file: nodes by id, and one input a line, so that it diffs and merges well."""
+
+    def line(value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, allow_nan=False)
+
+    def block(entries: Mapping[str, str], depth: int) -> str:
+        rows = ",\n".join(f"{'  ' * depth}{line(key)}: {text}" for key, text in entries.items())
+        return f"{{\n{rows}\n{'  ' * (depth - 1)}}}" if entries else "{}"
+
+    def by_key(values: Mapping[str, Any]) -> dict[str, str]:
+        return {key: line(values[key]) for key in sorted(values)}
+
+    def node_block(node: Node) -> str:
+        inputs = block({name: line(value) for name, value in node.inputs.items()}, 4)
+        return block({"type": line(node.type), "inputs": inputs, **by_key(node.extra)}, 3)
+
+    top = {
+        "format": line("fxloom"),
+        "version": line(VERSION),
+        "canvas": block({**dict.fromkeys(CANVAS_DEFAULTS, ""), **by_key(document.canvas)}, 2),
+        "nodes": block({id: node_block(document.nodes[id]) for id in sorted(document.nodes)}, 2),
+        "layout": block(by_key(document.layout), 2),
+        **by_key(document.extra),
+    }
+    # Half a surrogate pair has no UTF-8 form, and its Python escape is its JSON escape.
+    return f"{block(top, 1)}\n".encode(errors="backslashreplace")

@@ -1,0 +1,189 @@
+"""The NumPy meaning of expressions, and of a Plan: the slow, plain reference that the GPU is tested against.
+
+A value is an array of (height, width, components), in which the first two may be 1.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._emit.scalar import Inputs
+from fxloom._files.picture import Picture
+from fxloom._lang.draw import PREVIOUS
+from fxloom._lang.expr import WIDTH, Expr, on_cpu
+from fxloom._lang.fold import FRAGMENT
+from fxloom._lang.ops import OPS
+from fxloom._lang.scope import loop_parts
+from fxloom._lang.walk import operands, postorder
+from fxloom._plan import TIME, Pass, Plan
+
+Array = NDArray[Any]
+_INTEGERS = {"bool": np.bool_, "int": np.int32, "uint": np.uint32}
+_NOTHING = np.zeros((1, 1, 4), np.float32)
+_BLENDS: dict[str, Callable[[Array, Array], Array]] = {
+    "replace": lambda new, _: new,
+    "over": lambda new, old: new + old * (1 - new[..., 3:]),
+    "add": np.add,
+    "multiply": np.multiply,
+    "min": np.minimum,
+    "max": np.maximum,
+}
+
+
+def play(
+    plan: Plan, inputs: Inputs, pictures: Mapping[str, Picture], step_times: Sequence[float], time: float
+) -> list[Array]:
+    """The Plan's results at `time`, after a step at each of `step_times`. It draws no meshes."""
+    named: dict[str, Array] = {name: np.reshape(value, (1, 1, -1)) for name, value in inputs.items()}
+    for name, picture in pictures.items():
+        full = 1 if picture.pixels.dtype.kind == "f" else np.iinfo(picture.pixels.dtype).max
+        named[name] = (picture.pixels / full).astype(np.float32)
+
+    def at(now: float, roots: Sequence[Expr]) -> list[Array]:
+        return _Moment(plan, {**named, TIME: np.full((1, 1, 1), now)}).evaluate(roots, {})
+
+    with np.errstate(all="ignore"):
+        for state in plan.states:
+            (named[state.name],) = at(0, [state.initial])
+        for now in step_times:
+            after = at(now, [state.next for state in plan.states])
+            named.update(zip((state.name for state in plan.states), after, strict=True))
+        return at(time, plan.results)
+
+
+class _Moment:
+    def __init__(self, plan: Plan, named: dict[str, Array]) -> None:
+        self._named = {"": _NOTHING, **named}
+        self._makers = {name: each for each in plan.passes for name in each.targets}
+
+    def evaluate(self, roots: Sequence[Expr], given: Mapping[Expr, Array], index: int = 0) -> list[Array]:
+        known = dict(given)
+        for expr in postorder(roots, operands, given):
+            value = self._value(expr, known, index)
+            if expr.type != "image":
+                # Per-frame work is done in 64 bits, and handed to the GPU in 32.
+                value = np.asarray(value).astype(_INTEGERS.get(expr.type, float if on_cpu(expr) else np.float32))
+            known[expr] = value
+        return [known[root] for root in roots]
+
+    def _value(self, expr: Expr, known: dict[Expr, Array], index: int) -> Any:
+        op, data = expr._op, expr._data
+        if op == "loop":
+            own, count, starts, steps = loop_parts(expr)
+            outside = {part: value for part, value in known.items() if part._free.isdisjoint(data[0])}
+            carried = [known[start] for start in starts]
+            for turn in range(int(known[count].max())):
+                values = dict(zip(own, [np.full((1, 1, 1), turn, np.int32), *carried], strict=True))
+                after = self.evaluate(steps, outside | values, index)
+                carried = [np.where(turn < known[count], a, b) for a, b in zip(after, carried, strict=True)]
+            return carried[data[1]]
+        args = [known[arg] for arg in expr._args]
+        if not on_cpu(expr):
+            args = [arg.astype(np.float32) if arg.dtype == float else arg for arg in args]
+        match op:
+            case "constant":
+                return np.reshape(data, (1, 1, -1))
+            case "iteration" | "attribute":
+                return np.full((1, 1, 1), index if op == "iteration" else 0)
+            case "input" | "picture" | "texture":
+                if data not in self._named:
+                    self._draw(self._makers[data])
+                return self._named[data]
+            case "construct" | "matrix":
+                shape = np.broadcast_shapes(*(arg.shape[:2] for arg in args))
+                return np.concatenate([np.broadcast_to(a, (*shape, a.shape[2])) for a in args], axis=2)
+            case "swizzle":
+                return args[0][..., list(data)]
+            case "column":
+                return args[0][..., 4 * data : 4 * data + 4]
+            case "cast" | "interpolate":
+                return args[0]
+            case "select":
+                return args[1 if args[0].item() else 2] if expr.type == "image" else np.where(*args)
+            case "dot":
+                return (args[0] * args[1]).sum(axis=2, keepdims=True)
+            case "transform":  # Columns lie along the last axis, so the product is taken transposed.
+                matrix, columns = (arg.reshape(*arg.shape[:2], -1, 4) for arg in args)
+                return (product := columns @ matrix).reshape(*product.shape[:2], WIDTH[expr.type])
+            case "ddx" | "ddy":
+                return _derivative(args[0], axis=1 if op == "ddx" else 0)
+            case "fetch":
+                return _texels(args[0], args[1], "clamp")
+            case "sample":
+                return _sample(args[0], args[1], *data)
+            case "call":
+                return self.evaluate([data.body], dict(zip(data.parameters, args, strict=True)))[0]
+        return _primitive(op)(*args)
+
+    def _draw(self, work: Pass) -> None:
+        size, clear, repeat, start = self.evaluate([work.size, work.clear, work.repeat, work.start], {})
+        width, height = (int(side) for side in size.flat)
+        if min(width, height) < 1:
+            self._named.update(dict.fromkeys(work.targets, _NOTHING))
+            return
+        # Derivatives are taken in blocks of 2×2 pixels, which reach past an odd edge.
+        x, y = np.meshgrid(np.arange(width + width % 2), np.arange(height + height % 2))
+        given = {FRAGMENT: (np.stack([x, y], axis=2) + 0.5).astype(np.float32)}
+        images = [start]
+        for index in range(repeat.item()):
+            last, images = images[0], [np.broadcast_to(clear, (*x.shape, 4))] * len(work.targets)
+            for draw in work.draws:
+                if draw.state.mesh is not None:
+                    raise NotImplementedError("the NumPy reference draws no meshes")
+                earlier = {image: last for image in postorder(work.reads) if image._data == PREVIOUS}
+                count, keep, *colors = self.evaluate([draw.count, draw.keep, *draw.colors], given | earlier, index)
+                blend = _BLENDS[draw.state.blend]
+                for _ in range(count.item()):
+                    images = [np.where(keep, blend(c, old), old) for c, old in zip(colors, images, strict=True)]
+            images = [_stored(i[:height, :width], f) for i, f in zip(images, work.formats, strict=True)]
+        self._named.update(zip(work.targets, images, strict=False))
+
+
+@cache
+def _primitive(op: str) -> Callable[..., Array]:
+    function: Callable[..., Array] = eval(f"lambda a, b=0, c=0: {OPS[op].numpy.format(*'abc')}", {"np": np})
+    return function
+
+
+def _stored(image: Array, format: str) -> Array:
+    if format.endswith("f"):
+        image = image.astype(np.float16 if format.endswith("16f") else np.float32)
+    else:
+        full = 65535 if format.endswith("16") else 255
+        image = np.round(np.clip(np.nan_to_num(image), 0, 1) * full) / full
+    channels = len(format.rstrip("0123456789f"))
+    return np.where(np.arange(4) < channels, image, (0, 0, 0, 1)).astype(np.float32)
+
+
+def _derivative(value: Array, axis: int) -> Array:
+    if value.shape[axis] == 1:
+        return np.zeros_like(value)
+    first = np.arange(value.shape[axis]) & ~1
+    difference: Array = value.take(first + 1, axis) - value.take(first, axis)
+    return difference
+
+
+def _texels(image: Array, position: Array, wrap: str) -> Array:
+    size = np.array([image.shape[1], image.shape[0]])
+    cell = np.floor(np.clip(np.nan_to_num(position), -1e9, 1e9)).astype(np.int64)
+    if wrap == "mirror":
+        cell = np.minimum(cell % (2 * size), 2 * size - 1 - cell % (2 * size))
+    cell = cell % size if wrap == "repeat" else np.clip(cell, 0, size - 1)
+    texels: Array = image[cell[..., 1], cell[..., 0]]
+    return texels
+
+
+def _sample(image: Array, place: Array, filter: str, wrap: str) -> Array:
+    position = place * (image.shape[1], image.shape[0])
+    if filter == "nearest":
+        return _texels(image, position, wrap)
+    corner = np.floor(position - 0.5)
+    t = position - 0.5 - corner
+    total = np.zeros(())
+    for offset in np.array([(0, 0), (1, 0), (0, 1), (1, 1)]):
+        weight = np.where(offset, t, 1 - t).prod(axis=2, keepdims=True)
+        total = total + weight * _texels(image, corner + offset, wrap)
+    return total

@@ -1,0 +1,160 @@
+"""Expressions as GLSL statements."""
+
+import struct
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from fxloom._lang.expr import WIDTH, Expr
+from fxloom._lang.ops import OPS
+from fxloom._lang.scope import Function, loop_parts, loop_results
+from fxloom._lang.walk import operands, postorder
+
+_INLINE_LENGTH = 56
+_UNNAMED = ("constant", "swizzle", "column")
+# A driver may turn these into branches, inside which a derivative is undefined; and a loop repeats its text.
+_NAMES_ITS_OPERANDS = ("select", "and", "or", "loop")
+
+
+def type_name(type: str) -> str:
+    return "vec4" if type == "color" else type
+
+
+def literal(expr: Expr) -> str:
+    def number(x: float) -> str:
+        if expr.type in ("bool", "int", "uint"):
+            return {"bool": str(bool(x)).lower(), "int": f"{x:d}", "uint": f"{x:d}u"}[expr.type]
+        with np.errstate(over="ignore"):
+            single = np.float32(x)
+        if np.isfinite(single):
+            return str(single)
+        return f"uintBitsToFloat(0x{struct.unpack('I', single.tobytes())[0]:08x}u)"
+
+    numbers = list(map(number, expr._data))
+    if len(numbers) == 1:
+        return f"({numbers[0]})" if numbers[0].startswith("-") else numbers[0]
+    return f"{type_name(expr.type)}({', '.join(numbers[:1] if len(set(numbers)) == 1 else numbers)})"
+
+
+class Writer:
+    """Writes one shader stage. `leaf` spells what the stage is given, and None for anything else."""
+
+    def __init__(self, leaf: Callable[[Expr], str | None], stem: Callable[[Expr], str]) -> None:
+        self._leaf, self._stem = leaf, stem
+        self._count = 0
+        self._functions: dict[Function, str] = {}
+        self.definitions: list[str] = []
+
+    def block(self, roots: Sequence[Expr], known: dict[Expr, str]) -> tuple[list[str], list[str]]:
+        """Statements that work the roots out, and the text of each root after them."""
+        known, lines, needs = dict(known), list[str](), dict[Expr, Sequence[Expr]]()
+
+        def children(expr: Expr) -> Sequence[Expr]:
+            needs[expr] = () if self._leaf(expr) else operands(expr)
+            return sorted(needs[expr], key=lambda part: -part._depth)
+
+        row = list(postorder(roots, children, skip=known))
+        uses = Counter(roots)
+        for expr in row:
+            uses.update(needs[expr] * 2 if expr._op in _NAMES_ITS_OPERANDS else needs[expr])  # type: ignore[operator]
+        for expr in row:
+            if expr in known:  # Another result of a loop that is already written.
+                continue
+            if expr._op == "loop":
+                lines += self._loop(expr, known)
+            elif text := self._leaf(expr):
+                known[expr] = text
+            else:
+                text = self._spell(expr, [known[arg] for arg in expr._args])
+                if expr._op in _UNNAMED or (uses[expr] == 1 and len(text) <= _INLINE_LENGTH):
+                    known[expr] = text
+                else:
+                    known[expr] = self._name(expr)
+                    lines.append(f"{type_name(expr.type)} {known[expr]} = {bare(text)};")
+        return lines, [bare(known[root]) for root in roots]
+
+    def _name(self, expr: Expr) -> str:
+        self._count += 1
+        return f"{self._stem(expr)}{self._count}"
+
+    def _spell(self, expr: Expr, args: list[str]) -> str:
+        op, type = expr._op, type_name(expr.type)
+        if op in OPS:
+            spelling = OPS[op].glsl
+            if not spelling.endswith(")"):
+                return f"({spelling.format(*args)})"
+            widths = (WIDTH[arg.type] for arg in expr._args)
+            wide = (bare(a) if w == WIDTH[type] else f"{type}({bare(a)})" for a, w in zip(args, widths, strict=True))
+            return spelling.format(*wide)
+        listed = ", ".join(map(bare, args))
+        match op:
+            case "constant":
+                return literal(expr)
+            case "swizzle":
+                return f"{args[0]}.{''.join('xyzw'[index] for index in expr._data)}"
+            case "column":
+                return f"{args[0]}[{expr._data}]"
+            case "construct" if len(set(expr._args)) == 1 and expr._args[0].type == "float":
+                return f"{type}({bare(args[0])})"
+            case "construct" | "cast" | "matrix":
+                return f"{type}({listed})"
+            case "select":
+                return "({} ? {} : {})".format(*args)
+            case "transform":
+                return "({} * {})".format(*args)
+            case "interpolate":
+                return args[0]
+            case "dot" | "ddx" | "ddy":
+                return f"{ {'ddx': 'dFdx', 'ddy': 'dFdy'}.get(op, op) }({listed})"
+            case "fetch":
+                return f"texelFetch({args[0]}, ivec2({bare(args[1])}), 0)"
+            case "sample":
+                return f"textureLod({listed}, 0.0)"
+            case "call":
+                return f"{self._define(expr._data)}({listed})"
+        raise NotImplementedError(f"{op} has no GLSL spelling")
+
+    def _loop(self, expr: Expr, known: dict[Expr, str]) -> list[str]:
+        own, count, starts, steps = loop_parts(expr)
+        index, *carried = names = [self._name(expr) for _ in own]
+        outside = {part: text for part, text in known.items() if part._free.isdisjoint(expr._data[0])}
+        body, results = self.block(steps, outside | dict(zip(own, names, strict=True)))
+        types = [type_name(start.type) for start in starts]
+        if len(carried) > 1:  # All at once: one's new value may depend on another's old one.
+            body += [f"{t} {name}_next = {r};" for t, name, r in zip(types, carried, results, strict=True)]
+            results = [f"{name}_next" for name in carried]
+        known.update(zip(loop_results(expr), carried, strict=True))
+        return [
+            *(f"{t} {name} = {bare(known[s])};" for t, name, s in zip(types, carried, starts, strict=True)),
+            f"for (int {index} = 0; {index} < {known[count]}; {index}++) {{",
+            *indent([*body, *(f"{name} = {result};" for name, result in zip(carried, results, strict=True))]),
+            "}",
+        ]
+
+    def _define(self, function: Function) -> str:
+        if function not in self._functions:
+            taken = sum(other.name == function.name for other in self._functions)
+            name = self._functions[function] = f"fx_{identifier(function.name)}{taken + 1 if taken else ''}"
+            names = {p: f"{identifier(p._data)}_in" for p in function.parameters}
+            lines, (result,) = self.block([function.body], names)
+            parameters = ", ".join(f"{type_name(p.type)} {text}" for p, text in names.items())
+            head = f"{type_name(function.body.type)} {name}({parameters}) {{"
+            self.definitions += [head, *indent([*lines, f"return {result};"]), "}", ""]
+        return self._functions[function]
+
+
+def identifier(text: str) -> str:
+    """The letters and digits of any text, safe as the start of a GLSL name."""
+    words = "".join(c if c.isascii() and c.isalnum() else " " for c in text[:48]).split()
+    name = "_".join(words)
+    return name if name[:1].isalpha() and words[0].lower() not in ("gl", "webgl", "fx") else f"n{name}"
+
+
+def indent(lines: Sequence[str]) -> list[str]:
+    return [f"    {line}" for line in lines]
+
+
+def bare(text: str) -> str:
+    """Without the brackets that an operator's text is wrapped in, where nothing binds to it."""
+    return text[1:-1] if text[0] == "(" and text[-1] == ")" else text

@@ -1,0 +1,151 @@
+"""Write pixels in the picture format that a path's extension names."""
+
+import struct
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._files.atomic import replacing
+from fxloom._problems import FxloomError, UsageError, suggest
+
+
+@dataclass(frozen=True)
+class PictureFormat:
+    name: str
+    depths: tuple[int, ...]
+    """The integer depths that it can hold; none if it holds linear floats."""
+    _encode: Callable[[Path, NDArray[Any]], None] = field(repr=False)
+    alpha: bool = True
+    side: int = 2**31 - 1
+    """The most pixels that it can hold along a side."""
+
+
+def picture_format(path: Path) -> PictureFormat:
+    """The format that the extension of `path` names."""
+    if found := FORMATS.get(path.suffix.lower()):
+        return found
+    if not path.suffix:
+        raise UsageError(f"cannot write {path}: it needs an extension, one of {', '.join(FORMATS)}")
+    hint = suggest(path.suffix, FORMATS)
+    raise UsageError(f"cannot write {path}: {path.suffix!r} is not a format that fxloom writes{hint}")
+
+
+def write_picture(path: Path, pixels: NDArray[Any], *, color: bool) -> tuple[str, ...]:
+    """Write (height, width, 4) pixels with straight alpha, and return notices of what the format lost.
+
+    They are encoded integers of one of the format's depths, or else linear float32.
+    Colour is premultiplied where the format is so by convention or has no alpha; data never is.
+    """
+    kind = picture_format(path)
+    types = [f"uint{depth}" for depth in kind.depths] or ["float32"]
+    if pixels.dtype.name not in types or pixels.shape[2:] != (4,) or not pixels.size:
+        given = f"{pixels.shape} {pixels.dtype}"
+        raise UsageError(f"cannot write {path}: {kind.name} takes (h, w, 4) {' or '.join(types)}, not {given}")
+    height, width = pixels.shape[:2]
+    if max(width, height) > kind.side:
+        raise FxloomError(
+            f"cannot write {path}: the picture is {width}x{height};"
+            f" the limit of {kind.name} is {kind.side:,} pixels a side"
+        )
+
+    notices = []
+    loses_alpha = not kind.alpha and bool((pixels[..., 3] != (255 if kind.depths else 1)).any())
+    if loses_alpha:
+        outcome = "the picture was laid over black" if color else "the fourth channel was left out"
+        notices.append(f"{path}: {kind.name} has no alpha, so {outcome}")
+    if color and (loses_alpha or kind is EXR):
+        pixels = _premultiplied(pixels)
+    if not kind.alpha:
+        pixels = pixels[..., :3]
+    if kind is HDR and not 0 <= pixels.min() <= pixels.max() <= _HDR_MOST:
+        notices.append(f"{path}: HDR holds no negative or infinite values, so they were clamped")
+        pixels = np.nan_to_num(pixels).clip(0, _HDR_MOST)
+    with replacing(path) as temporary:
+        kind._encode(temporary, np.ascontiguousarray(pixels))
+    return tuple(notices)
+
+
+def _premultiplied(pixels: NDArray[Any]) -> NDArray[Any]:
+    result = pixels.copy()
+    if pixels.dtype == np.uint8:
+        result[..., :3] = (pixels[..., :3] * pixels[..., 3:].astype(np.uint16) + 127) // 255
+    else:
+        with np.errstate(all="ignore"):
+            result[..., :3] *= pixels[..., 3:]
+    return result
+
+
+def _openimageio(plugin: str, settings: dict[str, int | str], path: Path, pixels: NDArray[Any]) -> None:
+    import OpenImageIO as oiio
+
+    height, width, channels = pixels.shape
+    spec = oiio.ImageSpec(width, height, channels, "float" if pixels.dtype.kind == "f" else pixels.dtype.name)
+    for name, value in settings.items():
+        spec.attribute(name, value)
+    file = oiio.ImageOutput.create(plugin)
+    if file is None:
+        raise OSError(oiio.geterror())
+    written = file.open(str(path), spec) and file.write_image(pixels)
+    if not (file.close() and written):
+        raise OSError(file.geterror().partition("\n")[0])
+
+
+def _pillow(plugin: str, settings: dict[str, int | str], path: Path, pixels: NDArray[Any]) -> None:
+    from PIL import Image
+
+    Image.fromarray(pixels).save(path, plugin, **settings)
+
+
+def _bmp(path: Path, pixels: NDArray[Any]) -> None:
+    """Both libraries write the old header, under which readers ignore alpha. This is BITMAPV4HEADER."""
+    height, width = pixels.shape[:2]
+    bit_fields, masks, dots_a_metre = 3, (0xFF0000, 0xFF00, 0xFF, 0xFF000000), 2835
+    layout = (width, height, 1, 32, bit_fields, pixels.nbytes, dots_a_metre, dots_a_metre)
+    header = struct.pack("<IiiHHIIii8x4I4s48x", 108, *layout, *masks, b"BGRs")
+    start = 14 + len(header)
+    with path.open("wb") as file:
+        file.write(struct.pack("<2sI4xI", b"BM", start + pixels.nbytes, start) + header)
+        file.write(pixels[::-1].take([2, 1, 0, 3], axis=2).data)
+
+
+_HDR_MOST = 1e38
+_STRAIGHT: dict[str, int | str] = {"oiio:UnassociatedAlpha": 1}
+# An empty date keeps the clock out of the file, so the same picture gives the same bytes.
+_ZIP: dict[str, int | str] = {"compression": "zip:4", "DateTime": ""}
+# Level 1 with the Sub filter alone is several times as fast as the defaults.
+_FAST_PNG: dict[str, int | str] = {"png:compressionLevel": 1, "png:filter": 16}
+
+PNG = PictureFormat("PNG", (8, 16), partial(_openimageio, "png", _STRAIGHT | _FAST_PNG))
+JPEG = PictureFormat(
+    "JPEG", (8,), partial(_pillow, "JPEG", {"quality": 95, "subsampling": "4:4:4"}), alpha=False, side=65_500
+)
+TGA = PictureFormat("TGA", (8,), partial(_pillow, "TGA", {"compression": "tga_rle"}), side=65_535)
+EXR = PictureFormat("EXR", (), partial(_openimageio, "openexr", _ZIP))
+HDR = PictureFormat("HDR", (), partial(_openimageio, "hdr", {}), alpha=False)
+TIFF = PictureFormat("TIFF", (8, 16), partial(_openimageio, "tiff", _STRAIGHT | _ZIP))
+# For lossless WebP, quality and method are the effort spent; `exact` keeps the colour under transparency.
+WEBP = PictureFormat(
+    "WebP",
+    (8,),
+    partial(_pillow, "WEBP", {"lossless": True, "exact": True, "quality": 25, "method": 1}),
+    side=16_383,
+)
+BMP = PictureFormat("BMP", (8,), _bmp)
+
+FORMATS = {
+    ".png": PNG,
+    ".jpg": JPEG,
+    ".jpeg": JPEG,
+    ".tga": TGA,
+    ".exr": EXR,
+    ".hdr": HDR,
+    ".tif": TIFF,
+    ".tiff": TIFF,
+    ".webp": WEBP,
+    ".bmp": BMP,
+}

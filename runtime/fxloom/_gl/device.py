@@ -1,0 +1,88 @@
+"""The process's headless OpenGL context, on a thread of its own.
+
+A context belongs to one thread, and the caller's may already have a window's. With its own, fxloom can be
+called from any thread and from inside any toolkit.
+"""
+
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from numpy.typing import NDArray
+
+from fxloom._files.picture import Picture
+from fxloom._problems import OpenGLError
+from fxloom._task import Job, Task
+
+if TYPE_CHECKING:
+    from fxloom._gl.executor import Executor
+
+T = TypeVar("T")
+
+_INSTALL = {
+    "linux": (
+        "Install Mesa, which needs no GPU:\n"
+        "  Debian, Ubuntu: sudo apt-get install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri\n"
+        "  Fedora: sudo dnf install mesa-libEGL mesa-libGL mesa-dri-drivers\n"
+        "  Arch: sudo pacman -S mesa libglvnd"
+    ),
+    "win32": "Install the driver from the maker of your graphics card.",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """A claim on a texture's content. The texture is not reused while this is alive."""
+
+    key: bytes
+
+
+class Device:
+    def __init__(self) -> None:
+        self._process = os.getpid()
+        self._thread = ThreadPoolExecutor(1, "fxloom-gl")
+        self._opening = self._thread.submit(_open)
+
+    def _call(self, work: Callable[["Executor"], T]) -> T:
+        if os.getpid() != self._process:
+            raise OpenGLError('OpenGL does not survive a fork; start worker processes with "spawn"')
+        executor = self._opening.result()
+        return self._thread.submit(work, executor).result()
+
+    def run(
+        self, task: Task, jobs: Sequence[Job], given: Mapping[str, Picture | Held], wanted: Sequence[str]
+    ) -> dict[str, Held]:
+        """Run whichever jobs are needed for the wanted textures, and were not run with the same inputs."""
+        return self._call(lambda executor: executor.run(task, jobs, given, wanted))
+
+    def read(self, image: Held) -> NDArray[Any]:
+        """An image's pixels as (height, width, channels), in its own format."""
+        return self._call(lambda executor: executor.read(image))
+
+    def describe(self) -> dict[str, Any]:
+        """The driver, its limits, and counts of the work done so far."""
+        return self._call(lambda executor: executor.describe())
+
+
+def _open() -> "Executor":
+    try:
+        from fxloom._gl.context import make_current
+
+        keep_alive = make_current()
+        from fxloom._gl.executor import Executor
+
+        return Executor(keep_alive)
+    except Exception as error:  # A missing library shows as almost any exception, even on import.
+        reason = " ".join(str(error).split())[:200] or type(error).__name__
+        advice = _INSTALL.get(sys.platform, "")
+        raise OpenGLError(f"no OpenGL 3.3 is to be had ({reason}). {advice}".strip()) from error
+
+
+@cache
+def shared_device() -> Device:
+    """The process's device. It opens in the background, so asking early hides the wait."""
+    return Device()

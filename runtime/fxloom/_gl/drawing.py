@@ -1,0 +1,159 @@
+"""Turning one job into OpenGL calls."""
+
+import ctypes
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from OpenGL import GL
+
+from fxloom._gl.programs import Programs
+from fxloom._gl.textures import FORMATS, Texture
+from fxloom._lang.draw import PIXEL_BYTES, DrawState, Mesh
+from fxloom._problems import located
+from fxloom._task import DrawJob, Job
+
+_MESHES_KEPT = 256
+_ATTACHMENTS = [GL.GL_COLOR_ATTACHMENT0 + index for index in range(4)]
+_WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "mirror": GL.GL_MIRRORED_REPEAT}
+_FILTERS = {"linear": GL.GL_LINEAR, "nearest": GL.GL_NEAREST}
+_BLENDS = {
+    "over": (GL.GL_FUNC_ADD, GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA),
+    "add": (GL.GL_FUNC_ADD, GL.GL_ONE, GL.GL_ONE),
+    "multiply": (GL.GL_FUNC_ADD, GL.GL_DST_COLOR, GL.GL_ZERO),
+    "min": (GL.GL_MIN, GL.GL_ONE, GL.GL_ONE),
+    "max": (GL.GL_MAX, GL.GL_ONE, GL.GL_ONE),
+}
+_PLAIN = DrawState(None, "replace", "off", "none")
+
+
+class Drawer:
+    def __init__(self) -> None:
+        self.programs = Programs()
+        self._no_vertices = GL.glGenVertexArrays(1)
+        self._meshes: OrderedDict[tuple[Mesh, tuple[str, ...]], tuple[int, list[int]]] = OrderedDict()
+        self._samplers = {(filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS}
+        self._attached = 0
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))
+        GL.glPixelStorei(GL.GL_PACK_ALIGNMENT, 1)
+        GL.glDisable(GL.GL_DITHER)
+        GL.glDepthFunc(GL.GL_LEQUAL)
+        GL.glFrontFace(GL.GL_CW)  # Shaders flip y, which turns counter-clockwise into this.
+
+    def draw(
+        self,
+        job: Job,
+        targets: Sequence[Texture],
+        depth: Texture | None,
+        textures: Mapping[str, Texture],
+        iteration: int,
+    ) -> None:
+        self._attach(targets, depth)
+        GL.glViewport(0, 0, *job.size)
+        first = job.draws[0] if job.draws else None
+        if not (first and first.call.state == _PLAIN and "discard" not in first.shader.fragment):
+            for index in range(len(targets)):
+                GL.glClearBufferfv(GL.GL_COLOR, index, np.array(job.clear, np.float32))
+        if depth:
+            GL.glDepthMask(True)
+            GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+        for draw in job.draws:
+            with located(draw.call.place):
+                self._draw(draw, textures, iteration)
+
+    def _draw(self, draw: DrawJob, textures: Mapping[str, Texture], iteration: int) -> None:
+        program, state = self.programs.get(draw.shader), draw.call.state
+        GL.glUseProgram(program.name)
+        if program.uniforms >= 0:
+            GL.glUniform4fv(program.uniforms, len(draw.uniforms) // 16, np.frombuffer(draw.uniforms, np.float32))
+        if program.iteration >= 0:
+            GL.glUniform1i(program.iteration, iteration)
+        for unit, (sampler, name) in enumerate(zip(draw.shader.samplers, draw.textures, strict=True)):
+            GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
+            GL.glBindTexture(GL.GL_TEXTURE_2D, textures[name].name)
+            GL.glBindSampler(unit, self._samplers[sampler.filter, sampler.wrap])
+        _set_state(state)
+        if state.mesh is None:
+            GL.glBindVertexArray(self._no_vertices)
+            GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, 3, draw.count)
+        else:
+            self._bind_mesh(state.mesh, draw.shader.attributes)
+            indices = state.mesh.triangles.size
+            GL.glDrawElementsInstanced(GL.GL_TRIANGLES, indices, GL.GL_UNSIGNED_INT, None, draw.count)
+
+    def _attach(self, targets: Sequence[Texture], depth: Texture | None) -> None:
+        for index in range(max(len(targets), self._attached)):
+            name = targets[index].name if index < len(targets) else 0
+            GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, _ATTACHMENTS[index], name, 0)
+        GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, depth.name if depth else 0, 0)
+        if len(targets) != self._attached:
+            GL.glDrawBuffers(len(targets), np.array(_ATTACHMENTS[: len(targets)], np.uint32))
+        self._attached = len(targets)
+
+    def _bind_mesh(self, mesh: Mesh, attributes: tuple[str, ...]) -> None:
+        if (key := (mesh, attributes)) not in self._meshes:
+            self._meshes[key] = _upload_mesh(mesh, attributes)
+            if len(self._meshes) > _MESHES_KEPT:
+                vertex_array, buffers = self._meshes.popitem(last=False)[1]
+                GL.glDeleteVertexArrays(1, [vertex_array])
+                GL.glDeleteBuffers(len(buffers), buffers)
+        self._meshes.move_to_end(key)
+        GL.glBindVertexArray(self._meshes[key][0])
+
+    def upload(self, texture: Texture, pixels: NDArray[Any]) -> None:
+        _, channels, type, _ = FORMATS[texture.format]
+        GL.glBindTexture(GL.GL_TEXTURE_2D, texture.name)
+        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, *texture.size, channels, type, _address(pixels))
+
+    def read(self, texture: Texture) -> NDArray[Any]:
+        """In the texture's own format, which is ten times quicker than with a conversion."""
+        _, channels, type, dtype = FORMATS[texture.format]
+        width, height = texture.size
+        pixels = np.empty((height, width, PIXEL_BYTES[texture.format] // np.dtype(dtype).itemsize), dtype)
+        self._attach([texture], None)
+        GL.glReadPixels(0, 0, width, height, channels, type, _address(pixels))
+        return pixels
+
+
+def _address(pixels: NDArray[Any]) -> Any:
+    return pixels.ctypes.data_as(ctypes.c_void_p)
+
+
+def _sampler(filter: str, wrap: str) -> int:
+    sampler = int(GL.glGenSamplers(1))
+    for name in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
+        GL.glSamplerParameteri(sampler, name, _FILTERS[filter])
+    for name in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+        GL.glSamplerParameteri(sampler, name, _WRAPS[wrap])
+    return sampler
+
+
+def _set_state(state: DrawState) -> None:
+    (GL.glDisable if state.blend == "replace" else GL.glEnable)(GL.GL_BLEND)
+    (GL.glDisable if state.depth == "off" else GL.glEnable)(GL.GL_DEPTH_TEST)
+    (GL.glDisable if state.cull == "none" else GL.glEnable)(GL.GL_CULL_FACE)
+    if state.blend != "replace":
+        equation, source, destination = _BLENDS[state.blend]
+        GL.glBlendEquation(equation)
+        GL.glBlendFunc(source, destination)
+    if state.depth != "off":
+        GL.glDepthMask(state.depth == "write")
+    if state.cull != "none":
+        GL.glCullFace(GL.GL_BACK if state.cull == "back" else GL.GL_FRONT)
+
+
+def _upload_mesh(mesh: Mesh, attributes: tuple[str, ...]) -> tuple[int, list[int]]:
+    def buffer(kind: int, data: NDArray[Any]) -> int:
+        GL.glBindBuffer(kind, name := int(GL.glGenBuffers(1)))
+        GL.glBufferData(kind, data.nbytes, _address(np.ascontiguousarray(data)), GL.GL_STATIC_DRAW)
+        return name
+
+    GL.glBindVertexArray(vertex_array := int(GL.glGenVertexArrays(1)))
+    buffers = [buffer(GL.GL_ELEMENT_ARRAY_BUFFER, mesh.triangles)]
+    for location, name in enumerate(attributes):
+        buffers.append(buffer(GL.GL_ARRAY_BUFFER, mesh.attributes[name]))
+        GL.glEnableVertexAttribArray(location)
+        GL.glVertexAttribPointer(location, mesh.attributes[name].shape[1], GL.GL_FLOAT, False, 0, None)
+    return vertex_array, buffers

@@ -1,0 +1,144 @@
+"""The executor: it runs the jobs whose results the pool does not already hold. It knows no node."""
+
+import os
+import weakref
+from collections import Counter, deque
+from collections.abc import Mapping, Sequence
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from OpenGL import GL
+
+from fxloom._files.picture import Picture
+from fxloom._gl.device import Held
+from fxloom._gl.drawing import Drawer
+from fxloom._gl.textures import Pool, Texture
+from fxloom._lang.draw import PREVIOUS
+from fxloom._problems import located
+from fxloom._task import Job, Task
+
+_PICTURE_FORMATS = {"uint8": "rgba8", "uint16": "rgba16", "float32": "rgba32f"}
+_NOTHING = b"nothing"
+
+
+class Executor:
+    def __init__(self, context: object) -> None:
+        self._context = context
+        self._drawer = Drawer()
+        self._pool = Pool(int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE)))
+        self._picture_keys: weakref.WeakKeyDictionary[Picture, bytes] = weakref.WeakKeyDictionary()
+        self._latest: weakref.WeakKeyDictionary[Task, set[bytes]] = weakref.WeakKeyDictionary()
+        self._let_go: deque[Texture] = deque()  # Filled from any thread, as claims die.
+        self._passes_run = 0
+        self._upload(np.zeros((1, 1, 4), np.uint8), _NOTHING, set())
+
+    def run(
+        self, task: Task, jobs: Sequence[Job], given: Mapping[str, Picture | Held], wanted: Sequence[str]
+    ) -> dict[str, Held]:
+        while self._let_go:
+            self._pool.release(self._let_go.popleft())
+        keys = self._keys(jobs, given)
+        self._latest[task] = set(keys.values())
+        keep: set[bytes | None] = set().union(*self._latest.values())
+        textures: dict[str, Texture] = {}
+        try:
+            # Backwards, to find what is missing; whatever is here is held, so that nothing overwrites it.
+            readers, todo = Counter(wanted), []
+            for job in reversed(jobs):
+                found = [self._hold(name, keys, textures) for name in job.work.targets if readers[name]]
+                if not all(found):
+                    todo.append(job)
+                    readers.update(job.reads)
+            for name in readers.keys() - {name for job in jobs for name in job.work.targets}:
+                if not self._hold(name, keys, textures) and isinstance(picture := given[name], Picture):
+                    textures[name] = self._upload(picture.pixels, keys[name], keep)
+            for job in reversed(todo):
+                with located(job.work.place):
+                    self._run(job, keys, keep, textures)
+                readers.subtract(job.reads)
+                for name in (*job.reads, *job.work.targets):
+                    if readers[name] <= 0 and name in textures:
+                        self._pool.release(textures.pop(name))
+            return {name: self._claim(keys.get(name, _NOTHING)) for name in wanted}
+        finally:
+            for texture in textures.values():
+                self._pool.release(texture)
+
+    def _keys(self, jobs: Sequence[Job], given: Mapping[str, Picture | Held]) -> dict[str, bytes]:
+        """For each texture, a hash of all that goes into it."""
+        keys = {
+            name: image.key if isinstance(image, Held) else self._picture_keys.setdefault(image, os.urandom(16))
+            for name, image in given.items()
+        }
+        for job in jobs:
+            digest = blake2b(repr((job.size, job.clear, job.repeat, job.work.formats)).encode(), digest_size=16)
+            for draw in job.draws:
+                mesh, *state = draw.call.state
+                digest.update(draw.shader.digest + draw.uniforms + (mesh._digest if mesh else b""))
+                digest.update(repr((draw.count, state)).encode())
+            digest.update(b"".join(keys.get(name, _NOTHING) for name in job.reads))
+            keys.update({name: digest.digest() + bytes([at]) for at, name in enumerate(job.work.targets)})
+        return keys
+
+    def _hold(self, name: str, keys: Mapping[str, bytes], textures: dict[str, Texture]) -> bool:
+        if texture := self._pool.hold(keys.get(name, _NOTHING)):
+            textures[name] = texture
+        return texture is not None
+
+    def _upload(self, pixels: NDArray[Any], key: bytes, keep: set[bytes | None]) -> Texture:
+        texture = self._pool.acquire((pixels.shape[1], pixels.shape[0]), _PICTURE_FORMATS[pixels.dtype.name], keep)
+        self._drawer.upload(texture, pixels)
+        self._pool.label(texture, key)
+        return texture
+
+    def _run(
+        self, job: Job, keys: Mapping[str, bytes], keep: set[bytes | None], textures: dict[str, Texture]
+    ) -> None:
+        scratch: list[Texture] = []
+
+        def acquire(format: str) -> Texture:
+            scratch.append(self._pool.acquire(job.size, format, keep))
+            return scratch[-1]
+
+        try:
+            depth = acquire("depth") if any(draw.call.state.depth != "off" for draw in job.draws) else None
+            sides = [list(map(acquire, job.work.formats)) for _ in range(2 if job.repeat > 1 else 1)]
+            previous = textures[job.start]
+            for iteration in range(max(job.repeat, 1)):
+                targets = sides[iteration % 2]
+                self._drawer.draw(job, targets, depth, {**textures, PREVIOUS: previous}, iteration)
+                previous = targets[0]
+            self._passes_run += 1
+            for name, texture in zip(job.work.targets, targets, strict=True):
+                self._pool.label(texture, keys[name])
+                if name not in textures:
+                    self._hold(name, keys, textures)
+        finally:
+            for texture in scratch:
+                self._pool.release(texture)
+
+    def _claim(self, key: bytes) -> Held:
+        texture, claim = self._pool.hold(key), Held(key)
+        assert texture
+        weakref.finalize(claim, self._let_go.append, texture)
+        return claim
+
+    def read(self, image: Held) -> NDArray[Any]:
+        texture = self._pool.hold(image.key)
+        assert texture
+        try:
+            return self._drawer.read(texture)
+        finally:
+            self._pool.release(texture)
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "version": GL.glGetString(GL.GL_VERSION).decode(),
+            "renderer": GL.glGetString(GL.GL_RENDERER).decode(),
+            "max_side": self._pool.max_side,
+            "texture_bytes": self._pool.total_bytes,
+            "programs_compiled": self._drawer.programs.compiled,
+            "passes_run": self._passes_run,
+        }

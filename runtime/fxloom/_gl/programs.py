@@ -1,0 +1,55 @@
+"""Compiled programs, cached by their text."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+from OpenGL import GL
+
+from fxloom._emit.shader import Shader
+from fxloom._problems import FxloomError
+
+CAPACITY = 2048
+
+
+@dataclass(frozen=True)
+class Program:
+    name: int
+    uniforms: int
+    iteration: int
+    """These two are locations, and −1 if the program has no use for them."""
+
+
+class Programs:
+    def __init__(self) -> None:
+        self._programs: OrderedDict[tuple[str, str], Program] = OrderedDict()
+        self.compiled = 0
+
+    def get(self, shader: Shader) -> Program:
+        if (key := (shader.vertex, shader.fragment)) not in self._programs:
+            self._programs[key] = _link(shader)
+            self.compiled += 1
+            if len(self._programs) > CAPACITY:
+                GL.glDeleteProgram(self._programs.popitem(last=False)[1].name)
+        self._programs.move_to_end(key)
+        return self._programs[key]
+
+
+def _link(shader: Shader) -> Program:
+    program, log = GL.glCreateProgram(), b""
+    for kind, text in ((GL.GL_VERTEX_SHADER, shader.vertex), (GL.GL_FRAGMENT_SHADER, shader.fragment)):
+        stage = GL.glCreateShader(kind)
+        GL.glShaderSource(stage, text)
+        GL.glCompileShader(stage)
+        if not GL.glGetShaderiv(stage, GL.GL_COMPILE_STATUS):
+            log += GL.glGetShaderInfoLog(stage)
+        GL.glAttachShader(program, stage)
+        GL.glDeleteShader(stage)
+    GL.glLinkProgram(program)
+    if not GL.glGetProgramiv(program, GL.GL_LINK_STATUS):
+        log = log or GL.glGetProgramInfoLog(program)
+        GL.glDeleteProgram(program)
+        raise FxloomError(f"the driver refused a shader: {log.decode(errors='replace').strip()}")
+    GL.glUseProgram(program)
+    for unit in range(len(shader.samplers)):
+        GL.glUniform1i(GL.glGetUniformLocation(program, f"image{unit}"), unit)
+    return Program(program, *(GL.glGetUniformLocation(program, name) for name in ("u", "iteration")))

@@ -1,0 +1,96 @@
+"""The node types that make a graph a function: `parameter`, `output` and `group`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, get_args
+
+from fxloom._document import GROUP, OUTPUT, PARAMETER
+from fxloom._lang.draw import Filter, Wrap
+from fxloom._lang.expr import Expr
+from fxloom._lang.site import Colorspace, picture
+from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port, completed
+from fxloom._problems import FxloomError, suggest
+from fxloom._registry import NodeType, node_types, register
+
+_LITERAL_KINDS = (*FIELD_TYPES, "image", "file", "gradient", "curve", "choice")
+
+
+def _ports(*ports: Port) -> dict[str, Port]:
+    return {port.name: completed(port) for port in ports}
+
+
+def _choice(name: str, options: Any) -> Port:
+    return Port(name, "choice", options=get_args(options), setting=True)
+
+
+def _parameter(kind: str, value: Any, **settings: Any) -> Any:
+    if kind == "image" and not isinstance(value, Expr):
+        return picture(value, settings["colorspace"], settings["filter"], settings["wrap"])
+    return value
+
+
+def _shape_parameter(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
+    kind = setting("kind")
+    if kind not in _LITERAL_KINDS:
+        records = {type for other in node_types().values() for type in other.outputs.values()}
+        kinds = [*_LITERAL_KINDS, *sorted(records.difference(_LITERAL_KINDS, OPEN_TYPES))]
+        if kind not in kinds:
+            raise FxloomError(f"unknown kind {kind!r}{suggest(kind, kinds)}")
+    value = Port("value", kind, setting=kind == "file", required=kind not in _LITERAL_KINDS)
+    more: list[Port] = []
+    output = kind
+    if kind == "choice":
+        if not (options := setting("options")):
+            raise FxloomError('a choice needs "options", a list of names')
+        value, output = Port("value", "int", options=options), "int"
+    elif kind == "image":
+        more = [_choice("colorspace", Colorspace), _choice("filter", Filter), _choice("wrap", Wrap)]
+        output = "color"
+    return replace(base, inputs={**base.inputs, **_ports(value, *more)}, outputs={"out": output})
+
+
+register(
+    NodeType(
+        PARAMETER,
+        "Graph",
+        "An argument of the graph, named by its id: set it with `--set`, from Python, or on a group.\n\n"
+        "`kind` is a wire's type, `image`, `file`, `gradient`, `curve` or `choice`. An image also has a "
+        "texture's `colorspace`, `filter` and `wrap`. A choice names its `options`, and as a field it is "
+        "their index. `min` and `max` are a slider's range.",
+        _parameter,
+        _ports(
+            Port("kind", "text", "float", setting=True),
+            Port("value", "float"),
+            Port("min", "range", setting=True),
+            Port("max", "range", setting=True),
+            Port("options", "names", setting=True),
+            Port("help", "text", setting=True),
+        ),
+        {"out": "any"},
+        ("input", "uniform", "property", "expose"),
+        _shape_parameter,
+    )
+)
+register(
+    NodeType(
+        OUTPUT,
+        "Graph",
+        "A result of the graph, named by its id. A colour is written sRGB-encoded, anything else as it is.",
+        lambda value: value,
+        _ports(Port("value", "any")),
+        {"out": "any"},
+        ("result", "master"),
+    )
+)
+register(
+    NodeType(
+        GROUP,
+        "Graph",
+        "Another graph as one node: its parameters are the inputs, and its outputs the outputs.\n\n"
+        "`graph` is a file, or `lib:NAME` for a bundled one.",
+        lambda graph: None,
+        _ports(Port("graph", "file", setting=True, required=True)),
+        {},
+        ("subgraph", "macro"),
+    )
+)

@@ -1,0 +1,46 @@
+"""Keyframes, as an expression of time."""
+
+from collections.abc import Callable
+from functools import reduce
+from itertools import pairwise
+from typing import Any
+
+from fxloom._document import brief, is_number
+from fxloom._lang.color import mix
+from fxloom._lang.expr import Expr
+from fxloom._lang.maths import clamp, step
+from fxloom._lang.space import time
+from fxloom._lang.typed import convert, select, wider
+from fxloom._problems import FxloomError, suggest
+
+EASINGS: dict[str, Callable[[Expr], Expr]] = {
+    "linear": lambda t: t,
+    "step": lambda t: step(1, t),
+    "ease_in": lambda t: t * t,
+    "ease_out": lambda t: t * (2 - t),
+    "ease_in_out": lambda t: t * t * (3 - 2 * t),
+}
+"""A key's easing shapes the way to it from the key before."""
+
+
+def animate(keys: Any, parse: Callable[[Any], Expr]) -> Expr:
+    """The value of `[[seconds, value, easing?], ...]` now. It holds before the first key and after the last."""
+    if not isinstance(keys, list) or not keys:
+        raise FxloomError(f'"keys" must be a list of [seconds, value, easing?], not {brief(keys)}')
+    parsed = sorted((_key(key, parse) for key in keys), key=lambda key: key[0])
+    type = reduce(wider, (value.type for _, value, _ in parsed))
+    result = parsed[0][1]
+    for (start, before, _), (end, after, easing) in pairwise(parsed):
+        ease = EASINGS["step" if type == "bool" else easing]
+        progress = ease(clamp((time() - start) / (end - start))) if end > start else 1
+        result = select(time() >= start, mix(before, after, progress), result)
+    return convert(result, type)
+
+
+def _key(key: Any, parse: Callable[[Any], Expr]) -> tuple[float, Expr, str]:
+    if not (isinstance(key, list) and len(key) in (2, 3) and is_number(key[0])):
+        raise FxloomError(f"a key must be [seconds, value, easing?], not {brief(key)}")
+    easing = str(key[2]) if len(key) == 3 else "linear"
+    if easing not in EASINGS:
+        raise FxloomError(f"unknown easing {brief(key[2])}{suggest(easing, EASINGS)}")
+    return key[0], parse(key[1]), easing

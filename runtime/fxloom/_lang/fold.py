@@ -1,0 +1,111 @@
+"""Building an expression from well-typed parts, folded to its simplest form."""
+
+import math
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from fxloom._lang.expr import VECTOR, WIDTH, Expr, Rate, Type, make, on_cpu
+from fxloom._lang.ops import OPS, python_function
+
+Lane = tuple[Expr, int]
+"""One component of an expression."""
+
+FRAGMENT = make("fragment", "vec2")
+"""The centre of the pixel being shaded, in the target's pixels from its top left."""
+
+
+def constant(type: Type, *numbers: Any) -> Expr:
+    """A literal. One number fills every component."""
+    if type not in ("bool", "int", "uint"):
+        # One NaN and one zero, or interning would tell equal constants apart and confuse unequal ones.
+        numbers = tuple(math.nan if x != x else x + 0.0 for x in numbers)
+    return make("constant", type, (), numbers * WIDTH[type] if len(numbers) == 1 else numbers)
+
+
+def lanes(expr: Expr) -> list[Lane]:
+    """Where each component comes from, seen through swizzles and constructors."""
+    if expr._op == "construct":
+        return [lane for part in expr._args for lane in lanes(part)]
+    if expr._op == "swizzle":
+        return [(expr._args[0], index) for index in expr._data]
+    return [(expr, index) for index in range(WIDTH[expr.type])]
+
+
+def gather(type: Type, picks: Sequence[Lane]) -> Expr:
+    """A float, vector or colour made of these components, in its one canonical form."""
+    parts: list[Expr] = []
+    for source, run in groupby(picks, lambda lane: None if lane[0]._op == "constant" else lane[0]):
+        group = list(run)
+        indices = tuple(index for _, index in group)
+        if source is None:
+            numbers = [origin._data[index] for origin, index in group]
+            parts.append(constant(type if len(group) == len(picks) else VECTOR[len(group)], *numbers))
+        elif source.type == "float":
+            parts += [source] * len(group)
+        elif indices == tuple(range(WIDTH[source.type])):
+            parts.append(source)
+        else:
+            parts.append(make("swizzle", VECTOR[len(group)], (source,), indices))
+    return parts[0] if parts[0].type == type and len(parts) == 1 else make("construct", type, tuple(parts))
+
+
+def build(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> Expr:
+    """Like `make`, but whatever can be worked out now is."""
+    if op == "construct":
+        return gather(type, [lane for part in args for lane in lanes(part)])
+    if op == "swizzle":
+        source = lanes(args[0])
+        return gather(type, [source[index] for index in data])
+    if all(arg._op == "constant" for arg in args):
+        if op in OPS or op == "cast":
+            columns = (arg._data * WIDTH[type] if len(arg._data) == 1 else arg._data for arg in args)
+            return constant(type, *map(python_function(op, type), *columns))
+        if op == "dot":
+            return constant(type, sum(a * b for a, b in zip(args[0]._data, args[1]._data, strict=True)))
+    simpler = _simplify(op, type, args, data)
+    if simpler is None:
+        return make(op, type, args, data)
+    return simpler if simpler.type == type else gather(type, lanes(simpler) * WIDTH[type])
+
+
+def rebuild(expr: Expr, args: Sequence[Expr]) -> Expr:
+    """The same operation on other arguments."""
+    same = all(new is old for new, old in zip(args, expr._args, strict=True))
+    return expr if same else build(expr._op, expr.type, tuple(args), expr._data)
+
+
+def is_constant(expr: Expr, number: float) -> bool:
+    return expr._op == "constant" and all(x == number for x in expr._data)
+
+
+def _simplify(op: str, type: Type, args: tuple[Expr, ...], data: Any) -> Expr | None:
+    match op, args:
+        case "add" | "or", (a, b) if is_constant(a, 0):
+            return b
+        case "add" | "subtract" | "or", (a, b) if is_constant(b, 0):
+            return a
+        case "multiply" | "and", (a, b) if is_constant(a, 1):
+            return b
+        case "multiply" | "divide" | "and" | "pow", (a, b) if is_constant(b, 1):
+            return a
+        case "multiply" | "and", (a, b) if is_constant(a, 0) or is_constant(b, 0):
+            return constant(type, False if type == "bool" else 0)
+        case "multiply", (a, b) if a._op == "divide" and a._args == (FRAGMENT, b):
+            # uv × size is the very pixel again. Same-pixel reads are recognised by this.
+            return FRAGMENT
+        case "lerp", (a, b, t) if a is b or is_constant(t, 0):
+            return a
+        case "lerp", (a, b, t) if is_constant(t, 1):
+            return b
+        case "select", (condition, a, b) if a is b or condition._op == "constant":
+            return b if is_constant(condition, 0) else a
+        case "cast", (a,) if a.type == type:
+            return a
+        case "interpolate", (a,) if on_cpu(a) or a._rate == Rate.PIXEL:
+            return a
+        case "ddx" | "ddy", (a,) if on_cpu(a):
+            return constant(type, 0)
+        case "call", (a,) if a._op == "call" and a._data.undoes(data):
+            return a._args[0]
+    return None

@@ -1,0 +1,125 @@
+"""The table of component-wise primitives, with their spelling on every target.
+
+The Python column runs once a frame in 64-bit floats and folds constants. It never raises: like a GPU,
+it answers with NaN or infinity.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Op:
+    glsl: str
+    python: str
+    numpy: str
+    takes: Literal["number", "float", "integer", "bool"] = "float"
+    test: bool = False
+    """Whether it takes scalars and gives a bool."""
+    cost: int = 1
+    """Roughly the instructions a component takes, for the size budget of a pass."""
+
+
+def _infix(sign: str, takes: Literal["number", "integer"], test: bool = False) -> Op:
+    spelling = f"{{0}} {sign} {{1}}"
+    return Op(spelling, spelling, spelling, takes, test)
+
+
+def _call(name: str, numpy: str | None = None, cost: int = 1) -> Op:
+    return Op(f"{name}({{0}})", f"{name}({{0}})", f"np.{numpy or name}({{0}})", cost=cost)
+
+
+_LERP = "{0} * (1 - {2}) + {1} * {2}"
+
+OPS: dict[str, Op] = {
+    "add": _infix("+", "number"),
+    "subtract": _infix("-", "number"),
+    "multiply": _infix("*", "number"),
+    "divide": Op("{0} / {1}", "{0} / {1} if {1} else by_zero({0})", "{0} / {1}", cost=2),
+    "negate": Op("-{0}", "-{0}", "-{0}", "number"),
+    "abs": Op("abs({0})", "abs({0})", "np.abs({0})", "number"),
+    "min": Op("min({0}, {1})", "{1} if {1} < {0} else {0}", "np.minimum({0}, {1})", "number"),
+    "max": Op("max({0}, {1})", "{1} if {1} > {0} else {0}", "np.maximum({0}, {1})", "number"),
+    "floor": Op("floor({0})", "{0} // 1.0", "np.floor({0})"),
+    "fract": Op("fract({0})", "{0} % 1.0", "{0} - np.floor({0})", cost=2),
+    "sign": Op("sign({0})", "float(({0} > 0) - ({0} < 0))", "np.sign({0})", cost=2),
+    "step": Op("step({0}, {1})", "float({1} >= {0})", "{1} >= {0}", cost=2),
+    "lerp": Op("mix({0}, {1}, {2})", _LERP, _LERP, cost=3),
+    "sqrt": _call("sqrt", cost=2),
+    "exp": _call("exp", cost=8),
+    "log": _call("log", cost=8),
+    "pow": Op("pow({0}, {1})", "pow({0}, {1})", "np.power({0}, {1})", cost=12),
+    "sin": _call("sin", cost=12),
+    "cos": _call("cos", cost=12),
+    "atan2": Op("atan({0}, {1})", "atan2({0}, {1})", "np.arctan2({0}, {1})", cost=20),
+    "less": _infix("<", "number", test=True),
+    "at_most": _infix("<=", "number", test=True),
+    "equal": _infix("==", "number", test=True),
+    # By its bits, since a driver may assume that isnan() is never true.
+    "finite": Op(
+        "(floatBitsToUint({0}) & 0x7f800000u) != 0x7f800000u",
+        "abs({0}) <= 3.4028235e38",
+        "np.isfinite({0})",
+        test=True,
+    ),
+    "and": Op("{0} && {1}", "{0} and {1}", "{0} & {1}", "bool"),
+    "or": Op("{0} || {1}", "{0} or {1}", "{0} | {1}", "bool"),
+    "not": Op("!{0}", "not {0}", "~{0}", "bool"),
+    "bit_and": _infix("&", "integer"),
+    "bit_or": _infix("|", "integer"),
+    "bit_xor": _infix("^", "integer"),
+    "shift_left": _infix("<<", "integer"),
+    "shift_right": _infix(">>", "integer"),
+}
+
+PYTHON_CASTS = {"bool": "bool({0})", "float": "float({0})", "int": "to_int({0})", "uint": "to_uint({0})"}
+
+
+def _total(function: Callable[..., float], at_pole: float = math.nan) -> Callable[..., float]:
+    def call(x: float, *more: float) -> float:
+        try:
+            return function(x, *more)
+        except OverflowError:
+            return math.inf
+        except ValueError:
+            return at_pole if x == 0 else math.nan
+
+    return call
+
+
+def _to_uint(x: float) -> int:
+    return int(x) & 0xFFFFFFFF if math.isfinite(x) else 0
+
+
+PYTHON_NAMES: dict[str, Any] = {
+    "inf": math.inf,
+    "nan": math.nan,
+    "by_zero": lambda x: x * math.inf,
+    "to_uint": _to_uint,
+    "to_int": lambda x: (_to_uint(x) ^ 0x80000000) - 0x80000000,
+    "sqrt": _total(math.sqrt),
+    "exp": _total(math.exp),
+    "log": _total(math.log, -math.inf),
+    "pow": _total(math.pow, math.inf),
+    "sin": _total(math.sin),
+    "cos": _total(math.cos),
+    "atan2": math.atan2,
+}
+
+
+def python_spelling(op: str, result: str) -> str:
+    """How one component of a primitive or a cast is written in Python. Integers wrap at 32 bits."""
+    if op == "cast":
+        return PYTHON_CASTS[result]
+    spelling = OPS[op].python
+    return PYTHON_CASTS[result].format(spelling) if result in ("int", "uint") else spelling
+
+
+@cache
+def python_function(op: str, result: str) -> Callable[..., Any]:
+    body = python_spelling(op, result).format("a", "b", "c")
+    function: Callable[..., Any] = eval(f"lambda a, b=0, c=0: {body}", dict(PYTHON_NAMES))
+    return function

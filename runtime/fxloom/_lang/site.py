@@ -1,0 +1,132 @@
+"""What a node can ask of the trace that it is part of: pictures, state and notices."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from numpy.typing import NDArray
+
+from fxloom._lang.color import from_srgb
+from fxloom._lang.draw import Draw, Filter, Format, Wrap, raster, whole_size
+from fxloom._lang.expr import Expr, Rate, Value, make
+from fxloom._lang.reading import inside, loaded, read, stored
+from fxloom._lang.space import margin, to_image, uv
+from fxloom._lang.typed import convert, lift, rgba, select, wider
+from fxloom._lang.walk import postorder
+from fxloom._problems import FxloomError, Place
+
+Colorspace = Literal["auto", "srgb", "linear", "data"]
+Inspection = Callable[[NDArray[Any]], str | None]
+
+
+@dataclass(frozen=True, eq=False)
+class PictureFile:
+    """The picture that an input names. Give it to `picture()`."""
+
+    _source: Path | NDArray[Any]
+    _name: str
+    _place: Place
+
+
+@dataclass(frozen=True)
+class State:
+    """Something remembered from step to step: a value on the host, or an image."""
+
+    name: str
+    initial: Expr
+    next: Expr
+
+
+class Site(Protocol):
+    def open_picture(self, file: PictureFile, colorspace: Colorspace) -> tuple[Expr, bool]:
+        """The file's image, and whether it is sRGB-encoded."""
+
+    def name_state(self) -> str: ...
+
+    def declare(self, state: State) -> None: ...
+
+    def notice(self, message: str) -> None: ...
+
+    def inspect(self, picture_name: str, inspection: Inspection) -> None: ...
+
+
+current: ContextVar[Site] = ContextVar("site")
+
+
+def picture(
+    file: PictureFile | None, colorspace: Colorspace = "auto", filter: Filter = "linear", wrap: Wrap = "clamp"
+) -> Expr:
+    """A picture stretched over the canvas: a colour, or for `data` a vec4. With no file it is transparent."""
+    if file is None:
+        return convert((0, 0, 0, 0), "vec4" if colorspace == "data" else "color")
+    image, srgb = current.get().open_picture(file, colorspace)
+
+    def decode(pixel: Expr) -> Expr:
+        return pixel if colorspace == "data" else rgba(from_srgb(pixel.rgb) if srgb else pixel.rgb, pixel.a)
+
+    value = read(image, uv(), decode, filter, wrap)
+    if wrap != "clamp":
+        return value
+    in_margin = (margin().x > 0) & ~inside(uv())
+    return select(in_margin, convert((0, 0, 0, 0), value.type), value)
+
+
+def state(
+    initial: Value,
+    update: Callable[[Expr], Value],
+    size: Value | None = None,
+    format: Format = "rgba32f",
+    filter: Filter = "linear",
+    wrap: Wrap = "clamp",
+) -> Expr:
+    """A field that is `initial` at step 0, and after that `update` of what it was a step before.
+
+    Its type widens to fit. It lives on the host unless it varies by pixel, reads a raster or has a `size`.
+    """
+    site = current.get()
+    name, first = site.name_state(), lift(initial)
+    type, home = first.type, _home(first) if size is None else "canvas"
+    while True:
+        extent = (1, 1) if home == "texel" else size
+        if home == "host":
+            now = make("input", type, (), name)
+        else:
+            place = lift((0.5, 0.5)) if home == "texel" else to_image(uv())
+            image = make("texture", "image", (whole_size(extent),), name)
+            now = read(image, place, partial(loaded, type=type), filter, wrap)
+        after = lift(update(now))
+        settled = wider(type, after.type), max(home, _home(after), key=_HOMES.index)
+        if settled == (type, home):
+            break
+        type, home = settled
+    values = [convert(value, type) for value in (first, after)]
+    if home != "host":
+        if "time" in whole_size(extent)._free:
+            raise FxloomError("the size of what is remembered cannot change with time")
+        values = [raster(Draw(stored(v)), size=extent, format=format) for v in values]
+    site.declare(State(name, *values))
+    return now
+
+
+_HOMES = ("host", "texel", "canvas")
+
+
+def _home(value: Expr) -> str:
+    if "uv" in value._free:
+        return "canvas"
+    return "host" if value._rate <= Rate.FRAME and "target" not in value._free else "texel"
+
+
+def notice(message: str) -> None:
+    """Tell the user something about this node, without failing."""
+    current.get().notice(message)
+
+
+def inspect_pictures(field: Expr, inspection: Inspection) -> None:
+    """Have the stored pixels of each picture in a field looked over. What `inspection` returns is a notice."""
+    for expr in postorder([field]):
+        if expr._op == "picture":
+            current.get().inspect(expr._data, inspection)

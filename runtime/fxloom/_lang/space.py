@@ -1,0 +1,75 @@
+"""The built-in variables: where and when a field is being evaluated."""
+
+from fxloom._lang.expr import Expr, Value
+from fxloom._lang.maths import clamp, ddx, ddy, length, maximum, step
+from fxloom._lang.scope import variable
+from fxloom._lang.typed import select, vector
+
+PIXEL_VARIABLES = frozenset({"uv", "screen", "on_mesh", "target"})
+"""What every draw binds."""
+HOST_VARIABLES = frozenset({"time", "canvas", "resolution", "margin", "pixel_art"})
+"""What the host binds around the whole graph."""
+
+
+def uv() -> Expr:
+    """(0, 0) at the top left of the canvas and (1, 1) at its bottom right. On a mesh, the mesh's own."""
+    return variable("uv", "vec2")
+
+
+def screen() -> Expr:
+    """The place on the canvas, as a uv. In 2D it is `uv()`, so a warp moves both."""
+    return select(variable("on_mesh", "bool"), variable("screen", "vec2"), uv())
+
+
+def time() -> Expr:
+    """In seconds."""
+    return variable("time", "float")
+
+
+def canvas() -> Expr:
+    """The canvas's size in pixels, whatever resolution it is drawn at."""
+    return variable("canvas", "vec2")
+
+
+def pixel() -> Expr:
+    """The place on the canvas in its pixels, from the top left."""
+    return screen() * canvas()
+
+
+def resolution() -> Expr:
+    """The size of the picture being made, in real pixels: scaled, and with the canvas's padding."""
+    return variable("resolution", "vec2")
+
+
+def margin() -> Expr:
+    """The canvas's padding on each side, in uv."""
+    return variable("margin", "vec2")
+
+
+def texel() -> Expr:
+    """The size of one pixel of the present target, in uv."""
+    return (1 + 2 * margin()) / variable("target", "vec2")
+
+
+def pixel_art() -> Expr:
+    """Whether reads are nearest and edges hard."""
+    return variable("pixel_art", "bool")
+
+
+def to_image(place: Value) -> Expr:
+    """Where a uv lies in an image that covers the canvas and its padding."""
+    return (place + margin()) / (1 + 2 * margin())
+
+
+def from_image(place: Value) -> Expr:
+    return place * (1 + 2 * margin()) - margin()
+
+
+def coverage(distance: Value, width: Value | None = None) -> Expr:
+    """How much of this pixel lies where a signed distance is negative.
+
+    `width` is how much the distance changes across a pixel. Give it where the distance has jumps.
+    """
+    if width is None:
+        width = length(vector(ddx(distance), ddy(distance)))
+    return select(pixel_art(), step(distance, 0), clamp(0.5 - distance / maximum(width, 1e-12)))

@@ -1,0 +1,76 @@
+"""The Plan: everything that a graph does, as immutable data.
+
+The executor and the exporters read nothing else. In a Plan, an image is a `picture` or a `texture` with a
+name, or a per-frame choice between images; every size and count is a per-frame expression.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from fxloom._lang.draw import DrawState, Format
+from fxloom._lang.expr import Expr, on_cpu
+from fxloom._lang.site import State
+from fxloom._lang.walk import postorder
+from fxloom._problems import Place
+
+TIME, CANVAS, RESOLUTION = "time", "canvas", "resolution"
+"""Inputs that the host gives every Plan. All other inputs have a colon in their name."""
+
+
+@dataclass(frozen=True)
+class DrawCall:
+    place: Place
+    state: DrawState
+    count: Expr
+    vertex: Expr
+    keep: Expr
+    colors: tuple[Expr, ...]
+    """One for each target of the pass."""
+
+    @property
+    def shaded(self) -> tuple[Expr, ...]:
+        return self.vertex, self.keep, *self.colors
+
+
+@dataclass(frozen=True)
+class Pass:
+    place: Place
+    targets: tuple[str, ...]
+    formats: tuple[Format, ...]
+    size: Expr
+    clear: Expr
+    repeat: Expr
+    start: Expr
+    draws: tuple[DrawCall, ...]
+    reads: tuple[Expr, ...]
+    """The images that it depends on."""
+    nodes: tuple[str, ...]
+    """The nodes whose work is in it."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    once: tuple[Pass, ...]
+    """Passes that change only when an input other than time does."""
+    step: tuple[Pass, ...]
+    frame: tuple[Pass, ...]
+    states: tuple[State, ...]
+    """Each after those that its initial value depends on."""
+    results: tuple[Expr, ...]
+    owners: Mapping[Expr, Place]
+
+    @property
+    def passes(self) -> tuple[Pass, ...]:
+        return *self.once, *self.step, *self.frame
+
+
+def images_read(roots: Iterable[Expr]) -> tuple[Expr, ...]:
+    """The images that the GPU reads to work these out."""
+    found = postorder(roots, lambda expr: () if expr.type == "image" or on_cpu(expr) else expr._args)
+    return tuple(expr for expr in found if expr.type == "image")
+
+
+def texture_names(images: Sequence[Expr]) -> list[str]:
+    """Every texture and picture that these images may turn out to be."""
+    found = postorder(images, lambda expr: expr._args[1:] if expr._op == "select" else ())
+    return [expr._data for expr in found if expr._op != "select"]

@@ -1,0 +1,101 @@
+"""The node types that exist, and the plug-ins that bring them."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, wraps
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from fxloom import _literals
+from fxloom._lang.expr import Expr
+from fxloom._ports import Port, read_signature
+from fxloom._problems import Problem
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+@dataclass(frozen=True)
+class NodeType:
+    name: str
+    category: str
+    doc: str
+    function: Callable[..., Any]
+    inputs: Mapping[str, Port]
+    """By the name of the function's argument."""
+    outputs: Mapping[str, str]
+    synonyms: tuple[str, ...] = ()
+    reshape: Callable[["NodeType", Callable[[str], Any]], "NodeType"] | None = None
+    """Works out the ports of one node, given a way to read its settings."""
+
+    def ports(self) -> dict[str, Port]:
+        """The inputs, by the names that a file uses."""
+        return {port.name: port for port in self.inputs.values()}
+
+
+_types: dict[str, NodeType] = {}
+
+
+def register(node_type: NodeType) -> None:
+    if node_type.name in _types:
+        raise ValueError(f"there already is a node type {node_type.name!r}")
+    _types[node_type.name] = node_type
+
+
+def node(
+    category: str, *, name: str | None = None, synonyms: tuple[str, ...] = ()
+) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Make a typed function a node. Its signature gives the ports, and its docstring the help.
+
+    The node's type is the function's name, less a trailing underscore. Other nodes can still call it.
+    """
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        inputs, outputs = read_signature(function)
+        type_name = name or function.__name__.removesuffix("_")
+        doc = inspect.getdoc(function) or ""
+        register(NodeType(type_name, category, doc, function, inputs, outputs, synonyms))
+        signature = inspect.signature(function)
+
+        @wraps(function)
+        def call(*args: P.args, **kwargs: P.kwargs) -> R:
+            given = signature.bind_partial(*args, **kwargs).arguments
+            defaults = {key: default_value(port) for key, port in inputs.items() if key not in given}
+            return function(*args, **kwargs, **defaults)
+
+        return call
+
+    return decorate
+
+
+def default_value(port: Port) -> Any:
+    if port.many:
+        return [default_value(replace(port, many=False, default=item)) for item in port.default]
+    if port.default is None or isinstance(port.default, Expr):
+        return port.default
+    return _literals.parse(port.default, port, Path())
+
+
+def node_types() -> Mapping[str, NodeType]:
+    load_plugins()
+    return _types
+
+
+@cache
+def load_plugins() -> tuple[Problem, ...]:
+    """Import every plug-in, fxloom's own first. One that fails is left out whole, and gets a notice."""
+    import fxloom._interface  # noqa: F401  It registers the types that every graph has.
+
+    problems = []
+    for entry in sorted(entry_points(group="fxloom.nodes"), key=lambda e: (e.name != "fxloom", e.name)):
+        before = set(_types)
+        try:
+            entry.load()
+        except (Exception, SystemExit) as error:
+            for name in set(_types) - before:
+                del _types[name]
+            message = f"the plug-in {entry.name!r} was skipped: {type(error).__name__}: {error}"
+            problems.append(Problem(message, severity="notice"))
+    return tuple(problems)

@@ -1,0 +1,89 @@
+"""Part of a Plan made ready to run: its shaders, and the per-frame program that turns inputs into jobs."""
+
+import math
+from array import array
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from fxloom import _limits
+from fxloom._emit import scalar
+from fxloom._emit.shader import Shader, shader
+from fxloom._files.picture import Picture
+from fxloom._lang.draw import PIXEL_BYTES
+from fxloom._lang.expr import Expr
+from fxloom._plan import DrawCall, Pass, Plan, texture_names
+from fxloom._problems import FxloomError, located
+
+MAX_REPEAT = 4096
+
+
+class DrawJob(NamedTuple):
+    call: DrawCall
+    shader: Shader
+    count: int
+    uniforms: bytes
+    textures: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Job:
+    """A pass with every per-frame value known."""
+
+    work: Pass
+    size: tuple[int, int]
+    clear: tuple[float, ...]
+    repeat: int
+    start: str
+    draws: tuple[DrawJob, ...]
+
+    @property
+    def reads(self) -> list[str]:
+        return [self.start, *(name for draw in self.draws for name in draw.textures)]
+
+
+class Task:
+    def __init__(self, plan: Plan, roots: Sequence[Expr]) -> None:
+        self._is_image = [root.type == "image" for root in roots]
+        wanted = set(texture_names([root for root in roots if root.type == "image"]))
+        self._passes: list[tuple[Pass, list[Shader], int]] = []
+        groups: list[Sequence[Expr]] = [[root] for root in roots]
+        for work in reversed(plan.passes):
+            if wanted.intersection(work.targets):
+                wanted.update(texture_names(work.reads))
+                shaders = [shader(draw) for draw in work.draws]
+                self._passes.append((work, shaders, len(groups)))
+                groups.append([work.size, work.clear, work.repeat, work.start])
+                for draw, made in zip(work.draws, shaders, strict=True):
+                    groups += [[draw.count, *(sampler.image for sampler in made.samplers)], made.uniforms]
+        self._program = scalar.program(groups)
+
+    def jobs(self, inputs: scalar.Inputs, pictures: Mapping[str, Picture]) -> tuple[list[Job], list[Any]]:
+        """The passes that these inputs call for, in order; and each root, as numbers or a texture's name."""
+        values = self._program(inputs, pictures)
+        results = [value[0] if image else value for value, image in zip(values, self._is_image, strict=False)]
+        wanted, jobs = {result for result in results if isinstance(result, str)}, []
+        for work, shaders, at in self._passes:
+            width, height, *clear, repeat, start = values[at]
+            if wanted.isdisjoint(work.targets) or width < 1 or height < 1:
+                continue
+            draws = []
+            for index, (call, made) in enumerate(zip(work.draws, shaders, strict=True)):
+                (count, *textures), uniforms = values[at + 1 + 2 * index : at + 3 + 2 * index]
+                if count > 0:
+                    draws.append(DrawJob(call, made, count, array("f", uniforms).tobytes(), tuple(textures)))
+            with located(work.place):
+                _check(work, width, height, repeat, draws)
+            jobs.append(Job(work, (int(width), int(height)), tuple(clear), repeat, start, tuple(draws)))
+            wanted.update(jobs[-1].reads)
+        return jobs[::-1], results
+
+
+def _check(work: Pass, width: float, height: float, repeat: int, draws: Sequence[DrawJob]) -> None:
+    if math.isnan(width + height):
+        raise FxloomError("the size of an image is NaN")
+    _limits.require_texture(width, height, max(PIXEL_BYTES[format] for format in work.formats))
+    _limits.require(repeat, MAX_REPEAT, "a pass is repeated {} times")
+    meshes = ((draw.count, draw.call.state.mesh) for draw in draws)
+    triangles = sum(count * (len(mesh.triangles) if mesh else 1) for count, mesh in meshes)
+    _limits.require(triangles, _limits.TRIANGLES, "a pass draws {} triangles")
