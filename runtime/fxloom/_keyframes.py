@@ -24,7 +24,7 @@ EASINGS: dict[str, Callable[[Expr], Expr]] = {
 
 
 def animate(keys: Any, parse: Callable[[Any], Expr]) -> Expr:
-    """The value of `[[seconds, value, easing?], ...]` now. It holds before the first key and after the last."""
+    """The value of `[[seconds, value, easing?], ...]` now. It holds beyond the first and the last key."""
     if not isinstance(keys, list) or not keys:
         raise FxloomError(f'"keys" must be a list of [seconds, value, easing?], not {brief(keys)}')
     parsed = sorted((_key(key, parse) for key in keys), key=lambda key: key[0])

@@ -63,7 +63,7 @@ def parse(value: Any, port: Port, folder: Path) -> Any:
             return folder / value
         case "file" | "picture" | "image", str() if "\0" not in value:
             return locate(value, folder) if value else None
-    _refuse(value, port.type)
+    return _refuse(value, port.type)
 
 
 def parse_field(value: Any, type: str) -> Expr:

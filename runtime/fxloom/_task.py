@@ -21,7 +21,7 @@ MAX_REPEAT = 4096
 class DrawJob(NamedTuple):
     call: DrawCall
     shader: Shader
-    count: int
+    instances: int
     uniforms: bytes
     textures: tuple[str, ...]
 
@@ -84,6 +84,6 @@ def _check(work: Pass, width: float, height: float, repeat: int, draws: Sequence
         raise FxloomError("the size of an image is NaN")
     _limits.require_texture(width, height, max(PIXEL_BYTES[format] for format in work.formats))
     _limits.require(repeat, MAX_REPEAT, "a pass is repeated {} times")
-    meshes = ((draw.count, draw.call.state.mesh) for draw in draws)
+    meshes = ((draw.instances, draw.call.state.mesh) for draw in draws)
     triangles = sum(count * (len(mesh.triangles) if mesh else 1) for count, mesh in meshes)
     _limits.require(triangles, _limits.TRIANGLES, "a pass draws {} triangles")

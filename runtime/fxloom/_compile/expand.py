@@ -195,7 +195,9 @@ class _Expansion:
                 what = "this group" if node.type == GROUP else repr(node.type)
                 raise FxloomError(f"{what} has no input {name!r}{suggest(name, ports)}", at)
             if ports[name].many and value is not None:
-                inputs[name] = tuple(one(item, at) for item in (value if isinstance(value, list) else [value]))
+                inputs[name] = tuple(
+                    one(item, at) for item in (value if isinstance(value, list) else [value])
+                )
             elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
                 raise FxloomError("this input takes one wire, not a list", at)
             elif value is not None:
@@ -204,7 +206,9 @@ class _Expansion:
 
     def _wire(self, document: Document, value: dict[str, Any], prefix: str, place: Place) -> Wire:
         if not isinstance(source := value.get("from"), str):
-            raise FxloomError(f'expected {{"from": "node.port"}} or {{"keys": [...]}}, not {brief(value)}', place)
+            raise FxloomError(
+                f'expected {{"from": "node.port"}} or {{"keys": [...]}}, not {brief(value)}', place
+            )
         id, port = split_source(source, document.nodes)
         if id not in document.nodes:
             near = suggest(id, document.nodes, list_all=False)

@@ -93,7 +93,9 @@ class Arguments:
         while isinstance(item, Wire):
             id, source = item.node, self._graph[item.node]
             if source.type is None or source.type.name not in (PARAMETER, OUTPUT):
-                raise FxloomError(f"this is a setting: it takes a value or a parameter, not {source.place.node!r}")
+                raise FxloomError(
+                    f"this is a setting: it takes a value or a parameter, not {source.place.node!r}"
+                )
             self.frozen.add(id)
             item, offered = source.inputs.get("value"), source.type.inputs["value"]
         if item is None:
@@ -117,7 +119,9 @@ def _fitted(value: Any, port: Port) -> Any:
     """The value as the port's type."""
     if value is None:
         if port.required:
-            raise FxloomError("this input needs a file" if port.setting else f"wire a {port.type} to this input")
+            raise FxloomError(
+                "this input needs a file" if port.setting else f"wire a {port.type} to this input"
+            )
         return None
     if port.setting or port.type == "any" or isinstance(value, PictureFile):
         return value

@@ -50,7 +50,9 @@ class Resolver:
                 self._done[key] = result
                 self.owners.setdefault(result, place)
                 if len(self._done) > MAX_WORK:
-                    message = f"the graph unfolds to over {MAX_WORK:,} operations here; put a buffer before it"
+                    message = (
+                        f"the graph unfolds to over {MAX_WORK:,} operations here; put a buffer before it"
+                    )
                     raise FxloomError(message, place) from None
             except FxloomError:
                 with located(place):
@@ -87,7 +89,9 @@ class Resolver:
         if op == "call" and all(part._rate <= Rate.FRAME for part in parts):
             # Inlined, so that it folds, or else runs on the host.
             function = expr._data
-            return (yield function.body, {p._data: v for p, v in zip(function.parameters, parts, strict=True)})
+            return (
+                yield function.body, {p._data: v for p, v in zip(function.parameters, parts, strict=True)}
+            )
         if op in ("raster", "draw") and not all(map(on_cpu, parts[: 3 if op == "raster" else 1])):
             raise FxloomError("a size or a count must be the same at every pixel, and cannot read a raster")
         return rebuild(expr, parts)

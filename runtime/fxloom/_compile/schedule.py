@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fxloom._compile.cut import BUDGET, cut
-from fxloom._lang.draw import NO_IMAGE, DrawState, fetch
-from fxloom._lang.expr import WIDTH, Expr, Type, make, on_cpu
-from fxloom._lang.fold import FRAGMENT, build, constant, gather, lanes
+from fxloom._lang.draw import NO_IMAGE, DrawState, Format, fetch
+from fxloom._lang.expr import Expr, make, on_cpu
+from fxloom._lang.fold import FRAGMENT, constant
 from fxloom._lang.packing import floats_in, from_floats, to_floats
 from fxloom._lang.site import State
-from fxloom._lang.typed import convert, lift, mat4, vector
+from fxloom._lang.typed import lift, vector
 from fxloom._lang.walk import postorder, substitute, substitute_all
 from fxloom._plan import TIME, DrawCall, Pass, Plan, images_read, texture_names
 from fxloom._problems import NOWHERE, Place
 
+_EXACT: Format = "rgba32f"
 
 
 def schedule(
@@ -77,7 +78,9 @@ class _Scheduler:
                 for kept in cut(shaded, self._owners, self._budget):
                     self._add_piece(base, kept, known)
             vertex, keep, *colors = self._rewrite(shaded, known, nodes)
-            calls.append(DrawCall(self._owners.get(draw, place), draw._data, count, vertex, keep, tuple(colors)))
+            calls.append(
+                DrawCall(self._owners.get(draw, place), draw._data, count, vertex, keep, tuple(colors))
+            )
         for index, texture in enumerate(self._add(replace(base, draws=tuple(calls)), nodes)):
             self._named[make("target", "image", (raster,), index)] = texture
 
@@ -89,10 +92,13 @@ class _Scheduler:
         place = self._owners.get(kept[-1], whole.place)
         state = DrawState(None, "replace", "off", "none")
         call = DrawCall(place, state, constant("int", 1), lift((0, 0, 0, 1)), lift(True), colors)
-        piece = replace(whole, place=place, formats=("rgba32f",) * len(colors), draws=(call,))
+        piece = replace(whole, place=place, formats=(_EXACT,) * len(colors), draws=(call,))
         stored = [part for texture in self._add(piece, nodes) for part in to_floats(fetch(texture, FRAGMENT))]
         for value in kept:
-            known[value], stored = from_floats(stored[: floats_in(value)], value.type), stored[floats_in(value) :]
+            known[value], stored = (
+                from_floats(stored[: floats_in(value)], value.type),
+                stored[floats_in(value) :],
+            )
 
     def _rewrite(self, roots: Sequence[Expr], known: ChainMap[Expr, Expr], nodes: list[str]) -> list[Expr]:
         """The roots reading stored values and named textures. Adds the nodes at work in them to `nodes`."""

@@ -100,7 +100,9 @@ class _Round:
                 self.result.errors.append(node.error)
             return
         ports = node.type.ports()
-        if any(w.node not in self.result.outputs and ports[name].type != "feedback" for name, w in node.wires()):
+        if any(
+            w.node not in self.result.outputs and ports[name].type != "feedback" for name, w in node.wires()
+        ):
             return
         self._id, self._place, self._states, self._made = id, node.place, 0, []
         token = site.current.set(self)

@@ -65,7 +65,9 @@ class _Moment:
             value = self._value(expr, known, index)
             if expr.type != "image":
                 # Per-frame work is done in 64 bits, and handed to the GPU in 32.
-                value = np.asarray(value).astype(_INTEGERS.get(expr.type, float if on_cpu(expr) else np.float32))
+                value = np.asarray(value).astype(
+                    _INTEGERS.get(expr.type, float if on_cpu(expr) else np.float32)
+                )
             known[expr] = value
         return [known[root] for root in roots]
 
@@ -134,10 +136,14 @@ class _Moment:
                 if draw.state.mesh is not None:
                     raise NotImplementedError("the NumPy reference draws no meshes")
                 earlier = {image: last for image in postorder(work.reads) if image._data == PREVIOUS}
-                count, keep, *colors = self.evaluate([draw.count, draw.keep, *draw.colors], given | earlier, index)
+                count, keep, *colors = self.evaluate(
+                    [draw.count, draw.keep, *draw.colors], given | earlier, index
+                )
                 blend = _BLENDS[draw.state.blend]
                 for _ in range(count.item()):
-                    images = [np.where(keep, blend(c, old), old) for c, old in zip(colors, images, strict=True)]
+                    images = [
+                        np.where(keep, blend(c, old), old) for c, old in zip(colors, images, strict=True)
+                    ]
             images = [_stored(i[:height, :width], f) for i, f in zip(images, work.formats, strict=True)]
         self._named.update(zip(work.targets, images, strict=False))
 

@@ -57,7 +57,7 @@ class Writer:
         row = list(postorder(roots, children, skip=known))
         uses = Counter(roots)
         for expr in row:
-            uses.update(needs[expr] * 2 if expr._op in _NAMES_ITS_OPERANDS else needs[expr])  # type: ignore[operator]
+            uses.update(list(needs[expr]) * (2 if expr._op in _NAMES_ITS_OPERANDS else 1))
         for expr in row:
             if expr in known:  # Another result of a loop that is already written.
                 continue
@@ -85,7 +85,10 @@ class Writer:
             if not spelling.endswith(")"):
                 return f"({spelling.format(*args)})"
             widths = (WIDTH[arg.type] for arg in expr._args)
-            wide = (bare(a) if w == WIDTH[type] else f"{type}({bare(a)})" for a, w in zip(args, widths, strict=True))
+            wide = (
+                bare(a) if w == WIDTH[type] else f"{type}({bare(a)})"
+                for a, w in zip(args, widths, strict=True)
+            )
             return spelling.format(*wide)
         listed = ", ".join(map(bare, args))
         match op:

@@ -24,7 +24,9 @@ def program(groups: Sequence[Sequence[Expr]]) -> Program:
     """A function of the Plan's inputs and pictures. It gives each group's components, and an image's name."""
     writer, known = _Writer(), dict[Expr, list[str]]()
     lines = writer.block([root for group in groups for root in group], known)
-    results = "".join(f"({''.join(f'{part}, ' for root in group for part in known[root])}), " for group in groups)
+    results = "".join(
+        f"({''.join(f'{part}, ' for root in group for part in known[root])}), " for group in groups
+    )
     text = "\n".join(["def run(inputs, pictures):", *indent([*lines, f"return ({results})"])])
     scope = {**PYTHON_NAMES, "names": writer.names, "fetch": _fetch}
     exec(text, scope)

@@ -133,7 +133,9 @@ class _Link:
         lines += [f"{name} = {value};" for name, value in zip(self._varyings.values(), values, strict=True)]
         types = enumerate(self.attributes.values())
         inputs = [f"layout(location = {index}) in {type} attribute{index};" for index, type in types]
-        return self._stage([*inputs, *self._declare_varyings("out")], writer, [*lines, f"gl_Position = {place};"])
+        return self._stage(
+            [*inputs, *self._declare_varyings("out")], writer, [*lines, f"gl_Position = {place};"]
+        )
 
     def _declare_varyings(self, direction: str) -> list[str]:
         return [

@@ -4,16 +4,12 @@ OpenImageIO reads the formats that can be deeper than 8 bits. Pillow reads the o
 variants it knows better. A fault is a FxloomError that gives the reason; the caller names the file.
 """
 
-import os
 import re
 import shutil
-import struct
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -25,8 +21,7 @@ from fxloom._limits import require_texture
 from fxloom._problems import FxloomError
 
 if TYPE_CHECKING:
-    from OpenImageIO import ImageInput, ImageSpec
-    from PIL.ImageFile import ImageFile
+    from OpenImageIO import ImageInput
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +88,13 @@ def _read(file: "ImageInput", channels: list[int]) -> Stored:
     spec = file.spec()
     if spec.deep or spec.depth > 1:
         raise FxloomError("it holds deep or volume data, not a flat picture")
-    kind = "float" if spec.format.is_floating_point() else "uint8" if spec.format.size() == 1 else "uint16"
+    kind = (
+        "float"
+        if str(spec.format) in ("half", "float", "double")
+        else "uint8"
+        if spec.format.size() == 1
+        else "uint16"
+    )
     require_texture(spec.width, spec.height, {"uint8": 4, "uint16": 8, "float": 16}[kind])
     first, last = min(channels), max(channels)
     samples = file.read_image(0, 0, first, last + 1, kind)

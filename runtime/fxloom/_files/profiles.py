@@ -80,7 +80,7 @@ def _curve(tag: bytes) -> NDArray[Any]:
         raise ValueError("not a curve")
     (kind,) = struct.unpack_from(">H", tag, 8)
     numbers = np.frombuffer(tag, ">i4", (1, 3, 4, 5, 7)[kind], 12) / 65536
-    g, a, b, c, d, e, f = *numbers, *(1, 1, 0, 0, 0, 0, 0)[len(numbers) :]
+    g, a, b, c, d, e, f = [*numbers, *[1, 1, 0, 0, 0, 0, 0][len(numbers) :]]
     power = np.maximum(a * x + b, 0) ** g
     return np.asarray(power + c if kind < 3 else np.where(x >= d, power + e, c * x + f)).clip(0, 1)
 

@@ -45,7 +45,9 @@ def write_picture(path: Path, pixels: NDArray[Any], *, color: bool) -> tuple[str
     types = [f"uint{depth}" for depth in kind.depths] or ["float32"]
     if pixels.dtype.name not in types or pixels.shape[2:] != (4,) or not pixels.size:
         given = f"{pixels.shape} {pixels.dtype}"
-        raise UsageError(f"cannot write {path}: {kind.name} takes (h, w, 4) {' or '.join(types)}, not {given}")
+        raise UsageError(
+            f"cannot write {path}: {kind.name} takes (h, w, 4) {' or '.join(types)}, not {given}"
+        )
     height, width = pixels.shape[:2]
     if max(width, height) > kind.side:
         raise FxloomError(

@@ -55,7 +55,7 @@ class Drawer:
         first = job.draws[0] if job.draws else None
         if not (first and first.call.state == _PLAIN and "discard" not in first.shader.fragment):
             for index in range(len(targets)):
-                GL.glClearBufferfv(GL.GL_COLOR, index, np.array(job.clear, np.float32))
+                GL.glClearBufferfv(GL.GL_COLOR, index, np.array(job.clear, np.float32).data)
         if depth:
             GL.glDepthMask(True)
             GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
@@ -67,7 +67,9 @@ class Drawer:
         program, state = self.programs.get(draw.shader), draw.call.state
         GL.glUseProgram(program.name)
         if program.uniforms >= 0:
-            GL.glUniform4fv(program.uniforms, len(draw.uniforms) // 16, np.frombuffer(draw.uniforms, np.float32))
+            GL.glUniform4fv(
+                program.uniforms, len(draw.uniforms) // 16, np.frombuffer(draw.uniforms, np.float32).data
+            )
         if program.iteration >= 0:
             GL.glUniform1i(program.iteration, iteration)
         for unit, (sampler, name) in enumerate(zip(draw.shader.samplers, draw.textures, strict=True)):
@@ -77,11 +79,11 @@ class Drawer:
         _set_state(state)
         if state.mesh is None:
             GL.glBindVertexArray(self._no_vertices)
-            GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, 3, draw.count)
+            GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, 3, draw.instances)
         else:
             self._bind_mesh(state.mesh, draw.shader.attributes)
             indices = state.mesh.triangles.size
-            GL.glDrawElementsInstanced(GL.GL_TRIANGLES, indices, GL.GL_UNSIGNED_INT, None, draw.count)
+            GL.glDrawElementsInstanced(GL.GL_TRIANGLES, indices, GL.GL_UNSIGNED_INT, None, draw.instances)
 
     def _attach(self, targets: Sequence[Texture], depth: Texture | None) -> None:
         for index in range(max(len(targets), self._attached)):

@@ -69,15 +69,19 @@ class Executor:
     def _keys(self, jobs: Sequence[Job], given: Mapping[str, Picture | Held]) -> dict[str, bytes]:
         """For each texture, a hash of all that goes into it."""
         keys = {
-            name: image.key if isinstance(image, Held) else self._picture_keys.setdefault(image, os.urandom(16))
+            name: image.key
+            if isinstance(image, Held)
+            else self._picture_keys.setdefault(image, os.urandom(16))
             for name, image in given.items()
         }
         for job in jobs:
-            digest = blake2b(repr((job.size, job.clear, job.repeat, job.work.formats)).encode(), digest_size=16)
+            digest = blake2b(
+                repr((job.size, job.clear, job.repeat, job.work.formats)).encode(), digest_size=16
+            )
             for draw in job.draws:
                 mesh, *state = draw.call.state
                 digest.update(draw.shader.digest + draw.uniforms + (mesh._digest if mesh else b""))
-                digest.update(repr((draw.count, state)).encode())
+                digest.update(repr((draw.instances, state)).encode())
             digest.update(b"".join(keys.get(name, _NOTHING) for name in job.reads))
             keys.update({name: digest.digest() + bytes([at]) for at, name in enumerate(job.work.targets)})
         return keys
@@ -88,7 +92,9 @@ class Executor:
         return texture is not None
 
     def _upload(self, pixels: NDArray[Any], key: bytes, keep: set[bytes | None]) -> Texture:
-        texture = self._pool.acquire((pixels.shape[1], pixels.shape[0]), _PICTURE_FORMATS[pixels.dtype.name], keep)
+        texture = self._pool.acquire(
+            (pixels.shape[1], pixels.shape[0]), _PICTURE_FORMATS[pixels.dtype.name], keep
+        )
         self._drawer.upload(texture, pixels)
         self._pool.label(texture, key)
         return texture

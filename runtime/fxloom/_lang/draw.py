@@ -61,7 +61,7 @@ class Mesh:
                 raise FxloomError(f"the mesh's {name!r} has too few vertices for its triangles")
         for array in (self.triangles, *self.attributes.values()):
             array.flags.writeable = False
-            digest.update(np.ascontiguousarray(array))
+            digest.update(np.ascontiguousarray(array).data)
         self._digest = digest.digest()
 
     def __eq__(self, other: object) -> bool:

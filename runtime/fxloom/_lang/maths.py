@@ -96,7 +96,7 @@ def split(value: Value) -> list[Expr]:
 def each(function: Callable[..., Expr], *values: Value) -> Expr:
     """Apply a function of floats to each component. A colour keeps its alpha, as in arithmetic."""
     args = [lift(value) for value in values]
-    type = reduce(wider, (arg.type for arg in args), "float")  # type: ignore[arg-type]
+    type = reduce(wider, (arg.type for arg in args), lift(0).type)
     if type == "color":
         first = next(arg for arg in args if arg.type == "color")
         return rgba(each(function, *(convert(arg, "vec3") for arg in args)), first.a)

@@ -20,7 +20,7 @@ def variable(name: str, type: Type) -> Expr:
 
 
 def bind(field: Value, /, **values: Value) -> Expr:
-    """The field with some variables changed: `bind(picture, uv=uv() + offset)`. It stays in the same shader."""
+    """The field with some variables changed, still in the same shader: `bind(field, uv=uv() + offset)`."""
     expr = lift(field)
     used = {name: lift(value) for name, value in sorted(values.items()) if name in expr._free}
     return make("bind", expr.type, (expr, *used.values()), tuple(used)) if used else expr

@@ -126,7 +126,7 @@ def notice(message: str) -> None:
 
 
 def inspect_pictures(field: Expr, inspection: Inspection) -> None:
-    """Have the stored pixels of each picture in a field looked over. What `inspection` returns is a notice."""
+    """Look over the stored pixels of each picture in a field. What `inspection` returns is a notice."""
     for expr in postorder([field]):
         if expr._op == "picture":
             current.get().inspect(expr._data, inspection)
