@@ -49,6 +49,10 @@ class Document:
         """What the paths in this document are relative to."""
         return self.path.absolute().parent if self.path else Path.cwd()
 
+    @property
+    def description(self) -> str:
+        return str(self.extra.get("description", ""))
+
     def ids_of(self, type: str) -> list[str]:
         """The nodes of one type, as they are laid out from top to bottom."""
 

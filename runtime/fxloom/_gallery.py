@@ -10,7 +10,7 @@ BUNDLED = "lib:"
 
 
 def folder() -> Path:
-    return Path(str(files("fxloom_graphs")))
+    return Path(str(files("fxloom_graphs") / "lib")).parent  # The package itself has no plain path.
 
 
 def graphs() -> dict[str, Path]:

@@ -1,6 +1,7 @@
 """A node's ports, and how they are read off a function's signature."""
 
 import inspect
+import json
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -62,6 +63,22 @@ class Port:
     def literal(self) -> Any:
         """The default as it is saved."""
         return None if isinstance(self.default, Expr) else self.default
+
+    @property
+    def type_text(self) -> str:
+        return f"list of {self.type}" if self.many else self.type
+
+    @property
+    def default_text(self) -> str:
+        if isinstance(self.default, Expr):
+            return str(self.default._data) if self.default._op == "variable" else "automatic"
+        return "" if self.default is None else json.dumps(self.default)
+
+    @property
+    def range_text(self) -> str:
+        if self.min is None or self.max is None:
+            return ", ".join(self.options)
+        return f"{self.min:g} to {self.max:g}"
 
 
 def port(

@@ -71,6 +71,10 @@ class OpenGLError(FxloomError):
     _exit_code = 3
 
 
+class Notice(UserWarning):
+    """Something worth knowing about a graph or a file that did not stop the work."""
+
+
 @contextmanager
 def located(place: Place) -> Iterator[None]:
     """Give `place` to any error raised inside that has none yet."""

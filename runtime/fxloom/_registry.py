@@ -30,6 +30,10 @@ class NodeType:
     reshape: Callable[["NodeType", Callable[[str], Any]], "NodeType"] | None = None
     """Works out the ports of one node, given a way to read its settings."""
 
+    @property
+    def summary(self) -> str:
+        return " ".join(self.doc.partition("\n\n")[0].split())
+
     def ports(self) -> dict[str, Port]:
         """The inputs, by the names that a file uses."""
         return {port.name: port for port in self.inputs.values()}

@@ -10,7 +10,7 @@ from fxloom._compile.schedule import schedule
 from fxloom._compile.trace import Trace
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.site import State
-from fxloom._lang.typed import lift
+from fxloom._lang.typed import dot, lift
 from fxloom._lang.walk import postorder
 from fxloom._plan import CANVAS, RESOLUTION, TIME, Plan
 from fxloom._problems import Problem
@@ -45,10 +45,13 @@ def lower(
 
 def _host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
     size, padding = make("input", "vec2", (), CANVAS), canvas["padding"]
+    padded = size + 2 * padding
+    resolution = make("input", "vec2", (), RESOLUTION) if scaled else padded
     return {
         "time": make("input", "float", (), TIME),
         "canvas": size,
-        "resolution": make("input", "vec2", (), RESOLUTION) if scaled else size + 2 * padding,
+        "resolution": resolution,
+        "zoom": dot(resolution, 1) / dot(padded, 1) if scaled else lift(1),
         "margin": padding / size if padding else lift((0, 0)),
         "pixel_art": lift(canvas["pixel_art"]),
         "on_mesh": lift(False),

@@ -36,6 +36,8 @@ class Trace:
     pictures: dict[str, PictureUse] = field(default_factory=dict)
     inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
     values: Values = field(default_factory=dict)
+    live: set[str] = field(default_factory=set)
+    """The nodes whose literals are inputs of the Plan."""
     frozen: set[str] = field(default_factory=set)
     errors: list[FxloomError] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
@@ -105,10 +107,12 @@ class _Round:
         ):
             return
         self._id, self._place, self._states, self._made = id, node.place, 0, []
+        if live := live or (node.type.name == PARAMETER and node.depth == 0):
+            self.result.live.add(id)
         token = site.current.set(self)
         try:
             with located(node.place):
-                outputs = self._run(node, live or (node.type.name == PARAMETER and node.depth == 0))
+                outputs = self._run(node, live)
         except FxloomError as error:
             self.result.errors.append(error)
             return

@@ -10,7 +10,6 @@ from weakref import WeakValueDictionary
 Type: TypeAlias = Literal[
     "bool", "int", "uint", "float", "vec2", "vec3", "vec4", "color", "mat4", "image", "draw", "raster"
 ]
-Value: TypeAlias = "Expr | float | Sequence[Expr | float]"
 
 WIDTH: dict[str, int] = {
     "bool": 1,
@@ -123,6 +122,9 @@ class Expr:
     def __rshift__(self, other: Value) -> Expr:
         return typed.apply("shift_right", self, other)
 
+
+Value: TypeAlias = Expr | float | Sequence[Expr | float]
+"""An expression, or a Python number or tuple that stands for one."""
 
 _CLOSED: frozenset[str] = frozenset()
 _interned: WeakValueDictionary[tuple[Any, ...], Expr] = WeakValueDictionary()

@@ -7,7 +7,7 @@ from fxloom._lang.typed import select, vector
 
 PIXEL_VARIABLES = frozenset({"uv", "screen", "on_mesh", "target"})
 """What every draw binds."""
-HOST_VARIABLES = frozenset({"time", "canvas", "resolution", "margin", "pixel_art"})
+HOST_VARIABLES = frozenset({"time", "canvas", "resolution", "zoom", "margin", "pixel_art"})
 """What the host binds around the whole graph."""
 
 
@@ -39,6 +39,11 @@ def pixel() -> Expr:
 def resolution() -> Expr:
     """The size of the picture being made, in real pixels: scaled, and with the canvas's padding."""
     return variable("resolution", "vec2")
+
+
+def zoom() -> Expr:
+    """Real pixels to a canvas pixel: 1, unless the picture is drawn at another scale."""
+    return variable("zoom", "float")
 
 
 def margin() -> Expr:

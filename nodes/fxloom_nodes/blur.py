@@ -1,0 +1,96 @@
+"""Gaussian blur, in the same time whatever its width.
+
+A wide blur is a narrow blur of a smaller picture. The picture is halved until sigma is 2.5 to 5 texels, blurred
+there across and down, and read back with the GPU's filter. Halving and reading back blur a little themselves,
+so their variance comes off the kernel's. The level is chosen each frame, so sigma can move without a compile.
+"""
+
+from fxloom.node import (
+    Draw,
+    Expr,
+    Float,
+    Format,
+    Number,
+    buffered,
+    ceil,
+    clamp,
+    convert,
+    exp,
+    loop,
+    maximum,
+    minimum,
+    node,
+    port,
+    raster,
+    rasterize,
+    resolution,
+    sample,
+    select,
+    size_of,
+    split,
+    sqrt,
+    to_image,
+    unpremultiply,
+    uv,
+    vector,
+    zoom,
+)
+
+_LEVELS = 12
+_LEAST_SIGMA = 2.5
+_REACH = 3.5
+"""In sigmas. Less than 0.05 % of the kernel lies further out."""
+_PAD = 2
+"""Texels around each smaller level. The outermost then holds the picture's very edge, as clamping needs."""
+_FORMATS: dict[str, Format] = {"float": "r32f", "vec2": "rg32f"}
+
+
+@node("Filter", synonyms=("gaussian", "soften", "smooth"))
+def blur(image: Number = port("#808080"), sigma: Float = port(4, 0, 100, uniform=True)) -> Number:
+    """A Gaussian blur of `sigma` canvas pixels, with the edges clamped. Colours are weighted by their alpha."""
+    format = _FORMATS.get(image.type, "rgba32f")
+    width = clamp(sigma * zoom(), 0, _LEAST_SIGMA * 2 ** (_LEVELS + 1))
+    level = chosen = rasterize(image, format=format)
+    factor, inner = convert(1, "float"), resolution()
+    for index in range(1, _LEVELS + 1):
+        inner = ceil(inner / 2)
+        level = _halved(level, inner, _PAD if index > 1 else 0, format)
+        wide_enough = width >= _LEAST_SIGMA * 2**index
+        chosen, factor = select(wide_enough, level, chosen), select(wide_enough, 2**index, factor)
+
+    # Each halving adds 3/4 of a texel squared, and reading back adds a tent's variance.
+    spent = select(factor > 1, (factor * factor - 1) / 4 + factor * factor / 6 + 1 / 12, 0)
+    rest = sqrt(maximum(width * width - spent, 1e-4)) / factor
+    blurred = _along(_along(chosen, (1, 0), rest, format), (0, 1), rest, format)
+    place = to_image(uv()) * resolution() / factor + select(factor > 1, _PAD, 0)
+    pixel = sample(blurred, place / size_of(blurred))
+    value = unpremultiply(pixel) if image.type == "color" else vector(*split(pixel)[: len(split(image))])
+    return select(width > 0, value, buffered(image, format=format))
+
+
+def _halved(image: Expr, inner: Expr, padding: int, format: Format) -> Expr:
+    """Four filtered reads make the kernel [1 3 3 1] each way, which lets less alias through than a box."""
+    size = inner + 2 * _PAD
+    centre = (to_image(uv()) * size - _PAD) * 2 + padding
+    a, b, c, d = (
+        sample(image, (centre + vector(x, y)) / size_of(image)) for x in (-0.75, 0.75) for y in (-0.75, 0.75)
+    )
+    return raster(Draw((a + b + c + d) * 0.25), size=size, format=format)
+
+
+def _along(image: Expr, axis: tuple[int, int], sigma: Expr, format: Format) -> Expr:
+    """One filtered read between two texels weighs both. Each weight is the last times a shrinking ratio."""
+    here, stride = to_image(uv()), axis / size_of(image)
+    first = exp(-0.5 / (sigma * sigma))
+    shrink = first * first
+
+    def add_pair(index: Expr, total: Expr, sum_of_weights: Expr, near: Expr, ratio: Expr) -> list[Expr]:
+        far = near * ratio
+        weight = near + far
+        offset = stride * (2.0 * index + 1 + ratio / (1 + ratio))
+        total += weight * (sample(image, here + offset) + sample(image, here - offset))
+        return [total, sum_of_weights + 2 * weight, far * ratio * shrink, ratio * shrink * shrink]
+
+    pairs = ceil(minimum(sigma, 2 * _LEAST_SIGMA) * _REACH / 2)
+    total, sum_of_weights, _, _ = loop(pairs, [sample(image, here), 1, first, first * shrink], add_pair)
+    return raster(Draw(total / sum_of_weights), size=size_of(image), format=format)

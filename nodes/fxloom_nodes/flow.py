@@ -1,0 +1,55 @@
+"""How values get about: choosing among them, storing them, and remembering them."""
+
+from functools import reduce
+
+from fxloom.node import (
+    Feedback,
+    Field,
+    Filter,
+    Float,
+    Format,
+    FxloomError,
+    Int,
+    Wrap,
+    buffered,
+    maximum,
+    node,
+    port,
+    resolution,
+    select,
+    state,
+)
+
+
+@node("Flow", synonyms=("choose", "multiplex", "case"))
+def switch(index: Int = port(0, 0, 7), values: list[Field] = port([0, 1])) -> Field:
+    """One of several values, counted from 0. An index past either end gives the value at that end."""
+    if not values:
+        raise FxloomError("a switch needs at least one value")
+    return reduce(
+        lambda chosen, next: select(index >= next[0], next[1], chosen), enumerate(values[1:], 1), values[0]
+    )
+
+
+@node("Flow", synonyms=("cache", "bake", "render texture", "downsample"))
+def buffer(
+    value: Field = port(0),
+    scale: Float = port(1, 0.05, 2, uniform=True),
+    format: Format = "rgba32f",
+    filter: Filter = "linear",
+    wrap: Wrap = "clamp",
+) -> Field:
+    """Draw a field into a texture, at `scale` times the picture's resolution.
+
+    No graph needs one to work. Use it to do slow work once or at a low resolution, or for the look of that.
+    """
+    return buffered(value, maximum(resolution() * scale, 1), format, filter, wrap)
+
+
+@node("Flow", synonyms=("feedback", "ping-pong", "render target", "previous frame", "state"))
+def delay(value: Feedback, initial: Field = port(0)) -> Field:
+    """What `value` was one step ago, and `initial` at step 0. Only a delay can close a loop of wires.
+
+    Steps come at the canvas's `step_rate`, so a frame is the same whether played or rendered alone.
+    """
+    return state(initial, lambda _: initial if value is None else value)

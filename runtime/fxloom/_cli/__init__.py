@@ -1,0 +1,61 @@
+"""The command line. Each command is a module, which loads the engine only when it runs."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+
+from cyclopts import App, CycloptsError, Parameter
+
+from fxloom._cli import check, doctor, gallery, info, nodes, render
+from fxloom._cli.report import say
+from fxloom._problems import FxloomError
+
+_INTERRUPTED = 130
+
+app = App(
+    name="fxloom",
+    help="Node graphs for real-time visual effects, compiled to fused GLSL.",
+    help_epilogue=(
+        "Try `fxloom render clouds -o clouds.png`. Add `--debug` to any command for a traceback.\n\n"
+        "Exit codes: 0 success, 1 a fault in a graph or file, 2 a wrong call, 3 no OpenGL."
+    ),
+    version=lambda: version("fxloom"),
+    default_parameter=Parameter(negative=(), json_list=False),
+)
+for order, command in enumerate(
+    (render.render, check.check, info.info, nodes.nodes, gallery.gallery, doctor.doctor)
+):
+    app.command(command, sort_key=order)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    tokens = list(sys.argv[1:] if arguments is None else arguments)
+    debug = "--debug" in tokens
+    try:
+        return _run([token for token in tokens if token != "--debug"])
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        say("interrupted")
+        return _INTERRUPTED
+    except Exception as error:
+        if debug:
+            raise
+        if isinstance(error, FxloomError):
+            say(f"error: {error}")
+            return error._exit_code
+        say(f"internal error: {type(error).__name__}: {error}; run again with --debug to see where")
+        return 1
+
+
+def _run(tokens: list[str]) -> int:
+    try:
+        command, bound, _ = app.parse_args(tokens, print_error=False, exit_on_error=False)
+    except CycloptsError as error:
+        say(f"error: {error}")
+        return 2
+    code = command(*bound.args, **bound.kwargs)
+    sys.stdout.flush()
+    return code or 0

@@ -1,0 +1,57 @@
+"""The options that several commands share, and what they mean."""
+
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, TypeAlias
+
+from cyclopts import Parameter
+
+from fxloom._problems import UsageError
+
+if TYPE_CHECKING:
+    from fxloom._render.stage import Stage
+
+Graph: TypeAlias = Annotated[str, Parameter(help="A graph file, or a name from `fxloom gallery`.")]
+Settings: TypeAlias = Annotated[
+    tuple[str, ...],
+    Parameter(
+        name="--set",
+        metavar="NAME=VALUE",
+        show_default=False,
+        help="Set a parameter or a `node.input`: `0.5`, `1,2`, `'#e8ebb1'`, `true` or a path. Repeatable.",
+    ),
+]
+Output: TypeAlias = Annotated[
+    str | None,
+    Parameter(metavar="NAME", help="Which output. By default `image`, else the one with the lowest id."),
+]
+Size: TypeAlias = Annotated[str | None, Parameter(metavar="WxH", help="Change the canvas's size.")]
+Json: TypeAlias = Annotated[bool, Parameter(help="Print the result as JSON.", show_default=False)]
+
+
+def open_stage(graph: str, settings: Sequence[str], size: str | None) -> "Stage":
+    from fxloom import _document, _gallery, _literals
+    from fxloom._render.overrides import with_size, with_values
+    from fxloom._render.stage import Renderer
+
+    values, canvas, renderer = list(map(_setting, settings)), _size(size), Renderer()
+    document = _document.read(_gallery.find_graph(graph))
+    return renderer.stage(
+        with_size(with_values(document, renderer.library, values, _literals.from_text), canvas)
+    )
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name.strip() and equals):
+        raise UsageError(f"--set takes NAME=VALUE, not {text!r}")
+    return name.strip(), value
+
+
+def _size(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"\s*(\d{1,12})\s*[xX×,]\s*(\d{1,12})\s*", text)
+    if not (match and int(match[1]) and int(match[2])):
+        raise UsageError(f"--size takes a width and a height in pixels, such as 1920x1080, not {text!r}")
+    return int(match[1]), int(match[2])

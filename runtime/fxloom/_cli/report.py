@@ -1,0 +1,45 @@
+"""What commands print: results on standard output, and problems on standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from fxloom._problems import Problem
+
+
+def printable(text: str) -> str:
+    """A graph's text with control characters spelt out, so that it cannot drive the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
+
+
+def say(text: str) -> None:
+    print(f"fxloom: {printable(text)}", file=sys.stderr)
+
+
+def report(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        say(f"{problem.severity}: {problem}")
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2))
+
+
+def print_table(title: str, rows: Sequence[Sequence[str]]) -> None:
+    from rich.console import Console
+    from rich.padding import Padding
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table.grid(padding=(0, 2))
+    for index in range(len(rows[0]) if rows else 0):
+        table.add_column(style="" if index else "cyan", no_wrap=not index, overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    console = Console(width=None if sys.stdout.isatty() else 160)
+    console.print(Text(printable(title), "bold"))
+    for line in console.render_lines(Padding(table if rows else "none", (0, 0, 1, 2)), pad=False):
+        text = Text.assemble(*((segment.text, segment.style or "") for segment in line))
+        text.rstrip()
+        console.print(text)

@@ -1,0 +1,58 @@
+"""Every fault and notice of a graph, found without OpenGL."""
+
+from dataclasses import replace
+
+from fxloom._compile.trace import trace
+from fxloom._document import CANVAS_DEFAULTS, OUTPUT, Document
+from fxloom._plan import TIME
+from fxloom._problems import FxloomError, Place, Problem, located, suggest
+from fxloom._registry import load_plugins
+from fxloom._render.compiled import is_drawable
+from fxloom._render.stage import Renderer, Stage
+
+
+def check(document: Document, renderer: Renderer | None = None) -> list[Problem]:
+    renderer = renderer or Renderer()
+    problems = [*load_plugins(), *misspelt_keys(document)]
+    try:
+        stage = renderer.stage(document)
+    except FxloomError as error:
+        return [*problems, error._problem]
+    traced = trace(stage.graph, stage.graph, renderer.shelf, stage.fits)
+    pictures = {name: renderer.shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
+    problems += [error._problem for error in traced.errors]
+    problems += [*traced.notices, *renderer.picture_notices(traced, pictures)]
+    for name in document.ids_of(OUTPUT) or [""]:
+        try:
+            id = stage.output(name or None)
+            if is_drawable(traced.outputs.get(id, {}).get("out")):
+                shot = stage.shot(id)
+                problems += shot.notices
+                if not shot.compiled.playback.plan.states:
+                    with located(stage.graph[id].place):
+                        shot.compiled.playback.frame_task.jobs({**shot.inputs, TIME: (0.0,)}, shot.pictures)
+        except FxloomError as error:
+            problems.append(error._problem)
+    return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity)
+
+
+def harmless_faults(stage: Stage) -> list[Problem]:
+    """Notices for a render that succeeded: whatever is broken reaches no output that was asked for."""
+    broken = [node.error._problem for node in stage.graph.values() if node.error]
+    unused = [
+        replace(p, message=f"{p.message} (this output does not need it)", severity="notice") for p in broken
+    ]
+    return [*load_plugins(), *misspelt_keys(stage.document), *dict.fromkeys(unused)]
+
+
+def misspelt_keys(document: Document) -> list[Problem]:
+    """Unknown keys are kept without a word, unless they look like a slip."""
+    found = [(key, Place(document.path), ("canvas", "layout")) for key in document.extra]
+    found += [(key, Place(document.path), tuple(CANVAS_DEFAULTS)) for key in document.canvas]
+    for id, node in document.nodes.items():
+        found += [(key, Place(document.path, id), ("inputs",)) for key in node.extra]
+    return [
+        Problem(f"the key {key!r} is ignored{near}", place, "notice")
+        for key, place, known in found
+        if key not in known and (near := suggest(key, known, list_all=False))
+    ]

@@ -1,0 +1,170 @@
+"""One field of a graph, compiled; and reusing that when only live values have changed."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fxloom import _literals
+from fxloom._compile.cut import BUDGET
+from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written
+from fxloom._compile.inputs import Values, input_name, keep_live
+from fxloom._compile.lower import lower
+from fxloom._compile.pictures import PictureUse, Shelf
+from fxloom._compile.trace import Trace, trace
+from fxloom._files.picture import Picture
+from fxloom._lang.color import to_srgb
+from fxloom._lang.draw import Draw, Format, rasters
+from fxloom._lang.expr import WIDTH, Expr
+from fxloom._lang.maths import is_finite
+from fxloom._lang.site import PictureFile
+from fxloom._lang.typed import convert, select, vector
+from fxloom._lang.walk import postorder
+from fxloom._playback import Playback
+from fxloom._ports import Port, wire_type
+from fxloom._problems import FxloomError, Place, Problem, located
+from fxloom._registry import default_value
+
+_FORMATS: dict[int | None, Format] = {8: "rgba8", 16: "rgba16", None: "rgba32f"}
+
+
+@dataclass(frozen=True)
+class Goal:
+    """What to compile: with the graph, all that decides the shaders."""
+
+    node: str
+    port: str
+    depths: tuple[int, ...]
+    """The integer depths to choose from, the last if a picture is deep. With none, linear floats."""
+    scaled: bool
+    padding: int
+    pixel_art: bool
+    step_rate: float
+    all_live: bool = False
+    budget: int = BUDGET
+
+
+@dataclass(frozen=True)
+class Compiled:
+    goal: Goal
+    graph: FlatGraph
+    trace: Trace
+    playback: Playback
+    type: str
+    depth: int | None
+    notices: tuple[Problem, ...]
+    values: Values
+    pictures: Mapping[str, PictureUse]
+
+    def load_pictures(self, shelf: Shelf) -> dict[str, Picture]:
+        return {name: shelf.get(use.file, use.colorspace) for name, use in self.pictures.items()}
+
+
+Fits = Callable[[PictureFile], bool]
+
+
+def compile_goal(graph: FlatGraph, goal: Goal, shelf: Shelf, fits: Fits) -> Compiled:
+    """Its Plan has two results: the picture, and where that is NaN or infinite."""
+    traced = trace(graph, [goal.node], shelf, fits, goal.all_live)
+    if traced.errors:
+        raise traced.errors[0]
+    place, field = graph[goal.node].place, traced.outputs[goal.node][goal.port]
+    if not is_drawable(field):
+        raise FxloomError(f"it gives a {wire_type(type(field))}, which is not a picture", place)
+    depth = _depth(goal, traced.pictures, shelf)
+    colors = [_encoded(field, depth is not None), select(is_finite(field), 0.0, 1.0)]
+    images = rasters([(Draw(0), colors)], [_FORMATS[depth], "r8"])
+    playback, notices = lower_images(traced, images, goal, place)
+    notices = [*traced.notices, *notices]
+    return Compiled(
+        goal, graph, traced, playback, field.type, depth, tuple(notices), traced.values, traced.pictures
+    )
+
+
+def lower_images(
+    traced: Trace, images: list[Expr], goal: Goal, place: Place
+) -> tuple[Playback, list[Problem]]:
+    owners = dict.fromkeys(postorder(images, skip=traced.owners), place)
+    canvas = {"padding": goal.padding, "pixel_art": goal.pixel_art}
+    with located(place):
+        plan, notices = lower(
+            replace(traced, owners=traced.owners | owners), images, canvas, goal.scaled, goal.budget
+        )
+        return Playback(plan, goal.step_rate), notices
+
+
+def is_drawable(value: Any) -> bool:
+    return isinstance(value, Expr) and WIDTH.get(value.type, 16) <= 4
+
+
+def _depth(goal: Goal, pictures: Mapping[str, PictureUse], shelf: Shelf) -> int | None:
+    deep = any(shelf.get(use.file, use.colorspace).deep for use in pictures.values())
+    return goal.depths[-1 if deep else 0] if goal.depths else None
+
+
+def _encoded(field: Expr, integer: bool) -> Expr:
+    """A field as the four numbers of a picture file."""
+    if field.type == "color":
+        return vector(to_srgb(field), field.a) if integer else convert(field, "vec4")
+    if field.type == "vec2":
+        return vector(field, 0, 1)
+    return field if field.type == "vec4" else vector(convert(field, "vec3"), 1)
+
+
+def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) -> Compiled | None:
+    """The same Plan with the values and pictures of another graph, or None if that needs a trace of its own."""
+    values, files = dict(compiled.values), dict[str, PictureFile]()
+    for id in compiled.trace.outputs if graph is not compiled.graph else ():
+        old, new = compiled.graph[id], graph.get(id)
+        if new is None or new.type != old.type or new.place != old.place or old.type is None:
+            return None
+        for port in old.type.inputs.values():
+            if _same(old.inputs.get(port.name), new.inputs.get(port.name)):
+                continue
+            if id in compiled.trace.frozen:
+                return None
+            name = input_name(id, port.name)
+            before, after = (_literal(node, port, name) for node in (old, new))
+            if isinstance(before, PictureFile) and isinstance(after, PictureFile):
+                files[name] = after
+            elif before is None or port.setting or id not in compiled.trace.live:
+                return None
+            elif keep_live(before, name, {}) != keep_live(after, name, values):
+                return None
+    pictures = {
+        name: replace(use, file=files.get(use.file._name, use.file))
+        for name, use in compiled.pictures.items()
+    }
+    for use in pictures.values():
+        if (shelf.get(use.file, use.colorspace).srgb, fits(use.file)) != (use.srgb, use.fits_canvas):
+            return None
+    if _depth(compiled.goal, pictures, shelf) != compiled.depth:
+        return None
+    return replace(compiled, graph=graph, values=values, pictures=pictures)
+
+
+def _same(a: Input | None, b: Input | None) -> bool:
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(_same, a, b))
+    if isinstance(a, Written) and isinstance(b, Written):
+        if a.value is b.value or isinstance(a.value, np.ndarray) or isinstance(b.value, np.ndarray):
+            return a.value is b.value and a.folder == b.folder
+        return repr(a.value) == repr(b.value) and a.folder == b.folder  # As text, since True == 1.
+    return a == b
+
+
+def _literal(node: FlatNode, port: Port, name: str) -> Any:
+    """What a single literal on a port means. None for anything else."""
+    input = node.inputs.get(port.name)
+    if input is None:
+        return None if port.many or port.literal is None else default_value(port)
+    if isinstance(input, Wire | tuple) or isinstance(input.value, dict):
+        return None
+    with located(input.place):
+        value = _literals.parse(input.value, port, input.folder)
+    return (
+        PictureFile(value, name, input.place)
+        if port.type in ("picture", "image") and value is not None
+        else value
+    )

@@ -1,0 +1,155 @@
+"""A document made ready to draw. Whatever an earlier document compiled or decoded is used again."""
+
+from collections import OrderedDict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom import _limits
+from fxloom._compile.cut import BUDGET
+from fxloom._compile.expand import Library, expand, flat_id
+from fxloom._compile.inputs import Values, input_name
+from fxloom._compile.pictures import DEFAULT_SIZE, Shelf, canvas_picture
+from fxloom._compile.trace import Trace
+from fxloom._document import OUTPUT, PARAMETER, Document
+from fxloom._files.picture import Picture
+from fxloom._gl import shared_device
+from fxloom._lang.site import Inspection, PictureFile
+from fxloom._plan import CANVAS, RESOLUTION
+from fxloom._problems import FxloomError, Place, Problem, UsageError, located, suggest
+from fxloom._render.blame import first_to_fail
+from fxloom._render.compiled import Compiled, Goal, compile_goal, refreshed
+
+_GOALS_KEPT = 512
+_VARIANTS_KEPT = 4
+
+
+@dataclass(frozen=True)
+class Shot:
+    """One field at one size, with every value known but the time."""
+
+    compiled: Compiled
+    inputs: Values
+    pictures: Mapping[str, Picture]
+    size: tuple[int, int]
+    notices: tuple[Problem, ...]
+
+    def draw(self, time: float) -> tuple[NDArray[Any], bool]:
+        """The pixels, as (height, width, 4), and whether every value was finite."""
+        with located(self.compiled.graph[self.compiled.goal.node].place):
+            pixels, faults = self.compiled.playback.draw(shared_device(), self.inputs, self.pictures, time)
+        for axis, side in enumerate(self.size[::-1]):
+            if side != pixels.shape[axis]:  # Pixel art is scaled by repeating pixels.
+                pixels = pixels.take((np.arange(side) * 2 + 1) * pixels.shape[axis] // (2 * side), axis)
+        return pixels, not faults.any()
+
+    def blame(self, time: float) -> Problem:
+        """The notice for a picture that was not finite."""
+        place = first_to_fail(self.compiled, self.inputs, self.pictures, time)
+        return Problem(
+            "the result holds NaN or infinity, and this node is the first to make it", place, "notice"
+        )
+
+
+class Renderer:
+    """With `all_live`, as in the editor, every literal is a uniform, so changing one compiles nothing."""
+
+    def __init__(self, all_live: bool = False, budget: int = BUDGET) -> None:
+        self.all_live, self.budget = all_live, budget
+        self.library, self.shelf = Library(), Shelf()
+        self._compiled: OrderedDict[Goal, list[Compiled]] = OrderedDict()
+        self._findings: WeakKeyDictionary[Picture, dict[Inspection, str | None]] = WeakKeyDictionary()
+
+    def stage(self, document: Document) -> "Stage":
+        self.shelf.begin_render()
+        return Stage(self, document)
+
+    def compile(self, stage: "Stage", goal: Goal) -> Compiled:
+        variants = self._compiled.setdefault(goal, [])
+        self._compiled.move_to_end(goal)
+        if len(self._compiled) > _GOALS_KEPT:
+            self._compiled.popitem(last=False)
+        for index, variant in enumerate(variants):
+            if found := refreshed(variant, stage.graph, self.shelf, stage.fits):
+                del variants[index]
+                break
+        else:
+            found = compile_goal(stage.graph, goal, self.shelf, stage.fits)
+        variants[:] = [found, *variants[: _VARIANTS_KEPT - 1]]
+        return found
+
+    def picture_notices(self, traced: Trace, pictures: Mapping[str, Picture]) -> list[Problem]:
+        """What reading the pictures brought up, and what nodes find when they look them over."""
+        places = {name: use.file._place for name, use in traced.pictures.items()}
+        found = [(text, places[name]) for name, picture in pictures.items() for text in picture.notices]
+        for name, inspection, place in traced.inspections:
+            findings = self._findings.setdefault(pictures[name], {})
+            if inspection not in findings:
+                findings[inspection] = inspection(pictures[name].pixels)
+            found.append((findings[inspection] or "", place))
+        return [Problem(text, place, "notice") for text, place in dict.fromkeys(found) if text]
+
+
+class Stage:
+    def __init__(self, renderer: Renderer, document: Document) -> None:
+        self.renderer, self.document = renderer, document
+        self.graph = expand(document, renderer.library)
+        self._swappable = {input_name(flat_id(id), "value") for id in document.ids_of(PARAMETER)}
+
+    @cached_property
+    def _sizer(self) -> PictureFile | None:
+        return canvas_picture(self.graph) if self.document.canvas["size"] == "auto" else None
+
+    @cached_property
+    def canvas_size(self) -> tuple[int, int]:
+        size = self.document.canvas["size"]
+        if size == "auto":
+            return self.renderer.shelf.size(self._sizer) if self._sizer else DEFAULT_SIZE
+        return int(size[0]), int(size[1])
+
+    def fits(self, file: PictureFile) -> bool:
+        """Whether shaders may count on a picture having the canvas's size, whichever parameters are set."""
+        try:
+            names = {file._name, self._sizer._name} if self._sizer else {file._name}
+            if self._sizer and len(names) == 1:
+                return True
+            return names.isdisjoint(self._swappable) and self.renderer.shelf.size(file) == self.canvas_size
+        except FxloomError:
+            return False  # The canvas's own picture is at fault, and that is reported on its node.
+
+    def output(self, name: str | None = None) -> str:
+        """The flat id of an output, or of the default one."""
+        outputs = self.document.ids_of(OUTPUT)
+        if name is not None and name not in outputs:
+            message = f"the graph has no output {name!r}{suggest(name, outputs)}"
+            raise UsageError(message, Place(self.document.path))
+        if chosen := name or self.document.default_output:
+            return flat_id(chosen)
+        broken = next((node.error for node in self.graph.values() if node.error), None)
+        raise broken or FxloomError('the graph has no node of type "output"', Place(self.document.path))
+
+    def shot(self, node: str, port: str = "out", scale: float = 1, depths: tuple[int, ...] = (8,)) -> Shot:
+        renderer, canvas = self.renderer, self.document.canvas
+        padded = [side + 2 * int(canvas["padding"]) for side in self.canvas_size]
+        pixel_bytes = depths[0] // 2 if depths else 16
+        with located(Place(self.document.path)):
+            _limits.require_texture(padded[0] * min(scale, 1), padded[1] * min(scale, 1), pixel_bytes)
+        try:
+            _limits.require_texture(padded[0] * scale, padded[1] * scale, pixel_bytes)
+        except FxloomError as error:
+            raise UsageError(f"at a scale of {scale:g}, {error}") from None
+        width, height = (max(1, round(side * scale)) for side in padded)
+        scaled = scale != 1 and not canvas["pixel_art"]
+        settings = int(canvas["padding"]), canvas["pixel_art"], canvas["step_rate"]
+        goal = Goal(node, port, depths, scaled, *settings, renderer.all_live, renderer.budget)
+        compiled = renderer.compile(self, goal)
+        pictures = compiled.load_pictures(renderer.shelf)
+        inputs = {**compiled.values, CANVAS: self.canvas_size, RESOLUTION: (width, height)}
+        inputs.update({f"{name}:size": picture.size for name, picture in pictures.items()})
+        notices = (*compiled.notices, *renderer.picture_notices(compiled.trace, pictures))
+        return Shot(compiled, inputs, pictures, (width, height), notices)

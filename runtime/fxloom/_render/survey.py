@@ -1,0 +1,85 @@
+"""A graph's parameters, outputs and passes, as plain data to show."""
+
+from typing import Any
+
+from fxloom._compile.expand import flat_id
+from fxloom._compile.trace import trace
+from fxloom._document import OUTPUT, PARAMETER
+from fxloom._emit.shader import shader
+from fxloom._lang.expr import WIDTH, Expr
+from fxloom._plan import TIME
+from fxloom._ports import wire_type
+from fxloom._render.compiled import is_drawable
+from fxloom._render.stage import Shot, Stage
+
+
+def outputs_of(stage: Stage) -> tuple[list[dict[str, Any]], set[str]]:
+    """Each output with its type; and the parameters that reach a setting on the way to any."""
+    names = stage.document.ids_of(OUTPUT)
+    traced = trace(stage.graph, map(flat_id, names), stage.renderer.shelf, stage.fits)
+    if traced.errors:
+        raise traced.errors[0]
+    values = (traced.outputs[flat_id(name)]["out"] for name in names)
+    outputs = [
+        {
+            "name": name,
+            "type": v.type if isinstance(v, Expr) else wire_type(type(v)),
+            "drawable": is_drawable(v),
+        }
+        for name, v in zip(names, values, strict=True)
+    ]
+    return outputs, traced.frozen
+
+
+def parameters_of(stage: Stage, frozen: set[str]) -> list[dict[str, Any]]:
+    found = []
+    for id in stage.document.ids_of(PARAMETER):
+        port, written = (
+            stage.renderer.library.parameter_port(stage.document, id),
+            stage.document.nodes[id].inputs,
+        )
+        kind = written.get("kind") or "float"
+        facts = {"min": written.get("min"), "max": written.get("max"), "options": list(port.options)}
+        live = flat_id(id) not in frozen and kind != "file"
+        found.append(
+            {
+                "name": id,
+                "kind": kind,
+                "value": port.literal,
+                **facts,
+                "live": live,
+                "help": written.get("help") or "",
+            }
+        )
+    return found
+
+
+def passes_of(shot: Shot, with_shaders: bool = False) -> list[dict[str, Any]]:
+    """The passes that run at time 0, in order. Those that the present values skip are left out."""
+    playback = shot.compiled.playback
+    plan = playback.plan
+    # Sizes and counts that depend on a state are shown as they are when it is zero.
+    states = {state.name: (0,) * WIDTH.get(state.initial.type, 0) for state in plan.states}
+    inputs = {**shot.inputs, **states, TIME: (0.0,)}
+    tasks = [("once", task) for task in playback.starts] + [
+        ("step", playback.step_task),
+        ("frame", playback.frame_task),
+    ]
+    once, found = {work.targets for work in plan.once}, {}
+    for when, task in tasks:
+        for job in task.jobs(inputs, shot.pictures)[0]:
+            work = job.work
+            entry = {
+                "when": "once" if work.targets in once else when,
+                "size": job.size,
+                "format": work.formats[0],
+                "draws": len(job.draws) * job.repeat,
+                "nodes": list(work.nodes) or [work.place.node],
+            }
+            if with_shaders:
+                made = [(draw.call.state.mesh, shader(draw.call, plan.owners)) for draw in job.draws]
+                entry["shaders"] = [
+                    {**({"vertex": s.vertex} if mesh else {}), "fragment": s.fragment} for mesh, s in made
+                ]
+            found[entry["when"], work.targets] = entry
+    return list(found.values())

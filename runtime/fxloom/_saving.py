@@ -1,0 +1,72 @@
+"""Saving a document: with every input written out, and its paths leading to the same files."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fxloom._compile.expand import Library, split_source
+from fxloom._document import GROUP, Document, Node, serialize
+from fxloom._files.atomic import replacing
+from fxloom._gallery import rebase
+from fxloom._problems import FxloomError
+from fxloom._registry import NodeType, node_types
+
+PATH_TYPES = ("file", "picture", "image")
+
+
+def save(document: Document, path: Path, library: Library | None = None) -> Document:
+    """Write a graph file, whole or not at all. Gives the document as it now is on disk."""
+    saved = moved(document, path, library or Library())
+    with replacing(path) as temporary:
+        temporary.write_bytes(serialize(saved))
+    return saved
+
+
+def moved(document: Document, path: Path | None, library: Library) -> Document:
+    """The document as it must be written at another place."""
+    target = replace(document, path=path)
+    types = {id: _type(document, id, library) for id in document.nodes}
+    nodes = {id: _written_out(document, id, types, target.folder, library) for id in document.nodes}
+    return replace(target, nodes=nodes)
+
+
+def _type(document: Document, id: str, library: Library) -> NodeType | None:
+    try:
+        return library.type_of(document, id)
+    except FxloomError:
+        # A group whose file is missing still has a path to keep. Any other broken node stays as it is.
+        return node_types()[GROUP] if document.nodes[id].type == GROUP else None
+
+
+def _written_out(
+    document: Document, id: str, types: Mapping[str, NodeType | None], folder: Path, library: Library
+) -> Node:
+    node, type, inputs = document.nodes[id], types[id], dict[str, Any]()
+    if type is None:
+        return node
+    for name, port in type.ports().items():
+        value, base = node.inputs.get(name), document.folder
+        if value is None:
+            value = port.literal
+            if node.type == GROUP and name != "graph":
+                base = library.group(document, id).folder
+                # A default that is wired inside the group has no spelling out here.
+                value = None if isinstance(value, dict) and "keys" not in value else value
+        items = value if port.many and isinstance(value, list) else [value]
+        items = [_with_port(item, document, types) for item in items]
+        if port.type in PATH_TYPES:
+            items = [rebase(item, base, folder) if isinstance(item, str) else item for item in items]
+        inputs[name] = items if port.many else items[0]
+    return replace(
+        node, inputs=inputs | {key: value for key, value in node.inputs.items() if key not in inputs}
+    )
+
+
+def _with_port(value: Any, document: Document, types: Mapping[str, NodeType | None]) -> Any:
+    """A wire with its `.out` spelt."""
+    if isinstance(value, dict) and isinstance(source := value.get("from"), str):
+        id, port = split_source(source, document.nodes)
+        if (type := types.get(id)) and port in type.outputs:
+            return {**value, "from": f"{id}.{port}"}
+    return value

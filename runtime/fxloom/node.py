@@ -1,0 +1,101 @@
+"""The public node API: all that a node, fxloom's own or a plug-in's, is written with."""
+
+from fxloom._lang.color import from_srgb, mix, premultiply, to_srgb, unpremultiply
+from fxloom._lang.draw import (
+    Draw,
+    Filter,
+    Format,
+    Mesh,
+    Wrap,
+    fetch,
+    instance,
+    interpolate,
+    iteration,
+    previous,
+    raster,
+    sample,
+    size_of,
+)
+from fxloom._lang.expr import Expr, Value
+from fxloom._lang.maths import (
+    atan2,
+    ceil,
+    clamp,
+    cos,
+    cross,
+    ddx,
+    ddy,
+    each,
+    equal,
+    exp,
+    floor,
+    fract,
+    length,
+    log,
+    maximum,
+    minimum,
+    mod,
+    nonzero,
+    normalize,
+    power,
+    sign,
+    sin,
+    smoothstep,
+    split,
+    sqrt,
+    step,
+)
+from fxloom._lang.reading import buffered, inside, rasterize
+from fxloom._lang.scope import bind, loop, shared, variable
+from fxloom._lang.site import Colorspace, PictureFile, inspect_pictures, notice, picture, state
+from fxloom._lang.space import (
+    canvas,
+    coverage,
+    from_image,
+    margin,
+    pixel,
+    pixel_art,
+    resolution,
+    screen,
+    texel,
+    time,
+    to_image,
+    uv,
+    zoom,
+)
+from fxloom._lang.typed import convert, dot, lift, mat4, rgba, select, vector
+from fxloom._ports import (
+    Bool,
+    Color,
+    Curve,
+    Feedback,
+    Field,
+    Float,
+    Gradient,
+    Int,
+    Number,
+    Vec2,
+    Vec3,
+    Vec4,
+    port,
+)
+from fxloom._problems import FxloomError
+from fxloom._registry import node
+
+# fmt: off
+__all__ = [  # noqa: RUF022  By topic.
+    "node", "port", "notice", "FxloomError",
+    "Expr", "Value", "Bool", "Int", "Float", "Vec2", "Vec3", "Vec4", "Color", "Number", "Field", "Feedback",
+    "Gradient", "Curve", "PictureFile", "Colorspace", "Filter", "Wrap", "Format",
+    "lift", "convert", "vector", "rgba", "mat4", "split", "each", "select", "equal",
+    "floor", "ceil", "fract", "mod", "sign", "minimum", "maximum", "clamp", "step", "smoothstep", "mix",
+    "sqrt", "exp", "log", "power", "sin", "cos", "atan2", "nonzero",
+    "dot", "cross", "length", "normalize", "ddx", "ddy", "coverage",
+    "to_srgb", "from_srgb", "premultiply", "unpremultiply",
+    "variable", "bind", "loop", "shared", "state",
+    "uv", "screen", "pixel", "time", "canvas", "resolution", "zoom", "texel", "margin", "pixel_art",
+    "picture", "inspect_pictures", "buffered", "rasterize", "to_image", "from_image", "inside",
+    "Mesh", "Draw", "raster", "sample", "fetch", "size_of",
+    "instance", "interpolate", "iteration", "previous",
+]
+# fmt: on
