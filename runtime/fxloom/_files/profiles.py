@@ -1,4 +1,4 @@
-"""Apply ICC colour profiles.
+"""Bring colours into Rec. 709 from an ICC profile or from chromaticities.
 
 Most profiles are three curves and a matrix. Those are evaluated here, in floats, because Pillow's
 binding of Little CMS works in 8 bits and clips to the gamut. It gets the rest, which are tables.
@@ -18,6 +18,8 @@ from fxloom._limits import require_texture
 _SRGB_TO_XYZ = np.array(
     [[0.436041, 0.385113, 0.143046], [0.222485, 0.716905, 0.060610], [0.013920, 0.097067, 0.713913]]
 )
+_REC_709 = (0.64, 0.33, 0.30, 0.60, 0.15, 0.06, 0.3127, 0.3290)
+_BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])  # E.3
 _ROWS_AT_ONCE = 64
 
 
@@ -40,6 +42,31 @@ def apply_profile(profile: bytes, color: NDArray[Any], notices: list[str]) -> ND
     if formula:
         return _by_formula(color, *formula)
     return None if color.dtype.kind == "f" else _by_table(profile, color, notices)
+
+
+def apply_chromaticities(chromaticities: tuple[float, ...], color: NDArray[Any]) -> NDArray[Any] | None:
+    """Linear RGB floats in Rec. 709; None if that is what they are."""
+    if color.shape[2] != 3:
+        return None
+    try:
+        with np.errstate(all="raise", under="ignore"):
+            source, target = _to_xyz(chromaticities), _to_xyz(_REC_709)
+            # Equal-energy white marks plain XYZ, whose colours are absolute. Any other white becomes ours.
+            if not np.allclose(chromaticities[6:], 1 / 3, atol=0.001):
+                gains = (_BRADFORD @ target.sum(axis=1)) / (_BRADFORD @ source.sum(axis=1))
+                source = np.linalg.solve(_BRADFORD, gains[:, None] * _BRADFORD @ source)
+            matrix = np.linalg.solve(target, source)
+    except (ValueError, ArithmeticError) as error:
+        raise ProfileError("its chromaticities are impossible") from error
+    if not np.isfinite(matrix).all():
+        raise ProfileError("its chromaticities are impossible")
+    return _by_formula(color, np.empty((3, 0)), matrix)
+
+
+def _to_xyz(chromaticities: tuple[float, ...]) -> NDArray[Any]:
+    x, y = np.reshape(chromaticities, (4, 2)).T
+    xyz = np.array([x, y, 1 - x - y])
+    return np.asarray(xyz[:, :3] * np.linalg.solve(xyz[:, :3], xyz[:, 3] / y[3]))
 
 
 def inks_to_srgb(inks: NDArray[Any]) -> NDArray[Any]:
@@ -79,8 +106,8 @@ def _curve(tag: bytes) -> NDArray[Any]:
     if tag[:4] != b"para":  # 10.18
         raise ValueError("not a curve")
     (kind,) = struct.unpack_from(">H", tag, 8)
-    numbers = np.frombuffer(tag, ">i4", (1, 3, 4, 5, 7)[kind], 12) / 65536
-    g, a, b, c, d, e, f = [*numbers, *[1, 1, 0, 0, 0, 0, 0][len(numbers) :]]
+    numbers = [fixed / 65536 for fixed in struct.unpack_from(f">{(1, 3, 4, 5, 7)[kind]}i", tag, 12)]
+    g, a, b, c, d, e, f = numbers + [1, 1, 0, 0, 0, 0, 0][len(numbers) :]
     power = np.maximum(a * x + b, 0) ** g
     return np.asarray(power + c if kind < 3 else np.where(x >= d, power + e, c * x + f)).clip(0, 1)
 

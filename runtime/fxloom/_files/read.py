@@ -8,9 +8,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fxloom._files.decode import Stored, decode
+from fxloom._files.decode import decode
 from fxloom._files.picture import Picture
-from fxloom._files.profiles import ProfileError, apply_profile, inks_to_srgb
+from fxloom._files.profiles import ProfileError, apply_chromaticities, apply_profile, inks_to_srgb
+from fxloom._files.stored import Stored
 from fxloom._limits import require_texture
 from fxloom._problems import FxloomError, UsageError, suggest
 
@@ -57,10 +58,10 @@ def _require_file(path: Path) -> None:
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:
-        names = sorted(other.name for other in path.parent.glob("*"))
-        hint = suggest(path.name, names) if path.parent.is_dir() else f"; there is no folder {path.parent}"
-        # Without a near name, a list of whatever else lies in the folder would be no help.
-        raise FxloomError("no such file" + ("" if hint.startswith("; choose") else hint)) from None
+        if not path.parent.is_dir():
+            raise FxloomError(f"no such file; there is no folder {path.parent}") from None
+        names = sorted(other.name for other in path.parent.glob("*") if other != path)
+        raise FxloomError(f"no such file{suggest(path.name, names, list_all=False)}") from None
     except ValueError:
         raise FxloomError("no file can have this name") from None
     if not stat.S_ISREG(mode):
@@ -80,11 +81,13 @@ def _develop(stored: Stored, colorspace: Colorspace) -> Picture:
 
     srgb = colorspace == "srgb" or (colorspace == "auto" and not floating)
     converted = None
-    if stored.profile and colorspace == "auto":
-        try:
+    try:
+        if colorspace == "auto" and stored.profile:
             converted = apply_profile(stored.profile, color, notices)
-        except ProfileError as error:
-            notices.append(f"its colour profile was ignored, because {error}")
+        elif colorspace == "auto" and stored.chromaticities:
+            converted = apply_chromaticities(stored.chromaticities, color)
+    except ProfileError as error:
+        notices.append(f"its colour profile was ignored, because {error}")
     if converted is not None:
         pixels, srgb = _rgba(converted, alpha), converted.dtype.kind != "f"
     elif stored.cmyk:

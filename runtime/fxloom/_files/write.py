@@ -1,10 +1,13 @@
 """Write pixels in the picture format that a path's extension names."""
 
+import shutil
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -83,6 +86,15 @@ def _premultiplied(pixels: NDArray[Any]) -> NDArray[Any]:
 
 
 def _openimageio(plugin: str, settings: dict[str, int | str], path: Path, pixels: NDArray[Any]) -> None:
+    if str(path).isprintable():
+        _encode_to(plugin, settings, path, pixels)
+        return
+    with TemporaryDirectory() as folder:  # OpenImageIO takes only names that are valid Unicode.
+        _encode_to(plugin, settings, Path(folder, path.name), pixels)
+        shutil.copyfile(Path(folder, path.name), path)
+
+
+def _encode_to(plugin: str, settings: dict[str, int | str], path: Path, pixels: NDArray[Any]) -> None:
     import OpenImageIO as oiio
 
     height, width, channels = pixels.shape
@@ -93,14 +105,22 @@ def _openimageio(plugin: str, settings: dict[str, int | str], path: Path, pixels
     if file is None:
         raise OSError(oiio.geterror())
     written = file.open(str(path), spec) and file.write_image(pixels)
-    if not (file.close() and written):
-        raise OSError(file.geterror().partition("\n")[0])
+    closed, complaint = file.close(), file.geterror()
+    # OpenImageIO reports success when the disk fills up. If it did, there is no room for more either.
+    with path.open("ab") as probe:
+        size = probe.tell()
+        probe.write(bytes(4096))
+        probe.truncate(size)
+    if not (written and closed):
+        raise OSError(complaint.partition("\n")[0])
 
 
 def _pillow(plugin: str, settings: dict[str, int | str], path: Path, pixels: NDArray[Any]) -> None:
     from PIL import Image
 
-    Image.fromarray(pixels).save(path, plugin, **settings)
+    encoded = BytesIO()  # Given a file, Pillow does not notice a write that falls short.
+    Image.fromarray(pixels).save(encoded, plugin, **settings)
+    path.write_bytes(encoded.getbuffer())
 
 
 def _bmp(path: Path, pixels: NDArray[Any]) -> None:
