@@ -1,8 +1,9 @@
 """Gaussian blur, in the same time whatever its width.
 
-A wide blur is a narrow blur of a smaller picture. The picture is halved until sigma is 2.5 to 5 texels, blurred
-there across and down, and read back with the GPU's filter. Halving and reading back blur a little themselves,
-so their variance comes off the kernel's. The level is chosen each frame, so sigma can move without a compile.
+A wide blur is a narrow blur of a smaller picture. The picture is halved until sigma is 2.5 to 5 texels,
+blurred there across and down, and read back with the GPU's filter. Halving and reading back blur a little
+themselves, so their variance comes off the kernel's. The level is chosen each frame, so sigma can move
+without a compile.
 """
 
 from fxloom.node import (
@@ -47,7 +48,7 @@ _FORMATS: dict[str, Format] = {"float": "r32f", "vec2": "rg32f"}
 
 @node("Filter", synonyms=("gaussian", "soften", "smooth"))
 def blur(image: Number = port("#808080"), sigma: Float = port(4, 0, 100, uniform=True)) -> Number:
-    """A Gaussian blur of `sigma` canvas pixels, with the edges clamped. Colours are weighted by their alpha."""
+    """A Gaussian blur of `sigma` canvas pixels, with the edges clamped. Colours are weighted by alpha."""
     format = _FORMATS.get(image.type, "rgba32f")
     width = clamp(sigma * zoom(), 0, _LEAST_SIGMA * 2 ** (_LEVELS + 1))
     level = chosen = rasterize(image, format=format)

@@ -43,7 +43,7 @@ def square_uv() -> Expr:
 
 
 def lattice(position: Expr, scale: Expr, tile: Expr) -> tuple[Expr, Expr]:
-    """A position in cells, and the cells after which they repeat. To tile, a whole number must fit each way."""
+    """A position in cells, and the cells after which they repeat. To tile, whole cells must fit."""
     cells = maximum(floor(abs(scale) * aspect() + 0.5), 1)
     return position * select(tile, cells / aspect(), scale), select(tile, cells, _ENDLESS)
 

@@ -1,7 +1,7 @@
 """A field of stars.
 
-The canvas is a grid with about twice as many cells as stars. The cells are shuffled, and the first `count` get
-a star, somewhere wholly inside. So the number is exact, no two touch, and a pixel need look only at its cell.
+The canvas is a grid with about twice as many cells as stars. The cells are shuffled, and the first `count`
+get a star, wholly inside. So the number is exact, no two touch, and a pixel need look only at its cell.
 """
 
 from fxloom.node import (

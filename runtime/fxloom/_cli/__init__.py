@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 
 from cyclopts import App, CycloptsError, Parameter
@@ -23,9 +23,15 @@ app = App(
     version=lambda: version("fxloom"),
     default_parameter=Parameter(negative=(), json_list=False),
 )
-for order, command in enumerate(
-    (render.render, check.check, info.info, nodes.nodes, gallery.gallery, doctor.doctor)
-):
+_COMMANDS: list[Callable[..., int | None]] = [
+    render.render,
+    check.check,
+    info.info,
+    nodes.nodes,
+    gallery.gallery,
+    doctor.doctor,
+]
+for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order)
 
 

@@ -47,10 +47,10 @@ def harmless_faults(stage: Stage) -> list[Problem]:
 
 def misspelt_keys(document: Document) -> list[Problem]:
     """Unknown keys are kept without a word, unless they look like a slip."""
-    found = [(key, Place(document.path), ("canvas", "layout")) for key in document.extra]
-    found += [(key, Place(document.path), tuple(CANVAS_DEFAULTS)) for key in document.canvas]
+    found = [(key, Place(document.path), ["canvas", "layout"]) for key in document.extra]
+    found += [(key, Place(document.path), list(CANVAS_DEFAULTS)) for key in document.canvas]
     for id, node in document.nodes.items():
-        found += [(key, Place(document.path, id), ("inputs",)) for key in node.extra]
+        found += [(key, Place(document.path, id), ["inputs"]) for key in node.extra]
     return [
         Problem(f"the key {key!r} is ignored{near}", place, "notice")
         for key, place, known in found

@@ -73,7 +73,8 @@ def compile_goal(graph: FlatGraph, goal: Goal, shelf: Shelf, fits: Fits) -> Comp
     if not is_drawable(field):
         raise FxloomError(f"it gives a {wire_type(type(field))}, which is not a picture", place)
     depth = _depth(goal, traced.pictures, shelf)
-    colors = [_encoded(field, depth is not None), select(is_finite(field), 0.0, 1.0)]
+    encoded = _encoded(field, depth is not None)
+    colors = [encoded, select(is_finite(encoded), 0.0, 1.0)]
     images = rasters([(Draw(0), colors)], [_FORMATS[depth], "r8"])
     playback, notices = lower_images(traced, images, goal, place)
     notices = [*traced.notices, *notices]
@@ -113,7 +114,7 @@ def _encoded(field: Expr, integer: bool) -> Expr:
 
 
 def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) -> Compiled | None:
-    """The same Plan with the values and pictures of another graph, or None if that needs a trace of its own."""
+    """The same Plan with the values and pictures of another graph, or None if that needs a new trace."""
     values, files = dict(compiled.values), dict[str, PictureFile]()
     for id in compiled.trace.outputs if graph is not compiled.graph else ():
         old, new = compiled.graph[id], graph.get(id)
@@ -128,9 +129,9 @@ def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) ->
             before, after = (_literal(node, port, name) for node in (old, new))
             if isinstance(before, PictureFile) and isinstance(after, PictureFile):
                 files[name] = after
-            elif before is None or port.setting or id not in compiled.trace.live:
-                return None
-            elif keep_live(before, name, {}) != keep_live(after, name, values):
+                continue
+            live = before is not None and not port.setting and id in compiled.trace.live
+            if not live or keep_live(before, name, {}) != keep_live(after, name, values):
                 return None
     pictures = {
         name: replace(use, file=files.get(use.file._name, use.file))

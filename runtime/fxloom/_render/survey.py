@@ -69,7 +69,7 @@ def passes_of(shot: Shot, with_shaders: bool = False) -> list[dict[str, Any]]:
     for when, task in tasks:
         for job in task.jobs(inputs, shot.pictures)[0]:
             work = job.work
-            entry = {
+            entry: dict[str, Any] = {
                 "when": "once" if work.targets in once else when,
                 "size": job.size,
                 "format": work.formats[0],

@@ -1,0 +1,105 @@
+"""What holds for the whole library. A new node is covered without a line here, unless it needs a file."""
+
+import json
+import re
+from contextlib import suppress
+
+import numpy as np
+import pytest
+
+import fxloom
+from fxloom._registry import node_types
+from fxloom._render.stage import Renderer
+from graphing import graph, node, picture, reference, shot, sprite, wire, write
+
+TYPES = node_types()
+CANVAS = {"size": [37, 23]}
+TIME = 0.07
+MAIN_INPUTS = ("color", "number", "field", "feedback", "any")
+
+
+def required_inputs(name, folder):
+    if name == "group":
+        return {"graph": str(write(folder / "inner.json", graph(out=node("output", value="#336699"))))}
+    return {}
+
+
+def outputs_of(name):
+    return list(TYPES[name].outputs) or ["out"]
+
+
+def alone(name, output, inputs, **others):
+    return graph(CANVAS, **others, it=node(name, **inputs), image=node("output", value=wire(f"it.{output}")))
+
+
+def in_use(name, output, inputs):
+    """With its defaults a node may fold to a constant. Here its first input varies, so its shader runs."""
+    ports = [p for p in TYPES[name].inputs.values() if not (p.setting or p.uniform or p.many)]
+    if not ports or name in ("parameter", "group"):
+        return alone(name, output, inputs)
+    first = ports[0]
+    if first.type in MAIN_INPUTS:
+        return alone(name, output, {first.name: wire("source"), **inputs}, source=picture(sprite()))
+    if first.type == "float" and first.min in (0, None) and first.max in (1, None):
+        return alone(name, output, {first.name: wire("source"), **inputs}, source=node("noise", scale=3))
+    return alone(name, output, inputs)
+
+
+def assert_matches_reference(made):
+    pixels, finite = made.draw(TIME)
+    assert finite
+    expected = reference(made, TIME)
+    if made.compiled.type == "color":  # Filtering leaves the colour under a clear pixel ill-defined.
+        pixels, expected = (np.dstack([p[..., :3] * p[..., 3:], p[..., 3]]) for p in (pixels, expected))
+    # A pixel on a hard edge may round to either side.
+    assert np.isclose(pixels, expected, rtol=2e-3, atol=2e-3).all(axis=2).mean() >= 0.99
+
+
+def modes():
+    for name, type in sorted(TYPES.items()):
+        yield pytest.param(name, {}, id=name)
+        for port in type.inputs.values():
+            others = port.options[1:9] if port.options and not port.setting else port.options
+            for option in others if port.type != "bool" else [not port.default]:
+                if option != port.default and name != "parameter":
+                    yield pytest.param(name, {port.name: option}, id=f"{name}-{port.name}={option}")
+
+
+@pytest.mark.parametrize("name", sorted(TYPES))
+def test_a_node_is_documented_renders_as_numpy_does_and_survives_saving(name, tmp_path):
+    type = TYPES[name]
+    assert re.fullmatch(r"[a-z][a-z0-9_]*", name)
+    assert type.category.istitle()
+    assert type.summary.endswith(".")
+    for output in outputs_of(name):
+        content = alone(name, output, required_inputs(name, tmp_path))
+        made = shot(content)
+        assert_matches_reference(made)
+
+        first, second = tmp_path / "first.json", tmp_path / "second.json"
+        fxloom.load(write(tmp_path / "typed.json", content)).save(first)
+        fxloom.load(first).save(second)
+        assert first.read_bytes() == second.read_bytes()
+        assert set(json.loads(first.read_bytes())["nodes"]["it"]["inputs"]) >= set(type.ports())
+        assert np.array_equal(fxloom.load(second).render(time=TIME, dtype="float32"), made.draw(TIME)[0])
+
+
+@pytest.mark.parametrize(("name", "mode"), list(modes()))
+def test_a_node_at_work_in_any_mode_matches_numpy(name, mode, tmp_path):
+    for output in outputs_of(name):
+        content = in_use(name, output, {**required_inputs(name, tmp_path), **mode})
+        assert_matches_reference(shot(content, Renderer(all_live=True)))
+
+
+@pytest.mark.parametrize("name", sorted(TYPES))
+def test_zero_negative_and_huge_values_give_a_finite_picture_or_an_error(name, tmp_path):
+    renderer, failures = Renderer(all_live=True), []
+    for port in TYPES[name].inputs.values():
+        if port.type not in ("float", "int", "vec2", "vec3", "vec4", "number") or port.many or port.options:
+            continue
+        for value in (0, -1, -1_000_000_000, 1_000_000_000):
+            content = in_use(name, outputs_of(name)[0], {**required_inputs(name, tmp_path), port.name: value})
+            with suppress(fxloom.FxloomError):
+                if not shot(content, renderer).draw(TIME)[1]:
+                    failures.append((port.name, value))
+    assert failures == ([("b", 0)] if name == "divide" else [])
