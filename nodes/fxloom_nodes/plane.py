@@ -1,0 +1,32 @@
+"""2D positions: the origin at the canvas's centre, y up, in canvas heights."""
+
+import math
+
+from fxloom.node import Expr, Value, canvas, convert, cos, lift, mod, sin, vector
+
+
+def aspect() -> Expr:
+    """The canvas's size in canvas heights."""
+    return vector(canvas().x / canvas().y, 1)
+
+
+def to_plane(uv: Value) -> Expr:
+    """A uv as a 2D position."""
+    return (convert(uv, "vec2") - 0.5) * (aspect() * (1, -1))
+
+
+def from_plane(position: Value) -> Expr:
+    """A 2D position as a uv."""
+    return convert(position, "vec2") * ((1, -1) / aspect()) + 0.5
+
+
+def direction(degrees: Value) -> Expr:
+    """The unit vector at an angle counter-clockwise from the right."""
+    radians = mod(lift(degrees), 360) * (math.pi / 180)
+    return vector(cos(radians), sin(radians))
+
+
+def rotated(vector_: Value, degrees: Value) -> Expr:
+    """A vector turned counter-clockwise, where y is up."""
+    v, turn = convert(vector_, "vec2"), direction(degrees)
+    return vector(v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x)
