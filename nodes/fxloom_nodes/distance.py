@@ -1,0 +1,121 @@
+"""The distance to a mask's edge, by jump flooding (Rong and Tan, 2006).
+
+Each pixel beside the edge is seeded with the point of the edge that is nearest to it. Then every pixel looks
+at eight others, half as far away in each pass, and keeps the nearest seed that any of them knows.
+"""
+
+from fxloom.node import (
+    Draw,
+    Expr,
+    Value,
+    buffered,
+    ceil,
+    clamp,
+    dot,
+    fetch,
+    floor,
+    iteration,
+    length,
+    log,
+    maximum,
+    minimum,
+    mix,
+    nonzero,
+    normalize,
+    pixel_art,
+    power,
+    previous,
+    raster,
+    rasterize,
+    resolution,
+    select,
+    smoothstep,
+    step,
+    to_image,
+    uv,
+    vector,
+    zoom,
+)
+
+_NOWHERE = (-1e6, -1e6)
+_AXES = ((1, 0), (-1, 0), (0, 1), (0, -1))
+_AROUND = (*_AXES, (1, 1), (-1, 1), (1, -1), (-1, -1))
+
+
+def signed_distance(mask: Expr, reach: Value | None = None) -> Expr:
+    """Canvas pixels to where a float mask crosses 0.5, negative inside. The canvas's border is no edge.
+
+    The result is clamped to `reach`, which is the same at every pixel: halving it saves a pass.
+    Without one, it is clamped to the canvas's diagonal, which is what a mask with no edge gives.
+    """
+    diagonal = length(resolution()) / zoom()
+    limit = diagonal if reach is None else maximum(reach, 0)
+    cover = rasterize(select(pixel_art(), step(0.5, mask), mask), format="r32f")
+    seeds = raster(Draw(vector(_seed(cover), 0, 0)), format="rg32f")
+
+    jumps = ceil(log(minimum(limit, diagonal) * zoom() + 2) / log(2))
+    jump = floor(power(2, jumps - 1 - iteration()) + 0.5)
+    flood = Draw(vector(_nearest_seed(previous(), jump), 0, 0))
+    flooded = raster(flood, format="rg32f", repeat=jumps, start=seeds)
+
+    # One more look at the neighbours mends nearly all that jumping missed.
+    distance = minimum(length(_nearest_seed(flooded, 1) - _here()) / zoom(), limit)
+    return buffered(select(fetch(cover, _here()).x >= 0.5, -distance, distance), format="r32f")
+
+
+def _here() -> Expr:
+    return to_image(uv()) * resolution()
+
+
+def _beside(image: Expr, offset: Value) -> Expr:
+    return fetch(image, clamp(_here() + offset, 0.5, resolution() - 0.5))
+
+
+def _seed(cover: Expr) -> Expr:
+    """The nearest point of the edge, if that passes between this pixel and a neighbour."""
+
+    def at(x: int, y: int) -> Expr:
+        return _beside(cover, (x, y)).x
+
+    slope = vector(0, 0)
+    for x, y in _AROUND:  # Scharr's weights, which favour no direction.
+        slope += at(x, y) * vector(x, y) * (3 if x and y else 10)
+    normal, own = normalize(slope), at(0, 0)
+
+    best, crossing = vector(2), vector(0, 0)
+    for x, y in _AXES:
+        other = at(x, y)
+        along = _crossing(at(-x, -y), own, other, at(2 * x, 2 * y), abs(dot(normal, (x, y))))
+        # On a staircase both axes tie. The two sides choose differently, so that every step has its seed.
+        rank = along + (select(own >= 0.5, 1e-3, -1e-3) if y else 0)
+        better = (abs(step(0.5, own) - step(0.5, other)) > 0.5) & (rank < best)
+        best, crossing = select(better, rank, best), select(better, along * vector(x, y), crossing)
+
+    # Across a line one pixel wide the slope says nothing, and the crossing itself has to do.
+    height = dot(normal, crossing)
+    foot = select(~pixel_art() & (abs(height) > 0.6 * length(crossing)), normal * height, crossing)
+    return select(best < 2, _here() + foot, _NOWHERE)
+
+
+def _crossing(behind: Expr, own: Expr, other: Expr, beyond: Expr, facing: Expr) -> Expr:
+    """How far from `own` towards `other` four values in a row pass 0.5.
+
+    An antialiased edge rises within one pixel, faster than a line between two pixels does, and to miss that
+    makes an outline ripple. So where the mask goes all the way from 0 to 1, the value is read as coverage.
+    """
+    own_is_nearer = abs(own - 0.5) < abs(other - 0.5)
+    span = abs(select(own_is_nearer, other - behind, beyond - own))
+    sharp = smoothstep(0.9, 1, span) * step(span, 1.001)
+    rise = nonzero(abs(other - own))
+    rise = mix(rise, maximum(rise, facing), sharp)
+    return select(own_is_nearer, abs(own - 0.5) / rise, 1 - abs(other - 0.5) / rise)
+
+
+def _nearest_seed(seeds: Expr, jump: Value) -> Expr:
+    nearest = fetch(seeds, _here()).xy
+    least = dot(nearest - _here(), nearest - _here())
+    for direction in _AROUND:
+        seed = _beside(seeds, vector(*direction) * jump).xy
+        squared = dot(seed - _here(), seed - _here())
+        nearest, least = select(squared < least, seed, nearest), minimum(squared, least)
+    return nearest
