@@ -18,6 +18,7 @@ from fxloom._problems import NOWHERE, FxloomError, Place, located, suggest
 VERSION = 1
 PARAMETER, OUTPUT, GROUP = "parameter", "output", "group"
 """The node types that make a graph a function: its arguments, its results, and calls of other graphs."""
+REROUTE = "reroute"
 
 CANVAS_DEFAULTS: Mapping[str, Any] = {
     "size": "auto",
@@ -34,6 +35,10 @@ class Node:
     type: str
     inputs: Mapping[str, Any] = field(default_factory=dict)
     extra: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def muted(self) -> bool:
+        return self.extra.get("muted") is True and self.type not in (PARAMETER, OUTPUT)
 
 
 @dataclass(frozen=True)

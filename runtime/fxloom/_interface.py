@@ -1,13 +1,15 @@
-"""The node types that make a graph a function: `parameter`, `output` and `group`."""
+"""The node types that make a graph a function: `parameter`, `output` and `group`; and those that only pass
+a wire on."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, get_args
 
-from fxloom._document import GROUP, OUTPUT, PARAMETER
+from fxloom._document import GROUP, OUTPUT, PARAMETER, REROUTE
 from fxloom._lang.draw import Filter, Wrap
 from fxloom._lang.expr import Expr
 from fxloom._lang.site import Colorspace, picture
+from fxloom._lang.typed import converts
 from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port, completed
 from fxloom._problems import FxloomError, suggest
 from fxloom._registry import NodeType, node_types, register
@@ -47,6 +49,25 @@ def _shape_parameter(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
         more = [_choice("colorspace", Colorspace), _choice("filter", Filter), _choice("wrap", Wrap)]
         output = "color"
     return replace(base, inputs={**base.inputs, **_ports(value, *more)}, outputs={"out": output})
+
+
+@dataclass(frozen=True)
+class _Bypass:
+    outputs: tuple[tuple[str, str], ...]
+
+    def __call__(self, value: Any) -> dict[str, Any]:
+        def fits(type: str) -> bool:
+            return type == "any" or (
+                isinstance(value, Expr) and (type in OPEN_TYPES or converts(value.type, type))
+            )
+
+        return {name: value if fits(type) else 0 for name, type in self.outputs}
+
+
+def bypass(type: NodeType) -> NodeType:
+    """A muted node. Each output gives the one input, or 0 where that is of a type that does not fit."""
+    function = _Bypass(tuple(type.outputs.items()))
+    return replace(type, name="muted", function=function, inputs=_ports(Port("value", "any")))
 
 
 register(
@@ -92,5 +113,16 @@ register(
         _ports(Port("graph", "file", setting=True, required=True)),
         {},
         ("subgraph", "macro"),
+    )
+)
+register(
+    NodeType(
+        REROUTE,
+        "Flow",
+        "A bend in a wire. It passes on whatever it is given.",
+        lambda value: value,
+        _ports(Port("value", "any")),
+        {"out": "any"},
+        ("knot", "dot", "redirect", "pass through"),
     )
 )

@@ -2,11 +2,11 @@
 
 import inspect
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, Union, get_args, get_origin, get_type_hints
 
 from fxloom._lang.expr import Expr
 from fxloom._lang.site import PictureFile
@@ -115,6 +115,18 @@ DEFAULTS: dict[str, Any] = {
 }
 
 
+class Ports(NamedTuple):
+    """The ports that a node works out from its settings. A type is a wire's name, such as `vec2`."""
+
+    inputs: Mapping[str, tuple[str, Any]]
+    """Each one's type, and its default or `port(...)`."""
+    outputs: Mapping[str, str]
+
+
+def described(name: str, type: str, default: Any) -> Port:
+    return completed(replace(default if isinstance(default, Port) else port(default), name=name, type=type))
+
+
 def wire_type(value_class: type) -> str:
     """The name of the wire that carries a library's own class of record."""
     return value_class.__name__.lower()
@@ -158,6 +170,8 @@ def read_signature(function: Callable[..., Any]) -> tuple[dict[str, Port], dict[
         base = default if isinstance(default, Port) else port(default)
         inputs[name] = completed(_typed(replace(base, name=name.removesuffix("_")), hints[name]))
     result = hints.get("return", Expr)
+    if get_origin(result) is dict:
+        return inputs, {"out": "field"}
     named = get_type_hints(result, include_extras=True) if _is_named_tuple(result) else {"out": result}
     return inputs, {name: _typed(port(), hint).type for name, hint in named.items()}
 

@@ -10,8 +10,8 @@ from typing import Any, ParamSpec, TypeVar
 
 from fxloom import _literals
 from fxloom._lang.expr import Expr
-from fxloom._ports import Port, read_signature
-from fxloom._problems import Problem
+from fxloom._ports import Port, Ports, described, read_signature
+from fxloom._problems import FxloomError, Problem
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -49,18 +49,36 @@ def register(node_type: NodeType) -> None:
 
 
 def node(
-    category: str, *, name: str | None = None, synonyms: tuple[str, ...] = ()
+    category: str,
+    *,
+    name: str | None = None,
+    synonyms: tuple[str, ...] = (),
+    ports: Callable[..., Ports] | None = None,
 ) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Make a typed function a node. Its signature gives the ports, and its docstring the help.
 
     The node's type is the function's name, less a trailing underscore. Other nodes can still call it.
+    `ports` takes some of its settings by name and gives further inputs, and the outputs, of one node. The
+    function then takes those as keywords, and returns a dict.
     """
+
+    def reshape(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
+        assert ports
+        own = ports(**{key: setting(key) for key in inspect.signature(ports).parameters})
+        for taken in own.inputs.keys() & base.ports().keys():
+            raise FxloomError(f"an input cannot be named {taken!r}")
+        inputs = {key: described(key, *port) for key, port in own.inputs.items()}
+        return replace(base, inputs={**base.inputs, **inputs}, outputs=dict(own.outputs))
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:
         inputs, outputs = read_signature(function)
         type_name = name or function.__name__.removesuffix("_")
         doc = inspect.getdoc(function) or ""
-        register(NodeType(type_name, category, doc, function, inputs, outputs, synonyms))
+        register(
+            NodeType(
+                type_name, category, doc, function, inputs, outputs, synonyms, reshape if ports else None
+            )
+        )
         signature = inspect.signature(function)
 
         @wraps(function)

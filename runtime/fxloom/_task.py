@@ -58,6 +58,10 @@ class Task:
                     groups += [[draw.count, *(sampler.image for sampler in made.samplers)], made.uniforms]
         self._program = scalar.program(groups)
 
+    def shaders(self) -> list[tuple[DrawCall, Shader]]:
+        """Every shader that any inputs could call for."""
+        return [pair for work, shaders, _ in self._passes for pair in zip(work.draws, shaders, strict=True)]
+
     def jobs(self, inputs: scalar.Inputs, pictures: Mapping[str, Picture]) -> tuple[list[Job], list[Any]]:
         """The passes that these inputs call for, in order; and each root, as numbers or a texture's name."""
         values = self._program(inputs, pictures)

@@ -47,7 +47,16 @@ from fxloom._lang.maths import (
 )
 from fxloom._lang.reading import buffered, inside, rasterize
 from fxloom._lang.scope import bind, loop, shared, variable
-from fxloom._lang.site import Colorspace, PictureFile, inspect_pictures, notice, picture, state
+from fxloom._lang.site import (
+    Colorspace,
+    PictureFile,
+    inspect_pictures,
+    natural_size,
+    notice,
+    picture,
+    state,
+    table,
+)
 from fxloom._lang.space import (
     canvas,
     coverage,
@@ -64,6 +73,7 @@ from fxloom._lang.space import (
     zoom,
 )
 from fxloom._lang.typed import convert, dot, lift, mat4, rgba, select, vector
+from fxloom._lang.usercode import glsl_function
 from fxloom._ports import (
     Bool,
     Color,
@@ -74,6 +84,7 @@ from fxloom._ports import (
     Gradient,
     Int,
     Number,
+    Ports,
     Vec2,
     Vec3,
     Vec4,
@@ -84,7 +95,7 @@ from fxloom._registry import node
 
 # fmt: off
 __all__ = [  # noqa: RUF022  By topic.
-    "node", "port", "notice", "FxloomError",
+    "node", "port", "Ports", "notice", "FxloomError",
     "Expr", "Value", "Bool", "Int", "Float", "Vec2", "Vec3", "Vec4", "Color", "Number", "Field", "Feedback",
     "Gradient", "Curve", "PictureFile", "Colorspace", "Filter", "Wrap", "Format",
     "lift", "convert", "vector", "rgba", "mat4", "split", "each", "select", "equal",
@@ -94,7 +105,8 @@ __all__ = [  # noqa: RUF022  By topic.
     "to_srgb", "from_srgb", "premultiply", "unpremultiply",
     "variable", "bind", "loop", "shared", "state",
     "uv", "screen", "pixel", "time", "canvas", "resolution", "zoom", "texel", "margin", "pixel_art",
-    "picture", "inspect_pictures", "buffered", "rasterize", "to_image", "from_image", "inside",
+    "picture", "natural_size", "inspect_pictures", "table", "glsl_function",
+    "buffered", "rasterize", "to_image", "from_image", "inside",
     "Mesh", "Draw", "raster", "sample", "fetch", "size_of",
     "instance", "interpolate", "iteration", "previous",
 ]

@@ -108,6 +108,8 @@ def cost(expr: Expr) -> int:
     uniforms = sum(WIDTH.get(a.type, 0) for a in expr._args if a._op != "constant" and on_cpu(a))
     if expr._op == "call":
         own_cost = _function_cost(expr._data)
+    elif expr._op == "code":
+        own_cost = len(expr._data[0]._pieces)
     elif expr._op in ("sample", "fetch"):
         own_cost = _READ_COST
     elif expr._op in ("construct", "swizzle", "variable", "constant"):

@@ -12,6 +12,7 @@ from typing import Any
 
 from fxloom import _document, _limits, _literals
 from fxloom._document import GROUP, OUTPUT, PARAMETER, Document, Node, brief
+from fxloom._interface import bypass
 from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, located, suggest
 from fxloom._registry import NodeType, default_value, node_types
@@ -173,6 +174,9 @@ class _Expansion:
             except FxloomError as error:
                 self.nodes[name] = FlatNode(place, error=error, depth=depth)
                 continue
+            if node.muted:
+                self.nodes[name] = FlatNode(place, bypass(type), _passed_on(type, inputs), depth=depth)
+                continue
             if node.type == GROUP:
                 self.add(self.library.group(document, id), f"{name}/", inputs)
                 continue
@@ -220,9 +224,16 @@ class _Expansion:
             port = self.library.group(document, id).default_output or port
         if port not in type.outputs:
             raise FxloomError(f"the node {id!r} has no output {port!r}{suggest(port, type.outputs)}", place)
-        if type.name == GROUP:
+        if type.name == GROUP and not document.nodes[id].muted:
             return Wire(flat_id(port, f"{flat_id(id, prefix)}/"), "out", place)
         return Wire(flat_id(id, prefix), port, place)
+
+
+def _passed_on(type: NodeType, inputs: Mapping[str, Input]) -> dict[str, Input]:
+    """The input of a muted node: the first wire that it has."""
+    ports = (port for port in type.inputs.values() if not port.setting and port.type != "feedback")
+    wires = (item for port in ports for item in items(inputs.get(port.name, ())) if isinstance(item, Wire))
+    return {"value": first} if (first := next(wires, None)) else {}
 
 
 def split_source(source: str, ids: Mapping[str, object]) -> tuple[str, str]:

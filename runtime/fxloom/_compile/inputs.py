@@ -7,7 +7,7 @@ from typing import Any
 
 from fxloom import _keyframes, _literals
 from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written, items
-from fxloom._document import OUTPUT, PARAMETER
+from fxloom._document import OUTPUT, PARAMETER, REROUTE
 from fxloom._lang.expr import WIDTH, Expr, Rate, make
 from fxloom._lang.site import PictureFile
 from fxloom._lang.typed import convert, converts, wider
@@ -92,7 +92,7 @@ class Arguments:
         item: Input | None = wire
         while isinstance(item, Wire):
             id, source = item.node, self._graph[item.node]
-            if source.type is None or source.type.name not in (PARAMETER, OUTPUT):
+            if source.type is None or source.type.name not in (PARAMETER, OUTPUT, REROUTE):
                 raise FxloomError(
                     f"this is a setting: it takes a value or a parameter, not {source.place.node!r}"
                 )

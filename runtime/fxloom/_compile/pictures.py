@@ -65,12 +65,15 @@ def _same(a: NDArray[Any], b: NDArray[Any]) -> bool:
 
 
 def _identity(file: PictureFile) -> Any:
-    if not isinstance(file._source, Path):
-        return file._name
-    with suppress(OSError):
-        status = file._source.stat()
-        return file._source, status.st_ino, status.st_mtime_ns, status.st_size
-    return file._source
+    return (file._source, stamp(file._source)) if isinstance(file._source, Path) else file._name
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """What changes when a file does."""
+    with suppress(OSError, ValueError):
+        status = path.stat()
+        return status.st_ino, status.st_mtime_ns, status.st_size
+    return ()
 
 
 def canvas_picture(graph: FlatGraph) -> PictureFile | None:

@@ -4,15 +4,20 @@ Feedback is traced to a fixed point. A node is first given None for what has not
 the last round made of it, until a round changes nothing. Interning makes that test exact.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from fxloom._compile.expand import FlatGraph, FlatNode, Wire, find
 from fxloom._compile.inputs import Arguments, Values
 from fxloom._compile.order import order, upstream
-from fxloom._compile.pictures import PictureUse, Shelf
+from fxloom._compile.pictures import PictureUse, Shelf, stamp
 from fxloom._document import PARAMETER
+from fxloom._files.picture import Picture
 from fxloom._lang import site
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.site import Colorspace, Inspection, PictureFile, State
@@ -34,6 +39,9 @@ class Trace:
     states: dict[str, State] = field(default_factory=dict)
     stateful: set[str] = field(default_factory=set)
     pictures: dict[str, PictureUse] = field(default_factory=dict)
+    tables: dict[str, Picture] = field(default_factory=dict)
+    files: dict[Path, Any] = field(default_factory=dict)
+    """The other files that nodes were given, and the stamp that each had."""
     inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
     values: Values = field(default_factory=dict)
     live: set[str] = field(default_factory=set)
@@ -86,7 +94,7 @@ class _Round:
         self._arguments = Arguments(graph, self._output_of)
         self.result = Trace(values=self._arguments.values, frozen=self._arguments.frozen)
         self.guesses: list[tuple[Wire, Any]] = []
-        self._id, self._place, self._states = "", Place(), 0
+        self._id, self.place, self._states = "", Place(), 0
         self._made: list[Expr] = []
 
     def _output_of(self, wire: Wire) -> Any:
@@ -106,7 +114,7 @@ class _Round:
             w.node not in self.result.outputs and ports[name].type != "feedback" for name, w in node.wires()
         ):
             return
-        self._id, self._place, self._states, self._made = id, node.place, 0, []
+        self._id, self.place, self._states, self._made = id, node.place, 0, []
         if live := live or (node.type.name == PARAMETER and node.depth == 0):
             self.result.live.add(id)
         token = site.current.set(self)
@@ -126,10 +134,12 @@ class _Round:
     def _run(self, node: FlatNode, live: bool) -> dict[str, Any]:
         assert node.type
         arguments = self._arguments.of(self._id, node, node.type.inputs, live)
+        self.result.files.update({path: stamp(path) for path in arguments.values() if isinstance(path, Path)})
         try:
             returned = node.type.function(**arguments)
             types = node.type.outputs
             values = returned if hasattr(returned, "_fields") else [returned]
+            values = [returned[name] for name in types] if isinstance(returned, Mapping) else values
             return {name: _as(types[name], node, value) for name, value in zip(types, values, strict=True)}
         except FxloomError:
             raise
@@ -144,6 +154,9 @@ class _Round:
         size = canvas() if fits else make("input", "vec2", (), f"{name}:size")
         return make("picture", "image", (size,), name), picture.srgb
 
+    def add_table(self, name: str, pixels: NDArray[np.float32]) -> None:
+        self.result.tables[name] = Picture(pixels, srgb=False, deep=False)
+
     def name_state(self) -> str:
         self._states += 1
         return f"{self._id}:state:{self._states}"
@@ -154,10 +167,10 @@ class _Round:
         self._made += [state.initial, state.next]
 
     def notice(self, message: str) -> None:
-        self.result.notices.append(Problem(message, self._place, "notice"))
+        self.result.notices.append(Problem(message, self.place, "notice"))
 
     def inspect(self, picture_name: str, inspection: Inspection) -> None:
-        self.result.inspections.append((picture_name, inspection, self._place))
+        self.result.inspections.append((picture_name, inspection, self.place))
 
 
 def _as(type: str, node: FlatNode, value: Any) -> Any:

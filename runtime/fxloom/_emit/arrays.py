@@ -116,6 +116,8 @@ class _Moment:
                 return _texels(args[0], args[1], "clamp")
             case "sample":
                 return _sample(args[0], args[1], *data)
+            case "code":
+                raise NotImplementedError("a user's own GLSL has no NumPy meaning")
             case "call":
                 return self.evaluate([data.body], dict(zip(data.parameters, args, strict=True)))[0]
         return _primitive(op)(*args)

@@ -9,7 +9,12 @@ import numpy as np
 from fxloom._lang.expr import WIDTH, Expr
 from fxloom._lang.ops import OPS
 from fxloom._lang.scope import Function, loop_parts, loop_results
+from fxloom._lang.usercode import GlslFunction
 from fxloom._lang.walk import operands, postorder
+from fxloom._problems import Place
+
+LINES_AN_AUTHOR = 100_000
+"""A user's text is numbered from a multiple of this, so that a driver's message tells whose it is."""
 
 _INLINE_LENGTH = 56
 _UNNAMED = ("constant", "swizzle", "column")
@@ -18,7 +23,7 @@ _NAMES_ITS_OPERANDS = ("select", "and", "or", "loop")
 
 
 def type_name(type: str) -> str:
-    return "vec4" if type == "color" else type
+    return {"color": "vec4", "image": "sampler2D"}.get(type, type)
 
 
 def literal(expr: Expr) -> str:
@@ -40,10 +45,13 @@ def literal(expr: Expr) -> str:
 class Writer:
     """Writes one shader stage. `leaf` spells what the stage is given, and None for anything else."""
 
-    def __init__(self, leaf: Callable[[Expr], str | None], stem: Callable[[Expr], str]) -> None:
-        self._leaf, self._stem = leaf, stem
+    def __init__(
+        self, leaf: Callable[[Expr], str | None], stem: Callable[[Expr], str], authors: list[Place]
+    ) -> None:
+        self._leaf, self._stem, self._authors = leaf, stem, authors
         self._count = 0
         self._functions: dict[Function, str] = {}
+        self._included: list[GlslFunction] = []
         self.definitions: list[str] = []
 
     def block(self, roots: Sequence[Expr], known: dict[Expr, str]) -> tuple[list[str], list[str]]:
@@ -116,6 +124,8 @@ class Writer:
                 return f"textureLod({listed}, 0.0)"
             case "call":
                 return f"{self._define(expr._data)}({listed})"
+            case "code":
+                return f"{self._include(*expr._data)}({listed})"
         raise NotImplementedError(f"{op} has no GLSL spelling")
 
     def _loop(self, expr: Expr, known: dict[Expr, str]) -> list[str]:
@@ -145,6 +155,30 @@ class Writer:
             head = f"{type_name(function.body.type)} {name}({parameters}) {{"
             self.definitions += [head, *indent([*lines, f"return {result};"]), "}", ""]
         return self._functions[function]
+
+    def _include(self, function: GlslFunction, output: str, author: Place) -> str:
+        """Add a user's text, and a function for each of its outputs. Gives the name of one of those."""
+        if function not in self._included:
+            self._included.append(function)
+            self._authors.append(author)
+            prefix = f"own{len(self._included)}x"
+            start = f"#line {len(self._authors) * LINES_AN_AUTHOR + 1}"
+            undefine = [f"#undef {macro}" for macro in function._macros]
+            self.definitions += [start, function._text(prefix), "", *undefine, "#line 1", ""]
+            names = {each.name: f"a{index}" for index, each in enumerate(function._arguments)}
+            takes = ", ".join(f"{type_name(each.type)} {names[each.name]}" for each in function.inputs)
+            spare = [
+                f"{type_name(each.type)} {names[each.name]};"
+                for each in function._arguments
+                if each.is_output
+            ]
+            call = f"{prefix}{function._name}({', '.join(names.values())});"
+            for index, each in enumerate(function.outputs):
+                body = [f"{call} return {names[each.name]};" if each.name in names else f"return {call}"]
+                head = f"{type_name(each.type)} fx_{prefix}{index}({takes}) {{"
+                self.definitions += [head, *indent([*spare, *body]), "}", ""]
+        outputs = [each.name for each in function.outputs]
+        return f"fx_own{self._included.index(function) + 1}x{outputs.index(output)}"
 
 
 def identifier(text: str) -> str:

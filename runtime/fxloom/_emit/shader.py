@@ -47,6 +47,8 @@ class Shader:
     """`image0`, `image1` and so on."""
     attributes: tuple[str, ...]
     """The mesh's attributes, by location."""
+    authors: tuple[Place, ...]
+    """The nodes whose own GLSL is in it."""
 
     @cached_property
     def digest(self) -> bytes:
@@ -64,7 +66,14 @@ def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None) -> Shader
         raise FxloomError(message, draw.place)
     fragment = link.fragment(keep, colors, draw.state.mesh is not None)
     vertex_text = link.vertex(vertex) if draw.state.mesh else _COVER_TARGET
-    return Shader(vertex_text, fragment, tuple(link.floats), tuple(link.samplers), tuple(link.attributes))
+    return Shader(
+        vertex_text,
+        fragment,
+        tuple(link.floats),
+        tuple(link.samplers),
+        tuple(link.attributes),
+        tuple(link.authors),
+    )
 
 
 class _Link:
@@ -77,18 +86,26 @@ class _Link:
         self.floats: list[Expr] = []
         self.samplers: dict[Sampler, int] = {}
         self.attributes: dict[str, str] = {}
+        self.authors: list[Place] = []
 
     def lift_out(self, roots: Sequence[Expr]) -> list[Expr]:
         """The roots with per-frame values as uniforms and images as samplers."""
         done: dict[Expr, Expr] = {}
-        for expr in postorder(roots, lambda e: () if on_cpu(e) else e._args[e._op in ("sample", "fetch") :]):
+
+        def children(expr: Expr) -> list[Expr]:
+            return [] if on_cpu(expr) else [arg for arg in expr._args if arg.type != "image"]
+
+        def slot(image: Expr, reader: Expr) -> Expr:
+            sampler = Sampler(image, *(reader._data if reader._op == "sample" else ()))
+            return make("texture", "image", (), self.samplers.setdefault(sampler, len(self.samplers)))
+
+        for expr in postorder(roots, children):
             if on_cpu(expr):
                 done[expr] = expr if expr._op == "constant" else self._uniform(expr)
-            elif expr._op in ("sample", "fetch"):
-                slot = self.samplers.setdefault(Sampler(expr._args[0], *expr._data or ()), len(self.samplers))
-                done[expr] = make(expr._op, "vec4", (make("texture", "image", (), slot), done[expr._args[1]]))
             else:
-                done[expr] = rebuild(expr, [done[arg] for arg in expr._args])
+                done[expr] = rebuild(
+                    expr, [slot(a, expr) if a.type == "image" else done[a] for a in expr._args]
+                )
             if (owner := self._owners.get(expr)) and owner.node:
                 self._stems.setdefault(done[expr], f"{identifier(owner.node)}_")
         self.floats += [lift(0)] * (-len(self.floats) % 4)
@@ -111,7 +128,7 @@ class _Link:
                 return self._varyings.setdefault(expr, f"varying{len(self._varyings)}")
             return "gl_FragCoord.xy" if expr._op == "fragment" else _given(expr)
 
-        writer = Writer(leaf, lambda expr: self._stems.get(expr, "v"))
+        writer = Writer(leaf, lambda expr: self._stems.get(expr, "v"), self.authors)
         lines, (kept, *results) = writer.block([keep, *colors], {})
         lines += [] if is_constant(keep, 1) else [f"if (!({kept})) discard;"]
         lines += [f"color{index} = {result};" for index, result in enumerate(results)]
@@ -127,7 +144,7 @@ class _Link:
                 return f"{type_name(expr.type)}(0.0)"
             return "gl_InstanceID" if expr._op == "attribute" else _given(expr)
 
-        writer = Writer(leaf, lambda expr: self._stems.get(expr, "v"))
+        writer = Writer(leaf, lambda expr: self._stems.get(expr, "v"), self.authors)
         # Row 0 of every image is its top, which OpenGL takes for the bottom.
         lines, (place, *values) = writer.block([position * (1, -1, 1, 1), *self._varyings], {})
         lines += [f"{name} = {value};" for name, value in zip(self._varyings.values(), values, strict=True)]

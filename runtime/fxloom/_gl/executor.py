@@ -39,6 +39,10 @@ class Executor:
     ) -> dict[str, Held]:
         while self._let_go:
             self._pool.release(self._let_go.popleft())
+        if task not in self._latest:  # Also what is skipped now, so that no later value has to wait.
+            for call, shader in task.shaders():
+                with located(call.place):
+                    self._drawer.programs.get(shader)
         keys = self._keys(jobs, given)
         self._latest[task] = set(keys.values())
         keep: set[bytes | None] = set().union(*self._latest.values())

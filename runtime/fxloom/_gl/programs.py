@@ -1,12 +1,14 @@
 """Compiled programs, cached by their text."""
 
+import re
 from collections import OrderedDict
 from dataclasses import dataclass
 
 from OpenGL import GL
 
+from fxloom._emit.glsl import LINES_AN_AUTHOR
 from fxloom._emit.shader import Shader
-from fxloom._problems import FxloomError
+from fxloom._problems import NOWHERE, FxloomError
 
 CAPACITY = 2048
 
@@ -48,8 +50,22 @@ def _link(shader: Shader) -> Program:
     if not GL.glGetProgramiv(program, GL.GL_LINK_STATUS):
         log = log or GL.glGetProgramInfoLog(program)
         GL.glDeleteProgram(program)
-        raise FxloomError(f"the driver refused a shader: {log.decode(errors='replace').strip()}")
+        raise _refusal(log.decode(errors="replace").strip(), shader)
     GL.glUseProgram(program)
     for unit in range(len(shader.samplers)):
         GL.glUniform1i(GL.glGetUniformLocation(program, f"image{unit}"), unit)
     return Program(program, *(GL.glGetUniformLocation(program, name) for name in ("u", "iteration")))
+
+
+def _refusal(log: str, shader: Shader) -> FxloomError:
+    """The first error, on the node and the line of the user's text that it lies in."""
+    # Mesa writes 0:12(5): error: …, NVIDIA 0(12) : error C1008: …, and the others ERROR: 0:12: …
+    for text in log.splitlines():
+        found = re.search(r"\d[:(](\d+)(?:\(\d+\)|\))? ?: (?:(?:preprocessor )?error[^:]*: )?(.*)", text)
+        if found and "error" in text.lower():
+            author, line = divmod(int(found[1]), LINES_AN_AUTHOR)
+            if 0 < author <= len(shader.authors):
+                message = re.sub(r"\bown\d+x", "", found[2])
+                return FxloomError(f"line {line}: {message}", shader.authors[author - 1].at("code"))
+    place = shader.authors[0] if shader.authors else NOWHERE
+    return FxloomError(f"the driver refused a shader: {log}", place)

@@ -135,6 +135,7 @@ _LEAST_RATE = {
     "picture": Rate.FRAME,
     "texture": Rate.GPU,
     "sample": Rate.GPU,
+    "code": Rate.GPU,
     "attribute": Rate.GPU,
     "iteration": Rate.GPU,
     "uniform": Rate.GPU,

@@ -1,19 +1,22 @@
 """What a node can ask of the trace that it is part of: pictures, state and notices."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from numpy.typing import NDArray
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
+from fxloom import _limits
 from fxloom._lang.color import from_srgb
 from fxloom._lang.draw import Draw, Filter, Format, Wrap, raster, whole_size
 from fxloom._lang.expr import Expr, Rate, Value, make
 from fxloom._lang.reading import inside, loaded, read, stored
-from fxloom._lang.space import margin, to_image, uv
+from fxloom._lang.space import canvas, margin, to_image, uv
 from fxloom._lang.typed import convert, lift, rgba, select, wider
 from fxloom._lang.walk import postorder
 from fxloom._problems import FxloomError, Place
@@ -41,6 +44,10 @@ class State:
 
 
 class Site(Protocol):
+    place: Place
+
+    def add_table(self, name: str, pixels: NDArray[np.float32]) -> None: ...
+
     def open_picture(self, file: PictureFile, colorspace: Colorspace) -> tuple[Expr, bool]:
         """The file's image, and whether it is sRGB-encoded."""
 
@@ -72,6 +79,28 @@ def picture(
         return value
     in_margin = (margin().x > 0) & ~inside(uv())
     return select(in_margin, convert((0, 0, 0, 0), value.type), value)
+
+
+def table(rows: ArrayLike) -> Expr:
+    """Numbers of the node's own, as (height, width, 4), in an image to `fetch` or `sample`."""
+    pixels = np.array(rows, np.float32, order="C")
+    if pixels.shape[2:] != (4,) or not pixels.size:
+        raise FxloomError(f"a table must have the shape (height, width, 4), not {pixels.shape}")
+    height, width, _ = pixels.shape
+    _limits.require_texture(width, height, 16)
+    name = f"table:{width}:{blake2b(pixels.data, digest_size=16).hexdigest()}"
+    current.get().add_table(name, pixels)
+    return make("picture", "image", (lift((width, height)),), name)
+
+
+def natural_size(field: Expr) -> Expr:
+    """The size in pixels of the first picture file that a field reads. If it reads none, the canvas's."""
+    return next((each._args[0] for each in _pictures_in(field)), canvas())
+
+
+def _pictures_in(field: Expr) -> Iterator[Expr]:
+    """A table's size is a constant, and a file's is not."""
+    return (e for e in postorder([field]) if e._op == "picture" and e._args[0]._op != "constant")
 
 
 def state(
@@ -127,6 +156,5 @@ def notice(message: str) -> None:
 
 def inspect_pictures(field: Expr, inspection: Inspection) -> None:
     """Look over the stored pixels of each picture in a field. What `inspection` returns is a notice."""
-    for expr in postorder([field]):
-        if expr._op == "picture":
-            current.get().inspect(expr._data, inspection)
+    for each in _pictures_in(field):
+        current.get().inspect(each._data, inspection)

@@ -11,7 +11,7 @@ from fxloom._compile.cut import BUDGET
 from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written
 from fxloom._compile.inputs import Values, input_name, keep_live
 from fxloom._compile.lower import lower
-from fxloom._compile.pictures import PictureUse, Shelf
+from fxloom._compile.pictures import PictureUse, Shelf, stamp
 from fxloom._compile.trace import Trace, trace
 from fxloom._files.picture import Picture
 from fxloom._lang.color import to_srgb
@@ -58,7 +58,8 @@ class Compiled:
     pictures: Mapping[str, PictureUse]
 
     def load_pictures(self, shelf: Shelf) -> dict[str, Picture]:
-        return {name: shelf.get(use.file, use.colorspace) for name, use in self.pictures.items()}
+        files = {name: shelf.get(use.file, use.colorspace) for name, use in self.pictures.items()}
+        return files | self.trace.tables
 
 
 Fits = Callable[[PictureFile], bool]
@@ -115,6 +116,8 @@ def _encoded(field: Expr, integer: bool) -> Expr:
 
 def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) -> Compiled | None:
     """The same Plan with the values and pictures of another graph, or None if that needs a new trace."""
+    if any(stamp(path) != known for path, known in compiled.trace.files.items()):
+        return None
     values, files = dict(compiled.values), dict[str, PictureFile]()
     for id in compiled.trace.outputs if graph is not compiled.graph else ():
         old, new = compiled.graph[id], graph.get(id)

@@ -1,0 +1,52 @@
+"""The user's own code as a node."""
+
+from fxloom.node import (
+    Draw,
+    Expr,
+    Ports,
+    bind,
+    canvas,
+    convert,
+    glsl_function,
+    node,
+    raster,
+    time,
+    to_image,
+    uv,
+    zoom,
+)
+
+_TEMPLATE = """\
+// The last function's arguments are this node's inputs.
+color ripple(vec2 uv, float time, color tint = color(1, 0.4, 0.1, 1), float rings = 6) {
+    float wave = 0.5 + 0.5 * cos(6.2831853 * (rings * distance(uv, vec2(0.5)) - time));
+    return color(tint.rgb * wave, tint.a);
+}
+"""
+_GIVEN = {("uv", "vec2"): uv(), ("time", "float"): time(), ("canvas", "vec2"): canvas()}
+
+
+def _ports(code: str) -> Ports:
+    function = glsl_function(code)
+    inputs = {
+        name: ("color" if type == "image" else type, _GIVEN.get((name, type)) if default is None else default)
+        for name, type, default, _ in function.inputs
+    }
+    return Ports(inputs, {each.name: each.type for each in function.outputs})
+
+
+@node("Flow", synonyms=("code", "custom function", "shader", "script"), ports=_ports)
+def glsl(code: str = _TEMPLATE, **inputs: Expr) -> dict[str, Expr]:
+    """Your own GLSL 3.30 function. Its arguments are the inputs, and its result the output.
+
+    The last function in `code` is the one called. Its arguments can be `float`, `int`, `bool`, `vec2`,
+    `vec3`, `vec4` or `color` (a vec4 in linear light), each with an optional `= default`; `out` arguments are
+    further outputs. `vec2 uv`, `float time` and `vec2 canvas` need no wire. A `sampler2D` argument takes a
+    colour, drawn to a texture that can be read anywhere.
+    """
+    function = glsl_function(code)
+    for each in function.inputs:
+        if each.type == "image":
+            on_canvas = bind(convert(inputs[each.name], "vec4"), uv=to_image(uv()))
+            inputs[each.name] = raster(Draw(on_canvas), size=canvas() * zoom())
+    return function(**inputs)

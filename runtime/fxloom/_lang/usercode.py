@@ -1,0 +1,180 @@
+"""A user's own GLSL as one typed call, which is never folded or run on the CPU.
+
+The text is read only as far as its tokens: to find the last function's signature, and to rename what it
+declares so that it cannot clash with the rest of the shader. Every token stays on its line.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from fxloom import _limits
+from fxloom._lang import site
+from fxloom._lang.expr import Expr, Type, Value, make
+from fxloom._lang.typed import convert
+from fxloom._problems import FxloomError, suggest
+
+MAX_LENGTH = 90_000
+_TYPES: dict[str, Type] = {
+    "float": "float",
+    "int": "int",
+    "bool": "bool",
+    "vec2": "vec2",
+    "vec3": "vec3",
+    "vec4": "vec4",
+    "color": "color",
+    "sampler2D": "image",
+}
+_TOKEN = re.compile(
+    r"(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))|(?P<name>[A-Za-z_]\w*)|\.?\d(?:[eE][-+]|[\w.])*|\n|[ \t]+|.",
+    re.DOTALL | re.ASCII,
+)
+_QUALIFIERS = ("in", "const", "highp", "mediump", "lowp")
+_DIRECTIVES = ("define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif")
+_CLOSERS = {"(": ")", "{": "}", "[": "]"}
+
+
+class Argument(NamedTuple):
+    name: str
+    type: Type
+    default: Any
+    """As a graph file spells it, or None."""
+    is_output: bool
+
+
+class _Token(NamedTuple):
+    piece: int
+    text: str
+    line: int
+    depth: int
+
+
+@dataclass(frozen=True)
+class GlslFunction:
+    """The last function of some GLSL text."""
+
+    inputs: tuple[Argument, ...]
+    outputs: tuple[Argument, ...]
+    """What it returns, as `out`, and then its `out` arguments."""
+    _arguments: tuple[Argument, ...]
+    _name: str
+    _pieces: tuple[str, ...]
+    _declared: frozenset[str]
+    _macros: tuple[str, ...]
+
+    def __call__(self, /, **values: Value) -> dict[str, Expr]:
+        args = tuple(convert(values[each.name], each.type) for each in self.inputs)
+        place = site.current.get().place
+        return {each.name: make("code", each.type, args, (self, each.name, place)) for each in self.outputs}
+
+    def _text(self, prefix: str) -> str:
+        """The user's text, with `prefix` before each name that it declares."""
+        pieces, before = [], ""
+        for piece in self._pieces:
+            swizzle = before == "." and re.fullmatch("[xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4}", piece)
+            pieces.append(prefix + piece if piece in self._declared and not swizzle else piece)
+            before = piece
+        return "".join(pieces)
+
+
+@lru_cache(maxsize=256)
+def glsl_function(source: str) -> GlslFunction:
+    """Read GLSL text. Calling the result with its inputs by name gives its outputs by name.
+
+    Beyond GLSL 3.30 it takes the type `color`, a vec4 that is a colour, and `= default` after an argument.
+    """
+    _limits.require(len(source), MAX_LENGTH, "the code is {} characters long")
+    found = _TOKEN.finditer(re.sub("\r\n?", "\n", source).lstrip("\ufeff").replace("\xa0", " "))
+    pieces = ["\n" * match[0].count("\n") + " " if match["comment"] else match[0] for match in found]
+    macros: list[str] = []
+    tokens = list(_significant(pieces, macros))
+    declared, entry = set(), None
+    for at, (before, token, after) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
+        if before.text == "color" and (token.text.isidentifier() or token.text == "("):
+            pieces[before.piece] = "vec4"
+        follows_type = before.text.isidentifier() or before.text == ","
+        if token.depth == 0 and follows_type and token.text.isidentifier() and after.text in "(=;[,{":
+            declared.add(token.text)
+            entry = at if after.text == "(" and before.text != "," else entry
+    if entry is None:
+        raise FxloomError("the code needs a function, such as: float brightness(color c) { return c.g; }")
+    result, name, _, *rest = tokens[entry:]
+    arguments = tuple(_arguments(rest[: next(at for at, t in enumerate(rest) if t.depth == 0)], pieces))
+    returned = () if result.text == "void" else (Argument("out", _type(result), None, True),)
+    outputs = (*returned, *(each for each in arguments if each.is_output))
+    if not outputs or any(each.type == "image" for each in outputs):
+        raise FxloomError(f"line {name.line}: {name.text} must return a value, or have an out argument")
+    inputs = tuple(each for each in arguments if not each.is_output)
+    return GlslFunction(
+        inputs, outputs, arguments, name.text, tuple(pieces), frozenset(declared), tuple(macros)
+    )
+
+
+def _significant(pieces: list[str], macros: list[str]) -> Iterator[_Token]:
+    """The tokens outside directives. Refuses what could reach past the user's own text."""
+    line, open_ifs, opened = 1, [], list[tuple[str, int]]()
+    directive: list[str] | None = None
+    for index, text in enumerate(pieces):
+        if text.isspace():
+            line += text.count("\n")
+            directive = None if "\n" in text and pieces[index - 1] != "\\" else directive
+        elif not (text.isascii() and text.isprintable()) or text in "\"'`$@":
+            raise FxloomError(f"line {line}: GLSL has no character {text!r}")
+        elif directive is not None or text == "#":
+            directive = [] if directive is None else [*directive, text]
+            if len(directive) == 1 and text not in _DIRECTIVES:
+                raise FxloomError(f"line {line}: leave out #{text}; the code is part of a larger shader")
+            if directive in (["if"], ["ifdef"], ["ifndef"]):
+                open_ifs.append(line)
+            elif directive == ["endif"] and open_ifs:
+                open_ifs.pop()
+            elif directive[:-1] == ["define"]:
+                macros.append(text)
+        elif text == "uniform":
+            raise FxloomError(f"line {line}: make the uniform an argument of the last function")
+        else:
+            if text in _CLOSERS.values() and (not opened or _CLOSERS[opened.pop()[0]] != text):
+                raise FxloomError(f"line {line}: this {text} does not match the bracket before it")
+            yield _Token(index, text, line, len(opened))
+            opened += [(text, line)] if text in _CLOSERS else []
+    if unclosed := [*opened, *(("#if", at) for at in open_ifs)]:
+        raise FxloomError(f"line {unclosed[-1][1]}: this {unclosed[-1][0]} is never closed")
+
+
+def _arguments(tokens: list[_Token], pieces: list[str]) -> Iterator[Argument]:
+    """Each argument in a signature. Defaults are taken out of `pieces`."""
+    groups: list[list[_Token]] = [[]]
+    for token in tokens:
+        if token.text == "," and token.depth == 1:
+            groups.append([])
+        elif token.text not in (*_QUALIFIERS, "void"):
+            groups[-1].append(token)
+    for group in filter(None, groups):
+        is_output = group[0].text == "out"
+        words = group[is_output:]
+        if len(words) < 2 or (len(words) > 2 and words[2].text != "=") or not words[1].text.isidentifier():
+            raise FxloomError(f"line {group[0].line}: write each argument as [out] type name [= default]")
+        for token in words[2:]:
+            pieces[token.piece] = ""
+        yield Argument(words[1].text, _type(words[0]), _default(words[3:]), is_output)
+
+
+def _type(token: _Token) -> Type:
+    if token.text not in _TYPES:
+        raise FxloomError(f"line {token.line}: a port cannot be a {token.text}{suggest(token.text, _TYPES)}")
+    return _TYPES[token.text]
+
+
+def _default(tokens: list[_Token]) -> Any:
+    text = "".join(token.text for token in tokens)
+    if text in ("", "true", "false"):
+        return text == "true" if text else None
+    try:
+        numbers = [float(part.rstrip("f")) for part in re.sub(r"^\w+\((.*)\)$", r"\1", text).split(",")]
+    except ValueError:
+        raise FxloomError(
+            f"line {tokens[0].line}: a default must be plain numbers, as in vec2(1, 0)"
+        ) from None
+    return numbers[0] if len(numbers) == 1 else tuple(numbers)
