@@ -1,19 +1,41 @@
-"""HSV and Oklab."""
+"""Colour spaces: sRGB, HSV, HSL and Oklab."""
+
+import math
+from collections.abc import Callable
+from typing import Literal, NamedTuple
 
 from fxloom.node import (
+    Color,
     Expr,
+    Float,
+    Vec3,
+    atan2,
     clamp,
+    cos,
     dot,
     fract,
+    from_srgb,
+    length,
     maximum,
     minimum,
+    node,
     nonzero,
+    port,
     power,
+    rgba,
     select,
     shared,
     sign,
+    sin,
+    split,
+    to_srgb,
     vector,
 )
+
+Space = Literal["srgb", "linear"]
+"""The numbers that an adjustment works on: those in the file, as a paint program does, or light."""
+Model = Literal["srgb", "linear", "hsv", "hsl", "oklab", "oklch"]
+Matrix = tuple[tuple[float, float, float], ...]
 
 # Björn Ottosson, "A perceptual color space for image processing" (2020).
 _RGB_TO_LMS = (
@@ -38,7 +60,7 @@ _LMS_TO_RGB = (
 )
 
 
-def times(rows: tuple[tuple[float, float, float], ...], column: Expr) -> Expr:
+def times(rows: Matrix, column: Expr) -> Expr:
     return vector(*(dot(row, column) for row in rows))
 
 
@@ -68,3 +90,78 @@ def to_hsv(rgb: Expr) -> Expr:
 def from_hsv(hsv: Expr) -> Expr:
     pure = clamp(abs(fract(hsv.x + vector(0, 2 / 3, 1 / 3)) * 6 - 3) - 1)
     return hsv.z * (1 + hsv.y * (pure - 1))
+
+
+def luminance(linear: Expr) -> Expr:
+    """Rec. 709."""
+    return dot((0.2126, 0.7152, 0.0722), linear.rgb)
+
+
+def tone(value: Expr) -> Expr:
+    """How light a colour looks, as the sRGB value of the grey that matches it. Of data, the mean of RGB."""
+    if value.type == "color":
+        return to_srgb(luminance(value))
+    parts = split(value)[:3]
+    return dot(vector(*parts), 1) / len(parts)
+
+
+def encode(color: Expr, space: Space) -> Expr:
+    return to_srgb(color) if space == "srgb" else color.rgb
+
+
+def decode(rgb: Expr, space: Space) -> Expr:
+    return from_srgb(rgb) if space == "srgb" else rgb
+
+
+def adjusted(value: Expr, space: Space, change: Callable[[Expr], Expr]) -> Expr:
+    """Change a colour's RGB in a space, and keep its alpha. Anything else is data, changed as it is."""
+    if value.type != "color":
+        return change(value)
+    return rgba(decode(change(encode(value, space)), space), value.a)
+
+
+class Coordinates(NamedTuple):
+    out: Vec3
+    alpha: Float
+
+
+@node("Color", synonyms=("rgb to hsv", "rgb to hsl", "linear to srgb", "separate hsv", "oklab", "convert"))
+def to_color_space(color: Color = port("#e8843c"), space: Model = "hsv") -> Coordinates:
+    """A colour's three coordinates in a colour space, and its alpha.
+
+    Hues are in degrees, from 0 up to 360, and a grey has hue 0. `hsv` and `hsl` describe the sRGB values, as
+    a colour picker does. `oklab` is lightness, a and b; `oklch` is lightness, chroma and hue.
+    """
+    if space == "srgb" or space == "linear":
+        return Coordinates(encode(color, space), color.a)
+    if space in ("oklab", "oklch"):
+        lab = to_oklab(color.rgb)
+        chroma = length(lab.yz)
+        hue = select(chroma > 1e-5, fract(atan2(lab.z, lab.y) / math.tau) * 360, 0)
+        return Coordinates(lab if space == "oklab" else vector(lab.x, chroma, hue), color.a)
+    hue, saturation, value = split(to_hsv(to_srgb(color)))
+    if space == "hsv":
+        return Coordinates(vector(hue * 360, saturation, value), color.a)
+    lightness = value * (1 - saturation / 2)
+    room = minimum(lightness, 1 - lightness)
+    saturation = select(abs(room) > 1e-6, (value - lightness) / nonzero(room), 0)
+    return Coordinates(vector(hue * 360, saturation, lightness), color.a)
+
+
+@node("Color", synonyms=("hsv to rgb", "hsl to rgb", "srgb to linear", "combine hsv", "oklab", "convert"))
+def from_color_space(
+    value: Vec3 = port((25, 0.75, 0.9)), alpha: Float = port(1, 0, 1), space: Model = "hsv"
+) -> Color:
+    """The colour at three coordinates in a colour space, as `to_color_space` gives them."""
+    x, y, z = split(value)
+    if space == "srgb" or space == "linear":
+        return rgba(decode(value, space), alpha)
+    if space == "oklab":
+        return rgba(from_oklab(value), alpha)
+    if space == "oklch":
+        hue = fract(z / 360) * math.tau
+        return rgba(from_oklab(vector(x, y * cos(hue), y * sin(hue))), alpha)
+    if space == "hsv":
+        return rgba(from_srgb(from_hsv(vector(x / 360, y, z))), alpha)
+    pure = from_hsv(vector(x / 360, 1, 1))
+    return rgba(from_srgb(z + y * minimum(z, 1 - z) * (2 * pure - 1)), alpha)

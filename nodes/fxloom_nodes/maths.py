@@ -1,6 +1,32 @@
 """Arithmetic and ranges. Each works on floats, vectors and colours; a colour keeps its alpha."""
 
-from fxloom.node import Bool, Number, clamp, mix, node, nonzero, port, select, smoothstep
+from typing import Literal
+
+from fxloom.node import (
+    Bool,
+    Expr,
+    Number,
+    ceil,
+    clamp,
+    each,
+    equal,
+    floor,
+    fract,
+    log,
+    maximum,
+    minimum,
+    mix,
+    mod,
+    node,
+    nonzero,
+    port,
+    power,
+    select,
+    sign,
+    smoothstep,
+    sqrt,
+    step,
+)
 
 
 @node("Maths", synonyms=("plus", "sum"))
@@ -53,3 +79,136 @@ def remap(
     """Carry a value from one range to another. With `clamp` it stays inside the new range."""
     t = (value - from_low) / nonzero(from_high - from_low)
     return select(clamp_, clamp(t), t) * (to_high - to_low) + to_low
+
+
+@node("Maths", name="clamp", synonyms=("saturate", "limit", "clip"))
+def clamp_node(
+    value: Number = port(0.5), low: Number = port(0, 0, 1), high: Number = port(1, 0, 1)
+) -> Number:
+    """Keep a value between `low` and `high`. Where they are crossed, `high` wins."""
+    return clamp(value, low, high)
+
+
+@node("Maths", name="step", synonyms=("cutoff", "greater than"))
+def step_node(value: Number = port(0.5), edge: Number = port(0.5, 0, 1)) -> Number:
+    """0 below `edge`, and 1 from there on."""
+    return each(lambda x, at: step(at, x), value, edge)
+
+
+@node("Maths", name="minimum", synonyms=("min", "smaller", "least"))
+def minimum_node(a: Number = port(0.5), b: Number = port(1)) -> Number:
+    """The smaller of `a` and `b`."""
+    return minimum(a, b)
+
+
+@node("Maths", name="maximum", synonyms=("max", "larger", "greatest"))
+def maximum_node(a: Number = port(0.5), b: Number = port(0)) -> Number:
+    """The larger of `a` and `b`."""
+    return maximum(a, b)
+
+
+@node("Maths", synonyms=("abs", "magnitude"))
+def absolute(value: Number = port(-0.5)) -> Number:
+    """A value without its sign."""
+    return abs(value)
+
+
+@node("Maths", synonyms=("minus", "opposite", "flip sign"))
+def negate(value: Number = port(-0.5)) -> Number:
+    """−value."""
+    return -value
+
+
+@node("Maths", name="sign", synonyms=("signum",))
+def sign_node(value: Number = port(0.5)) -> Number:
+    """−1 for a negative value, 1 for a positive one and 0 for zero."""
+    return sign(value)
+
+
+@node("Maths", name="power", synonyms=("pow", "exponent", "exp", "gamma", "square"))
+def power_node(value: Number = port(0.5), exponent: Number = port(2, 0, 8)) -> Number:
+    """`value` to the power of `exponent`.
+
+    Where there is no real answer it gives 0: for a negative value to a fractional power, and for 0 to a
+    negative one. The result stays within ±10³⁰.
+    """
+    return each(_real_power, value, exponent)
+
+
+def _real_power(x: Expr, y: Expr) -> Expr:
+    size = minimum(power(maximum(abs(x), 1e-37), y), 1e30)
+    parity = mod(y, 2)
+    if_negative = select(equal(parity, 0), 1.0, select(equal(parity, 1), -1.0, 0.0))
+    return size * select(x > 0, 1.0, select(x < 0, if_negative, equal(y, 0)))
+
+
+@node("Maths", synonyms=("sqrt", "root"))
+def square_root(value: Number = port(0.25)) -> Number:
+    """The square root. A negative value gives 0."""
+    return sqrt(maximum(value, 0))
+
+
+@node("Maths", synonyms=("log", "log2", "log10", "ln"))
+def logarithm(value: Number = port(2), base: Number = port(2, 2, 10)) -> Number:
+    """The power that `base` must be raised to, to give `value`. Where there is none it gives 0."""
+
+    def real_log(x: Expr, b: Expr) -> Expr:
+        ratio = log(maximum(x, 1e-37)) / nonzero(log(maximum(b, 1e-37)))
+        return select((x > 0) & (b > 0) & ~equal(b, 1), ratio, 0)
+
+    return each(real_log, value, base)
+
+
+@node("Maths", name="fract", synonyms=("frac", "fraction", "sawtooth"))
+def fract_node(value: Number = port(1.5)) -> Number:
+    """What is left above the whole number below: 0.25 for 1.25, and 0.75 for −1.25."""
+    return fract(value)
+
+
+@node("Maths", synonyms=("mod", "fmod", "remainder", "wrap", "repeat", "ping-pong", "triangle wave"))
+def modulo(
+    value: Number = port(0.75),
+    period: Number = port(0.5, 0, 4),
+    mode: Literal["repeat", "remainder", "ping_pong"] = "repeat",
+) -> Number:
+    """Wrap a value round, so that it stays between 0 and `period`.
+
+    `repeat` runs on unchanged through zero, as GLSL's mod does. `remainder` keeps the sign of the value, as
+    C's fmod does. `ping_pong` rises to `period` and falls back. A period of 0 gives 0.
+    """
+
+    def wrap(x: Expr, p: Expr) -> Expr:
+        if mode == "remainder":
+            return sign(x) * _wrapped(abs(x), abs(p))
+        return _wrapped(x, p) if mode == "repeat" else sign(p) * abs(_wrapped(x + p, 2 * p) - p)
+
+    return each(wrap, value, period)
+
+
+def _wrapped(x: Expr, period: Expr) -> Expr:
+    # A GPU divides by way of a reciprocal, so 6 / 3 can fall just short of 2 and leave a whole period.
+    rest = x - period * floor(x / nonzero(period))
+    return select(abs(rest) < abs(period), rest, 0)
+
+
+@node("Maths", name="round", synonyms=("floor", "ceil", "ceiling", "truncate", "snap", "integer"))
+def round_node(
+    value: Number = port(0.6),
+    mode: Literal["nearest", "down", "up", "toward_zero"] = "nearest",
+    step: Number = port(1, 0, 1),
+) -> Number:
+    """Round to a multiple of `step`. Halves go up, and a step of 0 leaves the value as it is."""
+
+    def whole(x: Expr) -> Expr:
+        if mode == "toward_zero":
+            return sign(x) * floor(abs(x))
+        return ceil(x) if mode == "up" else floor(x + 0.5 if mode == "nearest" else x)
+
+    def snap(x: Expr, size: Expr) -> Expr:
+        steps = x / nonzero(size)
+        # 0.3 is three steps of 0.1, though the division says a little more or less.
+        nearest = floor(steps + 0.5)
+        steps = select((abs(steps - nearest) <= abs(steps) * 2e-7) & ~equal(size, 1), nearest, steps)
+        return select(size > 0, whole(steps) * size, x)
+
+    return each(snap, value, abs(step))
