@@ -12,30 +12,29 @@ from fxloom.node import (
     Float,
     Format,
     Number,
-    buffered,
+    Value,
     ceil,
     clamp,
-    convert,
     exp,
+    lift,
     loop,
     maximum,
     minimum,
     node,
+    pixel_art,
     port,
     raster,
-    rasterize,
     resolution,
     sample,
     select,
     size_of,
-    split,
     sqrt,
     to_image,
-    unpremultiply,
     uv,
     vector,
     zoom,
 )
+from fxloom_nodes.neighbors import as_field, format_for, here, keep, read_back
 
 _LEVELS = 12
 _LEAST_SIGMA = 2.5
@@ -43,30 +42,37 @@ _REACH = 3.5
 """In sigmas. Less than 0.05 % of the kernel lies further out."""
 _PAD = 2
 """Texels around each smaller level. The outermost then holds the picture's very edge, as clamping needs."""
-_FORMATS: dict[str, Format] = {"float": "r32f", "vec2": "rg32f"}
 
 
 @node("Filter", synonyms=("gaussian", "soften", "smooth"))
 def blur(image: Number = port("#808080"), sigma: Float = port(4, 0, 100, uniform=True)) -> Number:
     """A Gaussian blur of `sigma` canvas pixels, with the edges clamped. Colours are weighted by alpha."""
-    format = _FORMATS.get(image.type, "rgba32f")
+    return gaussian(image, sigma)
+
+
+def gaussian(field: Expr, sigma: Value, half_size: bool = False) -> Expr:
+    """A field blurred. Blurs of one field share their smaller pictures, so each further one costs little.
+
+    `half_size` never works at full size: that is four times as quick, but blurs by a pixel at the least.
+    """
+    format = format_for(field)
     width = clamp(sigma * zoom(), 0, _LEAST_SIGMA * 2 ** (_LEVELS + 1))
-    level = chosen = rasterize(image, format=format)
-    factor, inner = convert(1, "float"), resolution()
+    level = chosen = keep(field)
+    factor, inner = lift(1), resolution()
     for index in range(1, _LEVELS + 1):
         inner = ceil(inner / 2)
         level = _halved(level, inner, _PAD if index > 1 else 0, format)
-        wide_enough = width >= _LEAST_SIGMA * 2**index
+        wide_enough = True if half_size and index == 1 else width >= _LEAST_SIGMA * 2**index
         chosen, factor = select(wide_enough, level, chosen), select(wide_enough, 2**index, factor)
 
     # Each halving adds 3/4 of a texel squared, and reading back adds a tent's variance.
     spent = select(factor > 1, (factor * factor - 1) / 4 + factor * factor / 6 + 1 / 12, 0)
     rest = sqrt(maximum(width * width - spent, 1e-4)) / factor
-    blurred = _along(_along(chosen, (1, 0), rest, format), (0, 1), rest, format)
-    place = to_image(uv()) * resolution() / factor + select(factor > 1, _PAD, 0)
-    pixel = sample(blurred, place / size_of(blurred))
-    value = unpremultiply(pixel) if image.type == "color" else vector(*split(pixel)[: len(split(image))])
-    return select(width > 0, value, buffered(image, format=format))
+    blurred = select(rest > 0.1, _along(_along(chosen, (1, 0), rest, format), (0, 1), rest, format), chosen)
+    place = here() / factor + select(factor > 1, _PAD, 0)
+    if half_size:
+        return as_field(sample(blurred, place / size_of(blurred)), field)
+    return as_field(read_back(blurred, place, pixel_art() & (factor < 2)), field)
 
 
 def _halved(image: Expr, inner: Expr, padding: int, format: Format) -> Expr:
@@ -81,7 +87,7 @@ def _halved(image: Expr, inner: Expr, padding: int, format: Format) -> Expr:
 
 def _along(image: Expr, axis: tuple[int, int], sigma: Expr, format: Format) -> Expr:
     """One filtered read between two texels weighs both. Each weight is the last times a shrinking ratio."""
-    here, stride = to_image(uv()), axis / size_of(image)
+    place, stride = to_image(uv()), axis / size_of(image)
     first = exp(-0.5 / (sigma * sigma))
     shrink = first * first
 
@@ -89,9 +95,9 @@ def _along(image: Expr, axis: tuple[int, int], sigma: Expr, format: Format) -> E
         far = near * ratio
         weight = near + far
         offset = stride * (2.0 * index + 1 + ratio / (1 + ratio))
-        total += weight * (sample(image, here + offset) + sample(image, here - offset))
+        total += weight * (sample(image, place + offset) + sample(image, place - offset))
         return [total, sum_of_weights + 2 * weight, far * ratio * shrink, ratio * shrink * shrink]
 
     pairs = ceil(minimum(sigma, 2 * _LEAST_SIGMA) * _REACH / 2)
-    total, sum_of_weights, _, _ = loop(pairs, [sample(image, here), 1, first, first * shrink], add_pair)
+    total, sum_of_weights, _, _ = loop(pairs, [sample(image, place), 1, first, first * shrink], add_pair)
     return raster(Draw(total / sum_of_weights), size=size_of(image), format=format)

@@ -4,9 +4,13 @@ Each pixel beside the edge is seeded with the point of the edge that is nearest 
 at eight others, half as far away in each pass, and keeps the nearest seed that any of them knows.
 """
 
+from typing import NamedTuple
+
 from fxloom.node import (
     Draw,
     Expr,
+    Float,
+    Number,
     Value,
     buffered,
     ceil,
@@ -20,9 +24,11 @@ from fxloom.node import (
     maximum,
     minimum,
     mix,
+    node,
     nonzero,
     normalize,
     pixel_art,
+    port,
     power,
     previous,
     raster,
@@ -30,16 +36,32 @@ from fxloom.node import (
     resolution,
     select,
     smoothstep,
+    split,
     step,
-    to_image,
-    uv,
     vector,
     zoom,
 )
+from fxloom_nodes.neighbors import AROUND, AXES, here, slopes
 
 _NOWHERE = (-1e6, -1e6)
-_AXES = ((1, 0), (-1, 0), (0, 1), (0, -1))
-_AROUND = (*_AXES, (1, 1), (-1, 1), (1, -1), (-1, -1))
+
+
+class Distances(NamedTuple):
+    out: Float
+    texture: Float
+
+
+@node("Filter", synonyms=("sdf", "signed distance", "jump flood", "distance transform", "bevel"))
+def distance_field(
+    image: Number = port("#808080"), reach: Float = port(32, 1, 256, uniform=True)
+) -> Distances:
+    """How far each pixel is from the edge of a colour's alpha, or of a mask.
+
+    The edge is where that is 0.5. `out` is in canvas pixels, negative inside, and stops at `reach`.
+    `texture` is the same as games store it: 0.5 on the edge, 1 at `reach` inside and 0 at `reach` outside.
+    """
+    distance = signed_distance(image.a if len(split(image)) == 4 else split(image)[0], maximum(reach, 1e-3))
+    return Distances(distance, 0.5 - 0.5 * distance / maximum(reach, 1e-3))
 
 
 def signed_distance(mask: Expr, reach: Value | None = None) -> Expr:
@@ -59,16 +81,12 @@ def signed_distance(mask: Expr, reach: Value | None = None) -> Expr:
     flooded = raster(flood, format="rg32f", repeat=jumps, start=seeds)
 
     # One more look at the neighbours mends nearly all that jumping missed.
-    distance = minimum(length(_nearest_seed(flooded, 1) - _here()) / zoom(), limit)
-    return buffered(select(fetch(cover, _here()).x >= 0.5, -distance, distance), format="r32f")
-
-
-def _here() -> Expr:
-    return to_image(uv()) * resolution()
+    distance = minimum(length(_nearest_seed(flooded, 1) - here()) / zoom(), limit)
+    return buffered(select(fetch(cover, here()).x >= 0.5, -distance, distance), format="r32f")
 
 
 def _beside(image: Expr, offset: Value) -> Expr:
-    return fetch(image, clamp(_here() + offset, 0.5, resolution() - 0.5))
+    return fetch(image, clamp(here() + offset, 0.5, resolution() - 0.5))
 
 
 def _seed(cover: Expr) -> Expr:
@@ -77,13 +95,10 @@ def _seed(cover: Expr) -> Expr:
     def at(x: int, y: int) -> Expr:
         return _beside(cover, (x, y)).x
 
-    slope = vector(0, 0)
-    for x, y in _AROUND:  # Scharr's weights, which favour no direction.
-        slope += at(x, y) * vector(x, y) * (3 if x and y else 10)
-    normal, own = normalize(slope), at(0, 0)
+    normal, own = normalize(vector(*slopes(at))), at(0, 0)
 
     best, crossing = vector(2), vector(0, 0)
-    for x, y in _AXES:
+    for x, y in AXES:
         other = at(x, y)
         along = _crossing(at(-x, -y), own, other, at(2 * x, 2 * y), abs(dot(normal, (x, y))))
         # On a staircase both axes tie. The two sides choose differently, so that every step has its seed.
@@ -94,7 +109,7 @@ def _seed(cover: Expr) -> Expr:
     # Across a line one pixel wide the slope says nothing, and the crossing itself has to do.
     height = dot(normal, crossing)
     foot = select(~pixel_art() & (abs(height) > 0.6 * length(crossing)), normal * height, crossing)
-    return select(best < 2, _here() + foot, _NOWHERE)
+    return select(best < 2, here() + foot, _NOWHERE)
 
 
 def _crossing(behind: Expr, own: Expr, other: Expr, beyond: Expr, facing: Expr) -> Expr:
@@ -112,10 +127,10 @@ def _crossing(behind: Expr, own: Expr, other: Expr, beyond: Expr, facing: Expr) 
 
 
 def _nearest_seed(seeds: Expr, jump: Value) -> Expr:
-    nearest = fetch(seeds, _here()).xy
-    least = dot(nearest - _here(), nearest - _here())
-    for direction in _AROUND:
+    nearest = fetch(seeds, here()).xy
+    least = dot(nearest - here(), nearest - here())
+    for direction in AROUND:
         seed = _beside(seeds, vector(*direction) * jump).xy
-        squared = dot(seed - _here(), seed - _here())
+        squared = dot(seed - here(), seed - here())
         nearest, least = select(squared < least, seed, nearest), minimum(squared, least)
     return nearest
