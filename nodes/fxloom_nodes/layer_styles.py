@@ -63,9 +63,12 @@ def outline(
 ) -> Styled:
     """Draw a line `width` canvas pixels wide along the edge of a picture's alpha.
 
-    An outside line goes behind the picture, and needs room: see the canvas's `padding`. `corners` is the
-    shape of the pen. On hard pixels, `square` and `diamond` stay hard: a line 1 wide takes in the eight
-    neighbours of a pixel, or the four. On a pixel art canvas every pen is hard, and widths are whole.
+    An outside line goes behind the picture, and shows through whatever is translucent. The canvas's border
+    is no edge: give the canvas `padding` if the picture touches it.
+
+    `corners` is the shape of the pen. On hard pixels, `square` and `diamond` stay hard: a line 1 wide takes
+    in the eight neighbours of a pixel, or the four. On a pixel art canvas every pen is hard, and widths are
+    whole.
     """
     total = clamp(width, 0, 1e5)
     total = select(pixel_art(), floor(total + 0.5), total)
