@@ -1,0 +1,1 @@
+"""The desktop editor. None of its Python names are public."""
