@@ -97,6 +97,7 @@ def _scan(lines: Iterable[str]) -> tuple[dict[str, _Keyword], NDArray[np.float32
                 raise FxloomError(f"line {number}: {name} must come once, before the rows")
             keywords[name] = _Keyword(number, _numbers(words[1:], _KEYWORDS[name], number))
         elif not name.startswith("TITLE"):
+            _require_text(words[0], number)
             known = ", ".join(["TITLE", *_KEYWORDS])
             raise FxloomError(f"line {number}: {words[0][:30]!r} is not a keyword of .cube files ({known})")
     return keywords, np.array(values, np.float32).reshape(-1, 3)
@@ -113,9 +114,13 @@ def _numbers(words: list[str], count: int, line: int) -> tuple[float, ...]:
     hint = (
         "; put spaces between numbers, and write decimals with a point" if re.search(r"\d[,;]", text) else ""
     )
-    if not text.isprintable():
-        raise FxloomError(f"line {line}: this is not plain text; a .cube file is ASCII or UTF-8")
+    _require_text(text, line)
     raise FxloomError(f"line {line}: expected {count} finite number{'s' * (count != 1)}, not {text!r}{hint}")
+
+
+def _require_text(text: str, line: int) -> None:
+    if not text.isprintable() or "\N{REPLACEMENT CHARACTER}" in text:
+        raise FxloomError(f"line {line}: this is not plain text; a .cube file is ASCII or UTF-8")
 
 
 def _sizes(keywords: dict[str, _Keyword]) -> dict[int, int]:

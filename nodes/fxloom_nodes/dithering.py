@@ -16,6 +16,7 @@ from fxloom.node import (
     pixel,
     port,
     split,
+    zoom,
 )
 from fxloom_nodes.color_spaces import Space, adjusted
 from fxloom_nodes.hashing import hash_cell, stream, unit, whole
@@ -25,7 +26,8 @@ Pattern = Literal["bayer2", "bayer4", "bayer8", "even_noise", "white_noise"]
 
 def dither_threshold(pattern: Pattern, size: Expr) -> Expr:
     """A level for each dot of `size` canvas pixels, spread evenly over 0 to 1 and reaching neither."""
-    x, y = map(whole, split(floor(pixel() / maximum(size, 1))))
+    # Dots finer than the real pixels would show only part of the pattern, and so the wrong tone.
+    x, y = map(whole, split(floor(pixel() / maximum(size, 1, 1 / zoom()))))
     if pattern == "white_noise":
         return mix(0.002, 0.998, unit(hash_cell(stream(0), x, y)))
     if pattern == "even_noise":  # Martin Roberts's R2 sequence, in 32-bit fixed point.
