@@ -1,0 +1,43 @@
+"""Pen-and-ink nodes for fxloom."""
+
+import math
+
+from fxloom import node as fx
+from fxloom.node import Color, Field, Float, node, port
+
+
+@node("Ink", synonyms=("etching", "banknote", "hatching"))
+def ink_engrave(
+    color: Color,
+    spacing: Float = port(6, 2, 32),
+    angle: Float = port(30, -90, 90),
+    relief: Float = port(1, 0, 4),
+    ink: Color = port("#14213d"),
+    paper: Color = port("#f6efdc"),
+) -> Color:
+    """Redraw a picture in lines that thicken in its shadows, as on a banknote.
+
+    The lines are `spacing` canvas pixels apart. Light parts push them aside by up to `relief` lines.
+    """
+    tone = fx.clamp(fx.to_srgb(fx.dot(color, (0.2126, 0.7152, 0.0722))))
+    turn, pitch = angle * (math.pi / 180), fx.maximum(spacing, 1)
+    phase = fx.dot(fx.pixel(), fx.vector(fx.sin(turn), fx.cos(turn))) / pitch + tone * relief
+    distance = abs(fx.fract(phase) - 0.5)  # From the middle of the nearest line, in lines.
+    half_width, blur = (1 - tone) / 2, 1 / (pitch * fx.zoom())
+    # Inside the near edge, less what is past the far one: a line of no width leaves no trace.
+    inked = fx.coverage(distance - half_width, blur) - fx.coverage(distance + half_width, blur)
+    inked += fx.coverage(1 - distance - half_width, blur)
+    return fx.rgba(fx.mix(paper, ink, fx.clamp(inked)), color.a)
+
+
+@node("Ink", synonyms=("line boil", "squiggle", "hand drawn"))
+def ink_wobble(
+    source: Field,
+    amount: Float = port(2, 0, 16),
+    wavelength: Float = port(40, 4, 200),
+    rate: Float = port(8, 0, 24),
+) -> Field:
+    """Shake a picture by up to `amount` canvas pixels, as if it were traced anew `rate` times a second."""
+    drawing = fx.floor(fx.time() * rate)
+    phase = fx.pixel().yx / fx.maximum(wavelength, 1) + fx.fract(drawing * fx.vector(0.618, 0.382))
+    return fx.bind(source, uv=fx.uv() + fx.sin(phase * math.tau) * amount / fx.canvas())
