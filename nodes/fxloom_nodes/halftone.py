@@ -8,6 +8,7 @@ from fxloom.node import (
     Expr,
     Float,
     Value,
+    atan2,
     canvas,
     clamp,
     coverage,
@@ -73,9 +74,9 @@ def halftone(
         return rotated(cells, angle + degrees)  # With y down, this turns the grid counter-clockwise.
 
     if mode == "darken":
-        printed = from_srgb(to_srgb(color) * mix(1, darken, _dots(turned(0), radius, shape, width)))
+        printed = from_srgb(to_srgb(color) * mix(1, darken, _sized(turned(0), radius, shape, width)))
     elif mode == "ink":
-        printed = mix(color.rgb, ink.rgb, ink.a * _dots(turned(0), radius, shape, width))
+        printed = mix(color.rgb, ink.rgb, ink.a * _sized(turned(0), radius, shape, width))
     elif mode == "mono":
         printed = mix(
             paper.rgb, ink.rgb, ink.a * _screen(turned(0), 1 - clamp(luminance(color)), shape, width)
@@ -88,6 +89,23 @@ def halftone(
         for area, (passed, degrees) in zip(areas, _PROCESS, strict=True):
             printed *= mix(1, passed, _screen(turned(degrees), area, shape, width))
     return rgba(printed, color.a)
+
+
+def _sized(cells: Expr, radius: Expr, shape: Dot, width: Expr) -> Expr:
+    """Dots of a given radius. Where they are too fine to draw, the share that they cover."""
+    dots = _dots(cells, radius, shape, width)
+    if shape == "round":  # A disc, less the four caps that reach outside its cell.
+        r = clamp(radius, 0, math.sqrt(0.5))
+        half_chord = sqrt(maximum(r * r - 0.25, 0))
+        return _resolved(dots, r * r * (math.pi - 4 * atan2(half_chord, 0.5)) + 2 * half_chord, width)
+    if shape == "diamond":
+        r = clamp(radius)
+        return _resolved(dots, select(r < 0.5, 2 * r * r, 1 - 2 * (1 - r) * (1 - r)), width)
+    return dots
+
+
+def _resolved(dots: Expr, area: Expr, width: Expr) -> Expr:
+    return select(pixel_art(), step(0.5, dots), mix(dots, area, smoothstep(0.35, 0.6, width)))
 
 
 def _screen(cells: Expr, area: Expr, shape: Dot, width: Expr) -> Expr:
@@ -104,7 +122,7 @@ def _screen(cells: Expr, area: Expr, shape: Dot, width: Expr) -> Expr:
     if shape in ("round", "diamond"):  # A gap smaller than a pixel closes, as a dot that small fades.
         last = math.sqrt(0.5) if shape == "round" else 1
         dots = 1 - (1 - dots) * clamp((last - radius) * 2 / maximum(width, 1e-12))
-    return select(pixel_art(), step(0.5, dots), mix(dots, area, smoothstep(0.35, 0.6, width)))
+    return _resolved(dots, area, width)
 
 
 def _dots(cells: Expr, radius: Expr, shape: Dot, width: Expr) -> Expr:

@@ -83,3 +83,12 @@ def test_dots_are_hard_on_pixel_art_and_absent_at_no_radius(shape):
 def test_alpha_is_kept(mode):
     pixels = random_pixels(30, 20)
     assert np.array_equal(apply("halftone", pixels, "color", mode=mode, scale=0.1)[..., 3], pixels[..., 3])
+
+
+@pytest.mark.parametrize(("shape", "norm"), [("round", 2), ("diamond", 1), ("square", np.inf)])
+@pytest.mark.parametrize("radius", [0.3, 0.6])
+def test_dots_finer_than_a_pixel_give_an_even_tone_of_their_area(shape, norm, radius):
+    cell = np.mgrid[-0.5:0.5:1000j, -0.5:0.5:1000j]
+    area = (np.linalg.norm(cell, norm, axis=0) < radius).mean()
+    it = node("halftone", scale=1 / 16, radius=radius, darken=0, shape=shape)
+    assert np.abs(render(graph({"size": [16, 16]}, it=it))[..., 0] - 255 * (1 - area)).max() < 1.5
