@@ -1,0 +1,48 @@
+"""Each gallery graph against a picture that was looked at and approved.
+
+To approve a change, look at the picture that the failure names and copy it into `golden/`.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import fxloom
+
+GOLDEN = Path(__file__).parent / "golden"
+GRAPHS = Path(__file__).parents[2] / "graphs"
+SCALES = {"crt": 0.5, "stars": 0.5}
+"""Their detail would not show at the usual quarter size."""
+SHOTS = {
+    **{path.stem: (path.stem, {}) for path in sorted(GRAPHS.glob("*.json"))},
+    "burn_dissolve-halfway": ("burn_dissolve", {"time": 0.9}),
+    "hit_flash-fading": ("hit_flash", {"time": 0.2}),
+    "clouds-near": ("clouds", {"output": "near"}),
+    "recolor_demo-mixer": ("recolor_demo", {"method": "mixer"}),
+    "recolor_demo-hsv": ("recolor_demo", {"method": "hsv"}),
+}
+
+
+def visible(pixels):
+    return np.dstack([pixels[..., :3] * (pixels[..., 3:] / 255), pixels[..., 3]])
+
+
+@pytest.mark.parametrize("shot", SHOTS)
+def test_a_gallery_graph_draws_its_approved_picture(shot, tmp_path):
+    name, values = SHOTS[shot]
+    pixels = fxloom.load(GRAPHS / f"{name}.json").render(scale_=SCALES.get(name, 0.25), **values)
+    drawn, approved = tmp_path / f"{shot}.png", GOLDEN / f"{shot}.png"
+    Image.fromarray(pixels).save(drawn, optimize=True)
+    assert approved.exists(), f"look at {drawn}"
+    with Image.open(approved) as file:
+        expected = np.array(file)
+    assert pixels.shape == expected.shape, f"look at {drawn}"
+    error = np.abs(visible(pixels) - visible(expected)).max(axis=2)
+    # Drivers differ a little anywhere, and a lot where a pixel lies on a hard edge.
+    assert (error > 3).mean() <= 0.002, f"look at {drawn}"
+
+
+def test_every_approved_picture_is_still_compared():
+    assert {path.stem for path in GOLDEN.glob("*.png")} <= set(SHOTS)
