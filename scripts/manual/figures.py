@@ -1,0 +1,99 @@
+"""The pictures in the manual's pages, and the overview for the README."""
+
+import runpy
+from typing import Any
+
+import numpy as np
+from drawing import ROOT, SLATE, art, labelled, over, render, sheet
+from PIL import Image
+
+import fxloom
+
+_SKY, _NIGHT = "#4a86c5", "#0b1026"
+_SPRITE = (256, 300)
+
+
+def _shot(name: str, backdrop: str = SLATE, /, **values: Any) -> Image.Image:
+    return over(fxloom.load(ROOT / "graphs" / f"{name}.json").render(**values), backdrop)
+
+
+def _fitted(picture: Image.Image, size: tuple[int, int] = _SPRITE) -> Image.Image:
+    """The middle of a picture, at its whole height."""
+    spare = (picture.width - picture.height * size[0] / size[1]) / 2
+    return picture.resize(size, Image.Resampling.LANCZOS, (spare, 0, picture.width - spare, picture.height))
+
+
+def _sprite(label: str, name: str, /, **values: Any) -> Image.Image:
+    """Drawn whole and then shrunk, as a mask has no part pixels."""
+    return labelled(_fitted(_shot(name, **values)), label)
+
+
+def _methods() -> Image.Image:
+    """Dark cloth dyed white above, and a saturated red dyed blue below."""
+    dyes = ({"to_1": "#f4f1ea"}, {"to_2": "#2850c8"})
+    source, methods = _sprite("source", "recolor"), ("mixer", "oklab", "hsv")
+    return sheet(*([source, *(_sprite(m, "recolor", method=m, **dye) for m in methods)] for dye in dyes))
+
+
+def _night() -> Image.Image:
+    """The stars behind both layers of cloud."""
+    sky = _shot("stars", _NIGHT).convert("RGBA")
+    clouds = fxloom.load(ROOT / "graphs" / "clouds.json").render(output="near", size=sky.size, coverage=0.4)
+    return Image.alpha_composite(sky, Image.fromarray(clouds)).convert("RGB")
+
+
+def _overview() -> Image.Image:
+    wide, half = (430, 269), np.asarray(art("valley").reduce(2))
+    return sheet(
+        [
+            _sprite("recolor", "recolor_demo"),
+            _sprite("outline", "outline"),
+            _sprite("burn_dissolve", "burn_dissolve", progress=0.42),
+            _sprite("hit_flash", "hit_flash", time=0.2),
+            labelled(_night().crop((0, 0, 258, _SPRITE[1])), "clouds, stars"),
+        ],
+        [
+            labelled(_fitted(_shot("bloom"), wide), "bloom"),
+            labelled(_fitted(_shot("halftone", mode="cmyk", scale=0.012), wide), "halftone"),
+            labelled(_shot("crt", source=half, size=wide, spacing=3), "crt"),
+        ],
+    )
+
+
+def _engraving() -> Image.Image:
+    runpy.run_path(str(ROOT / "examples" / "plugin" / "fxloom_ink.py"))  # It need not be installed.
+    nodes = {
+        "source": {"type": "texture", "inputs": {"file": "lib:assets/valley.png"}},
+        "lines": {"type": "ink_engrave", "inputs": {"color": {"from": "source"}, "spacing": 5}},
+        "image": {"type": "output", "inputs": {"value": {"from": "lines"}}},
+    }
+    return over(render(nodes, (480, 300)))
+
+
+def figures() -> dict[str, Image.Image]:
+    valley, source = art("valley").reduce(2), _sprite("source", "recolor")
+    mask = labelled(_fitted(over(art("hero_mask"))), "mask")
+    layers = {layer: _shot("clouds", _SKY, output=layer, size=(320, 320)) for layer in ("near", "far")}
+    pictures = {
+        "gallery": _overview(),
+        "bloom": sheet([labelled(over(valley), "source"), labelled(_shot("bloom").reduce(2), "bloom")]),
+        "burn_dissolve": sheet(
+            [_sprite(f"progress {at}", "burn_dissolve", progress=at) for at in (0.3, 0.45, 0.6)]
+        ),
+        "clouds": sheet([labelled(picture, layer) for layer, picture in layers.items()]),
+        "crt": _shot("crt", size=(720, 450)),
+        "halftone": sheet(
+            [
+                labelled(_shot("halftone").reduce(2), "darken"),
+                labelled(_shot("halftone", scale=0.012, mode="cmyk").reduce(2), "cmyk"),
+            ]
+        ),
+        "hit_flash": sheet([_sprite(f"{at} s", "hit_flash", time=at) for at in (0, 0.1, 0.2, 0.6)]),
+        "ink_engrave": _engraving(),
+        "outline": sheet([_sprite(side, "outline", position=side) for side in ("outside", "inside")]),
+        "recolor": sheet([source, mask, _sprite("region 1 dyed", "recolor", to_1="#e8ebb1")]),
+        "recolor_demo": sheet([source, _sprite("recolor_demo", "recolor_demo")]),
+        "recolor_methods": _methods(),
+        "stars": _shot("stars", _NIGHT).crop((0, 0, 512, 256)),
+    }
+    return {f"{name}.webp": picture for name, picture in pictures.items()}

@@ -1,0 +1,102 @@
+"""What each node's picture in the reference shows."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fxloom._registry import NodeType
+
+
+@dataclass(frozen=True)
+class Art:
+    """One of the sample pictures."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Use:
+    """One output of a node. An input is a literal, an Art, another Use or a list of those."""
+
+    type: str
+    inputs: dict[str, Any]
+    output: str = "out"
+
+
+def use(type: str, output: str = "out", /, **inputs: Any) -> Use:
+    return Use(type, {name.removesuffix("_"): value for name, value in inputs.items()}, output)
+
+
+SCENE, SPRITE, MASK, SLIME = Art("scene"), Art("sprite"), Art("sprite's mask"), Art("pixel art")
+_STAR = use("shape_mask", shape=use("star"))
+_DISC = use("circle", center=[0.25, -0.1], radius=0.27)
+_NAVY, _RED, _HAIR = "#242743", "#b42828", "#e8873c"
+
+_EXAMPLES = [
+    use("add_light", color=SCENE, light=use("fill", shape=use("star"), feather=16)),
+    use("blend", base=SCENE, top=SPRITE, mode="screen"),
+    use("composite", base=SCENE, top=SPRITE),
+    use("brightness_contrast", color=SCENE, contrast=0.35),
+    use("channel_mixer", color=SCENE, red=[0, 0, 1], blue=[1, 0, 0]),
+    use("dye", color=SCENE, from_="#a04a80", to="#3c9a8c", method="oklab"),
+    use(
+        "from_color_space",
+        value=use("combine", x=use("expression", formula="uv.x * 360"), y=0.8, z=1, type="vec3"),
+    ),
+    use("hue_saturation", color=SCENE, hue=-90),
+    use("palette_swap", color=SLIME, from_=["#5ccf5e", "#2fa067"], to=["#6cb8f4", "#3f7fd0"]),
+    use("quantize", color=SCENE, dither=1),
+    use("replace_color", color=SPRITE, from_=_RED, to="#2f9e6e", tolerance=0.1, softness=0.03),
+    use("set_alpha", color=SCENE, alpha=_STAR),
+    use("tone_map", color=use("exposure", color=SCENE, stops=2.5), operator="agx"),
+    use("white_balance", color=SCENE, temperature=4000),
+    use("distance_field", "texture", image=SPRITE),
+    use("highlights", color=SCENE),
+    use("kuwahara", image=SCENE, radius=4),
+    use("normal_from_height", height=use("bricks", "edge", scale=5)),
+    use("buffer", value=SCENE, scale=0.125, filter="nearest"),
+    use("glsl"),
+    use("expression", a="#242743", b="#ffb060", formula="mix(a, b, fract(length(uv - 0.5) * 6))"),
+    use("mix", a=SCENE, b="#ffe9a8", t=use("gradient")),
+    use("uv"),
+    use("position_2d"),
+    use("color_mask", image=SPRITE, colors=[_RED]),
+    use("combine_masks", a=_STAR, b=use("shape_mask", shape=_DISC), operation="subtract"),
+    use("feather_mask", mask=_STAR),
+    use("grow_mask", mask=_STAR, amount=10),
+    use("regions_from_colors", image=SPRITE, colors=[_NAVY, _RED, _HAIR], tolerance=0.1),
+    use("regions_from_masks", masks=[_STAR, use("shape_mask", shape=_DISC)]),
+    use("select_region", mask=MASK),
+    use("shape_mask", shape=use("star")),
+    use("scatter", source=SLIME, scale=4, vary_angle=25),
+    use("combine_shapes", a=use("star", center=[-0.2, 0]), b=_DISC, smoothness=0.1),
+    use("fill", shape=use("star")),
+    use("stroke", shape=use("star")),
+    use("crop", source=SCENE, left=60, right=20, bottom=40),
+    use("flipbook", source=SCENE, columns=2, rows=2, frame=1),
+    use("flow_map", source=SCENE, flow=use("curl_noise"), phase=0.25),
+    use("pixelate", source=SCENE, size=[8, 8]),
+    use("place", source=SLIME, scale=[3, 3], angle=15),
+    use("transform", source=SCENE, angle=15, scale=[0.7, 0.7]),
+    use("warp", source=SCENE, offset=use("curl_noise", "offset")),
+    use("drop_shadow", image=SPRITE),
+    use("glow", image=SPRITE),
+    use("grain", color=SCENE, amount=0.08),
+    use("halftone", color=SCENE, mode="mono", scale=0.015, angle=45),
+    use("outline", image=SPRITE),
+]
+_BY_TYPE = {example.type: example for example in _EXAMPLES}
+
+_OF_NUMBERS = ("Flow", "Geometry", "Graph", "Input", "Maths", "Vector")
+"""Their nodes have a picture only where one is listed above."""
+_NOTHING_TO_SEE = ("color_solve", "lut", "region_mask", "to_color_space")
+
+
+def example_of(type: NodeType) -> Use | None:
+    """Unless it is listed, a node is shown with its defaults, on the scene if it takes a picture."""
+    if type.name in _BY_TYPE:
+        return _BY_TYPE[type.name]
+    if type.category in _OF_NUMBERS or type.name in _NOTHING_TO_SEE:
+        return None
+    first = next(iter(type.inputs.values()), None)
+    takes_picture = first and first.type in ("color", "number", "field")
+    return Use(type.name, {first.name: SCENE} if takes_picture else {}, next(iter(type.outputs)))

@@ -1,0 +1,78 @@
+"""The manual says what the code does: its examples run, its links lead somewhere and its lists are whole."""
+
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from fxloom import node
+
+ROOT = Path(__file__).parents[2]
+DOCS = ROOT / "docs"
+PAGES = ["architecture", "command-line", "file-format", "gallery", "python", "recolor", "writing-nodes"]
+
+
+def text_of(page):
+    return (DOCS / f"{page}.md").read_text(encoding="utf-8")
+
+
+def blocks(page):
+    """Each example's language, the file that it is, if any, and its text."""
+    return re.findall(r"^```(sh|python|json) ?(\S*)\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_s_examples_run_in_order(page, cli, tmp_path, own_nodes):
+    shutil.copytree(ROOT / "graphs" / "assets", tmp_path, dirs_exist_ok=True)
+    names = {"__name__": "example"}
+    assert blocks(page)
+    for language, file, text in blocks(page):
+        if language == "json":
+            (tmp_path / file).write_text(text)
+        elif language == "python":
+            exec(text, names)
+        else:
+            for line in text.replace("\\\n", "").splitlines():
+                program, *arguments = shlex.split(line)
+                code, _, errors = cli(*arguments)
+                assert (program, code, errors) == ("fxloom", 0, ""), line
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_s_links_lead_to_a_file_and_a_heading(page):
+    broken = []
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text_of(page)):
+        target = DOCS / (path or f"{page}.md")
+        if not target.exists():
+            broken.append(path)
+        elif anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            broken += {anchor} - {heading.lower().replace(" ", "-") for heading in headings}
+    assert broken == []
+
+
+def test_the_node_example_is_the_plug_in_that_is_tested():
+    assert blocks("writing-nodes")[0][2] == (ROOT / "examples" / "plugin" / "fxloom_ink.py").read_text()
+
+
+def test_every_name_of_the_node_api_is_mentioned():
+    assert set(node.__all__) - set(re.findall(r"`@?(\w+)", text_of("writing-nodes"))) == set()
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "graphs").glob("*.json")), ids=lambda path: path.stem)
+def test_the_gallery_page_has_a_graph_s_parameters_and_their_defaults(path):
+    section = text_of("gallery").partition(f"\n## {path.stem}\n")[2].partition("\n## ")[0]
+    listed = dict(re.findall(r"^\| `(\w+)` \| (.*?) \|", section, re.MULTILINE))
+    numbered = {
+        f"{stem}{number}"
+        for stem, last in re.findall(r"`(\w+_)0` … `\1(\d+)`", section)
+        for number in range(int(last) + 1)
+    }
+    nodes = json.loads(path.read_text(encoding="utf-8"))["nodes"]
+    assert {*listed, *numbered} == {id for id, each in nodes.items() if each["type"] == "parameter"}
+    for name, default in listed.items():
+        value = nodes[name]["inputs"]["value"]
+        assert isinstance(value, dict | list) or default == f"`{value}`"
