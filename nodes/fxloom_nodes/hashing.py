@@ -35,3 +35,8 @@ def halves(bits: Expr) -> tuple[Expr, Expr]:
     """Random bits as two floats between 0 and 1, of 16 bits each."""
     high, low = (convert(convert(half, "int"), "float") for half in (bits >> 16, bits & 0xFFFF))
     return (high + 0.5) * 2.0**-16, (low + 0.5) * 2.0**-16
+
+
+def hash_at(key: Expr, cell: Expr) -> Expr:
+    """Random bits for a vec2 of whole numbers."""
+    return hash_cell(key, whole(cell.x), whole(cell.y))

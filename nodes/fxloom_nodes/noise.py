@@ -1,8 +1,8 @@
-"""Noise on a square lattice, and sums of its octaves."""
+"""Noise on a lattice, and sums of its octaves."""
 
 import math
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from fxloom.node import (
     Bool,
@@ -10,42 +10,51 @@ from fxloom.node import (
     Float,
     Int,
     Vec2,
-    canvas,
     clamp,
     cos,
+    dot,
     floor,
+    fract,
+    lift,
     loop,
     maximum,
     mix,
     node,
+    pixel,
     port,
     select,
     shared,
     sin,
+    step,
     uv,
     vector,
 )
-from fxloom_nodes.hashing import halves, hash_cell, scramble, stream, whole
+from fxloom_nodes.hashing import halves, hash_at, hash_cell, scramble, stream, unit, whole
+from fxloom_nodes.plane import aspect, from_plane, point
 
-Kind = Literal["gradient", "value"]
+Kind = Literal["gradient", "value", "simplex"]
 MAX_OCTAVES = 16
 _ENDLESS = 2.0**22
 """The period of noise that does not tile: further than floats can tell cells apart."""
+_ROW = math.sqrt(3) / 2
+"""The height of an equilateral triangle."""
 
 
-def aspect() -> Expr:
-    return vector(canvas().x / canvas().y, 1)
+def lattice(position: Expr, scale: Expr, tile: Expr, triangles: bool = False) -> tuple[Expr, Expr, Expr]:
+    """A 2D position in cells from the top left, the cells to a canvas height, and the cells in a repeat.
+
+    To tile, whole cells must fit, and rows of triangles must fit in pairs.
+    """
+    spot = (uv() if position is point() else from_plane(position)) * aspect()
+    wanted, group = (scale * vector(1, 1 / _ROW), vector(1, 2)) if triangles else (scale, lift(1))
+    cells = maximum(floor(abs(wanted) * aspect() / group + 0.5), 1) * group
+    density = select(tile, cells / aspect(), wanted)
+    return spot * density, density, select(tile, cells, _ENDLESS)
 
 
-def square_uv() -> Expr:
-    """uv in canvas heights both ways, so that cells are square."""
-    return uv() * aspect()
-
-
-def lattice(position: Expr, scale: Expr, tile: Expr) -> tuple[Expr, Expr]:
-    """A position in cells, and the cells after which they repeat. To tile, whole cells must fit."""
-    cells = maximum(floor(abs(scale) * aspect() + 0.5), 1)
-    return position * select(tile, cells / aspect(), scale), select(tile, cells, _ENDLESS)
+def turn_of(evolve: Expr) -> Expr:
+    """The unit vector that goes once round for each whole number."""
+    return vector(cos(evolve * math.tau), sin(evolve * math.tau))
 
 
 def wrapped(cell: Expr, period: Expr) -> Expr:
@@ -85,29 +94,51 @@ def _value_noise(place: Expr, period: Expr, key: Expr, turn: Expr) -> Expr:
     return _blend_corners(place, period, key, corner) * 2
 
 
-_KINDS = {"gradient": _gradient_noise, "value": _value_noise}
+@shared
+def _simplex_noise(place: Expr, period: Expr, key: Expr, turn: Expr) -> Expr:
+    """The noise, then its slopes along and across the rows.
+
+    Every other row is shifted by half a cell, where Perlin skews the plane, so that rectangles tile
+    (Gustavson and McEwan, "Tiling simplex noise and flow noise in two and three dimensions", 2022).
+    """
+    skewed = vector(place.x + 0.5 * place.y, place.y)
+    first = floor(skewed)
+    rightward = step(skewed.y - first.y, skewed.x - first.x)
+    total = vector(0, 0, 0)
+    for corner in (first, first + vector(rightward, 1 - rightward), first + 1):
+        at = vector(corner.x - 0.5 * corner.y, corner.y)
+        bits = hash_at(key, wrapped(floor(at), period))
+        a, b = (part - 0.5 for part in halves(bits))
+        sense = select((bits & 1) > 0, turn.y, -turn.y)
+        slope, way = vector(a * turn.x - b * sense, b * turn.x + a * sense), (place - at) * (1, _ROW)
+        fade = maximum(_ROW**2 - dot(way, way), 0)
+        rise = dot(slope, way)
+        total += vector(fade * rise, (fade * slope - 8 * rise * way) * (1, _ROW)) * (fade * fade * fade)
+    return total * 26
+
+
+_KINDS = {"gradient": _gradient_noise, "value": _value_noise, "simplex": _simplex_noise}
 
 
 def _signed(kind: Kind, position: Expr, scale: Expr, key: Expr, evolve: Expr, tile: Expr) -> Expr:
     """About −1 to 1. The lattice is shifted at random, or every octave would be zero at the same points."""
-    place, period = lattice(position, scale, tile)
-    turn = vector(cos(evolve * math.tau), sin(evolve * math.tau))
-    return _KINDS[kind](place + vector(*halves(key)), period, key, turn)
+    place, _, period = lattice(position, scale, tile, triangles=kind == "simplex")
+    return _KINDS[kind](place + vector(*halves(key)), period, key, turn_of(evolve)).x
 
 
-@node("Noise", synonyms=("perlin", "random field"))
+@node("Noise", synonyms=("perlin", "simplex", "value noise", "gradient noise", "random field"))
 def noise(
     scale: Float = port(8, 1, 64),
     seed: Int = port(0, 0, 100),
     kind: Kind = "gradient",
     evolve: Float = port(0, 0, 1),
     tile: Bool = port(False),
-    position: Vec2 = port(square_uv()),
+    position: Vec2 = port(point()),
 ) -> Float:
     """Smooth noise from 0 to 1, with `scale` cells to the canvas's height.
 
     `evolve` changes it in place, and comes round again at each whole number. With `tile` it repeats across
-    the canvas's edges.
+    the canvas's edges. `position` is the 2D position to read it at, which is this one unless wired.
     """
     return clamp(_signed(kind, position, scale, stream(seed), evolve, tile) * 0.5 + 0.5)
 
@@ -123,7 +154,7 @@ def fbm(
     mode: Literal["plain", "ridged", "turbulent"] = "plain",
     kind: Kind = "gradient",
     evolve: Float = port(0, 0, 1),
-    position: Vec2 = port(square_uv()),
+    position: Vec2 = port(point()),
 ) -> Float:
     """Up to 16 octaves of noise added together, from 0 to 1.
 
@@ -146,3 +177,50 @@ def fbm(
 
     total, weights, *_ = loop(clamp(octaves, 1, MAX_OCTAVES), [0, 0, 1, scale, stream(seed)], add_octave)
     return clamp(total / weights * 0.65 + 0.5 if mode == "plain" else total / weights)
+
+
+class Swirls(NamedTuple):
+    out: Vec2
+    offset: Vec2
+
+
+@node("Noise", synonyms=("flow field", "vector noise", "swirl", "smoke", "divergence-free"))
+def curl_noise(
+    scale: Float = port(3, 1, 32),
+    octaves: Int = port(2, 1, 8),
+    seed: Int = port(0, 0, 100),
+    evolve: Float = port(0, 0, 1),
+    tile: Bool = port(False),
+    distance: Float = port(0.03, 0, 0.25),
+    position: Vec2 = port(point()),
+) -> Swirls:
+    """A swirling flow that neither gathers nor spreads, as in smoke.
+
+    `out` is a velocity with y up, mostly under 1 long, for a `flow_map`. `offset` is for a `warp`, and moves
+    its source along the flow by about `distance` canvas heights. The rest is as in `fbm`.
+    """
+
+    # Bridson, Hourihan and Nordenstam, "Curl-noise for procedural fluid flow" (2007).
+    def add_octave(_: Expr, total: Expr, weights: Expr, strength: Expr, cells: Expr, key: Expr) -> list[Expr]:
+        place, density, period = lattice(position, cells, tile, triangles=True)
+        slopes = _simplex_noise(place + vector(*halves(key)), period, key, turn_of(evolve)).yz
+        slopes *= density / maximum(abs(density.x), 1e-6)
+        finer = clamp(cells * 2, -_ENDLESS, _ENDLESS)
+        return [total + slopes.yx * strength, weights + strength, strength * 0.5, finer, scramble(key)]
+
+    total, weights, *_ = loop(clamp(octaves, 1, MAX_OCTAVES), [(0, 0), 0, 1, scale, stream(seed)], add_octave)
+    velocity = total / weights * 0.35
+    return Swirls(velocity, velocity * (distance * (-1, 1) / aspect()))
+
+
+@node("Noise", synonyms=("static", "random pixels", "snow", "hash", "cell noise"))
+def white_noise(
+    size: Float = port(1, 1, 64), seed: Int = port(0, 0, 100), evolve: Float = port(0, 0, 1)
+) -> Float:
+    """An unrelated number from 0 to 1 for each square of `size` canvas pixels.
+
+    `evolve` slides each one up and down, and comes round again at each whole number. For television static,
+    change the `seed` every frame.
+    """
+    cell = floor(pixel() / maximum(size, 1e-3) + 1e-3)
+    return abs(2 * fract(unit(hash_at(stream(seed), cell)) + fract(evolve)) - 1)

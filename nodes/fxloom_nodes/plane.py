@@ -2,7 +2,7 @@
 
 import math
 
-from fxloom.node import Expr, Value, canvas, convert, cos, lift, mod, sin, vector
+from fxloom.node import Expr, Value, atan2, canvas, convert, cos, lift, mod, nonzero, sin, uv, vector
 
 
 def aspect() -> Expr:
@@ -30,3 +30,13 @@ def rotated(vector_: Value, degrees: Value) -> Expr:
     """A vector turned counter-clockwise, where y is up."""
     v, turn = convert(vector_, "vec2"), direction(degrees)
     return vector(v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x)
+
+
+def heading(vector_: Expr) -> Expr:
+    """The angle of a vector, from −180 to 180 degrees. Zero gives 0."""
+    return atan2(vector_.y, nonzero(vector_.x)) * (180 / math.pi)
+
+
+def point() -> Expr:
+    """The 2D position being shaded."""
+    return to_plane(uv())
