@@ -149,7 +149,7 @@ def _set_state(state: DrawState) -> None:
 def _upload_mesh(mesh: Mesh, attributes: tuple[str, ...]) -> tuple[int, list[int]]:
     def buffer(kind: int, data: NDArray[Any]) -> int:
         GL.glBindBuffer(kind, name := int(GL.glGenBuffers(1)))
-        GL.glBufferData(kind, data.nbytes, _address(np.ascontiguousarray(data)), GL.GL_STATIC_DRAW)
+        GL.glBufferData(kind, data.nbytes, _address(data), GL.GL_STATIC_DRAW)
         return name
 
     GL.glBindVertexArray(vertex_array := int(GL.glGenVertexArrays(1)))

@@ -48,8 +48,15 @@ class Mesh:
 
     def __init__(self, triangles: ArrayLike, **attributes: ArrayLike) -> None:
         _limits.require(np.size(triangles) // 3, _limits.TRIANGLES, "the mesh has {} triangles")
-        self.triangles: NDArray[np.uint32] = np.array(triangles).astype(np.uint32).reshape(-1, 3)
-        columns = {name: np.array(values, np.float32) for name, values in sorted(attributes.items())}
+        corners = np.asarray(triangles)
+        if corners.size % 3 or (corners.ndim > 1 and corners.shape[-1] % 3):
+            raise FxloomError("a mesh's triangles must have three corners each")
+        if corners.size and not (corners.dtype.kind in "iu" and 0 <= corners.min() <= corners.max() < 2**32):
+            raise FxloomError("the corners of a mesh's triangles must be whole numbers, from 0 to 2^32 - 1")
+        self.triangles: NDArray[np.uint32] = corners.astype(np.uint32, order="C").reshape(-1, 3)
+        columns = {
+            name: np.array(values, np.float32, order="C") for name, values in sorted(attributes.items())
+        }
         self.attributes: Mapping[str, NDArray[np.float32]] = MappingProxyType(
             {name: values[:, None] if values.ndim == 1 else values for name, values in columns.items()}
         )
@@ -61,7 +68,7 @@ class Mesh:
                 raise FxloomError(f"the mesh's {name!r} has too few vertices for its triangles")
         for array in (self.triangles, *self.attributes.values()):
             array.flags.writeable = False
-            digest.update(np.ascontiguousarray(array).data)
+            digest.update(array.reshape(-1).data)
         self._digest = digest.digest()
 
     def __eq__(self, other: object) -> bool:
