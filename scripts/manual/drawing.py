@@ -34,6 +34,13 @@ def over(pixels: NDArray[np.uint8] | Image.Image, backdrop: str = SLATE) -> Imag
     return Image.alpha_composite(Image.new("RGBA", picture.size, backdrop), picture).convert("RGB")
 
 
+def shrunk(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """In linear light, as the eye does it. A mean of sRGB values would darken fine dots and lines."""
+    light = (np.asarray(picture, np.float32) / 255) ** 2.2
+    planes = [Image.fromarray(light[..., n]).resize(size, Image.Resampling.HAMMING) for n in range(3)]
+    return Image.fromarray(np.uint8(np.dstack(planes).clip(0, 1) ** (1 / 2.2) * 255 + 0.5))
+
+
 def labelled(picture: Image.Image, text: str) -> Image.Image:
     """With a tag in its bottom left corner."""
     result, font = picture.copy(), ImageFont.load_default(15)
@@ -44,10 +51,10 @@ def labelled(picture: Image.Image, text: str) -> Image.Image:
 
 
 def sheet(*rows: Sequence[Image.Image]) -> Image.Image:
-    width = max(sum(each.width + _GAP for each in row) for row in rows) - _GAP
-    result, top = Image.new("RGB", (width, sum(row[0].height + _GAP for row in rows) - _GAP), _PAGE), 0
+    width = max(sum(each.width + _GAP for each in row) for row in rows) + _GAP
+    result, top = Image.new("RGB", (width, sum(row[0].height + _GAP for row in rows) + _GAP), _PAGE), _GAP
     for row in rows:
-        left = 0
+        left = _GAP
         for each in row:
             result.paste(each, (left, top))
             left += each.width + _GAP

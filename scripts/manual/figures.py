@@ -4,23 +4,21 @@ import runpy
 from typing import Any
 
 import numpy as np
-from drawing import ROOT, SLATE, art, labelled, over, render, sheet
+from drawing import ROOT, SLATE, art, labelled, over, render, sheet, shrunk
 from PIL import Image
 
 import fxloom
 
 _SKY, _NIGHT = "#4a86c5", "#0b1026"
-_SPRITE = (256, 300)
+_SPRITE, _AROUND_SPRITE = (256, 284), (22, 0, 484, 512)
 
 
 def _shot(name: str, backdrop: str = SLATE, /, **values: Any) -> Image.Image:
     return over(fxloom.load(ROOT / "graphs" / f"{name}.json").render(**values), backdrop)
 
 
-def _fitted(picture: Image.Image, size: tuple[int, int] = _SPRITE) -> Image.Image:
-    """The middle of a picture, at its whole height."""
-    spare = (picture.width - picture.height * size[0] / size[1]) / 2
-    return picture.resize(size, Image.Resampling.LANCZOS, (spare, 0, picture.width - spare, picture.height))
+def _fitted(sprite: Image.Image) -> Image.Image:
+    return sprite.resize(_SPRITE, Image.Resampling.LANCZOS, _AROUND_SPRITE)
 
 
 def _sprite(label: str, name: str, /, **values: Any) -> Image.Image:
@@ -53,8 +51,8 @@ def _overview() -> Image.Image:
             labelled(_night().crop((0, 0, 258, _SPRITE[1])), "clouds, stars"),
         ],
         [
-            labelled(_fitted(_shot("bloom"), wide), "bloom"),
-            labelled(_fitted(_shot("halftone", mode="cmyk", scale=0.012), wide), "halftone"),
+            labelled(shrunk(_shot("bloom", intensity=1.8, size=90), wide), "bloom"),
+            labelled(shrunk(_shot("halftone", mode="cmyk", scale=0.012), wide), "halftone"),
             labelled(_shot("crt", source=half, size=wide, spacing=3), "crt"),
         ],
     )
@@ -85,7 +83,7 @@ def figures() -> dict[str, Image.Image]:
         "halftone": sheet(
             [
                 labelled(_shot("halftone").reduce(2), "darken"),
-                labelled(_shot("halftone", scale=0.012, mode="cmyk").reduce(2), "cmyk"),
+                labelled(shrunk(_shot("halftone", scale=0.012, mode="cmyk"), valley.size), "cmyk"),
             ]
         ),
         "hit_flash": sheet([_sprite(f"{at} s", "hit_flash", time=at) for at in (0, 0.1, 0.2, 0.6)]),

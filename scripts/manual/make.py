@@ -17,7 +17,7 @@ def reference() -> generated.Files:
     examples = {type.name: example for type in types if (example := node_examples.example_of(type))}
     captions = {name: node_pictures.caption(each) for name, each in examples.items()}
     pictures = {node_pages.picture_path(name): node_pictures.picture(each) for name, each in examples.items()}
-    return {**node_pages.pages(types, captions), **pictures}
+    return {**node_pages.pages(types, captions, node_pictures.SIZE), **pictures}
 
 
 def main() -> int:

@@ -29,7 +29,6 @@ def use(type: str, output: str = "out", /, **inputs: Any) -> Use:
 SCENE, SPRITE, MASK, SLIME = Art("scene"), Art("sprite"), Art("sprite's mask"), Art("pixel art")
 _STAR = use("shape_mask", shape=use("star"))
 _DISC = use("circle", center=[0.25, -0.1], radius=0.27)
-_NAVY, _RED, _HAIR = "#242743", "#b42828", "#e8873c"
 
 _EXAMPLES = [
     use("add_light", color=SCENE, light=use("fill", shape=use("star"), feather=16)),
@@ -45,10 +44,13 @@ _EXAMPLES = [
     use("hue_saturation", color=SCENE, hue=-90),
     use("palette_swap", color=SLIME, from_=["#5ccf5e", "#2fa067"], to=["#6cb8f4", "#3f7fd0"]),
     use("quantize", color=SCENE, dither=1),
-    use("replace_color", color=SPRITE, from_=_RED, to="#2f9e6e", tolerance=0.1, softness=0.03),
+    use("replace_color", color=SPRITE, from_="#b42828", to="#2f9e6e", tolerance=0.1, softness=0.03),
     use("set_alpha", color=SCENE, alpha=_STAR),
     use("tone_map", color=use("exposure", color=SCENE, stops=2.5), operator="agx"),
     use("white_balance", color=SCENE, temperature=4000),
+    use("bloom", image=SCENE, threshold=0.4, intensity=1.5),
+    use("emboss", image=SCENE, mode="gray"),
+    use("stars", count=40),
     use("distance_field", "texture", image=SPRITE),
     use("highlights", color=SCENE),
     use("kuwahara", image=SCENE, radius=4),
@@ -59,11 +61,13 @@ _EXAMPLES = [
     use("mix", a=SCENE, b="#ffe9a8", t=use("gradient")),
     use("uv"),
     use("position_2d"),
-    use("color_mask", image=SPRITE, colors=[_RED]),
-    use("combine_masks", a=_STAR, b=use("shape_mask", shape=_DISC), operation="subtract"),
+    use("color_mask", image=SLIME, colors=["#ffcb3f"]),
+    use(
+        "combine_masks", a=_STAR, b=use("shape_mask", shape=use("circle", radius=0.12)), operation="subtract"
+    ),
     use("feather_mask", mask=_STAR),
     use("grow_mask", mask=_STAR, amount=10),
-    use("regions_from_colors", image=SPRITE, colors=[_NAVY, _RED, _HAIR], tolerance=0.1),
+    use("regions_from_colors", image=SLIME, colors=["#5ccf5e", "#ffcb3f", "#16203a"]),
     use("regions_from_masks", masks=[_STAR, use("shape_mask", shape=_DISC)]),
     use("select_region", mask=MASK),
     use("shape_mask", shape=use("star")),
@@ -73,7 +77,7 @@ _EXAMPLES = [
     use("stroke", shape=use("star")),
     use("crop", source=SCENE, left=60, right=20, bottom=40),
     use("flipbook", source=SCENE, columns=2, rows=2, frame=1),
-    use("flow_map", source=SCENE, flow=use("curl_noise"), phase=0.25),
+    use("flow_map", source=SCENE, flow=use("curl_noise"), distance=0.18, phase=0.25),
     use("pixelate", source=SCENE, size=[8, 8]),
     use("place", source=SLIME, scale=[3, 3], angle=15),
     use("transform", source=SCENE, angle=15, scale=[0.7, 0.7]),

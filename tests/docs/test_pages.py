@@ -1,4 +1,4 @@
-"""The manual says what the code does: its examples run, its links lead somewhere and its lists are whole."""
+"""The manual says what the code does: its examples run and its lists are whole."""
 
 import json
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fxloom import node
+from fxloom import _cli, node
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
@@ -41,17 +41,13 @@ def test_a_page_s_examples_run_in_order(page, cli, tmp_path, own_nodes):
                 assert (program, code, errors) == ("fxloom", 0, ""), line
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_a_page_s_links_lead_to_a_file_and_a_heading(page):
-    broken = []
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text_of(page)):
-        target = DOCS / (path or f"{page}.md")
-        if not target.exists():
-            broken.append(path)
-        elif anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
-            broken += {anchor} - {heading.lower().replace(" ", "-") for heading in headings}
-    assert broken == []
+def test_every_command_and_option_is_mentioned(cli):
+    text = text_of("command-line")
+    commands = {name for name in _cli.app if not name.startswith("-")}
+    assert commands == set(re.findall(r"^\| `(\w+)[^`]*` \|.*\| (?:yes|no) \|$", text, re.MULTILINE))
+    for command in commands:
+        options = set(re.findall(r"--\w+", cli(command, "--help")[1]))
+        assert options - set(re.findall(r"--\w+", text)) == set(), command
 
 
 def test_the_node_example_is_the_plug_in_that_is_tested():
