@@ -37,7 +37,10 @@ def graph(canvas=None, /, **nodes):
 
 def document(content):
     """Unlike a parsed file, it can hold arrays."""
-    nodes = {id: Node(each["type"], each.get("inputs", {})) for id, each in content["nodes"].items()}
+    nodes = {
+        id: Node(each["type"], each.get("inputs", {}), {"muted": True} if each.get("muted") else {})
+        for id, each in content["nodes"].items()
+    }
     return Document(nodes, {**CANVAS_DEFAULTS, **content["canvas"]})
 
 

@@ -51,6 +51,7 @@ def _host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
         "time": make("input", "float", (), TIME),
         "canvas": size,
         "resolution": resolution,
+        "unscaled": padded,
         "zoom": dot(resolution, 1) / dot(padded, 1) if scaled else lift(1),
         "margin": padding / size if padding else lift((0, 0)),
         "pixel_art": lift(canvas["pixel_art"]),

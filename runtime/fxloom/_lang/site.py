@@ -16,7 +16,7 @@ from fxloom._lang.color import from_srgb
 from fxloom._lang.draw import Draw, Filter, Format, Wrap, raster, whole_size
 from fxloom._lang.expr import Expr, Rate, Value, make
 from fxloom._lang.reading import inside, loaded, read, stored
-from fxloom._lang.space import canvas, margin, to_image, uv
+from fxloom._lang.space import canvas, margin, to_image, unscaled, uv
 from fxloom._lang.typed import convert, lift, rgba, select, wider
 from fxloom._lang.walk import postorder
 from fxloom._problems import FxloomError, Place
@@ -124,7 +124,7 @@ def state(
             now = make("input", type, (), name)
         else:
             place = lift((0.5, 0.5)) if home == "texel" else to_image(uv())
-            image = make("texture", "image", (whole_size(extent),), name)
+            image = make("texture", "image", (unscaled(whole_size(extent)),), name)
             now = read(image, place, partial(loaded, type=type), filter, wrap)
         after = lift(update(now))
         settled = wider(type, after.type), max(home, _home(after), key=_HOMES.index)

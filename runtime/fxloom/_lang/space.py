@@ -2,12 +2,12 @@
 
 from fxloom._lang.expr import Expr, Value
 from fxloom._lang.maths import clamp, ddx, ddy, length, maximum, step
-from fxloom._lang.scope import variable
+from fxloom._lang.scope import bind, variable
 from fxloom._lang.typed import select, vector
 
 PIXEL_VARIABLES = frozenset({"uv", "screen", "on_mesh", "target"})
 """What every draw binds."""
-HOST_VARIABLES = frozenset({"time", "canvas", "resolution", "zoom", "margin", "pixel_art"})
+HOST_VARIABLES = frozenset({"time", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"})
 """What the host binds around the whole graph."""
 
 
@@ -44,6 +44,11 @@ def resolution() -> Expr:
 def zoom() -> Expr:
     """Real pixels to a canvas pixel: 1, unless the picture is drawn at another scale."""
     return variable("zoom", "float")
+
+
+def unscaled(value: Expr) -> Expr:
+    """A value as it is when the picture is drawn at the canvas's own size."""
+    return bind(value, resolution=variable("unscaled", "vec2"), zoom=1)
 
 
 def margin() -> Expr:
