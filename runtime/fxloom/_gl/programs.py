@@ -59,13 +59,13 @@ def _link(shader: Shader) -> Program:
 
 def _refusal(log: str, shader: Shader) -> FxloomError:
     """The first error, on the node and the line of the user's text that it lies in."""
+    log = re.sub(r"\bown\d+x", "", log)
     # Mesa writes 0:12(5): error: …, NVIDIA 0(12) : error C1008: …, and the others ERROR: 0:12: …
     for text in log.splitlines():
         found = re.search(r"\d[:(](\d+)(?:\(\d+\)|\))? ?: (?:(?:preprocessor )?error[^:]*: )?(.*)", text)
         if found and "error" in text.lower():
             author, line = divmod(int(found[1]), LINES_AN_AUTHOR)
             if 0 < author <= len(shader.authors):
-                message = re.sub(r"\bown\d+x", "", found[2])
-                return FxloomError(f"line {line}: {message}", shader.authors[author - 1].at("code"))
+                return FxloomError(f"line {line}: {found[2]}", shader.authors[author - 1].at("code"))
     place = shader.authors[0] if shader.authors else NOWHERE
     return FxloomError(f"the driver refused a shader: {log}", place)

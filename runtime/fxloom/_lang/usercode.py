@@ -4,7 +4,9 @@ The text is read only as far as its tokens: to find the last function's signatur
 declares so that it cannot clash with the rest of the shader. Every token stays on its line.
 """
 
+import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +14,7 @@ from typing import Any, NamedTuple
 
 from fxloom import _limits
 from fxloom._lang import site
-from fxloom._lang.expr import Expr, Type, Value, make
+from fxloom._lang.expr import WIDTH, Expr, Type, Value, make
 from fxloom._lang.typed import convert
 from fxloom._problems import FxloomError, suggest
 
@@ -102,6 +104,8 @@ def glsl_function(source: str) -> GlslFunction:
         raise FxloomError("the code needs a function, such as: float brightness(color c) { return c.g; }")
     result, name, _, *rest = tokens[entry:]
     arguments = tuple(_arguments(rest[: next(at for at, t in enumerate(rest) if t.depth == 0)], pieces))
+    if twice := [key for key, times in Counter(each.name for each in arguments).items() if times > 1]:
+        raise FxloomError(f"line {name.line}: there are two arguments named {twice[0]}")
     returned = () if result.text == "void" else (Argument("out", _type(result), None, True),)
     outputs = (*returned, *(each for each in arguments if each.is_output))
     if not outputs or any(each.type == "image" for each in outputs):
@@ -158,7 +162,9 @@ def _arguments(tokens: list[_Token], pieces: list[str]) -> Iterator[Argument]:
             raise FxloomError(f"line {group[0].line}: write each argument as [out] type name [= default]")
         for token in words[2:]:
             pieces[token.piece] = ""
-        yield Argument(words[1].text, _type(words[0]), _default(words[3:]), is_output)
+        yield Argument(
+            words[1].text, _type(words[0]), _default(words[1], _type(words[0]), words[3:]), is_output
+        )
 
 
 def _type(token: _Token) -> Type:
@@ -167,14 +173,17 @@ def _type(token: _Token) -> Type:
     return _TYPES[token.text]
 
 
-def _default(tokens: list[_Token]) -> Any:
+def _default(name: _Token, type: Type, tokens: list[_Token]) -> Any:
     text = "".join(token.text for token in tokens)
     if text in ("", "true", "false"):
         return text == "true" if text else None
+    parts = re.sub(rf"^(?:{'|'.join(_TYPES)})\((.*)\)$", r"\1", text).split(",")
     try:
-        numbers = [float(part.rstrip("f")) for part in re.sub(r"^\w+\((.*)\)$", r"\1", text).split(",")]
+        numbers = [float(part.rstrip("fF")) for part in parts]
     except ValueError:
-        raise FxloomError(
-            f"line {tokens[0].line}: a default must be plain numbers, as in vec2(1, 0)"
-        ) from None
+        raise FxloomError(f"line {name.line}: a default must be plain numbers, as in vec2(1, 0)") from None
+    lengths = (1, 3, 4) if type in ("color", "image") else (1, WIDTH[type])
+    fits = numbers[0].is_integer() if type == "int" else type != "bool" or numbers[0] in (0, 1)
+    if not (fits and len(numbers) in lengths and all(map(math.isfinite, numbers))):
+        raise FxloomError(f"line {name.line}: the default of {name.text} does not fit its type")
     return numbers[0] if len(numbers) == 1 else tuple(numbers)
