@@ -25,7 +25,9 @@ _NOTICE = (
 def bake(roots: Sequence[Expr], owners: dict[Expr, Place]) -> tuple[list[Expr], list[Problem]]:
     """The roots with such fields buffered, and a notice for each. New expressions are added to `owners`."""
     every = list(postorder(roots))
-    moved = {expr._args[0] for expr in every if _moves(expr)}
+    # A draw binds uv too, but once, to its own pixel or vertex.
+    drawn = {arg for expr in every if expr._op == "draw" for arg in expr._args}
+    moved = {expr._args[0] for expr in every if _moves(expr) and expr not in drawn}
     if not moved:
         return list(roots), []
     new: dict[Expr, Expr] = {}
