@@ -34,7 +34,7 @@ def highlights(
     bend = clamp(knee, 0, floor_)
     into_knee = clamp(peak - floor_ + bend, 0, 2 * bend)
     excess = maximum(into_knee * into_knee / maximum(4 * bend, 1e-9), peak - floor_)
-    return rgba(light * (color.a * excess / maximum(peak, 1e-9)))
+    return rgba(light * (clamp(color.a) * excess / maximum(peak, 1e-9)))
 
 
 @node("Blend", synonyms=("additive", "emissive", "linear dodge", "premultiplied add"))

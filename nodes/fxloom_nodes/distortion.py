@@ -26,6 +26,7 @@ from fxloom.node import (
     select,
     smoothstep,
     split,
+    sqrt,
     time,
     to_srgb,
     uv,
@@ -33,7 +34,7 @@ from fxloom.node import (
 )
 from fxloom_nodes.footprint import faded, pixel_width, read_at, stretch
 from fxloom_nodes.noise import curl_noise
-from fxloom_nodes.plane import aspect, direction, from_plane, heading, point, rotated, to_plane
+from fxloom_nodes.plane import aspect, bounded, direction, from_plane, heading, point, rotated, to_plane
 from fxloom_nodes.samples import CARD
 from fxloom_nodes.space import Edges, with_edges
 
@@ -68,6 +69,7 @@ def kaleidoscope(
 
     With `mirror`, the wedge's counter-clockwise half is reflected onto the other, so that there are no seams.
     """
+    center = bounded(center)
     way, half = point() - center, 180 / clamp(segments, 1, 4096)
     turn = mod(heading(way) - mod(angle, 360) + half, 2 * half) - half
     return bind(
@@ -89,6 +91,7 @@ def polar(
     The picture's top goes to `center` and its bottom to `radius`. Its width runs once round,
     counter-clockwise from `angle`. `edges` is as in `transform`.
     """
+    center = bounded(center)
 
     def unrolled(place: Expr) -> Expr:
         way = to_plane(place) - center
@@ -138,12 +141,19 @@ def lens(
     A negative `amount` pinches. `bulge` changes nothing outside the circle. `barrel` bends the whole picture,
     as a wide lens or a television tube does, and `edges` is then as in `transform`.
     """
+    strength = clamp(amount, -16, 1)
 
     def back(place: Expr) -> Expr:
         way = to_plane(place) - center
-        inside = 1 - minimum(dot(way, way) / power(maximum(radius, 1e-6), 2), 1e6)
-        falloff = inside if mode == "barrel" else maximum(inside, 0) * maximum(inside, 0)
-        return place - way * (clamp(amount, -16, 1) * falloff) * ((1, -1) / aspect())
+        squared = minimum(dot(way, way) / power(maximum(radius, 1e-6), 2), 1e6)
+        if mode == "bulge":
+            pull = strength * maximum(1 - squared, 0) * maximum(1 - squared, 0)
+        else:
+            # A parabola that pinched would turn back on itself further out, and fold the picture over.
+            middle = 1 - minimum(strength, 0)
+            pinch = 1 - middle / sqrt(1 + (middle * middle - 1) * squared)
+            pull = pinch + maximum(strength, 0) * (1 - squared)
+        return place - way * pull * ((1, -1) / aspect())
 
     return with_edges(source, back(uv()), stretch(back), edges if mode == "barrel" else "extend")
 

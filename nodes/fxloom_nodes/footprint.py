@@ -14,9 +14,11 @@ from fxloom.node import (
     convert,
     coverage,
     dot,
+    each,
     floor,
     margin,
     maximum,
+    pixel_art,
     rgba,
     select,
     sqrt,
@@ -51,8 +53,14 @@ def band(distance: Expr, low: Value, high: Value, width: Value) -> Expr:
 
 def within(place: Expr, low: Value, high: Value, pixel_size: Expr) -> Expr:
     """How much of a pixel lies in a rectangle. Rounding does not blur a side that falls between pixels."""
-    outside, width = maximum(low - place, place - high), pixel_size * 0.99
-    return coverage(outside.x, width.x) * coverage(outside.y, width.y)
+
+    def between(at: Expr, start: Expr, end: Expr, width: Expr) -> Expr:
+        share = coverage(start - at, width) + coverage(at - end, width) - 1
+        # In pixel art a speck that happens to lie on a pixel's centre must not fill it.
+        return select(pixel_art() & (end - start < 0.5 * width), 0, maximum(share, 0))
+
+    shares = each(between, place, low, high, pixel_size * 0.99)
+    return shares.x * shares.y
 
 
 def faded(field: Expr, share: Expr) -> Expr:

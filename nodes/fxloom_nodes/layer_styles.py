@@ -141,6 +141,7 @@ def drop_shadow(
 
 def _styled(image: Expr, color: Expr, amount: Expr, side: Side) -> Styled:
     """The picture with some of a colour behind it, or on it within its own alpha."""
+    image, amount = rgba(image, clamp(image.a)), clamp(amount)
     if side == "inside":
         return Styled(rgba(mix(image.rgb, color.rgb, amount * color.a), image.a), amount * image.a)
     mask = amount * (1 - image.a)

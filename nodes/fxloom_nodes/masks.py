@@ -32,6 +32,8 @@ from fxloom_nodes.samples import BAR, CARD, STAR
 
 _ROUNDING = 1e-4
 """A difference that only rounding makes. The nearest two 8-bit colours are further apart."""
+_FURTHEST = 2**15
+"""In pixels: more than any canvas's diagonal."""
 _CHANNELS = ("red", "green", "blue", "alpha")
 
 
@@ -125,6 +127,7 @@ def grow_mask(mask: Float = port(STAR), amount: Float = port(4, -64, 64, uniform
 
     The edge is where the mask crosses 0.5, and comes out sharp. The canvas's border is no edge.
     """
+    amount = clamp(amount, -_FURTHEST, _FURTHEST)
     distance = signed_distance(mask, abs(amount) + 1 / zoom())
     return select(abs(amount) > 0, coverage(distance - amount, 1 / zoom()), mask)
 
@@ -137,7 +140,6 @@ def feather_mask(
 
     It goes by the distance to where the mask crosses 0.5, so it keeps thin parts that a `blur` would lose.
     """
+    width = clamp(width, 0, _FURTHEST)
     low, high = limits(side, maximum(width, 1 / zoom()))
-    return select(
-        width > 0, smoothstep(high, low, signed_distance(mask, maximum(width, 0) + 1 / zoom())), mask
-    )
+    return select(width > 0, smoothstep(high, low, signed_distance(mask, width + 1 / zoom())), mask)

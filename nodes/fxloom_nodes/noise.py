@@ -9,6 +9,7 @@ from fxloom.node import (
     Expr,
     Float,
     Int,
+    Value,
     Vec2,
     clamp,
     cos,
@@ -208,7 +209,8 @@ def curl_noise(
         finer = clamp(cells * 2, -_ENDLESS, _ENDLESS)
         return [total + slopes.yx * strength, weights + strength, strength * 0.5, finer, scramble(key)]
 
-    total, weights, *_ = loop(clamp(octaves, 1, MAX_OCTAVES), [(0, 0), 0, 1, scale, stream(seed)], add_octave)
+    start: list[Value] = [(0, 0), 0, 1, clamp(scale, -_ENDLESS, _ENDLESS), stream(seed)]
+    total, weights, *_ = loop(clamp(octaves, 1, MAX_OCTAVES), start, add_octave)
     velocity = total / weights * 0.35
     return Swirls(velocity, velocity * (distance * (-1, 1) / aspect()))
 

@@ -97,7 +97,7 @@ def _lattice(cells: Value, angle: Expr, center: Expr, tile: Expr, repeat: Value 
 def _pulses(x: Expr, share: Value, width: Expr) -> Expr:
     """The mean over a pixel of a wave that is 1 for the first `share` after each whole number, else 0."""
     t, high, width = fract(x), clamp(share), minimum(width, 1)
-    mean = band(t, 0, high, width) + coverage(t + 1 - high, width) + coverage(1 - t, width)
+    mean = coverage(t + 1 - high, width) + band(t, 0, high, width) + band(t - 1, 0, high, width)
     return select(pixel_art(), t < high, mean)
 
 
@@ -210,9 +210,9 @@ def hexagons(
     lower, upper = (maximum(way.x, dot(way, (0.5, _ROW))) for way in ways)
     inset, middle = 0.5 - minimum(lower, upper), select(lower < upper, *middles)
 
-    half, pixel = clamp(cells.density.x * gap) * 0.5, cells.pixel.x
-    face, mean = 1 - band(inset, -half, half, pixel), (1 - 2 * half) * (1 - 2 * half)
-    face = select(pixel_art(), face, mix(face, mean, smoothstep(0.2, 0.6, pixel)))
+    half, pixel = clamp(cells.density.x * gap, 0, 2) * 0.5, cells.pixel.x
+    face, side = 1 - band(inset, -half, half, pixel), clamp(1 - 2 * half)
+    face = select(pixel_art(), face, mix(face, side * side, smoothstep(0.2, 0.6, pixel)))
     return Tiles(face, clamp((inset - half) / maximum(0.5 - half, 1e-9)), cells.random(floor(middle), seed))
 
 

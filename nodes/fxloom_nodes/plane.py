@@ -2,7 +2,7 @@
 
 import math
 
-from fxloom.node import Expr, Value, atan2, canvas, convert, cos, lift, mod, nonzero, sin, uv, vector
+from fxloom.node import Expr, Value, atan2, canvas, clamp, convert, cos, lift, mod, nonzero, sin, uv, vector
 
 
 def aspect() -> Expr:
@@ -18,6 +18,11 @@ def to_plane(uv: Value) -> Expr:
 def from_plane(position: Value) -> Expr:
     """A 2D position as a uv."""
     return convert(position, "vec2") * ((1, -1) / aspect()) + 0.5
+
+
+def bounded(value: Expr) -> Expr:
+    """A position or a length, no larger than a float can hold the square of."""
+    return clamp(value, -1e15, 1e15)
 
 
 def direction(degrees: Value) -> Expr:

@@ -97,7 +97,7 @@ def sample_curve(curve: Curve, x: Expr, extend: Expr | bool = False) -> Expr:
 def _slopes(widths: list[Expr], secants: list[Expr]) -> list[Expr]:
     """The slope at each point, by Fritsch and Butland (1984), with the ends of Moler's pchip."""
     if len(secants) < 2:
-        return (secants or [lift(0)]) * 2
+        return [select(widths[0] > 1e-9, secants[0], 0) if secants else lift(0)] * 2
 
     def inner(h0: Expr, h1: Expr, d0: Expr, d1: Expr) -> Expr:
         w0, w1 = 2 * h1 + h0, h1 + 2 * h0

@@ -32,14 +32,15 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.masks import check_colors, reach_of, unlikeness
-from fxloom_nodes.samples import CARD
+from fxloom_nodes.samples import CARD, DISCS
 
 _THRESHOLD = 0.1
 _MOST_REGIONS = 7
+_ALL_REGIONS = vector(*DISCS)
 
 
 @node("Mask", synonyms=("id map", "regions"))
-def region_mask(mask: Field = port(0), alpha: Bool = port(False)) -> Int:
+def region_mask(mask: Field = port(_ALL_REGIONS), alpha: Bool = port(False)) -> Int:
     """Which of 8 regions a mask marks here: 1 for red, plus 2 for green, plus 4 for blue.
 
     A channel counts from 0.1 up, in the file's stored values, and the mask is never filtered. With `alpha`
@@ -53,7 +54,9 @@ def region_mask(mask: Field = port(0), alpha: Bool = port(False)) -> Int:
 
 
 @node("Mask", synonyms=("pick region", "id to mask", "isolate", "id map"))
-def select_region(mask: Field = port(0), region: Int = port(1, 0, 15), alpha: Bool = port(False)) -> Float:
+def select_region(
+    mask: Field = port(_ALL_REGIONS), region: Int = port(1, 0, 15), alpha: Bool = port(False)
+) -> Float:
     """1 where a mask marks one region, and 0 elsewhere. Regions are numbered as `region_mask` says."""
     return select(equal(mask if mask.type == "int" else region_mask(mask, alpha), region), 1, 0)
 
@@ -98,7 +101,7 @@ def regions_from_masks(masks: list[Float] = port([]), threshold: Float = port(0.
     if len(masks) > _MOST_REGIONS:
         raise FxloomError(f"there are {len(masks)} masks and only {_MOST_REGIONS} regions")
     found = lift(0)
-    for number, mask in enumerate(masks, 1):
+    for number, mask in enumerate(masks or DISCS, 1):
         found = select(mask >= threshold, number, found)
     return _marks(found)
 

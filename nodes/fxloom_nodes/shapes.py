@@ -20,7 +20,7 @@ from fxloom.node import (
     sign,
     vector,
 )
-from fxloom_nodes.plane import direction, heading, point, rotated
+from fxloom_nodes.plane import bounded, direction, heading, point, rotated
 
 Caps = Literal["round", "flat"]
 _MAX_SIDES = 1024
@@ -28,7 +28,7 @@ _MAX_SIDES = 1024
 
 def _local(center: Expr, angle: Expr) -> Expr:
     """This position as a shape sees it, which was turned and moved from the origin."""
-    return rotated(point() - center, -angle)
+    return rotated(point() - bounded(center), -angle)
 
 
 def _corner(beyond: Expr) -> Expr:
@@ -44,7 +44,7 @@ def _to_segment(place: Expr, start: Expr, end: Expr) -> Expr:
 @node("Shape", synonyms=("disc", "dot", "round", "sdf"))
 def circle(center: Vec2 = port((0, 0), -1, 1), radius: Float = port(0.35, 0, 1)) -> Float:
     """The signed distance to a circle, in canvas heights. Draw it with `fill`, `stroke` or `shape_mask`."""
-    return length(point() - center) - radius
+    return length(point() - bounded(center)) - radius
 
 
 @node("Shape", synonyms=("rectangle", "square", "rounded rectangle", "panel", "button", "sdf"))
@@ -68,6 +68,7 @@ def line(
     caps: Caps = "round",
 ) -> Float:
     """The signed distance to a line `thickness` canvas heights thick. Round caps reach past its ends."""
+    start, end, thickness = map(bounded, (start, end, thickness))
     if caps == "round":
         return _to_segment(point(), start, end) - thickness * 0.5
     place = _local((start + end) * 0.5, heading(end - start))
@@ -110,8 +111,9 @@ def _rosette(place: Expr, half: Expr, radius: Expr, inner: Expr, rounding: Expr)
     tip, notch = vector(1, 0), direction(half) * inner
     outward = vector(notch.y, 1 - notch.x) / length(notch - tip)
     # A smaller shape is grown by the rounding, so that the sides stay where they are.
-    arc = clamp(rounding, 0, maximum(radius, 0) * outward.x)
-    size = maximum(radius, 0) - arc / maximum(outward.x, 1e-9)
+    radius = maximum(bounded(radius), 0)
+    arc = clamp(rounding, 0, radius * outward.x)
+    size = radius - arc / maximum(outward.x, 1e-9)
     side = select(dot(folded - tip * size, outward) < 0, -1, 1)
     return _to_segment(folded, tip * size, notch * size) * side - arc
 
@@ -152,7 +154,7 @@ def combine_shapes(
 
     With `smoothness` they melt together wherever their distances are within that much of each other.
     """
-    reach = maximum(smoothness, 0)
+    reach = maximum(bounded(smoothness), 0)
 
     def least(x: Expr, y: Expr) -> Expr:
         """Inigo Quilez's quadratic smooth minimum."""

@@ -61,7 +61,7 @@ def with_edges(source: Expr, place: Expr, pixel_size: Expr, edges: Edges) -> Exp
 
 
 @node("Space", synonyms=("displace", "distort", "offset"))
-def warp(source: Field = port(0), offset: Vec2 = port((0, 0), -1, 1)) -> Field:
+def warp(source: Field = port(CARD), offset: Vec2 = port((0, 0), -1, 1)) -> Field:
     """`source` at uv + `offset`."""
     return bind(source, uv=uv() + offset)
 
@@ -152,9 +152,9 @@ def crop(
     """Clear some canvas pixels from each side. `stretch` enlarges what is left to fill the canvas."""
     low = vector(left, top) / canvas()
     high = maximum(1 - vector(right, bottom) / canvas(), low)
-    left_over = (high.x > low.x) & (high.y > low.y)
     if fit == "keep":
-        return faded(source, within(uv(), low, high, texel()) * left_over)
+        return faded(source, within(uv(), low, high, texel()))
+    left_over = (high.x > low.x) & (high.y > low.y)
     return faded(_window(source, low, high), within(uv(), 0, 1, texel()) * left_over)
 
 
