@@ -45,7 +45,10 @@ def _written_out(
     node, type, inputs = document.nodes[id], types[id], dict[str, Any]()
     if type is None:
         return node
-    for name, port in type.ports().items():
+    ports = list(type.ports().items())
+    if node.type == GROUP:  # Not by their layout, or moving a node in one file would rewrite its callers.
+        ports.sort(key=lambda port: (port[0] != "graph", port[0]))
+    for name, port in ports:
         value, base = node.inputs.get(name), document.folder
         if value is None:
             value = port.literal

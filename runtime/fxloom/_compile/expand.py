@@ -134,6 +134,7 @@ class _Expansion:
         self.library = library
         self.nodes: dict[str, FlatNode] = {}
         self._measures: dict[int, tuple[int, int]] = {}
+        self._files: dict[int, str | None] = {}
         self._types: dict[tuple[int, str], NodeType | FxloomError] = {}
 
     def measure(self, document: Document, callers: tuple[Document, ...]) -> tuple[int, int]:
@@ -146,13 +147,18 @@ class _Expansion:
                     inner = self.library.group(document, group)
                 except FxloomError:
                     continue  # It is reported on its node.
-                if any(inner is caller for caller in chain):
+                if any(self._file(inner) == self._file(caller) for caller in chain):
                     names = " -> ".join(d.path.name for d in (*chain, inner) if d.path)
                     raise FxloomError(f"a group holds itself: {names}", Place(document.path, group, "graph"))
                 inner_count, inner_depth = self.measure(inner, chain)
                 count, depth = count + max(inner_count - 1, 0), max(depth, inner_depth + 1)
             self._measures[id(document)] = count, depth
         return self._measures[id(document)]
+
+    def _file(self, document: Document) -> str | None:
+        if id(document) not in self._files:
+            self._files[id(document)] = os.path.realpath(document.path) if document.path else None
+        return self._files[id(document)]
 
     def _type(self, document: Document, node_id: str) -> NodeType | FxloomError:
         if (key := (id(document), node_id)) not in self._types:
@@ -169,7 +175,9 @@ class _Expansion:
             place = Place(document.path, prefix + id)
             try:
                 if isinstance(type, FxloomError):
-                    raise type
+                    at = type._problem.place
+                    own = (at.file, at.node) == (document.path, id)
+                    raise FxloomError(type._problem.message, replace(at, node=place.node)) if own else type
                 inputs = self._inputs(document, folder, node, type, prefix, place)
             except FxloomError as error:
                 self.nodes[name] = FlatNode(place, error=error, depth=depth)
@@ -230,8 +238,10 @@ class _Expansion:
 
 
 def _passed_on(type: NodeType, inputs: Mapping[str, Input]) -> dict[str, Input]:
-    """The input of a muted node: the first wire that it has."""
-    ports = (port for port in type.inputs.values() if not port.setting and port.type != "feedback")
+    """The input of a muted node: the first wire that it has. For a group, `source` and then by name."""
+    ports = [port for port in type.inputs.values() if not port.setting and port.type != "feedback"]
+    if type.name == GROUP:  # Its ports are in the order of their layout, which has no say in a picture.
+        ports.sort(key=lambda port: (port.name != "source", port.name))
     wires = (item for port in ports for item in items(inputs.get(port.name, ())) if isinstance(item, Wire))
     return {"value": first} if (first := next(wires, None)) else {}
 
