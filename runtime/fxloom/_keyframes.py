@@ -22,18 +22,26 @@ EASINGS: dict[str, Callable[[Expr], Expr]] = {
 }
 """A key's easing shapes the way to it from the key before."""
 
+_SLACK = 1e-6
+"""In seconds. A jump at a frame's time, rounded as it is in a file, still shows on that frame."""
 
-def animate(keys: Any, parse: Callable[[Any], Expr]) -> Expr:
-    """The value of `[[seconds, value, easing?], ...]` now. It holds beyond the first and the last key."""
+
+def animate(keys: Any, parse: Callable[[Any], Expr], discrete: bool = False) -> Expr:
+    """The value of `[[seconds, value, easing?], ...]` now. It holds beyond the first and the last key.
+
+    `discrete` values, like a bool, have nothing between them.
+    """
     if not isinstance(keys, list) or not keys:
         raise FxloomError(f'"keys" must be a list of [seconds, value, easing?], not {brief(keys)}')
     parsed = sorted((_key(key, parse) for key in keys), key=lambda key: key[0])
     type = reduce(wider, (value.type for _, value, _ in parsed))
     result = parsed[0][1]
     for (start, before, _), (end, after, easing) in pairwise(parsed):
-        ease = EASINGS["step" if type == "bool" else easing]
-        progress = ease(clamp((time() - start) / (end - start))) if end > start else 1
-        result = select(time() >= start, mix(before, after, progress), result)
+        if discrete or type == "bool" or easing == "step" or end == start:
+            result = select(time() >= end - _SLACK, after, result)
+        else:
+            progress = EASINGS[easing](clamp((time() - start) / (end - start)))
+            result = select(time() > start, mix(before, after, progress), result)
     return convert(result, type)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +82,8 @@ class Arguments:
         if isinstance(item.value, dict):
             if port.setting or port.type not in (*FIELD_TYPES, *OPEN_TYPES):
                 raise FxloomError("this input cannot have keyframes")
-            return _keyframes.animate(item.value.get("keys"), lambda v: _literals.parse(v, port, item.folder))
+            parse = partial(_literals.parse, port=port, folder=item.folder)
+            return _keyframes.animate(item.value.get("keys"), parse, discrete=bool(port.options))
         value = _literals.parse(item.value, port, item.folder)
         if port.type in ("picture", "image") and value is not None:
             return PictureFile(value, name, item.place)

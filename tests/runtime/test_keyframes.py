@@ -1,0 +1,99 @@
+"""Inputs that change with time."""
+
+import pytest
+
+from fxloom import FxloomError
+from graphing import count, effect, floats, graph, node, render, wire
+
+
+def keyed(keys, kind="float"):
+    return graph({"size": [1, 1]}, it=node("parameter", kind=kind, value={"keys": keys}))
+
+
+def at(times, keys, kind="float"):
+    moving = effect(keyed(keys, kind))
+    return [moving.render(time=time, dtype="float32")[0, 0, 0] for time in times]
+
+
+@pytest.mark.parametrize(
+    ("easing", "quarter", "half"),
+    [("linear", 4, 8), ("step", 0, 0), ("ease_in", 1, 4), ("ease_out", 7, 12), ("ease_in_out", 2.5, 8)],
+)
+def test_a_key_s_easing_shapes_the_way_to_it_and_the_ends_hold(easing, quarter, half):
+    assert at([0, 1, 1.5, 2, 3, 99], [[1, 0], [3, 16, easing]]) == [0, 0, quarter, half, 16, 16]
+
+
+def test_keys_may_be_in_any_order_before_time_0_or_alone():
+    assert at([0, 1, 1.5, 2], [[2, 0], [-1, 0], [1, 8]]) == [4, 8, 4, 0]
+    assert at([0, 9], [[3, 7]]) == [7, 7]
+
+
+def test_two_keys_at_one_time_make_a_jump():
+    assert at([0.5, 1, 1.5], [[0, 0], [1, 2], [1, 10], [2, 20]]) == [1, 10, 15]
+
+
+def test_whole_numbers_round_and_switches_wait_for_their_key():
+    assert at([0.1, 0.2, 0.9], [[0, 0], [1, 3]], "int") == [0, 1, 3]
+    assert at([0.99, 1], [[0, False], [1, True]], "bool") == [0, 1]
+
+
+def test_a_choice_goes_from_key_to_key_without_passing_through_the_options_between():
+    keys = {"keys": [[0, "a"], [1, "d"]]}
+    content = graph({"size": [1, 1]}, it=node("parameter", kind="choice", options=list("abcd"), value=keys))
+    assert [floats(content, time=time)[0, 0, 0] for time in (0.4, 0.9, 1)] == [0, 0, 3]
+
+
+def test_a_seed_keeps_all_its_bits():
+    nodes = {
+        "a": node("parameter", kind="int", value={"keys": [[0, 2**30 + 1], [1, 2**30 + 3, "step"]]}),
+        "b": node("parameter", kind="int", value=2**30),
+        "it": node("subtract", a=wire("a"), b=wire("b")),
+    }
+    assert [floats(graph({"size": [1, 1]}, **nodes), time=time)[0, 0, 0] for time in (0, 1)] == [1, 3]
+
+
+def test_vectors_and_colours_move_in_linear_light_weighted_by_alpha():
+    assert floats(keyed([[0, [0, 8]], [1, 4]], "vec2"), time=0.25)[0, 0, :2].tolist() == [1, 7]
+    assert render(keyed([[0, "#000000"], [1, "#ffffff"]], "color"), time=0.5)[0, 0, 0] == 188
+    assert render(keyed([[0, "#00000000"], [1, "#ff0000"]], "color"), time=0.2)[0, 0].tolist() == [
+        255,
+        0,
+        0,
+        51,
+    ]
+
+
+def test_a_key_on_a_frame_s_time_shows_on_that_frame():
+    flicker = effect(keyed([[round(frame / 30, 6), frame, "step"] for frame in range(30)]))
+    assert [flicker.render(frame=frame, dtype="float32")[0, 0, 0] for frame in range(30)] == list(range(30))
+
+
+def test_thousands_of_keys_play_without_compiling():
+    recorded = effect(keyed([[index / 8, index % 7] for index in range(2000)]))
+    recorded.render()
+    before = count("programs_compiled")
+    assert recorded.render(time=1500.5 / 8, dtype="float32")[0, 0, 0] == 2.5
+    assert count("programs_compiled") == before
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ([], "must be a list"),
+        ([0, 1], "a key must be"),
+        ([["0", 1]], "a key must be"),
+        ([[0, "red"]], "expected a number"),
+        ([[0, 1, "ease-in"]], "did you mean 'ease_in'"),
+    ],
+)
+def test_bad_keys_are_an_error_on_their_input(keys, message):
+    with pytest.raises(FxloomError, match=f"node 'it', input 'value': .*{message}"):
+        render(keyed(keys))
+
+
+def test_a_setting_cannot_have_keys_even_through_a_parameter():
+    keys = {"keys": [[0, "mixer"], [1, "hsv"]]}
+    choice = node("parameter", kind="choice", options=["mixer", "oklab", "hsv"], value=keys)
+    for method in (keys, wire("choice")):
+        with pytest.raises(FxloomError, match="cannot have keyframes"):
+            render(graph(choice=choice, it=node("dye", method=method)))
