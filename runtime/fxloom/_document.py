@@ -86,7 +86,8 @@ def read(path: Path, named_at: Place = NOWHERE) -> Document:
         near = suggest(path.name, (other.name for other in path.parent.glob("*.json")), list_all=False)
         raise FxloomError(f"there is no graph file {path}{near}", named_at) from None
     except (OSError, ValueError) as error:
-        raise FxloomError(f"cannot read {path}: {getattr(error, 'strerror', error)}", named_at) from None
+        reason = str(getattr(error, "strerror", error)).lower()
+        raise FxloomError(f"cannot read {path}: {reason}", named_at) from None
     return parse(content, path)
 
 

@@ -1,6 +1,5 @@
 """The Python API: a graph as a function from values and arrays to an array."""
 
-import math
 import os
 import threading
 import warnings
@@ -25,7 +24,7 @@ _DEPTHS = {"uint8": (8,), "uint16": (16,), "float32": ()}
 
 def load(graph: str | os.PathLike[str]) -> "Effect":
     """Open a graph by its path, or by its name in the gallery."""
-    return Effect(_document.read(_gallery.find_graph(graph)))
+    return Effect(_document.read(_gallery.find_graph(graph).absolute()))
 
 
 class Effect:
@@ -98,7 +97,7 @@ class Effect:
 
 
 def _number(name: str, value: Any) -> float:
-    if not (isinstance(value, Real) and math.isfinite(value) and not value < 0):
+    if not (isinstance(value, Real) and value < 1e300 and not value < 0):
         raise UsageError(f"{name} must be a number from 0 up, not {value!r}")
     return float(value)
 
@@ -106,8 +105,12 @@ def _number(name: str, value: Any) -> float:
 def _size(size: Any) -> tuple[int, int] | None:
     if size is None:
         return None
-    sides = list(size) if isinstance(size, Sequence | np.ndarray) else []
-    if len(sides) != 2 or not all(isinstance(side, Integral) and int(side) > 0 for side in sides):
+    sides = size.tolist() if isinstance(size, np.ndarray) else size
+    if (
+        not isinstance(sides, Sequence)
+        or len(sides) != 2
+        or not all(isinstance(side, Integral) and int(side) > 0 for side in sides)
+    ):
         raise UsageError(f"size must be (width, height) in whole pixels, not {size!r}")
     return int(sides[0]), int(sides[1])
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -119,6 +120,9 @@ def _refuse(value: Any, type: str) -> NoReturn:
 
 def from_text(text: str, port: Port) -> Any:
     """A value as it is typed on the command line (`0.5`, `1,2`, `#e8ebb1`, `true`), as a file spells it."""
+    if port.many:  # `1,2,3` is three items, and `1,2;3,4` two vectors.
+        items = text.split(";" if ";" in text else ",")
+        return [from_text(item, replace(port, many=False)) for item in items if item.strip()]
     if port.type in ("file", "picture", "image"):
         return os.path.expanduser(text)  # noqa: PTH111  No shell expands the ~ in NAME=~/file.
     word = text.strip()

@@ -15,7 +15,7 @@ from fxloom._emit.scalar import Inputs
 from fxloom._files.picture import Picture
 from fxloom._gl import Device, Held
 from fxloom._plan import TIME, Plan
-from fxloom._task import Task
+from fxloom._task import Job, Task
 
 
 def step_at(time: float, step_rate: float) -> int:
@@ -50,6 +50,16 @@ class Playback:
             after = self._run(device, self.step_task, self._step / self._step_rate)
             self._state, self._step = dict(zip(names, after, strict=True)), self._step + 1
         return [device.read(image) for image in self._run(device, self.frame_task, time)]
+
+    def first_jobs(self, inputs: Inputs, pictures: Mapping[str, Picture]) -> list[tuple[str, Job]]:
+        """What starting, the first step and the first frame would draw. It needs no OpenGL."""
+        known, found = {**inputs, TIME: (0.0,)}, []
+        for state, start in zip(self.plan.states, self.starts, strict=True):
+            jobs, (known[state.name],) = start.jobs(known, pictures)
+            found += [("once", job) for job in jobs]
+        for when, task in (("step", self.step_task), ("frame", self.frame_task)):
+            found += [(when, job) for job in task.jobs(known, pictures)[0]]
+        return found
 
     def _run(self, device: Device, task: Task, time: float) -> list[Any]:
         inputs, pictures = self._given

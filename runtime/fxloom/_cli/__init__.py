@@ -4,12 +4,13 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
+from io import TextIOWrapper
 
 from cyclopts import App, CycloptsError, Parameter
 
 from fxloom._cli import check, doctor, gallery, info, nodes, render
 from fxloom._cli.report import say
-from fxloom._problems import FxloomError
+from fxloom._problems import FxloomError, OpenGLError
 
 _INTERRUPTED = 130
 
@@ -38,6 +39,8 @@ for order, command in enumerate(_COMMANDS):
 def main(arguments: Sequence[str] | None = None) -> int:
     tokens = list(sys.argv[1:] if arguments is None else arguments)
     debug = "--debug" in tokens
+    if isinstance(sys.stdout, TextIOWrapper):  # A pipe on Windows has a code page that lacks most letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _run([token for token in tokens if token != "--debug"])
     except BrokenPipeError:  # The reader, such as `head`, has seen enough.
@@ -50,7 +53,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if debug:
             raise
         if isinstance(error, FxloomError):
-            say(f"error: {error}")
+            say(f"error: {error}", several_lines=isinstance(error, OpenGLError))
             return error._exit_code
         say(f"internal error: {type(error).__name__}: {error}; run again with --debug to see where")
         return 1
@@ -60,7 +63,7 @@ def _run(tokens: list[str]) -> int:
     try:
         command, bound, _ = app.parse_args(tokens, print_error=False, exit_on_error=False)
     except CycloptsError as error:
-        say(f"error: {error}")
+        say(f"error: {' '.join(str(error).split())}")
         return 2
     code = command(*bound.args, **bound.kwargs)
     sys.stdout.flush()

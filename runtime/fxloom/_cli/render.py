@@ -71,6 +71,7 @@ def render(
     require_writable(_numbered(out, numbers[0]))
     shared_device()
     shot = stage.shot(stage.output(output), scale=scale, depths=(depth,) if depth else format.depths)
+    shot.require_reachable(numbers[-1] / rate if time is None else time)
 
     notices, files, blamed = [*harmless_faults(stage), *shot.notices], [], False
     for number in _with_progress(numbers):

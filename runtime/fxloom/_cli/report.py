@@ -13,8 +13,9 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
 
 
-def say(text: str) -> None:
-    print(f"fxloom: {printable(text)}", file=sys.stderr)
+def say(text: str, several_lines: bool = False) -> None:
+    shown = printable(text if several_lines else text.replace("\n", "\\n"))
+    print(f"fxloom: {shown}", file=sys.stderr)
 
 
 def report(problems: Iterable[Problem]) -> None:

@@ -58,10 +58,11 @@ def _direct_sources(node: FlatNode) -> set[str]:
 
 
 def _cycle(id: str, needs: dict[str, set[str]]) -> list[str]:
-    """A cycle upstream of a node, in the direction that its wires run."""
+    """A cycle upstream of a node, from its lowest id, in the direction that its wires run."""
     path: dict[str, int] = {}
     while id not in path:
         path[id] = len(path)
         id = min(needs[id])
-    first, *rest = list(path)[path[id] :]
-    return [first, *reversed(rest)]
+    ring = list(path)[path[id] :][::-1]
+    start = ring.index(min(ring))
+    return [*ring[start:], *ring[:start]]

@@ -68,4 +68,4 @@ def _refusal(log: str, shader: Shader) -> FxloomError:
             if 0 < author <= len(shader.authors):
                 return FxloomError(f"line {line}: {found[2]}", shader.authors[author - 1].at("code"))
     place = shader.authors[0] if shader.authors else NOWHERE
-    return FxloomError(f"the driver refused a shader: {log}", place)
+    return FxloomError(f"the driver refused a shader: {' '.join(log.split())}", place)

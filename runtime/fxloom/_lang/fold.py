@@ -79,6 +79,11 @@ def is_constant(expr: Expr, number: float) -> bool:
     return expr._op == "constant" and all(x == number for x in expr._data)
 
 
+def _is_zero(lane: Lane) -> bool:
+    source, index = lane
+    return source._op == "constant" and source._data[index] == 0
+
+
 def _simplify(op: str, type: Type, args: tuple[Expr, ...], data: Any) -> Expr | None:
     match op, args:
         case "add" | "or", (a, b) if is_constant(a, 0):
@@ -91,6 +96,12 @@ def _simplify(op: str, type: Type, args: tuple[Expr, ...], data: Any) -> Expr | 
             return a
         case "multiply" | "and", (a, b) if is_constant(a, 0) or is_constant(b, 0):
             return constant(type, False if type == "bool" else 0)
+        case "divide", (a, b) if any(map(_is_zero, lanes(b))):
+            # To a driver, dividing by a literal 0 is undefined: Mesa gives whatever was in memory.
+            one, huge = (constant("float", 1), 0), (constant("float", math.inf), 0)
+            factor = gather(b.type, [huge if _is_zero(lane) else one for lane in lanes(b)])
+            divisor = gather(b.type, [one if _is_zero(lane) else lane for lane in lanes(b)])
+            return build("divide", type, (build("multiply", type, (a, factor)), divisor))
         case "multiply", (a, b) if a._op == "divide" and a._args == (FRAGMENT, b):
             # uv × size is the very pixel again. Same-pixel reads are recognised by this.
             return FRAGMENT

@@ -1,12 +1,12 @@
 """Every fault and notice of a graph, found without OpenGL."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from fxloom._compile.trace import trace
 from fxloom._document import CANVAS_DEFAULTS, OUTPUT, Document
-from fxloom._plan import TIME
 from fxloom._problems import FxloomError, Place, Problem, located, suggest
-from fxloom._registry import load_plugins
+from fxloom._registry import load_plugins, node_types
 from fxloom._render.compiled import is_drawable
 from fxloom._render.stage import Renderer, Stage
 
@@ -28,9 +28,8 @@ def check(document: Document, renderer: Renderer | None = None) -> list[Problem]
             if is_drawable(traced.outputs.get(id, {}).get("out")):
                 shot = stage.shot(id)
                 problems += shot.notices
-                if not shot.compiled.playback.plan.states:
-                    with located(stage.graph[id].place):
-                        shot.compiled.playback.frame_task.jobs({**shot.inputs, TIME: (0.0,)}, shot.pictures)
+                with located(stage.graph[id].place):
+                    shot.compiled.playback.first_jobs(shot.inputs, shot.pictures)
         except FxloomError as error:
             problems.append(error._problem)
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity)
@@ -47,12 +46,21 @@ def harmless_faults(stage: Stage) -> list[Problem]:
 
 def misspelt_keys(document: Document) -> list[Problem]:
     """Unknown keys are kept without a word, unless they look like a slip."""
-    found = [(key, Place(document.path), ["canvas", "layout"]) for key in document.extra]
-    found += [(key, Place(document.path), list(CANVAS_DEFAULTS)) for key in document.canvas]
-    for id, node in document.nodes.items():
-        found += [(key, Place(document.path, id), ["inputs"]) for key in node.extra]
-    return [
-        Problem(f"the key {key!r} is ignored{near}", place, "notice")
-        for key, place, known in found
-        if key not in known and (near := suggest(key, known, list_all=False))
+    top = Place(document.path)
+    found = [
+        (key, top, _slip(key, ["canvas", "layout"], "canvas", CANVAS_DEFAULTS)) for key in document.extra
     ]
+    found += [(key, top, _slip(key, CANVAS_DEFAULTS)) for key in document.canvas]
+    for id, node in document.nodes.items():
+        for key in node.extra:
+            ports = known.ports() if (known := node_types().get(node.type)) else {}
+            found.append((key, Place(document.path, id), _slip(key, ["inputs", "muted"], "inputs", ports)))
+    return [
+        Problem(f"the key {key!r} is ignored{hint}", place, "notice") for key, place, hint in found if hint
+    ]
+
+
+def _slip(key: str, known: Collection[str], inner: str = "", inner_keys: Collection[str] = ()) -> str:
+    if key in inner_keys:
+        return f'; it belongs inside "{inner}"'
+    return "" if key in known else suggest(key, known, list_all=False)

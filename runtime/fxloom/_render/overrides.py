@@ -20,14 +20,20 @@ def with_values(
         id, port = _target(document, library, name)
         value, node = spell(given, port), document.nodes[id]
         try:
-            parsed = _literals.parse(value, port, Path.cwd())
+            if port.many and isinstance(value, list):
+                value = [_checked(item, port) for item in value]
+            else:
+                value = _checked(value, port)
         except FxloomError as error:
             raise UsageError(str(error), Place(document.path, id, port.name)) from None
-        if isinstance(parsed, Path):  # It is relative to the caller, not to the graph.
-            value = str(parsed)
         nodes = {**document.nodes, id: replace(node, inputs={**node.inputs, port.name: value})}
         document = replace(document, nodes=nodes)
     return document
+
+
+def _checked(value: Any, port: Port) -> Any:
+    parsed = _literals.parse(value, port, Path.cwd())
+    return str(parsed) if isinstance(parsed, Path) else value  # A path starts at the caller, not the graph.
 
 
 def _target(document: Document, library: Library, name: str) -> tuple[str, Port]:

@@ -21,6 +21,7 @@ from fxloom._files.picture import Picture
 from fxloom._gl import shared_device
 from fxloom._lang.site import Inspection, PictureFile
 from fxloom._plan import CANVAS, RESOLUTION
+from fxloom._playback import step_at
 from fxloom._problems import FxloomError, Place, Problem, UsageError, located, suggest
 from fxloom._render.blame import first_to_fail
 from fxloom._render.compiled import Compiled, Goal, compile_goal, refreshed
@@ -47,6 +48,12 @@ class Shot:
             if side != pixels.shape[axis]:  # Pixel art is scaled by repeating pixels.
                 pixels = pixels.take((np.arange(side) * 2 + 1) * pixels.shape[axis] // (2 * side), axis)
         return pixels, not faults.any()
+
+    def require_reachable(self, time: float) -> None:
+        """Fail now as drawing at this time would, if it lies too many steps ahead."""
+        if self.compiled.playback.plan.states:
+            with located(self.compiled.graph[self.compiled.goal.node].place):
+                step_at(time, self.compiled.goal.step_rate)
 
     def blame(self, time: float) -> Problem:
         """The notice for a picture that was not finite."""

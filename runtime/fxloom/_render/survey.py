@@ -6,8 +6,7 @@ from fxloom._compile.expand import flat_id
 from fxloom._compile.trace import trace
 from fxloom._document import OUTPUT, PARAMETER
 from fxloom._emit.shader import shader
-from fxloom._lang.expr import WIDTH, Expr
-from fxloom._plan import TIME
+from fxloom._lang.expr import Expr
 from fxloom._ports import wire_type
 from fxloom._render.compiled import is_drawable
 from fxloom._render.stage import Shot, Stage
@@ -58,28 +57,20 @@ def passes_of(shot: Shot, with_shaders: bool = False) -> list[dict[str, Any]]:
     """The passes that run at time 0, in order. Those that the present values skip are left out."""
     playback = shot.compiled.playback
     plan = playback.plan
-    # Sizes and counts that depend on a state are shown as they are when it is zero.
-    states = {state.name: (0,) * WIDTH.get(state.initial.type, 0) for state in plan.states}
-    inputs = {**shot.inputs, **states, TIME: (0.0,)}
-    tasks = [("once", task) for task in playback.starts] + [
-        ("step", playback.step_task),
-        ("frame", playback.frame_task),
-    ]
     once, found = {work.targets for work in plan.once}, {}
-    for when, task in tasks:
-        for job in task.jobs(inputs, shot.pictures)[0]:
-            work = job.work
-            entry: dict[str, Any] = {
-                "when": "once" if work.targets in once else when,
-                "size": job.size,
-                "format": work.formats[0],
-                "draws": len(job.draws) * job.repeat,
-                "nodes": list(work.nodes) or [work.place.node],
-            }
-            if with_shaders:
-                made = [(draw.call.state.mesh, shader(draw.call, plan.owners)) for draw in job.draws]
-                entry["shaders"] = [
-                    {**({"vertex": s.vertex} if mesh else {}), "fragment": s.fragment} for mesh, s in made
-                ]
-            found[entry["when"], work.targets] = entry
+    for when, job in playback.first_jobs(shot.inputs, shot.pictures):
+        work = job.work
+        entry: dict[str, Any] = {
+            "when": "once" if work.targets in once else when,
+            "size": job.size,
+            "format": work.formats[0],
+            "draws": len(job.draws) * job.repeat,
+            "nodes": list(work.nodes) or [work.place.node],
+        }
+        if with_shaders:
+            made = [(draw.call.state.mesh, shader(draw.call, plan.owners)) for draw in job.draws]
+            entry["shaders"] = [
+                {**({"vertex": s.vertex} if mesh else {}), "fragment": s.fragment} for mesh, s in made
+            ]
+        found[entry["when"], work.targets] = entry
     return list(found.values())
