@@ -16,13 +16,14 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.blur import gaussian
+from fxloom_nodes.samples import CARD
 
 _HALOS = 5
 
 
 @node("Filter", synonyms=("bright pass", "bloom threshold", "extract", "emission"))
 def highlights(
-    color: Color = port("#ffffff"), threshold: Float = port(0.6, 0, 2), knee: Float = port(0.3, 0, 1)
+    color: Color = port(CARD), threshold: Float = port(0.6, 0, 2), knee: Float = port(0.3, 0, 1)
 ) -> Color:
     """The light above `threshold`, in its own hue, on opaque black.
 
@@ -53,7 +54,7 @@ def add_light(
 
 @node("Filter", synonyms=("glare", "halation", "fog glow", "hdr glow"))
 def bloom(
-    image: Color = port("#808080"),
+    image: Color = port(CARD),
     threshold: Float = port(0.6, 0, 2),
     knee: Float = port(0.3, 0, 1),
     intensity: Float = port(1, 0, 4),

@@ -35,6 +35,7 @@ from fxloom.node import (
     zoom,
 )
 from fxloom_nodes.neighbors import as_field, format_for, here, keep, read_back
+from fxloom_nodes.samples import CARD
 
 _LEVELS = 12
 _LEAST_SIGMA = 2.5
@@ -45,7 +46,7 @@ _PAD = 2
 
 
 @node("Filter", synonyms=("gaussian", "soften", "smooth"))
-def blur(image: Number = port("#808080"), sigma: Float = port(4, 0, 100, uniform=True)) -> Number:
+def blur(image: Number = port(CARD), sigma: Float = port(4, 0, 100, uniform=True)) -> Number:
     """A Gaussian blur of `sigma` canvas pixels, with the edges clamped. Colours are weighted by alpha."""
     return gaussian(image, sigma)
 

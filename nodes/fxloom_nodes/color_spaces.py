@@ -164,4 +164,5 @@ def from_color_space(
     if space == "hsv":
         return rgba(from_srgb(from_hsv(vector(x / 360, y, z))), alpha)
     pure = from_hsv(vector(x / 360, 1, 1))
-    return rgba(from_srgb(z + y * minimum(z, 1 - z) * (2 * pure - 1)), alpha)
+    # Far out of range this is so large that decoding it would overflow.
+    return rgba(from_srgb(z + clamp(y * minimum(z, 1 - z), -1e12, 1e12) * (2 * pure - 1)), alpha)

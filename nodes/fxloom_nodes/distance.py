@@ -42,6 +42,7 @@ from fxloom.node import (
     zoom,
 )
 from fxloom_nodes.neighbors import AROUND, AXES, here, slopes
+from fxloom_nodes.samples import SPRITE
 
 _NOWHERE = (-1e6, -1e6)
 
@@ -52,9 +53,7 @@ class Distances(NamedTuple):
 
 
 @node("Filter", synonyms=("sdf", "signed distance", "jump flood", "distance transform", "bevel"))
-def distance_field(
-    image: Number = port("#808080"), reach: Float = port(32, 1, 256, uniform=True)
-) -> Distances:
+def distance_field(image: Number = port(SPRITE), reach: Float = port(32, 1, 256, uniform=True)) -> Distances:
     """How far each pixel is from the edge of a colour's alpha, or of a mask.
 
     The edge is where that is 0.5. `out` is in canvas pixels, negative inside, and stops at `reach`.

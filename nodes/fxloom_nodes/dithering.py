@@ -20,6 +20,7 @@ from fxloom.node import (
 )
 from fxloom_nodes.color_spaces import Space, adjusted
 from fxloom_nodes.hashing import hash_cell, stream, unit, whole
+from fxloom_nodes.samples import CARD
 
 Pattern = Literal["bayer2", "bayer4", "bayer8", "even_noise", "white_noise"]
 
@@ -41,7 +42,7 @@ def dither_threshold(pattern: Pattern, size: Expr) -> Expr:
 
 @node("Color", synonyms=("ordered dither", "bayer", "retro", "stipple", "deband", "screen door"))
 def dither(
-    color: Number = port("#808080"),
+    color: Number = port(CARD),
     levels: Int = port(4, 2, 32),
     pattern: Pattern = "bayer4",
     size: Float = port(1, 1, 16),

@@ -40,11 +40,12 @@ from fxloom.node import (
 from fxloom_nodes.hashing import hash_cell, stream, whole
 from fxloom_nodes.neighbors import keep, nearby
 from fxloom_nodes.plane import aspect, direction, to_plane
+from fxloom_nodes.samples import CARD
 
 
 @node("Stylize", synonyms=("rgb split", "rgb shift", "dispersion", "color fringe", "prism", "glitch"))
 def chromatic_aberration(
-    image: Color = port("#808080"),
+    image: Color = port(CARD),
     amount: Float = port(4, -32, 32),
     mode: Literal["radial", "linear"] = "radial",
     center: Vec2 = port((0, 0), -1, 1),

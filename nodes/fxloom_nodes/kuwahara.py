@@ -26,6 +26,7 @@ from fxloom.node import (
 )
 from fxloom_nodes.blur import gaussian
 from fxloom_nodes.neighbors import keep, nearby
+from fxloom_nodes.samples import CARD
 
 _PATCHES = 8
 _LEAST_VARIANCE = 1e-4
@@ -36,7 +37,7 @@ _LOYALTY = 0.25
 
 @node("Stylize", synonyms=("oil paint", "painterly", "edge-preserving blur", "flatten"))
 def kuwahara(
-    image: Color = port("#808080"),
+    image: Color = port(CARD),
     radius: Float = port(8, 0, 40, uniform=True),
     sharpness: Float = port(4, 0, 8),
 ) -> Color:

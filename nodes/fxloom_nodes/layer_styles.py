@@ -44,6 +44,7 @@ from fxloom_nodes.blur import gaussian
 from fxloom_nodes.distance import signed_distance
 from fxloom_nodes.neighbors import AROUND, AXES, here, keep, nearby, read_back
 from fxloom_nodes.plane import direction
+from fxloom_nodes.samples import SPRITE
 
 Side = Literal["outside", "inside"]
 
@@ -55,7 +56,7 @@ class Styled(NamedTuple):
 
 @node("Stylize", synonyms=("stroke", "border", "contour", "sticker", "selection"))
 def outline(
-    image: Color = port("#808080"),
+    image: Color = port(SPRITE),
     width: Float = port(4, 0, 64, uniform=True),
     color: Color = port("#ffffff"),
     position: Literal["outside", "inside", "center"] = "outside",
@@ -98,7 +99,7 @@ def outline(
 
 @node("Stylize", synonyms=("outer glow", "inner glow", "aura", "halo", "neon", "rim"))
 def glow(
-    image: Color = port("#808080"),
+    image: Color = port(SPRITE),
     size: Float = port(16, 0, 128, uniform=True),
     color: Color = port("#ffd166"),
     intensity: Float = port(1, 0, 4),
@@ -120,7 +121,7 @@ def glow(
 
 @node("Stylize", synonyms=("shadow", "inner shadow", "cast shadow"))
 def drop_shadow(
-    image: Color = port("#808080"),
+    image: Color = port(SPRITE),
     distance: Float = port(8, 0, 64),
     angle: Float = port(-45, -180, 180),
     softness: Float = port(4, 0, 64, uniform=True),

@@ -26,6 +26,7 @@ from fxloom.node import (
 )
 from fxloom_nodes.color_spaces import Space, adjusted
 from fxloom_nodes.cube_file import Lut, read_cube
+from fxloom_nodes.samples import CARD
 
 Interpolation = Literal["tetrahedral", "trilinear"]
 _WIDTH = 2048
@@ -76,8 +77,8 @@ def _looked_up(rgb: Expr, lut: Lut, interpolation: Interpolation) -> Expr:
 
 @node("Color", synonyms=("cube", "look-up table", "color lookup", "color grading", "film look"))
 def lut(
-    color: Color,
-    file: Path | None,
+    color: Color = port(CARD),
+    file: Path | None = None,
     amount: Float = port(1, 0, 1),
     space: Space = "srgb",
     interpolation: Interpolation = "tetrahedral",

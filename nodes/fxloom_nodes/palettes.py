@@ -23,6 +23,7 @@ from fxloom.node import (
 )
 from fxloom_nodes.color_spaces import from_oklab, to_oklab
 from fxloom_nodes.dithering import Pattern, dither_threshold
+from fxloom_nodes.samples import CARD
 
 MAX_COLORS = 256
 _ROUNDING = 1e-4
@@ -108,7 +109,7 @@ def _pairing(miss: Expr, toward: Expr) -> Expr:
 
 @node("Color", synonyms=("quantise", "nearest color", "limit palette", "indexed color", "pixel art", "retro"))
 def quantize(
-    color: Color = port("#c8503c"),
+    color: Color = port(CARD),
     palette: list[Color] = port(_DUSK),
     dither: Float = port(0, 0, 1),
     pattern: Pattern = "bayer4",

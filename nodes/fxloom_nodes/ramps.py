@@ -28,6 +28,7 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.color_spaces import Space, adjusted, decode, encode, from_oklab, to_oklab, tone
+from fxloom_nodes.samples import CARD, RAMP
 
 Interpolation = Literal["linear", "smooth", "constant"]
 GradientSpace = Literal["srgb", "linear", "oklab"]
@@ -60,7 +61,7 @@ def sample_gradient(
 
 @node("Color", synonyms=("color ramp", "colorize", "sample gradient", "duotone", "false color", "heat map"))
 def gradient_map(
-    value: Number = port(0.5, 0, 1),
+    value: Number = port(RAMP, 0, 1),
     gradient: Gradient = port(_EMBERS),
     interpolation: Interpolation = "linear",
     space: GradientSpace = "srgb",
@@ -117,7 +118,7 @@ def _slopes(widths: list[Expr], secants: list[Expr]) -> list[Expr]:
 
 @node("Color", synonyms=("rgb curves", "float curve", "tone curve", "tonality", "s-curve"))
 def curves(
-    color: Number = port("#808080"),
+    color: Number = port(CARD),
     curve: Curve = port(((0, 0), (0.25, 0.18), (0.75, 0.82), (1, 1))),
     red: Curve = port(),
     green: Curve = port(),

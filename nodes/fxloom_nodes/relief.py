@@ -33,11 +33,12 @@ from fxloom_nodes.blur import gaussian
 from fxloom_nodes.color_spaces import tone
 from fxloom_nodes.neighbors import here, keep, nearby, slopes
 from fxloom_nodes.plane import direction
+from fxloom_nodes.samples import CARD, STAR
 
 
 @node("Filter", synonyms=("unsharp mask", "clarity", "crisp", "local contrast"))
 def sharpen(
-    image: Number = port("#808080"),
+    image: Number = port(CARD),
     amount: Float = port(1, 0, 5),
     sigma: Float = port(1.5, 0.3, 50, uniform=True),
     threshold: Float = port(0, 0, 0.2),
@@ -57,7 +58,7 @@ def sharpen(
 
 @node("Filter", synonyms=("sobel", "scharr", "find edges", "edge detect", "line art"))
 def edges(
-    image: Number = port("#808080"),
+    image: Number = port(CARD),
     strength: Float = port(2, 0, 10),
     softness: Float = port(0.7, 0, 10, uniform=True),
 ) -> Float:
@@ -72,7 +73,7 @@ def edges(
 
 @node("Filter", synonyms=("relief", "bevel", "engrave", "stamp"))
 def emboss(
-    image: Color = port("#808080"),
+    image: Color = port(CARD),
     strength: Float = port(2, -8, 8),
     angle: Float = port(135, -180, 180),
     softness: Float = port(0.7, 0, 10, uniform=True),
@@ -91,7 +92,7 @@ def emboss(
 
 @node("Filter", synonyms=("normal map", "bump", "height to normal"))
 def normal_from_height(
-    height: Number = port(0.5, 0, 1),
+    height: Number = port(STAR, 0, 1),
     depth: Float = port(8, 0, 64),
     y: Literal["up", "down"] = "up",
     tile: Bool = port(False),

@@ -1,7 +1,7 @@
 """What a node works on while nothing is wired to it, so that it shows what it does."""
 
 from fxloom.node import clamp, from_srgb, lift, rgba, uv, vector
-from fxloom_nodes.painting import shape_mask
+from fxloom_nodes.painting import fill, shape_mask
 from fxloom_nodes.patterns import checker
 from fxloom_nodes.shapes import box, circle
 
@@ -12,6 +12,8 @@ _squares = checker(center=vector(1 / 16, 1 / 16))
 
 CARD = rgba(from_srgb(_tint * (0.55 + 0.45 * _squares)))
 """A checkerboard with a different colour in each corner."""
+RAMP = _place.x
+SPRITE = fill()
 STAR = shape_mask()
 BAR = shape_mask(box(size=vector(0.9, 0.3), center=vector(0, -0.15)))
 DISCS = [shape_mask(circle(vector(*at), lift(0.27))) for at in ((0, 0.14), (-0.16, -0.14), (0.16, -0.14))]

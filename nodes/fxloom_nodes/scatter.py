@@ -24,8 +24,8 @@ from fxloom.node import (
 from fxloom_nodes.footprint import faded, pixel_width, read_at, within
 from fxloom_nodes.hashing import halves, hash_at, scramble, stream
 from fxloom_nodes.noise import lattice, wrapped
-from fxloom_nodes.painting import fill
 from fxloom_nodes.plane import point, rotated
+from fxloom_nodes.samples import SPRITE
 from fxloom_nodes.voronoi import around
 
 _LARGEST = 4
@@ -34,7 +34,7 @@ _LARGEST = 4
 
 @node("Pattern", synonyms=("splatter", "tile sampler", "stamp", "confetti", "polka dots", "texture bombing"))
 def scatter(
-    source: Number = port(fill()),
+    source: Number = port(SPRITE),
     scale: Float = port(5, 1, 32),
     size: Float = port(1, 0, _LARGEST, uniform=True),
     density: Float = port(1, 0, 1),

@@ -41,6 +41,7 @@ from fxloom.node import (
 )
 from fxloom_nodes.neighbors import as_field, format_for, here, keep, read_back
 from fxloom_nodes.plane import direction, from_plane, rotated, to_plane
+from fxloom_nodes.samples import CARD
 
 _READS = 8
 _MOST_LEVELS = 5
@@ -48,7 +49,7 @@ _MOST_LEVELS = 5
 
 @node("Filter", synonyms=("motion blur", "linear blur", "streak", "smear"))
 def directional_blur(
-    image: Number = port("#808080"),
+    image: Number = port(CARD),
     distance: Float = port(24, 0, 200, uniform=True),
     angle: Float = port(0, -180, 180, uniform=True),
 ) -> Number:
@@ -60,7 +61,7 @@ def directional_blur(
 
 @node("Filter", synonyms=("spin blur", "rotational blur", "circular blur"))
 def radial_blur(
-    image: Number = port("#808080"),
+    image: Number = port(CARD),
     angle: Float = port(10, 0, 360, uniform=True),
     center: Vec2 = port((0, 0), -1, 1, uniform=True),
 ) -> Number:
@@ -72,7 +73,7 @@ def radial_blur(
 
 @node("Filter", synonyms=("radial zoom", "god rays", "light shafts", "speed", "dolly"))
 def zoom_blur(
-    image: Number = port("#808080"),
+    image: Number = port(CARD),
     amount: Float = port(0.15, -0.5, 2, uniform=True),
     center: Vec2 = port((0, 0), -1, 1, uniform=True),
 ) -> Number:

@@ -23,6 +23,7 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.color_spaces import Matrix, times
+from fxloom_nodes.samples import CARD
 from fxloom_nodes.tone import exposure as exposed
 
 _ACES_IN = ((0.59719, 0.35458, 0.04823), (0.07600, 0.90834, 0.01566), (0.02840, 0.13383, 0.83777))
@@ -83,7 +84,7 @@ _OPERATORS = {
 
 @node("Color", synonyms=("tonemap", "hdr", "filmic", "aces", "agx", "reinhard", "view transform"))
 def tone_map(
-    color: Color,
+    color: Color = port(CARD),
     operator: Literal["aces", "agx", "neutral", "hable", "reinhard"] = "aces",
     exposure: Float = port(0, -5, 5),
 ) -> Color:

@@ -16,6 +16,8 @@ TYPES = node_types()
 CANVAS = {"size": [37, 23]}
 TIME = 0.07
 MAIN_INPUTS = ("color", "number", "field", "feedback", "any")
+EXTREMES = (0, -1, -1_000_000_000, 1_000_000_000)
+VISUAL = ("Mask", "Space", "Noise", "Pattern", "Shape", "Filter", "Stylize")
 
 
 def required_inputs(name, folder):
@@ -93,15 +95,45 @@ def test_a_node_at_work_in_any_mode_matches_numpy(name, mode, tmp_path):
         assert_matches_reference(shot(content, Renderer(all_live=True)))
 
 
+def extremes(name, value):
+    """For each input that holds numbers, a literal made of this one."""
+    spellings = {
+        **dict.fromkeys(("float", "int", "vec2", "vec3", "vec4", "number"), value),
+        "color": [value] * 4,
+        "gradient": [[value, "#ff0000"], [value, "#00ff00"]],
+        "curve": [[value, 0], [value, 1]],
+    }
+    ports = [port for port in TYPES[name].inputs.values() if port.type in spellings and not port.options]
+    return {port.name: [spellings[port.type]] if port.many else spellings[port.type] for port in ports}
+
+
+def is_finite_or_refused(content, renderer):
+    with suppress(fxloom.FxloomError):
+        return shot(content, renderer).draw(TIME)[1]
+    return True
+
+
 @pytest.mark.parametrize("name", sorted(TYPES))
 def test_zero_negative_and_huge_values_give_a_finite_picture_or_an_error(name, tmp_path):
     renderer, failures = Renderer(all_live=True), []
-    for port in TYPES[name].inputs.values():
-        if port.type not in ("float", "int", "vec2", "vec3", "vec4", "number") or port.many or port.options:
-            continue
-        for value in (0, -1, -1_000_000_000, 1_000_000_000):
-            content = in_use(name, outputs_of(name)[0], {**required_inputs(name, tmp_path), port.name: value})
-            with suppress(fxloom.FxloomError):
-                if not shot(content, renderer).draw(TIME)[1]:
-                    failures.append((port.name, value))
+    for value in EXTREMES:
+        for port, literal in extremes(name, value).items():
+            content = in_use(name, outputs_of(name)[0], {**required_inputs(name, tmp_path), port: literal})
+            if not is_finite_or_refused(content, renderer):
+                failures.append((port, value))
     assert failures == ([("b", 0)] if name == "divide" else [])
+
+
+@pytest.mark.parametrize(("name", "mode"), [case for case in modes() if case.values[1]])
+def test_in_every_mode_all_inputs_can_be_extreme_at_once(name, mode):
+    renderer = Renderer(all_live=True)
+    for output in outputs_of(name):
+        for value in EXTREMES:
+            content = in_use(name, output, {**extremes(name, value), **mode})
+            assert is_finite_or_refused(content, renderer), (output, value)
+
+
+@pytest.mark.parametrize("name", [name for name in sorted(TYPES) if TYPES[name].category in VISUAL])
+def test_with_nothing_wired_a_visual_node_shows_something(name):
+    pixels = shot(alone(name, outputs_of(name)[0], {}) | {"canvas": {"size": [96, 64]}}).draw(TIME)[0]
+    assert np.ptp(pixels * pixels[..., 3:], axis=(0, 1)).max() > 0.1

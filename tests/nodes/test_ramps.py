@@ -87,3 +87,8 @@ def test_the_curve_of_a_channel_comes_before_the_main_one():
     halve, flip = [[0, 0], [1, 0.5]], [[0, 1], [1, 0]]
     result = value_of("curves", color="#ffffff", curve=flip, green=halve, blue=flip, space="linear")
     assert result == pytest.approx([0, 0.5, 1, 1])
+
+
+@pytest.mark.parametrize(("x", "y"), [(0.2, 0.1), (0.8, 0.9)])
+def test_a_curve_that_is_only_a_step_stays_level_when_extended(x, y):
+    assert value_of("curves", color=x, curve=[[0.5, 0.1], [0.5, 0.9]], extend=True)[0] == pytest.approx(y)

@@ -215,5 +215,10 @@ def test_a_tiled_shape_has_no_line_along_the_seams():
     assert mask.sum() == pytest.approx(np.pi * (0.2 * HEIGHT) ** 2, rel=0.03)
 
 
+@pytest.mark.parametrize("type", ["circle", "box", "polygon", "star", "ring"])
+def test_a_shape_too_far_away_to_square_its_distance_paints_nothing(type):
+    assert not drawn(shape=node(type, center=[1e30, 0]), it=node("fill", shape=wire("shape")))[..., 3].any()
+
+
 def test_padding_moves_no_shape():
     assert np.allclose(painted("fill", {"padding": 7})[7:-7, 7:-7], painted("fill"), atol=1e-4)

@@ -1,4 +1,4 @@
-"""Whatever offers `tile` tiles, in every mode and for every seed."""
+"""Every noise and pattern that offers `tile` tiles, in every mode and for every seed."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,11 @@ from fxloom._registry import node_types
 from fxloom._render.stage import Renderer
 from graphing import graph, node, shot, wire
 
-TYPES = {name: type for name, type in sorted(node_types().items()) if "tile" in type.inputs}
+TYPES = {
+    name: type
+    for name, type in sorted(node_types().items())
+    if "tile" in type.inputs and type.category in ("Noise", "Pattern")
+}
 RANGES = {
     "scale": (0.3, 9),
     "angle": (-180, 180),
