@@ -8,7 +8,7 @@ from io import TextIOWrapper
 
 from cyclopts import App, CycloptsError, Parameter
 
-from fxloom._cli import check, doctor, gallery, info, nodes, render
+from fxloom._cli import check, doctor, edit, gallery, info, nodes, render
 from fxloom._cli.report import say
 from fxloom._problems import FxloomError, OpenGLError
 
@@ -25,6 +25,7 @@ app = App(
     default_parameter=Parameter(negative=(), json_list=False),
 )
 _COMMANDS: list[Callable[..., int | None]] = [
+    edit.edit,
     render.render,
     check.check,
     info.info,

@@ -1,0 +1,1 @@
+"""The node canvas: a view of the open document, on NodeGraphQt's viewer."""

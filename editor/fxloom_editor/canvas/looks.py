@@ -1,0 +1,196 @@
+"""What each node shows on the canvas, and how much room that takes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFontMetrics
+
+from fxloom._compile.expand import Library
+from fxloom._document import GROUP, OUTPUT, PARAMETER, REROUTE, Document
+from fxloom._editing import arranging, clipboard
+from fxloom._editing.placing import Box, Frame, Point, layout_of, placed, position
+from fxloom._editing.slots import Slot, Source, face, is_wire, value_at, wires
+from fxloom._editing.wiring import Carried, Types, takes_wires
+from fxloom._ports import OPEN_TYPES, Port
+from fxloom._problems import Problem
+from fxloom_editor import theme, values
+from fxloom_editor.catalog import words
+
+WIDTH, HEADER, ROW, THUMBNAIL, DOT = 164, 26, 19, 92, 14
+FRAME_TITLE, FRAME_MARGIN = 34, 14
+_SMALL_CATEGORIES = ("Maths", "Vector", "Flow", "Unknown")
+_MOST_SETTINGS = 2
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of a node. It has a socket if it has a type."""
+
+    end: Slot | Source
+    label: str
+    type: str | None
+    text: str = ""
+    color: Any = None
+    wired: bool = False
+
+
+@dataclass(frozen=True)
+class Look:
+    title: str
+    kind: str
+    category: str
+    inputs: tuple[Row, ...]
+    outputs: tuple[Row, ...]
+    thumbnail: bool = False
+    muted: bool = False
+    problems: tuple[Problem, ...] = ()
+    value: Row | None = None
+    """Shown in the header of a node that has no other lines."""
+    dot: bool = False
+
+    @property
+    def body_top(self) -> float:
+        return HEADER + (THUMBNAIL if self.thumbnail else 0)
+
+    @cached_property
+    def lines(self) -> tuple[Row, ...]:
+        """A lone output has its socket in the header, and needs no line."""
+        return () if self.dot else (*(self.outputs if len(self.outputs) > 1 else ()), *self.inputs)
+
+    @cached_property
+    def size(self) -> tuple[float, float]:
+        return (
+            (DOT, DOT)
+            if self.dot
+            else (WIDTH, self.body_top + (len(self.lines) * ROW + 8) * bool(self.lines))
+        )
+
+    @cached_property
+    def sockets(self) -> dict[Slot | Source, tuple[Point, Row]]:
+        tops = {row.end: self.body_top + 4 + (index + 0.5) * ROW for index, row in enumerate(self.lines)}
+        middle = (DOT if self.dot else HEADER) / 2
+        return {
+            row.end: ((self.size[0] * isinstance(row.end, Source), tops.get(row.end, middle)), row)
+            for row in (*self.inputs, *self.outputs)
+            if row.type
+        }
+
+
+def look(
+    document: Document,
+    id: str,
+    library: Library,
+    read: Sequence[str] = (),
+    types: Types | None = None,
+    problems: tuple[Problem, ...] = (),
+) -> Look:
+    """`read` names the outputs that have wires, which a broken node may not declare."""
+    node, type, types = document.nodes[id], face(document, id, library), types or {}
+    declared = {**type.outputs, **{name: type.outputs.get(name, "any") for name in read}}
+    if node.type == OUTPUT and not read:
+        declared = {}
+    outputs = tuple(
+        Row(
+            Source(id, name), words(name), types.get(Source(id, name), Carried(kind)).type, wired=name in read
+        )
+        for name, kind in declared.items()
+    )
+    rows = [row for port in type.inputs.values() for row in _rows(document, id, port, library)]
+    value, pictorial = None, type.category not in _SMALL_CATEGORIES
+    if node.type == PARAMETER or (type.category == "Input" and len(type.inputs) < 2):
+        pictorial = node.inputs.get("kind") == "image"
+        if len(own := [row for row in rows if node.type != PARAMETER or row.end.port == "value"]) == 1:
+            value = None if own[0].wired else own[0]
+        rows = [row for row in rows if row.wired]
+    settings = [row for row in rows if not row.type and (row.text or row.color)][:_MOST_SETTINGS]
+    shown = layout_of(document, id).get("thumbnail")
+    return Look(
+        id,
+        words(node.type),
+        "Groups" if node.type == GROUP else type.category,
+        tuple(row for row in rows if row.type or row in settings),
+        outputs,
+        shown if isinstance(shown, bool) else pictorial,
+        node.muted,
+        problems,
+        value,
+        node.type == REROUTE and len(rows) == 1 and len(outputs) == 1,
+    )
+
+
+def _rows(document: Document, id: str, port: Port, library: Library) -> Iterator[Row]:
+    """Settings get a socket only once they have a wire. A list has a spare one for its next item."""
+    written = document.nodes[id].inputs.get(port.name)
+    listed = port.many or (isinstance(written, list) and any(map(is_wire, written)))
+    value: Any = written
+    if written is None or port.many:
+        value = value_at(document, Slot(id, port.name), library)
+    items: list[tuple[int | None, Any]] = list(enumerate([*value, None])) if listed else [(None, value)]
+    if port.many and is_wire(written):
+        items[0] = None, written
+    for item, each in items:
+        wired, spare = is_wire(each), item is not None and item == len(items) - 1
+        socket = wired or (not port.setting and takes_wires(document, id, port))
+        colored = not wired and values.type_of(port, each) == "color" and values.to_qt(each) is not None
+        yield Row(
+            Slot(id, port.name, item),
+            words(port.name) + (" +" if spare else "" if item is None else f" {item}"),
+            ("any" if port.type in OPEN_TYPES else port.type) if socket else None,
+            "" if wired or colored or port.name == "code" else values.short_text(port, each),
+            each if colored else None,
+            wired,
+        )
+
+
+def outputs_read(found: Sequence[tuple[Source, Slot]]) -> dict[str, tuple[str, ...]]:
+    read: dict[str, dict[str, None]] = {}
+    for source, _ in found:
+        read.setdefault(source.node, {})[source.port] = None
+    return {id: tuple(ports) for id, ports in read.items()}
+
+
+def _looks(document: Document, library: Library) -> dict[str, Look]:
+    read = outputs_read(list(wires(document, library)))
+    return {id: look(document, id, library, read.get(id, ())) for id in document.nodes}
+
+
+def boxes(document: Document, library: Library) -> dict[str, Box]:
+    return {
+        id: (*at, *each.size)
+        for id, each in _looks(document, library).items()
+        if (at := position(document, id))
+    }
+
+
+def heading(frame: Frame) -> float:
+    """The height of a frame's title and text."""
+    room = QRect(0, 0, round(frame.box[2]) - 2 * FRAME_MARGIN, 10_000)
+    text = QFontMetrics(theme.font(13)).boundingRect(room, Qt.TextFlag.TextWordWrap, frame.text)
+    return FRAME_TITLE + (text.height() + 8 if frame.text else 0) + 4
+
+
+def arranged(document: Document, library: Library) -> Document:
+    looks = _looks(document, library)
+    links = [
+        arranging.Link(source.node, start[0][1], slot.node, end[0][1])
+        for source, slot in wires(document, library)
+        if source.node in looks
+        and (start := looks[source.node].sockets.get(source))
+        and (end := looks[slot.node].sockets.get(slot))
+    ]
+    return arranging.arranged(document, {id: each.size for id, each in looks.items()}, links, heading)
+
+
+def completed(document: Document, library: Library) -> Document:
+    """With a place for every node. Those that had none are laid out below the rest."""
+    missing = [id for id in document.nodes if not position(document, id)]
+    if not missing:
+        return document
+    laid_out, known = arranged(clipboard.part(document, missing), library), boxes(document, library).values()
+    left = min((x for x, _, _, _ in known), default=0)
+    top = max((y + height + 60 for _, y, _, height in known), default=0)
+    points = {id: position(laid_out, id) or (0, 0) for id in missing}
+    return placed(document, {id: (left + x, top + y) for id, (x, y) in points.items()})

@@ -1,0 +1,138 @@
+"""New, open, save and close, with the questions that keep work from being lost."""
+
+import time
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from fxloom import _gallery
+from fxloom._document import Document
+from fxloom._editing.project import ChangedOnDisk, Project, key_of
+from fxloom._problems import FxloomError
+from fxloom_editor import choosing, folders, groups, parts
+from fxloom_editor.open_graph import OpenGraph
+from fxloom_editor.recovery import Autosave, Leftover, leftovers
+
+_MOST_RECENT = 10
+
+
+def recent() -> list[Path]:
+    settings = folders.settings()
+    names = (settings.value(f"recent/{index}") for index in range(_MOST_RECENT))
+    return [Path(name) for name in names if isinstance(name, str) and Path(name).is_file()]
+
+
+def _remember(path: Path) -> None:
+    settings = folders.settings()
+    for index, each in enumerate(list(dict.fromkeys([path, *recent()]))[:_MOST_RECENT]):
+        settings.setValue(f"recent/{index}", str(each))
+
+
+def finish_typing() -> None:
+    """A field sends what was typed when it loses the focus."""
+    if widget := QApplication.focusWidget():
+        widget.clearFocus()
+        if widget.isVisible():
+            widget.setFocus()
+
+
+class Files:
+    def __init__(self, window: QWidget, graph: OpenGraph) -> None:
+        self._window, self.graph, self.autosave = window, graph, Autosave(graph)
+
+    def _folder(self) -> Path:
+        known = [] if self.graph.project.untitled else [self.graph.project.path]
+        return next((path.parent for path in [*known, *recent()]), Path.cwd())
+
+    def may_leave(self) -> bool:
+        """Whether the open graph can be let go, having asked if it has unsaved changes."""
+        finish_typing()
+        project = self.graph.project
+        if not project.unsaved():
+            return True
+        text, detail = f"Save the changes to {project.path.name}?", "If you do not, they are lost."
+        answer = parts.ask(self._window, text, detail, ("Save", "Discard", "Cancel"))
+        return answer == "Discard" or (answer == "Save" and self.save())
+
+    def new(self) -> None:
+        if self.may_leave():
+            self.graph.load(Project.new(Document({})))
+
+    def open(self, path: Path | None = None) -> None:
+        path = path or choosing.file_to_open(self._window, "Open a graph", self._folder(), choosing.GRAPHS)
+        if not path or not self.may_leave():
+            return
+        for leftover in leftovers():
+            if not leftover.project.untitled and key_of(leftover.project.root) == str(path.resolve()):
+                text = f"{path.name} has changes that were never saved."
+                detail = time.strftime(
+                    "They were autosaved on %d %B at %H:%M.", time.localtime(leftover.when)
+                )
+                if (
+                    parts.ask(self._window, text, detail, ("Recover them", "Open the saved file"))
+                    == "Recover them"
+                ):
+                    self.recover(leftover, asked=True)
+                    return
+                break
+        try:
+            project = Project.open(path)
+        except FxloomError as error:
+            parts.ask(self._window, f"{path.name} cannot be opened.", str(error))
+            return
+        self.graph.load(project)
+        if not project.untitled:
+            _remember(project.path)
+
+    def open_named(self, name: str) -> None:
+        """A path, or a name from the gallery."""
+        try:
+            self.open(_gallery.find_graph(name))
+        except FxloomError as error:
+            parts.ask(self._window, f"{name} cannot be opened.", str(error))
+
+    def recover(self, leftover: Leftover, asked: bool = False) -> None:
+        if asked or self.may_leave():
+            self.graph.load(leftover.project)
+            self.autosave.write(replacing=leftover.file)
+
+    def save(self) -> bool:
+        return self.save_as() if self.graph.project.untitled else self._write(None)
+
+    def save_as(self) -> bool:
+        start = self._folder() / self.graph.project.path.name
+        path = choosing.file_to_save(self._window, "Save the graph as", start, choosing.GRAPHS)
+        return bool(path) and self._write(path)
+
+    def _write(self, path: Path | None, overwrite: bool = False) -> bool:
+        finish_typing()
+        project = self.graph.project
+        try:
+            project.save(path, overwrite)
+        except ChangedOnDisk as error:
+            detail = "Overwriting it loses their changes."
+            answer = parts.ask(self._window, f"{error}.", detail, ("Save as…", "Overwrite", "Cancel"))
+            return self._write(path, True) if answer == "Overwrite" else answer != "Cancel" and self.save_as()
+        except FxloomError as error:
+            parts.ask(self._window, "The graph was not saved.", str(error))
+            return False
+        _remember(project.path)
+        self.graph.refresh()
+        self.graph.saved.emit()
+        self.graph.said.emit(f"Saved {project.path}")
+        return True
+
+    def save_group(self) -> None:
+        """Groups in the folder that this offers appear in the node library of every graph."""
+        if id := groups.selected_group(self.graph):
+            try:
+                folders.groups().mkdir(parents=True, exist_ok=True)
+                start = folders.groups() / f"{Path(id).name}.json"
+                if path := choosing.file_to_save(
+                    self._window, "Save the group for reuse", start, choosing.GRAPHS
+                ):
+                    groups.save_for_reuse(self.graph, id, path)
+                    self.graph.saved.emit()
+                    self.graph.said.emit(f"Saved {path}")
+            except (FxloomError, OSError) as error:
+                parts.ask(self._window, "The group was not saved.", str(error))

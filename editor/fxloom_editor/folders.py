@@ -1,0 +1,27 @@
+"""Where the editor keeps what belongs to the user and to no one graph."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, QStandardPaths
+
+_Location = QStandardPaths.StandardLocation
+
+
+def _under(location: _Location) -> Path:
+    return Path(QStandardPaths.writableLocation(location), "fxloom")
+
+
+def settings() -> QSettings:
+    return QSettings(str(_under(_Location.GenericConfigLocation) / "editor.ini"), QSettings.Format.IniFormat)
+
+
+def groups() -> Path:
+    return _under(_Location.GenericDataLocation) / "groups"
+
+
+def autosaves() -> Path:
+    return _under(_Location.GenericDataLocation) / "autosave"
+
+
+def covers() -> Path:
+    return _under(_Location.GenericCacheLocation) / "covers"

@@ -1,0 +1,1 @@
+"""The inspector and the parameters panel: fields generated from ports."""

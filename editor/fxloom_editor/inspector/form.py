@@ -1,0 +1,223 @@
+"""Rows of labelled fields, each bound to an input of the open document."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtWidgets import QGridLayout, QLayout, QMenu, QToolButton, QWidget
+
+from fxloom._document import GROUP, PARAMETER, brief, is_number
+from fxloom._editing import dyes
+from fxloom._editing.slots import Slot, Source, is_wire, port_at, source_of, value_at
+from fxloom._editing.wiring import takes_wires
+from fxloom._ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, Port
+from fxloom._saving import PATH_TYPES
+from fxloom_editor import choosing, commands, parts, theme, values
+from fxloom_editor.inspector.code import LinesField
+from fxloom_editor.inspector.colors import ColorField
+from fxloom_editor.inspector.field import HEIGHT, BoolField, ChoiceField, Field, NamesField, TextField
+from fxloom_editor.inspector.files import FileField
+from fxloom_editor.inspector.numbers import LimitField, NumberField, VectorField
+from fxloom_editor.inspector.ramps import CurveField, GradientField
+from fxloom_editor.open_graph import OpenGraph
+
+Pick = Callable[[bool, Callable[[str], None]], None]
+"""Starts the viewport's eyedropper; on the picture before the effect, if the first argument is true."""
+_KINDS = (*FIELD_TYPES, "image", "file", "gradient", "curve", "choice")
+_LABEL_WIDTH = 92
+
+
+class Shape(NamedTuple):
+    """All that decides which widgets a row has. While it stays the same, they only get new values."""
+
+    slot: Slot
+    label: str
+    help: str
+    port: Port
+    holder: Slot
+    """Where the value is kept: on the parameter that the slot is wired from, if it is."""
+    kind: str
+    """A type, or `wired`, `animated` or `automatic`."""
+    source: Source | None
+
+
+def shape_of(graph: OpenGraph, slot: Slot, label: str, help: str = "") -> Shape:
+    document, library, holder = graph.document, graph.library, slot
+    source = source_of(document, value_at(document, slot, library), library)
+    node = document.nodes.get(source.node) if source else None
+    if source and node and node.type == PARAMETER and not is_wire(node.inputs.get("value")):
+        holder, help = Slot(source.node, "value"), help or str(node.inputs.get("help") or "")
+    port, value = port_at(document, holder, library), value_at(document, holder, library)
+    kind = values.type_of(port, value)
+    if is_wire(value):
+        kind = "wired"
+    elif values.is_animated(value):
+        kind = "animated"
+    elif value is None and port.type in (*FIELD_TYPES, *OPEN_TYPES):
+        kind = "automatic"
+    elif document.nodes[holder.node].type == PARAMETER:
+        port = _with_limits(port, document.nodes[holder.node].inputs, holder.port)
+    # A group's default follows its parameter's value, and must not rebuild the row as that is dragged.
+    return Shape(slot, label, help, replace(port, default=None), holder, kind, source)
+
+
+def _with_limits(port: Port, inputs: Mapping[str, Any], name: str) -> Port:
+    if name == "kind":
+        return replace(port, options=_KINDS)
+    low, high = (limit if is_number(limit := inputs.get(key)) else None for key in ("min", "max"))
+    return replace(port, min=low, max=high) if name == "value" else port
+
+
+class _Unknown(Field):
+    """A value that has no editor, as on a node of an unknown type."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = parts.ElidedLabel(role="dim")
+        self.setLayout(parts.row(self._text))
+
+    def show_value(self, value: Any) -> None:
+        self._text.setText("needs a wire" if value is None else brief(value))
+
+
+class Form(QWidget):
+    def __init__(self, graph: OpenGraph, pick: Pick) -> None:
+        super().__init__()
+        self.graph, self._pick = graph, pick
+        self.fields: dict[Slot, Field] = {}
+        self.menus: dict[Slot, QToolButton] = {}
+        self.pins: dict[Slot, QToolButton] = {}
+        self._holders: dict[Slot, Slot] = {}
+        self._dyes = dyes.all_dyes(graph.document, graph.library)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setHorizontalSpacing(2)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
+        self._grid.setColumnStretch(1, 1)
+
+    def add(self, label: str, content: QWidget | QLayout, end: QWidget | None = None, help: str = "") -> None:
+        line, name = self._grid.rowCount(), parts.ElidedLabel(label)
+        name.setFixedSize(_LABEL_WIDTH, HEIGHT)
+        name.setToolTip(parts.tip(f"{label}\n{help}".strip()))
+        self._grid.addWidget(name, line, 0)
+        if end:
+            self._grid.addWidget(end, line, 2)
+        if isinstance(content, Field) and content.wide:
+            self._grid.addWidget(content, line + 1, 0, 1, 3)
+        else:
+            self._grid.addWidget(content if isinstance(content, QWidget) else parts.box(content), line, 1)
+
+    def add_slot(self, shape: Shape) -> None:
+        content: QWidget | QLayout = self.editor(shape)
+        if pin := self.pin(shape.holder):
+            content = parts.row(content, pin, spacing=2)
+            content.setStretch(0, 1)
+        promoted = shape.holder != shape.slot
+        help = f"Set by the parameter {shape.holder.node}. {shape.help}" if promoted else shape.help
+        self.add(shape.label, content, self.menu_button(shape), help)
+
+    def editor(self, shape: Shape) -> QWidget:
+        if shape.kind == "wired" and (source := shape.source):
+            return parts.ElidedLabel(f"← {source.node}" + f".{source.port}" * (source.port != "out"), "dim")
+        if shape.kind in ("animated", "automatic"):
+            return parts.ElidedLabel("keyframes" if shape.kind == "animated" else "automatic", "dim")
+        field = self.fields[shape.slot] = self._field(shape)
+        self._holders[shape.slot] = shape.holder
+        field.edited.connect(partial(self._assign, shape.holder))
+        return field
+
+    def _assign(self, slot: Slot, value: Any, gesture: object = None) -> None:
+        if self.isVisible() and slot.node in self.graph.document.nodes:  # Not once the page is replaced.
+            self.graph.assign(slot, value, gesture)
+            self.show_values()
+
+    def _field(self, shape: Shape) -> Field:
+        port, kind = shape.port, shape.kind
+        of_source = any(shape.holder == dye.start for dye in self._dyes) or shape.slot.port.startswith("from")
+        eyedropper = partial(self._pick, of_source or shape.slot.port == "colors")
+        if port.options:
+            return ChoiceField(port.options)
+        if kind in PATH_TYPES:
+            is_group = (
+                shape.holder.port == "graph" and self.graph.document.nodes[shape.holder.node].type == GROUP
+            )
+            kinds = choosing.GRAPHS if is_group else choosing.ANY if kind == "file" else choosing.PICTURES
+            return FileField(kinds, lambda: self.graph.document)
+        makers: dict[str, Callable[[], Field]] = {
+            "float": lambda: NumberField(port.min, port.max),
+            "int": lambda: NumberField(port.min, port.max, whole=True),
+            "bool": BoolField,
+            "vec2": lambda: VectorField("xy", port.min, port.max),
+            "vec3": lambda: VectorField("xyz", port.min, port.max),
+            "vec4": lambda: VectorField("xyzw", port.min, port.max),
+            "color": lambda: ColorField(eyedropper),
+            "gradient": lambda: GradientField(eyedropper),
+            "curve": CurveField,
+            "text": lambda: LinesField(code=True) if port.name == "code" else TextField(),
+            "range": lambda: LimitField("none"),
+            "names": lambda: NamesField("names, with commas between"),
+        }
+        return makers.get(kind, _Unknown)()
+
+    def pin(self, slot: Slot) -> QToolButton | None:
+        """For a dye's target colour: a button that shows while the dye is pinned, and solves it again."""
+        dye = next((dye for dye in self._dyes if dye.goal == slot), None)
+        if dye is None:
+            return None
+        pin = self.pins[dye.weights] = parts.tool(
+            "pin", "Solve again", partial(self._assign, dye.weights, dyes.AUTO)
+        )
+        return pin
+
+    def menu_button(self, shape: Shape) -> QToolButton:
+        button = parts.tool("dots-vertical" if shape.holder == shape.slot else "link-variant", "More")
+        menu = parts.with_menu(button).menu()
+        menu.aboutToShow.connect(partial(self._fill, menu, shape))
+        self.menus[shape.slot] = button
+        return button
+
+    def _fill(self, menu: QMenu, shape: Shape) -> None:
+        graph, slot, source = self.graph, shape.slot, shape.source
+        document, port = graph.document, port_at(graph.document, slot, graph.library)
+        menu.clear()
+        if source:
+            menu.addAction("Disconnect", partial(self._assign, slot, None))
+            if source.node in document.nodes:
+                menu.addAction(parts.caption(f"Select {source.node}"), partial(graph.select, [source.node]))
+        else:
+            menu.addAction("Reset to default", partial(self._assign, slot, None))
+            if takes_wires(document, slot.node, port) and document.nodes[slot.node].type != PARAMETER:
+                menu.addAction("Promote to parameter", partial(commands.promote, graph, slot))
+            if shape.kind in ("automatic", "animated"):
+                menu.addAction("Give it a value", partial(self._assign, slot, DEFAULTS.get(port.type, 0)))
+        if document.nodes[slot.node].type == PARAMETER and slot.node not in graph.selection.nodes:
+            menu.addAction("Select on the canvas", partial(graph.select, [slot.node]))
+        if slot.item is not None:
+            items = value_at(document, slot._replace(item=None), graph.library)
+            rest = [each for at, each in enumerate(items) if at != slot.item]
+            menu.addAction("Remove from the list", partial(self._assign, slot._replace(item=None), rest))
+        if port.type in OPEN_TYPES and not source:
+            menu.addSeparator()
+            for kind in ("float", "vec2", "vec3", "vec4", "color"):
+                menu.addAction(f"Make it a {kind}", partial(self._assign, slot, DEFAULTS[kind])).setEnabled(
+                    kind != shape.kind
+                )
+
+    def show_values(self) -> None:
+        document, library = self.graph.document, self.graph.library
+        for slot, field in self.fields.items():
+            if (holder := self._holders[slot]).node in document.nodes:
+                field.show_value(value_at(document, holder, library))
+        for weights, pin in self.pins.items():
+            choice = value_at(document, weights, library)
+            pinned = choice not in (dyes.AUTO, 0) and not is_wire(choice)
+            pin.setIcon(theme.icon("pin", theme.NOTICE) if pinned else theme.icon("pin-outline"))
+            pin.setEnabled(pinned)
+            solved = "The mixer's weights are solved for. Dragging this colour, once it is set, pins them."
+            pin.setToolTip(
+                parts.tip(
+                    f"The mixer's weights are pinned at {choice}. Click to solve again." if pinned else solved
+                )
+            )

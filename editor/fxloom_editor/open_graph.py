@@ -1,0 +1,229 @@
+"""The graph that a window has open: its history, the group that is entered, the selection and the preview.
+
+Panels hold no state of the graph. They change it through `edit`, and redraw when it says that it changed.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from fxloom._compile.expand import Library
+from fxloom._document import Document
+from fxloom._editing import dyes, nodes, sizing
+from fxloom._editing.analysis import Finding, Trail, document_at
+from fxloom._editing.placing import frames_of
+from fxloom._editing.project import OpenLibrary, Project, Version, is_bundled, key_of
+from fxloom._editing.slots import Slot, Source, port_at
+from fxloom._editing.wiring import Types
+from fxloom._problems import FxloomError
+from fxloom_editor.preview.jobs import Snapshot, Target
+
+
+class Selection(NamedTuple):
+    nodes: tuple[str, ...] = ()
+    frames: tuple[int, ...] = ()
+
+
+class _State(NamedTuple):
+    version: Version
+    trail: Trail
+    selection: Selection
+
+
+class _Step(QUndoCommand):
+    """Steps that share a gesture, such as those of one drag, become one."""
+
+    def __init__(self, graph: "OpenGraph", title: str, before: _State, after: _State, gesture: object):
+        super().__init__(title)
+        self._graph, self._before, self._after, self._gesture = graph, before, after, gesture
+
+    def id(self) -> int:
+        return 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Step) or self._gesture is None or other._gesture != self._gesture:
+            return False
+        self._after = other._after
+        return True
+
+    def undo(self) -> None:
+        self._graph._restore(self._before)
+
+    def redo(self) -> None:
+        self._graph._restore(self._after)
+
+
+class OpenGraph(QObject):
+    loaded = Signal()
+    """Another project was opened."""
+    entered = Signal()
+    """Another document is on show. `changed` has just been sent."""
+    changed = Signal()
+    selected = Signal()
+    previewed = Signal()
+    analysed = Signal()
+    saved = Signal()
+    said = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = QUndoStack(self)
+        self.project = Project.new(Document({}))
+        self.trail: Trail = ()
+        self.selection = Selection()
+        self.target: Target | None = None
+        """What the viewport shows in place of the graph's own output."""
+        self.types: Types = {}
+        self.findings: list[Finding] = []
+        self.serial = 0
+        """Goes up whenever the picture may have changed."""
+        self._pinned_for: object = None
+
+    @property
+    def library(self) -> Library:
+        return self.project.library
+
+    @property
+    def document(self) -> Document:
+        return document_at(self.project.root, self.trail, self.library)
+
+    @property
+    def read_only(self) -> bool:
+        return is_bundled(self.document)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.serial, self.project.documents, key_of(self.project.root))
+
+    def load(self, project: Project) -> None:
+        self.history.clear()
+        self.project, self.trail, self.selection, self.target = project, (), Selection(), None
+        self.types, self.findings = {}, []
+        self.loaded.emit()
+        self.refresh()
+        for signal in (self.entered, self.selected, self.previewed, self.analysed):
+            signal.emit()
+
+    def refresh(self) -> None:
+        """Draw everything again, as when a file that the graph reads has changed."""
+        self.serial += 1
+        self.changed.emit()
+
+    def enter(self, trail: Trail) -> None:
+        with self.refusals():
+            document_at(self.project.root, trail, self.library)
+            if trail != self.trail:
+                self._restore(_State(self.project.version, trail, Selection()))
+
+    def select(self, ids: Iterable[str] = (), frames: Iterable[int] = ()) -> None:
+        if (selection := Selection(tuple(sorted(ids)), tuple(sorted(frames)))) != self.selection:
+            self.selection = selection
+            self.selected.emit()
+
+    def preview(self, source: Source | None) -> None:
+        self.show(Target(self.trail, source) if source else None)
+
+    def show(self, target: Target | None) -> None:
+        self.target = target
+        self.previewed.emit()
+
+    def analyse(self, types: Types, findings: list[Finding]) -> None:
+        if (types, findings) != (self.types, self.findings):
+            self.types, self.findings = types, findings
+            self.analysed.emit()
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        """An edit that cannot be made says why, and changes nothing."""
+        try:
+            yield
+        except FxloomError as error:
+            self.said.emit(str(error))
+
+    def edit(
+        self,
+        title: str,
+        *documents: Document,
+        gesture: object = None,
+        select: Selection | None = None,
+        names: Mapping[str, str] | None = None,
+        keep_size: bool = False,
+    ) -> None:
+        """Put documents in the place of those with their paths, as one step of the history.
+
+        With `keep_size`, an `auto` canvas whose size this would change is pinned.
+        """
+        project = self.project
+        if any(map(is_bundled, documents)):
+            self.said.emit("This group comes with fxloom. Make an editable copy to change it.")
+            self.changed.emit()  # Whatever was dragged goes back.
+            return
+        if all(project.documents.get(key_of(each)) == each for each in documents):
+            return
+        version = project.changed(*documents, names=names)
+        if keep_size:
+            key, after = key_of(project.root), {**project.documents, **version.documents}
+            root = sizing.pinned(project.root, self.library, after[key], OpenLibrary(after))
+            if root is not after[key]:
+                version = version._replace(documents={**version.documents, key: root})
+                self.said.emit("The canvas is now fixed at {}×{}.".format(*root.canvas["size"]))
+        if names and self.target and self.target.trail == self.trail:
+            node, port = self.target.source
+            self.target = Target(self.trail, Source(names.get(node, node), port))
+        self.commit(title, version, gesture, select)
+
+    def commit(
+        self, title: str, version: Version, gesture: object = None, select: Selection | None = None
+    ) -> None:
+        before = _State(self.project.version, self.trail, self.selection)
+        self.history.push(
+            _Step(self, title, before, _State(version, self.trail, select or self.selection), gesture)
+        )
+
+    def assign(self, slot: Slot, value: Any, gesture: object = None) -> None:
+        """Set an input; None resets it. Dragging the colour of a dye that is already set pins the dye."""
+        with self.refusals():
+            document = self.document
+            if gesture and port_at(document, slot, self.library).type == "color":
+                if gesture != self._pinned_for:
+                    document = dyes.pinned(document, slot, self.library)
+                self._pinned_for = gesture
+            name = slot.node if slot.port == "value" else slot.port
+            self.edit(f"Set {name}", nodes.assigned(document, slot, value, self.library), gesture=gesture)
+
+    def _restore(self, state: _State) -> None:
+        drawn = self._drawn_parts()
+        self.project.restore(state.version)
+        trail = state.trail
+        while not self._document_at(trail):
+            trail = trail[:-1]
+        moved, self.trail, document = trail != self.trail, trail, self._document_at(trail)
+        assert document
+        count, (ids, frames) = len(frames_of(document)), state.selection
+        selection = Selection(
+            tuple(i for i in ids if i in document.nodes), tuple(i for i in frames if i < count)
+        )
+        reselected, self.selection = moved or selection != self.selection, selection
+        if self.target and not (
+            (holder := self._document_at(self.target.trail)) and self.target.source.node in holder.nodes
+        ):
+            self.preview(None)
+        if moved:
+            self.types = {}
+        self.serial += drawn != self._drawn_parts()
+        self.changed.emit()
+        if moved:
+            self.entered.emit()
+        if reselected:
+            self.selected.emit()
+
+    def _drawn_parts(self) -> list[object]:
+        """What has a say in the picture. Layout has none."""
+        return [(key, each.nodes, each.canvas) for key, each in self.project.documents.items()]
+
+    def _document_at(self, trail: Trail) -> Document | None:
+        with suppress(FxloomError):
+            return document_at(self.project.root, trail, self.library)
+        return None

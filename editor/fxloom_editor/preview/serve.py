@@ -1,0 +1,51 @@
+"""A worker process: it runs the pickled calls on its standard input, and ends when that is closed."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from queue import SimpleQueue
+from typing import Any
+
+from fxloom._problems import FxloomError, Problem
+from fxloom_editor.preview import jobs
+
+
+def _listen(calls: SimpleQueue[Any]) -> None:
+    try:
+        while True:
+            calls.put(pickle.load(sys.stdin.buffer))
+    finally:  # Also in the middle of a job, though never with a file half written.
+        jobs.WRITING.acquire()
+        os._exit(0)
+
+
+def main() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a plug-in or a driver prints is no reply.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if "--low-priority" in sys.argv and sys.platform != "win32":
+        os.nice(15)
+    calls: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=[calls], daemon=True).start()
+    jobs.warm_up()
+    while True:
+        call = calls.get()
+        try:
+            reply = call()
+        except FxloomError as error:
+            reply = error._problem
+        except Exception as error:
+            traceback.print_exc()
+            reply = Problem(f"internal error: {type(error).__name__}: {error}")
+        try:
+            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
+            replies.flush()
+        except OSError:
+            os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

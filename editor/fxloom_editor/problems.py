@@ -1,0 +1,96 @@
+"""The problems list. A click goes to the node, and a missing file can be located from here."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
+
+from fxloom._editing import relinking
+from fxloom._editing.analysis import Finding, Trail, document_at
+from fxloom._editing.slots import Slot
+from fxloom._problems import FxloomError
+from fxloom_editor import choosing, parts, theme
+from fxloom_editor.open_graph import OpenGraph
+
+_MOST_SHOWN = 200
+
+
+class Problems(QWidget):
+    wanted = Signal(object)
+    """The trail of a node to go to."""
+
+    def __init__(self, graph: OpenGraph) -> None:
+        super().__init__()
+        self.graph, self._shown = graph, list[Finding]()
+        self.list = QListWidget()
+        self.list.setWordWrap(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.itemClicked.connect(self._go)
+        self.list.itemActivated.connect(self._go)
+        self._missing: tuple[Trail, Slot, Path] | None = None
+        self._missing_text = parts.ElidedLabel()
+        self.locate = parts.button("Locate…", self._locate, primary=True)
+        self.banner = parts.box(parts.row(self._missing_text, None, self.locate, margin=6), "banner")
+        """Offers to locate a missing file. It belongs where it is seen while this list is closed."""
+        self.count = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.count.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._none = parts.label("Nothing is wrong.", "dim")
+        self._none.setMargin(10)
+        self.setLayout(parts.column(self._none, self.list, spacing=0))
+        graph.analysed.connect(self._fill)
+        self._fill()
+
+    def _findings(self) -> list[Finding]:
+        """An empty canvas is no fault."""
+        return self.graph.findings if self.graph.project.root.nodes else []
+
+    def _fill(self) -> None:
+        findings = self._findings()
+        errors = sum(problem.severity == "error" for problem, _ in findings)
+        counts = ((errors, "error"), (len(findings) - errors, "notice"))
+        self.count.setText(
+            ", ".join(f"{n} {word}{'s' * (n > 1)}" for n, word in counts if n) or "No problems"
+        )
+        self.count.setIcon(
+            theme.icon("alert-circle", theme.ERROR if errors else theme.NOTICE)
+            if findings
+            else theme.icon("check")
+        )
+        self._none.setVisible(not findings)
+        if findings[:_MOST_SHOWN] != self._shown:
+            self._shown = findings[:_MOST_SHOWN]
+            self.list.clear()
+            for problem, trail in self._shown:
+                place = ", ".join(filter(None, [" / ".join(trail), problem.place.input]))
+                icon = theme.icon(
+                    "alert-circle", theme.ERROR if problem.severity == "error" else theme.NOTICE
+                )
+                self.list.addItem(QListWidgetItem(icon, f"{place}\n{problem.message}".strip()))
+        self._missing = next(filter(None, map(self._missing_file, self._shown[:20])), None)
+        self.banner.setVisible(bool(self._missing))
+        if self._missing:
+            self._missing_text.setText(f"{self._missing[2].name} is missing.")
+
+    def _missing_file(self, finding: Finding) -> tuple[Trail, Slot, Path] | None:
+        trail, library = finding.trail, self.graph.library
+        with suppress(FxloomError):
+            document = document_at(self.graph.project.root, trail[:-1], library)
+            for slot, path in relinking.missing_files(document, library).items():
+                if (slot.node,) == trail[-1:]:
+                    return trail[:-1], slot, path
+        return None
+
+    def _go(self, item: QListWidgetItem) -> None:
+        if trail := self._shown[self.list.row(item)].trail:
+            self.wanted.emit(trail)
+
+    def _locate(self) -> None:
+        assert self._missing
+        graph, (trail, slot, old) = self.graph, self._missing
+        if path := choosing.file_to_open(self, f"Locate {old.name}", old):
+            with graph.refusals():
+                document = document_at(graph.project.root, trail, graph.library)
+                graph.edit(f"Locate {old.name}", relinking.relinked(document, slot, path, graph.library))

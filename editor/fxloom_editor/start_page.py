@@ -1,0 +1,168 @@
+"""The start page: the gallery, recent files, and work to recover."""
+
+import time
+import zlib
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QHideEvent,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+)
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QWidget
+
+from fxloom import _document, _gallery
+from fxloom._problems import Problem
+from fxloom_editor import files, folders, parts, theme
+from fxloom_editor.preview import jobs
+from fxloom_editor.preview.background import Background
+from fxloom_editor.recovery import Leftover, leftovers
+
+_CARD, _COVER_HEIGHT, _GAP = QSize(196, 196), 124, 12
+
+
+class Card(QAbstractButton):
+    def __init__(self, path: Path) -> None:
+        super().__init__(text=path.stem)
+        self.path, self._description = path, _document.read(path).description
+        self._cache = (
+            folders.covers() / f"{path.stem}-{version('fxloom')}-{zlib.crc32(path.read_bytes()):x}.png"
+        )
+        self.cover = QImage(str(self._cache))
+        self.setFixedSize(_CARD)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setToolTip(parts.tip(self._description))
+
+    def take_cover(self, pixels: Any) -> None:
+        if not isinstance(pixels, Problem):
+            image, modes = parts.image_of(pixels), Qt.TransformationMode
+            how = (
+                modes.SmoothTransformation
+                if image.height() > 3 * _COVER_HEIGHT // 2
+                else modes.FastTransformation
+            )
+            self.cover = image.scaledToHeight(3 * _COVER_HEIGHT, how)
+            with suppress(OSError):
+                self._cache.parent.mkdir(parents=True, exist_ok=True)
+                self.cover.save(str(self._cache), quality=90)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        body, outline = QRectF(self.rect()).adjusted(1, 1, -1, -1), QPainterPath()
+        outline.addRoundedRect(body, 8, 8)
+        well = QRectF(body.x(), body.y(), body.width(), _COVER_HEIGHT)
+        with QPainter(self) as painter:
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            painter.fillPath(outline, QColor(theme.RAISED))
+            painter.setClipPath(outline)
+            painter.setClipRect(well, Qt.ClipOperation.IntersectClip)
+            painter.fillRect(well, QColor("#1d2740"))
+            if not self.cover.isNull():
+                modes, wide = Qt.AspectRatioMode, self.cover.width() > self.cover.height()
+                size = QSizeF(self.cover.size()).scaled(
+                    well.size(), modes.KeepAspectRatioByExpanding if wide else modes.KeepAspectRatio
+                )
+                spot = QRectF(QPointF(), size)
+                spot.moveCenter(well.center())
+                pixels = (size * self.devicePixelRatioF()).toSize()
+                painter.drawImage(
+                    spot,
+                    self.cover.scaled(
+                        pixels, modes.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation
+                    ),
+                )
+            painter.setClipping(False)
+            painter.setPen(QColor(theme.ACCENT if self.underMouse() or self.hasFocus() else theme.RAISED))
+            painter.drawPath(outline)
+            words = body.adjusted(10, _COVER_HEIGHT + 6, -8, -2)
+            painter.setFont(theme.font(13, bold=True))
+            painter.setPen(QColor(theme.TEXT))
+            painter.drawText(words, Qt.TextFlag.TextSingleLine, self.text())
+            painter.setFont(theme.font(11))
+            painter.setPen(QColor(theme.DIM))
+            painter.drawText(words.adjusted(0, 19, 0, 0), Qt.TextFlag.TextWordWrap, self._description)
+
+
+class StartPage(QWidget):
+    def __init__(self, opener: files.Files, background: Background) -> None:
+        super().__init__()
+        self._files, self._background = opener, background
+        self.cards: dict[str, Card] = {}
+        self._grid = QGridLayout()
+        self._grid.setSpacing(_GAP)
+        self._side, self._gallery = parts.Scroller(), parts.Scroller()
+        self._side.setFixedWidth(280)
+        heading = (
+            parts.label("Gallery", "heading"),
+            parts.label("Each opens as a copy, for you to change and keep.", "dim"),
+        )
+        cards = parts.column(*heading, parts.row(self._grid, None), None, margin=20, spacing=8)
+        self._gallery.show_page(parts.box(cards))
+        self.setLayout(parts.row(self._side, self._gallery, spacing=0))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for name, path in _gallery.graphs().items():
+            if name not in self.cards:
+                self.cards[name] = Card(path)
+                self.cards[name].clicked.connect(partial(self._open, path))
+            if self.cards[name].cover.isNull():
+                self._background.errand(path, partial(jobs.cover, path), self.cards[name].take_cover)
+        self._flow()
+        self._list_work()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._background.drop_errands()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._flow()
+
+    def _flow(self) -> None:
+        across = max((self.width() - self._side.width() - 40) // (_CARD.width() + _GAP), 1)
+        for index, card in enumerate(self.cards.values()):
+            self._grid.addWidget(card, *divmod(index, across))
+
+    def _open(self, path: Path) -> None:
+        self._files.open(path)
+
+    def _link(self, path: Path) -> QWidget:
+        return parts.link("file-outline", path.name, partial(self._open, path), parts.tip(str(path)))
+
+    def _offer(self, leftover: Leftover) -> QWidget:
+        when = time.strftime("%d %B, %H:%M", time.localtime(leftover.when))
+        recover = parts.button("Recover", partial(self._files.recover, leftover), primary=True)
+        buttons = parts.row(recover, parts.button("Discard", partial(self._discard, leftover)))
+        name, detail = parts.ElidedLabel(leftover.project.path.name), parts.label(f"Not saved. {when}", "dim")
+        return parts.box(parts.column(name, detail, buttons, margin=10), "banner")
+
+    def _discard(self, leftover: Leftover) -> None:
+        text = f"Discard the unsaved changes to {leftover.project.path.name}?"
+        if parts.ask(self, text, "This cannot be undone.", ("Discard", "Cancel")) == "Discard":
+            leftover.file.unlink(missing_ok=True)
+            self._list_work()
+
+    def _list_work(self) -> None:
+        recent: list[QWidget] = list(map(self._link, files.recent())) or [
+            parts.label("The graphs that you save appear here.", "dim", wrap=True)
+        ]
+        buttons = parts.row(
+            parts.button("New graph", self._files.new, primary=True), parts.button("Open…", self._files.open)
+        )
+        head = parts.column(
+            parts.label("fxloom", "title"), parts.label("Wire an effect, and see it live.", "dim")
+        )
+        tail = parts.column(parts.label("Recent", "heading"), *recent)
+        side = parts.column(head, buttons, *map(self._offer, leftovers()), tail, None, margin=20, spacing=18)
+        self._side.show_page(parts.box(side, "bar"))

@@ -1,0 +1,60 @@
+"""Literals as the editor shows them, and colours between Qt and the file."""
+
+from contextlib import suppress
+from pathlib import PurePosixPath
+from typing import Any
+
+from PySide6.QtGui import QColor
+
+from fxloom import _literals
+from fxloom._document import brief, is_number
+from fxloom._ports import OPEN_TYPES, Port
+from fxloom._problems import FxloomError
+from fxloom._saving import PATH_TYPES
+
+
+def is_animated(value: Any) -> bool:
+    return isinstance(value, dict) and "keys" in value
+
+
+def type_of(port: Port, value: Any) -> str:
+    """On a port that takes any field, the literal's form decides."""
+    if port.type in OPEN_TYPES:
+        with suppress(FxloomError):
+            return _literals.parse_field(value, port.type).type
+        return "float"
+    return port.type
+
+
+def number_text(number: float, digits: int = 6) -> str:
+    return str(int(number)) if number == int(number) and abs(number) < 1e12 else f"{number:.{digits}g}"
+
+
+def short_text(port: Port, value: Any) -> str:
+    """A value in a few letters, for a node's face."""
+    if value is None or port.type in ("gradient", "curve"):
+        return ""
+    if is_animated(value):
+        return "animated"
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if port.options and value in range(len(port.options)):
+        return port.options[int(value)]
+    if isinstance(value, str):
+        return PurePosixPath(value.removeprefix("lib:")).name if port.type in PATH_TYPES else value[:80]
+    numbers = value if isinstance(value, list) else [value]
+    return ", ".join(number_text(n, 3) for n in numbers[:4]) if all(map(is_number, numbers)) else brief(value)
+
+
+def to_qt(value: Any) -> QColor | None:
+    """A colour literal, clamped to what a screen shows."""
+    try:
+        *linear, alpha = (min(max(x, 0), 1) for x in _literals.parse_field(value, "color")._data)
+    except FxloomError:
+        return None
+    red, green, blue = (12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055 for x in linear)
+    return QColor(*(round(255 * x) for x in (red, green, blue, alpha)))
+
+
+def from_qt(color: QColor) -> str:
+    return color.name() + (f"{color.alpha():02x}" if color.alpha() < 255 else "")

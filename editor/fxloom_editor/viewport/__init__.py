@@ -1,0 +1,1 @@
+"""The viewport: the picture, and the ways of looking at it."""

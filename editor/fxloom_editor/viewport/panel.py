@@ -1,0 +1,174 @@
+"""The viewport with its tools above, and its clock and probe below."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QSlider, QWidget
+
+from fxloom._document import OUTPUT
+from fxloom._editing.analysis import document_at
+from fxloom._editing.nodes import main_source
+from fxloom._editing.slots import Source
+from fxloom._problems import Problem
+from fxloom_editor import parts, theme, values
+from fxloom_editor.open_graph import OpenGraph
+from fxloom_editor.preview import jobs
+from fxloom_editor.preview.background import Background
+from fxloom_editor.preview.jobs import Target
+from fxloom_editor.preview.live import LivePreview
+from fxloom_editor.viewport.picture import CHANNELS, Picture
+
+_WIDTHS = {"vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
+
+
+def before(graph: OpenGraph) -> Target | None:
+    """What goes into the previewed node; or for an output, the picture that the graph starts from."""
+    root, library, target = graph.project.root, graph.library, graph.target
+    if (
+        target
+        and (document := document_at(root, target.trail, library)).nodes[target.source.node].type != OUTPUT
+    ):
+        source = main_source(document, target.source.node, library)
+        return Target(target.trail, source) if source else None
+    pictures = [
+        id for id, node in root.nodes.items() if node.type == "texture" or node.inputs.get("kind") == "image"
+    ]
+    return Target((), Source(min(pictures, key=lambda id: (id != "source", id)))) if pictures else None
+
+
+class Viewport(QWidget):
+    passes_wanted = Signal()
+
+    def __init__(self, graph: OpenGraph, live: LivePreview, background: Background) -> None:
+        super().__init__()
+        self.graph, self.live, self._background = graph, live, background
+        self.picture = Picture(graph, live)
+        self.shown = parts.with_menu(parts.link("eye-outline", "", help="What is shown"))
+        self.channels = parts.with_menu(parts.link("", "", help="Channels (C)"))
+        self.shown.menu().aboutToShow.connect(self._list_outputs)
+        for name in CHANNELS:
+            self.channels.menu().addAction(name, partial(self.show_channels, name))
+        self.tiles = parts.tool("view-grid-outline", "Tiled (T)", self._restyle, checkable=True)
+        self.wipe = parts.tool("compare", "Before and after (W)", self._restyle, checkable=True)
+        self.actual = parts.link("", "1:1", partial(self.picture.zoom_to, 1), "Actual size (1)")
+        self.fit = parts.tool("fit-to-screen-outline", "Fit (F)", self.picture.fit)
+        self.passes = parts.tool("code-braces", "Passes and GLSL", self.passes_wanted.emit)
+        tools = self.channels, self.tiles, self.wipe, self.fit, self.actual, self.passes
+        self.title_bar = parts.box(parts.row(self.shown, None, *tools, margin=2, spacing=2), "bar")
+
+        self.play = parts.tool("pause", "Play or pause (K)", self.toggle_play)
+        self.clock = QSlider(Qt.Orientation.Horizontal)
+        self.clock.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.clock.actionTriggered.connect(self._scrub)
+        self._time = parts.label(role="dim")
+        self._transport = parts.box(parts.row(self.play, self.clock, self._time, margin=2, spacing=6), "bar")
+        self.readout = parts.ElidedLabel(role="dim")
+        self.readout.setFont(theme.font(11))
+        self._pixel: tuple[int, int] | None = None
+        self._still = QTimer(self, singleShot=True, interval=150)
+        self._still.timeout.connect(self._probe)
+        footer = parts.box(parts.row(self.readout, margin=4), "bar")
+        self.setLayout(layout := parts.column(self.picture, self._transport, footer, spacing=0))
+        layout.setStretch(0, 1)
+
+        self.picture.hovered.connect(self._hover)
+        self.picture.zoomed.connect(self._describe)
+        self.picture.picking_changed.connect(self._restyle)
+        live.drawn.connect(self._describe)
+        live.ticked.connect(self._show_time)
+        for signal in (graph.changed, graph.previewed):
+            signal.connect(self._restyle)
+        self.show_channels("RGBA")
+
+    def show_channels(self, name: str) -> None:
+        self.picture.channels = name
+        self.channels.setText(name)
+        self.picture.update()
+
+    def next_channel(self) -> None:
+        self.show_channels(CHANNELS[(CHANNELS.index(self.picture.channels) + 1) % len(CHANNELS)])
+
+    def toggle_play(self) -> None:
+        self.live.play(not self.live.playing)
+
+    def _list_outputs(self) -> None:
+        menu, root = self.shown.menu(), self.graph.project.root
+        menu.clear()
+        for id in root.ids_of(OUTPUT):
+            target = None if id == root.default_output else Target((), Source(id))
+            menu.addAction(parts.caption(id), partial(self.graph.show, target))
+        menu.addSeparator()
+        menu.addAction("Ctrl+Shift+click shows any node").setEnabled(False)
+
+    def _restyle(self) -> None:
+        picture, target = self.picture, self.graph.target
+        picture.tiled = self.tiles.isChecked()
+        picture.wipe = (picture.wipe or 0.5) if self.wipe.isChecked() else None
+        wanted = self.wipe.isChecked() or (picture.picking and picture.picks_before)
+        self.live.compare_with(before(self.graph) if wanted else None)
+        name = self.graph.project.root.default_output or "no output"
+        if target:
+            name = target.source.node + f".{target.source.port}" * (target.source.port != "out")
+        self.shown.setText(
+            parts.caption(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 110))
+        )
+        self.shown.setIcon(theme.icon("eye", theme.ACCENT) if target else theme.icon("eye-outline"))
+        self._describe()
+
+    def _scrub(self) -> None:
+        self.live.seek(self.clock.sliderPosition() / self.graph.project.root.canvas["fps"])
+
+    def _show_time(self) -> None:
+        canvas, live = self.graph.project.root.canvas, self.live
+        self._transport.setVisible(bool(live.frame and live.frame.animated))
+        self.play.setIcon(theme.icon("pause" if live.playing else "play", theme.TEXT))
+        self.clock.setMaximum(round(min(max(canvas["duration"] * canvas["fps"], 1), 1e9)) - 1)
+        self.clock.setValue(int(min(live.time * canvas["fps"] + 1e-6, 1e9)))
+        self._time.setText(f"{live.time:.2f} s ")
+
+    def _message(self) -> str:
+        problem, graph = self.live.problem, self.graph
+        if self.picture.picking:
+            return "Click to pick a colour. Escape cancels."
+        if not graph.target and not graph.project.root.default_output:
+            return "Add an output node, or Ctrl+Shift+click any node to see it."
+        if problem:
+            return f"{problem.place.node}: {problem.message}" if problem.place.node else problem.message
+        if self.wipe.isChecked() and not before(graph):
+            return "There is no picture before this one to compare it with."
+        return "" if self.live.frame else "Drawing…"
+
+    def _hover(self, pixel: tuple[int, int] | None) -> None:
+        if pixel != self._pixel:
+            self._pixel = pixel
+            self._describe()
+
+    def _describe(self) -> None:
+        frame, picture, text = self.live.frame, self.picture, ""
+        picture.message = self._message()
+        picture.update()
+        self._show_time()
+        if frame and self._pixel:
+            color = picture.color_at(self._pixel, bool(picture.picking) and picture.picks_before)
+            text = "{}, {}   {}".format(*self._pixel, values.from_qt(color))
+            self._still.start()
+        elif frame:
+            share = frame.pixels.shape[1] / frame.size[0]
+            text = "{}×{}   {}   {:.0%}   {:.0f} ms".format(
+                *frame.size, frame.type, picture.zoom, 1000 * self.live.cost
+            )
+            text += f"   drawn at {share:.0%}" * (share < 1)
+        self.readout.setText(text)
+
+    def _probe(self) -> None:
+        """Add the pixel's exact values, which the 8-bit picture does not hold."""
+        graph, frame, pixel, text = self.graph, self.live.frame, self._pixel, self.readout.text()
+
+        def show(found: list[float] | Problem) -> None:
+            if frame and self.readout.text() == text and not isinstance(found, Problem):
+                numbers = "  ".join(f"{value:.4g}" for value in found[: _WIDTHS.get(frame.type, 1)])
+                self.readout.setText(f"{text}   {numbers}")
+
+        if pixel and not self.picture.picking:
+            job = partial(jobs.probe, graph.snapshot(), graph.target, self.live.frame_time, *pixel)
+            self._background.errand("probe", job, show)

@@ -1,0 +1,25 @@
+"""`fxloom edit`."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from fxloom._problems import FxloomError, UsageError
+
+_DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+
+
+def edit(
+    graph: Annotated[str | None, Parameter(help="A graph file, or a name from `fxloom gallery`.")] = None, /
+) -> int:
+    """Open the editor, on a graph or on its start page."""
+    if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
+        raise UsageError("the editor needs a display, and DISPLAY is not set; `fxloom render` needs none")
+    try:
+        editor = import_module("fxloom_editor.app")  # By name, since the runtime does not depend on Qt.
+    except ImportError as error:
+        raise FxloomError(f"the editor cannot start: {error}; docs/editor.md lists what it needs") from None
+    return int(editor.run(graph))

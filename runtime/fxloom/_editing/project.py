@@ -1,0 +1,259 @@
+"""A graph that is being edited, with the groups that it calls: what they hold now, and what is on disk."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from fxloom import _document, _gallery, _saving
+from fxloom._compile.expand import Library
+from fxloom._compile.pictures import stamp
+from fxloom._document import GROUP, Document
+from fxloom._editing.grouping import following, reference_to
+from fxloom._editing.slots import Slot, with_value
+from fxloom._files.atomic import require_writable
+from fxloom._problems import FxloomError
+
+Documents = Mapping[str, Document]
+"""By their real paths."""
+
+
+class ChangedOnDisk(FxloomError):
+    """Saving would overwrite what someone else wrote."""
+
+
+class Version(NamedTuple):
+    """The edited documents at one point of the history."""
+
+    documents: Documents
+    moves: int
+    """How many times files had been moved by then."""
+
+
+@dataclass(frozen=True)
+class OnDisk:
+    stamp: tuple[int, ...]
+    content: Document | None
+    """The file as it parses, if that is known."""
+    shown: Document | None
+    """The document that counts as saved. It may have a layout, or lack defaults, unlike the file."""
+
+
+def key_of(document: Document) -> str:
+    return os.path.realpath(document.path or "")
+
+
+def is_bundled(document: Document) -> bool:
+    return Path(key_of(document)).is_relative_to(_gallery.folder().resolve())
+
+
+class OpenLibrary(Library):
+    """A library in which open documents stand in for their files."""
+
+    def __init__(self, documents: Documents) -> None:
+        super().__init__()
+        self._documents.update(documents)
+
+
+class Project:
+    def __init__(self, root: Document, untitled: bool) -> None:
+        self.untitled = untitled
+        self._root = key_of(root)
+        self._unedited: dict[str, Document] = {self._root: root}
+        self._edited: Documents = {}
+        self._moves: list[dict[str, Path]] = []
+        self.on_disk = {self._root: OnDisk(() if untitled else stamp(Path(self._root)), root, root)}
+        self.library: Library = self._library()
+
+    @classmethod
+    def open(cls, path: Path) -> "Project":
+        """A bundled graph opens as a copy."""
+        document = _document.read(path.absolute())
+        return cls.new(document, path.stem) if is_bundled(document) else cls(document, untitled=False)
+
+    @classmethod
+    def new(cls, document: Document, name: str = "untitled") -> "Project":
+        """Until it is saved, its paths start from the home folder."""
+        return cls(_saving.moved(document, _free_path(Path.home(), name, {}), Library()), untitled=True)
+
+    def _library(self) -> Library:
+        library = OpenLibrary(self.documents)
+        for document in reachable(self.root, library):
+            if (key := key_of(document)) not in self._unedited and key not in self._edited:
+                self._unedited[key] = document
+                self.on_disk[key] = OnDisk(stamp(Path(key)), document, document)
+        return library
+
+    @property
+    def documents(self) -> Documents:
+        return {**self._unedited, **self._edited}
+
+    @property
+    def root(self) -> Document:
+        return self._edited.get(self._root) or self._unedited[self._root]
+
+    @property
+    def path(self) -> Path:
+        assert self.root.path
+        return self.root.path
+
+    @property
+    def version(self) -> Version:
+        return Version(self._edited, len(self._moves))
+
+    def restore(self, version: Version) -> None:
+        documents = version.documents
+        for moves in self._moves[version.moves :]:
+            documents = _relocated(documents, moves, OpenLibrary({**self._unedited, **documents}))
+        self._edited = documents
+        self.library = self._library()
+
+    def changed(self, *documents: Document, names: Mapping[str, str] | None = None) -> Version:
+        """The version with these documents, and their callers kept in step. `names` are renamed nodes."""
+        news = {key_of(document): document for document in documents}
+        edited = {**self._edited, **news}
+        if news.keys() - {self._root}:
+            after = OpenLibrary({**self._unedited, **edited})
+            for caller in reachable(edited.get(self._root, self.root), after):
+                for id, inner in () if is_bundled(caller) else _groups(caller, after):
+                    if key_of(inner) in news and key_of(inner) in self.documents:
+                        current = edited.get(key_of(caller), caller)
+                        if (followed := following(current, id, self.library, after, names or {})) != current:
+                            edited[key_of(caller)] = followed
+        return Version(edited, len(self._moves))
+
+    def show_as(self, document: Document) -> None:
+        """Replace a document without calling that a change, as for a first layout."""
+        key = key_of(document)
+        if key in self.on_disk and self.on_disk[key].shown is self.documents[key]:
+            self.on_disk[key] = replace(self.on_disk[key], shown=document)
+        if key in self._edited:
+            self._edited = {**self._edited, key: document}
+        else:
+            self._unedited[key] = document
+        self.library = self._library()
+
+    def free_path(self, name: str) -> Path:
+        """Where a new group can be kept: beside the graph, under a name that no file has."""
+        return _free_path(self.root.folder, name, self.documents)
+
+    def unsaved(self) -> dict[str, Document]:
+        """The documents that saving would write, the graph itself last."""
+        documents, found = self.documents, {}
+        used = {key_of(document) for document in reachable(self.root, self.library)}
+        for key in sorted(documents, key=lambda key: key == self._root):
+            if (known := self.on_disk.get(key)) is None:
+                if key in used:
+                    found[key] = documents[key]
+            elif known.shown is not documents[key] and known.shown != documents[key]:
+                found[key] = documents[key]
+        return found
+
+    def changed_on_disk(self, key: str) -> bool:
+        """Whether someone else wrote other content to a file. One that is gone has nothing to lose."""
+        known, now = self.on_disk.get(key), stamp(Path(key))
+        if known is None or now in (known.stamp, ()) or (self.untitled and key == self._root):
+            return False
+        with suppress(FxloomError):
+            if known.content and _same(_document.read(Path(key)), known.content):
+                self.on_disk[key] = replace(known, stamp=now)
+                return False
+        return True
+
+    def reloaded(self, key: str) -> Version:
+        """Read a file again. The version that it gives can be undone like any other."""
+        now, document = stamp(Path(key)), _document.read(self.documents[key].path or Path(key))
+        self.on_disk[key] = OnDisk(now, document, document)
+        return Version({**self._edited, key: document}, len(self._moves))
+
+    def save(self, path: Path | None = None, overwrite: bool = False) -> None:
+        """Write the graph, at another path if one is given, and every group that was edited or made."""
+        path = (path or self.path).absolute()
+        moves = self._moves_for(path)
+        pending = {**self.unsaved(), self._root: self.root}
+        if not overwrite:
+            for key in pending.keys() - moves.keys():
+                if self.changed_on_disk(key):
+                    raise ChangedOnDisk(f"{Path(key).name} was changed by someone else since it was opened")
+        # Whatever names a file that moves changes too.
+        after = _relocated({**self._edited, **pending}, moves, self.library)
+        keys = [os.path.realpath(moves.get(key, key)) for key in pending]
+        for key in keys:
+            require_writable(Path(key))
+        library, written = OpenLibrary({**self._unedited, **after}), {}
+        try:
+            for key in keys:
+                content = _saving.save(after[key], after[key].path or Path(key), library)
+                written[key] = OnDisk(stamp(Path(key)), content, after[key])
+        finally:  # A group that was written in place before a later file failed is still ours.
+            self.on_disk.update({key: each for key, each in written.items() if key in pending})
+        if moves:
+            unedited = _relocated({self._root: self._unedited[self._root]}, moves, self.library)
+            del self._unedited[self._root], self.on_disk[self._root]
+            self._unedited.update(unedited)
+            self._moves.append(moves)
+        self.on_disk.update(written)
+        self._root, self._edited, self.untitled = os.path.realpath(path), after, False
+        self.library = self._library()
+
+    def _moves_for(self, path: Path) -> dict[str, Path]:
+        """Where the graph goes, and the groups that have no file yet, which go beside it."""
+        target, moves = os.path.realpath(path), {}
+        if is_bundled(replace(self.root, path=path)):
+            raise FxloomError(f"{path.parent} holds fxloom's own graphs; choose another folder")
+        if target != self._root:
+            if target in {key_of(each) for each in reachable(self.root, self.library)} & self.on_disk.keys():
+                raise FxloomError(f"{path.name} is a group of this graph; choose another name")
+            moves[self._root] = path
+        taken = {target: self.root}
+        for key, document in self.unsaved().items():
+            if key not in self.on_disk:
+                others = {other: each for other, each in self.documents.items() if other != key}
+                new = _free_path(path.parent, Path(key).stem, {**others, **taken})
+                taken[os.path.realpath(new)] = document
+                if os.path.realpath(new) != key:
+                    moves[key] = new
+        return moves
+
+
+def _same(a: Document, b: Document) -> bool:
+    return _document.serialize(a) == _document.serialize(b)
+
+
+def _groups(document: Document, library: Library) -> Iterator[tuple[str, Document]]:
+    for id, node in document.nodes.items():
+        if node.type == GROUP:
+            with suppress(FxloomError):
+                yield id, library.group(document, id)
+
+
+def reachable(root: Document, library: Library) -> list[Document]:
+    """A graph and every group that it calls, at any depth."""
+    found = {id(root): root}
+    todo = [root]
+    while todo:
+        for _, inner in _groups(todo.pop(), library):
+            if id(inner) not in found:
+                found[id(inner)] = inner
+                todo.append(inner)
+    return list(found.values())
+
+
+def _free_path(folder: Path, name: str, taken: Documents) -> Path:
+    paths = (folder / f"{name}{f'_{number}' if number > 1 else ''}.json" for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path) and os.path.realpath(path) not in taken)
+
+
+def _relocated(documents: Documents, moves: Mapping[str, Path], library: Library) -> dict[str, Document]:
+    """The documents after some of them have moved, with every path leading to the same content."""
+    result = {}
+    for key, document in documents.items():
+        new = _saving.moved(document, moves[key], library) if key in moves else document
+        for id, inner in _groups(document, library):
+            if target := moves.get(key_of(inner)):
+                new = with_value(new, Slot(id, "graph"), reference_to(target, new), library)
+        result[key_of(new)] = new
+    return result
