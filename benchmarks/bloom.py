@@ -5,7 +5,6 @@ Run it with `python benchmarks/bloom.py`. It exits with 1 if a figure is past it
 
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -38,7 +37,7 @@ def bloom(source: Path, *settings: str) -> Measurement:
     runs = [
         measure("render", "bloom", "--set", f"source={source}", *settings, "-o", output) for _ in range(RUNS)
     ]
-    return Measurement(min(run.seconds for run in runs), max(run.megabytes for run in runs))
+    return min(runs)._replace(megabytes=max(run.megabytes for run in runs))
 
 
 def redraw(source: Path) -> float:
@@ -53,10 +52,7 @@ def redraw(source: Path) -> float:
 
 def main() -> int:
     with TemporaryDirectory() as folder:
-        # A child's peak memory starts from its parent's, so this process stays small until they have run.
-        with ProcessPoolExecutor(1) as painter:
-            jobs = [painter.submit(paint, Path(folder, f"{w}.png"), w, h) for w, h in (TENTH, LARGE)]
-        small, large = (job.result() for job in jobs)
+        small, large = (paint(Path(folder, f"{w}.png"), w, h) for w, h in (TENTH, LARGE))
         small_run, large_run, narrow_run = bloom(small), bloom(large), bloom(large, "--set", "size=6")
         small_redraw, large_redraw = redraw(small), redraw(large)
     for (width, height), run, seconds in ((TENTH, small_run, small_redraw), (LARGE, large_run, large_redraw)):
@@ -65,8 +61,8 @@ def main() -> int:
         verdict("Peak memory at 4K, 16 bits", large_run.megabytes, 1000, "MB"),
         verdict("The same at the slider's least size", narrow_run.megabytes, 1000, "MB"),
         verdict("Time for ten times the pixels", large_run.seconds / small_run.seconds, 12, "x"),
+        verdict("The same for a redraw", large_redraw / small_redraw, 12, "x"),
     ]
-    print(f"A redraw of ten times the pixels takes {large_redraw / small_redraw:.1f} times as long")
     return 0 if all(within) else 1
 
 

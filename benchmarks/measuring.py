@@ -4,28 +4,36 @@ import json
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import Any, NamedTuple
+
+# A child's peak memory starts from its parent's, so a process that holds next to nothing starts the run.
+_STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.executable, [sys.executable, *sys.argv[1:]], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_maxrss, usage.ru_utime + usage.ru_stime)
+sys.exit(bool(status))
+"""
 
 
 class Measurement(NamedTuple):
     seconds: float
     megabytes: float
     """The process's peak resident memory. On software GL that includes the textures."""
+    cpu_seconds: float
+    """Over all threads. Other work on the machine disturbs it less than it does `seconds`."""
 
 
 def measure(*arguments: str | Path) -> Measurement:
     """One whole run of `fxloom ARGUMENTS`."""
-    command = [sys.executable, "-m", "fxloom", *map(str, arguments)]
-    start = time.perf_counter()
-    with subprocess.Popen(command, env={**os.environ, "MESA_SHADER_CACHE_DISABLE": "true"}) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(command)}")
-    return Measurement(
-        time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    )
+    command = [sys.executable, "-S", "-c", _STOPWATCH, "-m", "fxloom", *map(str, arguments)]
+    environment = {**os.environ, "MESA_SHADER_CACHE_DISABLE": "true"}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"failed: {' '.join(command[5:])}\n{done.stderr}")
+    seconds, peak, cpu_seconds = map(float, done.stdout.split()[-3:])
+    return Measurement(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, cpu_seconds)
 
 
 def write_graph(path: Path, nodes: dict[str, Any], size: tuple[int, int]) -> Path:

@@ -10,7 +10,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
-from fxloom._compile.cut import MAX_TEXTURES
+from fxloom._compile.cut import MAX_TEXTURES, cost
 from fxloom._emit.glsl import Writer, identifier, indent, type_name
 from fxloom._lang.draw import Filter, Wrap
 from fxloom._lang.expr import Expr, make, on_cpu
@@ -18,7 +18,7 @@ from fxloom._lang.fold import is_constant, rebuild
 from fxloom._lang.maths import split
 from fxloom._lang.packing import from_floats, to_floats
 from fxloom._lang.typed import lift
-from fxloom._lang.walk import postorder
+from fxloom._lang.walk import operands, postorder
 from fxloom._plan import DrawCall
 from fxloom._problems import FxloomError, Place
 
@@ -49,6 +49,8 @@ class Shader:
     """The mesh's attributes, by location."""
     authors: tuple[Place, ...]
     """The nodes whose own GLSL is in it."""
+    cost: int
+    """Roughly the instructions of the fragment stage."""
 
     @cached_property
     def digest(self) -> bytes:
@@ -73,6 +75,7 @@ def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None) -> Shader
         tuple(link.samplers),
         tuple(link.attributes),
         tuple(link.authors),
+        sum(map(cost, postorder([keep, *colors], operands))),
     )
 
 

@@ -27,6 +27,9 @@ _BLENDS = {
     "max": (GL.GL_MAX, GL.GL_ONE, GL.GL_ONE),
 }
 _PLAIN = DrawState(None, "replace", "off", "none")
+_LARGE_SHADER = 1200
+"""llvmpipe compiles an opaque draw a second time, for tiles that it covers whole. That makes a small shader
+a third quicker and a large one hardly at all. The default logic operation, a plain copy, prevents it."""
 
 
 class Drawer:
@@ -36,6 +39,7 @@ class Drawer:
         self._meshes: OrderedDict[tuple[Mesh, tuple[str, ...]], tuple[int, list[int]]] = OrderedDict()
         self._samplers = {(filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS}
         self._attached = 0
+        self._compiles_twice = b"llvmpipe" in GL.glGetString(GL.GL_RENDERER)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))
         GL.glPixelStorei(GL.GL_PACK_ALIGNMENT, 1)
         GL.glDisable(GL.GL_DITHER)
@@ -77,6 +81,9 @@ class Drawer:
             GL.glBindTexture(GL.GL_TEXTURE_2D, textures[name].name)
             GL.glBindSampler(unit, self._samplers[sampler.filter, sampler.wrap])
         _set_state(state)
+        if self._compiles_twice:
+            large = draw.shader.cost > _LARGE_SHADER and state.blend == "replace"
+            (GL.glEnable if large else GL.glDisable)(GL.GL_COLOR_LOGIC_OP)
         if state.mesh is None:
             GL.glBindVertexArray(self._no_vertices)
             GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, 3, draw.instances)

@@ -3,6 +3,7 @@
 So one pool is both the allocator and the cache: a pass whose key is still here need not run again.
 """
 
+from collections import deque
 from collections.abc import Container
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,8 @@ from fxloom._problems import FxloomError
 
 IDLE_BYTES = 192 * 2**20
 """How much is kept only in case it is wanted again."""
+MOST_IDLE_BYTES = 512 * 2**20
+"""What that grows to while textures of one shape keep being deleted and made again, as in playing at 4K."""
 
 # Internal format, channels, their type for OpenGL and for NumPy.
 FORMATS: dict[str, tuple[int, int, int, Any]] = {
@@ -50,7 +53,8 @@ class Pool:
         self.total_bytes = 0
         self._by_key: dict[bytes, Texture] = {}
         self._idle: dict[Texture, None] = {}  # The longest unused first.
-        self._idle_bytes = 0
+        self._idle_bytes, self._room = 0, IDLE_BYTES
+        self._deleted: deque[tuple[tuple[int, int], str]] = deque(maxlen=32)
 
     def hold(self, key: bytes) -> Texture | None:
         """The texture with this content, if it is still here. Each hold needs a `release`."""
@@ -77,10 +81,11 @@ class Pool:
         if not texture.holds:
             self._idle[texture] = None
             self._idle_bytes += texture.byte_count
-        while self._idle_bytes > IDLE_BYTES or len(self._idle) > 256:
+        while self._idle_bytes > self._room or len(self._idle) > 256:
             oldest = self._held(next(iter(self._idle)))
             self._forget(oldest)
             self.total_bytes -= oldest.byte_count
+            self._deleted.append((oldest.size, oldest.format))
             GL.glDeleteTextures(1, [oldest.name])
 
     def _held(self, texture: Texture) -> Texture:
@@ -107,4 +112,7 @@ class Pool:
             GL.glDeleteTextures(1, [texture.name])
             raise FxloomError(f"the driver has no room for a {size[0]}x{size[1]} {format} texture") from None
         self.total_bytes += texture.byte_count
+        if (size, format) in self._deleted:
+            self._deleted.remove((size, format))
+            self._room = min(self._room + texture.byte_count, MOST_IDLE_BYTES)
         return texture
