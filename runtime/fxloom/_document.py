@@ -6,6 +6,7 @@ between opening and saving. What an input means is the compiler's business.
 
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -94,8 +95,9 @@ def read(path: Path, named_at: Place = NOWHERE) -> Document:
 def parse(text: str | bytes, path: Path | None = None) -> Document:
     with located(Place(path)):
         top = _object(decode(text), "a graph file")
-        if top.pop("format", None) != "fxloom":
-            raise FxloomError('this is not an fxloom graph: it lacks "format": "fxloom"')
+        if (format := top.pop("format", None)) != "fxloom":
+            found = "it lacks" if format is None else f"its format is {brief(format)}, and it needs"
+            raise FxloomError(f'this is not an fxloom graph: {found} "format": "fxloom"')
         _check_version(top.pop("version", None))
         if "nodes" not in top:
             raise FxloomError('the graph has no "nodes"' + suggest("nodes", top, list_all=False))
@@ -107,6 +109,14 @@ def parse(text: str | bytes, path: Path | None = None) -> Document:
         return Document(nodes, canvas, _object(top.pop("layout", {}), '"layout"'), top, path)
 
 
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?')
+"""A string or a number in JSON."""
+
+
+class _NotFinite(Exception):
+    """The decoder does not say where it met the number that this holds."""
+
+
 def decode(text: str | bytes) -> Any:
     """JSON as Python data. What could not be saved again as it was is refused."""
     try:
@@ -114,6 +124,13 @@ def decode(text: str | bytes) -> Any:
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise FxloomError(f"broken JSON at {where}: {_explain(error)}") from None
+    except _NotFinite as error:
+        whole = text if isinstance(text, str) else text.decode(json.detect_encoding(text), "replace")
+        (number,) = error.args
+        at = next(token.start() for token in _TOKEN.finditer(whole) if token[0] == number)
+        where = json.JSONDecodeError("", whole, at)
+        message = f"line {where.lineno}, column {where.colno}: {number[:40]} is not a finite number"
+        raise FxloomError(f"broken JSON at {message}") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise FxloomError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
@@ -129,6 +146,8 @@ def _explain(error: json.JSONDecodeError) -> str:
         return "the file ends too early" if before else "the file is empty"
     if rest.startswith(("//", "/*")):
         return "JSON has no comments"
+    if rest.startswith("```"):
+        return "leave out the ``` lines around the graph"
     if rest[0] in "'\u201c\u201d":
         return 'JSON needs straight double quotes (")'
     if before.endswith(",") and rest[0] in "]}":
@@ -148,7 +167,7 @@ def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _finite(text: str) -> float:
     if not math.isfinite(number := float(text)):
-        raise FxloomError(f"{text[:40]} is not a finite number")
+        raise _NotFinite(text)
     return number
 
 
@@ -160,7 +179,7 @@ def _object(value: Any, what: str) -> dict[str, Any]:
 
 def _check_version(version: Any) -> None:
     if not is_number(version) or version < 1:
-        raise FxloomError(f'"version" must be a number, such as {VERSION}')
+        raise FxloomError(f'"version" must be a number, such as {VERSION}, not {brief(version)}')
     if version > VERSION:
         raise FxloomError(f"the file has format version {version}, and this fxloom reads up to {VERSION}")
 

@@ -39,12 +39,14 @@ FAULTS = {
     "latin-1": (b'{\n"description": "h\xe9ros"}', "line 2 is not UTF-8"),
     "a picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not UTF-8"),
     "nested": ("[" * 100_000, "nested too deeply"),
-    "NaN": (HEAD + '"x": NaN}', "NaN is not a finite number"),
+    "NaN": (HEAD + '"NaN": "\\" NaN",\n"x": NaN}', "line 2, column 6: NaN is not a finite number"),
     "overflow": (HEAD + '"x": 1e999}', "1e999 is not a finite number"),
     "digits": (HEAD + '"x": ' + "9" * 5000 + "}", "too many digits"),
     "twice": (HEAD + '"nodes": {"a": {}, "a": {}}}', "the key 'a' is given twice"),
     "a list": ("[]", "must be a JSON object"),
     "other JSON": ('{"name": "package"}', "not an fxloom graph"),
+    "other format": ('{"format": "FXLOOM"}', 'its format is "FXLOOM", and it needs "format": "fxloom"'),
+    "fenced": ("```json\n{}\n```", "line 1, column 1: leave out the ``` lines"),
     "no version": ('{"format": "fxloom", "nodes": {}}', '"version" must be a number'),
     "newer": ('{"format": "fxloom", "version": 2}', "format version 2, and this fxloom reads up to 1"),
     "no nodes": (HEAD + '"node": {}}', 'no "nodes"; did you mean'),
@@ -154,6 +156,13 @@ def test_a_graph_file_over_64_mb_is_refused_unread(refused):
 
 def test_a_graph_at_the_node_limit_is_accepted():
     assert check(_document.parse(json.dumps(small(**chain(9_999))))) == []
+
+
+def test_thousands_of_wires_to_nowhere_are_all_reported_and_the_first_have_a_near_name():
+    nodes = {f"n{index:04}": node("add", a=wire(f"m{index:04}")) for index in range(2000)}
+    problems = check(_document.parse(json.dumps(small(**nodes))))
+    assert len(problems) == 2000
+    assert problems[0].message.endswith("did you mean 'n0000'?")
 
 
 def test_a_long_cycle_is_shown_by_its_ends(refused, tmp_path):

@@ -17,6 +17,9 @@ from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, located, suggest
 from fxloom._registry import NodeType, default_value, node_types
 
+_MOST_HINTS = 50
+"""Finding a near name looks at every node, so thousands of wires to nowhere cannot each have one."""
+
 
 @dataclass(frozen=True)
 class Wire:
@@ -134,6 +137,7 @@ class _Expansion:
         self.library = library
         self.nodes: dict[str, FlatNode] = {}
         self._measures: dict[int, tuple[int, int]] = {}
+        self._loose_wires = 0
         self._files: dict[int, str | None] = {}
         self._types: dict[tuple[int, str], NodeType | FxloomError] = {}
 
@@ -223,7 +227,8 @@ class _Expansion:
             )
         id, port = split_source(source, document.nodes)
         if id not in document.nodes:
-            near = suggest(id, document.nodes, list_all=False)
+            self._loose_wires += 1
+            near = suggest(id, document.nodes, list_all=False) if self._loose_wires <= _MOST_HINTS else ""
             raise FxloomError(f"the wire from {source!r} leads nowhere: there is no node {id!r}{near}", place)
         type = self._type(document, id)
         if isinstance(type, FxloomError):
