@@ -31,7 +31,7 @@ MAX_TARGETS = 4
 """These two are the least that OpenGL 3.3 and WebGL2 promise."""
 
 _READ_COST = 40
-_UNIFORM_COST = 6
+UNIFORM_COST = 6
 
 
 def cut(roots: Sequence[Expr], owners: Mapping[Expr, Place], budget: int = BUDGET) -> list[list[Expr]]:
@@ -117,7 +117,7 @@ def cost(expr: Expr) -> int:
     else:
         width = max((WIDTH.get(arg.type, 1) for arg in expr._args), default=1)
         own_cost = width * (OPS[expr._op].cost if expr._op in OPS else 1)
-    return own_cost + _UNIFORM_COST * uniforms
+    return own_cost + UNIFORM_COST * uniforms
 
 
 @lru_cache(maxsize=1024)

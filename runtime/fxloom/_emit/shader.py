@@ -10,7 +10,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
-from fxloom._compile.cut import MAX_TEXTURES, cost
+from fxloom._compile.cut import MAX_TEXTURES, UNIFORM_COST, cost
 from fxloom._emit.glsl import Writer, identifier, indent, type_name
 from fxloom._lang.draw import Filter, Wrap
 from fxloom._lang.expr import Expr, make, on_cpu
@@ -75,7 +75,7 @@ def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None) -> Shader
         tuple(link.samplers),
         tuple(link.attributes),
         tuple(link.authors),
-        sum(map(cost, postorder([keep, *colors], operands))),
+        sum(map(cost, postorder([keep, *colors], operands))) + UNIFORM_COST * len(link.floats),
     )
 
 
