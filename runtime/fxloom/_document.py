@@ -128,9 +128,9 @@ def decode(text: str | bytes) -> Any:
         whole = text if isinstance(text, str) else text.decode(json.detect_encoding(text), "replace")
         (number,) = error.args
         at = next(token.start() for token in _TOKEN.finditer(whole) if token[0] == number)
-        where = json.JSONDecodeError("", whole, at)
-        message = f"line {where.lineno}, column {where.colno}: {number[:40]} is not a finite number"
-        raise FxloomError(f"broken JSON at {message}") from None
+        found = json.JSONDecodeError("", whole, at)
+        where = f"line {found.lineno}, column {found.colno}"
+        raise FxloomError(f"broken JSON at {where}: {number[:40]} is not a finite number") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise FxloomError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None

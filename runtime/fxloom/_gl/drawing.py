@@ -28,8 +28,9 @@ _BLENDS = {
 }
 _PLAIN = DrawState(None, "replace", "off", "none")
 _LARGE_SHADER = 1200
-"""llvmpipe compiles an opaque draw a second time, for tiles that it covers whole. That makes a small shader
-a third quicker and a large one hardly at all. The default logic operation, a plain copy, prevents it."""
+"""llvmpipe compiles an opaque draw to one target a second time, for tiles that it covers whole. That makes a
+small shader a third quicker, and a large one a twentieth. The default logic operation, a copy, prevents it.
+"""
 
 
 class Drawer:
@@ -82,8 +83,9 @@ class Drawer:
             GL.glBindSampler(unit, self._samplers[sampler.filter, sampler.wrap])
         _set_state(state)
         if self._compiles_twice:
-            large = draw.shader.cost > _LARGE_SHADER and state.blend == "replace"
-            (GL.glEnable if large else GL.glDisable)(GL.GL_COLOR_LOGIC_OP)
+            opaque = state.blend == "replace" and len(draw.call.colors) == 1
+            large = draw.shader.cost > _LARGE_SHADER
+            (GL.glEnable if opaque and large else GL.glDisable)(GL.GL_COLOR_LOGIC_OP)
         if state.mesh is None:
             GL.glBindVertexArray(self._no_vertices)
             GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, 3, draw.instances)
