@@ -55,6 +55,7 @@ from fxloom._lang.site import (
     notice,
     picture,
     state,
+    stored_pixels,
     table,
 )
 from fxloom._lang.space import (
@@ -105,7 +106,7 @@ __all__ = [  # noqa: RUF022  By topic.
     "to_srgb", "from_srgb", "premultiply", "unpremultiply",
     "variable", "bind", "loop", "shared", "state",
     "uv", "screen", "pixel", "time", "canvas", "resolution", "zoom", "texel", "margin", "pixel_art",
-    "picture", "natural_size", "inspect_pictures", "table", "glsl_function",
+    "picture", "natural_size", "inspect_pictures", "stored_pixels", "table", "glsl_function",
     "buffered", "rasterize", "to_image", "from_image", "inside",
     "Mesh", "Draw", "raster", "sample", "fetch", "size_of",
     "instance", "interpolate", "iteration", "previous",

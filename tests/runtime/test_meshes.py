@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import ndimage
 
 from fxloom import FxloomError
@@ -10,6 +11,7 @@ from fxloom.node import (
     Draw,
     Float,
     Mesh,
+    PictureFile,
     Vec3,
     Vec4,
     canvas,
@@ -33,12 +35,13 @@ from fxloom.node import (
     select,
     sin,
     size_of,
+    stored_pixels,
     to_image,
     uv,
     variable,
     vector,
 )
-from graphing import count, effect, floats, graph, wire
+from graphing import count, effect, floats, graph, reference, shot, wire
 from graphing import node as entry
 
 pytestmark = pytest.mark.usefixtures("own_nodes")
@@ -144,14 +147,17 @@ def test_moving_the_camera_and_the_mesh_compiles_nothing():
 
 
 def drawn(draws, size=(4, 4), **options):
-    """The pixels of a raster of `draws()`."""
+    """The pixels of a raster of `draws()`, on which the GPU and the NumPy reference must agree."""
 
     @node("Test")
     def drawing() -> Vec4:
         image = raster(*draws(), **options)
         return fetch(image, uv() * size_of(image))
 
-    return floats(graph({"size": list(size)}, it=entry("drawing")))
+    content = graph({"size": list(size)}, it=entry("drawing"))
+    pixels = floats(content)
+    assert reference(shot(content)) == pytest.approx(pixels, abs=2e-3)
+    return pixels
 
 
 def square(color, z=0, **options):
@@ -261,3 +267,26 @@ def test_a_malformed_mesh_is_refused(triangles, places, message):
 def test_a_mesh_with_no_triangles_draws_nothing():
     empty = Mesh([], uv=np.zeros((0, 2)))
     assert (drawn(lambda: [Draw(1, mesh=empty, vertex=vector(uv(), 0, 1))], clear=5) == 5).all()
+
+
+def test_a_node_that_reads_pixels_is_traced_again_when_they_change_and_only_then(tmp_path):
+    traces = []
+
+    @node("Test")
+    def corner_alpha(file: PictureFile) -> Float:
+        traces.append(file)
+        return lift(int(stored_pixels(file)[0, 0, 3]))
+
+    path, pixels = tmp_path / "a.png", np.full((2, 2, 4), 7, np.uint8)
+    Image.fromarray(pixels).save(path)
+    made = effect(graph({"size": [1, 1]}, it=entry("corner_alpha", file=str(path))))
+
+    def alpha(**values):
+        return made.render(dtype="float32", **values)[0, 0, 0]
+
+    assert (alpha(), alpha(), len(traces)) == (7, 7, 1)
+    Image.new("RGBA", (3, 3), (0, 0, 0, 9)).save(path)
+    assert alpha() == 9
+    assert alpha(**{"it.file": pixels}) == 7
+    pixels[:] = 11
+    assert alpha(**{"it.file": pixels}) == 11

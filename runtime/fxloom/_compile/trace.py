@@ -40,6 +40,8 @@ class Trace:
     stateful: set[str] = field(default_factory=set)
     pictures: dict[str, PictureUse] = field(default_factory=dict)
     tables: dict[str, Picture] = field(default_factory=dict)
+    pixels_read: dict[PictureFile, Picture] = field(default_factory=dict)
+    """The pictures whose pixels decided what a node traced."""
     files: dict[Path, Any] = field(default_factory=dict)
     """The other files that nodes were given, and the stamp that each had."""
     inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
@@ -153,6 +155,10 @@ class _Round:
         self.result.pictures[name] = PictureUse(file, colorspace, picture.srgb, fits)
         size = canvas() if fits else make("input", "vec2", (), f"{name}:size")
         return make("picture", "image", (size,), name), picture.srgb
+
+    def read_pixels(self, file: PictureFile) -> NDArray[Any]:
+        self.result.pixels_read[file] = self._shelf.get(file, "data")
+        return self.result.pixels_read[file].pixels
 
     def add_table(self, name: str, pixels: NDArray[np.float32]) -> None:
         self.result.tables[name] = Picture(pixels, srgb=False, deep=False)

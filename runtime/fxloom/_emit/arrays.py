@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom._emit.scalar import Inputs
+from fxloom._emit.triangles import fragments, layers
 from fxloom._files.picture import Picture
 from fxloom._lang.draw import PREVIOUS
 from fxloom._lang.expr import WIDTH, Expr, on_cpu
@@ -18,7 +19,7 @@ from fxloom._lang.fold import FRAGMENT
 from fxloom._lang.ops import OPS
 from fxloom._lang.scope import loop_parts
 from fxloom._lang.walk import operands, postorder
-from fxloom._plan import TIME, Pass, Plan
+from fxloom._plan import TIME, DrawCall, Pass, Plan
 
 Array = NDArray[Any]
 _INTEGERS = {"bool": np.bool_, "int": np.int32, "uint": np.uint32}
@@ -36,7 +37,7 @@ _BLENDS: dict[str, Callable[[Array, Array], Array]] = {
 def play(
     plan: Plan, inputs: Inputs, pictures: Mapping[str, Picture], step_times: Sequence[float], time: float
 ) -> list[Array]:
-    """The Plan's results at `time`, after a step at each of `step_times`. It draws no meshes."""
+    """The Plan's results at `time`, after a step at each of `step_times`."""
     named: dict[str, Array] = {name: np.reshape(value, (1, 1, -1)) for name, value in inputs.items()}
     for name, picture in pictures.items():
         full = 1 if picture.pixels.dtype.kind == "f" else np.iinfo(picture.pixels.dtype).max
@@ -134,10 +135,13 @@ class _Moment:
         images = [start]
         for index in range(repeat.item()):
             last, images = images[0], [np.broadcast_to(clear, (*x.shape, 4))] * len(work.targets)
+            depth = np.ones(x.shape)
             for draw in work.draws:
-                if draw.state.mesh is not None:
-                    raise NotImplementedError("the NumPy reference draws no meshes")
                 earlier = {image: last for image in postorder(work.reads) if image._data == PREVIOUS}
+                if draw.state.mesh is not None:
+                    images = [np.array(image, np.float32) for image in images]
+                    self._draw_mesh(draw, images, depth[:height, :width], earlier, index)
+                    continue
                 count, keep, *colors = self.evaluate(
                     [draw.count, draw.keep, *draw.colors], given | earlier, index
                 )
@@ -148,6 +152,47 @@ class _Moment:
                     ]
             images = [_stored(i[:height, :width], f) for i, f in zip(images, work.formats, strict=True)]
         self._named.update(zip(work.targets, images, strict=False))
+
+    def _draw_mesh(
+        self, draw: DrawCall, images: Sequence[Array], depth: Array, given: dict[Expr, Array], index: int
+    ) -> None:
+        """Draw into `images` and `depth`. In the vertex stage, a value has a row for each instance."""
+        mesh, count = draw.state.mesh, self.evaluate([draw.count], {})[0].item()
+        if mesh is None or count < 1 or not mesh.triangles.size:
+            return
+        vertices = int(mesh.triangles.max()) + 1
+        own = {name: values[None, :vertices] for name, values in mesh.attributes.items()}
+        at_vertices = dict(given)
+        for expr in postorder(draw.shaded):
+            if expr._op == "attribute":
+                at_vertices[expr] = own.get(expr._data, np.arange(count, dtype=np.int32)[:, None, None])
+
+        def is_varying(expr: Expr) -> bool:
+            return expr._op == "attribute" or (expr._op == "interpolate" and not expr._free)
+
+        shaded = [draw.keep, *draw.colors]
+        varyings = list(filter(is_varying, postorder(shaded, lambda e: () if is_varying(e) else e._args)))
+        clip, *values = (
+            np.broadcast_to(value, (count, vertices, value.shape[2])).reshape(count * vertices, -1)
+            for value in self.evaluate([draw.vertex, *varyings], at_vertices, index)
+        )
+        triangles = (mesh.triangles + np.arange(count)[:, None, None] * vertices).reshape(-1, 3)
+        found = fragments(clip, triangles, (depth.shape[1], depth.shape[0]), draw.state.cull)
+        if not found.x.size:
+            return
+        at_pixels = dict(zip(varyings, map(found.blended, values), strict=True))
+        at_pixels[FRAGMENT] = (np.stack([found.x, found.y], axis=2) + 0.5).astype(np.float32)
+        keep, *colors = self.evaluate(shaded, given | at_pixels, index)
+        for at in layers(found, found.covered & keep[..., 0]):
+            if draw.state.depth != "off":
+                nearer = found.depth[at] <= depth[found.y[at], found.x[at]]
+                at = at[0][nearer], at[1][nearer]
+            pixels = found.y[at], found.x[at]
+            if draw.state.depth == "write":
+                depth[pixels] = found.depth[at]
+            for image, color in zip(images, colors, strict=True):
+                new = np.broadcast_to(color, (*found.x.shape, 4))[at]
+                image[pixels] = _BLENDS[draw.state.blend](new, image[pixels])
 
 
 @cache

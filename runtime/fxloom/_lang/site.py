@@ -51,6 +51,8 @@ class Site(Protocol):
     def open_picture(self, file: PictureFile, colorspace: Colorspace) -> tuple[Expr, bool]:
         """The file's image, and whether it is sRGB-encoded."""
 
+    def read_pixels(self, file: PictureFile) -> NDArray[Any]: ...
+
     def name_state(self) -> str: ...
 
     def declare(self, state: State) -> None: ...
@@ -79,6 +81,16 @@ def picture(
         return value
     in_margin = (margin().x > 0) & ~inside(uv())
     return select(in_margin, convert((0, 0, 0, 0), value.type), value)
+
+
+def stored_pixels(file: PictureFile) -> NDArray[Any]:
+    """A picture's stored values as (height, width, 4), to build a mesh from: uint8, uint16 or float32.
+
+    The node is traced again whenever they change.
+    """
+    pixels = current.get().read_pixels(file).view()
+    pixels.flags.writeable = False
+    return pixels
 
 
 def table(rows: ArrayLike) -> Expr:

@@ -136,6 +136,9 @@ def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) ->
             live = before is not None and not port.setting and id in compiled.trace.live
             if not live or keep_live(before, name, {}) != keep_live(after, name, values):
                 return None
+    for file, picture in compiled.trace.pixels_read.items():
+        if shelf.get(files.get(file._name, file), "data") is not picture:
+            return None
     pictures = {
         name: replace(use, file=files.get(use.file._name, use.file))
         for name, use in compiled.pictures.items()
