@@ -30,8 +30,22 @@ def outputs_of(name):
     return list(TYPES[name].outputs) or ["out"]
 
 
+def shown(type, source):
+    """The nodes that make a picture of a wire, the last of them an output."""
+    viewers = {
+        "mesh2d": {"seen": node("draw_mesh_2d", mesh=source)},
+        "light2d": {
+            "wall": node("caster_2d"),
+            "seen": node("lighting_2d", lights=[source], casters=[wire("wall")]),
+        },
+        "caster2d": {"seen": node("lighting_2d", casters=[source])},
+    }.get(type, {})
+    return {**viewers, "image": node("output", value=wire("seen") if viewers else source)}
+
+
 def alone(name, output, inputs, **others):
-    return graph(CANVAS, **others, it=node(name, **inputs), image=node("output", value=wire(f"it.{output}")))
+    viewer = shown(TYPES[name].outputs.get(output), wire(f"it.{output}"))
+    return graph(CANVAS, **others, it=node(name, **inputs), **viewer)
 
 
 def in_use(name, output, inputs):

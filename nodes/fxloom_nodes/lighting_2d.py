@@ -1,0 +1,80 @@
+"""Lighting a picture with 2D lights and their shadows."""
+
+from typing import Literal, NamedTuple
+
+from fxloom.node import (
+    Color,
+    Expr,
+    Int,
+    Vec3,
+    ceil,
+    clamp,
+    dot,
+    lift,
+    maximum,
+    node,
+    normalize,
+    port,
+    resolution,
+    rgba,
+    select,
+    vector,
+)
+from fxloom_nodes.bloom import add_light
+from fxloom_nodes.casters_2d import Caster2D
+from fxloom_nodes.extrusion import shadow
+from fxloom_nodes.lights_2d import Lamp, Light2D, point_light_2d
+from fxloom_nodes.occluders import gather, is_on
+from fxloom_nodes.plane import point
+from fxloom_nodes.polygons import limited
+from fxloom_nodes.samples import CARD
+
+_MASK_SCALES = {"full": 1, "half": 0.5, "double": 2}
+
+
+class Lit(NamedTuple):
+    out: Color
+    light: Color
+    volume: Color
+
+
+@node("Light", synonyms=("2d lights", "shadows", "light map", "illuminate", "normal mapping"))
+def lighting_2d(
+    color: Color = port(CARD),
+    lights: list[Light2D] = port([]),
+    casters: list[Caster2D] = port([]),
+    normal: Vec3 = port((0, 0, 0), 0, 1),
+    layer: Int = port(0, 0, 7, uniform=True),
+    shadow_resolution: Literal["full", "half", "double"] = "full",
+) -> Lit:
+    """Light a picture with 2D lights, in the shadows that casters throw.
+
+    `out` is `color` times `light`, plus `volume`, the light that shows in the air. `normal` is a normal map,
+    read as data with green up; where it is zero there is none. The picture lies on `layer`, and takes only
+    the lights and shadows that list it: use one of these nodes for each layer. A `shadow_resolution` of
+    `double` antialiases shadows where they meet their casters. With no light wired, a point light stands in.
+    """
+    size = ceil(resolution() * _MASK_SCALES[shadow_resolution])
+    occluders = gather(casters, layer, size)
+    light = volume = vector(0, 0, 0)
+    for each in lights or [point_light_2d()]:
+        shines, lamp = is_on(layer, each.layers), each.lamp
+        on_surface = in_air = select(shines, each.strength, 0)
+        if lamp:
+            on_surface *= _facing(lamp, normal)
+        if lamp and occluders:
+            shadows = lamp.shadows
+            wanted = shines & (lamp.radius > 0) & (shadows.intensity + shadows.volume_intensity > 0)
+            dark = shadow(lamp, occluders, wanted, smooth=shadow_resolution != "full")
+            on_surface *= 1 - dark * shadows.intensity
+            in_air *= 1 - dark * shadows.volume_intensity
+        light += each.color * on_surface
+        volume += each.color * each.volume * in_air
+    return Lit(add_light(color * light, rgba(volume), lift(1)), rgba(light), rgba(volume))
+
+
+def _facing(lamp: Lamp, normal: Expr) -> Expr:
+    """Lambert's cosine."""
+    towards = normalize(vector(lamp.position - point(), clamp(lamp.height, 1e-6, 1e4)))
+    normal = limited(normal)
+    return select(dot(normal, normal) > 0, maximum(dot(normalize(normal * 2 - 1), towards), 0), 1)
