@@ -6,8 +6,9 @@ called from any thread and from inside any toolkit.
 
 import os
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -62,6 +63,16 @@ class Device:
     def read(self, image: Held) -> NDArray[Any]:
         """An image's pixels as (height, width, channels), in its own format."""
         return self._call(lambda executor: executor.read(image))
+
+    @contextmanager
+    def timing(self) -> Iterator[dict[tuple[str, ...], float]]:
+        """The seconds of each pass that is drawn inside, by its targets. Each is run anew and waited for."""
+        times: dict[tuple[str, ...], float] = {}
+        self._call(lambda executor: executor.time_passes(times))
+        try:
+            yield times
+        finally:
+            self._call(lambda executor: executor.time_passes(None))
 
     def describe(self) -> dict[str, Any]:
         """The driver, its limits, and counts of the work done so far."""

@@ -5,6 +5,7 @@ import weakref
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,8 @@ class Executor:
         self._latest: weakref.WeakKeyDictionary[Task, set[bytes]] = weakref.WeakKeyDictionary()
         self._let_go: deque[Texture] = deque()  # Filled from any thread, as claims die.
         self._passes_run = 0
+        self._salt = b""
+        self._times: dict[tuple[str, ...], float] | None = None
         self._upload(np.zeros((1, 1, 4), np.uint8), _NOTHING, set())
 
     def run(
@@ -60,7 +63,7 @@ class Executor:
                     textures[name] = self._upload(picture.pixels, keys[name], keep)
             for job in reversed(todo):
                 with located(job.work.place):
-                    self._run(job, keys, keep, textures)
+                    (self._run if self._times is None else self._timed_run)(job, keys, keep, textures)
                 readers.subtract(job.reads)
                 for name in (*job.reads, *job.work.targets):
                     if readers[name] <= 0 and name in textures:
@@ -80,7 +83,9 @@ class Executor:
         }
         for job in jobs:
             digest = blake2b(
-                repr((job.size, job.clear, job.repeat, job.work.formats)).encode(), digest_size=16
+                repr((job.size, job.clear, job.repeat, job.work.formats)).encode(),
+                digest_size=16,
+                salt=self._salt,
             )
             for draw in job.draws:
                 mesh, *state = draw.call.state
@@ -128,6 +133,20 @@ class Executor:
         finally:
             for texture in scratch:
                 self._pool.release(texture)
+
+    def time_passes(self, times: dict[tuple[str, ...], float] | None) -> None:
+        """From now on, note each pass's seconds by its targets. No earlier result is used again."""
+        self._times = times
+        if times is not None:
+            self._salt = os.urandom(16)
+
+    def _timed_run(self, job: Job, *arguments: Any) -> None:
+        assert self._times is not None
+        GL.glFinish()
+        start = perf_counter()
+        self._run(job, *arguments)
+        GL.glFinish()
+        self._times[job.work.targets] = perf_counter() - start
 
     def _claim(self, key: bytes) -> Held:
         texture, claim = self._pool.hold(key), Held(key)

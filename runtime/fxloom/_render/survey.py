@@ -1,5 +1,6 @@
 """A graph's parameters, outputs and passes, as plain data to show."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from fxloom._compile.expand import flat_id
@@ -53,7 +54,7 @@ def parameters_of(stage: Stage, frozen: set[str]) -> list[dict[str, Any]]:
     return found
 
 
-def passes_of(shot: Shot, with_shaders: bool = False) -> list[dict[str, Any]]:
+def passes_of(shot: Shot, with_shaders: bool = False, times: Mapping[tuple[str, ...], float] | None = None) -> list[dict[str, Any]]:
     """The passes that run at time 0, in order. Those that the present values skip are left out."""
     playback = shot.compiled.playback
     plan = playback.plan
@@ -67,7 +68,9 @@ def passes_of(shot: Shot, with_shaders: bool = False) -> list[dict[str, Any]]:
             "draws": len(job.draws) * job.repeat,
             "nodes": list(work.nodes) or [work.place.node],
         }
-        if with_shaders:
+        if times and work.targets in times:
+                entry["seconds"] = times[work.targets]
+            if with_shaders:
             made = [(draw.call.state.mesh, shader(draw.call, plan.owners)) for draw in job.draws]
             entry["shaders"] = [
                 {**({"vertex": s.vertex} if mesh else {}), "fragment": s.fragment} for mesh, s in made
