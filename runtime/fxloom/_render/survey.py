@@ -54,7 +54,9 @@ def parameters_of(stage: Stage, frozen: set[str]) -> list[dict[str, Any]]:
     return found
 
 
-def passes_of(shot: Shot, with_shaders: bool = False, times: Mapping[tuple[str, ...], float] | None = None) -> list[dict[str, Any]]:
+def passes_of(
+    shot: Shot, with_shaders: bool = False, times: Mapping[tuple[str, ...], float] | None = None
+) -> list[dict[str, Any]]:
     """The passes that run at time 0, in order. Those that the present values skip are left out."""
     playback = shot.compiled.playback
     plan = playback.plan
@@ -69,8 +71,8 @@ def passes_of(shot: Shot, with_shaders: bool = False, times: Mapping[tuple[str, 
             "nodes": list(work.nodes) or [work.place.node],
         }
         if times and work.targets in times:
-                entry["seconds"] = times[work.targets]
-            if with_shaders:
+            entry["seconds"] = times[work.targets]
+        if with_shaders:
             made = [(draw.call.state.mesh, shader(draw.call, plan.owners)) for draw in job.draws]
             entry["shaders"] = [
                 {**({"vertex": s.vertex} if mesh else {}), "fragment": s.fragment} for mesh, s in made
