@@ -12,7 +12,16 @@ from fxloom import _cli, node
 
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
-PAGES = ["architecture", "command-line", "file-format", "gallery", "python", "recolor", "writing-nodes"]
+PAGES = [
+    "animation",
+    "architecture",
+    "command-line",
+    "file-format",
+    "gallery",
+    "python",
+    "recolor",
+    "writing-nodes",
+]
 
 
 def text_of(page):

@@ -9,6 +9,8 @@ from cyclopts import Parameter
 from fxloom._problems import UsageError
 
 if TYPE_CHECKING:
+    from fxloom._compile.expand import Library
+    from fxloom._document import Document
     from fxloom._render.stage import Stage
 
 Graph: TypeAlias = Annotated[str, Parameter(help="A graph file, or a name from `fxloom gallery`.")]
@@ -30,15 +32,19 @@ Json: TypeAlias = Annotated[bool, Parameter(help="Print the result as JSON.", sh
 
 
 def open_stage(graph: str, settings: Sequence[str], size: str | None) -> "Stage":
-    from fxloom import _document, _gallery, _literals
-    from fxloom._render.overrides import with_size, with_values
+    from fxloom._render.overrides import with_size
     from fxloom._render.stage import Renderer
 
-    values, canvas, renderer = list(map(_setting, settings)), _size(size), Renderer()
-    document = _document.read(_gallery.find_graph(graph))
-    return renderer.stage(
-        with_size(with_values(document, renderer.library, values, _literals.from_text), canvas)
-    )
+    canvas, renderer = parse_size(size), Renderer()
+    return renderer.stage(with_size(open_document(graph, settings, renderer.library), canvas))
+
+
+def open_document(graph: str, settings: Sequence[str], library: "Library") -> "Document":
+    from fxloom import _document, _gallery, _literals
+    from fxloom._render.overrides import with_values
+
+    values = list(map(_setting, settings))
+    return with_values(_document.read(_gallery.find_graph(graph)), library, values, _literals.from_text)
 
 
 def _setting(text: str) -> tuple[str, str]:
@@ -48,7 +54,7 @@ def _setting(text: str) -> tuple[str, str]:
     return name.strip(), value
 
 
-def _size(text: str | None) -> tuple[int, int] | None:
+def parse_size(text: str | None) -> tuple[int, int] | None:
     if text is None:
         return None
     match = re.fullmatch(r"\s*(\d{1,12})\s*[xX×,]\s*(\d{1,12})\s*", text)

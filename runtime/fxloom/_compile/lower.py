@@ -40,7 +40,8 @@ def lower(
                 states[expr._data] = State(expr._data, *parts)
                 roots += parts
     ordered = [states[name] for name in trace.states if name in states]
-    return schedule(results, ordered, resolver.owners, budget), notices
+    clips = [name for name, use in trace.pictures.items() if use.moves]
+    return schedule(results, ordered, resolver.owners, budget, clips), notices
 
 
 def _host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from fxloom import _literals
 from fxloom._compile.expand import FlatGraph, Wire, Written
 from fxloom._compile.inputs import input_name
-from fxloom._document import PARAMETER
+from fxloom._document import CANVAS_DEFAULTS, PARAMETER
+from fxloom._files.numbering import members, names_sequence
 from fxloom._files.picture import Picture
 from fxloom._files.read import picture_from_array, read_picture
 from fxloom._lang.site import Colorspace, PictureFile
@@ -29,6 +30,7 @@ class PictureUse:
     colorspace: Colorspace
     srgb: bool
     fits_canvas: bool
+    moves: bool
 
 
 class Shelf:
@@ -37,16 +39,21 @@ class Shelf:
     def __init__(self) -> None:
         self._pictures: dict[tuple[Any, Colorspace], Picture] = {}
         self._earlier: dict[tuple[Any, Colorspace], Picture] = {}
+        self._fps: float = CANVAS_DEFAULTS["fps"]
+        self._sequences: dict[Path, tuple[int, ...]] = {}
 
-    def begin_render(self) -> None:
-        self._earlier, self._pictures = self._pictures, {}
+    def begin_render(self, fps: float) -> None:
+        """`fps` is the canvas's, at which numbered frames play."""
+        self._earlier, self._pictures, self._sequences, self._fps = self._pictures, {}, {}, fps
 
     def get(self, file: PictureFile, colorspace: Colorspace) -> Picture:
-        if (key := (_identity(file), colorspace)) not in self._pictures:
+        if (key := (self._identity(file), colorspace)) not in self._pictures:
             earlier = self._earlier.pop(key, None)
             with located(file._place):
                 if isinstance(file._source, Path):
-                    picture = earlier or read_picture(file._source, colorspace)
+                    picture = earlier or read_picture(file._source, colorspace, self._fps)
+                    if picture.clip:
+                        picture.clip.place = file._place
                 else:
                     picture = picture_from_array(file._source, colorspace)
                     if earlier and _same(earlier.pixels, picture.pixels):
@@ -55,22 +62,30 @@ class Shelf:
         return self._pictures[key]
 
     def size(self, file: PictureFile) -> tuple[int, int]:
-        identity = _identity(file)
+        identity = self._identity(file)
         read_as = [colorspace for known, colorspace in self._pictures | self._earlier if known == identity]
         return self.get(file, read_as[0] if read_as else "auto").size
+
+    def _identity(self, file: PictureFile) -> Any:
+        if not isinstance(path := file._source, Path):
+            return file._name
+        if not names_sequence(path):
+            return path, stamp(path), self._fps if path.suffix.lower() == ".json" else None
+        if path not in self._sequences:  # Looking at every frame's file is too slow to do at each draw.
+            self._sequences[path] = stamp(path)
+        return path, self._sequences[path], self._fps
 
 
 def _same(a: NDArray[Any], b: NDArray[Any]) -> bool:
     return a.dtype == b.dtype and np.array_equal(a, b)
 
 
-def _identity(file: PictureFile) -> Any:
-    return (file._source, stamp(file._source)) if isinstance(file._source, Path) else file._name
-
-
 def stamp(path: Path) -> tuple[int, ...]:
-    """What changes when a file does."""
+    """What changes when a file does, or any of a sequence. Empty if there is none."""
     with suppress(OSError, ValueError):
+        if names_sequence(path):
+            frames = tuple((number, stamp(each)) for number, each in members(path).items())
+            return (hash(frames),) if frames else ()
         status = path.stat()
         return status.st_ino, status.st_mtime_ns, status.st_size
     return ()

@@ -19,10 +19,14 @@ _EXACT: Format = "rgba32f"
 
 
 def schedule(
-    results: Sequence[Expr], states: Sequence[State], owners: dict[Expr, Place], budget: int = BUDGET
+    results: Sequence[Expr],
+    states: Sequence[State],
+    owners: dict[Expr, Place],
+    budget: int = BUDGET,
+    clips: Sequence[str] = (),
 ) -> Plan:
-    """The Plan that makes these images and keeps these states."""
-    scheduler = _Scheduler(owners, budget, {TIME, *(state.name for state in states)})
+    """The Plan that makes these images and keeps these states. `clips` are the pictures that move."""
+    scheduler = _Scheduler(owners, budget, {TIME, *clips, *(state.name for state in states)})
     named_states = [State(s.name, *scheduler.name([s.initial, s.next])) for s in states]
     named_results = scheduler.name(results)
     moving = scheduler.moving
@@ -116,7 +120,7 @@ class _Scheduler:
         self.passes.append(replace(draft, targets=names, reads=reads, nodes=tuple(dict.fromkeys(nodes))))
         uses = [draft.size, draft.clear, draft.repeat, draft.start, *shaded, *(d.count for d in draft.draws)]
         for expr in postorder(uses, skip=self._moves):
-            named = expr._op in ("input", "texture") and expr._data in self.moving
+            named = expr._op in ("input", "texture", "picture") and expr._data in self.moving
             self._moves[expr] = named or any(self._moves[arg] for arg in expr._args)
         if any(self._moves[use] for use in uses):
             self.moving.update(names)

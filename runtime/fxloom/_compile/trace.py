@@ -152,7 +152,9 @@ class _Round:
         picture = self._shelf.get(file, colorspace)
         name = f"{file._name}:{colorspace}"
         fits = self._fits_canvas(file)
-        self.result.pictures[name] = PictureUse(file, colorspace, picture.srgb, fits)
+        self.result.pictures[name] = PictureUse(
+            file, colorspace, picture.srgb, fits, picture.clip is not None
+        )
         size = canvas() if fits else make("input", "vec2", (), f"{name}:size")
         return make("picture", "image", (size,), name), picture.srgb
 

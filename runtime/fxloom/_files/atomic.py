@@ -3,23 +3,36 @@
 import errno
 import os
 import stat
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from fxloom._problems import FxloomError
+
+Replacer = Callable[[Path], AbstractContextManager[Path]]
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path that takes the place of `path` if the block ends well."""
-    with _explained(path):
-        target, mode = _inspect(path)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        # Not named after the target, whose name may be as long as a name can be.
-        suffix = path.suffix if len(path.suffix) <= 32 else ""
-        temporary = target.with_name(f".fxloom-{os.urandom(6).hex()}{suffix}")
-        try:
+    with replacing_together() as replacer, replacer(path) as temporary:
+        yield temporary
+
+
+@contextmanager
+def replacing_together() -> Iterator[Replacer]:
+    """Yield a function like `replacing`, whose files all wait for this block to end well."""
+    moves: list[tuple[str, str, str]] = []  # As text, which is small, since a sequence may have a million.
+
+    @contextmanager
+    def replacer(path: Path) -> Iterator[Path]:
+        with _explained(path):
+            target, mode = _inspect(path)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            # Not named after the target, whose name may be as long as a name can be.
+            suffix = path.suffix if len(path.suffix) <= 32 else ""
+            temporary = target.with_name(f".fxloom-{os.urandom(6).hex()}{suffix}")
+            moves.append((str(path), str(temporary), str(target)))
             # `tempfile` would ignore the umask. A private file's new content is private from the start.
             temporary.touch(0o666 if mode is None else 0o600, exist_ok=False)
             yield temporary
@@ -28,11 +41,17 @@ def replacing(path: Path) -> Iterator[Path]:
             if mode is not None:
                 with suppress(OSError):  # FAT and some network drives keep no permissions.
                     temporary.chmod(mode)
-            temporary.replace(target)
-        except BaseException:
+
+    try:
+        yield replacer
+        for path, temporary, target in moves:
+            with _explained(Path(path)):
+                Path(temporary).replace(target)
+    except BaseException:
+        for _, temporary, _ in moves:
             with suppress(OSError):
-                temporary.unlink()
-            raise
+                Path(temporary).unlink()
+        raise
 
 
 def require_writable(path: Path) -> None:

@@ -5,35 +5,62 @@ A fault is a FxloomError that gives the reason; the caller names the file.
 
 import re
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from fxloom._files.decoders import animated
 from fxloom._files.decoders.exr import exr
 from fxloom._files.decoders.openimageio import hdr, png
 from fxloom._files.decoders.pillow import bmp, jpeg, tga, webp
 from fxloom._files.decoders.psd import psd
 from fxloom._files.decoders.tiff import tiff
+from fxloom._files.decoders.video import video
+from fxloom._files.reel import Frames, Reel
 from fxloom._files.stored import Stored, Undecodable
 from fxloom._problems import FxloomError
 
-_FORMATS: tuple[tuple[str, tuple[str, ...], bytes, Callable[[Path], Stored]], ...] = (
-    ("PNG", (".png",), rb"\x89PNG", png),
-    ("JPEG", (".jpg", ".jpeg"), rb"\xff\xd8\xff", jpeg),
-    ("EXR", (".exr",), rb"v/1\x01", exr),
-    ("HDR", (".hdr",), rb"#\?(RADIANCE|RGBE)", hdr),
-    ("TIFF", (".tif", ".tiff"), rb"II[*+]\0|MM\0[*+]", tiff),
-    ("WebP", (".webp",), rb"RIFF....WEBP", webp),
-    ("BMP", (".bmp",), rb"BM.{12}[\x0c-\x7c]\0\0\0", bmp),
-    ("PSD", (".psd", ".psb"), rb"8BPS\0[\x01\x02]", psd),
+
+class _Format(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]
+    signature: bytes
+    decoder: Callable[[Path], Stored | Reel]
+
+
+_FORMATS = (
+    _Format("PNG", (".png", ".apng"), rb"\x89PNG", lambda path: animated.png(path) or png(path)),
+    _Format("JPEG", (".jpg", ".jpeg"), rb"\xff\xd8\xff", jpeg),
+    _Format("EXR", (".exr",), rb"v/1\x01", exr),
+    _Format("HDR", (".hdr",), rb"#\?(RADIANCE|RGBE)", hdr),
+    _Format("TIFF", (".tif", ".tiff"), rb"II[*+]\0|MM\0[*+]", tiff),
+    _Format("WebP", (".webp",), rb"RIFF....WEBP", lambda path: animated.webp(path) or webp(path)),
+    _Format("BMP", (".bmp",), rb"BM.{12}[\x0c-\x7c]\0\0\0", bmp),
+    _Format("PSD", (".psd", ".psb"), rb"8BPS\0[\x01\x02]", psd),
+    _Format("GIF", (".gif",), rb"GIF8[79]a", animated.gif),
+    # HEIF and AVIF photographs share this container, as tiles that would be read as frames.
+    _Format(
+        "MP4 or MOV",
+        (".mp4", ".m4v", ".mov"),
+        rb"....(ftyp(?!hei|hev|m[is]f1|avi[fs])|moov|mdat|wide)",
+        partial(video, "mov"),
+    ),
+    _Format("WebM or MKV", (".webm", ".mkv"), rb"\x1aE\xdf\xa3", partial(video, "matroska")),
+    _Format("AVI", (".avi",), rb"RIFF....AVI ", partial(video, "avi")),
     # TGA has no signature, so it comes last: a palette flag, a type and a depth that go together.
-    ("TGA", (".tga",), rb".(\x01[\x01\x09]|[\0\x01][\x02\x03\x0a\x0b]).{13}[\x01\x08\x0f\x10\x18\x20]", tga),
+    _Format(
+        "TGA", (".tga",), rb".(\x01[\x01\x09]|[\0\x01][\x02\x03\x0a\x0b]).{13}[\x01\x08\x0f\x10\x18\x20]", tga
+    ),
 )
 
-READABLE_SUFFIXES = tuple(suffix for _, suffixes, _, _ in _FORMATS for suffix in suffixes)
-"""The usual extensions of the files that can be read, for file dialogs."""
+READABLE_SUFFIXES = (*(suffix for format in _FORMATS for suffix in format.suffixes), ".json")
+"""The usual extensions of the files that can be read, for file dialogs. The last is a sprite sheet's atlas."""
 
 
-def decode(path: Path) -> Stored:
+def decode(path: Path) -> Stored | Reel:
     """Read a file as the format that its first bytes announce, whatever its name."""
     with path.open("rb") as file:
         head = file.read(32)
@@ -41,15 +68,27 @@ def decode(path: Path) -> Stored:
         raise FxloomError("the file is empty")
     for name, _, signature, decoder in _FORMATS:
         if re.match(signature, head, re.DOTALL):
-            try:
-                return decoder(path)
-            except Undecodable as error:
-                raise FxloomError(_explained(name, str(error))) from error
-            except (struct.error, ValueError) as error:  # Too few bytes, or names that are not text.
-                raise FxloomError(_explained(name, "")) from error
+            with _explaining(name):
+                found = decoder(path)
+            return replace(found, play=partial(_play, name, found)) if isinstance(found, Reel) else found
     if head.startswith(b"version https://git-lfs"):
         raise FxloomError("it is a Git LFS pointer; fetch the picture with `git lfs pull`")
     raise FxloomError(f"it is not a picture in a known format ({', '.join(name for name, *_ in _FORMATS)})")
+
+
+def _play(name: str, reel: Reel, entry: int) -> Frames:
+    with _explaining(name):
+        yield from map(_explaining(name), reel.play(entry))
+
+
+@contextmanager
+def _explaining(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Undecodable as error:
+        raise FxloomError(_explained(name, str(error))) from error
+    except (struct.error, ValueError, IndexError) as error:  # Too few bytes, or names that are not text.
+        raise FxloomError(_explained(name, "")) from error
 
 
 def _explained(name: str, complaint: str) -> str:

@@ -1,9 +1,12 @@
 """A decoded picture, ready to upload."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from fxloom._files.clip import Clip
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +19,12 @@ class Picture:
     deep: bool
     """Whether the source held more than 8 bits a sample."""
     notices: tuple[str, ...] = ()
+    clip: "Clip | None" = None
+    """If the picture moves. Its pixels are then those of the first frame."""
 
     @property
     def size(self) -> tuple[int, int]:
         return self.pixels.shape[1], self.pixels.shape[0]
+
+    def at(self, time: float) -> "Picture":
+        return self.clip.at(time) if self.clip else self

@@ -1,16 +1,24 @@
 """Turn a picture file or an array into a Picture, by the rules for colour and alpha."""
 
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fxloom._files.clip import Clip
 from fxloom._files.decode import decode
+from fxloom._files.decoders.atlas import atlas, is_json
+from fxloom._files.decoders.sequence import sequence
+from fxloom._files.numbering import names_sequence
 from fxloom._files.picture import Picture
 from fxloom._files.profiles import ProfileError, apply_chromaticities, apply_profile, inks_to_srgb
+from fxloom._files.reel import Reel
 from fxloom._files.stored import Stored
 from fxloom._limits import require_texture
 from fxloom._problems import FxloomError, UsageError, suggest
@@ -18,16 +26,44 @@ from fxloom._problems import FxloomError, UsageError, suggest
 Colorspace = Literal["auto", "srgb", "linear", "data"]
 
 
-def read_picture(path: Path, colorspace: Colorspace) -> Picture:
-    """Read a picture file. Every error and notice names `path`."""
-    try:
-        _require_file(path)
-        picture = _develop(decode(path), colorspace)
-    except OSError as error:
-        raise FxloomError(f"cannot read {path}: {(error.strerror or str(error)).lower()}") from error
-    except FxloomError as error:
-        raise FxloomError(f"cannot read {path}: {error}") from error
+def read_picture(path: Path, colorspace: Colorspace, fps: float = 30) -> Picture:
+    """Read a picture file, or open an animation. Every error and notice names `path`.
+
+    `fps` is the pace of frames that have none of their own.
+    """
+    with _reading(path):
+        found = _open(path, fps)
+        if isinstance(found, Stored):
+            picture = _develop(found, colorspace)
+        else:
+            clip = Clip(found, partial(_develop, colorspace=colorspace), partial(_reading, path))
+            picture = replace(clip.first, clip=clip if len(found.times) > 2 else None)
     return replace(picture, notices=tuple(f"{path}: {notice}" for notice in picture.notices))
+
+
+@contextmanager
+def _reading(path: Path, prefix: str = "cannot read ") -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise FxloomError(f"{prefix}{path}: {(error.strerror or str(error)).lower()}") from error
+    except FxloomError as error:
+        raise FxloomError(f"{prefix}{path}: {error}") from error
+
+
+def _open(path: Path, fps: float) -> Stored | Reel:
+    if names_sequence(path):
+        return sequence(path, fps, _part)
+    _require_file(path)
+    return atlas(path, fps, _part) if is_json(path) else decode(path)
+
+
+def _part(path: Path) -> Stored:
+    """A frame of a sequence, or the picture of an atlas."""
+    with _reading(Path(path.name), prefix=""):
+        _require_file(path)
+        found = decode(path)
+        return found if isinstance(found, Stored) else next(frame() for frame in found.play(0))
 
 
 def picture_from_array(array: ArrayLike, colorspace: Colorspace) -> Picture:

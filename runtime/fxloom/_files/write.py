@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._files.atomic import replacing
+from fxloom._files.atomic import Replacer, replacing
 from fxloom._problems import FxloomError, UsageError, suggest
 
 
@@ -38,7 +38,9 @@ def picture_format(path: Path) -> PictureFormat:
     raise UsageError(f"cannot write {path}: {path.suffix!r} is not a format that fxloom writes{hint}")
 
 
-def write_picture(path: Path, pixels: NDArray[Any], *, color: bool) -> tuple[str, ...]:
+def write_picture(
+    path: Path, pixels: NDArray[Any], *, color: bool, via: Replacer = replacing
+) -> tuple[str, ...]:
     """Write (height, width, 4) pixels with straight alpha, and return notices of what the format lost.
 
     They are encoded integers of one of the format's depths, or else linear float32.
@@ -64,21 +66,23 @@ def write_picture(path: Path, pixels: NDArray[Any], *, color: bool) -> tuple[str
         outcome = "the picture was laid over black" if color else "the fourth channel was left out"
         notices.append(f"{path}: {kind.name} has no alpha, so {outcome}")
     if color and (loses_alpha or kind is EXR):
-        pixels = _premultiplied(pixels)
+        pixels = premultiplied(pixels)
     if not kind.alpha:
         pixels = pixels[..., :3]
     if kind is HDR and not 0 <= pixels.min() <= pixels.max() <= _HDR_MOST:
         notices.append(f"{path}: HDR holds no negative or infinite values, so they were clamped")
         pixels = np.nan_to_num(pixels).clip(0, _HDR_MOST)
-    with replacing(path) as temporary:
+    with via(path) as temporary:
         kind._encode(temporary, np.ascontiguousarray(pixels))
     return tuple(notices)
 
 
-def _premultiplied(pixels: NDArray[Any]) -> NDArray[Any]:
+def premultiplied(pixels: NDArray[Any]) -> NDArray[Any]:
+    """The stored colour times alpha, whether it is encoded or linear."""
     result = pixels.copy()
-    if pixels.dtype == np.uint8:
-        result[..., :3] = (pixels[..., :3] * pixels[..., 3:].astype(np.uint16) + 127) // 255
+    if pixels.dtype.kind == "u":
+        full, wide = 256**pixels.itemsize - 1, f"u{2 * pixels.itemsize}"
+        result[..., :3] = (pixels[..., :3] * pixels[..., 3:].astype(wide) + full // 2) // full
     else:
         with np.errstate(all="ignore"):
             result[..., :3] *= pixels[..., 3:]

@@ -144,7 +144,8 @@ def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) ->
         for name, use in compiled.pictures.items()
     }
     for use in pictures.values():
-        if (shelf.get(use.file, use.colorspace).srgb, fits(use.file)) != (use.srgb, use.fits_canvas):
+        now = shelf.get(use.file, use.colorspace)
+        if (now.srgb, fits(use.file), now.clip is not None) != (use.srgb, use.fits_canvas, use.moves):
             return None
     if _depth(compiled.goal, pictures, shelf) != compiled.depth:
         return None

@@ -73,7 +73,7 @@ class Renderer:
         self._findings: WeakKeyDictionary[Picture, dict[Inspection, str | None]] = WeakKeyDictionary()
 
     def stage(self, document: Document) -> "Stage":
-        self.shelf.begin_render()
+        self.shelf.begin_render(document.canvas["fps"])
         return Stage(self, document)
 
     def compile(self, stage: "Stage", goal: Goal) -> Compiled:

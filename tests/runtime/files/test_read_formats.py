@@ -12,6 +12,7 @@ from PIL import Image
 
 from fxloom._files.decode import READABLE_SUFFIXES
 from fxloom._files.write import FORMATS
+from fxloom._files.write_animation import ANIMATION_FORMATS
 from runtime.files.specimens import bmp, hdr, noise, png, psd, rgba, saved, tga, tiff
 
 
@@ -246,8 +247,17 @@ def test_any_linux_name_will_do(read, name):
     assert_holds(read(png(noise()), name=name), noise())
 
 
-def test_dialogs_offer_what_is_written_and_psd():
-    assert set(READABLE_SUFFIXES) == {*FORMATS, ".psd", ".psb"}
+def test_dialogs_offer_what_is_written_and_what_is_only_read():
+    assert set(READABLE_SUFFIXES) == {
+        *FORMATS,
+        *ANIMATION_FORMATS,
+        ".psd",
+        ".psb",
+        ".m4v",
+        ".mkv",
+        ".avi",
+        ".json",
+    }
 
 
 def test_libraries_load_only_when_needed(tmp_path):

@@ -32,7 +32,7 @@ def jpeg(path: Path) -> Stored:
     """Pillow hides libjpeg's warnings and OpenImageIO cannot give inks, so each does a part."""
     from PIL.JpegImagePlugin import JpegImageFile
 
-    with _opened(path, JpegImageFile) as image:
+    with opened(path, JpegImageFile) as image:
         # Huffman codes take at least a bit for each block of 8 by 8, and libjpeg would paint them all grey.
         if image.width * image.height > max(2**24, 64 * 8 * path.stat().st_size):
             raise Undecodable(f"it is too short for {image.width}x{image.height} pixels")
@@ -45,7 +45,7 @@ def jpeg(path: Path) -> Stored:
         if warning or samples.dtype != np.uint8 or image.mode == "CMYK":
             samples = _samples(image)
         stray = "extraneous bytes" in warning
-        return replace(_stored(image, samples), notices=("it holds stray bytes, and may be damaged",) * stray)
+        return replace(stored(image, samples), notices=("it holds stray bytes, and may be damaged",) * stray)
 
 
 def tga(path: Path) -> Stored:
@@ -54,7 +54,7 @@ def tga(path: Path) -> Stored:
     width, height, bits, descriptor = struct.unpack_from("<HHBB", openimageio.head(path), 12)
     require_texture(width, height, 4)
     try:
-        with _opened(path, TgaImageFile) as image:
+        with opened(path, TgaImageFile) as image:
             samples = _samples(image)
     except Undecodable:  # Pillow knows neither 15-bit colour nor runs that carry on into the next row.
         with openimageio.opened(path, ".tga") as file:
@@ -72,15 +72,15 @@ def webp(path: Path) -> Stored:
     if header[12:16] == b"VP8X":  # The one kind that can claim too much, and opening it allocates.
         width, height = (int.from_bytes(header[at : at + 3], "little") + 1 for at in (24, 27))
         require_texture(width, height, 4)
-    with _opened(path, WebPImageFile) as image:
-        return _stored(image, _samples(image))
+    with opened(path, WebPImageFile) as image:
+        return stored(image, _samples(image))
 
 
 def bmp(path: Path) -> Stored:
     from PIL import Image
     from PIL.BmpImagePlugin import BmpImageFile
 
-    with _opened(path, BmpImageFile) as image:
+    with opened(path, BmpImageFile) as image:
         data = memoryview(path.read_bytes())
         _, _, start, layout = image.tile[0]
         if isinstance(layout, tuple) and layout[0] == "BGRX" and not image.info["compression"]:
@@ -99,19 +99,19 @@ def converted_tiff(path: Path) -> Stored:
     """Lab, or a palette with alpha, which OpenImageIO gets wrong. Pillow turns them upright itself."""
     from PIL.TiffImagePlugin import TiffImageFile
 
-    with stderr_held(), _opened(path, TiffImageFile) as image, _quiet():
+    with stderr_held(), opened(path, TiffImageFile) as image, quiet():
         profile = None if image.mode == "LAB" else image.info.get("icc_profile")
         return Stored(_samples(image.convert("RGBA")), profile=profile if isinstance(profile, bytes) else b"")
 
 
 @contextmanager
-def _opened(path: Path, plugin: type["ImageFile"]) -> Iterator["ImageFile"]:
+def opened(path: Path, plugin: type["ImageFile"]) -> Iterator["ImageFile"]:
     """Open a file with its plug-in, because `Image.open` has a lower size limit than ours."""
     from PIL.Image import DecompressionBombError
 
     with path.open("rb") as file:
         try:
-            with _quiet():
+            with quiet():
                 image = plugin(file)
             require_texture(image.width, image.height, 4)
             yield image
@@ -122,7 +122,7 @@ def _opened(path: Path, plugin: type["ImageFile"]) -> Iterator["ImageFile"]:
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """Pillow warns of damaged metadata, which does the pixels no harm."""
     with _FILTERING_WARNINGS, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=r"PIL\.")
@@ -135,9 +135,9 @@ def _samples(image: "Image") -> NDArray[Any]:
     return np.atleast_3d(np.array(image))
 
 
-def _stored(image: "Image", samples: NDArray[Any]) -> Stored:
+def stored(image: "Image", samples: NDArray[Any]) -> Stored:
     orientation = None
-    with _quiet(), suppress(OSError, SyntaxError, ValueError, struct.error):
+    with quiet(), suppress(OSError, SyntaxError, ValueError, struct.error):
         orientation = image.getexif().get(_ORIENTATION)
     return Stored(
         samples,

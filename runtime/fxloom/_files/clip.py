@@ -1,0 +1,72 @@
+"""A picture that follows time. Frames are decoded when they are wanted, and only the latest are kept."""
+
+from bisect import bisect_right
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from threading import Lock
+
+from fxloom._files.picture import Picture
+from fxloom._files.reel import Frames, Reel
+from fxloom._files.stored import Stored
+from fxloom._problems import NOWHERE, FxloomError, Place, located
+
+_BYTES_KEPT, _FRAMES_KEPT = 32 * 2**20, 128
+
+
+class Clip:
+    def __init__(
+        self,
+        reel: Reel,
+        develop: Callable[[Stored], Picture],
+        reading: Callable[[], AbstractContextManager[None]],
+    ) -> None:
+        """`reading` names the file in any fault."""
+        self._reel, self._develop, self._reading = reel, develop, reading
+        self.place: Place = NOWHERE
+        """The input to blame for a frame that turns out to be damaged."""
+        self._lock = Lock()
+        self._playing: Frames = iter(())
+        self._next = -1
+        self._kept: OrderedDict[int, Picture] = OrderedDict()
+        self.first = self._decode(0)
+        self._room = min(max(_BYTES_KEPT // self.first.pixels.nbytes, 2), _FRAMES_KEPT)
+
+    @property
+    def seconds(self) -> float:
+        return self._reel.times[-1]
+
+    def at(self, time: float) -> Picture:
+        """The frame that shows at a time. After the last, the clip begins again."""
+        times = self._reel.times
+        index = bisect_right(times, (time + self._reel.slack + 1e-6) % self.seconds, hi=len(times) - 1) - 1
+        if index <= 0:
+            return self.first
+        with self._lock:
+            if index not in self._kept:
+                with located(self.place), self._reading():
+                    self._kept[index] = self._like_first(self._decode(index), index)
+                if len(self._kept) > self._room:
+                    self._kept.popitem(last=False)
+            self._kept.move_to_end(index)
+            return self._kept[index]
+
+    def _decode(self, index: int) -> Picture:
+        entry = self._reel.entries[bisect_right(self._reel.entries, index) - 1]
+        at, self._next = self._next, -1  # After a fault, decoding starts afresh.
+        if not entry <= at <= index:
+            at, self._playing = entry, self._reel.play(entry)
+        for number, frame in enumerate(self._playing, at):
+            if number == index:
+                picture, self._next = self._develop(frame()), index + 1
+                return picture
+        raise FxloomError(f"the file is damaged or cut short (frame {index} is missing)")
+
+    def _like_first(self, picture: Picture, index: int) -> Picture:
+        """Shaders were made for the first frame's size and encoding."""
+        if picture.size != self.first.size:
+            sizes = ["{}x{}".format(*each.size) for each in (picture, self.first)]
+            raise FxloomError(f"frame {index}, counted from 0, is {sizes[0]} and the first is {sizes[1]}")
+        if picture.srgb != self.first.srgb:
+            raise FxloomError(f"frame {index}, counted from 0, is not in the colour space of the first")
+        return picture

@@ -1,0 +1,39 @@
+"""What an encoder is told before the first frame, and what several of them work out from it."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Sink = Callable[[NDArray[Any]], None]
+"""Takes a frame: (height, width, 4) encoded integers with straight alpha, which it may keep."""
+
+
+@dataclass(frozen=True)
+class Footage:
+    size: tuple[int, int]
+    count: int
+    fps: float
+    depth: int
+    color: bool
+
+    def ticks(self, index: int, a_second: int) -> int:
+        """How long a frame lasts on a coarse clock. Its ends are rounded, so that errors do not add up."""
+        start, end = (math.floor(at * a_second / self.fps + 0.5) for at in (index, index + 1))
+        return end - start
+
+
+def differing(a: NDArray[Any], b: NDArray[Any]) -> NDArray[np.bool_]:
+    """Which pixels of two frames are not the same."""
+    whole = np.dtype(f"u{4 * a.itemsize}")
+    found: NDArray[np.bool_] = np.ascontiguousarray(a).view(whole) != np.ascontiguousarray(b).view(whole)
+    return found[..., 0]
+
+
+def bounds(mask: NDArray[np.bool_]) -> tuple[slice, slice]:
+    """The rows and columns around what is set, or the first pixel if nothing is."""
+    rows, columns = (np.flatnonzero(mask.any(axis)).tolist() or [0] for axis in (1, 0))
+    return slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
