@@ -63,7 +63,7 @@ class Playback:
 
     def _run(self, device: Device, task: Task, time: float) -> list[Any]:
         inputs, pictures = self._given
-        pictures = {name: picture.at(time) for name, picture in pictures.items()}
+        pictures = {name: pictures[name].at(time) for name in task.pictures}
         held = {name: value for name, value in self._state.items() if isinstance(value, Held)}
         jobs, results = task.jobs({**inputs, **self._state, TIME: (time,)}, pictures)
         wanted = [result for result in results if isinstance(result, str)]

@@ -12,6 +12,7 @@ from fxloom._emit.shader import Shader, shader
 from fxloom._files.picture import Picture
 from fxloom._lang.draw import PIXEL_BYTES
 from fxloom._lang.expr import Expr
+from fxloom._lang.walk import postorder
 from fxloom._plan import DrawCall, Pass, Plan, texture_names
 from fxloom._problems import FxloomError, located
 
@@ -57,6 +58,9 @@ class Task:
                 for draw, made in zip(work.draws, shaders, strict=True):
                     groups += [[draw.count, *(sampler.image for sampler in made.samplers)], made.uniforms]
         self._program = scalar.program(groups)
+        everything = postorder([expr for group in groups for expr in group])
+        self.pictures = frozenset(expr._data for expr in everything if expr._op == "picture")
+        """The names of those that it may read."""
 
     def shaders(self) -> list[tuple[DrawCall, Shader]]:
         """Every shader that any inputs could call for."""

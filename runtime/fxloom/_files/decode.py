@@ -57,7 +57,7 @@ _FORMATS = (
 )
 
 READABLE_SUFFIXES = (*(suffix for format in _FORMATS for suffix in format.suffixes), ".json")
-"""The usual extensions of the files that can be read, for file dialogs. The last is a sprite sheet's atlas."""
+"""The usual extensions of the files that can be read, for file dialogs. An atlas is a `.json`."""
 
 
 def decode(path: Path) -> Stored | Reel:

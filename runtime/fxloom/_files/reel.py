@@ -23,5 +23,5 @@ class Reel:
 
 
 def times_of(durations: Iterable[float]) -> list[float]:
-    """As in browsers, a frame of a hundredth of a second or less is one whose length was left unsaid."""
-    return [0, *accumulate(duration if duration > 0.0101 else 0.1 for duration in durations)]
+    """As in browsers, a frame whose length was left unsaid lasts a tenth of a second."""
+    return [0, *accumulate(duration or 0.1 for duration in durations)]

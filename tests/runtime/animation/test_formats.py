@@ -144,6 +144,7 @@ def test_lossless_formats_keep_every_sample(suffix, dtype, tmp_path):
 def test_prores_at_depth_16_holds_more_than_8_bits(cli, shaded):
     cli("render", shaded("vec4(vec3(0.5 + time / 25.0), 1)"), "--depth", "16", "-o", "a.mov")
     greys = ffmpeg.read("a.mov", np.uint16)[:, 9, 9, 1] / 65535
+    assert greys[0] == pytest.approx(0.5, abs=1 / 255)
     assert greys - greys[0] == pytest.approx(np.arange(10) / 250, abs=0.0012)
 
 

@@ -112,6 +112,20 @@ def test_a_delay_reads_a_clip_at_the_time_of_each_step(clips):
         assert summing.render(time=step / 20, dtype="float32")[3, 3] == pytest.approx(expected, abs=1e-5)
 
 
+def test_steps_do_not_decode_a_clip_that_only_the_frame_reads(frames):
+    frames.with_name("f002.png").write_text("never read")
+    nodes = {"source": picture(str(frames)), "late": node("delay", value=1)}
+    assert which(render(graph(**nodes, it=node("multiply", a=wire("source"), b=wire("late"))), frame=9)) == 9
+
+
+@pytest.mark.parametrize("suffix", [".apng", ".webp", ".mp4", ".webm", ".mov"])
+def test_what_was_rendered_at_a_high_rate_plays_back_frame_for_frame(suffix, clips, cli, tmp_path):
+    file = write(tmp_path / "graph.json", graph({"fps": 120}, source=picture(str(clips / "f###.png"))))
+    cli("render", file, "--frames", "0-23", "-o", f"a{suffix}")
+    playing = opened(tmp_path / f"a{suffix}")
+    assert [which(playing.render(time=n / 120)) for n in range(COUNT)] == list(range(COUNT))
+
+
 def test_a_graph_is_animated_while_its_picture_moves(clips):
     renderer, names = Renderer(all_live=True), ["f001.png", "a.mp4", "f002.png"]
     shots = (shot(graph(source=picture(str(clips / name))), renderer) for name in names)

@@ -50,7 +50,7 @@ def _gif_durations(file: BinaryIO) -> Iterator[float]:
             skip_palette(flags)
             file.seek(1, 1)
             skip_blocks()
-            yield hundredths / 100
+            yield hundredths / 100 if hundredths > 1 else 0  # No player takes 1 at its word.
             hundredths = 0
 
 
