@@ -62,6 +62,8 @@ class Resolver:
         op, args = expr._op, expr._args
         if op == "variable":
             if expr._data not in scope:
+                if args:
+                    return (yield args[0], scope)
                 raise FxloomError(f"this node needs {expr._data!r}, which nothing supplies where it is used")
             return convert(scope[expr._data], expr.type)
         if op == "bind":

@@ -160,7 +160,7 @@ def make(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> 
         if not arg._free <= free:
             free = free | arg._free if free else arg._free
     if op == "variable":
-        free = frozenset((data,))
+        free = free | {data}
     elif op == "bind":
         free = args[0]._free.difference(data).union(*(value._free for value in args[1:]))
     elif op == "loop":

@@ -14,9 +14,9 @@ from fxloom._problems import FxloomError
 _nesting: ContextVar[int] = ContextVar("nesting", default=0)
 
 
-def variable(name: str, type: Type) -> Expr:
-    """A value that `bind` or a mesh supplies further downstream."""
-    return make("variable", type, (), name)
+def variable(name: str, type: Type, default: Value | None = None) -> Expr:
+    """A value that `bind` or a mesh supplies further downstream. Where nothing does, it is `default`."""
+    return make("variable", type, () if default is None else (convert(default, type),), name)
 
 
 def bind(field: Value, /, **values: Value) -> Expr:
