@@ -22,7 +22,7 @@ from fxloom._lang.site import PictureFile
 from fxloom._lang.typed import convert, select, vector
 from fxloom._lang.walk import postorder
 from fxloom._playback import Playback
-from fxloom._ports import Port, wire_type
+from fxloom._ports import FIELD_TYPES, Port, wire_type
 from fxloom._problems import FxloomError, Place, Problem, located
 from fxloom._registry import default_value
 
@@ -128,16 +128,16 @@ def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) ->
                 continue
             if id in compiled.trace.frozen:
                 return None
-            name = input_name(id, port.name)
-            before, after = (_literal(node, port, name) for node in (old, new))
-            if isinstance(before, PictureFile) and isinstance(after, PictureFile):
-                files[name] = after
-                continue
-            live = before is not None and not port.setting and id in compiled.trace.live
-            if not live or keep_live(before, name, {}) != keep_live(after, name, values):
-                return None
+            for name, *inputs in _changes(input_name(id, port.name), old, new, port):
+                before, after = (_literal(input, port, name) for input in inputs)
+                if isinstance(before, PictureFile) and isinstance(after, PictureFile):
+                    files[name] = after
+                    continue
+                live = before is not None and not port.setting and id in compiled.trace.live
+                if not live or keep_live(before, name, {}) != keep_live(after, name, values):
+                    return None
     for file, picture in compiled.trace.pixels_read.items():
-        if shelf.get(files.get(file._name, file), "data") is not picture:
+        if file._name in files or shelf.get(file, "data") is not picture:
             return None
     pictures = {
         name: replace(use, file=files.get(use.file._name, use.file))
@@ -162,9 +162,17 @@ def _same(a: Input | None, b: Input | None) -> bool:
     return a == b
 
 
-def _literal(node: FlatNode, port: Port, name: str) -> Any:
+def _changes(name: str, old: FlatNode, new: FlatNode, port: Port) -> list[tuple[str, Any, Any]]:
+    """A changed input's name, before and after. In a list of the same length, those of each changed item."""
+    a, b = old.inputs.get(port.name), new.inputs.get(port.name)
+    if isinstance(a, tuple) and isinstance(b, tuple) and len(a) == len(b) and port.type in FIELD_TYPES:
+        pairs = enumerate(zip(a, b, strict=True))
+        return [(f"{name}:{index}", *pair) for index, pair in pairs if not _same(*pair)]
+    return [(name, a, b)]
+
+
+def _literal(input: Input | None, port: Port, name: str) -> Any:
     """What a single literal on a port means. None for anything else."""
-    input = node.inputs.get(port.name)
     if input is None:
         return None if port.many or port.literal is None else default_value(port)
     if isinstance(input, Wire | tuple) or isinstance(input.value, dict):
