@@ -65,7 +65,13 @@ class _Scene:
 
     @property
     def reach(self) -> Expr:
-        return self.casters.edge.length * (self.lamp.shadows.radius * self.lamp.radius)
+        """The shadow's length, and half of the pixel across which a hard end is antialiased."""
+        extent = self.casters.edge.length * (self.lamp.shadows.radius * self.lamp.radius)
+        return extent + minimum(select(self.lamp.shadows.falloff, 0, self.blur * 0.5), extent)
+
+    @property
+    def blur(self) -> Expr:
+        return select(pixel_art(), 1e-6, self.pixel)
 
     @property
     def pixel(self) -> Expr:
@@ -77,13 +83,13 @@ class _Scene:
         return fetch(self.casters.owners, to_image(screen()) * self.size + self.corner).x
 
     def lit_up_to(self, way: Expr) -> Expr:
-        """How far the light's disc extends in a direction, from the edge's start."""
-        return dot(self.lamp.position - self.casters.edge.start, way) + self.lamp.radius
+        """How far the light's disc extends in a direction from the edge's start, and what a filter reads."""
+        return dot(self.lamp.position - self.casters.edge.start, way) + (self.lamp.radius + 2 * self.pixel)
 
     def draw(self, value: Expr, distance: Expr, vertex: Expr, needed: Expr, count: Expr) -> Draw:
         """`value` is the shadow before it fades with `distance` from the edge."""
         reach = maximum(self.reach, 1e-9)
-        span = select(self.lamp.shadows.falloff, reach, select(pixel_art(), 1e-6, self.pixel))
+        span = select(self.lamp.shadows.falloff, reach, self.blur)
         fade = interpolate(vector(reach, 1) / minimum(span, reach))
         on_itself = abs(self.owner_here - interpolate(self.casters.edge.owner)) < 0.5
         shadow = select(on_itself, 0, value * clamp(fade.x - distance * fade.y))
@@ -192,7 +198,7 @@ def _penumbra(scene: _Scene) -> Draw:
         way = (neighbour - edge.start) * side
         needed &= minimum(wedge(inner, way), wedge(turned(inner, soft), way)) <= 1e-7
     depth = clamp(scene.lit_up_to(inner), 0, scene.reach) * CORNER.y
-    width = select(pixel_art(), 1e-7, scene.pixel) + depth * (soft.y / soft.x)
+    width = scene.blur + depth * (soft.y / soft.x)
     out = select(CORNER.x > 0.5, width, -0.1 * scene.pixel)
     vertex = edge.start + inner * depth + left_of(inner) * (out * side)
     here = interpolate(vector(out, depth, width))

@@ -35,6 +35,7 @@ from fxloom.node import (
     fract,
     instance,
     interpolate,
+    length,
     lift,
     maximum,
     minimum,
@@ -66,6 +67,7 @@ _BATCH = 256
 """Quads to an instance. Software GL is slow over instances of one quad each."""
 _RIM = 2
 """Real pixels past a mesh's outline that are drawn too, to antialias it."""
+_SNAP = 4e-3
 _MIDDLE = vector(0.5, 0.5)
 _CHEVRON = ((-0.4, -0.35), (0, -0.1), (0.4, -0.35), (0.3, 0.1), (0, 0.4), (-0.3, 0.1))
 
@@ -82,7 +84,9 @@ class Mesh2D:
     tile_position: Expr
     tile_uv: Expr
     """The middle of the tile that the quad is, or else of the mesh."""
-    tint: Expr = rgba(1)  # noqa: RUF009  Expressions are immutable.
+    tile_inset: Expr = vector(0, 0)  # noqa: RUF009  Expressions are immutable.
+    """What the window loses once a tile has moved, so that filtering brings none of its neighbours along."""
+    tint: Expr = rgba(1)  # noqa: RUF009
     instance: Expr | None = None
 
 
@@ -203,7 +207,9 @@ def tiles_2d(
         return vector(pixels.x, size.y - pixels.y) / size
 
     own = minimum((vector(column, row) + _CORNER) * tile, size)
-    inset = minimum((high - low) * 0.25, 0.02)  # A pixel on the border still reads its own tile's values.
+    inset = minimum(
+        (high - low) * 0.25, _SNAP / 2
+    )  # A pixel on the border still reads its own tile's values.
     first, last = place(low + inset), place(high - inset)
     mesh = Mesh2D(
         count.x * count.y,
@@ -213,6 +219,7 @@ def tiles_2d(
         cover=lambda *_: 1,
         tile_position=position((low + high) * 0.5),
         tile_uv=place((low + high) * 0.5),
+        tile_inset=(minimum((high - low) * 0.5, 0.5) - inset) / size,
     )
     cell = clamp(floor(vector(uv().x, 1 - uv().y) * size / tile), 0, count - 1)
     return Tiles(mesh, cell * tile - size * 0.5, cell.y * count.x + cell.x, count)
@@ -255,9 +262,13 @@ def move_tiles_2d(
     arm = mesh.position - mesh.tile_position
     # As a change, which is exactly zero for a tile at rest, so that no crack opens beside it.
     change = placed(arm, vector(0, 0), angle, scale) - arm + limited(offset)
+    moved = length(vector(limited(offset), limited(scale) - 1)) + abs(angle) > 1e-6
+    inset = select(moved, mesh.tile_inset, 0)
     return replace(
         mesh,
         position=mesh.position + change,
+        window=mesh.window + vector(inset, -inset),
+        tile_inset=mesh.tile_inset - inset,
         tile_position=mesh.tile_position + limited(offset),
         tint=rgba(mesh.tint, mesh.tint.a * clamp(opacity)),
     )
@@ -296,6 +307,7 @@ def instances_2d(
         cover=one.cover,
         tile_position=placed(within_copy(one.tile_position), offset, angle, scale),
         tile_uv=within_copy(one.tile_uv),
+        tile_inset=within_copy(one.tile_inset),
         tint=rgba(own_tint * limited(tint), own_tint.a * clamp(tint.a)),
         instance=number,
     )
@@ -359,4 +371,4 @@ def draw_mesh_2d(
 
 def _centred(pixels: Expr) -> Expr:
     """Blending across a triangle rounds. What is that near a pixel's centre is on it, and copies exactly."""
-    return select(abs(fract(pixels) - 0.5) < 4e-3, floor(pixels) + 0.5, pixels)
+    return select(abs(fract(pixels) - 0.5) < _SNAP, floor(pixels) + 0.5, pixels)

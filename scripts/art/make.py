@@ -4,6 +4,7 @@ from pathlib import Path
 
 import hero
 import pixel_sprite
+import shrine
 import valley
 
 ASSETS = Path(__file__).resolve().parents[2] / "graphs" / "assets"
@@ -15,6 +16,8 @@ def main() -> None:
         "hero.png": mage.picture(),
         "hero_mask.png": mage.mask(),
         "pixel_sprite.png": pixel_sprite.paint(),
+        "shrine_floor.png": shrine.paint_floor(),
+        "shrine_walls.png": shrine.paint_walls(),
         "valley.png": valley.paint(),
     }
     for name, picture in pictures.items():

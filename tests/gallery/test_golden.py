@@ -19,6 +19,8 @@ SHOTS = {
     **{path.stem: (path.stem, {}) for path in sorted(GRAPHS.glob("*.json"))},
     "burn_dissolve-halfway": ("burn_dissolve", {"time": 0.9}),
     "hit_flash-fading": ("hit_flash", {"time": 0.2}),
+    "chunk_dissolve-flying": ("chunk_dissolve", {"progress": 0.4, "target": (200, 150), "tile": (16, 16)}),
+    "shadows_2d-cones": ("shadows_2d", {"time": 3, "open_angle": 12, "length": 0.2, "shadow_falloff": True}),
     "clouds-near": ("clouds", {"output": "near"}),
     "recolor_demo-mixer": ("recolor_demo", {"method": "mixer"}),
     "recolor_demo-hsv": ("recolor_demo", {"method": "hsv"}),
