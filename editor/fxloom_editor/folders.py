@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtCore import QByteArray, QSettings, QStandardPaths
 
 _Location = QStandardPaths.StandardLocation
 
@@ -13,6 +13,11 @@ def _under(location: _Location) -> Path:
 
 def settings() -> QSettings:
     return QSettings(str(_under(_Location.GenericConfigLocation) / "editor.ini"), QSettings.Format.IniFormat)
+
+
+def saved_state(key: str) -> QByteArray:
+    value = settings().value(key)
+    return value if isinstance(value, QByteArray) else QByteArray()
 
 
 def groups() -> Path:

@@ -116,7 +116,7 @@ def _table(window: "Window") -> dict[str, list[Command | None]]:
             Command("Play or pause", viewport.toggle_play, "K"),
             Command("Passes and GLSL…", window.open_passes_dialog, "Ctrl+I"),
             None,
-            Command("Reset the panels", window.reset_panels),
+            Command("Reset the panels", window.desk.reset),
         ],
         "&Help": [Command("Keys and gestures", window.show_help, "F1", enabled=_always)],
     }
@@ -140,7 +140,7 @@ class Menus:
         self._recent.aboutToShow.connect(self._list_recent)
         menus["&File"].insertMenu(self.actions["Start page"], self._recent)
         panels = menus["&View"].addMenu("Panels")
-        panels.addActions([dock.toggleViewAction() for dock in window.docks.values()])
+        panels.addActions([dock.toggleViewAction() for dock in window.desk.docks.values()])
         graph = window.graph
         for signal in (
             graph.selected,

@@ -14,9 +14,9 @@ from fxloom._compile.expand import Library
 from fxloom._document import Document
 from fxloom._editing import dyes, nodes, sizing
 from fxloom._editing.analysis import Finding, Trail, document_at
-from fxloom._editing.placing import frames_of
+from fxloom._editing.placing import frames_of, position
 from fxloom._editing.project import OpenLibrary, Project, Version, is_bundled, key_of
-from fxloom._editing.slots import Slot, Source, port_at
+from fxloom._editing.slots import Slot, Source, face, port_at
 from fxloom._editing.wiring import Types
 from fxloom._problems import FxloomError
 from fxloom_editor.preview.jobs import Snapshot, Target
@@ -93,6 +93,15 @@ class OpenGraph(QObject):
     @property
     def read_only(self) -> bool:
         return is_bundled(self.document)
+
+    @property
+    def shown(self) -> Target | None:
+        """What the viewport shows. Until a graph has an output, that is the selected or the last node."""
+        document = self.document
+        if self.target or self.project.root.default_output or not document.nodes:
+            return self.target
+        id = max(self.selection.nodes or document.nodes, key=lambda id: position(document, id) or (0, 0))
+        return Target(self.trail, Source(id, next(iter(face(document, id, self.library).outputs), "out")))
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.serial, self.project.documents, key_of(self.project.root))

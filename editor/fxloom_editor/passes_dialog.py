@@ -38,7 +38,7 @@ class PassesDialog(parts.Dialog):
         self.setLayout(layout := parts.column(self.summary, split, buttons, margin=12, spacing=8))
         layout.setStretch(1, 1)
         self.resize(860, 620)
-        background.errand("passes", partial(jobs.passes, graph.snapshot(), graph.target), self._fill)
+        background.errand("passes", partial(jobs.passes, graph.snapshot(), graph.shown), self._fill)
 
     def _fill(self, passes: list[dict[str, Any]] | Problem) -> None:
         if not isValid(self):

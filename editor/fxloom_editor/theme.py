@@ -1,6 +1,7 @@
 """The editor's colours, icons and style sheet."""
 
 from functools import cache
+from pathlib import Path
 
 import qtawesome
 from PySide6.QtGui import QBrush, QColor, QFont, QFontDatabase, QIcon, QImage, QPalette
@@ -42,6 +43,7 @@ _CATEGORIES = {
     "Unknown": "#5a3236",
 }
 
+_ARROW = (Path(__file__).parent / "arrow.svg").as_posix()
 _STYLE = f"""
 QMainWindow::separator {{ background: {LINE}; width: 4px; height: 4px; }}
 QMainWindow::separator:hover {{ background: {ACCENT_FILL}; }}
@@ -67,6 +69,13 @@ QPushButton {{ background: {RAISED}; border: none; border-radius: 4px; padding: 
 QPushButton:hover, QPushButton:focus {{ background: {HOVER}; }}
 QPushButton:default, QPushButton[primary="true"] {{ background: {ACCENT_FILL}; }}
 QPushButton:disabled {{ color: {FAINT}; background: {WELL}; }}
+QComboBox {{ background: {RAISED}; border: 1px solid transparent; border-radius: 4px; padding: 0 6px; }}
+QComboBox:hover {{ background: {HOVER}; }}
+QComboBox:focus {{ border-color: {HOVER}; }}
+QComboBox {{ combobox-popup: 0; }}
+QComboBox::drop-down {{ border: none; width: 20px; }}
+QComboBox::down-arrow {{ image: url("{_ARROW}"); width: 12px; height: 12px; }}
+QComboBox QAbstractItemView {{ background: {PANEL}; border: 1px solid {HOVER}; }}
 QToolButton {{ background: transparent; border: none; border-radius: 4px; padding: 3px; }}
 QToolButton:hover {{ background: {HOVER}; }}
 QToolButton:checked {{ background: {ACCENT_FILL}; }}
@@ -135,7 +144,9 @@ def font(pixels: int, bold: bool = False, fixed: bool = False) -> QFont:
 @cache
 def icon(name: str, color: str = DIM) -> QIcon:
     """One of the Material Design Icons."""
-    found: QIcon = qtawesome.icon(f"mdi6.{name}", color=color, color_on=TEXT, color_disabled=HOVER)
+    found: QIcon = qtawesome.icon(
+        f"mdi6.{name}", color=color, color_selected=color, color_on=TEXT, color_disabled=HOVER
+    )
     return found
 
 

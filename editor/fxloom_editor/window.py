@@ -3,16 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, QPoint, QPointF, QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
-    QDockWidget,
     QLineEdit,
     QMainWindow,
     QStackedWidget,
-    QTabWidget,
     QTreeWidgetItem,
-    QWidget,
 )
 
 from fxloom._document import PARAMETER
@@ -20,6 +17,7 @@ from fxloom_editor import commands, files, folders, parts, theme
 from fxloom_editor.canvas import looks
 from fxloom_editor.canvas.panel import CanvasPanel
 from fxloom_editor.catalog import Entry
+from fxloom_editor.desk import Desk
 from fxloom_editor.inspector.panel import Inspector
 from fxloom_editor.inspector.parameters import Parameters
 from fxloom_editor.library import NodeLibrary
@@ -34,8 +32,8 @@ from fxloom_editor.start_page import StartPage
 from fxloom_editor.viewport.panel import Viewport
 from fxloom_editor.watching import Watcher
 
-_LAYOUT_VERSION = 1
 _MESSAGE_MS = 8000
+_SIZE = QSize(1680, 1000)
 
 
 class Window(QMainWindow):
@@ -53,38 +51,29 @@ class Window(QMainWindow):
         self.parameters = Parameters(graph, self.viewport.picture.pick)
         self.library, self.problems = NodeLibrary(), Problems(graph)
         self.canvas.banners.addWidget(self.problems.banner)
-        self._desk = QMainWindow(dockNestingEnabled=True)
-        self._desk.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)
-        self.docks = {
-            "Library": self._dock("Library", self.library),
-            "Canvas": self._dock("Canvas", self.canvas, self.canvas.title_bar),
-            "Viewport": self._dock("Viewport", self.viewport, self.viewport.title_bar),
-            "Inspector": self._dock("Inspector", self.inspector),
-            "Parameters": self._dock("Parameters", self.parameters),
-            "Problems": self._dock("Problems", self.problems),
-        }
+        self.desk = Desk()
+        self.desk.add("Library", self.library)
+        self.desk.add("Canvas", self.canvas, self.canvas.title_bar)
+        self.desk.add("Viewport", self.viewport, self.viewport.title_bar)
+        self.desk.add("Inspector", self.inspector)
+        self.desk.add("Parameters", self.parameters)
+        self.desk.add("Problems", self.problems)
         self.start_page, self.pages = StartPage(self.files, self.background), QStackedWidget()
         self.pages.addWidget(self.start_page)
-        self.pages.addWidget(self._desk)
+        self.pages.addWidget(self.desk)
         self.setCentralWidget(self.pages)
         self.statusBar().addPermanentWidget(self.problems.count)
         self.statusBar().setSizeGripEnabled(False)
         self.menus = Menus(self)
-        self._has_graph = self._laid_out = False
+        self._has_graph = False
         self._connect()
         self.setWindowIcon(theme.icon("graph", theme.ACCENT))
         self.setAcceptDrops(True)
-        self.resize(self.screen().availableSize().boundedTo(QSize(1680, 1000)))
-        self.restoreGeometry(_saved("geometry"))
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(_SIZE))
+        if not self.restoreGeometry(folders.saved_state("geometry")) and room.height() < _SIZE.height() + 40:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self._show_title()
-
-    def _dock(self, title: str, content: QWidget, title_bar: QWidget | None = None) -> QDockWidget:
-        dock = QDockWidget(title, self._desk)
-        dock.setObjectName(title)
-        dock.setWidget(content)
-        if title_bar:
-            dock.setTitleBarWidget(title_bar)
-        return dock
 
     def _connect(self) -> None:
         graph = self.graph
@@ -95,51 +84,21 @@ class Window(QMainWindow):
         graph.saved.connect(self.library.reload)
         for signal in (graph.changed, graph.saved, self.pages.currentChanged):
             signal.connect(self._show_title)
-        self.docks["Inspector"].visibilityChanged.connect(self.inspector.bring_forward)
-        self.docks["Parameters"].visibilityChanged.connect(self.parameters.bring_forward)
+        self.desk.docks["Inspector"].visibilityChanged.connect(self.inspector.bring_forward)
+        self.desk.docks["Parameters"].visibilityChanged.connect(self.parameters.bring_forward)
         self.canvas.view.menu_wanted.connect(self._pop_up_menu)
         self.canvas.view.inspect_wanted.connect(self.rename)
         self.viewport.passes_wanted.connect(self.open_passes_dialog)
         self.library.chosen.connect(self._add)
         self.problems.wanted.connect(self.canvas.reveal)
-        self.problems.count.clicked.connect(lambda: self.raise_panel("Problems"))
+        self.problems.count.clicked.connect(lambda: self.desk.raise_panel("Problems"))
 
     @property
     def editing(self) -> bool:
-        return self.pages.currentWidget() is self._desk
-
-    def reset_panels(self) -> None:
-        desk, docks, across = self._desk, self.docks, Qt.Orientation.Horizontal
-        for dock in docks.values():
-            desk.removeDockWidget(dock)
-            dock.setFloating(False)
-        desk.addDockWidget(Qt.DockWidgetArea.TopDockWidgetArea, docks["Library"])
-        for dock in docks.values():
-            dock.show()
-        desk.splitDockWidget(docks["Library"], docks["Canvas"], across)
-        desk.splitDockWidget(docks["Canvas"], docks["Viewport"], across)
-        desk.splitDockWidget(docks["Viewport"], docks["Inspector"], Qt.Orientation.Vertical)
-        desk.tabifyDockWidget(docks["Inspector"], docks["Parameters"])
-        desk.tabifyDockWidget(docks["Parameters"], docks["Problems"])
-        docks["Inspector"].raise_()
-        width, height, side = self.width(), self.height(), max(round(0.29 * self.width()), 340)
-        desk.resizeDocks(
-            [docks[name] for name in ("Library", "Canvas", "Viewport")],
-            [160, width - side - 168, side],
-            across,
-        )
-        desk.resizeDocks(
-            [docks["Viewport"], docks["Inspector"]],
-            [height * 4 // 9, height * 5 // 9],
-            Qt.Orientation.Vertical,
-        )
-
-    def raise_panel(self, name: str) -> None:
-        self.docks[name].show()
-        self.docks[name].raise_()
+        return self.pages.currentWidget() is self.desk
 
     def toggle_start_page(self) -> None:
-        self.pages.setCurrentWidget(self._desk if self._has_graph and not self.editing else self.start_page)
+        self.pages.setCurrentWidget(self.desk if self._has_graph and not self.editing else self.start_page)
 
     def open_render_dialog(self) -> None:
         files.finish_typing()
@@ -149,7 +108,7 @@ class Window(QMainWindow):
         PassesDialog(self, self.graph, self.background).show()
 
     def rename(self) -> None:
-        self.raise_panel("Inspector")
+        self.desk.raise_panel("Inspector")
         self.inspector.bring_forward(True)
         if line := self.inspector.page.findChild(QLineEdit):
             line.setFocus()
@@ -170,23 +129,18 @@ class Window(QMainWindow):
 
     def _show_graph(self) -> None:
         self._has_graph = True
-        self.pages.setCurrentWidget(self._desk)
-        if not self._laid_out:
-            self._laid_out = True
-            self.reset_panels()
-            self._desk.restoreState(_saved("panels"), _LAYOUT_VERSION)
-        if layout := self._desk.layout():
-            layout.activate()
+        self.pages.setCurrentWidget(self.desk)
+        self.desk.lay_out(self.size())
         self.canvas.view.setFocus()
 
     def _show_fitting_panel(self) -> None:
         """A graph is first met by its parameters."""
         if not self.graph.trail and not self.graph.history.count():
-            self.docks["Parameters" if self.graph.document.ids_of(PARAMETER) else "Inspector"].raise_()
+            self.desk.docks["Parameters" if self.graph.document.ids_of(PARAMETER) else "Inspector"].raise_()
 
     def _show_inspector(self) -> None:
         if any(self.graph.selection) and not self.problems.list.underMouse():
-            self.docks["Inspector"].raise_()
+            self.desk.docks["Inspector"].raise_()
 
     def _show_title(self, *_: Any) -> None:
         project = self.graph.project
@@ -225,16 +179,12 @@ class Window(QMainWindow):
             self.shut_down()
 
     def shut_down(self, keep_autosave: bool = False) -> None:
-        settings = folders.settings()
-        settings.setValue("geometry", self.saveGeometry())
-        if self._laid_out:
-            settings.setValue("panels", self._desk.saveState(_LAYOUT_VERSION))
+        if not self.watcher.timer.isActive():
+            return
+        self.graph.history.blockSignals(True)  # It announces its own end, to menus that are gone by then.
+        folders.settings().setValue("geometry", self.saveGeometry())
+        self.desk.remember()
         self.watcher.timer.stop()
         self.files.autosave.close(keep_autosave)
         self.live.close()
         self.background.close()
-
-
-def _saved(key: str) -> QByteArray:
-    value = folders.settings().value(key)
-    return value if isinstance(value, QByteArray) else QByteArray()

@@ -19,6 +19,8 @@ from fxloom_editor.canvas.node_item import NodeItem
 from fxloom_editor.canvas.wire_item import WireItem, pen
 from fxloom_editor.open_graph import OpenGraph
 
+_LEAST_DETOUR = 30
+
 
 class Board:
     def __init__(self, graph: OpenGraph, scene: QGraphicsScene) -> None:
@@ -91,10 +93,29 @@ class Board:
         self.color_wires()
 
     def route(self) -> None:
+        lanes: dict[Source, int] = {}
         for slot, wire in self.wires.items():
             start, end = self.socket_at(wire.source), self.socket_at(slot)
-            if start is not None and end is not None:
+            if start is None or end is None:
+                continue
+            if end.x() > start.x() - _LEAST_DETOUR:
                 wire.route(start, end)
+            else:
+                lane = 6 * (lanes.setdefault(wire.source, len(lanes)) % 5)
+                wire.route(start, end, (self._clear_level(wire) - 12 + lane, 12 + lane))
+
+    def _clear_level(self, wire: WireItem) -> float:
+        """Where a wire can run back: between its two nodes or their frames, or else below both."""
+        bodies = [
+            self.nodes[end.node].body().translated(self.nodes[end.node].pos())
+            for end in (wire.source, wire.slot)
+        ]
+        frames = [QRectF(*item.box) for item in self.frames]
+        homes = [next((frame for frame in frames if frame.contains(body)), body) for body in bodies]
+        for upper, lower in (sorted(pair, key=QRectF.top) for pair in (homes, bodies)):
+            if upper.bottom() + 20 < lower.top():
+                return lower.top() - min((lower.top() - upper.bottom()) / 2, 30)
+        return max(body.bottom() for body in bodies) + 22
 
     def color_wires(self, lit: Slot | None = None, hairlines: bool | None = None) -> None:
         """From afar wires are hairlines, which Qt draws many times faster."""

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsSceneMouseEvent, QStyleOpt
 
 from fxloom._editing.placing import Box, Frame
 from fxloom_editor import theme
-from fxloom_editor.canvas.looks import FRAME_MARGIN, FRAME_TITLE
+from fxloom_editor.canvas.looks import FRAME_MARGIN, FRAME_TEXT, FRAME_TITLE
 from fxloom_editor.canvas.nodegraphqt import AbstractNodeItem
 
 _GRIP, _SMALLEST = 18, 60
@@ -70,11 +70,11 @@ class FrameItem(AbstractNodeItem):
         for inset in (7, 12):
             painter.drawLine(body.bottomRight() - QPointF(inset, 4), body.bottomRight() - QPointF(4, inset))
         room = body.adjusted(FRAME_MARGIN, 0, -FRAME_MARGIN, -4)
-        painter.setFont(theme.font(16, bold=True))
+        painter.setFont(theme.font(20, bold=True))
         painter.setPen(QColor.fromHslF(max(tint.hslHueF(), 0), tint.hslSaturationF(), 0.8))
         title = painter.fontMetrics().elidedText(frame.title, Qt.TextElideMode.ElideRight, int(room.width()))
         painter.drawText(room.adjusted(0, 9, 0, 0), Qt.TextFlag.TextSingleLine, title)
-        painter.setFont(theme.font(13))
+        painter.setFont(theme.font(FRAME_TEXT))
         painter.setPen(QColor(theme.DIM if frame.title else theme.TEXT))
         painter.drawText(
             room.adjusted(0, FRAME_TITLE if frame.title else 10, 0, 0), Qt.TextFlag.TextWordWrap, frame.text

@@ -20,9 +20,9 @@ from fxloom_editor import theme, values
 from fxloom_editor.catalog import words
 
 WIDTH, HEADER, ROW, THUMBNAIL, DOT = 164, 26, 19, 92, 14
-FRAME_TITLE, FRAME_MARGIN = 34, 14
+FRAME_TITLE, FRAME_MARGIN, FRAME_TEXT = 38, 16, 15
 _SMALL_CATEGORIES = ("Maths", "Vector", "Flow", "Unknown")
-_MOST_SETTINGS = 2
+_MOST_SETTINGS, _MOST_ROWS = 2, 7
 
 
 @dataclass(frozen=True)
@@ -51,10 +51,6 @@ class Look:
     """Shown in the header of a node that has no other lines."""
     dot: bool = False
 
-    @property
-    def body_top(self) -> float:
-        return HEADER + (THUMBNAIL if self.thumbnail else 0)
-
     @cached_property
     def lines(self) -> tuple[Row, ...]:
         """A lone output has its socket in the header, and needs no line."""
@@ -62,15 +58,12 @@ class Look:
 
     @cached_property
     def size(self) -> tuple[float, float]:
-        return (
-            (DOT, DOT)
-            if self.dot
-            else (WIDTH, self.body_top + (len(self.lines) * ROW + 8) * bool(self.lines))
-        )
+        lines = (len(self.lines) * ROW + 8) * bool(self.lines)
+        return (DOT, DOT) if self.dot else (WIDTH, HEADER + lines + THUMBNAIL * self.thumbnail)
 
     @cached_property
     def sockets(self) -> dict[Slot | Source, tuple[Point, Row]]:
-        tops = {row.end: self.body_top + 4 + (index + 0.5) * ROW for index, row in enumerate(self.lines)}
+        tops = {row.end: HEADER + 4 + (index + 0.5) * ROW for index, row in enumerate(self.lines)}
         middle = (DOT if self.dot else HEADER) / 2
         return {
             row.end: ((self.size[0] * isinstance(row.end, Source), tops.get(row.end, middle)), row)
@@ -111,7 +104,7 @@ def look(
         id,
         words(node.type),
         "Groups" if node.type == GROUP else type.category,
-        tuple(row for row in rows if row.type or row in settings),
+        _folded(id, [row for row in rows if row.type or row in settings]),
         outputs,
         shown if isinstance(shown, bool) else pictorial,
         node.muted,
@@ -119,6 +112,15 @@ def look(
         value,
         node.type == REROUTE and len(rows) == 1 and len(outputs) == 1,
     )
+
+
+def _folded(id: str, rows: list[Row]) -> tuple[Row, ...]:
+    """A long node shows its wires and its first inputs. A wire that is dropped on it can reach the rest."""
+    spare = [row for row in rows if not row.wired and not row.label.endswith("+")]
+    hidden = spare[max(_MOST_ROWS - 1 - len(rows) + len(spare), 0) :]
+    if len(hidden) < 3:
+        return tuple(rows)
+    return *(row for row in rows if row not in hidden), Row(Slot(id, ""), f"{len(hidden)} more…", None)
 
 
 def _rows(document: Document, id: str, port: Port, library: Library) -> Iterator[Row]:
@@ -168,14 +170,22 @@ def boxes(document: Document, library: Library) -> dict[str, Box]:
 def heading(frame: Frame) -> float:
     """The height of a frame's title and text."""
     room = QRect(0, 0, round(frame.box[2]) - 2 * FRAME_MARGIN, 10_000)
-    text = QFontMetrics(theme.font(13)).boundingRect(room, Qt.TextFlag.TextWordWrap, frame.text)
+    text = QFontMetrics(theme.font(FRAME_TEXT)).boundingRect(room, Qt.TextFlag.TextWordWrap, frame.text)
     return FRAME_TITLE + (text.height() + 8 if frame.text else 0) + 4
+
+
+def _level(look: Look) -> float:
+    """How far the first input is below the output. Layout leaves that out, or every chain would climb."""
+    return (
+        min((y for end, ((_, y), _) in look.sockets.items() if isinstance(end, Slot)), default=0)
+        - (DOT if look.dot else HEADER) / 2
+    )
 
 
 def arranged(document: Document, library: Library) -> Document:
     looks = _looks(document, library)
     links = [
-        arranging.Link(source.node, start[0][1], slot.node, end[0][1])
+        arranging.Link(source.node, start[0][1], slot.node, end[0][1] - _level(looks[slot.node]))
         for source, slot in wires(document, library)
         if source.node in looks
         and (start := looks[source.node].sockets.get(source))

@@ -87,7 +87,7 @@ class NodeItem(AbstractNodeItem):
             self._paint_header(painter)
             for index, row in enumerate(look.lines):
                 self._paint_row(
-                    painter, row, QRectF(_PAD, look.body_top + 4 + index * ROW, body.width() - 2 * _PAD, ROW)
+                    painter, row, QRectF(_PAD, HEADER + 4 + index * ROW, body.width() - 2 * _PAD, ROW)
                 )
         painter.setOpacity(1)
         style = Qt.PenStyle.DashLine if look.muted or look.category == "Unknown" else Qt.PenStyle.SolidLine
@@ -115,12 +115,12 @@ class NodeItem(AbstractNodeItem):
         painter.fillPath(outline, QColor(theme.category_color(look.category)))
         painter.restore()
         if look.thumbnail:
-            well = QRectF(0, HEADER, body.width(), THUMBNAIL)
+            well = QRectF(0, body.height() - THUMBNAIL, body.width(), THUMBNAIL)
             painter.save()
             painter.setClipRect(well)
-            painter.fillPath(outline, QColor(theme.WELL))
+            painter.fillPath(outline, QColor("#22242c"))
             painter.restore()
-            self._paint_picture(painter, well.adjusted(4, 3, -4, -3))
+            self._paint_picture(painter, well.adjusted(5, 4, -5, -4))
 
     def _paint_picture(self, painter: QPainter, room: QRectF) -> None:
         if self.picture:
@@ -159,7 +159,7 @@ class NodeItem(AbstractNodeItem):
         elif not row.type and len(row.text) > 14:
             _write(painter, room, row.text, theme.DIM, _LEFT)
         else:
-            color = theme.FAINT if row.label.endswith("+") else theme.TEXT if row.type else theme.DIM
+            color = theme.FAINT if row.label.endswith(("+", "…")) else theme.TEXT if row.type else theme.DIM
             taken = _write(painter, room, row.label, color, _LEFT)
             self._paint_value(painter, row, room.adjusted(taken + 8, 0, 0, 0), theme.DIM)
 

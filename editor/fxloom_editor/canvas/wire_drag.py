@@ -86,10 +86,10 @@ class WireDrag:
         return None
 
     def _choices(self, id: str, taken: Slot | None) -> dict[str, Callable[[], None]]:
-        """Every port of a node that can take the wire, also the settings that show no socket."""
+        """Every port of a node that can take the wire, also those that show no socket."""
         graph = self._graph
         ports = face(graph.document, id, graph.library).inputs.values()
-        hidden = [Slot(id, port.name) for port in ports if port.setting]
+        hidden = [Slot(id, port.name) for port in ports if not port.many]
         ends = [
             end for end in dict.fromkeys([*self._board.nodes[id].look.sockets, *hidden]) if self._pair(end)
         ]

@@ -131,7 +131,8 @@ class Form(QWidget):
     def _assign(self, slot: Slot, value: Any, gesture: object = None) -> None:
         if self.isVisible() and slot.node in self.graph.document.nodes:  # Not once the page is replaced.
             self.graph.assign(slot, value, gesture)
-            self.show_values()
+            if self.isVisible():  # A value that was refused goes back.
+                self.show_values()
 
     def _field(self, shape: Shape) -> Field:
         port, kind = shape.port, shape.kind

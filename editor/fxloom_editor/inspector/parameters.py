@@ -89,11 +89,15 @@ class ParametersPage(Page):
 class Parameters(PagePanel):
     def wanted(self) -> tuple[object, object, Callable[[], Page]]:
         graph, document = self.graph, self.graph.document
+        ids = sorted(
+            document.ids_of(PARAMETER),
+            key=lambda id: (id != "source", document.nodes[id].inputs.get("kind") != "image"),
+        )
         shapes = {
             slot: shape_of(
                 graph, slot, words(slot.node), str(document.nodes[slot.node].inputs.get("help") or "")
             )
-            for slot in (Slot(id, "value") for id in document.ids_of(PARAMETER))
+            for slot in (Slot(id, "value") for id in ids)
         }
         if not shapes:
             text = "No parameters yet. The menu beside any input in the inspector can promote it to one."

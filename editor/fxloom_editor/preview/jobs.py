@@ -141,7 +141,12 @@ def passes(snapshot: Snapshot, target: Target | None) -> list[dict[str, Any]]:
     """The passes as `fxloom render` compiles them, with their shaders and what each costs."""
     renderer = Renderer()
     renderer.library = OpenLibrary(snapshot.documents)
-    return passes_of(_shot(renderer.stage(snapshot.documents[snapshot.root]), target), True)
+    stage = renderer.stage(snapshot.documents[snapshot.root])
+    shot = _shot(stage, target)
+    shot.draw(0)  # A driver finishes compiling in a shader's first draw.
+    with shared_device().timing() as times:
+        shot.draw(1 / stage.document.canvas["step_rate"])
+    return passes_of(shot, True, times)
 
 
 class Order(NamedTuple):

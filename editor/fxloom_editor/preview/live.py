@@ -61,6 +61,7 @@ class LivePreview(QObject):
         graph.loaded.connect(self._start_over)
         graph.changed.connect(self._changed)
         graph.previewed.connect(self._soon.start)
+        graph.selected.connect(self._soon.start)
 
     @property
     def settled(self) -> bool:
@@ -130,7 +131,7 @@ class LivePreview(QObject):
         self._ask()
 
     def _wish(self, scale: float) -> _Wish:
-        return _Wish(self.graph.serial, self.graph.target, self.frame_time, scale)
+        return _Wish(self.graph.serial, self.graph.shown, self.frame_time, scale)
 
     def _small_scale(self) -> float:
         """Steps of √2 keep the sizes few, so that their textures are used again."""
@@ -168,6 +169,8 @@ class LivePreview(QObject):
         was_moving, self._shown = self.moving, wish
         if isinstance(reply, Problem):
             self.problem = reply
+            if not self.graph.project.root.nodes:
+                self.frame = None
         else:
             self.frame, self.problem = reply, None
             if reply.compiled and wish.scale == 1:

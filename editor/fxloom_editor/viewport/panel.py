@@ -23,7 +23,7 @@ _WIDTHS = {"vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
 
 def before(graph: OpenGraph) -> Target | None:
     """What goes into the previewed node; or for an output, the picture that the graph starts from."""
-    root, library, target = graph.project.root, graph.library, graph.target
+    root, library, target = graph.project.root, graph.library, graph.shown
     if (
         target
         and (document := document_at(root, target.trail, library)).nodes[target.source.node].type != OUTPUT
@@ -76,7 +76,7 @@ class Viewport(QWidget):
         self.picture.picking_changed.connect(self._restyle)
         live.drawn.connect(self._describe)
         live.ticked.connect(self._show_time)
-        for signal in (graph.changed, graph.previewed):
+        for signal in (graph.changed, graph.previewed, graph.selected):
             signal.connect(self._restyle)
         self.show_channels("RGBA")
 
@@ -101,7 +101,7 @@ class Viewport(QWidget):
         menu.addAction("Ctrl+Shift+click shows any node").setEnabled(False)
 
     def _restyle(self) -> None:
-        picture, target = self.picture, self.graph.target
+        picture, target = self.picture, self.graph.shown
         picture.tiled = self.tiles.isChecked()
         picture.wipe = (picture.wipe or 0.5) if self.wipe.isChecked() else None
         wanted = self.wipe.isChecked() or (picture.picking and picture.picks_before)
@@ -130,8 +130,8 @@ class Viewport(QWidget):
         problem, graph = self.live.problem, self.graph
         if self.picture.picking:
             return "Click to pick a colour. Escape cancels."
-        if not graph.target and not graph.project.root.default_output:
-            return "Add an output node, or Ctrl+Shift+click any node to see it."
+        if not graph.shown and not graph.project.root.default_output:
+            return "The picture appears here."
         if problem:
             return f"{problem.place.node}: {problem.message}" if problem.place.node else problem.message
         if self.wipe.isChecked() and not before(graph):
@@ -170,5 +170,5 @@ class Viewport(QWidget):
                 self.readout.setText(f"{text}   {numbers}")
 
         if pixel and not self.picture.picking:
-            job = partial(jobs.probe, graph.snapshot(), graph.target, self.live.frame_time, *pixel)
+            job = partial(jobs.probe, graph.snapshot(), graph.shown, self.live.frame_time, *pixel)
             self._background.errand("probe", job, show)

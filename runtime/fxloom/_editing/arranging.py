@@ -16,8 +16,8 @@ from fxloom._editing.placing import Frame, Point, frames_of, placed, position, w
 K = TypeVar("K", bound=Hashable)
 Size = tuple[float, float]
 
-_COLUMN_GAP, _ROW_GAP, _MARGIN, _LANE = 56, 14, 18, 8
-_SWEEPS = 4
+_COLUMN_GAP, _ROW_GAP, _MARGIN, _LANE = 36, 10, 16, 8
+_SWEEPS, _LEAST_FRAME_WIDTH = 4, 240
 
 
 class Link(NamedTuple):
@@ -49,6 +49,7 @@ def arranged(
             members = {each: sizes[each] for each in in_order if home[each] == index_or_id}
             inside = _columns(members, links)
             width, height = (max(inside[m][axis] + members[m][axis] for m in members) for axis in (0, 1))
+            width = max(width, _LEAST_FRAME_WIDTH)
             top = heading(replace(frames[index_or_id], box=(0, 0, width + 2 * _MARGIN, 0)))
             offsets.update({each: (x + _MARGIN, y + top) for each, (x, y) in inside.items()})
             blocks[index_or_id] = width + 2 * _MARGIN, height + top + _MARGIN
@@ -96,7 +97,7 @@ def _columns(sizes: Mapping[K, Size], all_links: Sequence[Link]) -> dict[K, Poin
             wanted = {
                 k: fmean(top[o] + dy for o, dy in pulls[k]) if pulls[k] else top.get(k, rest) for k in keys
             }
-            keys.sort(key=lambda key: wanted[key] + heights[key] / 2 if pulls[key] or sweep else float("inf"))
+            keys.sort(key=lambda key: wanted[key] if pulls[key] or sweep else float("inf"))
             top.update(
                 zip(keys, _stacked([wanted[k] for k in keys], [heights[k] for k in keys]), strict=True)
             )

@@ -14,6 +14,7 @@ from fxloom._compile.expand import Library
 from fxloom._document import PARAMETER, Document
 from fxloom._editing.slots import Slot, face, is_wire, port_at, source_of, value_at, with_value
 from fxloom._editing.wiring import parameter_behind
+from fxloom._emit import scalar
 from fxloom._lang.fold import constant
 from fxloom._problems import FxloomError
 from fxloom._registry import node_types
@@ -85,7 +86,8 @@ def pinned(document: Document, slot: Slot, library: Library) -> Document:
                 )
                 if start.rgb is not goal.rgb:
                     solver = node_types()[_SOLVER]
-                    number = solver.function(start, goal, constant("int", 0)).weights._data[0]
+                    solved = solver.function(start, goal, constant("int", 0)).weights
+                    ((number,),) = scalar.program([[solved]])({}, {})
                     choice = solver.ports()["weights"].options[round(number)]
                     document = with_value(document, dye.weights, choice, library)
     return document

@@ -76,8 +76,11 @@ class Project:
 
     @classmethod
     def new(cls, document: Document, name: str = "untitled") -> "Project":
-        """Until it is saved, its paths start from the home folder."""
-        return cls(_saving.moved(document, _free_path(Path.home(), name, {}), Library()), untitled=True)
+        """Until it is saved, its paths start from the working directory."""
+        path = _free_path(Path.cwd(), name, {})
+        if is_bundled(replace(document, path=path)):
+            path = _free_path(Path.home(), name, {})
+        return cls(_saving.moved(document, path, Library()), untitled=True)
 
     def _library(self) -> Library:
         library = OpenLibrary(self.documents)

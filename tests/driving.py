@@ -1,0 +1,195 @@
+"""Working the editor as a user does: with mouse and key events that are sent to its windows."""
+
+import os
+import time
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QCursor, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
+
+from fxloom._document import serialize
+from fxloom._editing.slots import Slot, Source
+from fxloom_editor.preview import jobs
+
+LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
+NONE, CTRL = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
+SHIFT, ALT = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
+
+
+def wait_until(condition, seconds=int(os.environ.get("FXLOOM_TEST_PATIENCE", 120))):
+    """The limit only keeps a broken run from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the editor never got there"
+        QApplication.processEvents()
+        time.sleep(0.002)
+    return result
+
+
+def within(widget, x=0.5, y=0.5):
+    """A place on the screen, by its shares of a widget's width and height."""
+    return widget.mapToGlobal(QPoint(round(widget.width() * x), round(widget.height() * y)))
+
+
+class User:
+    def __init__(self, window):
+        self.window, self.graph, self.live = window, window.graph, window.live
+        self.view, self.board = window.canvas.view, window.canvas.view.board
+
+    # Looking
+
+    @property
+    def nodes(self):
+        return self.graph.document.nodes
+
+    def text(self):
+        return serialize(self.graph.project.root)
+
+    def status(self):
+        return self.window.statusBar().currentMessage()
+
+    def picture(self):
+        wait_until(lambda: self.live.settled)
+        assert not self.live.problem, str(self.live.problem)
+        return self.live.frame.pixels
+
+    def settle(self):
+        wait_until(lambda: self.live.settled and self.window.background.settled)
+
+    def analyse_now(self):
+        """Find the wires' types here, sooner than the editor's background process would."""
+        snapshot = self.graph.snapshot()._replace(serial=object())
+        self.graph.analyse(jobs.wire_types(jobs._stage(snapshot), self.graph.trail), [])
+
+    def on_canvas(self, x, y):
+        return self.view.viewport().mapToGlobal(self.view.mapFromScene(QPointF(x, y)))
+
+    def header(self, id):
+        item = self.board.nodes[id]
+        return self.on_canvas(item.x() + item.body().width() / 2, item.y() + 7)
+
+    def output(self, id, port="out"):
+        return self.on_canvas(*self.board.socket_at(Source(id, port)).toTuple())
+
+    def input(self, id, port, item=None):
+        return self.on_canvas(*self.board.socket_at(Slot(id, port, item)).toTuple())
+
+    def on_wire(self, id, port):
+        return self.on_canvas(*self.board.wires[Slot(id, port)].path().pointAtPercent(0.5).toTuple())
+
+    def field(self, id, port, item=None, panel=None):
+        panel = panel or self.window.inspector
+        QApplication.processEvents()
+        field = panel.page.form.fields[Slot(id, port, item)]
+        panel.ensureWidgetVisible(field)
+        return field
+
+    def parameter(self, id):
+        self.window.desk.raise_panel("Parameters")
+        QApplication.processEvents()
+        return self.field(id, "value", panel=self.window.parameters)
+
+    # The mouse
+
+    def _top(self):
+        return QApplication.activePopupWidget() or QApplication.activeModalWidget() or self.window
+
+    def _mouse(self, action, at, *arguments):
+        top = self._top()
+        action(top.windowHandle(), *arguments, top.mapFromGlobal(at))
+        QApplication.processEvents()
+
+    def point(self, at):
+        QCursor.setPos(at)
+        QTest.qWait(15)
+        self._mouse(QTest.mouseMove, at)
+
+    def click(self, at, button=LEFT, held=NONE):
+        self._mouse(QTest.mouseClick, at if isinstance(at, QPoint) else within(at), button, held)
+
+    def double_click(self, at):
+        self._mouse(QTest.mouseDClick, at, LEFT, NONE)
+
+    def hold(self, start, end, button=LEFT, held=NONE, steps=4):
+        self._mouse(QTest.mousePress, start, button, held)
+        for step in range(1, steps + 1):
+            self._mouse(QTest.mouseMove, start + (end - start) * (step / steps))
+
+    def let_go(self, at, button=LEFT, held=NONE):
+        self._mouse(QTest.mouseRelease, at, button, held)
+
+    def drag(self, start, end, button=LEFT, held=NONE):
+        self.hold(start, end, button, held)
+        self.let_go(end, button, held)
+
+    def drop(self, widget, *paths):
+        data, actions = QMimeData(), Qt.DropAction.CopyAction
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        at = widget.rect().center()
+        QApplication.sendEvent(widget, QDragEnterEvent(QPointF(at), actions, data, LEFT, NONE))
+        QApplication.sendEvent(widget, QDropEvent(QPointF(at), actions, data, LEFT, NONE))
+
+    # The keyboard
+
+    def press(self, *keys):
+        for each in keys:
+            if self._top() is self.window and not self.window.isActiveWindow():
+                self.window.activateWindow()  # There is no window manager to do so after a dialog.
+                wait_until(self.window.isActiveWindow)
+            combination = QKeySequence(each)[0]
+            QTest.keyClick(self._top().windowHandle(), combination.key(), combination.keyboardModifiers())
+            QApplication.processEvents()
+
+    def type(self, text):
+        """Type over what is in the focused field, and press Return."""
+        widget = self._top().focusWidget()
+        widget.selectAll()
+        QTest.keyClicks(widget, text)
+        self.press("Return")
+
+    # Whole actions
+
+    def add(self, query, x, y):
+        self.point(self.on_canvas(x, y))
+        self.view.setFocus()
+        self.press("Tab")
+        self.type(query)
+        return self.graph.selection.nodes[0]
+
+    def select(self, *ids):
+        for index, id in enumerate(ids):
+            self.click(self.header(id), held=SHIFT if index else NONE)
+
+    def choose(self, text):
+        menu = QApplication.activePopupWidget()
+        (action,) = (action for action in menu.actions() if action.text() == text)
+        self.click(menu.mapToGlobal(menu.actionGeometry(action).center()))
+
+    def from_row_menu(self, id, port, text):
+        button = self.window.inspector.page.form.menus[Slot(id, port)]
+        self.window.inspector.ensureWidgetVisible(button)
+        self.click(button)
+        self.choose(text)
+
+    def will_answer(self, *answers):
+        """Answer the dialogs that are about to open: with a button's text, or a path. Gives what they said."""
+        waiting, said, timer = list(answers), [], QTimer(self.window, interval=10)
+
+        def look():
+            dialog = QApplication.activeModalWidget()
+            if isinstance(dialog, QMessageBox):
+                said.append(f"{dialog.text()} {dialog.informativeText()}")
+                wanted = waiting.pop(0)
+                next(each for each in dialog.buttons() if each.text() == wanted).click()
+            elif isinstance(dialog, QFileDialog):
+                said.append(dialog.windowTitle())
+                dialog.findChild(QListView, "listView").clearSelection()
+                dialog.findChild(QLineEdit, "fileNameEdit").setText(str(waiting.pop(0)))
+                dialog.accept()
+            if not waiting:
+                timer.stop()
+
+        timer.timeout.connect(look)
+        timer.start()
+        return said

@@ -1,0 +1,111 @@
+import gc
+import shutil
+
+import pytest
+from PySide6.QtCore import QCoreApplication, QEvent, QTimer
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
+
+from driving import User, wait_until
+from fxloom import _gallery
+from fxloom._document import Document
+from fxloom._editing.project import Project
+from fxloom_editor import theme
+from fxloom_editor.window import Window
+from graphing import write
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    """Keeps the editor out of the user's own settings."""
+    folder = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("CONFIG", "DATA", "CACHE"):
+            (folder / name).mkdir()
+            patch.setenv(f"XDG_{name}_HOME", str(folder / name))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def application(home, qapp):
+    theme.apply(qapp)
+    return qapp
+
+
+@pytest.fixture(autouse=True)
+def no_unanswered_dialog(application):
+    """A question that no test answers fails the test, where it would hang the run."""
+    seen = []
+
+    def look():
+        dialog = QApplication.activeModalWidget()
+        if isinstance(dialog, QMessageBox | QFileDialog) and dialog in seen:
+            dialog.reject()
+            raise AssertionError(f"nobody answered {getattr(dialog, 'text', dialog.windowTitle)()}")
+        seen[:] = [dialog]
+
+    timer = QTimer(interval=5000)
+    timer.timeout.connect(look)
+    timer.start()
+    yield
+    timer.stop()
+
+
+def open_window():
+    window = Window()
+    window.show()
+    window.activateWindow()
+    wait_until(window.isActiveWindow)
+    return window
+
+
+def dispose(window):
+    window.shut_down()
+    window.hide()
+    window.deleteLater()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+
+
+@pytest.fixture(scope="module")
+def window(application):
+    """One for a whole module, since each starts two processes."""
+    window = open_window()
+    yield window
+    dispose(window)
+
+
+@pytest.fixture
+def another_window(application):
+    """Opens windows of a test's own."""
+    windows = []
+    yield lambda: windows.append(open_window()) or windows[-1]
+    for each in windows:
+        dispose(each)
+
+
+@pytest.fixture
+def user(window, qtbot, home, tmp_path, monkeypatch):
+    """Someone at an empty canvas, in a folder that holds the sample sprite."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(_gallery.folder() / "assets/hero.png", tmp_path)
+    window.graph.load(Project.new(Document({})))
+    window.statusBar().clearMessage()
+    window.activateWindow()
+    wait_until(window.isActiveWindow)
+    yield User(window)
+    while leftover := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+        leftover.close()
+    for folder in ("CONFIG", "DATA"):
+        shutil.rmtree(home / folder / "fxloom", ignore_errors=True)
+
+
+@pytest.fixture
+def opened(user, tmp_path):
+    """Writes a graph to `effect.json` and opens it."""
+
+    def open_(content):
+        user.graph.load(Project.open(write(tmp_path / "effect.json", content)))
+        QApplication.processEvents()
+        return user
+
+    return open_

@@ -1,0 +1,287 @@
+import json
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
+
+from driving import ALT, CTRL, MIDDLE, RIGHT, SHIFT, User, wait_until
+from fxloom import _gallery
+from fxloom._editing.placing import frames_of, position
+from fxloom._editing.project import Project
+from fxloom._editing.slots import Slot
+from fxloom_editor import catalog, theme
+from graphing import graph, node, wire
+
+
+def chain(**more):
+    """noise → invert → output, with room between."""
+    content = graph(
+        {"size": [48, 32]},
+        clouds=node("fbm", seed=3),
+        flipped=node("invert", value=wire("clouds")),
+        image=node("output", value=wire("flipped")),
+        **more,
+    )
+    places = {"clouds": [0, 0], "flipped": [300, 0], "image": [600, 0]}
+    places |= {id: [200 * index, 380] for index, id in enumerate(more)}
+    return {**content, "layout": {id: {"at": at} for id, at in places.items()}}
+
+
+def source(user, id, port):
+    value = user.nodes[id].inputs.get(port)
+    return value["from"].removesuffix(".out") if isinstance(value, dict) else None
+
+
+@pytest.mark.parametrize("key", ["Tab", "Shift+A", "Space"])
+def test_three_keys_open_the_search(user, key):
+    user.press(key)
+    user.type("blur")
+    assert [each.type for each in user.nodes.values()] == ["blur"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("lerp", "mix"),
+        ("ping-pong", "delay"),
+        ("ping pong", "delay"),
+        ("Render Target", "delay"),
+        ("gradient_map", "gradient map"),
+        ("grad map", "gradient map"),
+        ("chmix", "channel mixer"),
+        ("haltfone", "halftone"),
+        ("colour mask", "color mask"),
+    ],
+)
+def test_the_search_knows_synonyms_abbreviations_and_slips(application, typed, found):
+    assert catalog.search(typed, catalog.entries())[0][0].title == found
+
+
+def test_every_entry_is_the_first_match_for_its_own_name(application):
+    entries = catalog.entries()
+    assert [catalog.search(entry.title, entries)[0][0] for entry in entries] == entries
+
+
+def test_a_wire_dropped_on_empty_space_offers_what_fits_and_connects(opened):
+    user = opened(chain())
+    user.drag(user.output("clouds"), user.on_canvas(280, 260))
+    offered = {entry.title for entry in QApplication.activePopupWidget().matches}
+    assert "blur" in offered
+    assert not offered & {"time", "uv", "texture"}
+    user.type("blur")
+    assert source(user, "blur", "image") == "clouds"
+
+
+def test_a_wire_dragged_back_from_an_input_finds_a_source(opened):
+    user = opened(chain())
+    user.drag(user.input("clouds", "scale"), user.on_canvas(280, 260))
+    user.type("time")
+    assert source(user, "clouds", "scale") == "time"
+
+
+def test_a_wire_is_moved_to_another_input_or_taken_off(opened):
+    user = opened(chain(soft=node("blur")))
+    user.drag(user.input("flipped", "value"), user.input("soft", "image"))
+    assert (source(user, "flipped", "value"), source(user, "soft", "image")) == (None, "clouds")
+    user.drag(user.input("soft", "image"), user.on_canvas(450, 300))
+    assert source(user, "soft", "image") is None
+    assert user.graph.history.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "reason"),
+    [
+        ("flipped", ("clouds", "scale"), "loop"),
+        ("place", ("soft", "sigma"), "takes float, and this wire carries vec2"),
+        ("clouds", ("soft", "sigma"), "same at every pixel"),
+    ],
+)
+def test_a_wire_that_cannot_connect_says_why(opened, start, end, reason):
+    user = opened(chain(place=node("uv"), soft=node("blur")))
+    wait_until(lambda: user.graph.types)
+    before = user.text()
+    user.drag(user.output(start), user.input(*end))
+    assert reason in user.status()
+    assert user.text() == before
+
+
+def test_a_wire_dropped_on_a_node_can_reach_a_setting(opened):
+    options = ["linear", "nearest"]
+    user = opened(chain(how=node("parameter", kind="choice", options=options), sprite=node("texture")))
+    user.drag(user.output("how"), user.header("sprite"))
+    assert source(user, "sprite", "filter") == "how"
+
+
+def test_wires_are_coloured_by_what_they_turn_out_to_carry(opened):
+    user = opened(
+        chain(place=node("uv"), twice=node("add", a=wire("place")), more=node("add", a=wire("twice")))
+    )
+    wait_until(lambda: user.graph.types)
+    assert user.board.wires[Slot("more", "a")].pen().color().name() == theme.type_color("vec2")
+    assert user.board.wires[Slot("flipped", "value")].pen().color().name() == theme.type_color("float")
+
+
+def test_a_node_dropped_on_a_wire_is_inserted_in_one_step(opened):
+    user = opened(chain(half=node("multiply", b=0.5)))
+    before = user.text()
+    user.drag(user.header("half"), user.on_wire("image", "value"))
+    assert (source(user, "half", "a"), source(user, "image", "value")) == ("flipped", "half")
+    user.press("Ctrl+Z")
+    assert user.text() == before
+
+
+@pytest.mark.parametrize(("button", "held"), [(RIGHT, CTRL), (None, ALT | SHIFT)])
+def test_a_stroke_cuts_the_wires_that_it_crosses(opened, button, held):
+    user = opened(chain())
+    middle, reach = user.on_wire("flipped", "value"), QPoint(20, -20)
+    user.drag(middle - reach, middle + reach, **{"button": button} if button else {}, held=held)
+    assert (source(user, "flipped", "value"), source(user, "image", "value")) == (None, "flipped")
+    assert not QApplication.activePopupWidget()
+
+
+def test_delete_and_reconnect_closes_the_gap(opened):
+    user = opened(chain())
+    user.select("flipped")
+    user.press("Ctrl+Del")
+    assert "flipped" not in user.nodes
+    assert source(user, "image", "value") == "clouds"
+
+
+def test_a_reroute_comes_and_goes_without_changing_the_picture(opened):
+    user = opened(chain())
+    picture = user.picture()
+    user.double_click(user.on_wire("image", "value"))
+    assert source(user, "image", "value") == "reroute"
+    assert np.array_equal(user.picture(), picture)
+    user.press("Del")
+    assert source(user, "image", "value") == "flipped"
+
+
+def test_a_muted_node_passes_its_input_on(opened):
+    user = opened(chain())
+    inverted = user.picture()[..., 0].astype(int)
+    user.select("flipped")
+    user.press("M")
+    assert np.abs(user.picture()[..., 0] + inverted - 255).max() <= 1
+
+
+def test_a_duplicate_keeps_its_seed_and_its_incoming_wires(opened):
+    user = opened(chain())
+    user.select("clouds")
+    user.press("Ctrl+D")
+    assert user.nodes["clouds_2"].inputs["seed"] == 3
+    user.select("flipped")
+    user.press("Shift+D")
+    assert source(user, "flipped_2", "value") == "clouds"
+
+
+def test_nodes_are_copied_as_json_and_pasted_into_another_window(opened, another_window, tmp_path):
+    user = opened(chain(sprite=node("texture", file="hero.png")))
+    user.select("clouds", "flipped", "sprite")
+    user.press("Ctrl+C")
+    assert json.loads(QApplication.clipboard().text())["nodes"].keys() == {"clouds", "flipped", "sprite"}
+    other = User(another_window())
+    (tmp_path / "far").mkdir()
+    (tmp_path / "far/other.json").write_text(json.dumps(graph(clouds=node("time"))))
+    other.graph.load(Project.open(tmp_path / "far/other.json"))
+    other.press("Ctrl+V")
+    assert source(other, "flipped", "value") == "clouds_2"
+    assert other.nodes["sprite"].inputs["file"] == "../hero.png"
+
+
+@pytest.mark.parametrize(
+    "junk", ["", "hello", "[1, 2]", '{"format": "fxloom", "version": 1, "nodes": {"a": 3}}']
+)
+def test_pasted_junk_gets_a_message(opened, junk):
+    user = opened(chain())
+    QApplication.clipboard().setText(junk)
+    user.press("Ctrl+V")
+    assert "no nodes to paste" in user.status()
+    assert user.graph.history.count() == 0
+
+
+def test_a_dropped_picture_becomes_a_texture_and_is_shown(user, tmp_path):
+    user.drop(user.view.viewport(), tmp_path / "hero.png")
+    assert (user.nodes["hero"].type, user.nodes["hero"].inputs["file"]) == ("texture", "hero.png")
+    assert user.picture()[..., 3].max() == 255
+
+
+def test_moving_changes_only_the_layout_and_draws_nothing_again(opened):
+    user = opened(chain())
+    nodes, serial = user.nodes, user.graph.serial
+    user.drag(user.on_canvas(-20, -20), user.on_canvas(480, 60))
+    assert user.graph.selection.nodes == ("clouds", "flipped")
+    user.drag(user.header("clouds"), user.header("clouds") + QPoint(0, 50))
+    drop = pytest.approx(50 / user.view.zoom, abs=1)
+    assert [position(user.graph.document, id)[1] for id in ("clouds", "flipped", "image")] == [drop, drop, 0]
+    assert (user.nodes, user.graph.serial, user.graph.history.count()) == (nodes, serial, 1)
+
+
+def test_panning_keeps_the_zoom_and_follows_the_mouse(opened):
+    user = opened(chain())
+    zoom, start, grip = user.view.zoom, user.header("clouds"), user.on_canvas(250, 300)
+    user.drag(grip, grip + QPoint(60, -40), MIDDLE)
+    assert (user.header("clouds") - start - QPoint(60, -40)).manhattanLength() <= 2
+    assert user.view.zoom == zoom
+    user.press("Home")
+    assert (user.header("clouds") - start).manhattanLength() <= 2
+
+
+def test_a_frame_carries_its_nodes(opened):
+    user = opened(chain())
+    user.select("flipped")
+    user.press("Ctrl+J")
+    x, y, _, _ = frames_of(user.graph.document)[0].box
+    title = user.on_canvas(x + 60, y + 12)
+    user.drag(title, title + QPoint(0, 80))
+    assert position(user.graph.document, "flipped")[1] == pytest.approx(80 / user.view.zoom, abs=1)
+    assert position(user.graph.document, "clouds") == (0, 0)
+
+
+def test_one_gesture_previews_a_node_and_again_goes_back(opened):
+    user = opened(chain())
+    inverted = user.picture()
+    user.click(user.header("clouds"), held=CTRL | SHIFT)
+    assert np.abs(user.picture()[..., 0].astype(int) + inverted[..., 0] - 255).max() <= 1
+    user.click(user.header("clouds"), held=CTRL | SHIFT)
+    assert np.array_equal(user.picture(), inverted)
+
+
+def test_thumbnails_follow_the_graph(opened):
+    user = opened(chain(paint=node("color", value="#ff0000"), soft=node("blur", image=wire("paint"))))
+
+    def shade():
+        picture = user.board.nodes["soft"].picture
+        return picture and picture.pixelColor(5, 5).name()
+
+    wait_until(lambda: shade() == "#ff0000")
+    user.graph.assign(Slot("paint", "value"), "#0000ff")
+    wait_until(lambda: shade() == "#0000ff")
+
+
+def overlapping(user):
+    boxes = {id: item.body().translated(item.pos()) for id, item in user.board.nodes.items()}
+    return [(a, b) for a in boxes for b in boxes if a < b and boxes[a].intersects(boxes[b])]
+
+
+def test_a_file_without_a_layout_is_laid_out_and_is_not_modified_by_that(opened):
+    user = opened({**chain(a=node("time"), b=node("blur", sigma=wire("a"))), "layout": {}})
+    assert not overlapping(user)
+    assert all(
+        user.board.nodes[w.source.node].x() < user.board.nodes[w.slot.node].x()
+        for w in user.board.wires.values()
+    )
+    assert user.window.windowTitle() == "effect.json – fxloom"
+
+
+@pytest.mark.parametrize("path", sorted(_gallery.folder().rglob("*.json")), ids=lambda path: path.stem)
+def test_a_bundled_graph_opens_tidy_and_framed(user, path):
+    user.graph.load(Project.open(path))
+    assert not overlapping(user)
+    frames = [item.sceneBoundingRect() for item in user.board.frames if item.frame.title]
+    assert frames
+    assert not any(a.intersects(b) for index, a in enumerate(frames) for b in frames[:index])
+    for item in user.board.nodes.values():
+        body = item.body().translated(item.pos())
+        assert all(frame.contains(body) for frame in frames if frame.intersects(body))
