@@ -78,6 +78,10 @@ def figures() -> dict[str, Image.Image]:
         "burn_dissolve": sheet(
             [_sprite(f"progress {at}", "burn_dissolve", progress=at) for at in (0.3, 0.45, 0.6)]
         ),
+        "chunk_dissolve": sheet(
+            [_sprite(f"{at} s", "chunk_dissolve", time=at) for at in (4, 8)]
+            + [_sprite("target 230, 200", "chunk_dissolve", target=(230, 200), tile=(9, 9), progress=0.35)]
+        ),
         "clouds": sheet([labelled(picture, layer) for layer, picture in layers.items()]),
         "crt": _shot("crt", size=(720, 450)),
         "halftone": sheet(
@@ -92,6 +96,7 @@ def figures() -> dict[str, Image.Image]:
         "recolor": sheet([source, mask, _sprite("region 1 dyed", "recolor", to_1="#e8ebb1")]),
         "recolor_demo": sheet([source, _sprite("recolor_demo", "recolor_demo")]),
         "recolor_methods": _methods(),
+        "shadows_2d": _shot("shadows_2d", time=0.6),
         "stars": _shot("stars", _NIGHT).crop((0, 0, 512, 256)),
     }
     return {f"{name}.webp": picture for name, picture in pictures.items()}

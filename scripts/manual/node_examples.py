@@ -88,11 +88,40 @@ _EXAMPLES = [
     use("halftone", color=SCENE, mode="mono", scale=0.015, angle=45),
     use("outline", image=SPRITE),
 ]
-_BY_TYPE = {example.type: example for example in _EXAMPLES}
+_FLAG = use("grid_2d", size=[1.2, 0.7])
+_CRATE = use("caster_2d")
+_MESHES = [
+    use("quad_2d", size=[1.1, 0.7], angle=12),
+    use("polygon_2d"),
+    use("displace_2d", mesh=_FLAG, offset=use("expression", formula="(0, 0.1 * uv.x * sin(uv.x * 9))")),
+    use("move_tiles_2d", angle=20, scale=use("expression", formula="1 - 0.8 * uv.x")),
+    use("instances_2d"),
+]
+_LIGHTS = [use(f"{kind}_light_2d") for kind in ("point", "spot", "freeform")]
+_LIGHTS += [
+    use("global_light_2d", intensity=1),
+    use("light_shadows_2d", radius=0.5, falloff=True, softness=8),
+]
+_CASTERS = [
+    use("caster_2d", open_angle=15),
+    use("sprite_caster_2d", file="lib:assets/shrine_walls.png"),
+    use("caster_group_2d", casters=[_CRATE, use("caster_2d", position=[0.35, 0.06])]),
+]
+# Meshes, lights and casters are no pictures, so each is shown through the node that takes it.
+_BY_TYPE = {
+    **{example.type: example for example in _EXAMPLES},
+    **{mesh.type: use("draw_mesh_2d", color=SCENE, mesh=mesh) for mesh in _MESHES},
+    **{
+        light.type: use("lighting_2d", color="#c0c0c0", lights=[light], casters=[_CRATE]) for light in _LIGHTS
+    },
+    **{caster.type: use("lighting_2d", color="#c0c0c0", casters=[caster]) for caster in _CASTERS},
+    "draw_mesh_2d": use("draw_mesh_2d", color=SCENE, angle=-10, scale=[0.7, 0.7]),
+    "lighting_2d": use("lighting_2d", color=SCENE, casters=[_CRATE]),
+}
 
 _OF_NUMBERS = ("Flow", "Geometry", "Graph", "Input", "Maths", "Vector")
 """Their nodes have a picture only where one is listed above."""
-_NOTHING_TO_SEE = ("color_solve", "lut", "region_mask", "to_color_space")
+_NOTHING_TO_SEE = ("grid_2d", "tiles_2d", "instance", "color_solve", "lut", "region_mask", "to_color_space")
 
 
 def example_of(type: NodeType) -> Use | None:

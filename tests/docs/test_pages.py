@@ -18,6 +18,7 @@ PAGES = [
     "command-line",
     "file-format",
     "gallery",
+    "geometry-2d",
     "python",
     "recolor",
     "writing-nodes",
@@ -80,4 +81,4 @@ def test_the_gallery_page_has_a_graph_s_parameters_and_their_defaults(path):
     assert {*listed, *numbered} == {id for id, each in nodes.items() if each["type"] == "parameter"}
     for name, default in listed.items():
         value = nodes[name]["inputs"]["value"]
-        assert isinstance(value, dict | list) or default == f"`{value}`"
+        assert isinstance(value, dict | list) or default in (f"`{value}`", f"`{json.dumps(value)}`")
