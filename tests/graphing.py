@@ -12,6 +12,7 @@ from fxloom._emit import arrays
 from fxloom._gl import shared_device
 from fxloom._playback import step_at
 from fxloom._render.stage import Renderer
+from fxloom._take import NO_TAKE
 
 
 def wire(source):
@@ -77,7 +78,8 @@ def reference(shot, time=0.0):
     """What NumPy makes of the same Plan."""
     plan, rate = shot.compiled.playback.plan, shot.compiled.goal.step_rate
     steps = [step / rate for step in range(step_at(time, rate) if plan.states else 0)]
-    return arrays.play(plan, shot.inputs, shot.pictures, steps, time)[0]
+    idle = NO_TAKE.inputs(shot.compiled.playback.controls, 0, rate)
+    return arrays.play(plan, {**shot.inputs, **idle}, shot.pictures, steps, time)[0]
 
 
 def write(path, content):

@@ -10,6 +10,7 @@ from fxloom.node import (
     Format,
     FxloomError,
     Int,
+    Vec2,
     Wrap,
     buffered,
     maximum,
@@ -47,9 +48,32 @@ def buffer(
 
 
 @node("Flow", synonyms=("feedback", "ping-pong", "render target", "previous frame", "state"))
-def delay(value: Feedback, initial: Field = port(0)) -> Field:
+def delay(
+    value: Feedback,
+    initial: Field = port(0),
+    reset: Feedback = port(False),
+    size: Vec2 = port(resolution(), 1, 2048, uniform=True),
+    format: Format = "rgba32f",
+    filter: Filter = "linear",
+    wrap: Wrap = "clamp",
+) -> Field:
     """What `value` was one step ago, and `initial` at step 0. Only a delay can close a loop of wires.
 
-    Steps come at the canvas's `step_rate`, so a frame is the same whether played or rendered alone.
+    Steps come at the canvas's `step_rate`, so a frame is the same whether played or rendered alone. Where
+    `reset` is true, the next step is `initial` again.
+
+    What varies by pixel is kept in a texture of `size` pixels, which is the canvas's size unless set, and
+    does not follow `--scale`. `format`, `filter` and `wrap` are that texture's. Anything else is kept as
+    64-bit numbers.
     """
-    return state(initial, lambda _: initial if value is None else value)
+    if reset is not None and reset.type not in ("bool", "int", "float"):
+        raise FxloomError(f"`reset` takes a condition or a number, and the wire carries {reset.type}")
+    return state(
+        initial,
+        lambda _: initial if value is None else value,
+        None if size is resolution() else maximum(size, 1),
+        format,
+        filter,
+        wrap,
+        reset=False if reset is None else reset,
+    )

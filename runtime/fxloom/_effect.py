@@ -12,13 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom import _document, _gallery, _literals, _saving
+from fxloom._compile.pictures import stamp
 from fxloom._document import OUTPUT, PARAMETER, Document
 from fxloom._problems import Notice, UsageError
 from fxloom._render.check import harmless_faults
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer
+from fxloom._take import NO_TAKE, Take
+from fxloom._take_file import read_take
 
-_OPTIONS = ("output", "time", "frame", "size", "scale", "dtype")
+_OPTIONS = ("output", "time", "frame", "size", "scale", "dtype", "take")
 _DEPTHS = {"uint8": (8,), "uint16": (16,), "float32": ()}
 
 
@@ -34,6 +37,7 @@ class Effect:
         self._document = document
         self._renderer = Renderer()
         self._lock = threading.Lock()
+        self._last_take: tuple[object, Take] = None, NO_TAKE
 
     def __repr__(self) -> str:
         return f"<fxloom.Effect {self._document.path}>"
@@ -57,6 +61,7 @@ class Effect:
         - `time` in seconds, or `frame`.
         - `size`: the canvas, as (width, height). `scale`: the same picture at another resolution.
         - `dtype`: `uint8` (the default) or `uint16`, as in a PNG; or `float32`, in linear light.
+        - `take`: the path of a take, to replay its pointer and keys.
 
         Where a parameter has an option's name, spell the option with a trailing underscore: `scale_=2`.
         A picture is a path or an array. Notices are issued as `fxloom.Notice` warnings.
@@ -78,6 +83,7 @@ class Effect:
             stage = self._renderer.stage(with_size(document, _size(options.get("size"))))
             output = stage.output(str(options["output"]) if "output" in options else None)
             shot = stage.shot(output, scale=scale, depths=_depths(options.get("dtype", "uint8")))
+            shot = shot.with_take(self._take(options["take"]) if "take" in options else NO_TAKE)
             pixels, finite = shot.draw(time)
             notices = [*harmless_faults(stage), *shot.notices, *([] if finite else [shot.blame(time)])]
         for notice in notices:
@@ -87,6 +93,15 @@ class Effect:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the graph with every input spelt out. Its relative paths lead to the same files as before."""
         _saving.save(self._document, Path(path), self._renderer.library)
+
+    def _take(self, path: Any) -> Take:
+        """It is read again only when the file has changed."""
+        if not isinstance(path, str | os.PathLike):
+            raise UsageError(f"take must be the path of a take, not {type(path).__name__}")
+        file = Path(os.fsdecode(path))
+        if (version := (file.absolute(), stamp(file))) != self._last_take[0]:
+            self._last_take = version, read_take(file)
+        return self._last_take[1]
 
     def _time(self, options: dict[str, Any]) -> float:
         if "frame" not in options:

@@ -5,6 +5,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any
 
+from fxloom import _limits
 from fxloom._document import brief, is_number
 from fxloom._lang.color import mix
 from fxloom._lang.expr import Expr
@@ -33,6 +34,7 @@ def animate(keys: Any, parse: Callable[[Any], Expr], discrete: bool = False) -> 
     """
     if not isinstance(keys, list) or not keys:
         raise FxloomError(f'"keys" must be a list of [seconds, value, easing?], not {brief(keys)}')
+    _limits.require(len(keys), _limits.KEYFRAMES, "this input has {} keyframes")
     parsed = sorted((_key(key, parse) for key in keys), key=lambda key: key[0])
     type = reduce(wider, (value.type for _, value, _ in parsed))
     result = parsed[0][1]

@@ -13,8 +13,8 @@ from fxloom._lang.site import State
 from fxloom._lang.walk import postorder
 from fxloom._problems import Place
 
-TIME, CANVAS, RESOLUTION = "time", "canvas", "resolution"
-"""Inputs that the host gives every Plan. All other inputs have a colon in their name."""
+TIME, CANVAS, RESOLUTION, DURATION, STEP_RATE = "time", "canvas", "resolution", "duration", "step_rate"
+"""Inputs that the host gives every Plan. All others but a take's `CONTROLS` have a colon in their name."""
 
 
 @dataclass(frozen=True)

@@ -1,59 +1,56 @@
 """Playing a Plan: stepping its state up to a time, and drawing the frame there.
 
-The picture at a time depends on nothing else, because state advances in fixed steps from step 0 and a
-frame only reads it.
+The picture at a time depends on nothing else, because state advances in fixed steps from step 0, a take is
+read once a step, and a frame only reads the state.
 """
 
 import math
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import NDArray
 
 from fxloom import _limits
+from fxloom._checkpoints import Moment
 from fxloom._emit.scalar import Inputs
 from fxloom._files.picture import Picture
-from fxloom._gl import Device, Held
+from fxloom._gl import Held, shared_device
 from fxloom._plan import TIME, Plan
+from fxloom._simulation import Simulations
+from fxloom._take import NO_TAKE, Take
 from fxloom._task import Job, Task
 
 
 def step_at(time: float, step_rate: float) -> int:
-    """The step that is shown at a time."""
-    steps = max(time * step_rate + 1e-6, 0)
-    _limits.require(steps // 1, _limits.STEPS, f"reaching {time:g} s takes {{}} steps")
-    return math.floor(steps)
+    """The step that is shown at a time. One that is too far to step to is refused."""
+    _limits.require(
+        max(time * step_rate + 1e-6, 0) // 1, _limits.STEPS, f"reaching {time:g} s takes {{}} steps"
+    )
+    return _step_at(time, step_rate)
+
+
+def _step_at(time: float, step_rate: float) -> int:
+    return math.floor(min(max(time * step_rate + 1e-6, 0), 2**62))
 
 
 class Playback:
+    """A Plan's tasks. It holds no state, so any number of performances can share it."""
+
     def __init__(self, plan: Plan, step_rate: float) -> None:
-        self.plan, self._step_rate = plan, step_rate
+        self.plan, self.step_rate = plan, step_rate
         self.starts = [Task(plan, [state.initial]) for state in plan.states]
         self.step_task = Task(plan, [state.next for state in plan.states])
         self.frame_task = Task(plan, plan.results)
-        self._given: tuple[Inputs, Mapping[str, Picture]] = {}, {}
-        self._step: int | None = None
-        self._state: dict[str, Any] = {}
-
-    def draw(
-        self, device: Device, inputs: Inputs, pictures: Mapping[str, Picture], time: float
-    ) -> list[NDArray[Any]]:
-        """The pixels of each of the Plan's results."""
-        target = step_at(time, self._step_rate) if self.plan.states else 0
-        names = [state.name for state in self.plan.states]
-        if self._step is None or self._step > target or (inputs, pictures) != self._given:
-            self._given, self._step, self._state = (inputs, pictures), None, {}
-            for name, start in zip(names, self.starts, strict=True):
-                (self._state[name],) = self._run(device, start, 0.0)
-            self._step = 0
-        while self._step < target:
-            after = self._run(device, self.step_task, self._step / self._step_rate)
-            self._state, self._step = dict(zip(names, after, strict=True)), self._step + 1
-        return [device.read(image) for image in self._run(device, self.frame_task, time)]
+        stepping = [*self.starts, self.step_task]
+        self.step_identity = plan.states, step_rate, [task.identity for task in stepping]
+        self.step_reads = sorted({name for task in stepping for name in (*task.inputs, *task.pictures)})
+        self.controls = self.frame_task.controls.union(*(task.controls for task in stepping))
+        """What it reads of a take."""
 
     def first_jobs(self, inputs: Inputs, pictures: Mapping[str, Picture]) -> list[tuple[str, Job]]:
         """What starting, the first step and the first frame would draw. It needs no OpenGL."""
-        known, found = {**inputs, TIME: (0.0,)}, []
+        known, found = {**inputs, **NO_TAKE.inputs(self.controls, 0, self.step_rate), TIME: (0.0,)}, []
         for state, start in zip(self.plan.states, self.starts, strict=True):
             jobs, (known[state.name],) = start.jobs(known, pictures)
             found += [("once", job) for job in jobs]
@@ -61,11 +58,67 @@ class Playback:
             found += [(when, job) for job in task.jobs(known, pictures)[0]]
         return found
 
-    def _run(self, device: Device, task: Task, time: float) -> list[Any]:
-        inputs, pictures = self._given
-        pictures = {name: pictures[name].at(time) for name in task.pictures}
-        held = {name: value for name, value in self._state.items() if isinstance(value, Held)}
-        jobs, results = task.jobs({**inputs, **self._state, TIME: (time,)}, pictures)
-        wanted = [result for result in results if isinstance(result, str)]
-        images = device.run(task, jobs, {**pictures, **held}, wanted) if wanted else {}
+
+@dataclass(frozen=True)
+class Performance:
+    """A Playback with its values, its pictures and a take. These are the rules that a simulation follows."""
+
+    playback: Playback
+    inputs: Inputs
+    pictures: Mapping[str, Picture]
+    take: Take
+    simulations: Simulations
+
+    def draw(self, time: float, carry_on: bool = False) -> list[NDArray[Any]]:
+        """The pixels of each of the Plan's results."""
+        if self.playback.plan.states:
+            moment = self.simulations.reach(self, step_at(time, self.step_rate), carry_on)
+        else:
+            moment = Moment(_step_at(time, self.step_rate), {})
+        return [shared_device().read(image) for image in self._run(self.playback.frame_task, moment, time)]
+
+    def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
+        """Step towards a time for about `seconds`, and give the time reached."""
+        if not self.playback.plan.states:
+            return time
+        step = step_at(time, self.step_rate)
+        reached = self.simulations.reach(self, step, carry_on, seconds).step
+        return time if reached == step else reached / self.step_rate
+
+    @property
+    def step_rate(self) -> float:
+        return self.playback.step_rate
+
+    @property
+    def types(self) -> dict[str, str]:
+        return {state.name: state.type for state in self.playback.plan.states}
+
+    @property
+    def identity(self) -> object:
+        given = [self.pictures.get(name) or self.inputs.get(name) for name in self.playback.step_reads]
+        return self.playback.step_identity, given
+
+    def start(self, step: int) -> Moment:
+        values: dict[str, Any] = {}
+        for state, task in zip(self.playback.plan.states, self.playback.starts, strict=True):
+            (values[state.name],) = self._run(task, Moment(step, values), step / self.step_rate)
+        return Moment(step, values)
+
+    def after(self, moment: Moment) -> Moment:
+        values = self._run(self.playback.step_task, moment, moment.step / self.step_rate)
+        names = (state.name for state in self.playback.plan.states)
+        return Moment(moment.step + 1, dict(zip(names, values, strict=True)))
+
+    def finish(self) -> None:
+        if any(state.next.type == "image" for state in self.playback.plan.states):
+            shared_device().finish()
+
+    def _run(self, task: Task, moment: Moment, time: float) -> list[Any]:
+        pictures = {name: self.pictures[name].at(time) for name in task.pictures}
+        controls = self.take.inputs(task.controls, moment.step, self.step_rate)
+        jobs, results = task.jobs({**self.inputs, **controls, **moment.values, TIME: (time,)}, pictures)
+        if not (wanted := [result for result in results if isinstance(result, str)]):
+            return results
+        held = {name: value for name, value in moment.values.items() if isinstance(value, Held)}
+        images = shared_device().run(task, jobs, {**pictures, **held}, wanted)
         return [images[result] if isinstance(result, str) else result for result in results]

@@ -10,6 +10,7 @@ from fxloom import _limits
 from fxloom._emit import scalar
 from fxloom._emit.shader import Shader, shader
 from fxloom._files.picture import Picture
+from fxloom._lang.controls import CONTROLS
 from fxloom._lang.draw import PIXEL_BYTES
 from fxloom._lang.expr import Expr
 from fxloom._lang.walk import postorder
@@ -58,9 +59,14 @@ class Task:
                 for draw, made in zip(work.draws, shaders, strict=True):
                     groups += [[draw.count, *(sampler.image for sampler in made.samplers)], made.uniforms]
         self._program = scalar.program(groups)
-        everything = postorder([expr for group in groups for expr in group])
-        self.pictures = frozenset(expr._data for expr in everything if expr._op == "picture")
+        parts = list(postorder(root for group in groups for root in group))
+        self.inputs = frozenset(part._data for part in parts if part._op == "input")
+        self.pictures = frozenset(part._data for part in parts if part._op == "picture")
         """The names of those that it may read."""
+        self.controls = self.inputs.intersection(CONTROLS)
+        drawn = [(call.state, made.digest) for call, made in self.shaders()]
+        self.identity = groups, drawn, [(work.targets, work.formats) for work, _, _ in self._passes]
+        """Equal for tasks that do the same with the same inputs."""
 
     def shaders(self) -> list[tuple[DrawCall, Shader]]:
         """Every shader that any inputs could call for."""

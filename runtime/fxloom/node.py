@@ -1,6 +1,7 @@
 """The public node API: all that a node, fxloom's own or a plug-in's, is written with."""
 
 from fxloom._lang.color import from_srgb, mix, premultiply, to_srgb, unpremultiply
+from fxloom._lang.controls import Button, Key, button_state, pointer_state
 from fxloom._lang.draw import (
     Draw,
     Filter,
@@ -61,12 +62,14 @@ from fxloom._lang.site import (
 from fxloom._lang.space import (
     canvas,
     coverage,
+    duration,
     from_image,
     margin,
     pixel,
     pixel_art,
     resolution,
     screen,
+    step_rate,
     texel,
     time,
     to_image,
@@ -105,6 +108,7 @@ __all__ = [  # noqa: RUF022  By topic.
     "dot", "cross", "length", "normalize", "ddx", "ddy", "coverage",
     "to_srgb", "from_srgb", "premultiply", "unpremultiply",
     "variable", "bind", "loop", "shared", "state",
+    "duration", "step_rate", "pointer_state", "button_state", "Button", "Key",
     "uv", "screen", "pixel", "time", "canvas", "resolution", "zoom", "texel", "margin", "pixel_art",
     "picture", "natural_size", "inspect_pictures", "stored_pixels", "table", "glsl_function",
     "buffered", "rasterize", "to_image", "from_image", "inside",

@@ -8,12 +8,14 @@ from fxloom._compile.cut import BUDGET
 from fxloom._compile.resolve import Resolver, Scope
 from fxloom._compile.schedule import schedule
 from fxloom._compile.trace import Trace
+from fxloom._lang.controls import CONTROLS
+from fxloom._lang.draw import size_of
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.site import State
 from fxloom._lang.typed import dot, lift
 from fxloom._lang.walk import postorder
-from fxloom._plan import CANVAS, RESOLUTION, TIME, Plan
-from fxloom._problems import Problem
+from fxloom._plan import CANVAS, DURATION, RESOLUTION, STEP_RATE, TIME, Plan
+from fxloom._problems import FxloomError, Place, Problem
 
 
 def lower(
@@ -21,27 +23,41 @@ def lower(
 ) -> tuple[Plan, list[Problem]]:
     """The Plan that draws `images`. Unless `scaled`, it may count on drawing at the canvas's own size."""
     owners = dict(trace.owners)
-    declared = list(trace.states.values())
-    baked, notices = bake([*images, *(part for s in declared for part in (s.initial, s.next))], owners)
-    halves = iter(baked[len(images) :])
-    waiting = {s.name: (next(halves), next(halves)) for s in declared}
+    # The states are lowered first and apart, so that their shaders owe nothing to what is shown of them.
+    halves, step_notices = bake([part for s in trace.states.values() for part in (s.initial, s.next)], owners)
+    waiting = dict(zip(trace.states, zip(halves[::2], halves[1::2], strict=True), strict=True))
+    stepper = Resolver(dict(owners))
+    baked, notices = bake(images, owners)
 
     resolver = Resolver(owners)
-    results = [resolver.resolve(image, _host_scope(canvas, scaled)) for image in baked[: len(images)]]
-    step_scope, states, seen = _host_scope(canvas, scaled=False), {}, set[Expr]()
-    roots = list(results)
-    while roots and waiting:  # Only the states that the results reach, directly or through other states.
+    results = [resolver.resolve(image, _host_scope(canvas, scaled)) for image in baked]
+    step_scope, states = _host_scope(canvas, scaled=False), {}
+    for name in _reached(results, waiting):
+        parts = [stepper.resolve(part, step_scope) for part in waiting[name]]
+        states[name] = State(name, trace.states[name].type, *parts)
+    clips = [name for name, use in trace.pictures.items() if use.moves]
+    for state in states.values():
+        _require_steady_size(state, {TIME, *CONTROLS, *clips, *states}, stepper.owners)
+    plan = schedule(results, list(states.values()), resolver.owners | stepper.owners, budget, clips)
+    return plan, list(dict.fromkeys([*step_notices, *notices]))
+
+
+def _reached(results: Sequence[Expr], states: Mapping[str, Sequence[Expr]]) -> list[str]:
+    """The states that the results read, directly or through other states, in their own order."""
+    roots, seen, names = list(results), set[Expr](), set[str]()
+    while roots and len(names) < len(states):
         found = list(postorder(roots, skip=seen))
         seen.update(found)
-        roots = []
-        for expr in found:
-            if expr._op in ("input", "texture") and expr._data in waiting:
-                parts = [resolver.resolve(part, step_scope) for part in waiting.pop(expr._data)]
-                states[expr._data] = State(expr._data, *parts)
-                roots += parts
-    ordered = [states[name] for name in trace.states if name in states]
-    clips = [name for name, use in trace.pictures.items() if use.moves]
-    return schedule(results, ordered, resolver.owners, budget, clips), notices
+        new = {e._data for e in found if e._op in ("input", "texture") and e._data in states} - names
+        names |= new
+        roots = [part for name in new for part in states[name]]
+    return [name for name in states if name in names]
+
+
+def _require_steady_size(state: State, moving: set[str], owners: Mapping[Expr, Place]) -> None:
+    parts = postorder([size_of(state.initial)] if state.initial.type == "image" else [])
+    if any(part._op in ("input", "picture") and part._data in moving for part in parts):
+        raise FxloomError("the size of what is remembered cannot change with time", owners[state.initial])
 
 
 def _host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
@@ -50,6 +66,8 @@ def _host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
     resolution = make("input", "vec2", (), RESOLUTION) if scaled else padded
     return {
         "time": make("input", "float", (), TIME),
+        "duration": make("input", "float", (), DURATION),
+        "step_rate": make("input", "float", (), STEP_RATE),
         "canvas": size,
         "resolution": resolution,
         "unscaled": padded,

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fxloom._compile.cut import BUDGET, cut
+from fxloom._lang.controls import CONTROLS
 from fxloom._lang.draw import NO_IMAGE, DrawState, Format, fetch
 from fxloom._lang.expr import Expr, make, on_cpu
 from fxloom._lang.fold import FRAGMENT, constant
@@ -26,8 +27,8 @@ def schedule(
     clips: Sequence[str] = (),
 ) -> Plan:
     """The Plan that makes these images and keeps these states. `clips` are the pictures that move."""
-    scheduler = _Scheduler(owners, budget, {TIME, *clips, *(state.name for state in states)})
-    named_states = [State(s.name, *scheduler.name([s.initial, s.next])) for s in states]
+    scheduler = _Scheduler(owners, budget, {TIME, *CONTROLS, *clips, *(state.name for state in states)})
+    named_states = [State(s.name, s.type, *scheduler.name([s.initial, s.next])) for s in states]
     named_results = scheduler.name(results)
     moving = scheduler.moving
 

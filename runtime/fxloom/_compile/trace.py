@@ -63,20 +63,20 @@ def trace(
     """Trace the roots and what they need. Errors are collected, and what lies downstream of one is skipped.
 
     Only parameters stay live, unless `all_live` makes every literal so. What a state depends on is always
-    live, so that a chaotic loop runs the very same shaders either way.
+    live and traced first, so that a chaotic loop runs the very same shaders either way.
     """
     needed = upstream(graph, list(roots))
     ordered, cycles = order(graph, needed)
-    last, live = Trace(), needed if all_live else set()
+    last, stepped = Trace(), set[str]()
     for _ in range(_MAX_ROUNDS):
         round = _Round(graph, shelf, fits_canvas, last)
         round.result.errors += cycles
-        for id in ordered:
-            round.call(id, id in live)
-        last, was_live = round.result, live
-        live = live | upstream(graph, last.stateful)
+        for id in sorted(ordered, key=lambda id: id not in stepped):
+            round.call(id, all_live or id in stepped)
+        last, was_stepped = round.result, stepped
+        stepped = stepped | upstream(graph, last.stateful)
         unsettled = [wire for wire, used in round.guesses if _output(last, wire) is not used]
-        if last.errors or (not unsettled and live == was_live):
+        if last.errors or (not unsettled and stepped == was_stepped):
             return last
     last.errors.append(FxloomError("the type of this feedback never settles", unsettled[0].place))
     return last

@@ -40,6 +40,9 @@ class Held:
     """A claim on a texture's content. The texture is not reused while this is alive."""
 
     key: bytes
+    size: tuple[int, int]
+    format: str
+    byte_count: int
 
 
 class Device:
@@ -73,6 +76,10 @@ class Device:
             yield times
         finally:
             self._call(lambda executor: executor.time_passes(None))
+
+    def finish(self) -> None:
+        """Wait until the driver has done all that it was asked to."""
+        self._call(lambda executor: executor.finish())
 
     def describe(self) -> dict[str, Any]:
         """The driver, its limits, and counts of the work done so far."""

@@ -149,8 +149,9 @@ class Executor:
         self._times[job.work.targets] = perf_counter() - start
 
     def _claim(self, key: bytes) -> Held:
-        texture, claim = self._pool.hold(key), Held(key)
+        texture = self._pool.hold(key)
         assert texture
+        claim = Held(key, texture.size, texture.format, texture.byte_count)
         weakref.finalize(claim, self._let_go.append, texture)
         return claim
 
@@ -161,6 +162,9 @@ class Executor:
             return self._drawer.read(texture)
         finally:
             self._pool.release(texture)
+
+    def finish(self) -> None:
+        GL.glFinish()
 
     def describe(self) -> dict[str, Any]:
         return {

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from fxloom import _limits
 from fxloom._lang.color import from_srgb
 from fxloom._lang.draw import Draw, Filter, Format, Wrap, raster, whole_size
-from fxloom._lang.expr import Expr, Rate, Value, make
+from fxloom._lang.expr import WIDTH, Expr, Rate, Type, Value, make
 from fxloom._lang.reading import inside, loaded, read, stored
 from fxloom._lang.space import canvas, margin, to_image, unscaled, uv
 from fxloom._lang.typed import convert, lift, rgba, select, wider
@@ -39,6 +39,8 @@ class State:
     """Something remembered from step to step: a value on the host, or an image."""
 
     name: str
+    type: Type
+    """Of the field that it stands for."""
     initial: Expr
     next: Expr
 
@@ -122,14 +124,16 @@ def state(
     format: Format = "rgba32f",
     filter: Filter = "linear",
     wrap: Wrap = "clamp",
+    reset: Value = False,
 ) -> Expr:
     """A field that is `initial` at step 0, and after that `update` of what it was a step before.
 
     Its type widens to fit. It lives on the host unless it varies by pixel, reads a raster or has a `size`.
+    Where `reset` is true, the next step is `initial` again.
     """
     site = current.get()
-    name, first = site.name_state(), lift(initial)
-    type, home = first.type, _home(first) if size is None else "canvas"
+    name, first, again = site.name_state(), lift(initial), convert(reset, "bool")
+    type, home = first.type, max(_home(first), _home(again), key=_HOMES.index) if size is None else "canvas"
     while True:
         extent = (1, 1) if home == "texel" else size
         if home == "host":
@@ -143,15 +147,21 @@ def state(
         if settled == (type, home):
             break
         type, home = settled
-    values = [convert(value, type) for value in (first, after)]
-    if home != "host":
-        if "time" in whole_size(extent)._free:
-            raise FxloomError("the size of what is remembered cannot change with time")
-        values = [raster(Draw(stored(v)), size=extent, format=format) for v in values]
-    site.declare(State(name, *values))
+    first, after = convert(first, type), convert(after, type)
+    if home != "host" and WIDTH[type] > (channels := _CHANNELS.get(format, 4)):
+        raise FxloomError(f"a {type} has {WIDTH[type]} numbers, and the format {format} keeps {channels}")
+
+    def kept(value: Expr) -> Expr:
+        return value if home == "host" else raster(Draw(stored(value)), size=extent, format=format)
+
+    # A choice between whole images leaves `initial` out of the shader that runs at every step.
+    whole = _home(again) == "host"
+    following = select(again, kept(first), kept(after)) if whole else kept(select(again, first, after))
+    site.declare(State(name, type, kept(first), following))
     return now
 
 
+_CHANNELS = {"rg32f": 2, "r32f": 1, "r8": 1}
 _HOMES = ("host", "texel", "canvas")
 
 

@@ -7,7 +7,9 @@ from fxloom._lang.typed import select, vector
 
 PIXEL_VARIABLES = frozenset({"uv", "screen", "on_mesh", "target"})
 """What every draw binds."""
-HOST_VARIABLES = frozenset({"time", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"})
+HOST_VARIABLES = frozenset(
+    {"time", "duration", "step_rate", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"}
+)
 """What the host binds around the whole graph."""
 
 
@@ -24,6 +26,16 @@ def screen() -> Expr:
 def time() -> Expr:
     """In seconds."""
     return variable("time", "float")
+
+
+def duration() -> Expr:
+    """The canvas's duration, in seconds."""
+    return variable("duration", "float")
+
+
+def step_rate() -> Expr:
+    """How many steps state takes in a second."""
+    return variable("step_rate", "float")
 
 
 def canvas() -> Expr:

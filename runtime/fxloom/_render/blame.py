@@ -4,23 +4,22 @@ One picture shows whether any of the first n nodes fails, so a bisection finds t
 """
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, reduce
 
-from fxloom._compile.inputs import Values
-from fxloom._files.picture import Picture
-from fxloom._gl import shared_device
 from fxloom._lang.draw import Draw, raster
 from fxloom._lang.expr import Expr
 from fxloom._lang.maths import is_finite
 from fxloom._lang.space import HOST_VARIABLES, PIXEL_VARIABLES
 from fxloom._lang.typed import select
-from fxloom._playback import Playback, step_at
+from fxloom._playback import Performance, Playback, step_at
 from fxloom._problems import Place
 from fxloom._render.compiled import Compiled, is_drawable, lower_images
+from fxloom._simulation import Simulations
 
 
-def first_to_fail(compiled: Compiled, inputs: Values, pictures: Mapping[str, Picture], time: float) -> Place:
+def first_to_fail(compiled: Compiled, performance: Performance, time: float) -> Place:
+    performance = replace(performance, simulations=Simulations())  # What is playing is left as it is.
     goal, last = compiled.goal, compiled.graph[compiled.goal.node].place
     fields = [
         (compiled.graph[id].place, value)
@@ -36,7 +35,7 @@ def first_to_fail(compiled: Compiled, inputs: Values, pictures: Mapping[str, Pic
         return lower_images(compiled.trace, [image], goal, last)[0]
 
     def fails(index: int, at: float) -> bool:
-        return bool(probe(index).draw(shared_device(), inputs, pictures, at)[0].any())
+        return bool(replace(performance, playback=probe(index)).draw(at)[0].any())
 
     if compiled.playback.plan.states:  # After the step in which it is made, a delay passes the fault on.
         times = range(step_at(time, goal.step_rate) + 1)

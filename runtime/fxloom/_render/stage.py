@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -18,13 +18,15 @@ from fxloom._compile.pictures import DEFAULT_SIZE, Shelf, canvas_picture
 from fxloom._compile.trace import Trace
 from fxloom._document import OUTPUT, PARAMETER, Document
 from fxloom._files.picture import Picture
-from fxloom._gl import shared_device
+from fxloom._lang.controls import KEYS
 from fxloom._lang.site import Inspection, PictureFile
-from fxloom._plan import CANVAS, RESOLUTION
-from fxloom._playback import step_at
+from fxloom._plan import CANVAS, DURATION, RESOLUTION, STEP_RATE
+from fxloom._playback import Performance, step_at
 from fxloom._problems import FxloomError, Place, Problem, UsageError, located, suggest
 from fxloom._render.blame import first_to_fail
 from fxloom._render.compiled import Compiled, Goal, compile_goal, refreshed
+from fxloom._simulation import Simulations
+from fxloom._take import NO_TAKE, Take
 
 _GOALS_KEPT = 512
 _VARIANTS_KEPT = 4
@@ -39,25 +41,55 @@ class Shot:
     pictures: Mapping[str, Picture]
     size: tuple[int, int]
     notices: tuple[Problem, ...]
+    simulations: Simulations
+    take: Take = NO_TAKE
 
-    def draw(self, time: float) -> tuple[NDArray[Any], bool]:
-        """The pixels, as (height, width, 4), and whether every value was finite."""
+    @property
+    def has_state(self) -> bool:
+        return bool(self.compiled.playback.plan.states)
+
+    @property
+    def reads_pointer(self) -> bool:
+        return not self.compiled.playback.controls.issubset(KEYS)
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """The keys that it reads."""
+        return self.compiled.playback.controls.intersection(KEYS)
+
+    @property
+    def _performance(self) -> Performance:
+        return Performance(self.compiled.playback, self.inputs, self.pictures, self.take, self.simulations)
+
+    def with_take(self, take: Take) -> "Shot":
+        return replace(self, take=take)
+
+    def draw(self, time: float, carry_on: bool = False) -> tuple[NDArray[Any], bool]:
+        """The pixels, as (height, width, 4), and whether every value was finite.
+
+        They are those of a render, unless `carry_on` lets play go on from the state that an edit found.
+        """
         with located(self.compiled.graph[self.compiled.goal.node].place):
-            pixels, faults = self.compiled.playback.draw(shared_device(), self.inputs, self.pictures, time)
+            pixels, faults = self._performance.draw(time, carry_on)
         for axis, side in enumerate(self.size[::-1]):
             if side != pixels.shape[axis]:  # Pixel art is scaled by repeating pixels.
                 pixels = pixels.take((np.arange(side) * 2 + 1) * pixels.shape[axis] // (2 * side), axis)
         return pixels, not faults.any()
 
+    def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
+        """Do about `seconds` of the stepping that `draw` would, and give the time reached; at last `time`."""
+        with located(self.compiled.graph[self.compiled.goal.node].place):
+            return self._performance.advance(time, seconds, carry_on)
+
     def require_reachable(self, time: float) -> None:
         """Fail now as drawing at this time would, if it lies too many steps ahead."""
-        if self.compiled.playback.plan.states:
+        if self.has_state:
             with located(self.compiled.graph[self.compiled.goal.node].place):
                 step_at(time, self.compiled.goal.step_rate)
 
     def blame(self, time: float) -> Problem:
         """The notice for a picture that was not finite."""
-        place = first_to_fail(self.compiled, self.inputs, self.pictures, time)
+        place = first_to_fail(self.compiled, self._performance, time)
         return Problem(
             "the result holds NaN or infinity, and this node is the first to make it", place, "notice"
         )
@@ -68,7 +100,7 @@ class Renderer:
 
     def __init__(self, all_live: bool = False, budget: int = BUDGET) -> None:
         self.all_live, self.budget = all_live, budget
-        self.library, self.shelf = Library(), Shelf()
+        self.library, self.shelf, self.simulations = Library(), Shelf(), Simulations()
         self._compiled: OrderedDict[Goal, list[Compiled]] = OrderedDict()
         self._findings: WeakKeyDictionary[Picture, dict[Inspection, str | None]] = WeakKeyDictionary()
 
@@ -157,6 +189,7 @@ class Stage:
         compiled = renderer.compile(self, goal)
         pictures = compiled.load_pictures(renderer.shelf)
         inputs = {**compiled.values, CANVAS: self.canvas_size, RESOLUTION: (width, height)}
+        inputs |= {DURATION: (float(canvas["duration"]),), STEP_RATE: (float(canvas["step_rate"]),)}
         inputs.update({f"{name}:size": picture.size for name, picture in pictures.items()})
         notices = (*compiled.notices, *renderer.picture_notices(compiled.trace, pictures))
-        return Shot(compiled, inputs, pictures, (width, height), notices)
+        return Shot(compiled, inputs, pictures, (width, height), notices, renderer.simulations)
