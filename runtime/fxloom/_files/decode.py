@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from fxloom._files.decoders import animated
 from fxloom._files.decoders.exr import exr
+from fxloom._files.decoders.matroska import matroska
 from fxloom._files.decoders.openimageio import hdr, png
 from fxloom._files.decoders.pillow import bmp, jpeg, tga, webp
 from fxloom._files.decoders.psd import psd
@@ -48,7 +49,7 @@ _FORMATS = (
         rb"....(ftyp(?!hei|hev|m[is]f1|avi[fs])|moov|mdat|wide)",
         partial(video, "mov"),
     ),
-    _Format("WebM or MKV", (".webm", ".mkv"), rb"\x1aE\xdf\xa3", partial(video, "matroska")),
+    _Format("WebM or MKV", (".webm", ".mkv"), rb"\x1aE\xdf\xa3", matroska),
     _Format("AVI", (".avi",), rb"RIFF....AVI ", partial(video, "avi")),
     # TGA has no signature, so it comes last: a palette flag, a type and a depth that go together.
     _Format(

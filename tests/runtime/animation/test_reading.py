@@ -30,6 +30,8 @@ FILES = {
     "hevc.mp4": "-c:v libx265 -pix_fmt yuv420p10le -x265-params keyint=8:b-adapt=0:qp=5:log-level=0",
     "late.mkv": "-pix_fmt yuv420p -g 7 -crf 5 -output_ts_offset 3",
     "a.webm": "-pix_fmt yuv420p -g 7 -crf 5",
+    "live.webm": "-pix_fmt yuv420p -g 7 -crf 5 -live 1",
+    "fragments.mp4": "-pix_fmt yuv420p -g 7 -crf 5 -movflags frag_keyframe+empty_moov",
     "a.mov": "-c:v prores_ks",
     "a.avi": "-c:v libx264 -pix_fmt yuv420p -bf 2 -crf 5",
     "f%03d.png": "",
@@ -397,6 +399,19 @@ def test_changed_bytes_give_frames_or_a_message_and_never_a_crash(name, clips, t
             assert {clip.at(n / 30).size for n in range(COUNT)} == {clip.size}
         except FxloomError as error:
             assert f"cannot read {tmp_path / name}: " in str(error)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov"])
+def test_a_video_with_a_hole_in_it_fails_the_render_and_keeps_the_old_file(name, cli, tmp_path):
+    noise = np.array([random_pixels(32, 32, seed=seed) for seed in range(COUNT)])
+    data = bytearray(ffmpeg.write(tmp_path / name, noise, 30, FILES[name]).read_bytes())
+    data[len(data) // 2 : len(data) * 2 // 3] = bytes(len(data) * 2 // 3 - len(data) // 2)
+    Path(name).write_bytes(data)
+    Path("out.gif").write_text("old")
+    code, _, message = cli("render", "recolor", "--set", f"source={name}", "-o", "out.gif")
+    assert (code, message.count("\n"), Path("out.gif").read_text()) == (1, 1, "old")
+    assert "node 'source'" in message
+    assert "damaged" in message
 
 
 def test_sound_alone_is_refused(tmp_path):

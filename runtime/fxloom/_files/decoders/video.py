@@ -45,7 +45,7 @@ def video(container: str, path: Path) -> Reel:
         if not stamps:
             raise Undecodable("it has no frame")
         end = last[0] * tick + (last[1] * tick or 1 / rate)
-        if end + 1.5 / rate < (promised := _promised_seconds(container, file, stream)):
+        if end + 1.5 / rate < (promised := _promised_seconds(container, stream)):
             raise Undecodable(f"it ends after {end:.3g} of its {promised:.3g} seconds")
     times = [(stamp - stamps[0]) * tick for stamp in stamps] + [end - stamps[0] * tick]
     # Matroska rounds every time to a millisecond, which would make a loop drift.
@@ -58,16 +58,10 @@ def video(container: str, path: Path) -> Reel:
     return Reel(times, 0.0005, entries, partial(_by_stamp, path, container, stamps, entries))
 
 
-def _promised_seconds(container: str, file: "InputContainer", stream: "VideoStream") -> float:
-    """How long the header says that the picture lasts. The file's own length may be that of its sound."""
-    if container == "avi":
-        return float(stream.frames * (stream.time_base or 0))
-    if container == "mov":
-        return float((stream.duration or 0) * (stream.time_base or 0))
-    if len(file.streams) == 1:
-        return (file.duration or 0) / 1e6
-    parts = stream.metadata.get("DURATION", "0").split(":")
-    return float(sum(float(part) * 60**power for power, part in enumerate(reversed(parts))))
+def _promised_seconds(container: str, stream: "VideoStream") -> float:
+    """How long the header says that the picture lasts, where it says so."""
+    ticks = {"avi": stream.frames, "mov": stream.duration}.get(container)
+    return float((ticks or 0) * (stream.time_base or 0))
 
 
 def in_order(path: Path, container: str, profile: bytes, _: int) -> Frames:
