@@ -39,6 +39,11 @@ def shown(type, source):
             "seen": node("lighting_2d", lights=[source], casters=[wire("wall")]),
         },
         "caster2d": {"seen": node("lighting_2d", casters=[source])},
+        "emitter2d": {
+            "flying": node("particles_2d", emitter=source, capacity=64),
+            "seen": node("draw_particles_2d", particles=wire("flying"), size=0.2),
+        },
+        "particles2d": {"seen": node("draw_particles_2d", particles=source, size=0.2)},
     }.get(type, {})
     return {**viewers, "image": node("output", value=wire("seen") if viewers else source)}
 
