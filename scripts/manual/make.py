@@ -5,6 +5,7 @@ import sys
 
 import figures
 import generated
+import motion
 import node_examples
 import node_pages
 import node_pictures
@@ -20,12 +21,17 @@ def reference() -> generated.Files:
     return {**node_pages.pages(types, captions, node_pictures.SIZE), **pictures}
 
 
+FOLDERS = {"docs/nodes": reference, "docs/images/manual": figures.figures, "docs/motion": motion.motion}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only list what is stale, and exit 1 if any is")
-    check = parser.parse_args().check
+    parser.add_argument("--only", choices=FOLDERS, help="leave the other folders alone")
+    arguments = parser.parse_args()
+    check = arguments.check
     act = generated.stale if check else generated.update
-    folders = {"docs/nodes": reference(), "docs/images/manual": figures.figures()}
+    folders = {folder: make() for folder, make in FOLDERS.items() if arguments.only in (None, folder)}
     changed = [f"{folder}/{name}" for folder, files in folders.items() for name in act(ROOT / folder, files)]
     for path in changed:
         print(path)

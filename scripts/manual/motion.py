@@ -1,0 +1,48 @@
+"""A moving picture of each gallery graph that changes with time, and the page that shows them."""
+
+from pathlib import Path
+
+from drawing import ROOT, over, shrunk
+from generated import Files, Film
+from PIL import Image
+
+from fxloom import _document
+from fxloom._editing.analysis import is_animated
+from fxloom._render.stage import Renderer
+
+_SIDE, _FPS, _MOST_SECONDS, _BACKDROP = 288, 12, 4, "#30364d"
+_INTRODUCTION = """\
+# The gallery in motion
+
+Each [gallery](../gallery.md) graph that changes with time, with its defaults and no input. To make a
+file of your own, see [animation files](../animation.md).
+"""
+
+
+def _film(path: Path) -> tuple[Film, str] | None:
+    """With its caption."""
+    stage = Renderer().stage(_document.read(path))
+    canvas = stage.document.canvas
+    longest = max(stage.canvas_size) + 2 * canvas["padding"]
+    shot = stage.shot(stage.output(), scale=min(1, 2 * _SIDE / longest))
+    if not is_animated(shot):
+        return None
+    size = tuple(round(side * _SIDE / max(shot.size)) for side in shot.size)
+    seconds = min(canvas["duration"], _MOST_SECONDS)
+    count = max(round(seconds * _FPS), 2)
+
+    def frame(index: int) -> Image.Image:
+        return shrunk(over(shot.draw(index * canvas["duration"] / count)[0], _BACKDROP), size)
+
+    hurried = f", shown in {seconds:g}" if seconds < canvas["duration"] else ""
+    return Film(frame, count, _FPS), f"{canvas['duration']:g} s{hurried}"
+
+
+def motion() -> Files:
+    """All that belongs in docs/motion."""
+    films = {path.stem: found for path in sorted((ROOT / "graphs").glob("*.json")) if (found := _film(path))}
+    sections = (
+        f"\n## {name}\n\n![{name}]({name}.webp)\n\n{caption}.\n" for name, (_, caption) in films.items()
+    )
+    pictures = {f"{name}.webp": film for name, (film, _) in films.items()}
+    return {"README.md": _INTRODUCTION + "".join(sections), **pictures}
