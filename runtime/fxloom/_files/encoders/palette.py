@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-_SAMPLE, _ROUNDS, _BLOCK = 8192, 3, 4096
+_SAMPLE, _ROUNDS = 8192, 3
+_BLOCK = 256  # With more rows OpenBLAS uses threads, which on a busy machine takes many times as long.
 _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]])
 
 
