@@ -10,7 +10,7 @@ from fxloom._lang.draw import Filter, Wrap
 from fxloom._lang.expr import Expr
 from fxloom._lang.site import Colorspace, picture
 from fxloom._lang.typed import converts
-from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port, completed
+from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port, completed, wire_type
 from fxloom._problems import FxloomError, suggest
 from fxloom._registry import NodeType, node_types, register
 
@@ -57,15 +57,18 @@ class _Bypass:
 
     def __call__(self, value: Any) -> dict[str, Any]:
         def fits(type: str) -> bool:
-            return type == "any" or (
+            return type in ("any", wire_type(value.__class__)) or (
                 isinstance(value, Expr) and (type in OPEN_TYPES or converts(value.type, type))
             )
 
-        return {name: value if fits(type) else 0 for name, type in self.outputs}
+        def nothing(type: str) -> int | None:
+            return 0 if type in (*_LITERAL_KINDS, *OPEN_TYPES) else None
+
+        return {name: value if fits(type) else nothing(type) for name, type in self.outputs}
 
 
 def bypass(type: NodeType) -> NodeType:
-    """A muted node. Each output gives the one input, or 0 where that is of a type that does not fit."""
+    """A muted node. Each output gives the one input; or if its type does not fit, 0 or no record."""
     function = _Bypass(tuple(type.outputs.items()))
     return replace(type, name="muted", function=function, inputs=_ports(Port("value", "any")))
 

@@ -82,3 +82,11 @@ def test_a_normal_map_with_green_up_shades_by_lambert_s_cosine():
     towards = np.dstack([0.2 - X, 0.3 - Y, np.full_like(X, 0.25)])
     expected = np.maximum((towards * normals).sum(axis=2) / np.linalg.norm(towards, axis=2), 0)
     assert lit(lamp, normal=wire("map"), others={"map": stored})[..., 0] == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_muted_light_or_caster_is_left_out_and_muted_settings_pass_their_light_on():
+    muted, dim = {"muted": True}, node("global_light_2d", color="#ffffff", intensity=0.25)
+    others = {"lamp": node("point_light_2d", falloff=0, **WHITE), "wall": node("caster_2d") | muted}
+    settings = node("light_shadows_2d", light=wire("lamp")) | muted
+    found = lit(dim, node("spot_light_2d") | muted, settings, casters=[wire("wall")], others=others)
+    assert (found[..., :3] == 1.25).all()

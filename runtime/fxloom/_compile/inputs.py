@@ -71,6 +71,8 @@ class Arguments:
                 keep_live(value, f"{name}:{index}" if port.many else name, self.values) if own else value
                 for index, (value, own) in enumerate(zip(values, written, strict=True))
             ]
+        if port.many and port.required and not port.setting:  # A muted node's record is left out of a list.
+            values = [value for value in values if value is not None]
         return [_fitted(value, port) for value in values]
 
     def _one(self, item: Wire | Written, port: Port, name: str) -> Any:

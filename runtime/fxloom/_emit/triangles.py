@@ -31,8 +31,7 @@ class Fragments(NamedTuple):
         if values.dtype.kind != "f":
             return found[..., 2, :]
         steps = found - found[..., :1, :]  # So that a value which all three share comes out exactly.
-        found = found[..., 0, :] + (steps * self.weights[..., None]).sum(axis=-2)
-        return found.astype(np.float32)
+        return np.asarray(found[..., 0, :] + (steps * self.weights[..., None]).sum(axis=-2), np.float32)
 
 
 def fragments(clip: Array, triangles: Array, size: tuple[int, int], cull: str) -> Fragments:
@@ -49,7 +48,7 @@ def fragments(clip: Array, triangles: Array, size: tuple[int, int], cull: str) -
     low = np.clip(snapped.min(axis=1), 0, size).astype(int) // 2
     blocks = np.ceil(np.clip(snapped.max(axis=1), 0, size) / 2).astype(int) - low
     counts = blocks.prod(axis=1)
-    owner = np.repeat(np.arange(len(triangles)), counts)
+    owner: Array = np.repeat(np.arange(len(triangles)), counts)
     row, column = np.divmod(np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner], blocks[owner, 0])
     block = (low[owner] + np.stack([column, row], axis=1)) * 2
     pixel = (block[:, None, None] + [[(0, 0), (1, 0)], [(0, 1), (1, 1)]]).reshape(-1, 2, 2)
