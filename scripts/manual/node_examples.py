@@ -87,6 +87,7 @@ _EXAMPLES = [
     use("grain", color=SCENE, amount=0.08),
     use("halftone", color=SCENE, mode="mono", scale=0.015, angle=45),
     use("outline", image=SPRITE),
+    use("slope", distance=8, value=use("expression", a=_STAR, formula="a * 16")),
 ]
 _FLAG = use("grid_2d", size=[1.2, 0.7])
 _CRATE = use("caster_2d")
@@ -119,7 +120,7 @@ _BY_TYPE = {
     "lighting_2d": use("lighting_2d", color=SCENE, casters=[_CRATE]),
 }
 
-_OF_NUMBERS = ("Flow", "Geometry", "Graph", "Input", "Maths", "Vector")
+_OF_NUMBERS = ("Flow", "Geometry", "Graph", "Input", "Maths", "Time", "Vector")
 """Their nodes have a picture only where one is listed above."""
 _NOTHING_TO_SEE = ("grid_2d", "tiles_2d", "instance", "color_solve", "lut", "region_mask", "to_color_space")
 

@@ -30,6 +30,7 @@ def render(
     frame: Annotated[int | None, Parameter(metavar="N")] = None,
     frames: Annotated[str | None, Parameter(metavar="A-B")] = None,
     fps: Annotated[float | None, Parameter(metavar="F")] = None,
+    take: Annotated[Path | None, Parameter(metavar="FILE")] = None,
     preroll: Annotated[float, Parameter(metavar="S")] = 0,
     loop_blend: Annotated[int, Parameter(metavar="N")] = 0,
     sheet: Annotated[int | None, Parameter(metavar="COLUMNS")] = None,
@@ -61,6 +62,8 @@ def render(
         The first and the last frame. For `####`, a sheet or an animation, the whole duration by default.
     fps
         Frames a second, in place of the canvas's.
+    take
+        Replay the pointer and the keys from a recorded take.
     preroll
         Let the effect run for this many seconds before frame 0.
     loop_blend
@@ -87,6 +90,7 @@ def render(
         frame=frame,
         frames=_frames(frames),
         fps=fps,
+        take=take,
         preroll=preroll,
         loop_blend=loop_blend,
         sheet=sheet,

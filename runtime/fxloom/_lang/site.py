@@ -149,7 +149,7 @@ def state(
         type, home = settled
     first, after = convert(first, type), convert(after, type)
     if home != "host" and WIDTH[type] > (channels := _CHANNELS.get(format, 4)):
-        raise FxloomError(f"a {type} has {WIDTH[type]} numbers, and the format {format} keeps {channels}")
+        site.notice(f"a {type} has {WIDTH[type]} numbers, and the format {format} keeps only {channels}")
 
     def kept(value: Expr) -> Expr:
         return value if home == "host" else raster(Draw(stored(value)), size=extent, format=format)

@@ -1,6 +1,5 @@
 """Drawing the frames of a render in order, with the run-up to the first and the blend that closes a loop."""
 
-import time as clock
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -77,13 +76,5 @@ class Camera:
         return pixels
 
     def _approach(self, time: float) -> Iterator[None]:
-        """Step the state towards a time in strides, which grow for as long as they are quick."""
-        if not self._shot.compiled.playback.plan.states:
-            return
-        reached = stride = 16 / self._shot.compiled.goal.step_rate
-        while reached < time:
-            began = clock.perf_counter()
-            self._shot.draw(reached)
-            stride *= 2 if clock.perf_counter() - began < _PATIENCE else 1
-            reached += stride
+        while self._shot.advance(time, _PATIENCE) < time:
             yield None

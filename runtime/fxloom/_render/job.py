@@ -31,6 +31,7 @@ from fxloom._render.check import harmless_faults
 from fxloom._render.filming import Camera, Timing
 from fxloom._render.overrides import with_size
 from fxloom._render.stage import Renderer, Shot
+from fxloom._take_file import read_take
 
 SUFFIXES = tuple(FORMATS | ANIMATION_FORMATS)
 MOST_FRAMES = 1_000_000
@@ -53,6 +54,7 @@ class RenderOptions:
     frames: tuple[int, int] | None = None
     """The first and the last."""
     fps: float | None = None
+    take: Path | None = None
     preroll: float = 0
     loop_blend: int = 0
     sheet: int | None = None
@@ -145,6 +147,7 @@ def run(
     stage = renderer.stage(with_size(document, options.size))
     depths = (options.depth,) if options.depth else planned.format.depths
     shot = stage.shot(stage.output(options.output), scale=options.scale, depths=depths)
+    shot = shot.with_take(read_take(options.take)) if options.take else shot
     size, writer = _writer(options, planned, shot)
     camera, texts, done = Camera(shot, planned.timing), dict.fromkeys(planned.notices), 0
     with writer as write, closing(camera.frames()) as frames:
@@ -155,6 +158,8 @@ def run(
                 done += 1
             yield Progress(done, planned.timing.count)
     notices = [*harmless_faults(stage), *shot.notices, *camera.notices, *_unplayed(shot, options, planned)]
+    if options.take and not (shot.reads_pointer or shot.keys):
+        texts[f"{options.take}: this output reads no pointer and no key, so the take changes nothing"] = None
     notices += [Problem(text, severity="notice") for text in texts]
     yield Progress(done, done, Rendered(planned.files, size, shot.compiled.depth or 32, tuple(notices)))
 
