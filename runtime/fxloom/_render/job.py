@@ -31,6 +31,7 @@ from fxloom._render.check import harmless_faults
 from fxloom._render.filming import Camera, Timing
 from fxloom._render.overrides import with_size
 from fxloom._render.stage import Renderer, Shot
+from fxloom._take import Take
 from fxloom._take_file import read_take
 
 SUFFIXES = tuple(FORMATS | ANIMATION_FORMATS)
@@ -54,7 +55,7 @@ class RenderOptions:
     frames: tuple[int, int] | None = None
     """The first and the last."""
     fps: float | None = None
-    take: Path | None = None
+    take: Path | Take | None = None
     preroll: float = 0
     loop_blend: int = 0
     sheet: int | None = None
@@ -147,7 +148,8 @@ def run(
     stage = renderer.stage(with_size(document, options.size))
     depths = (options.depth,) if options.depth else planned.format.depths
     shot = stage.shot(stage.output(options.output), scale=options.scale, depths=depths)
-    shot = shot.with_take(read_take(options.take)) if options.take else shot
+    if options.take:
+        shot = shot.with_take(options.take if isinstance(options.take, Take) else read_take(options.take))
     size, writer = _writer(options, planned, shot)
     camera, texts, done = Camera(shot, planned.timing), dict.fromkeys(planned.notices), 0
     with writer as write, closing(camera.frames()) as frames:
@@ -158,7 +160,7 @@ def run(
                 done += 1
             yield Progress(done, planned.timing.count)
     notices = [*harmless_faults(stage), *shot.notices, *camera.notices, *_unplayed(shot, options, planned)]
-    if options.take and not (shot.reads_pointer or shot.keys):
+    if isinstance(options.take, Path) and not (shot.reads_pointer or shot.keys):
         texts[f"{options.take}: this output reads no pointer and no key, so the take changes nothing"] = None
     notices += [Problem(text, severity="notice") for text in texts]
     yield Progress(done, done, Rendered(planned.files, size, shot.compiled.depth or 32, tuple(notices)))
