@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,8 @@ from fxloom._ports import FIELD_TYPES
 from fxloom._problems import FxloomError, Place, Problem, located
 
 _MAX_ROUNDS = 32
+_tables: WeakValueDictionary[str, Picture] = WeakValueDictionary()
+"""By a hash of their content. Another object for the same numbers would pass for an edit."""
 
 
 @dataclass
@@ -163,7 +166,7 @@ class _Round:
         return self.result.pixels_read[file].pixels
 
     def add_table(self, name: str, pixels: NDArray[np.float32]) -> None:
-        self.result.tables[name] = Picture(pixels, srgb=False, deep=False)
+        self.result.tables[name] = _tables.setdefault(name, Picture(pixels, srgb=False, deep=False))
 
     def name_state(self) -> str:
         self._states += 1
