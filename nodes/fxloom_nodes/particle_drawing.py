@@ -21,6 +21,7 @@ from fxloom.node import (
     length,
     lift,
     maximum,
+    minimum,
     natural_size,
     node,
     pixel_art,
@@ -130,7 +131,7 @@ def draw_particles_2d(
 
     pixels = canvas().y * zoom()
     height = clamp(this.read(size) * sample_curve(size_over_life, progress), 0, 100) * pixels
-    tail = clamp(this.read(stretch) * speed, 0, 100) * pixels
+    tail = clamp(minimum(this.read(stretch), this.age) * speed, 0, 100) * pixels
     own, aged = this.read(color), sample_gradient(color_over_life, progress)
     tint = vector(limited(own.rgb * aged.rgb * this.read(intensity)), clamp(own.a * aged.a))
 
@@ -149,7 +150,7 @@ def draw_particles_2d(
     spot = (middle + card.corner * (1, -1)) / resolution()
     seen = (back >= 0) & this.alive & (tint.a > 0) & (height > 0)
     vertex = vector(select(seen, spot * (2, -2) + (-1, 1), -2), 0, 1)
-    shade = interpolate(vector(tint.rgb * tint.a, tint.a)) * premultiply(card.color)
+    shade = interpolate(vector(tint.rgb, 1) * tint.a) * vector(card.color.rgb, 1) * card.color.a
 
     draw = Draw(shade, mesh=batch(), vertex=vertex, count=ceil(system.count / BATCH), blend=blend)
     drawn = read_back(raster(draw), here(), pixel_art())

@@ -98,6 +98,7 @@ def point_in_shape(
     and it is the particle's own unless wired. An empty shape emits nothing.
     """
     distance = shape / pixel_width()
+    # Some pixel centre is within 0.71 of any point, so the smallest shape still has weight.
     return _point_by(0.75 - distance if where == "inside" else 1 - abs(distance), id)
 
 
