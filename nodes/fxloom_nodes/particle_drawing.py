@@ -106,6 +106,7 @@ def draw_particles_2d(
     intensity: Float = port(1, 0, 8),
     softness: Float = port(1, 0, 1),
     sprite: Color = port(_DOT),
+    aspect: Float = port(0, 0, 4),
     angle: Float = port(0, -180, 180),
     spin: Float = port(0, -720, 720),
     facing: Literal["fixed", "velocity"] = "fixed",
@@ -116,9 +117,9 @@ def draw_particles_2d(
     """Draw particles on `base`, as dots of some `softness` or as a `sprite`, if one is wired.
 
     `size` is a particle's height in canvas heights. It and `color` are fields read at the particle, and are
-    multiplied by their values over life. A sprite keeps its proportions, and turns from `angle` at `spin`
-    degrees a second. With `facing` on `velocity` its right side leads. Either trails back over `stretch`
-    seconds of flight.
+    multiplied by their values over life. A sprite is `aspect` times as wide, or at 0 keeps its proportions.
+    It turns from `angle` at `spin` degrees a second. With `facing` on `velocity` its right side leads. A dot
+    or a sprite trails back over `stretch` seconds of flight.
 
     `over` lays newer particles on older ones. `add` sums their light, and where `base` is clear takes alpha
     from the brightness, as `add_light` does.
@@ -140,10 +141,11 @@ def draw_particles_2d(
     else:
         axis = direction(this.read(angle) + this.read(spin) * this.age)
         axis = _turned(axis, forward) if facing == "velocity" else axis
-        shape = natural_size(sprite)
+        shape, given = natural_size(sprite), limited(this.read(aspect))
+        width = height * select(given > 0, given, shape.x / shape.y)
         # Blending across a triangle would spoil an id, so each pixel looks its particle up anew.
         per_pixel = system.newest(floor(interpolate(back) + 0.5)).given(sprite)
-        card = _sprite(per_pixel, shape * (height / shape.y), axis, tail, forward)
+        card = _sprite(per_pixel, vector(width, height), axis, tail, forward)
 
     middle = to_image(from_plane(this.position)) * resolution()
     middle = select(pixel_art(), floor(middle) + 0.5, middle)

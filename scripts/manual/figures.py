@@ -33,6 +33,11 @@ def _methods() -> Image.Image:
     return sheet(*([source, *(_sprite(m, "recolor", method=m, **dye) for m in methods)] for dye in dyes))
 
 
+def _on_backdrops(name: str) -> Image.Image:
+    backdrops = {0: "#000000", 0.2: SLATE, 1.4: "#ffffff"}
+    return sheet([_shot(name, backdrop, time=time, scale=0.6) for time, backdrop in backdrops.items()])
+
+
 def _night() -> Image.Image:
     """The stars behind both layers of cloud."""
     sky = _shot("stars", _NIGHT).convert("RGBA")
@@ -84,6 +89,7 @@ def figures() -> dict[str, Image.Image]:
         ),
         "clouds": sheet([labelled(picture, layer) for layer, picture in layers.items()]),
         "crt": _shot("crt", size=(720, 450)),
+        "fire": _on_backdrops("fire"),
         "halftone": sheet(
             [
                 labelled(_shot("halftone").reduce(2), "darken"),
@@ -97,6 +103,7 @@ def figures() -> dict[str, Image.Image]:
         "recolor_demo": sheet([source, _sprite("recolor_demo", "recolor_demo")]),
         "recolor_methods": _methods(),
         "shadows_2d": _shot("shadows_2d", time=0.6),
+        "sparks": _on_backdrops("sparks"),
         "stars": _shot("stars", _NIGHT).crop((0, 0, 512, 256)),
     }
     return {f"{name}.webp": picture for name, picture in pictures.items()}

@@ -98,6 +98,12 @@ def test_a_force_knows_the_particles_age_and_velocity():
     assert centroid(floats(content, time=1)) == pytest.approx((0.2, 0.25 * (1 - math.exp(-2))), abs=4e-3)
 
 
+def test_a_force_may_come_through_a_filter_that_changes_with_time_even_when_prewarmed():
+    nodes = {"gust": formula("(time < 0.49 ? 0.8 : 0, 0 * uv.y)"), "soft": node("blur", image=wire("gust"))}
+    content = one({}, {"force": wire("soft"), "prewarm": True}, **nodes)
+    assert centroid(floats(content, time=1)) == pytest.approx((0.1 + 0.2, 0), abs=3e-4)
+
+
 def test_particles_can_be_pushed_by_what_they_drew():
     content = one(
         {},
@@ -339,6 +345,22 @@ def test_a_sprite_keeps_its_proportions_and_turns_counter_clockwise(turns, look)
     expected = np.rot90(np.pad(quarters() / 255, ((40, 40), (32, 32), (0, 0))), turns)
     pixels = floats(content, time=0.5)
     assert np.abs(pixels * pixels[..., 3:] - expected).max() < 5e-3
+
+
+def test_a_sheet_plays_over_a_particles_life_in_the_aspect_that_is_given():
+    nodes = {
+        "art": picture(quarters()),
+        "it": node("particle"),
+        "frame": formula("floor(a * 4)", "it.progress"),
+    }
+    sheet = node("flipbook", source=wire("art"), columns=2, rows=2, frame=wire("frame"), fps=0)
+    content = one(
+        {"lifetime": 1}, {}, {"sprite": wire("sheet"), "size": 0.25, "aspect": 0.5}, **nodes, sheet=sheet
+    )
+    for time, color in ((0.1, (1, 0, 0)), (0.4, (0, 1, 0)), (0.6, (0, 0, 1))):
+        light = floats(content, time=time)[..., :3]
+        assert light[36:60, 42:54].mean(axis=(0, 1)) == pytest.approx(color, abs=0.01)
+        assert light.sum() == pytest.approx(24 * 12, rel=0.01)
 
 
 def test_a_sprite_can_differ_by_particle_and_has_the_same_random_number_all_over():
