@@ -61,7 +61,8 @@ class Plan:
 
     @property
     def passes(self) -> tuple[Pass, ...]:
-        return *self.once, *self.step, *self.frame
+        """Each once, though a step and a frame may both need it."""
+        return tuple({each.targets: each for each in (*self.once, *self.step, *self.frame)}.values())
 
 
 def images_read(roots: Iterable[Expr]) -> tuple[Expr, ...]:

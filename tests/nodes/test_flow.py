@@ -20,6 +20,7 @@ from graphing import (
     sprite,
     value_of,
     wire,
+    write,
 )
 
 ONE_PIXEL = {"size": [1, 1]}
@@ -185,6 +186,110 @@ def test_a_loop_whose_types_cannot_meet_is_an_error():
     nodes = {"past": node("delay", value=[1, 2, 3], initial=[1, 2])}
     with pytest.raises(FxloomError, match=r"node 'past'.*vec2 and a vec3"):
         render(graph(ONE_PIXEL, **nodes))
+
+
+def counting(**settings):
+    content = total(1, {"size": [4, 1], "step_rate": 1}, initial=5, uv=node("uv"))
+    content["nodes"]["sum"]["inputs"] |= settings
+    return content
+
+
+@pytest.mark.parametrize("settings", [{}, {"size": [2, 2]}], ids=["numbers", "texture"])
+def test_a_reset_brings_back_the_initial_value_and_may_depend_on_the_delay(settings):
+    content = counting(reset=wire("full"), **settings)
+    content["nodes"]["full"] = node("expression", formula="a > 6.5", a=wire("sum"))
+    assert [floats(content, time=step)[0, 0, 0] for step in range(7)] == [5, 6, 7, 5, 6, 7, 5]
+
+
+def test_a_texture_can_be_reset_as_a_whole_at_a_time():
+    content = counting(reset={"keys": [[0, False], [2, True], [3, False]]}, size=[2, 2])
+    assert [floats(content, time=step)[0, 0, 0] for step in range(6)] == [5, 6, 7, 5, 6, 7]
+
+
+def test_a_reset_can_hold_some_pixels_alone():
+    content = counting(reset=wire("left"))
+    content["nodes"]["left"] = node("expression", formula="uv.x < 0.5")
+    assert floats(content, time=3)[0, :, 0].tolist() == [5, 5, 8, 8]
+
+
+def test_a_reset_must_be_a_condition():
+    with pytest.raises(FxloomError, match=r"node 'sum'.*`reset` takes a condition or a number.*vec2"):
+        render(counting(reset=wire("uv")))
+
+
+def test_a_delay_has_its_own_size_format_filter_and_wrap():
+    def across(offset=0, scale=1, **settings):
+        nodes = {"uv": node("uv"), "it": node("delay", value=wire("uv"), **settings)}
+        moved = node("warp", source=wire("it"), offset=offset)
+        return floats(graph({"size": [8, 4]}, **nodes, moved=moved), time=1, scale=scale)[0, :, 0]
+
+    assert across(size=[2, 1], filter="nearest").tolist() == [0.25] * 4 + [0.75] * 4
+    assert across(size=[2, 1], filter="nearest", scale=0.5).tolist() == [0.25] * 2 + [0.75] * 2
+    assert across(size=[2, 1]) * 16 == pytest.approx([4, 4, 5, 7, 9, 11, 12, 12])
+    assert across(size=[0, -3]).tolist() == [0.5] * 8
+    assert across(format="rgba8") * 255 == pytest.approx(np.round(np.arange(1, 16, 2) / 16 * 255))
+    assert across(0.5, wrap="repeat") * 16 == pytest.approx([9, 11, 13, 15, 1, 3, 5, 7])
+    assert across(0.5, wrap="mirror") * 16 == pytest.approx([9, 11, 13, 15, 15, 13, 11, 9])
+
+
+def test_a_format_too_narrow_for_the_value_gets_a_notice():
+    nodes = {"uv": node("uv"), "it": node("delay", value=wire("uv"), format="r32f")}
+    (notice,) = shot(graph(ONE_PIXEL, **nodes)).notices
+    assert "a vec2 has 2 numbers, and the format r32f keeps only 1" in str(notice)
+
+
+@pytest.mark.parametrize("source", [node("time"), node("pointer"), node("delay", value=3, initial=2)])
+def test_a_delay_s_size_cannot_move(source):
+    content = counting(size=wire("moving"))
+    content["nodes"]["moving"] = source
+    with pytest.raises(FxloomError, match=r"node 'sum'.*cannot change with time"):
+        render(content)
+
+
+def test_each_use_of_a_group_has_its_own_delay(tmp_path):
+    inner = str(write(tmp_path / "sum.json", total(wire("speed"), speed=node("parameter", value=1))))
+    nodes = {id: node("group", graph=inner, speed=speed) for id, speed in (("slow", 1), ("fast", 100))}
+    assert (
+        floats(graph(ONE_PIXEL, **nodes, it=node("add", a=wire("slow"), b=wire("fast"))), time=1)[0, 0, 0]
+        == 6060
+    )
+
+
+def test_a_delay_inside_a_group_closes_a_loop_outside_it(tmp_path):
+    inner = graph(given=node("parameter"), late=node("delay", value=wire("given"), initial=1))
+    late = node("group", graph=str(write(tmp_path / "late.json", inner)), given=wire("twice"))
+    content = showing("late", late=late, twice=node("multiply", a=wire("late"), b=2))
+    assert floats(content, time=10 / 60)[0, 0, 0] == 1024
+
+
+def test_a_loop_s_passes_name_the_nodes_at_work_in_them():
+    named = {id for each in passes_of(shot(smoke())) if each["when"] == "step" for id in each["nodes"]}
+    assert named >= {"spread", "stirred", "folded", "next"}
+
+
+def test_a_pass_that_a_step_and_the_frame_both_need_runs_once_in_a_step():
+    nodes = {"past": node("delay", value=wire("more"), size=[7, 3]), "time": node("time")}
+    nodes |= {"kept": node("buffer", value=wire("time")), "more": node("add", a=wire("past"), b=wire("kept"))}
+    player = effect(showing("more", {"size": [7, 3]}, **nodes))
+    player.render(time=3 / 60 + 0.001)
+    before = count("passes_run")
+    player.render(time=13 / 60 + 0.001)
+    assert count("passes_run") - before == 10 * 2 + 2
+
+
+def test_the_shaders_of_a_loop_owe_nothing_to_what_is_shown_of_it():
+    def step_shaders(shown):
+        content = smoke()
+        for index in range(9):  # So many warps that one more would have them drawn to a texture.
+            source = wire(f"w{index - 1}" if index else "past")
+            content["nodes"][f"m{index}"] = node("warp", source=wire("past"), offset=index / 50)
+            content["nodes"][f"w{index}"] = node("add", a=source, b=wire(f"m{index}"))
+        content["nodes"]["past"]["inputs"]["value"] = wire("w8")
+        content["nodes"] |= {"moved": node("warp", source=wire("w8"), offset=0.1)}
+        content["nodes"]["image"] = node("output", value=wire(shown))
+        return [shader.fragment for _, shader in shot(content).compiled.playback.step_task.shaders()]
+
+    assert step_shaders("moved") == step_shaders("past")
 
 
 def test_a_seek_of_over_a_million_steps_is_refused():

@@ -68,6 +68,11 @@ def test_a_key_on_a_frame_s_time_shows_on_that_frame():
     assert [flicker.render(frame=frame, dtype="float32")[0, 0, 0] for frame in range(30)] == list(range(30))
 
 
+def test_more_keys_than_the_limit_are_refused():
+    with pytest.raises(FxloomError, match=r"input 'value'.* 200,000 keyframes; the limit is 10,000"):
+        render(keyed([[index, 0] for index in range(200_000)]))
+
+
 def test_thousands_of_keys_play_without_compiling():
     recorded = effect(keyed([[index / 8, index % 7] for index in range(2000)]))
     recorded.render()

@@ -74,8 +74,11 @@ def trace(
     for _ in range(_MAX_ROUNDS):
         round = _Round(graph, shelf, fits_canvas, last)
         round.result.errors += cycles
-        for id in sorted(ordered, key=lambda id: id not in stepped):
-            round.call(id, all_live or id in stepped)
+        for in_loop in (True, False):
+            for id in ordered:
+                if (id in stepped) == in_loop:
+                    round.call(id, all_live or in_loop)
+            round.own_states()
         last, was_stepped = round.result, stepped
         stepped = stepped | upstream(graph, last.stateful)
         unsettled = [wire for wire, used in round.guesses if _output(last, wire) is not used]
@@ -100,7 +103,7 @@ class _Round:
         self.result = Trace(values=self._arguments.values, frozen=self._arguments.frozen)
         self.guesses: list[tuple[Wire, Any]] = []
         self._id, self.place, self._states = "", Place(), 0
-        self._made: list[Expr] = []
+        self._declared: list[tuple[State, Place]] = []
 
     def _output_of(self, wire: Wire) -> Any:
         if wire.node in self.result.outputs:
@@ -119,7 +122,7 @@ class _Round:
             w.node not in self.result.outputs and ports[name].type != "feedback" for name, w in node.wires()
         ):
             return
-        self._id, self.place, self._states, self._made = id, node.place, 0, []
+        self._id, self.place, self._states = id, node.place, 0
         if live := live or (node.type.name == PARAMETER and node.depth == 0):
             self.result.live.add(id)
         token = site.current.set(self)
@@ -132,9 +135,17 @@ class _Round:
         finally:
             site.current.reset(token)
         self.result.outputs[id] = outputs
+        self._own(_fields(list(outputs.values())), node.place)
+
+    def own_states(self) -> None:
+        """Last of all, or a delay would pass for the maker of its whole loop."""
+        for state, place in self._declared:
+            self._own([state.initial, state.next], place)
+
+    def _own(self, roots: Iterable[Expr], place: Place) -> None:
         owners = self.result.owners
-        for expr in postorder([*self._made, *_fields(list(outputs.values()))], skip=owners):
-            owners[expr] = node.place
+        for expr in postorder(roots, skip=owners):
+            owners[expr] = place
 
     def _run(self, node: FlatNode, live: bool) -> dict[str, Any]:
         assert node.type
@@ -175,7 +186,7 @@ class _Round:
     def declare(self, state: State) -> None:
         self.result.states[state.name] = state
         self.result.stateful.add(self._id)
-        self._made += [state.initial, state.next]
+        self._declared.append((state, self.place))
 
     def notice(self, message: str) -> None:
         self.result.notices.append(Problem(message, self.place, "notice"))
