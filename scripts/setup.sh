@@ -10,12 +10,13 @@ say() { printf 'fxloom: %s\n' "$*" >&2; }
 fail() { say "$@"; exit 1; }
 has() { command -v "$1" >/dev/null; }
 
-# set_up run|dev: "dev" adds what the tests and checks need.
+# set_up run|edit|dev: "edit" adds what the editor needs, and "dev" what the tests and checks need too.
 # Standard input and output belong to the command that runs afterwards.
 set_up() {
     [[ $OSTYPE != linux* ]] || has_gl || install_packages gl
-    [[ $1 == run ]] || has glslangValidator || install_packages glslang
-    is_synced "$1" || with_lock sync_venv "$1"
+    [[ $OSTYPE != linux* || $1 == run ]] || has_qt_libraries || install_packages qt
+    [[ $1 != dev ]] || has_test_tools || install_packages tests
+    is_synced "${1/edit/run}" || with_lock sync_venv "${1/edit/run}"
 } </dev/null >&2
 
 # The kernel drops this lock with the process, so a killed start cannot block the next one.
@@ -109,7 +110,19 @@ has_gl() {
         has_library libEGL_mesa.so.0 && has_library dri/swrast_dri.so
 }
 
-# install_packages gl|glslang: never fatal, since much of fxloom works without either.
+has_qt_libraries() {
+    local name
+    for name in dbus-1.so.3 fontconfig.so.1 glib-2.0.so.0 X11-xcb.so.1 xkbcommon-x11.so.0 wayland-cursor.so.0 \
+        xcb-{cursor.so.0,icccm.so.4,keysyms.so.1,randr.so.0,shape.so.0,sync.so.1,xfixes.so.0}; do
+        has_library "lib$name" || return
+    done
+}
+
+has_test_tools() {
+    has glslangValidator && has ffmpeg && { [[ $OSTYPE != linux* ]] || { has Xvfb && has xauth; }; }
+}
+
+# install_packages gl|qt|tests: never fatal, since much of fxloom works without any.
 install_packages() {
     local purpose apt dnf pacman brew
     case $1 in
@@ -120,9 +133,22 @@ install_packages() {
         pacman="libglvnd mesa"
         brew=mesa
         ;;
-    glslang)
-        purpose="the shader tests need glslang"
-        apt=glslang-tools dnf=glslang pacman=glslang brew=glslang
+    qt)
+        purpose="the editor needs Qt's system libraries"
+        apt="libdbus-1-3 libfontconfig1 libglib2.0-0 libx11-xcb1 libxkbcommon-x11-0 fonts-dejavu-core"
+        apt+=" libwayland-client0 libwayland-cursor0 "
+        apt+=$(echo libxcb-{cursor0,glx0,icccm4,image0,keysyms1,randr0,render-util0,shape0,shm0,sync1,util1,xfixes0,xkb1})
+        dnf="dbus-libs fontconfig glib2 libX11-xcb libxkbcommon-x11 libwayland-cursor"
+        dnf+=" xcb-util-cursor xcb-util-keysyms xcb-util-wm"
+        pacman="dbus fontconfig glib2 libxkbcommon-x11 wayland xcb-util-cursor xcb-util-keysyms xcb-util-wm"
+        brew=
+        ;;
+    tests)
+        purpose="the tests need glslang, ffmpeg and Xvfb"
+        apt="glslang-tools ffmpeg xvfb xauth"
+        dnf="glslang ffmpeg-free xorg-x11-server-Xvfb xorg-x11-xauth"
+        pacman="glslang ffmpeg xorg-server-xvfb xorg-xauth"
+        brew="glslang ffmpeg"
         ;;
     esac
 

@@ -4,7 +4,7 @@ import os
 import time
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
-from PySide6.QtGui import QCursor, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QContextMenuEvent, QCursor, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
@@ -108,6 +108,14 @@ class User:
     def click(self, at, button=LEFT, held=NONE):
         self._mouse(QTest.mouseClick, at if isinstance(at, QPoint) else within(at), button, held)
 
+    def context_click(self, at):
+        self.click(at, RIGHT)
+        if not QApplication.activePopupWidget():
+            widget = QApplication.widgetAt(at)
+            QApplication.sendEvent(
+                widget, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, widget.mapFromGlobal(at), at)
+            )
+
     def double_click(self, at):
         self._mouse(QTest.mouseDClick, at, LEFT, NONE)
 
@@ -173,7 +181,7 @@ class User:
         self.choose(text)
 
     def will_answer(self, *answers):
-        """Answer the dialogs that are about to open: with a button's text, or a path. Gives what they said."""
+        """Answer the next dialogs, each with a button's text or a path. Gives what they said."""
         waiting, said, timer = list(answers), [], QTimer(self.window, interval=10)
 
         def look():

@@ -1,21 +1,39 @@
 """Starting the editor."""
 
+import os
 import signal
 import sys
 import traceback
 from types import TracebackType
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from fxloom_editor import theme
 from fxloom_editor.window import Window
 
 
-def run(graph: str | None) -> int:
+def _leave_if_fatal(kind: QtMsgType, _: object, message: str) -> None:
+    """Without a display to talk to, Qt would abort."""
+    if kind == QtMsgType.QtFatalMsg:
+        message = "error: the editor cannot open the display; docs/editor.md lists what it needs"
+    print(f"fxloom: {message}", file=sys.stderr, flush=True)
+    if kind == QtMsgType.QtFatalMsg:
+        os._exit(2)
+
+
+def open_window() -> Window:
+    qInstallMessageHandler(_leave_if_fatal)
     application = QApplication(["fxloom"])
+    qInstallMessageHandler(None)  # type: ignore[arg-type]
     theme.apply(application)
     window = Window()
+    window.show()
+    return window
+
+
+def run(graph: str | None) -> int:
+    window = open_window()
 
     def report(kind: type[BaseException], error: BaseException, where: TracebackType | None) -> None:
         """A fault in the editor itself costs one action, and never the work."""
@@ -25,12 +43,11 @@ def run(graph: str | None) -> int:
 
     def stop(number: int, _: object) -> None:
         window.shut_down(keep_autosave=True)
-        application.exit(128 + number)
+        QApplication.exit(128 + number)
 
     sys.excepthook = report
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    window.show()
     if graph:
         QTimer.singleShot(0, lambda: window.files.open_named(graph))
-    return application.exec()
+    return QApplication.exec()

@@ -10,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from fxloom import _document
 from fxloom._document import GROUP, OUTPUT, PARAMETER, REROUTE, Document, Node
 from fxloom._editing import clipboard, nodes, parameters, wiring
+from fxloom._editing.analysis import Trail
 from fxloom._editing.grouping import reference_to
 from fxloom._editing.placing import Box, Frame, Point, frames_of, position, with_frames
 from fxloom._editing.project import OpenLibrary, key_of
@@ -21,7 +22,7 @@ from fxloom_editor.catalog import Entry
 from fxloom_editor.open_graph import OpenGraph, Selection
 
 _STAGGER = 40
-_PARAMETER_ROOM = (220, 36)
+_PARAMETER_ROOM = (210, 36)
 
 
 class LooseEnd(NamedTuple):
@@ -97,6 +98,19 @@ def connect(graph: OpenGraph, source: Source, slot: Slot, taken_from: Slot | Non
         if taken_from and taken_from != slot:
             document = with_value(document, taken_from, None, library)
         graph.edit("Connect", document)
+
+
+def connect_through_delay(graph: OpenGraph, source: Source, slot: Slot, trail: Trail | None = None) -> None:
+    """Close a loop, in the document on show or in the one that `trail` leads to."""
+    graph.enter(graph.trail if trail is None else trail)
+    with graph.refusals():
+        delay = Node("delay", {"value": source.wire})
+        document, id = nodes.added(graph.document, delay.type, delay, _room_beside(graph, slot))
+        graph.edit(
+            "Insert a delay",
+            with_value(document, slot, Source(id).wire, graph.library),
+            select=Selection((id,)),
+        )
 
 
 def disconnect(graph: OpenGraph, slots: Sequence[Slot]) -> None:

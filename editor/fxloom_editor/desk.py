@@ -65,6 +65,7 @@ class Desk(QMainWindow):
         self.splitDockWidget(library, canvas, _ACROSS)
         self.splitDockWidget(canvas, viewport, _ACROSS)
         self.splitDockWidget(viewport, inspector, _DOWN)
+        self.splitDockWidget(canvas, docks["Timeline"], _DOWN)
         self.tabifyDockWidget(inspector, docks["Parameters"])
         self.tabifyDockWidget(docks["Parameters"], docks["Problems"])
         inspector.raise_()
@@ -72,6 +73,15 @@ class Desk(QMainWindow):
         widths = [_LIBRARY_WIDTH, room.width() - side - _LIBRARY_WIDTH - 8, side]
         self.resizeDocks([library, canvas, viewport], widths, _ACROSS)
         self.resizeDocks([viewport, inspector], [height * 4 // 9, height * 5 // 9], _DOWN)
+        self.resizeDocks([canvas, docks["Timeline"]], [height, 1], _DOWN)
+
+    def give_height(self, name: str, height: int) -> None:
+        """At the canvas's expense."""
+        dock, canvas = self.docks[name], self.docks["Canvas"]
+        if self._laid_out and dock.x() == canvas.x():
+            self.resizeDocks([canvas, dock], [canvas.height() + dock.height() - height, height], _DOWN)
+            if layout := self.layout():
+                layout.activate()
 
     def raise_panel(self, name: str) -> None:
         self.docks[name].show()

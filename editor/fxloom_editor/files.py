@@ -1,6 +1,7 @@
 """New, open, save and close, with the questions that keep work from being lost."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QWidget
@@ -39,6 +40,8 @@ def finish_typing() -> None:
 class Files:
     def __init__(self, window: QWidget, graph: OpenGraph) -> None:
         self._window, self.graph, self.autosave = window, graph, Autosave(graph)
+        self.guards: list[Callable[[], bool]] = []
+        """Each can refuse to let the graph go."""
 
     def _folder(self) -> Path:
         known = [] if self.graph.project.untitled else [self.graph.project.path]
@@ -48,6 +51,8 @@ class Files:
         """Whether the open graph can be let go, having asked if it has unsaved changes."""
         finish_typing()
         project = self.graph.project
+        if not all(guard() for guard in self.guards):
+            return False
         if not project.unsaved():
             return True
         text, detail = f"Save the changes to {project.path.name}?", "If you do not, they are lost."

@@ -26,6 +26,9 @@ GESTURES = {
     "Preview a node": "Ctrl+Shift+click; again for its next output",
     "Enter a group": "Double-click it",
     "Scrub a number": "Drag it, more finely with Shift; click to type",
+    "Set a keyframe": "The diamond beside an input; after that, any change sets one",
+    "Ease or delete a key": "Right-click it in the timeline",
+    "Edit a polygon": "In the viewport, drag a corner or the middle of a side; right-click removes a corner",
 }
 
 
@@ -46,7 +49,7 @@ def _always() -> bool:
 
 def _table(window: "Window") -> dict[str, list[Command | None]]:
     graph, opener, panel, viewport = window.graph, window.files, window.canvas, window.viewport
-    canvas, picture = panel.view, viewport.picture
+    canvas, picture, timeline = panel.view, viewport.picture, window.timeline
 
     def some() -> bool:
         return any(graph.selection)
@@ -113,10 +116,21 @@ def _table(window: "Window") -> dict[str, list[Command | None]]:
             Command("Next channel", viewport.next_channel, "C"),
             Command("Tiled", viewport.tiles.click, "T"),
             Command("Before and after", viewport.wipe.click, "W"),
-            Command("Play or pause", viewport.toggle_play, "K"),
             Command("Passes and GLSL…", window.open_passes_dialog, "Ctrl+I"),
             None,
             Command("Reset the panels", window.desk.reset),
+        ],
+        "&Time": [
+            Command("Play or pause", timeline.toggle_play, "K Shift+Space"),
+            Command("One frame back", timeline.back.click, "Left"),
+            Command("One frame on", timeline.forward.click, "Right"),
+            Command("To the start", timeline.rewind.click, "Shift+Left"),
+            Command("Loop", timeline.loop.click),
+            Command("Curves", timeline.curves.click),
+            None,
+            Command("Record a take", timeline.toggle_recording, "R"),
+            Command("Save the take…", timeline.save_take, enabled=lambda: timeline.playhead.take),
+            Command("Open a take…", timeline.open_take),
         ],
         "&Help": [Command("Keys and gestures", window.show_help, "F1", enabled=_always)],
     }
@@ -127,10 +141,10 @@ class Menus:
         self._window = window
         self.actions: dict[str, QAction] = {}
         self._commands: dict[str, Command] = {}
-        menus = {
-            title: window.menuBar().addMenu(title) for title in ("&File", "&Edit", "&Node", "&View", "&Help")
-        }
+        menus = {}
         for title, entries in _table(window).items():
+            menus[title] = window.menuBar().addMenu(title)
+            menus[title].aboutToShow.connect(self.refresh)
             for command in entries:
                 if command:
                     menus[title].addAction(self._action(command))

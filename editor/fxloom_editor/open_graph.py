@@ -12,11 +12,11 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from fxloom._compile.expand import Library
 from fxloom._document import Document
-from fxloom._editing import dyes, nodes, sizing
+from fxloom._editing import dyes, keys, nodes, sizing
 from fxloom._editing.analysis import Finding, Trail, document_at
 from fxloom._editing.placing import frames_of, position
 from fxloom._editing.project import OpenLibrary, Project, Version, is_bundled, key_of
-from fxloom._editing.slots import Slot, Source, face, port_at
+from fxloom._editing.slots import Slot, Source, face, port_at, value_at
 from fxloom._editing.wiring import Types
 from fxloom._problems import FxloomError
 from fxloom_editor.preview.jobs import Snapshot, Target
@@ -65,6 +65,10 @@ class OpenGraph(QObject):
     selected = Signal()
     previewed = Signal()
     analysed = Signal()
+    ticked = Signal()
+    """`time` has changed."""
+    keyed = Signal()
+    """A key is being set, for which time should stand still."""
     saved = Signal()
     said = Signal(str)
 
@@ -78,6 +82,8 @@ class OpenGraph(QObject):
         """What the viewport shows in place of the graph's own output."""
         self.types: Types = {}
         self.findings: list[Finding] = []
+        self.time = 0.0
+        """That of the frame on show, at which keys are read and set."""
         self.serial = 0
         """Goes up whenever the picture may have changed."""
         self._pinned_for: object = None
@@ -201,6 +207,32 @@ class OpenGraph(QObject):
                 self._pinned_for = gesture
             name = slot.node if slot.port == "value" else slot.port
             self.edit(f"Set {name}", nodes.assigned(document, slot, value, self.library), gesture=gesture)
+
+    def value_now(self, slot: Slot) -> Any:
+        document, library = self.document, self.library
+        value = value_at(document, slot, library)
+        with suppress(FxloomError):
+            return (
+                keys.literal_at(value, port_at(document, slot, library), self.time)
+                if keys.is_keyed(value)
+                else value
+            )
+        return None
+
+    def set_now(self, slot: Slot, literal: Any, gesture: object = None) -> None:
+        """Set an input; one that has keyframes, at the present time."""
+        if keys.is_keyed(value := value_at(self.document, slot, self.library)):
+            self.keyed.emit()
+            literal = keys.set_at(value, self.time, literal)
+        self.assign(slot, literal, gesture)
+
+    def toggle_key(self, slot: Slot) -> None:
+        self.keyed.emit()
+        value = value_at(self.document, slot, self.library)
+        key = keys.key_at(value, self.time)
+        self.assign(
+            slot, keys.without_key(value, key) if key else keys.set_at(value, self.time, self.value_now(slot))
+        )
 
     def _restore(self, state: _State) -> None:
         drawn = self._drawn_parts()

@@ -1,19 +1,28 @@
-"""The problems list. A click goes to the node, and a missing file can be located from here."""
+"""The problems list. A click goes to the node, and some problems come with a remedy."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from fxloom._editing import relinking
 from fxloom._editing.analysis import Finding, Trail, document_at
-from fxloom._editing.slots import Slot
+from fxloom._editing.slots import Slot, downstream, wires
 from fxloom._problems import FxloomError
-from fxloom_editor import choosing, parts, theme
+from fxloom_editor import choosing, commands, parts, theme
 from fxloom_editor.open_graph import OpenGraph
 
 _MOST_SHOWN = 200
+
+
+class Remedy(NamedTuple):
+    complaint: str
+    offer: str
+    run: Callable[[], None]
 
 
 class Problems(QWidget):
@@ -30,11 +39,11 @@ class Problems(QWidget):
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.itemClicked.connect(self._go)
         self.list.itemActivated.connect(self._go)
-        self._missing: tuple[Trail, Slot, Path] | None = None
-        self._missing_text = parts.ElidedLabel()
-        self.locate = parts.button("Locate…", self._locate, primary=True)
-        self.banner = parts.box(parts.row(self._missing_text, None, self.locate, margin=6), "banner")
-        """Offers to locate a missing file. It belongs where it is seen while this list is closed."""
+        self._remedy: Remedy | None = None
+        self._complaint = parts.ElidedLabel()
+        self.mend = parts.button("", lambda: self._remedy and self._remedy.run(), primary=True)
+        self.banner = parts.box(parts.row(self._complaint, None, self.mend, margin=6), "banner")
+        """Offers the first remedy. It belongs where it is seen while this list is closed."""
         self.count = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.count.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._none = parts.label("Nothing is wrong.", "dim")
@@ -69,27 +78,35 @@ class Problems(QWidget):
                     "alert-circle", theme.ERROR if problem.severity == "error" else theme.NOTICE
                 )
                 self.list.addItem(QListWidgetItem(icon, f"{place}\n{problem.message}".strip()))
-        self._missing = next(filter(None, map(self._missing_file, self._shown[:20])), None)
-        self.banner.setVisible(bool(self._missing))
-        if self._missing:
-            self._missing_text.setText(f"{self._missing[2].name} is missing.")
+        self._remedy = next(filter(None, map(self._remedy_for, self._shown[:20])), None)
+        self.banner.setVisible(bool(self._remedy))
+        if self._remedy:
+            self._complaint.setText(self._remedy.complaint)
+            self.mend.setText(self._remedy.offer)
 
-    def _missing_file(self, finding: Finding) -> tuple[Trail, Slot, Path] | None:
-        trail, library = finding.trail, self.graph.library
+    def _remedy_for(self, finding: Finding) -> Remedy | None:
+        graph, (problem, trail) = self.graph, finding
         with suppress(FxloomError):
-            document = document_at(self.graph.project.root, trail[:-1], library)
-            for slot, path in relinking.missing_files(document, library).items():
+            document = document_at(graph.project.root, trail[:-1], graph.library)
+            for slot, path in relinking.missing_files(document, graph.library).items():
                 if (slot.node,) == trail[-1:]:
-                    return trail[:-1], slot, path
+                    return Remedy(
+                        f"{path.name} is missing.", "Locate…", partial(self._locate, trail[:-1], slot, path)
+                    )
+            for source, slot in wires(document, graph.library) if "form a cycle" in problem.message else ():
+                if (slot.node, slot.port) == (*trail[-1:], problem.place.input) and source.node in downstream(
+                    document, slot.node
+                ):
+                    insert = partial(commands.connect_through_delay, graph, source, slot, trail[:-1])
+                    return Remedy(f"The wire into {slot.node} closes a loop.", "Insert a delay", insert)
         return None
 
     def _go(self, item: QListWidgetItem) -> None:
         if trail := self._shown[self.list.row(item)].trail:
             self.wanted.emit(trail)
 
-    def _locate(self) -> None:
-        assert self._missing
-        graph, (trail, slot, old) = self.graph, self._missing
+    def _locate(self, trail: Trail, slot: Slot, old: Path) -> None:
+        graph = self.graph
         if path := choosing.file_to_open(self, f"Locate {old.name}", old):
             with graph.refusals():
                 document = document_at(graph.project.root, trail, graph.library)

@@ -1,113 +1,203 @@
-"""The render dialog. It draws in a process of its own, exactly as `fxloom render` does."""
+"""The render dialog. It has the options of `fxloom render`, and runs the same job in a process of its own."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QProgressBar, QWidget
 
 from fxloom._document import OUTPUT
-from fxloom._files.atomic import require_writable
-from fxloom._files.write import FORMATS, picture_format
+from fxloom._files.write import FORMATS
+from fxloom._files.write_animation import ANIMATION_FORMATS
 from fxloom._problems import FxloomError, Problem
+from fxloom._render.job import Progress, RenderOptions, outline
 from fxloom_editor import choosing, parts, theme
 from fxloom_editor.inspector.field import ComboBox, Field
 from fxloom_editor.inspector.numbers import NumberField, VectorField
 from fxloom_editor.open_graph import OpenGraph
-from fxloom_editor.preview import jobs
+from fxloom_editor.preview import rendering
 from fxloom_editor.preview.live import LivePreview
 from fxloom_editor.preview.worker import Worker
 
-_SUFFIXES = {format.name: suffix for suffix, format in reversed(FORMATS.items())}
-_MOST_FRAMES = 1_000_000
+PICTURE, ANIMATION, SHEET, NUMBERED = KINDS = (
+    "One picture",
+    "An animation",
+    "A sprite sheet",
+    "Numbered pictures",
+)
+_ALPHAS = ("Straight, with colour bled outward", "Straight, as it is", "Premultiplied")
+_NUMBER = "_####"
 
 
 class RenderDialog(parts.Dialog):
     def __init__(self, parent: QWidget, graph: OpenGraph, live: LivePreview) -> None:
         super().__init__(parent, "Render")
         self.setModal(True)
-        self._graph, self._time, self._worker = graph, live.frame_time, Worker(self)
+        self._graph, self._take, self._worker = graph, live.playhead.take, Worker(parent)
         self._worker.start()
-        self._notices: dict[str, None] = {}
-        root, project = graph.project.root, graph.project
-        self._canvas = live.frame.canvas if live.frame else (1024, 1024)
-        self._count = max(round(min(root.canvas["duration"] * root.canvas["fps"], _MOST_FRAMES)), 1)
-
-        self.output = ComboBox(root.ids_of(OUTPUT))
+        self._cancelled = False
+        root, project, canvas = graph.project.root, graph.project, graph.project.root.canvas
+        self._canvas = list(live.frame.canvas if live.frame else (1024, 1024))
+        last = max(round(min(canvas["duration"] * canvas["fps"], 1e9)) - 1, 0)
+        self._values: dict[str, Any] = {}
+        self.fields: dict[str, Field] = {}
+        self.kind, self.output = ComboBox(KINDS), ComboBox(root.ids_of(OUTPUT))
+        self.format, self.bits, self.alpha = ComboBox(), ComboBox(), ComboBox(_ALPHAS)
+        self.input = ComboBox(["The take in the timeline", "None"])
         self.output.setCurrentText(root.default_output or "")
-        self.canvas, self.scale = VectorField("wh", 1, whole=True), NumberField(0.25, 4)
-        self.format, self.bits = ComboBox(sorted(_SUFFIXES)), ComboBox()
-        self.frames = ComboBox(
-            [f"This one, at {self._time:.2f} s", f"All {self._count:,}, as numbered files"]
-        )
         folder = Path.cwd() if project.untitled else project.path.parent
         self.path = QLineEdit(str(folder / f"{project.path.stem}.png"))
-        self.progress, self.status = QProgressBar(), parts.label(role="dim", wrap=True)
-        self.start = parts.button("Render", self._start, primary=True)
-        self.stop = parts.button("Close", self.reject)
-        self.start.setDefault(True)
-
-        self._settings = QWidget()
-        form = QFormLayout(self._settings, horizontalSpacing=14)
-        form.setContentsMargins(0, 0, 0, 0)
         place = parts.box(
             parts.row(self.path, parts.tool("folder-open-outline", "Choose a file", self._browse))
         )
-        names = "Output", "Canvas", "Scale", "Frames", "Format", "Depth", "File"
-        widgets = self.output, self.canvas, self.scale, self.frames, self.format, self.bits, place
-        for name, widget in zip(names, widgets, strict=True):
-            form.addRow(name, widget)
+        moving = ANIMATION, SHEET, NUMBERED
+        self._rows: list[tuple[str, QWidget, tuple[str, ...]]] = [
+            ("Make", self.kind, KINDS),
+            ("Output", self.output, KINDS),
+            ("Canvas", self._field("size", VectorField("wh", 1, whole=True), self._canvas), KINDS),
+            ("Scale", self._field("scale", NumberField(0.25, 4), 1), KINDS),
+            ("Time, seconds", self._field("time", NumberField(0), graph.time), (PICTURE,)),
+            (
+                "Frames",
+                self._field("frames", VectorField(("first", "last"), 0, whole=True), [0, last]),
+                moving,
+            ),
+            ("Frames a second", self._field("fps", NumberField(1, 120), canvas["fps"]), moving),
+            ("Preroll, seconds", self._field("preroll", NumberField(0, 10), 0), moving),
+            (
+                "Loop blend, frames",
+                self._field("loop_blend", NumberField(0, last + 1, whole=True), 0),
+                moving,
+            ),
+            ("Columns", self._field("sheet", NumberField(1, 32, whole=True), 8), (SHEET,)),
+            ("Gutter, pixels", self._field("gutter", NumberField(0, 16, whole=True), 0), (SHEET,)),
+            ("Alpha", self.alpha, (SHEET,)),
+            ("Input", self.input, KINDS if self._take else ()),
+            ("Format", self.format, KINDS),
+            ("Depth", self.bits, KINDS),
+            ("File", place, KINDS),
+        ]
+        self._settings = QWidget()
+        self._form = QFormLayout(self._settings, horizontalSpacing=14)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        for name, widget, _ in self._rows:
+            self._form.addRow(name, widget)
+        self._settings.setFixedWidth(480)
+        self.progress, self.status = QProgressBar(), parts.label(role="dim", wrap=True)
+        self.status.setFixedWidth(480)
+        self.start, self.stop = (
+            parts.button("Render", self._start, primary=True),
+            parts.button("Close", self.reject),
+        )
+        self.start.setDefault(True)
         buttons = parts.row(None, self.stop, self.start, spacing=6)
         self.setLayout(
-            parts.column(self._settings, self.progress, self.status, None, buttons, margin=14, spacing=10)
+            layout := parts.column(self._settings, self.progress, self.status, buttons, margin=14, spacing=10)
         )
-        self.resize(500, 380)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
 
-        for field, value in ((self.canvas, list(self._canvas)), (self.scale, 1)):
-            field.show_value(value)
-            field.edited.connect(partial(self._set, field))
+        self.kind.currentTextChanged.connect(self._take_kind)
         self.format.textActivated.connect(self._take_format)
         self.path.textChanged.connect(self._follow_path)
-        self._follow_path()
         self._show_running(False)
-        self._describe()
+        self._take_kind()
 
-    def _set(self, field: Field, value: object, _: object) -> None:
+    def _field(self, key: str, field: Field, value: Any) -> Field:
+        self._values[key], self.fields[key] = value, field
         field.show_value(value)
+        field.edited.connect(partial(self._set, key))
+        return field
+
+    def _set(self, key: str, value: Any, _: object = None) -> None:
+        if key == "fps" and value > 0:  # The same stretch of time, in other frames.
+            (first, last), ratio = self._values["frames"], value / self._values["fps"]
+            self._set("frames", [round(first * ratio), max(round((last + 1) * ratio) - 1, 0)])
+        if key != "fps" or value > 0:
+            self._values[key] = value
+        self.fields[key].show_value(self._values[key])
         self._describe()
 
-    def _size(self) -> tuple[int, int]:
-        width, height = (max(round(number.value or 1), 1) for number in self.canvas.numbers)
-        return width, height
-
-    def _describe(self) -> None:
-        margin = 2 * self._graph.project.root.canvas["padding"]
-        sides = (max(round((side + margin) * (self.scale.value or 0)), 1) for side in self._size())
-        self._say("{:,}×{:,} pixels".format(*sides))
-
-    def _say(self, text: str, error: bool = False) -> None:
-        self.status.setText(text)
-        self.status.setStyleSheet(f"color: {theme.ERROR}" if error else "")
+    def _formats(self) -> dict[str, Any]:
+        return dict(ANIMATION_FORMATS if self.kind.currentText() == ANIMATION else FORMATS)
 
     def _target(self) -> Path:
-        return Path(os.path.expanduser(self.path.text().strip() or "picture")).absolute()  # noqa: PTH111  It never raises.
+        text = os.path.expanduser(self.path.text().strip() or "picture")  # noqa: PTH111  It never raises.
+        return Path(text).absolute()
+
+    def _take_kind(self) -> None:
+        kind, formats, path = self.kind.currentText(), self._formats(), self._target()
+        for _, widget, kinds in self._rows:
+            self._form.setRowVisible(widget, kind in kinds)
+        self.format.clear()
+        self.format.addItems(list(dict.fromkeys(format.name for format in formats.values())))
+        suffix = path.suffix if path.suffix.lower() in formats else next(iter(formats))
+        stem = path.stem.removesuffix(_NUMBER) + _NUMBER * (kind == NUMBERED)
+        self.path.setText(str(path.parent / f"{stem}{suffix}"))
+        self._follow_path()
 
     def _take_format(self, name: str) -> None:
-        path = self._target()
-        self.path.setText(str(path.parent / f"{path.stem}{_SUFFIXES[name]}"))
+        suffix = next(suffix for suffix, format in self._formats().items() if format.name == name)
+        self.path.setText(str(self._target().parent / f"{self._target().stem}{suffix}"))
 
     def _follow_path(self) -> None:
-        if format := FORMATS.get(self._target().suffix.lower()):
+        suffix = self._target().suffix.lower()
+        if format := self._formats().get(suffix):
             chosen, depths = self.bits.currentText(), [f"{depth} bits" for depth in format.depths]
             self.format.setCurrentText(format.name)
             self.bits.clear()
             self.bits.addItems(["As deep as the pictures read"] * (len(depths) > 1) + (depths or ["Float"]))
             self.bits.setCurrentText(chosen)
+        elif suffix in FORMATS | ANIMATION_FORMATS:
+            self.kind.setCurrentText(PICTURE if suffix in FORMATS else ANIMATION)
+        self._describe()
 
     def _browse(self) -> None:
-        kind = f"{self.format.currentText()} (*{_SUFFIXES[self.format.currentText()]})"
+        kind = f"{self.format.currentText()} (*{self._target().suffix})"
         if path := choosing.file_to_save(self, "Render to", self._target(), kind, confirm=False):
             self.path.setText(str(path))
+
+    def options(self) -> RenderOptions:
+        values, kind, bits = self._values, self.kind.currentText(), self.bits.currentText().partition(" ")[0]
+        size = None if values["size"] == self._canvas else (values["size"][0], values["size"][1])
+        depth = int(bits) if bits.isdigit() else None
+        options = RenderOptions(self._target(), self.output.currentText(), size, values["scale"], depth)
+        if not self.input.currentIndex():
+            options = replace(options, take=self._take)
+        if kind == PICTURE:
+            return replace(options, time=values["time"])
+        options = replace(
+            options,
+            frames=tuple(values["frames"]),
+            **{k: values[k] for k in ("fps", "preroll", "loop_blend")},
+        )
+        if kind == SHEET:
+            alpha = self.alpha.currentIndex()
+            return replace(
+                options,
+                sheet=values["sheet"],
+                gutter=values["gutter"],
+                bleed=alpha != 1,
+                premultiply=alpha == 2,
+            )
+        return options
+
+    def _describe(self) -> None:
+        margin, (first, last) = 2 * self._graph.project.root.canvas["padding"], self._values["frames"]
+        sides = (
+            max(round(min((side + margin) * self._values["scale"], 1e12)), 1) for side in self._values["size"]
+        )
+        count = "" if self.kind.currentText() == PICTURE else f"{max(last - first + 1, 0):,} frames of "
+        self._say(
+            count + "{:,}×{:,} pixels".format(*sides)
+            if self.output.count()
+            else "The graph has no output yet."
+        )
+
+    def _say(self, text: str, error: bool = False) -> None:
+        self.status.setText(text)
+        self.status.setStyleSheet(f"color: {theme.ERROR}" if error else "")
 
     def _show_running(self, running: bool) -> None:
         self.progress.setVisible(running)
@@ -116,58 +206,43 @@ class RenderDialog(parts.Dialog):
         self.stop.setText("Cancel" if running else "Close")
 
     def _start(self) -> None:
-        path, fps = self._target(), self._graph.project.root.canvas["fps"]
-        frames = [(self._time, path)]
-        if self.frames.currentIndex():
-            frames = [
-                (n / fps, path.with_name(f"{path.stem}_{n:04d}{path.suffix}")) for n in range(self._count)
-            ]
+        options = self.options()
         try:
-            depths = picture_format(path).depths
-            require_writable(frames[0][1])
-            if not (self.scale.value or 0) > 0:
-                raise FxloomError("the scale must be above 0")
+            files = outline(self._graph.project.root, options).files
         except FxloomError as error:
             self._say(str(error), error=True)
             return
-        taken = next((each for _, each in frames if each.exists()), None)
+        taken = next((each for each in files[:10_000] if each.exists()), None)
         if taken and parts.ask(self, f"{taken.name} already exists.", "", ("Replace", "Cancel")) == "Cancel":
             return
-        depths = tuple(d for d in depths if self.bits.currentText() == f"{d} bits") or depths
-        size = None if self._size() == self._canvas else self._size()
-        order = jobs.Order(
-            self._graph.snapshot(), self.output.currentText(), size, self.scale.value or 1, depths
-        )
-        self._notices.clear()
-        self.progress.setRange(0, len(frames) if len(frames) > 1 else 0)
+        self._cancelled = False
+        self.progress.setRange(0, 0)
         self._show_running(True)
-        self._next(order, frames, 0, [])
+        self._say("Rendering…")
+        self._worker.call(partial(rendering.begin, self._graph.snapshot(), options), self._next)
 
-    def _next(
-        self, order: jobs.Order, frames: list[tuple[float, Path]], done: int, reply: list[Problem] | Problem
-    ) -> None:
-        self.progress.setValue(done)
-        if isinstance(reply, Problem):
-            self._show_running(False)
-            self._say(str(reply), error=True)
+    def _next(self, reply: Progress | Problem | None) -> None:
+        if isinstance(reply, Progress) and not reply.result:
+            self.progress.setRange(0, reply.total if reply.total > 1 else 0)
+            self.progress.setValue(reply.done)
+            self._worker.call(rendering.cancel if self._cancelled else rendering.carry_on, self._next)
             return
-        self._notices.update(dict.fromkeys(notice.message for notice in reply))
-        if done < len(frames):
-            self._say(f"Rendering {frames[done][1].name}")
-            self._worker.call(
-                partial(jobs.render, order, *frames[done]), partial(self._next, order, frames, done + 1)
+        self._show_running(False)
+        if isinstance(reply, Progress) and (result := reply.result):
+            wrote = f"Wrote {result.files[0]}" + f" and {len(result.files) - 1:,} more" * (
+                len(result.files) > 1
             )
+            self._say("\n".join([wrote, *(notice.message for notice in result.notices[:3])]))
         else:
-            self._show_running(False)
-            wrote = f"Wrote {frames[0][1]}" + f" and {done - 1:,} more" * (done > 1)
-            self._say("\n".join([wrote, *list(self._notices)[:3]]))
+            self._say(
+                str(reply or "Cancelled. The files that were there are as they were."), error=bool(reply)
+            )
 
     def done(self, result: int) -> None:
-        """While rendering, Escape and the button only cancel."""
-        if self._worker.busy:
-            self._worker.stop()
-            self._show_running(False)
-            self._say(f"Cancelled. {max(self.progress.value(), 0):,} frames were written, each whole.")
+        """While rendering, Escape and the button only cancel. A second press does not wait for that."""
+        if self._worker.busy and not self._cancelled:
+            self._cancelled = True
+            self._say("Cancelling…")
         else:
-            self._worker.close()
+            self._worker.stop()
             super().done(result)

@@ -22,6 +22,10 @@ _TYPES = {
     "image": "#edc75a",
     "gradient": "#f0915a",
     "curve": "#b5d168",
+    "mesh2d": "#4fa8e8",
+    "light2d": "#ffe9a8",
+    "caster2d": "#9b86b8",
+    "emitter2d": "#c9705f",
     **dict.fromkeys(("number", "field", "feedback", "any"), "#e4e7ee"),
 }
 _CATEGORIES = {
@@ -39,6 +43,10 @@ _CATEGORIES = {
     "Filter": "#64468f",
     "Stylize": "#86407a",
     "Flow": "#4a5163",
+    "Time": "#7a4a63",
+    "Mesh": "#2f6f8f",
+    "Light": "#8a7430",
+    "Particles": "#94482f",
     "Groups": "#2f6b4a",
     "Unknown": "#5a3236",
 }
@@ -151,7 +159,7 @@ def icon(name: str, color: str = DIM) -> QIcon:
 
 
 def type_color(type: str) -> str:
-    return _TYPES.get(type, "#7fa39a")
+    return _TYPES.get(type, "#e8836b")
 
 
 def category_color(category: str) -> str:

@@ -8,13 +8,10 @@ from PySide6.QtGui import QColor
 
 from fxloom import _literals
 from fxloom._document import brief, is_number
+from fxloom._editing.keys import hex_of, is_keyed
 from fxloom._ports import OPEN_TYPES, Port
 from fxloom._problems import FxloomError
 from fxloom._saving import PATH_TYPES
-
-
-def is_animated(value: Any) -> bool:
-    return isinstance(value, dict) and "keys" in value
 
 
 def type_of(port: Port, value: Any) -> str:
@@ -34,7 +31,7 @@ def short_text(port: Port, value: Any) -> str:
     """A value in a few letters, for a node's face."""
     if value is None or port.type in ("gradient", "curve"):
         return ""
-    if is_animated(value):
+    if is_keyed(value):
         return "animated"
     if isinstance(value, bool):
         return "on" if value else "off"
@@ -49,11 +46,9 @@ def short_text(port: Port, value: Any) -> str:
 def to_qt(value: Any) -> QColor | None:
     """A colour literal, clamped to what a screen shows."""
     try:
-        *linear, alpha = (min(max(x, 0), 1) for x in _literals.parse_field(value, "color")._data)
+        return QColor(*bytes.fromhex(hex_of(_literals.parse_field(value, "color")._data)[1:]))
     except FxloomError:
         return None
-    red, green, blue = (12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055 for x in linear)
-    return QColor(*(round(255 * x) for x in (red, green, blue, alpha)))
 
 
 def from_qt(color: QColor) -> str:

@@ -1,5 +1,6 @@
 """The window: the start page, or the panels round one open graph."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ from fxloom_editor.preview.live import LivePreview
 from fxloom_editor.problems import Problems
 from fxloom_editor.render_dialog import RenderDialog
 from fxloom_editor.start_page import StartPage
+from fxloom_editor.timeline.panel import Timeline
 from fxloom_editor.viewport.panel import Viewport
 from fxloom_editor.watching import Watcher
 
@@ -51,10 +53,13 @@ class Window(QMainWindow):
         self.parameters = Parameters(graph, self.viewport.picture.pick)
         self.library, self.problems = NodeLibrary(), Problems(graph)
         self.canvas.banners.addWidget(self.problems.banner)
+        self.timeline = Timeline(graph, self.live)
+        self.files.guards.append(self.timeline.may_drop_take)
         self.desk = Desk()
         self.desk.add("Library", self.library)
         self.desk.add("Canvas", self.canvas, self.canvas.title_bar)
         self.desk.add("Viewport", self.viewport, self.viewport.title_bar)
+        self.desk.add("Timeline", self.timeline, self.timeline.title_bar)
         self.desk.add("Inspector", self.inspector)
         self.desk.add("Parameters", self.parameters)
         self.desk.add("Problems", self.problems)
@@ -89,6 +94,7 @@ class Window(QMainWindow):
         self.canvas.view.menu_wanted.connect(self._pop_up_menu)
         self.canvas.view.inspect_wanted.connect(self.rename)
         self.viewport.passes_wanted.connect(self.open_passes_dialog)
+        self.timeline.height_wanted.connect(partial(self.desk.give_height, "Timeline"))
         self.library.chosen.connect(self._add)
         self.problems.wanted.connect(self.canvas.reveal)
         self.problems.count.clicked.connect(lambda: self.desk.raise_panel("Problems"))
@@ -102,6 +108,7 @@ class Window(QMainWindow):
 
     def open_render_dialog(self) -> None:
         files.finish_typing()
+        self.live.playhead.play(False)
         RenderDialog(self, self.graph, self.live).show()
 
     def open_passes_dialog(self) -> None:

@@ -12,6 +12,7 @@ from driving import User, wait_until
 from fxloom import _gallery
 from fxloom._editing.slots import Slot
 from fxloom_editor import files, folders, recovery
+from fxloom_editor.menus import GESTURES
 from graphing import graph, node, wire, write
 
 GREY = graph({"size": [8, 8]}, image=node("output", value=0.2))
@@ -123,9 +124,9 @@ def test_a_missing_picture_offers_to_be_located_and_brings_its_neighbours(opened
             image=node("output", value=wire("a")),
         )
     )
-    wait_until(user.window.problems.locate.isVisible)
+    wait_until(user.window.problems.mend.isVisible)
     user.will_answer(tmp_path / "art/a.png")
-    user.click(user.window.problems.locate)
+    user.click(user.window.problems.mend)
     assert [user.nodes[id].inputs["file"] for id in "ab"] == ["art/a.png", "art/b.png"]
     wait_until(lambda: not user.graph.findings)
 
@@ -223,3 +224,18 @@ def test_the_autosave_of_a_running_editor_is_no_leftover(opened):
     user.graph.assign(VALUE, 1)
     wait_until(user.window.files.autosave.file.exists)
     assert recovery.leftovers() == []
+
+
+@pytest.mark.parametrize("display", [{}, {"QT_QPA_PLATFORM": "no-such-platform"}])
+def test_without_a_display_the_command_says_so(display):
+    rest = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_" not in name}
+    run = subprocess.run(
+        [sys.executable, "-m", "fxloom", "edit"], env=rest | display, capture_output=True, text=True
+    )
+    assert run.returncode == 2
+    assert "display" in run.stderr.splitlines()[-1]
+
+
+def test_the_manual_lists_every_key_and_gesture(window):
+    page = (Path(__file__).parents[2] / "docs/editor-keys.md").read_text()
+    assert all(f"| {what} | {how} |" in page for what, how in {**GESTURES, **window.menus.keys()}.items())

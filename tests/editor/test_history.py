@@ -101,7 +101,7 @@ def test_random_edits_undo_and_redo_to_the_same_bytes(user, tmp_path, seed):
 def test_grouping_renaming_promoting_and_duplicating_keep_the_picture(user, tmp_path, name):
     chance = random.Random(name)
     open_copy(user, name, tmp_path)
-    user.live.play(False)
+    user.live.playhead.play(False)
 
     def picture():
         return fxloom.load(tmp_path / "copy.json").render(time=0.4, scale=0.25).astype(int)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 import fxloom
 from driving import RIGHT, wait_until, within
 from fxloom import _gallery
-from fxloom._editing.curves import heights
+from fxloom._editing.evaluating import heights
 from fxloom._editing.project import Project
 from fxloom._editing.slots import Slot
 from fxloom_editor import catalog, commands
@@ -154,8 +154,8 @@ def test_typing_glsl_gives_the_node_ports_and_an_error_marks_its_line(inspecting
     assert user.picture()[0, 0, 0] == pytest.approx(128, abs=1)
     editor = user.field("it", "code").editor
     assert editor.hasFocus()
-    user.press("Return")
-    QTest.keyClicks(editor, "float g(float gain) { return missing; }")
+    user.press("Left", "Return")
+    QTest.keyClicks(editor, "return missing;")
     wait_until(lambda: [mark.cursor.blockNumber() for mark in editor.extraSelections()] == [1])
     assert user.live.frame.pixels[0, 0, 0] == pytest.approx(128, abs=1)
 

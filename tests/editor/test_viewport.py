@@ -120,8 +120,8 @@ def test_an_animated_graph_plays_and_pauses(opened):
     )
     wait_until(lambda: user.live.frame and 0 < user.live.frame.pixels[0, 0, 0] < 255)
     user.press("K")
-    assert not user.live.playing
-    assert user.picture()[0, 0, 0] == pytest.approx(255 * user.live.frame_time, abs=1)
+    assert not user.live.playhead.playing
+    assert user.picture()[0, 0, 0] == pytest.approx(255 * user.graph.time, abs=1)
 
 
 def test_the_last_good_picture_stays_while_the_graph_is_broken(opened):

@@ -72,6 +72,11 @@ class WireDrag:
         taken = self._taken.slot if self._taken else None
         if self._over and (pair := self._pair(self._over)):
             commands.connect(self._graph, *pair, taken)
+            if self.refusal == wiring.LOOP:
+                return {
+                    "Connect through a delay": partial(commands.connect_through_delay, self._graph, *pair),
+                    "Cancel": lambda: None,
+                }
         elif (id := self._board.node_at(point)) and id != self.anchor.node:
             return self._choices(id, taken)
         elif taken:

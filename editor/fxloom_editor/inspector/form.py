@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QGridLayout, QLayout, QMenu, QToolButton, QWidget
 
 from fxloom._document import GROUP, PARAMETER, brief, is_number
-from fxloom._editing import dyes
+from fxloom._editing import dyes, keys
 from fxloom._editing.slots import Slot, Source, is_wire, port_at, source_of, value_at
 from fxloom._editing.wiring import takes_wires
 from fxloom._ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, Port
@@ -25,7 +26,7 @@ from fxloom_editor.open_graph import OpenGraph
 Pick = Callable[[bool, Callable[[str], None]], None]
 """Starts the viewport's eyedropper; on the picture before the effect, if the first argument is true."""
 _KINDS = (*FIELD_TYPES, "image", "file", "gradient", "curve", "choice")
-_LABEL_WIDTH = 92
+_LABEL_WIDTH = 88
 
 
 class Shape(NamedTuple):
@@ -38,7 +39,7 @@ class Shape(NamedTuple):
     holder: Slot
     """Where the value is kept: on the parameter that the slot is wired from, if it is."""
     kind: str
-    """A type, or `wired`, `animated` or `automatic`."""
+    """A type, or `wired` or `automatic`."""
     source: Source | None
 
 
@@ -49,11 +50,9 @@ def shape_of(graph: OpenGraph, slot: Slot, label: str, help: str = "") -> Shape:
     if source and node and node.type == PARAMETER and not is_wire(node.inputs.get("value")):
         holder, help = Slot(source.node, "value"), help or str(node.inputs.get("help") or "")
     port, value = port_at(document, holder, library), value_at(document, holder, library)
-    kind = values.type_of(port, value)
+    kind = values.type_of(port, graph.value_now(holder) if keys.is_keyed(value) else value)
     if is_wire(value):
         kind = "wired"
-    elif values.is_animated(value):
-        kind = "animated"
     elif value is None and port.type in (*FIELD_TYPES, *OPEN_TYPES):
         kind = "automatic"
     elif document.nodes[holder.node].type == PARAMETER:
@@ -88,6 +87,8 @@ class Form(QWidget):
         self.fields: dict[Slot, Field] = {}
         self.menus: dict[Slot, QToolButton] = {}
         self.pins: dict[Slot, QToolButton] = {}
+        self.keys: dict[Slot, QToolButton] = {}
+        self._animated: set[Slot] = set()
         self._holders: dict[Slot, Slot] = {}
         self._dyes = dyes.all_dyes(graph.document, graph.library)
         self._grid = QGridLayout(self)
@@ -96,6 +97,7 @@ class Form(QWidget):
         self._grid.setVerticalSpacing(4)
         self._grid.setColumnMinimumWidth(0, _LABEL_WIDTH)
         self._grid.setColumnStretch(1, 1)
+        graph.ticked.connect(self._follow_time)
 
     def add(self, label: str, content: QWidget | QLayout, end: QWidget | None = None, help: str = "") -> None:
         line, name = self._grid.rowCount(), parts.ElidedLabel(label)
@@ -116,21 +118,28 @@ class Form(QWidget):
             content.setStretch(0, 1)
         promoted = shape.holder != shape.slot
         help = f"Set by the parameter {shape.holder.node}. {shape.help}" if promoted else shape.help
-        self.add(shape.label, content, self.menu_button(shape), help)
+        end = parts.row(None, self.menu_button(shape), spacing=0)
+        if shape.slot in self.fields and keys.can_be_keyed(shape.port):
+            key = self.keys[shape.slot] = parts.tool(
+                "", "Set or remove a keyframe here", partial(self.graph.toggle_key, shape.holder)
+            )
+            key.setIconSize(QSize(11, 16))
+            end.insertWidget(1, key)
+        self.add(shape.label, content, parts.box(end), help)
 
     def editor(self, shape: Shape) -> QWidget:
         if shape.kind == "wired" and (source := shape.source):
             return parts.ElidedLabel(f"← {source.node}" + f".{source.port}" * (source.port != "out"), "dim")
-        if shape.kind in ("animated", "automatic"):
-            return parts.ElidedLabel("keyframes" if shape.kind == "animated" else "automatic", "dim")
+        if shape.kind == "automatic":
+            return parts.ElidedLabel("automatic", "dim")
         field = self.fields[shape.slot] = self._field(shape)
         self._holders[shape.slot] = shape.holder
-        field.edited.connect(partial(self._assign, shape.holder))
+        field.edited.connect(partial(self._set, shape.holder))
         return field
 
-    def _assign(self, slot: Slot, value: Any, gesture: object = None) -> None:
+    def _set(self, slot: Slot, value: Any, gesture: object) -> None:
         if self.isVisible() and slot.node in self.graph.document.nodes:  # Not once the page is replaced.
-            self.graph.assign(slot, value, gesture)
+            self.graph.set_now(slot, value, gesture)
             if self.isVisible():  # A value that was refused goes back.
                 self.show_values()
 
@@ -168,7 +177,7 @@ class Form(QWidget):
         if dye is None:
             return None
         pin = self.pins[dye.weights] = parts.tool(
-            "pin", "Solve again", partial(self._assign, dye.weights, dyes.AUTO)
+            "pin", "Solve again", partial(self.graph.assign, dye.weights, dyes.AUTO)
         )
         return pin
 
@@ -176,6 +185,7 @@ class Form(QWidget):
         button = parts.tool("dots-vertical" if shape.holder == shape.slot else "link-variant", "More")
         menu = parts.with_menu(button).menu()
         menu.aboutToShow.connect(partial(self._fill, menu, shape))
+        button.setIconSize(QSize(13, 16))
         self.menus[shape.slot] = button
         return button
 
@@ -184,33 +194,57 @@ class Form(QWidget):
         document, port = graph.document, port_at(graph.document, slot, graph.library)
         menu.clear()
         if source:
-            menu.addAction("Disconnect", partial(self._assign, slot, None))
+            menu.addAction("Disconnect", partial(self.graph.assign, slot, None))
             if source.node in document.nodes:
                 menu.addAction(parts.caption(f"Select {source.node}"), partial(graph.select, [source.node]))
         else:
-            menu.addAction("Reset to default", partial(self._assign, slot, None))
+            menu.addAction("Reset to default", partial(self.graph.assign, slot, None))
             if takes_wires(document, slot.node, port) and document.nodes[slot.node].type != PARAMETER:
                 menu.addAction("Promote to parameter", partial(commands.promote, graph, slot))
-            if shape.kind in ("automatic", "animated"):
-                menu.addAction("Give it a value", partial(self._assign, slot, DEFAULTS.get(port.type, 0)))
+            if shape.kind == "automatic":
+                menu.addAction(
+                    "Give it a value", partial(self.graph.assign, slot, DEFAULTS.get(port.type, 0))
+                )
+        if shape.holder in self._animated:
+            menu.addAction(
+                "Remove the keyframes", partial(graph.assign, shape.holder, graph.value_now(shape.holder))
+            )
         if document.nodes[slot.node].type == PARAMETER and slot.node not in graph.selection.nodes:
             menu.addAction("Select on the canvas", partial(graph.select, [slot.node]))
         if slot.item is not None:
             items = value_at(document, slot._replace(item=None), graph.library)
             rest = [each for at, each in enumerate(items) if at != slot.item]
-            menu.addAction("Remove from the list", partial(self._assign, slot._replace(item=None), rest))
+            menu.addAction("Remove from the list", partial(self.graph.assign, slot._replace(item=None), rest))
         if port.type in OPEN_TYPES and not source:
             menu.addSeparator()
             for kind in ("float", "vec2", "vec3", "vec4", "color"):
-                menu.addAction(f"Make it a {kind}", partial(self._assign, slot, DEFAULTS[kind])).setEnabled(
-                    kind != shape.kind
+                menu.addAction(
+                    f"Make it a {kind}", partial(self.graph.assign, slot, DEFAULTS[kind])
+                ).setEnabled(kind != shape.kind)
+
+    def _follow_time(self) -> None:
+        if self.isVisible() and not self.visibleRegion().isEmpty():
+            for slot in (slot for slot, holder in self._holders.items() if holder in self._animated):
+                self._show_value(slot)
+
+    def _show_value(self, slot: Slot) -> None:
+        graph, holder = self.graph, self._holders[slot]
+        if holder.node in graph.document.nodes:
+            self.fields[slot].show_value(graph.value_now(holder))
+            if button := self.keys.get(slot):
+                animated = holder in self._animated
+                here = animated and keys.key_at(value_at(graph.document, holder, graph.library), graph.time)
+                button.setIcon(
+                    theme.icon(
+                        "rhombus" if here else "rhombus-outline", theme.NOTICE if animated else theme.FAINT
+                    )
                 )
 
     def show_values(self) -> None:
         document, library = self.graph.document, self.graph.library
-        for slot, field in self.fields.items():
-            if (holder := self._holders[slot]).node in document.nodes:
-                field.show_value(value_at(document, holder, library))
+        self._animated = {slot for slot, _ in keys.keyed_slots(document)}
+        for slot in self.fields:
+            self._show_value(slot)
         for weights, pin in self.pins.items():
             choice = value_at(document, weights, library)
             pinned = choice not in (dyes.AUTO, 0) and not is_wire(choice)

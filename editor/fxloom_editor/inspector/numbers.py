@@ -1,6 +1,7 @@
 """Sliders that scrub and take typed values."""
 
 import math
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -138,7 +139,7 @@ class _Entry(QLineEdit):
 
 class VectorField(Field):
     def __init__(
-        self, names: str, low: float | None = None, high: float | None = None, whole: bool = False
+        self, names: Sequence[str], low: float | None = None, high: float | None = None, whole: bool = False
     ) -> None:
         super().__init__()
         self.numbers = [NumberField(low, high, whole, name) for name in names]

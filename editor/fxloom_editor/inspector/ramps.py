@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QLinearGradient, QMouseEvent, QPainter, QPaintEvent, QPen
 
 from fxloom import _literals
-from fxloom._editing.curves import heights
+from fxloom._editing.evaluating import heights
 from fxloom._ports import DEFAULTS, Port
 from fxloom._problems import FxloomError
 from fxloom_editor import parts, theme, values

@@ -39,7 +39,7 @@ class Background(QObject):
         graph.entered.connect(self._drawn.clear)
         graph.loaded.connect(self._checked.clear)
         live.drawn.connect(self._publish)
-        live.ticked.connect(self._ticked)
+        graph.ticked.connect(self._ticked)
 
     @property
     def settled(self) -> bool:
@@ -74,7 +74,7 @@ class Background(QObject):
     def _next(self) -> None:
         if self.worker.busy:
             return
-        now, snapshot, time = self._now(), self.graph.snapshot(), self.live.frame_time
+        now, snapshot, time = self._now(), self.graph.snapshot(), self.graph.time
         if self._errands:
             self._call(*self._errands.pop(next(iter(self._errands))))
         elif self._pause.isActive():
@@ -85,7 +85,9 @@ class Background(QObject):
             # While playing, all are stale again at once, so the longest unseen goes first.
             waiting = {source: age for age, source in enumerate(self._drawn)}
             source = min(stale, key=lambda each: waiting.get(each, -1))
-            job = partial(jobs.thumbnail, snapshot, Target(now[1], source), time, _THUMBNAIL_SIDE)
+            job = partial(
+                jobs.thumbnail, snapshot, Target(now[1], source), self.live.moment(), _THUMBNAIL_SIDE
+            )
             self._call(job, partial(self._receive_thumbnail, source, (*now, time)))
 
     def _call(self, job: Callable[[], T], then: Callable[[T | Problem], None]) -> None:
@@ -104,8 +106,9 @@ class Background(QObject):
     def _receive_thumbnail(self, source: Source, of: tuple[int, Trail, float], reply: Any) -> None:
         if of[1] == self.graph.trail:
             again = self._drawn.pop(source, (None,))[0] == of[0]
-            self._drawn[source] = of
-            self.thumbnail_drawn.emit(source.node, None if isinstance(reply, Problem) else reply)
+            pixels, time = (None, of[2]) if isinstance(reply, Problem) else reply
+            self._drawn[source] = *of[:2], time
+            self.thumbnail_drawn.emit(source.node, pixels)
             if again and self.live.moving:  # Leave most of the machine to the viewport.
                 self._pause.start()
 

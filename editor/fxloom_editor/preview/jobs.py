@@ -1,6 +1,5 @@
 """What the worker processes do. Nothing here imports Qt."""
 
-import threading
 import time as clock
 from functools import cache
 from pathlib import Path
@@ -14,16 +13,16 @@ from fxloom._editing.analysis import Finding, Trail, flat_source, is_animated, l
 from fxloom._editing.project import Documents, OpenLibrary
 from fxloom._editing.slots import Source
 from fxloom._editing.wiring import Types
-from fxloom._files.write import write_picture
 from fxloom._gl import shared_device
-from fxloom._problems import FxloomError, Problem
+from fxloom._problems import FxloomError
 from fxloom._registry import load_plugins
 from fxloom._render.check import check
-from fxloom._render.overrides import with_size
 from fxloom._render.stage import Renderer, Shot, Stage
 from fxloom._render.survey import passes_of
+from fxloom._take import Take
 
-WRITING = threading.Lock()
+_SLICE = 0.3
+"""Seconds of stepping after which a long seek reports, and can be abandoned."""
 _SECONDS_A_PIXEL = 25e-9
 """What a pass is taken to cost until a draw has been timed: about that of a simple one on software GL."""
 
@@ -41,13 +40,32 @@ class Target(NamedTuple):
     source: Source
 
 
+class Moment(NamedTuple):
+    time: float
+    take: Take
+    carry_on: bool
+    """Whether state goes on from where it is after an edit, as in play. A seek makes it exact."""
+
+
+class Seeking(NamedTuple):
+    """A frame that needs more steps than one call takes."""
+
+    reached: float
+
+
 class Frame(NamedTuple):
     pixels: NDArray[np.uint8]
     size: tuple[int, int]
     """At full resolution, with the padding."""
     canvas: tuple[int, int]
+    scale: float
     type: str
     animated: bool
+    has_state: bool
+    controls: frozenset[str]
+    """The keys and buttons that it reads. The pointer counts as `mouse_left`."""
+    stepping: float
+    """Seconds that its state took to get here."""
     cost: float | None
     """Seconds that this would take at full resolution. None if nothing had to be drawn."""
     compiled: int
@@ -90,25 +108,31 @@ def warm_up() -> None:
     load_plugins()
 
 
-def draw(snapshot: Snapshot, target: Target | None, time: float, scale: float) -> Frame:
-    stage, device = _stage(snapshot), shared_device()
-    shot = _shot(stage, target, scale)
-    before, start = device.describe(), clock.perf_counter()
-    pixels, finite = shot.draw(time)
-    seconds, after = clock.perf_counter() - start, device.describe()
+def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float) -> Frame | Seeking:
+    stage, device, (time, take, carry_on) = _stage(snapshot), shared_device(), moment
+    shot, started = _shot(stage, target, scale).with_take(take), clock.perf_counter()
+    if (reached := shot.advance(time, _SLICE, carry_on)) != time:
+        return Seeking(reached)
+    before, stepped = device.describe(), clock.perf_counter()
+    pixels, finite = shot.draw(time, carry_on)
+    seconds, after = clock.perf_counter() - stepped, device.describe()
     compiled, size = after["programs_compiled"] - before["programs_compiled"], _full_size(stage)
     if compiled:
         seconds = min(seconds, _SECONDS_A_PIXEL * sum(np.prod(each["size"]) for each in passes_of(shot)))
     cost = float(seconds * np.prod(size) / np.prod(shot.size))
     return Frame(
-        np.ascontiguousarray(pixels),
-        size,
-        stage.canvas_size,
-        shot.compiled.type,
-        is_animated(shot),
-        cost if after["passes_run"] > before["passes_run"] else None,
-        compiled,
-        [] if finite else locate([shot.blame(time)], stage.graph),
+        pixels=np.ascontiguousarray(pixels),
+        size=size,
+        canvas=stage.canvas_size,
+        scale=scale,
+        type=shot.compiled.type,
+        animated=is_animated(shot),
+        has_state=shot.has_state,
+        controls=shot.keys | {"mouse_left"} if shot.reads_pointer else shot.keys,
+        stepping=(stepped - started) * shot.has_state,
+        cost=cost if after["passes_run"] > before["passes_run"] else None,
+        compiled=compiled,
+        findings=[] if finite else locate([shot.blame(time)], stage.graph),
     )
 
 
@@ -117,11 +141,14 @@ def analyse(snapshot: Snapshot, trail: Trail) -> tuple[Types, list[Finding]]:
     return wire_types(stage, trail), locate(check(stage.document, _renderer()), stage.graph)
 
 
-def thumbnail(snapshot: Snapshot, target: Target | None, time: float, side: int) -> NDArray[np.uint8]:
-    """A picture at most `side` pixels long."""
+def thumbnail(
+    snapshot: Snapshot, target: Target, moment: Moment, side: int
+) -> tuple[NDArray[np.uint8], float]:
+    """A picture at most `side` pixels long, and its time, which lags while its state catches up."""
     stage = _stage(snapshot)
-    shot = _shot(stage, target, min(1, side / max(_full_size(stage))))
-    return np.ascontiguousarray(shot.draw(time)[0])
+    shot = _shot(stage, target, min(1, side / max(_full_size(stage)))).with_take(moment.take)
+    time = shot.advance(moment.time, _SLICE / 3, carry_on=True)
+    return np.ascontiguousarray(shot.draw(time, carry_on=True)[0]), time
 
 
 def cover(path: Path) -> NDArray[np.uint8]:
@@ -131,9 +158,11 @@ def cover(path: Path) -> NDArray[np.uint8]:
     return np.ascontiguousarray(shot.draw(stage.document.canvas["duration"] / 3)[0])
 
 
-def probe(snapshot: Snapshot, target: Target | None, time: float, x: int, y: int) -> list[float]:
+def probe(snapshot: Snapshot, target: Target | None, moment: Moment, x: int, y: int) -> list[float]:
     """A pixel's linear values, before any encoding or clamping."""
-    pixels, _ = _shot(_stage(snapshot), target, depths=()).draw(time)
+    pixels, _ = (
+        _shot(_stage(snapshot), target, depths=()).with_take(moment.take).draw(moment.time, carry_on=True)
+    )
     return [float(value) for value in pixels[min(y, len(pixels) - 1), min(x, pixels.shape[1] - 1)]]
 
 
@@ -147,32 +176,3 @@ def passes(snapshot: Snapshot, target: Target | None) -> list[dict[str, Any]]:
     with shared_device().timing() as times:
         shot.draw(1 / stage.document.canvas["step_rate"])
     return passes_of(shot, True, times)
-
-
-class Order(NamedTuple):
-    """What the render dialog asks for."""
-
-    snapshot: Snapshot
-    output: str
-    size: tuple[int, int] | None
-    scale: float
-    depths: tuple[int, ...]
-
-
-_ordered: dict[tuple[Any, ...], Shot] = {}
-
-
-def render(order: Order, time: float, path: Path) -> list[Problem]:
-    """Write one frame as `fxloom render` would, and give the notices."""
-    if (key := (order.snapshot.serial, *order[1:])) not in _ordered:
-        _ordered.clear()
-        renderer = Renderer()
-        renderer.library = OpenLibrary(order.snapshot.documents)
-        stage = renderer.stage(with_size(order.snapshot.documents[order.snapshot.root], order.size))
-        _ordered[key] = stage.shot(stage.output(order.output), scale=order.scale, depths=order.depths)
-    shot = _ordered[key]
-    pixels, finite = shot.draw(time)
-    with WRITING:
-        losses = write_picture(path, pixels, color=shot.compiled.type == "color")
-    notices = [*shot.notices, *(Problem(text, severity="notice") for text in losses)]
-    return notices if finite else [*notices, shot.blame(time)]

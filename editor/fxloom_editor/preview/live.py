@@ -1,102 +1,84 @@
-"""Keeping the viewport's picture up to date: playing, and trading resolution for speed while it changes."""
+"""Keeping the viewport's picture up to date, and trading resolution for speed while it changes."""
 
 import math
-import time as clock
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from fxloom._problems import Problem
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.preview import jobs
-from fxloom_editor.preview.jobs import Frame, Target
+from fxloom_editor.preview.jobs import Frame, Moment, Seeking, Target
 from fxloom_editor.preview.worker import Worker
+from fxloom_editor.timeline.playhead import Playhead
 
 _BUDGET = 0.03
 """Seconds that a picture may take while it is changing."""
 _LEAST_SCALE = 0.125
 _REST_MS = 220
-_LONGEST_STEP = 0.25
+_LONGEST_TICK = 0.25
 """Play slows down sooner than jump by more seconds than this."""
 
 
 class _Wish(NamedTuple):
+    """All that decides a picture."""
+
     serial: int
     target: Target | None
     time: float
-    scale: float
+    seeks: int
 
 
 class LivePreview(QObject):
     drawn = Signal()
-    """`frame`, `before` or `problem` has changed."""
-    ticked = Signal()
-    """`time` or `playing` has changed."""
+    """`frame`, `before`, `problem` or `reached` has changed."""
 
     def __init__(self, graph: OpenGraph) -> None:
         super().__init__(graph)
-        self.graph, self.worker = graph, Worker(self)
+        self.graph, self.worker, self.playhead = graph, Worker(self), Playhead(graph)
         self.frame: Frame | None = None
         """The last good picture."""
         self.before: Frame | None = None
         self.problem: Problem | None = None
-        self.time, self.playing = 0.0, True
+        self.reached: float | None = None
+        """How far a long seek has got, in seconds."""
+        self.cost = 0.0
+        """Seconds a frame, at full resolution."""
         self._compared: Target | None = None
         self._shown: _Wish | None = None
         self._shown_before: _Wish | None = None
         self._asked: _Wish | None = None
-        self._cost, self._patience, self._ticked_at = 0.0, 10.0, 0.0
-        self._small_is_ready = False
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._clock = QTimer(self, singleShot=True)
+        self._coarse = self._small_is_ready = False
+        self._patience, self._longest_tick = 10.0, _LONGEST_TICK
+        self._rest, self._soon = (
+            QTimer(self, singleShot=True, interval=_REST_MS),
+            QTimer(self, singleShot=True),
+        )
         self._watchdog = QTimer(self, interval=1000)
         for timer in (self._rest, self._soon):
             timer.timeout.connect(self._ask)
-        self._clock.timeout.connect(self._tick)
         self._watchdog.timeout.connect(self._give_up_if_stuck)
         self._watchdog.start()
         graph.loaded.connect(self._start_over)
-        graph.changed.connect(self._changed)
-        graph.previewed.connect(self._soon.start)
-        graph.selected.connect(self._soon.start)
+        for signal in (graph.changed, self.playhead.sought):
+            signal.connect(self._changed)
+        for signal in (graph.previewed, graph.selected, self.playhead.changed):
+            signal.connect(lambda: self._soon.start(0))
 
     @property
     def settled(self) -> bool:
         """Whether the picture on show is the graph's present one, at full resolution."""
-        return self._shown is not None and self._shown[:3] == self._wish(1)[:3] and not self._coarse
+        return self._shown == self._wish() and not self._coarse
 
     @property
     def moving(self) -> bool:
-        return self.playing and bool(self.frame and self.frame.animated) and not self.problem
+        alive = self.frame is not None and self.frame.animated and not self.problem
+        return alive and self.playhead.playing and self.reached is None
 
-    @property
-    def frame_time(self) -> float:
-        """The time of the frame that `time` falls in. Only frames that a render would hold are drawn."""
-        fps: float = self.graph.project.root.canvas["fps"]
-        return math.floor(self.time * fps + 1e-6) / fps
-
-    @property
-    def cost(self) -> float:
-        """Seconds a frame, at full resolution."""
-        return self._cost
-
-    @property
-    def _coarse(self) -> bool:
-        return self._shown is not None and self._shown.scale < 1 and not self.problem
-
-    def play(self, playing: bool) -> None:
-        self.playing, self._ticked_at = playing, clock.monotonic()
-        self.ticked.emit()
-        self._tick()
-
-    def seek(self, time: float) -> None:
-        self.time, self.playing = time, False
-        self.ticked.emit()
-        self._rest.start()
-        self._ask()
+    def moment(self, carry_on: bool = True) -> Moment:
+        return Moment(self.graph.time, self.playhead.take, carry_on)
 
     def compare_with(self, target: Target | None) -> None:
         """Also keep `before` up to date, with this picture."""
@@ -104,92 +86,106 @@ class LivePreview(QObject):
             self._compared, self.before, self._shown_before = target, None, None
             self._ask()
 
+    def borrow(self, job: Callable[[], Any], then: Callable[[Any], None]) -> None:
+        """Run a job that needs the viewport's own state, if nothing is being drawn."""
+
+        def receive(reply: Any) -> None:
+            then(reply)
+            self._ask()
+
+        if not self.worker.busy:
+            self.worker.call(job, receive)
+
     def close(self) -> None:
-        for timer in (self._rest, self._soon, self._clock, self._watchdog):
+        for timer in (self._rest, self._soon, self._watchdog):
             timer.stop()
         self.worker.close()
 
     def _start_over(self) -> None:
         if self.worker.busy_for > 0.5:
             self.worker.stop()
-        self.frame = self.before = self.problem = self._shown = self._asked = None
-        self.time, self.playing, self._cost = 0.0, True, 0.0
+        self.frame = self.before = self.problem = self.reached = self._shown = self._asked = None
+        self.cost, self._longest_tick = 0.0, _LONGEST_TICK
         self.drawn.emit()
-        self.ticked.emit()
 
     def _changed(self) -> None:
-        if self._shown and self._shown.serial != self.graph.serial:
+        if self._shown and self._shown != self._wish():
             self._rest.start()
         self._ask()
 
-    def _tick(self) -> None:
-        if self.moving:
-            canvas, now = self.graph.project.root.canvas, clock.monotonic()
-            self.time = (self.time + min(now - self._ticked_at, _LONGEST_STEP)) % canvas["duration"]
-            self._ticked_at = now
-            self.ticked.emit()
-        self._ask()
-
-    def _wish(self, scale: float) -> _Wish:
-        return _Wish(self.graph.serial, self.graph.shown, self.frame_time, scale)
+    def _wish(self) -> _Wish:
+        return _Wish(self.graph.serial, self.graph.shown, self.graph.time, self.playhead.seeks)
 
     def _small_scale(self) -> float:
         """Steps of √2 keep the sizes few, so that their textures are used again."""
-        if self._cost <= _BUDGET:
+        if self.cost <= _BUDGET:
             return 1
-        return max(math.sqrt(2) ** math.floor(math.log2(_BUDGET / self._cost)), _LEAST_SCALE)
+        return max(math.sqrt(2) ** math.floor(math.log2(_BUDGET / self.cost)), _LEAST_SCALE)
 
     def _ask(self) -> None:
         if self.worker.busy:
             return
-        changing = self.moving or self._rest.isActive()
-        wish = self._wish(self._small_scale() if changing else 1)
-        before = wish._replace(target=self._compared)
-        if not self._shown or self._shown[:3] != wish[:3] or (self._coarse and not changing):
-            self._send(wish, self._receive)
-        elif self._compared and not (self._shown_before and self._shown_before[:3] == before[:3]):
-            self._send(before._replace(scale=1), self._receive_before)
+        wish = self._wish()
+        if self._compared and self._shown == wish and self._shown_before != wish:
+            self._send(wish, self._compared, 1, self._receive_before)
+            return
+        if self.moving:
+            self.playhead.tick(self._longest_tick)
+        wish, changing = self._wish(), self.moving or self._rest.isActive()
+        if self._shown != wish or (self._coarse and not changing):
+            self._send(wish, wish.target, self._small_scale() if changing else 1, self._receive)
         elif self.moving:
-            self._clock.start(min(math.ceil(250 / self.graph.project.root.canvas["fps"]), 100))
+            self._soon.start(4)
         elif not self._small_is_ready and not self.problem and self._small_scale() < 1:
             # A reduced picture has shaders of its own. With those ready, a drag compiles nothing.
             self._small_is_ready = True
-            self._send(wish._replace(scale=self._small_scale()), lambda wish, reply: None)
+            self._send(wish, wish.target, self._small_scale(), lambda wish, reply: None)
 
-    def _send(self, wish: _Wish, receive: Callable[[_Wish, Frame | Problem], None]) -> None:
-        def then(reply: Frame | Problem) -> None:
+    def _send(
+        self, wish: _Wish, target: Target | None, scale: float, receive: Callable[[_Wish, Any], None]
+    ) -> None:
+        def then(reply: Frame | Seeking | Problem) -> None:
             if self._asked is wish:
                 receive(wish, reply)
-            self._tick()
+            self._ask()
 
-        self._asked = wish
-        self.worker.call(partial(jobs.draw, self.graph.snapshot(), *wish[1:]), then)
+        self._asked, moment = wish, self.moment(bool(self._shown and self._shown.seeks == wish.seeks))
+        self.worker.call(partial(jobs.draw, self.graph.snapshot(), target, moment, scale), then)
 
-    def _receive(self, wish: _Wish, reply: Frame | Problem) -> None:
-        was_moving, self._shown = self.moving, wish
+    def _receive(self, wish: _Wish, reply: Frame | Seeking | Problem) -> None:
+        self.reached = reply.reached if isinstance(reply, Seeking) else None
         if isinstance(reply, Problem):
-            self.problem = reply
+            self._shown, self.problem, self._coarse = wish, reply, False
             if not self.graph.project.root.nodes:
                 self.frame = None
-        else:
-            self.frame, self.problem = reply, None
-            if reply.compiled and wish.scale == 1:
-                self._small_is_ready = False
-            if reply.cost is not None:
-                # A small picture's fixed costs make the whole look dearer than it is.
-                trusted = wish.scale == 1 or reply.cost * wish.scale**2 > 2 * _BUDGET
-                self._cost = reply.cost if trusted else min(self._cost, reply.cost)
-        if not was_moving:
-            self._ticked_at = clock.monotonic()
+        elif isinstance(reply, Frame):
+            self._learn_from(reply, wish.time - self._shown.time if self._shown else 0)
+            self._shown, self.frame, self.problem = wish, reply, None
         self.drawn.emit()
 
-    def _receive_before(self, wish: _Wish, reply: Frame | Problem) -> None:
-        self._shown_before, self.before = wish, None if isinstance(reply, Problem) else reply
-        self.drawn.emit()
+    def _learn_from(self, frame: Frame, passed: float) -> None:
+        self._coarse = frame.scale < 1
+        if frame.compiled and not self._coarse:
+            self._small_is_ready = False
+        if frame.cost is not None:
+            # A small picture's fixed costs make the whole look dearer than it is.
+            trusted = not self._coarse or frame.cost * frame.scale**2 > 2 * _BUDGET
+            self.cost = frame.cost if trusted else min(self.cost, frame.cost)
+        if passed > 0 and frame.stepping:  # No step is dropped, so with slow steps time itself slows.
+            one_frame = 1 / self.graph.project.root.canvas["fps"]
+            self._longest_tick = min(max(passed * 2 * _BUDGET / frame.stepping, one_frame), _LONGEST_TICK)
+        if self.playhead.plays_on != (frame.has_state or bool(frame.controls)):
+            self.playhead.plays_on = not self.playhead.plays_on
+            self.playhead.changed.emit()
+
+    def _receive_before(self, wish: _Wish, reply: Frame | Seeking | Problem) -> None:
+        if not isinstance(reply, Seeking):
+            self._shown_before, self.before = wish, reply if isinstance(reply, Frame) else None
+            self.drawn.emit()
 
     def _give_up_if_stuck(self) -> None:
         """A picture that is out of date is not waited for long. The next gets twice as long."""
-        if self.worker.busy_for > self._patience and self._asked and self._asked[:2] != self._wish(1)[:2]:
+        if self.worker.busy_for > self._patience and self._asked and self._asked[:2] != self._wish()[:2]:
             self._patience *= 2
             self.worker.stop()
             self._ask()

@@ -10,7 +10,7 @@ from queue import SimpleQueue
 from typing import Any
 
 from fxloom._problems import FxloomError, Problem
-from fxloom_editor.preview import jobs
+from fxloom_editor.preview import jobs, rendering
 
 
 def _listen(calls: SimpleQueue[Any]) -> None:
@@ -18,7 +18,7 @@ def _listen(calls: SimpleQueue[Any]) -> None:
         while True:
             calls.put(pickle.load(sys.stdin.buffer))
     finally:  # Also in the middle of a job, though never with a file half written.
-        jobs.WRITING.acquire()
+        rendering.cancel()
         os._exit(0)
 
 

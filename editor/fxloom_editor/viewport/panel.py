@@ -1,9 +1,9 @@
-"""The viewport with its tools above, and its clock and probe below."""
+"""The viewport with its tools above, and its probe below."""
 
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fxloom._document import OUTPUT
 from fxloom._editing.analysis import document_at
@@ -16,6 +16,7 @@ from fxloom_editor.preview import jobs
 from fxloom_editor.preview.background import Background
 from fxloom_editor.preview.jobs import Target
 from fxloom_editor.preview.live import LivePreview
+from fxloom_editor.viewport.controls import Controls
 from fxloom_editor.viewport.picture import CHANNELS, Picture
 
 _WIDTHS = {"vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
@@ -43,6 +44,7 @@ class Viewport(QWidget):
         super().__init__()
         self.graph, self.live, self._background = graph, live, background
         self.picture = Picture(graph, live)
+        Controls(self.picture)
         self.shown = parts.with_menu(parts.link("eye-outline", "", help="What is shown"))
         self.channels = parts.with_menu(parts.link("", "", help="Channels (C)"))
         self.shown.menu().aboutToShow.connect(self._list_outputs)
@@ -56,26 +58,19 @@ class Viewport(QWidget):
         tools = self.channels, self.tiles, self.wipe, self.fit, self.actual, self.passes
         self.title_bar = parts.box(parts.row(self.shown, None, *tools, margin=2, spacing=2), "bar")
 
-        self.play = parts.tool("pause", "Play or pause (K)", self.toggle_play)
-        self.clock = QSlider(Qt.Orientation.Horizontal)
-        self.clock.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.clock.actionTriggered.connect(self._scrub)
-        self._time = parts.label(role="dim")
-        self._transport = parts.box(parts.row(self.play, self.clock, self._time, margin=2, spacing=6), "bar")
         self.readout = parts.ElidedLabel(role="dim")
         self.readout.setFont(theme.font(11))
         self._pixel: tuple[int, int] | None = None
         self._still = QTimer(self, singleShot=True, interval=150)
         self._still.timeout.connect(self._probe)
         footer = parts.box(parts.row(self.readout, margin=4), "bar")
-        self.setLayout(layout := parts.column(self.picture, self._transport, footer, spacing=0))
+        self.setLayout(layout := parts.column(self.picture, footer, spacing=0))
         layout.setStretch(0, 1)
 
         self.picture.hovered.connect(self._hover)
         self.picture.zoomed.connect(self._describe)
         self.picture.picking_changed.connect(self._restyle)
         live.drawn.connect(self._describe)
-        live.ticked.connect(self._show_time)
         for signal in (graph.changed, graph.previewed, graph.selected):
             signal.connect(self._restyle)
         self.show_channels("RGBA")
@@ -87,9 +82,6 @@ class Viewport(QWidget):
 
     def next_channel(self) -> None:
         self.show_channels(CHANNELS[(CHANNELS.index(self.picture.channels) + 1) % len(CHANNELS)])
-
-    def toggle_play(self) -> None:
-        self.live.play(not self.live.playing)
 
     def _list_outputs(self) -> None:
         menu, root = self.shown.menu(), self.graph.project.root
@@ -115,17 +107,6 @@ class Viewport(QWidget):
         self.shown.setIcon(theme.icon("eye", theme.ACCENT) if target else theme.icon("eye-outline"))
         self._describe()
 
-    def _scrub(self) -> None:
-        self.live.seek(self.clock.sliderPosition() / self.graph.project.root.canvas["fps"])
-
-    def _show_time(self) -> None:
-        canvas, live = self.graph.project.root.canvas, self.live
-        self._transport.setVisible(bool(live.frame and live.frame.animated))
-        self.play.setIcon(theme.icon("pause" if live.playing else "play", theme.TEXT))
-        self.clock.setMaximum(round(min(max(canvas["duration"] * canvas["fps"], 1), 1e9)) - 1)
-        self.clock.setValue(int(min(live.time * canvas["fps"] + 1e-6, 1e9)))
-        self._time.setText(f"{live.time:.2f} s ")
-
     def _message(self) -> str:
         problem, graph = self.live.problem, self.graph
         if self.picture.picking:
@@ -147,7 +128,6 @@ class Viewport(QWidget):
         frame, picture, text = self.live.frame, self.picture, ""
         picture.message = self._message()
         picture.update()
-        self._show_time()
         if frame and self._pixel:
             color = picture.color_at(self._pixel, bool(picture.picking) and picture.picks_before)
             text = "{}, {}   {}".format(*self._pixel, values.from_qt(color))
@@ -170,5 +150,8 @@ class Viewport(QWidget):
                 self.readout.setText(f"{text}   {numbers}")
 
         if pixel and not self.picture.picking:
-            job = partial(jobs.probe, graph.snapshot(), graph.shown, self.live.frame_time, *pixel)
-            self._background.errand("probe", job, show)
+            job = partial(jobs.probe, graph.snapshot(), graph.shown, self.live.moment(), *pixel)
+            if frame and frame.has_state:
+                self.live.borrow(job, show)
+            else:
+                self._background.errand("probe", job, show)

@@ -105,6 +105,11 @@ class Picture(QWidget):
     def point_of(self, position: Point) -> QPointF:
         return self._plane().map(QPointF(*position))
 
+    def uv_at(self, point: QPointF) -> tuple[float, float]:
+        assert self.live.frame
+        (width, height), position = self.live.frame.canvas, self._plane().inverted()[0].map(point)
+        return 0.5 + position.x() * height / width, 0.5 - position.y()
+
     def pixel_at(self, point: QPointF) -> tuple[int, int] | None:
         area = self.area()
         x, y = (point.x() - area.x()) / area.width(), (point.y() - area.y()) / area.height()
@@ -143,14 +148,20 @@ class Picture(QWidget):
         nearest = min(handles(self.graph) if self.live.frame else [], key=distance, default=None)
         return nearest if nearest and distance(nearest) < _REACH else None
 
+    def _on_wipe(self, point: QPointF) -> bool:
+        return (wipe := self._wipe_x()) is not None and abs(point.x() - wipe) < _REACH
+
+    def grabs(self, point: QPointF) -> bool:
+        return self._on_wipe(point) or self._handle_near(point) is not None
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        start, pan, gesture, wipe = event.position(), self._pan, object(), self._wipe_x()
+        start, pan, gesture = event.position(), self._pan, object()
         left = event.button() == Qt.MouseButton.LeftButton
 
         def move_handle(point: QPointF) -> None:
             assert handle
             position = self._plane().inverted()[0].map(point)
-            self.graph.assign(handle.slot, handle.value_at((position.x(), position.y())), gesture)
+            self.graph.set_now(handle.slot, handle.value_at((position.x(), position.y())), gesture)
 
         def move_wipe(point: QPointF) -> None:
             self.wipe = min(max(point.x() / self.width(), 0.01), 0.99)
@@ -164,26 +175,25 @@ class Picture(QWidget):
             self.pick(False, None)
             if color:
                 then(color.name())
-        elif left and (handle := self._handle_near(start)):
+        elif (handle := self._handle_near(start)) and left:
             self._dragging = move_handle
+        elif handle and handle.without and event.button() == Qt.MouseButton.RightButton:
+            self.graph.assign(handle.slot, handle.without)
         else:
-            self._dragging = (
-                move_wipe if left and wipe is not None and abs(start.x() - wipe) < _REACH else move_picture
-            )
+            self._dragging = move_wipe if left and self._on_wipe(start) else move_picture
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point, wipe = event.position(), self._wipe_x()
+        point = event.position()
         if self._dragging:
             self._dragging(point)
             self.update()
         elif not self.picking:
-            on_wipe = wipe is not None and abs(point.x() - wipe) < _REACH
             shapes = Qt.CursorShape
             self.setCursor(
                 shapes.SizeAllCursor
                 if self._handle_near(point)
                 else shapes.SplitHCursor
-                if on_wipe
+                if self._on_wipe(point)
                 else shapes.ArrowCursor
             )
         self.hovered.emit(self.pixel_at(point))
@@ -267,8 +277,11 @@ class Picture(QWidget):
                 if handle.around:
                     radius = QLineF(center := self.point_of(handle.around), point).length()
                     painter.drawEllipse(center, radius, radius)
-                painter.setBrush(QColor(theme.ACCENT))
-                painter.drawEllipse(point, 5, 5)
+                if handle.edge:
+                    painter.drawLine(*map(self.point_of, handle.edge))
+            for handle in found:
+                painter.setBrush(QColor(theme.WELL if handle.edge else theme.ACCENT))
+                painter.drawEllipse(self.point_of(handle.point), *(3, 3) if handle.edge else (5, 5))
 
     def _paint_message(self, painter: QPainter) -> None:
         flags = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 from fxloom import _literals
 from fxloom._compile.expand import Library
 from fxloom._document import PARAMETER, Document
+from fxloom._editing.evaluating import function_of
 from fxloom._editing.slots import Slot, face, is_wire, port_at, source_of, value_at, with_value
 from fxloom._editing.wiring import parameter_behind
-from fxloom._emit import scalar
 from fxloom._lang.fold import constant
 from fxloom._problems import FxloomError
 from fxloom._registry import node_types
@@ -87,7 +87,7 @@ def pinned(document: Document, slot: Slot, library: Library) -> Document:
                 if start.rgb is not goal.rgb:
                     solver = node_types()[_SOLVER]
                     solved = solver.function(start, goal, constant("int", 0)).weights
-                    ((number,),) = scalar.program([[solved]])({}, {})
+                    (number,) = function_of(solved)(0)
                     choice = solver.ports()["weights"].options[round(number)]
                     document = with_value(document, dye.weights, choice, library)
     return document

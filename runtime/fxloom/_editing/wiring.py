@@ -25,6 +25,7 @@ from fxloom._problems import FxloomError
 from fxloom._registry import NodeType, node_types
 from fxloom._saving import PATH_TYPES
 
+LOOP = "this would close a loop, and only a delay can do that"
 UNWIRED_TYPES = ("text", "range", "names")
 
 
@@ -104,7 +105,7 @@ def why_not(document: Document, source: Source, slot: Slot, library: Library, ty
     if port.type == "number" and (reason := _why_not_combined(document, slot, wire.type, library, types)):
         return reason
     if _closes_a_cycle(document, source, slot, library):
-        return "this would close a loop, and only a delay can do that"
+        return LOOP
     return None
 
 

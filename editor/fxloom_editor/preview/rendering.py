@@ -1,0 +1,34 @@
+"""The render dialog's job in a worker process, a little at a time so that it can be cancelled."""
+
+import threading
+import time
+from collections.abc import Generator
+
+from fxloom._editing.project import OpenLibrary
+from fxloom._render.job import Progress, RenderOptions, run
+from fxloom_editor.preview.jobs import Snapshot
+
+_STRIDE = 0.1
+_running: list[Generator[Progress, None, None]] = []
+_lock = threading.RLock()
+
+
+def begin(snapshot: Snapshot, options: RenderOptions) -> Progress:
+    cancel()
+    _running.append(run(snapshot.documents[snapshot.root], options, OpenLibrary(snapshot.documents)))
+    return Progress(0, 0)
+
+
+def carry_on() -> Progress:
+    with _lock:
+        until, progress = time.monotonic() + _STRIDE, next(_running[0])
+        while not progress.result and time.monotonic() < until:
+            progress = next(_running[0])
+        return progress
+
+
+def cancel() -> None:
+    """From any thread. It waits for the frame in hand, and takes away whatever is half written."""
+    with _lock:
+        while _running:
+            _running.pop().close()

@@ -1,0 +1,1 @@
+"""The timeline: playing, scrubbing, keyframes and takes."""

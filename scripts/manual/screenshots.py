@@ -1,0 +1,130 @@
+"""Follow the tutorial in the real editor, and regenerate its screenshots and the table of keys.
+
+Run it as `xvfb-run -s "-screen 0 1366x768x24" .venv/bin/python scripts/manual/screenshots.py`.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from drawing import ROOT
+from PySide6.QtCore import QPoint
+from PySide6.QtGui import QPainter
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from fxloom import _gallery
+from fxloom._editing.project import Project
+from fxloom._editing.slots import Slot
+from fxloom_editor import app
+from fxloom_editor.menus import GESTURES
+from fxloom_editor.render_dialog import ANIMATION
+
+sys.path.append(str(ROOT / "tests"))
+from driving import User, wait_until
+
+FOLDER = ROOT / "docs/images/editor"
+
+
+def photograph(user: User, name: str) -> None:
+    """The window, with any popup or dialog where it lies."""
+    if user.window.editing:
+        user.settle()
+    user.window.statusBar().clearMessage()
+    QTest.qWait(100)
+    picture = user.window.grab()
+    if top := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+        with QPainter(picture) as painter:
+            painter.drawPixmap(user.window.mapFromGlobal(top.mapToGlobal(QPoint())), top.grab())
+    picture.save(str(FOLDER / f"{name}.webp"), quality=88)
+
+
+def set_number(user: User, id: str, port: str, text: str) -> None:
+    user.click(user.field(id, port))
+    user.type(text)
+
+
+def go_to_frame(user: User, number: int) -> None:
+    user.click(user.window.timeline.frame)
+    user.type(str(number))
+
+
+def follow_the_tutorial(user: User, folder: Path) -> None:
+    user.press("Ctrl+N")
+    user.drop(user.view.viewport(), shutil.copy(_gallery.folder() / "assets/valley.png", folder))
+    user.drag(user.header("valley"), user.on_canvas(-300, -220))
+    user.drag(user.output("valley"), user.on_canvas(-110, -210))
+    QTest.keyClicks(QApplication.activePopupWidget().query, "dot")
+    photograph(user, "search")
+    user.type("halftone")
+    user.drag(user.output("halftone"), user.on_canvas(170, -210))
+    user.type("output")
+    user.select("halftone")
+    set_number(user, "halftone", "scale", "0.012")
+
+    user.add("circle", -390, 70)
+    user.drag(user.output("circle"), user.on_canvas(-185, 70))
+    user.type("shape mask")
+    set_number(user, "shape_mask", "feather", "0.3")
+    user.drag(user.output("shape_mask"), user.on_canvas(20, 110))
+    user.type("multiply")
+    set_number(user, "multiply", "b", "0.45")
+    user.drag(user.output("multiply"), user.input("halftone", "radius"))
+    user.press("L")
+    user.select("circle")
+    photograph(user, "handles")
+
+    user.click(user.window.inspector.page.form.keys[Slot("circle", "radius")])
+    set_number(user, "circle", "radius", "0")
+    go_to_frame(user, 45)
+    set_number(user, "circle", "radius", "1.1")
+    go_to_frame(user, 22)
+    user.click(user.window.timeline.curves)
+    user.press("Home")
+    photograph(user, "keyframes")
+    user.click(user.window.timeline.curves)
+
+    user.select("valley")
+    user.from_row_menu("valley", "file", "Promote to parameter")
+    user.graph.project.save(folder / "reveal.json")
+    user.graph.saved.emit()
+    user.press("Ctrl+R")
+    dialog = QApplication.activeModalWidget()
+    dialog.kind.setCurrentText(ANIMATION)
+    dialog.path.setText("reveal.gif")
+    photograph(user, "render")
+    dialog.close()
+
+
+def table(heading: str, rows: dict[str, Any]) -> str:
+    return "\n".join(
+        [f"| To | {heading} |", "|---|---|", *(f"| {what} | {how} |" for what, how in rows.items())]
+    )
+
+
+def main() -> None:
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update({f"XDG_{name}_HOME": folder for name in ("CONFIG", "DATA", "CACHE")})
+        os.chdir(folder)
+        user = User(app.open_window())
+        wait_until(lambda: all(not card.cover.isNull() for card in user.window.start_page.cards.values()))
+        photograph(user, "start")
+        follow_the_tutorial(user, Path(folder))
+        user.graph.load(Project.open(_gallery.graphs()["bloom"]))
+        user.select("halo")
+        photograph(user, "window")
+        (ROOT / "docs/editor-keys.md").write_text(
+            "# Keys and gestures\n\n"
+            "F1 shows this list in the editor. On macOS, Ctrl is ⌘. Single letters for nodes work while the\n"
+            "mouse is over the canvas; F over the viewport needs a click on it first.\n\n"
+            f"{table('Do', GESTURES)}\n\n{table('Press', user.window.menus.keys())}\n"
+        )
+        user.window.shut_down()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,123 @@
+import dataclasses
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from driving import wait_until
+from fxloom._render.job import RenderOptions
+from fxloom_editor.render_dialog import ANIMATION, NUMBERED, SHEET, RenderDialog
+from graphing import graph, node, wire
+
+MOVING = graph(
+    {"size": [24, 16], "fps": 10, "duration": 0.6},
+    now=node("time"),
+    clouds=node("fbm", evolve=wire("now")),
+    cut=node("set_alpha", color="#ff8800", alpha=wire("clouds")),
+    image=node("output", value=wire("cut")),
+)
+
+
+@pytest.fixture
+def asked(opened):
+    """Opens the dialog, and types values into it."""
+
+    def ask(kind=None, **values):
+        user = opened(MOVING)
+        wait_until(lambda: user.live.frame)
+        user.press("Ctrl+R")
+        dialog = user._top()
+        assert isinstance(dialog, RenderDialog)
+        if kind:
+            dialog.kind.setCurrentText(kind)
+        for key, value in values.items():
+            dialog.fields[key].edited.emit(value, None)
+        return user, dialog
+
+    return ask
+
+
+def finish(user, dialog):
+    user.click(dialog.start)
+    wait_until(dialog.start.isEnabled)
+    return dialog.status.text()
+
+
+def test_a_picture_has_the_size_format_and_depth_that_were_chosen(asked, cli, tmp_path):
+    user, dialog = asked(size=[30, 20], scale=2, time=0.3)
+    dialog.format.textActivated.emit("TIFF")
+    dialog.bits.setCurrentText("16 bits")
+    assert finish(user, dialog).startswith("Wrote")
+    assert (
+        cli(
+            "render",
+            "effect.json",
+            "--size",
+            "30x20",
+            "--scale",
+            2,
+            "--time",
+            0.3,
+            "--depth",
+            16,
+            "-o",
+            "b.tif",
+        )[0]
+        == 0
+    )
+    assert (tmp_path / "effect.tif").read_bytes() == (tmp_path / "b.tif").read_bytes()
+
+
+def test_a_sheet_is_that_of_the_command_line(asked, cli, tmp_path):
+    user, dialog = asked(SHEET, sheet=3, gutter=2, preroll=0.5, loop_blend=2)
+    dialog.alpha.setCurrentText("Premultiplied")
+    dialog.path.setText(str(tmp_path / "a.png"))
+    finish(user, dialog)
+    options = "--sheet", 3, "--gutter", 2, "--preroll", 0.5, "--loop-blend", 2, "--premultiply"
+    assert cli("render", "effect.json", *options, "-o", "b.png")[0] == 0
+    assert np.array_equal(Image.open("a.png"), Image.open("b.png"))
+    assert len(json.loads((tmp_path / "a.json").read_text())["frames"]) == 6
+
+
+def test_another_frame_rate_keeps_the_length(asked, tmp_path):
+    finish(*asked(NUMBERED, fps=20))
+    assert len(list(tmp_path.glob("effect_00*.png"))) == 12
+
+
+def test_a_cancelled_animation_leaves_the_old_file_and_nothing_else(asked, tmp_path):
+    (tmp_path / "effect.gif").write_text("old")
+    user, dialog = asked(ANIMATION, frames=[0, 900_000])
+    before = sorted(tmp_path.iterdir())
+    user.will_answer("Replace")
+    user.click(dialog.start)
+    wait_until(lambda: dialog.progress.value() > 0)
+    user.click(dialog.stop)
+    wait_until(dialog.start.isEnabled)
+    assert dialog.status.text().startswith("Cancelled")
+    assert (sorted(tmp_path.iterdir()), (tmp_path / "effect.gif").read_text()) == (before, "old")
+
+
+@pytest.mark.parametrize(
+    ("kind", "values", "message"),
+    [(None, {"scale": 1e5}, "limit"), (ANIMATION, {"frames": [5, 2]}, "backwards")],
+)
+def test_what_cannot_be_rendered_says_why(asked, kind, values, message):
+    assert message in finish(*asked(kind, **values))
+
+
+def test_every_option_of_render_can_be_set(asked):
+    _, dialog = asked(size=[9, 9], scale=2, time=1, fps=5, preroll=1, loop_blend=1, gutter=1)
+    dialog._take = dialog._take.moved(0, 0.5, 0.5)
+    dialog.bits.setCurrentText("8 bits")
+    seen = [dialog.options()]
+    dialog.kind.setCurrentText(SHEET)
+    for index in range(dialog.alpha.count()):
+        dialog.alpha.setCurrentIndex(index)
+        seen.append(dialog.options())
+    unset = {
+        f.name
+        for f in dataclasses.fields(RenderOptions)
+        if all(getattr(each, f.name) == f.default for each in seen)
+    }
+    assert unset == {"frame"}  # One frame is asked for by its time.
