@@ -74,7 +74,7 @@ def _encoded_film(film: Film) -> bytes:
 
 def _holds_film(path: Path, film: Film) -> bool:
     """Goes by the length and one early frame, before drivers' rounding has grown in a simulation."""
-    index = min(film.count // 3, round(film.fps))
+    index = min(film.count // 3, round(film.fps / 2))
     with Image.open(path) as saved:
         end, shown = 0, None
         for frame in ImageSequence.Iterator(saved):  # Equal frames are stored as one.

@@ -10,7 +10,7 @@ from fxloom import _document
 from fxloom._editing.analysis import is_animated
 from fxloom._render.stage import Renderer
 
-_SIDE, _FPS, _MOST_SECONDS, _BACKDROP = 288, 12, 4, "#30364d"
+_SIDE, _MOST_FPS, _MOST_FRAMES, _MOST_SECONDS, _BACKDROP = 288, 24, 48, 4, "#30364d"
 _INTRODUCTION = """\
 # The gallery in motion
 
@@ -29,13 +29,13 @@ def _film(path: Path) -> tuple[Film, str] | None:
         return None
     size = tuple(round(side * _SIDE / max(shot.size)) for side in shot.size)
     seconds = min(canvas["duration"], _MOST_SECONDS)
-    count = max(round(seconds * _FPS), 2)
+    count = min(max(round(seconds * _MOST_FPS), 2), _MOST_FRAMES)
 
     def frame(index: int) -> Image.Image:
         return shrunk(over(shot.draw(index * canvas["duration"] / count)[0], _BACKDROP), size)
 
-    hurried = f", shown in {seconds:g}" if seconds < canvas["duration"] else ""
-    return Film(frame, count, _FPS), f"{canvas['duration']:g} s{hurried}"
+    hurried = f", shown in {seconds:g} s" if seconds < canvas["duration"] else ""
+    return Film(frame, count, count / seconds), f"{canvas['duration']:g} s{hurried}"
 
 
 def motion() -> Files:

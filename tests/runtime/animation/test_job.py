@@ -113,11 +113,12 @@ def test_a_new_sequence_keeps_the_frames_that_were_finished(tmp_path):
     assert set(contents(tmp_path)) == {"00.png", "01.png"}
 
 
-def test_a_long_preroll_can_be_cancelled_before_its_first_frame(tmp_path):
+def test_a_long_preroll_can_be_cancelled_before_its_first_frame(tmp_path, monkeypatch):
+    monkeypatch.setattr("fxloom._render.filming._PATIENCE", 0.001)
     before = count("passes_run")
     with closing(run(document(COUNTER), RenderOptions(tmp_path / "a.gif", preroll=10_000))) as work:
         assert [each.done for each in islice(work, 4)] == [0] * 4
-    assert (count("passes_run") - before, contents(tmp_path)) == (3, {})
+    assert (count("passes_run") - before, contents(tmp_path)) == (0, {})
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
