@@ -116,9 +116,8 @@ class OpenGraph(QObject):
         self.history.clear()
         self.project, self.trail, self.selection, self.target = project, (), Selection(), None
         self.types, self.findings = {}, []
-        self.loaded.emit()
-        self.refresh()
-        for signal in (self.entered, self.selected, self.previewed, self.analysed):
+        self.serial += 1
+        for signal in (self.loaded, self.changed, self.entered, self.selected, self.previewed, self.analysed):
             signal.emit()
 
     def refresh(self) -> None:

@@ -57,7 +57,7 @@ def follow_the_tutorial(user: User, folder: Path) -> None:
     user.drop(user.view.viewport(), shutil.copy(_gallery.folder() / "assets/valley.png", folder))
     user.drag(user.header("valley"), user.on_canvas(-300, -220))
     user.drag(user.output("valley"), user.on_canvas(-110, -210))
-    QTest.keyClicks(QApplication.activePopupWidget().query, "dot")
+    QTest.keyClicks(QApplication.activePopupWidget().query, "half")
     photograph(user, "search")
     user.type("halftone")
     user.drag(user.output("halftone"), user.on_canvas(170, -210))
@@ -68,7 +68,7 @@ def follow_the_tutorial(user: User, folder: Path) -> None:
     user.add("circle", -390, 70)
     user.drag(user.output("circle"), user.on_canvas(-185, 70))
     user.type("shape mask")
-    set_number(user, "shape_mask", "feather", "0.3")
+    set_number(user, "shape_mask", "feather", "60")
     user.drag(user.output("shape_mask"), user.on_canvas(20, 110))
     user.type("multiply")
     set_number(user, "multiply", "b", "0.45")
@@ -115,7 +115,7 @@ def main() -> None:
         photograph(user, "start")
         follow_the_tutorial(user, Path(folder))
         user.graph.load(Project.open(_gallery.graphs()["bloom"]))
-        user.select("halo")
+        user.select("bright")
         photograph(user, "window")
         (ROOT / "docs/editor-keys.md").write_text(
             "# Keys and gestures\n\n"

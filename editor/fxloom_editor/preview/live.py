@@ -37,6 +37,7 @@ class LivePreview(QObject):
 
     def __init__(self, graph: OpenGraph) -> None:
         super().__init__(graph)
+        graph.loaded.connect(self._start_over)  # Before the playhead does, and asks for a picture.
         self.graph, self.worker, self.playhead = graph, Worker(self), Playhead(graph)
         self.frame: Frame | None = None
         """The last good picture."""
@@ -50,7 +51,7 @@ class LivePreview(QObject):
         self._shown: _Wish | None = None
         self._shown_before: _Wish | None = None
         self._asked: _Wish | None = None
-        self._coarse = self._small_is_ready = False
+        self._coarse = self._small_is_ready = self._was_moving = False
         self._patience, self._longest_tick = 10.0, _LONGEST_TICK
         self._rest, self._soon = (
             QTimer(self, singleShot=True, interval=_REST_MS),
@@ -61,7 +62,6 @@ class LivePreview(QObject):
             timer.timeout.connect(self._ask)
         self._watchdog.timeout.connect(self._give_up_if_stuck)
         self._watchdog.start()
-        graph.loaded.connect(self._start_over)
         for signal in (graph.changed, self.playhead.sought):
             signal.connect(self._changed)
         for signal in (graph.previewed, graph.selected, self.playhead.changed):
@@ -129,8 +129,8 @@ class LivePreview(QObject):
         if self._compared and self._shown == wish and self._shown_before != wish:
             self._send(wish, self._compared, 1, self._receive_before)
             return
-        if self.moving:
-            self.playhead.tick(self._longest_tick)
+        self.playhead.tick(self._longest_tick if self.moving and self._was_moving else 0)
+        self._was_moving = self.moving
         wish, changing = self._wish(), self.moving or self._rest.isActive()
         if self._shown != wish or (self._coarse and not changing):
             self._send(wish, wish.target, self._small_scale() if changing else 1, self._receive)

@@ -80,7 +80,7 @@ class Playhead(QObject):
         canvas, now = self.graph.project.root.canvas, monotonic()
         time, self._last_tick = self.time + min(now - self._last_tick, longest), now
         end = max(canvas["duration"], self.take.end if self.input == "replaying" else 0)
-        if time >= (end if self.looping else _limits.STEPS / canvas["step_rate"]):
+        if longest and time >= (end if self.looping else _limits.STEPS / canvas["step_rate"]):
             time = 0
             if self.input != "replaying":
                 self.take, self._pointer = NO_TAKE, self._pointer if self._held else None
