@@ -38,9 +38,10 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.lights_2d import Lamp
-from fxloom_nodes.occluders import CORNER, Occluders
+from fxloom_nodes.occluders import Occluders
 from fxloom_nodes.plane import aspect, direction, from_plane
 from fxloom_nodes.polygons import left_of, wedge
+from fxloom_nodes.quads import CORNER
 
 _TOUCHING = 1e-5
 """In canvas heights. An edge this near the light has the light on it, and casts nothing."""

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from fxloom.node import (
     Draw,
@@ -40,10 +39,9 @@ from fxloom_nodes.casters_2d import Caster2D, Frame
 from fxloom_nodes.contours import Contours
 from fxloom_nodes.plane import direction, from_plane, to_plane
 from fxloom_nodes.polygons import area, crosses, wedge
+from fxloom_nodes.quads import CORNER, quad_mesh
 
 _ROW = 64
-CORNER = variable("corner", "vec2")
-"""Which corner of its quad a vertex is: (0, 0) to (1, 1)."""
 
 
 @dataclass(frozen=True)
@@ -81,12 +79,6 @@ def is_on(layer: Expr, layers: Sequence[Expr]) -> Expr:
     return found
 
 
-def _quads(count: int, **attributes: ArrayLike) -> Mesh:
-    corners = np.tile([(0, 0), (1, 0), (1, 1), (0, 1)], (count, 1))
-    repeated = {name: np.repeat(values, 4, axis=0) for name, values in attributes.items()}
-    return Mesh(np.arange(count)[:, None] * 4 + (0, 1, 2, 0, 2, 3), corner=corners, **repeated)
-
-
 def _entry(image: Expr, index: Expr) -> Expr:
     row = floor((index + 0.5) * (1 / _ROW))
     return fetch(image, vector(index - row * _ROW, row) + 0.5)
@@ -106,7 +98,7 @@ def _ledger(entries: Sequence[Expr]) -> Expr:
     column = interpolate(CORNER.x * _ROW)
     vertex = vector(CORNER.x * 2 - 1, 1 - 2 * (variable("row", "float") + CORNER.y) / rows, 0, 1)
     draws = (
-        Draw(_chosen(entries[row * _ROW :][:_ROW], column), mesh=_quads(1, row=[row]), vertex=vertex)
+        Draw(_chosen(entries[row * _ROW :][:_ROW], column), mesh=quad_mesh(1, row=[row]), vertex=vertex)
         for row in range(rows)
     )
     return raster(*draws, size=(_ROW, rows))
@@ -166,7 +158,7 @@ def gather(casters: Sequence[Caster2D], layer: Expr, size: Value) -> Occluders |
     areas = [_traced_areas(ledger, np.concatenate(fills))] if fills else []
     areas += [_polygon_areas(ledger, edges, boxes)] if boxes else []
     owners = raster(*areas, size=size, format="r32f")
-    return Occluders(_quads(len(starts), edge=numbers), edge, owners, any_open, any_self_shadow)
+    return Occluders(quad_mesh(len(starts), edge=numbers), edge, owners, any_open, any_self_shadow)
 
 
 def _edges(ledger: Expr, starts: np.ndarray, following: np.ndarray) -> Expr:
@@ -201,5 +193,5 @@ def _polygon_areas(ledger: Expr, edges: Expr, boxes: Sequence[tuple[int, int, in
 
     (side,) = loop(convert(box.w, "int"), [1], count)
     owner = floor(interpolate(_entry(ledger, box.x + 2).z) + 0.5)
-    mesh = _quads(len(boxes), box=boxes)
+    mesh = quad_mesh(len(boxes), box=boxes)
     return Draw(owner, mesh=mesh, vertex=_clip(vertex), keep=(side < 0) & (abs(owner) > 0))

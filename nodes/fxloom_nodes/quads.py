@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fxloom.node import Expr, Mesh, floor, instance, variable
 
@@ -12,11 +13,16 @@ CORNER = variable("corner", "vec2")
 """Which corner of its quad a vertex is: (0, 0) at the bottom left, to (1, 1)."""
 
 
+def quad_mesh(count: int, **attributes: ArrayLike) -> Mesh:
+    """Loose quads. Each attribute has one value for each quad."""
+    corners = np.tile([(0, 0), (1, 0), (1, 1), (0, 1)], (count, 1))
+    repeated = {name: np.repeat(values, 4, axis=0) for name, values in attributes.items()}
+    return Mesh(np.arange(count)[:, None] * 4 + (0, 1, 2, 0, 2, 3), corner=corners, **repeated)
+
+
 @cache
 def batch() -> Mesh:
-    corners = np.tile([(0, 0), (1, 0), (1, 1), (0, 1)], (BATCH, 1))
-    triangles = np.arange(BATCH)[:, None] * 4 + (0, 1, 2, 0, 2, 3)
-    return Mesh(triangles, corner=corners, slot=np.repeat(np.arange(BATCH), 4))
+    return quad_mesh(BATCH, slot=np.arange(BATCH))
 
 
 def quad_number() -> Expr:

@@ -1,0 +1,83 @@
+"""Drawing a flat mesh, in one draw call."""
+
+from typing import Literal
+
+from fxloom.node import (
+    Color,
+    Draw,
+    Expr,
+    Float,
+    Vec2,
+    bind,
+    ceil,
+    clamp,
+    convert,
+    ddx,
+    ddy,
+    each,
+    floor,
+    fract,
+    interpolate,
+    minimum,
+    natural_size,
+    node,
+    pixel_art,
+    port,
+    premultiply,
+    raster,
+    rgba,
+    select,
+    sqrt,
+    to_image,
+    unpremultiply,
+    vector,
+)
+from fxloom_nodes.footprint import read_at
+from fxloom_nodes.meshes_2d import SNAP, Mesh2D, kept_in, quad_2d
+from fxloom_nodes.neighbors import here, read_back
+from fxloom_nodes.plane import from_plane
+from fxloom_nodes.polygons import placed
+from fxloom_nodes.quads import BATCH, batch, quad_number
+from fxloom_nodes.samples import CARD
+
+
+@node("Mesh", synonyms=("render mesh", "sprite renderer", "rasterize"))
+def draw_mesh_2d(
+    mesh: Mesh2D | None,
+    color: Color = port(CARD),
+    position: Vec2 = port((0, 0), -1, 1, uniform=True),
+    angle: Float = port(0, -180, 180, uniform=True),
+    scale: Vec2 = port((1, 1), -4, 4, uniform=True),
+    blend: Literal["over", "add"] = "over",
+) -> Color:
+    """Draw a mesh on transparency in one draw call, with `color` read at the mesh's own uv.
+
+    The whole of it, and all its motion, is scaled, turned and put at `position`. `blend` is how its parts
+    meet where they overlap. With no mesh it draws a quad.
+    """
+    mesh = mesh or quad_2d()
+    quad = quad_number()
+    number = convert(0, "int") if mesh.instance is None else bind(mesh.instance, quad=quad)
+
+    def at_vertex(value: Expr) -> Expr:
+        return bind(value, quad=quad, instance=number)
+
+    tint = at_vertex(mesh.tint)
+    spot = to_image(from_plane(placed(at_vertex(mesh.position), position, angle, scale)))
+    vertex = vector(select((quad < mesh.quads) & (tint.a > 0), spot * (2, -2) + (-1, 1), -2), 0, 1)
+
+    place, tint = interpolate(at_vertex(mesh.uv)), interpolate(tint)
+    pixel_size = sqrt(ddx(place) * ddx(place) + ddy(place) * ddy(place))
+    size = natural_size(color)
+    at = each(_centred, kept_in(place, interpolate(at_vertex(mesh.window))) * size) / size
+    seen = read_at(bind(color, instance=interpolate(number)), at, pixel_size)
+    shade = premultiply(rgba(seen * tint, clamp(seen.a) * tint.a * mesh.cover(place, pixel_size)))
+
+    draw = Draw(shade, mesh=batch(), vertex=vertex, count=ceil(mesh.quads / BATCH), blend=blend)
+    drawn = read_back(raster(draw), here(), pixel_art())
+    return unpremultiply(vector(drawn.rgb, minimum(drawn.a, 1)))
+
+
+def _centred(pixels: Expr) -> Expr:
+    """Blending across a triangle rounds. What is that near a pixel's centre is on it, and copies exactly."""
+    return select(abs(fract(pixels) - 0.5) < SNAP, floor(pixels) + 0.5, pixels)
