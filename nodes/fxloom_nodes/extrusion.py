@@ -193,7 +193,8 @@ def _penumbra(scene: _Scene) -> Draw:
         return way * by.x + left_of(way) * (by.y * side)
 
     inner = turned(normalize(offset), edge.turn)
-    needed = length(offset) > _TOUCHING
+    extent = length(edge.before - edge.start) + length(edge.end - edge.start)
+    needed = (length(offset) > _TOUCHING) & (extent > 1e-8)  # A caster scaled to nothing has no sides.
     # Only a corner that has both its neighbours behind the fin is on the silhouette.
     for neighbour in (edge.before, edge.end):
         way = (neighbour - edge.start) * side

@@ -295,6 +295,13 @@ def test_a_polygon_with_no_area_casts_nothing_along_itself(points):
     assert not shadow((-0.4, 0), {"it": caster(points, self_shadow=True)})[np.r_[:73, 77:150]].any()
 
 
+@pytest.mark.parametrize("opening", [0, 20])
+@pytest.mark.parametrize(("points", "scale"), [(SQUARE, [0, 0]), ([(0.1, 0.1)] * 3, [1, 1])])
+def test_a_caster_that_has_shrunk_to_a_spot_casts_nothing(points, scale, opening):
+    gone = caster(points, scale=scale, open_angle=opening)
+    assert not shadow((-0.4, 0.1), {"it": gone}, softness=5).any()
+
+
 def test_a_polygon_that_crosses_itself_or_repeats_a_point_casts_from_all_of_it():
     bow = [(-0.1, -0.15), (0.1, 0.15), (0.1, 0.15), (0.1, -0.15), (-0.1, 0.15)]
     lopsided = [(-0.1, -0.05), (0.2, 0.2), (0.2, -0.2), (-0.1, 0.05)]
