@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -14,6 +14,8 @@ from cyclopts import Parameter
 from fxloom._cli.options import Graph, Json, Output, Settings, Size, open_document, parse_size
 from fxloom._cli.report import print_json, report
 from fxloom._problems import UsageError
+
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 def render(
@@ -100,8 +102,10 @@ def render(
     )
     library = Library()
     work = run(open_document(graph, settings, library), options, library)
-    with _interrupted_by_kill(), closing(work), _progress_bar() as show:
+    with _interruptible() as cancelled, closing(work), _progress_bar() as show:
         for progress in work:
+            if cancelled.is_set():
+                raise KeyboardInterrupt
             show(progress.done, progress.total)
     result = progress.result
     assert result
@@ -121,16 +125,24 @@ def _frames(text: str | None) -> tuple[int, int] | None:
 
 
 @contextmanager
-def _interrupted_by_kill() -> Iterator[None]:
-    """`kill` and a build's timeout then clean up as Ctrl+C does."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
+def _interruptible() -> Iterator[threading.Event]:
+    """`kill` and a closed terminal then cancel as Ctrl+C does, and a second signal cannot stop the clean-up.
+
+    Python drops an exception that is raised within a finalizer, so the caller watches the event too.
+    """
+    cancelled = threading.Event()
+
+    def cancel(*_: object) -> None:
+        if not cancelled.is_set():
+            cancelled.set()
+            raise KeyboardInterrupt
+
+    with ExitStack() as stack:
+        for number in _STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ():
+            if (before := signal.getsignal(number)) not in (signal.SIG_IGN, None):
+                stack.callback(signal.signal, number, before)
+                signal.signal(number, cancel)
+        yield cancelled
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import errno
 import os
 import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
@@ -44,14 +44,22 @@ def replacing_together() -> Iterator[Replacer]:
 
     try:
         yield replacer
-        for path, temporary, target in moves:
-            with _explained(Path(path)):
-                Path(temporary).replace(target)
+        try:
+            _move(moves)
+        except KeyboardInterrupt:  # Too late: stopping now would leave some files new and others old.
+            _move(move for move in moves if os.path.lexists(move[1]))
+            raise
     except BaseException:
         for _, temporary, _ in moves:
             with suppress(OSError):
                 Path(temporary).unlink()
         raise
+
+
+def _move(moves: Iterable[tuple[str, str, str]]) -> None:
+    for path, temporary, target in moves:
+        with _explained(Path(path)):
+            Path(temporary).replace(target)
 
 
 def require_writable(path: Path) -> None:

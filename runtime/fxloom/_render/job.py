@@ -96,10 +96,13 @@ class Progress:
     """Set on the last one, when the files are in place."""
 
 
-def outline(document: Document, options: RenderOptions) -> Outline:
-    """Check the options against the graph's canvas. It compiles nothing and reads no picture."""
+def outline(document: Document, options: RenderOptions, moves: bool = False) -> Outline:
+    """Check the options against the graph's canvas. It compiles nothing and reads no picture.
+
+    Whether the picture `moves` decides only if a format that can be either is a still or an animation.
+    """
     _check_numbers(options)
-    path, format, notices = options.path, _format(options), []
+    path, format, notices = options.path, _format(options, moves), []
     if options.depth and options.depth not in format.depths:
         raise UsageError(f"{format.name} cannot be written with --depth {options.depth}")
     fps = options.fps or document.canvas["fps"]
@@ -150,6 +153,8 @@ def run(
     shot = stage.shot(stage.output(options.output), scale=options.scale, depths=depths)
     if options.take:
         shot = shot.with_take(options.take if isinstance(options.take, Take) else read_take(options.take))
+    if shot.moves:
+        planned = outline(document, options, moves=True)
     size, writer = _writer(options, planned, shot)
     camera, texts, done = Camera(shot, planned.timing), dict.fromkeys(planned.notices), 0
     with writer as write, closing(camera.frames()) as frames:
@@ -201,7 +206,7 @@ def _check_numbers(options: RenderOptions) -> None:
         raise UsageError(f"{given[0]} is for sprite sheets; add --sheet COLUMNS")
 
 
-def _format(options: RenderOptions) -> PictureFormat | AnimationFormat:
+def _format(options: RenderOptions, moves: bool) -> PictureFormat | AnimationFormat:
     path = options.path
     if not path.suffix:
         raise UsageError(f"cannot write {path}: it needs an extension, one of {', '.join(SUFFIXES)}")
@@ -209,7 +214,8 @@ def _format(options: RenderOptions) -> PictureFormat | AnimationFormat:
     if options.sheet is not None and is_numbered(path):
         raise UsageError("a sheet holds every frame in one file; take the #### out of the path")
     stills = options.sheet is not None or is_numbered(path)
-    if still and (stills or not moving or not (options.frames or options.loop_blend)):
+    plays = options.frames or options.loop_blend or (moves and options.time is None and options.frame is None)
+    if still and (stills or not moving or not plays):
         return still
     if not moving:
         hint = suggest(path.suffix, SUFFIXES)
@@ -240,13 +246,18 @@ def _frame_numbers(options: RenderOptions, fps: float, duration: float) -> range
 
 
 def _atlas_path(sheet: Path, notices: list[str]) -> Path:
-    """`fire.png` goes with `fire.json`, which may well be the graph."""
-    path = sheet.with_suffix(".json")
+    """`fire.png` goes with `fire.json`, which may well be the graph, a take or another picture's atlas."""
+    path, other = sheet.with_suffix(".json"), "not this sheet's atlas"
     with suppress(OSError, ValueError, AttributeError, RecursionError):
-        if path.is_file() and json.loads(path.read_bytes()).get("format") == "fxloom":
-            notices.append(f"{path} is a graph, so the atlas is {path.stem}.atlas.json")
-            return path.with_suffix(".atlas.json")
-    return path
+        if not (os.path.isfile(path) and path.stat().st_size):  # noqa: PTH113  It never raises.
+            return path
+        content = json.loads(path.read_bytes())
+        meta = content.get("meta", {})
+        if meta.get("app") == "fxloom" or meta.get("image") == sheet.name:
+            return path
+        other = "a graph" if content.get("format") == "fxloom" else other
+    notices.append(f"{path} is {other}, so the atlas is {path.stem}.atlas.json")
+    return path.with_suffix(".atlas.json")
 
 
 def _writer(

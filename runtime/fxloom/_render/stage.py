@@ -49,6 +49,10 @@ class Shot:
         return bool(self.compiled.playback.plan.states)
 
     @property
+    def moves(self) -> bool:
+        return self.has_state or bool(self.compiled.playback.plan.frame)
+
+    @property
     def reads_pointer(self) -> bool:
         return not self.compiled.playback.controls.issubset(KEYS)
 

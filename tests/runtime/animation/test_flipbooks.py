@@ -63,6 +63,25 @@ def test_an_atlas_never_replaces_a_graph(cli, shaded):
     assert Path("effect.json").read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    ("old", "kept"),
+    [
+        ('{"format": "fxloom-take", "version": 1, "events": []}', True),
+        ('{"format": "fxloom", "nodes": {},}', True),
+        ("[1, 2]", True),
+        ('{"frames": [], "meta": {"image": "run.tga"}}', True),
+        ('{"frames": [], "meta": {"image": "run.png"}}', False),
+        ('{"frames": [], "meta": {"app": "fxloom", "image": "run.tga"}}', False),
+        ("", False),
+    ],
+)
+def test_an_atlas_replaces_only_an_earlier_atlas(old, kept, cli, shaded):
+    Path("run.json").write_text(old)
+    _, printed, message = cli("render", shaded(DISC), "--sheet", 4, "-o", "run.png", "--json")
+    assert json.loads(printed)["files"] == ["run.png", "run.atlas.json" if kept else "run.json"]
+    assert (Path("run.json").read_text() == old, "is not this sheet's atlas" in message) == (kept, kept)
+
+
 @pytest.mark.parametrize("backdrop", [0, 255])
 @pytest.mark.parametrize(("option", "fringed"), [("", False), ("--premultiply", False), ("--no-bleed", True)])
 def test_a_filtered_sheet_has_no_fringe(option, fringed, backdrop, cli, shaded):

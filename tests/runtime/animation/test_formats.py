@@ -10,7 +10,7 @@ from PIL import Image, ImageSequence
 import ffmpeg
 from fxloom._files.encoders.footage import Footage
 from fxloom._files.write_animation import writing_animation
-from graphing import random_pixels
+from graphing import graph, node, random_pixels, write
 
 SUFFIXES = [".gif", ".apng", ".webp", ".mp4", ".webm", ".mov"]
 SATURATED = "uv.x < 0.5 ? vec4(1.0 - time, 0.1, time, 1) : vec4(0.1, 0.9, 0.2 + time / 2.0, 1)"
@@ -155,7 +155,20 @@ def test_the_same_frames_give_the_same_bytes_under_any_name(suffix, tmp_path):
     assert first.read_bytes() == second.read_bytes()
 
 
-def test_webp_is_a_still_unless_frames_are_asked_for(cli, shaded):
-    cli("render", shaded(SATURATED), "-o", "still.webp")
-    cli("render", shaded(SATURATED), "--loop-blend", "2", "-o", "loop.webp")
-    assert (len(read("still.webp")), len(read("loop.webp"))) == (1, 10)
+@pytest.mark.parametrize(
+    ("moves", "options", "frames"),
+    [
+        (True, "", 10),
+        (True, "--loop-blend 2", 10),
+        (True, "--frames 2-4", 3),
+        (True, "--frame 0", 1),
+        (True, "--time 0", 1),
+        (False, "", 1),
+    ],
+)
+def test_webp_is_an_animation_if_the_picture_moves_and_no_moment_is_asked_for(moves, options, frames, cli):
+    content = graph({"size": [8, 8], "fps": 10, "duration": 1}, it=node("time" if moves else "uv"))
+    cli("render", write(Path("graph.json"), content), *options.split(), "-o", "a.webp")
+    with Image.open("a.webp") as written:
+        assert written.n_frames == frames
+    assert (b"ANIM" in Path("a.webp").read_bytes()) == (frames > 1)

@@ -8,14 +8,14 @@ import subprocess
 import sys
 import time
 import tracemalloc
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 
 import pytest
 
 from fxloom._problems import FxloomError
-from fxloom._render.job import RenderOptions, outline, run
+from fxloom._render.job import Progress, RenderOptions, outline, run
 from graphing import count, document, graph, node, wire, write
 
 CANVAS = {"size": [32, 32], "fps": 10, "duration": 1}
@@ -32,7 +32,7 @@ def contents(folder):
 def with_old_files(folder, name, sheet):
     options = RenderOptions(folder / name, frames=(0, 9), sheet=sheet)
     for file in outline(document(CLOCK), options).files:
-        file.write_text("old")
+        file.write_text('{"meta": {"app": "fxloom"}}' if file.suffix == ".json" else "old")
     return options
 
 
@@ -122,13 +122,14 @@ def test_a_long_preroll_can_be_cancelled_before_its_first_frame(tmp_path, monkey
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
-@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("sent", ["SIGINT", "SIGTERM", "SIGHUP"])
 def test_a_signal_stops_the_command_cleanly(sent, tmp_path):
     graph_file, folder = write(tmp_path / "graph.json", CLOCK), tmp_path / "out"
     folder.mkdir()
     (folder / "a.mp4").write_text("old")
     # A shell's background job is born deaf to Ctrl+C.
     start = "import runpy, signal; signal.signal(2, signal.default_int_handler);"
+    start += "signal.signal(signal.SIGHUP, signal.SIG_DFL);"
     start += "runpy.run_module('fxloom', run_name='__main__')"
     command = [
         sys.executable,
@@ -144,9 +145,31 @@ def test_a_signal_stops_the_command_cleanly(sent, tmp_path):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         while process.poll() is None and len(list(folder.iterdir())) < 2:
             time.sleep(0.02)
-        process.send_signal(sent)
+        process.send_signal(signal.Signals[sent])
         assert (process.communicate()[1], process.returncode) == ("fxloom: interrupted\n", 130)
     assert contents(folder) == {"a.mp4": b"old"}
+
+
+def test_a_cancel_that_python_drops_still_counts_and_a_second_does_not_stop_the_clean_up(
+    cli, tmp_path, monkeypatch
+):
+    seen = []
+
+    def work(*_):
+        try:
+            with suppress(KeyboardInterrupt):
+                signal.raise_signal(signal.SIGTERM)
+            yield Progress(0, 2)
+            seen.append("went on")
+        finally:
+            signal.raise_signal(signal.SIGTERM)
+            seen.append("cleaned up")
+
+    monkeypatch.setattr("fxloom._render.job.run", work)
+    before = signal.getsignal(signal.SIGTERM)
+    code, _, message = cli("render", write(tmp_path / "graph.json", CLOCK), "-o", "a.gif")
+    assert (code, message, seen) == (130, "fxloom: interrupted\n", ["cleaned up"])
+    assert signal.getsignal(signal.SIGTERM) == before
 
 
 @pytest.mark.parametrize("suffix", [".gif", ".apng", ".webp", ".mp4"])

@@ -2,10 +2,11 @@
 
 import errno
 import sys
+from pathlib import Path
 
 import pytest
 
-from fxloom._files.atomic import replacing, require_writable
+from fxloom._files.atomic import replacing, replacing_together, require_writable
 from fxloom._problems import FxloomError
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and permissions")
@@ -38,6 +39,20 @@ def test_failure_leaves_the_old_file_and_no_other(old, fault, raised):
         temporary.write_text("half")
         raise fault
     assert contents(old.parent) == {"old.png": "old"}
+
+
+def test_an_interrupt_while_files_take_their_places_leaves_no_mix_of_old_and_new(old, monkeypatch):
+    def replace_once(temporary, target):
+        monkeypatch.undo()
+        temporary.replace(target)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", replace_once)
+    with pytest.raises(KeyboardInterrupt), replacing_together() as together:
+        for path in (old.with_suffix(".json"), old):
+            with together(path) as temporary:
+                temporary.write_text("new")
+    assert contents(old.parent) == {"old.json": "new", "old.png": "new"}
 
 
 @posix
