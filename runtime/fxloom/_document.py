@@ -147,7 +147,7 @@ def _explain(error: json.JSONDecodeError) -> str:
     if rest.startswith(("//", "/*")):
         return "JSON has no comments"
     if rest.startswith("```"):
-        return "leave out the ``` lines around the graph"
+        return "leave out the ``` lines around the JSON"
     if rest[0] in "'\u201c\u201d":
         return 'JSON needs straight double quotes (")'
     if before.endswith(",") and rest[0] in "]}":

@@ -65,6 +65,12 @@ class Plan:
         return tuple({each.targets: each for each in (*self.once, *self.step, *self.frame)}.values())
 
 
+def size_place(size: Expr, owners: Mapping[Expr, Place], node: Place) -> Place:
+    """Where a fault in an image's size lies: at the input that set it, if one did, and else at its node."""
+    owner = owners.get(size, node)
+    return owner if owner.input else node
+
+
 def images_read(roots: Iterable[Expr]) -> tuple[Expr, ...]:
     """The images that the GPU reads to work these out."""
     found = postorder(roots, lambda expr: () if expr.type == "image" or on_cpu(expr) else expr._args)

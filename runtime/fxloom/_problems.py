@@ -21,7 +21,17 @@ class Place:
 
     def __str__(self) -> str:
         inside = [f"{kind} {name!r}" for kind, name in (("node", self.node), ("input", self.input)) if name]
-        return ": ".join(filter(None, [str(self.file or ""), ", ".join(inside)]))
+        return ": ".join(filter(None, [_short_name(self.file) if self.file else "", ", ".join(inside)]))
+
+
+def _short_name(file: Path) -> str:
+    """A bundled graph goes by the name that finds it, and not by where it was installed."""
+    match file.parts:
+        case [*_, "fxloom_graphs", _]:
+            return f"{file.stem} (gallery)"
+        case [*_, "fxloom_graphs", "lib", _]:
+            return f"lib:{file.stem}"
+    return str(file)
 
 
 NOWHERE = Place()

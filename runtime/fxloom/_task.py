@@ -14,8 +14,8 @@ from fxloom._lang.controls import CONTROLS
 from fxloom._lang.draw import PIXEL_BYTES
 from fxloom._lang.expr import Expr
 from fxloom._lang.walk import postorder
-from fxloom._plan import DrawCall, Pass, Plan, texture_names
-from fxloom._problems import FxloomError, located
+from fxloom._plan import DrawCall, Pass, Plan, size_place, texture_names
+from fxloom._problems import FxloomError, Place, located
 
 MAX_REPEAT = 4096
 
@@ -46,6 +46,7 @@ class Job:
 
 class Task:
     def __init__(self, plan: Plan, roots: Sequence[Expr]) -> None:
+        self._owners = plan.owners
         self._is_image = [root.type == "image" for root in roots]
         wanted = set(texture_names([root for root in roots if root.type == "image"]))
         self._passes: list[tuple[Pass, list[Shader], int]] = []
@@ -87,16 +88,26 @@ class Task:
                 if count > 0:
                     draws.append(DrawJob(call, made, count, array("f", uniforms).tobytes(), tuple(textures)))
             with located(work.place):
-                _check(work, width, height, repeat, draws)
+                _check_size(work, width, height, self._owners)
+                _check_work(repeat, draws)
             jobs.append(Job(work, (int(width), int(height)), tuple(clear), repeat, start, tuple(draws)))
             wanted.update(jobs[-1].reads)
         return jobs[::-1], results
 
 
-def _check(work: Pass, width: float, height: float, repeat: int, draws: Sequence[DrawJob]) -> None:
+def _check_size(work: Pass, width: float, height: float, owners: Mapping[Expr, Place]) -> None:
     if math.isnan(width + height):
         raise FxloomError("the size of an image is NaN")
-    _limits.require_texture(width, height, max(PIXEL_BYTES[format] for format in work.formats))
+    try:
+        _limits.require_texture(width, height, max(PIXEL_BYTES[format] for format in work.formats))
+    except FxloomError as error:
+        place = size_place(work.size, owners, work.place)
+        raise FxloomError(
+            f"too large to keep in a texture: {error}" if place.input else str(error), place
+        ) from None
+
+
+def _check_work(repeat: int, draws: Sequence[DrawJob]) -> None:
     _limits.require(repeat, MAX_REPEAT, "a pass is repeated {} times")
     meshes = ((draw.instances, draw.call.state.mesh) for draw in draws)
     triangles = sum(count * (len(mesh.triangles) if mesh else 1) for count, mesh in meshes)

@@ -462,3 +462,18 @@ def test_what_cannot_be_done_is_refused_on_its_node(emitter, flight, message):
     with pytest.raises(fxloom.FxloomError, match=message) as refusal:
         floats(system(emitter, flight, it=node("particle")), time=0.1)
     assert ("source" if emitter else "flight") in str(refusal.value)
+
+
+@pytest.mark.parametrize("prewarm", [False, True])
+@pytest.mark.parametrize(
+    ("capacity", "message"),
+    [
+        (2_097_153, "too large to keep in a texture: the picture is 16,385 pixels high; the limit is 16,384"),
+        (wire("many"), "too large to keep in a texture"),
+        ({"keys": [[0, 10], [1, 1000]]}, "the size of what is remembered cannot change with time"),
+    ],
+)
+def test_a_capacity_that_cannot_be_is_refused_on_that_input(capacity, message, prewarm):
+    content = system({}, {"capacity": capacity, "prewarm": prewarm}, many=node("multiply", a=3000, b=3000))
+    with pytest.raises(fxloom.FxloomError, match=f"node 'flight', input 'capacity': {message}"):
+        floats(content, time=0.1)

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from fxloom import _document
+from fxloom._gallery import locate
+from fxloom._problems import Place
 from fxloom._render.check import check
 from graphing import graph, node, sprite, wire, write
 
@@ -92,7 +94,14 @@ FAULTS = {
         "these nodes form a cycle: a -> b -> c -> a",
     ),
     "wired to itself": (adding(a=wire("it")), "node 'it', input 'a': these nodes form a cycle: it -> it"),
-    "cycle through initial": (small(it=node("delay", initial=wire("it"))), "cycle: it -> it"),
+    "cycle through initial": (
+        small(it=node("delay", value=wire("it"), initial=wire("it"))),
+        "input 'initial': these nodes form a cycle: it -> it; 'it' can close one only through 'value' or",
+    ),
+    "delay too wide": (
+        small(it=node("delay", value=1, size=[20_000, 1])),
+        "node 'it', input 'size': too large to keep in a texture: the picture is 20,000 pixels wide",
+    ),
     "holds itself": (
         small(it=node("group", graph="graph.json")),
         "a group holds itself: graph.json -> graph.json",
@@ -146,6 +155,12 @@ def test_a_fault_in_a_graph_is_one_message_from_render_and_from_check(fault, ref
     assert "graph.json: " in message
     assert expected in message
     assert refused(1, "check", "graph.json") == message
+
+
+def test_a_bundled_graph_goes_by_its_name(refused):
+    message = refused(2, "render", "fire", "--set", "seed=x", "-o", "out.png")
+    assert message.startswith("fxloom: error: fire (gallery): node 'seed', input 'value': ")
+    assert str(Place(locate("lib:cloud_layer", Path()), "shape")) == "lib:cloud_layer: node 'shape'"
 
 
 def test_a_graph_file_over_64_mb_is_refused_unread(refused):

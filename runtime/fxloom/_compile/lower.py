@@ -14,7 +14,7 @@ from fxloom._lang.expr import Expr, make
 from fxloom._lang.site import State
 from fxloom._lang.typed import dot, lift
 from fxloom._lang.walk import postorder
-from fxloom._plan import CANVAS, DURATION, RESOLUTION, STEP_RATE, TIME, Plan
+from fxloom._plan import CANVAS, DURATION, RESOLUTION, STEP_RATE, TIME, Plan, size_place
 from fxloom._problems import FxloomError, Place, Problem
 
 
@@ -57,7 +57,8 @@ def _reached(results: Sequence[Expr], states: Mapping[str, Sequence[Expr]]) -> l
 def _require_steady_size(state: State, moving: set[str], owners: Mapping[Expr, Place]) -> None:
     parts = postorder([size_of(state.initial)] if state.initial.type == "image" else [])
     if any(part._op in ("input", "picture") and part._data in moving for part in parts):
-        raise FxloomError("the size of what is remembered cannot change with time", owners[state.initial])
+        place = size_place(size_of(state.initial), owners, owners[state.initial])
+        raise FxloomError("the size of what is remembered cannot change with time", place)
 
 
 def _host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from heapq import heappop, heappush
 
-from fxloom._compile.expand import FlatGraph, FlatNode, find
+from fxloom._compile.expand import FlatGraph, FlatNode, Wire, find
 from fxloom._problems import FxloomError
 
 
@@ -22,7 +22,7 @@ def upstream(graph: FlatGraph, roots: Iterable[str]) -> set[str]:
 def order(graph: FlatGraph, ids: set[str]) -> tuple[list[str], list[FxloomError]]:
     """Each node after its sources, but for feedback that closes a loop; and an error for each other cycle."""
     waiting = {id: {wire.node for _, wire in find(graph, id).wires()} for id in ids}
-    needs = {id: _direct_sources(find(graph, id)) for id in ids}
+    needs = {id: {wire.node for wire in _direct_wires(find(graph, id))} for id in ids}
     readers = defaultdict(list)
     for id, sources in waiting.items():
         for source in sources:
@@ -35,8 +35,8 @@ def order(graph: FlatGraph, ids: set[str]) -> tuple[list[str], list[FxloomError]
             cycle = _cycle(min(waiting), needs)
             names = [str(graph[id].place.node) for id in (*cycle, cycle[0])]
             shown = " -> ".join(names if len(names) <= 24 else [*names[:12], "...", *names[-12:]])
-            message = f"these nodes form a cycle: {shown}; only a delay can close one"
-            closing = next(wire for _, wire in graph[cycle[0]].wires() if wire.node == cycle[-1])
+            message = f"these nodes form a cycle: {shown}; {_remedy([graph[id] for id in cycle])}"
+            closing = next(wire for wire in _direct_wires(graph[cycle[0]]) if wire.node == cycle[-1])
             cycles.append(FxloomError(message, closing.place))
             ready = [(False, cycle[0])]
         _, id = heappop(ready)
@@ -52,9 +52,20 @@ def order(graph: FlatGraph, ids: set[str]) -> tuple[list[str], list[FxloomError]
     return ordered, cycles
 
 
-def _direct_sources(node: FlatNode) -> set[str]:
-    ports = node.type.ports() if node.type else {}
-    return {wire.node for name, wire in node.wires() if ports[name].type != "feedback"}
+def _feedback_inputs(node: FlatNode) -> list[str]:
+    return [name for name, port in node.type.ports().items() if port.type == "feedback"] if node.type else []
+
+
+def _direct_wires(node: FlatNode) -> list[Wire]:
+    feedback = _feedback_inputs(node)
+    return [wire for name, wire in node.wires() if name not in feedback]
+
+
+def _remedy(cycle: Iterable[FlatNode]) -> str:
+    for node in cycle:
+        if inputs := _feedback_inputs(node):
+            return f"{node.place.node!r} can close one only through {' or '.join(map(repr, inputs))}"
+    return "only a delay can close one"
 
 
 def _cycle(id: str, needs: dict[str, set[str]]) -> list[str]:

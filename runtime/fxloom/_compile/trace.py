@@ -20,6 +20,7 @@ from fxloom._compile.pictures import PictureUse, Shelf, stamp
 from fxloom._document import PARAMETER
 from fxloom._files.picture import Picture
 from fxloom._lang import site
+from fxloom._lang.draw import size_of
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.site import Colorspace, Inspection, PictureFile, State
 from fxloom._lang.space import canvas
@@ -142,6 +143,16 @@ class _Round:
         for state, place in self._declared:
             self._own([state.initial, state.next], place)
 
+    def _own_size(self, state: State, arguments: Mapping[str, Any]) -> None:
+        """Where one input sets the size of a state, a fault in that size is the input's."""
+        if state.initial.type == "image":
+            size = size_of(state.initial)
+            parts = {part for part in postorder([size]) if part._op not in ("constant", "variable")}
+            inputs = [name for name, value in arguments.items() if isinstance(value, Expr) and value in parts]
+            if len(inputs) == 1:
+                self._own(size._args, self.place)
+                self._own([size], self.place.at(inputs[0]))
+
     def _own(self, roots: Iterable[Expr], place: Place) -> None:
         owners = self.result.owners
         for expr in postorder(roots, skip=owners):
@@ -152,7 +163,10 @@ class _Round:
         arguments = self._arguments.of(self._id, node, node.type.inputs, live)
         self.result.files.update({path: stamp(path) for path in arguments.values() if isinstance(path, Path)})
         try:
+            declared = len(self._declared)
             returned = node.type.function(**arguments)
+            for state, _ in self._declared[declared:]:
+                self._own_size(state, {port.name: arguments[key] for key, port in node.type.inputs.items()})
             types = node.type.outputs
             values = returned if hasattr(returned, "_fields") else [returned]
             values = [returned[name] for name in types] if isinstance(returned, Mapping) else values

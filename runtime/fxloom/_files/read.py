@@ -1,5 +1,6 @@
 """Turn a picture file or an array into a Picture, by the rules for colour and alpha."""
 
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from fxloom._files.clip import Clip
 from fxloom._files.decode import decode
 from fxloom._files.decoders.atlas import atlas, is_json
 from fxloom._files.decoders.sequence import sequence
-from fxloom._files.numbering import names_sequence
+from fxloom._files.numbering import members, names_sequence
 from fxloom._files.picture import Picture
 from fxloom._files.profiles import ProfileError, apply_chromaticities, apply_profile, inks_to_srgb
 from fxloom._files.reel import Reel
@@ -24,6 +25,8 @@ from fxloom._limits import require_texture
 from fxloom._problems import FxloomError, UsageError, suggest
 
 Colorspace = Literal["auto", "srgb", "linear", "data"]
+_OTHER_MARKS = re.compile(r"%\d*d|\*|#+|\$F\d*")
+"""How other programs spell a frame's number."""
 
 
 def read_picture(path: Path, colorspace: Colorspace, fps: float = 30) -> Picture:
@@ -96,6 +99,9 @@ def _require_file(path: Path) -> None:
     except FileNotFoundError:
         if not path.parent.is_dir():
             raise FxloomError(f"no such file; there is no folder {path.parent}") from None
+        marked = _OTHER_MARKS.sub("####", path.name)
+        if marked != path.name and members(path.with_name(marked)):
+            raise FxloomError(f"no such file; for numbered frames, write {marked}") from None
         names = sorted(other.name for other in path.parent.glob("*") if other != path)
         raise FxloomError(f"no such file{suggest(path.name, names, list_all=False)}") from None
     except ValueError:

@@ -335,6 +335,12 @@ def test_a_gap_in_a_sequence_is_named(frames, cli):
     assert "from 1 to 24 and has a gap: no frame 4, 9-11; the first missing is f004.png" in message
 
 
+@pytest.mark.parametrize("name", ["f%03d.png", "f%d.png", "f*.png", "f#.png", "f$F3.png"])
+def test_another_program_s_name_for_a_sequence_is_told_the_right_one(name, frames):
+    with pytest.raises(FxloomError, match=r"for numbered frames, write f####\.png"):
+        read_picture(frames.with_name(name), "auto")
+
+
 def test_a_sequence_with_no_files_is_missing_and_a_file_may_have_marks_in_its_name(frames):
     with pytest.raises(FxloomError, match=r"no file has a name like g01\.png"):
         read_picture(frames.with_name("g##.png"), "auto")
