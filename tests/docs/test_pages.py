@@ -22,6 +22,7 @@ PAGES = [
     "particles",
     "python",
     "recolor",
+    "time",
     "writing-nodes",
 ]
 
