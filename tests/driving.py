@@ -1,6 +1,5 @@
 """Working the editor as a user does: with mouse and key events that are sent to its windows."""
 
-import os
 import time
 
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
@@ -17,7 +16,7 @@ NONE, CTRL = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ControlModifier
 SHIFT, ALT = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
 
 
-def wait_until(condition, seconds=int(os.environ.get("FXLOOM_TEST_PATIENCE", 120))):
+def wait_until(condition, seconds=120):
     """The limit only keeps a broken run from hanging."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):

@@ -11,6 +11,7 @@ from fxloom import _document
 from fxloom._document import GROUP, OUTPUT, PARAMETER, REROUTE, Document, Node
 from fxloom._editing import clipboard, nodes, parameters, wiring
 from fxloom._editing.analysis import Trail
+from fxloom._editing.dropping import readers_of
 from fxloom._editing.grouping import reference_to
 from fxloom._editing.placing import Box, Frame, Point, frames_of, position, with_frames
 from fxloom._editing.project import OpenLibrary, key_of
@@ -68,16 +69,12 @@ def add(graph: OpenGraph, entry: Entry, at: Point, loose: LooseEnd = NO_WIRE) ->
 
 
 def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
-    """A graph file becomes a group, a `.cube` file a look-up table, and any other a texture."""
     with graph.refusals():
         document, ids = graph.document, []
-        for index, path in enumerate(paths):
-            type, port = {".json": (GROUP, "graph"), ".cube": ("lut", "file")}.get(
-                path.suffix.lower(), ("texture", "file")
-            )
+        for index, (name, type, port, path) in enumerate(readers_of(paths)):
             node = Node(type, {port: reference_to(path, document)})
             point = at[0] + index * _STAGGER, at[1] + index * _STAGGER
-            document, id = nodes.added(document, "_".join(path.stem.lower().split()) or type, node, point)
+            document, id = nodes.added(document, name or type, node, point)
             ids.append(id)
         graph.edit("Add files", document, select=Selection(tuple(sorted(ids))))
 

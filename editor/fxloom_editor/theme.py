@@ -26,6 +26,7 @@ _TYPES = {
     "light2d": "#ffe9a8",
     "caster2d": "#9b86b8",
     "emitter2d": "#c9705f",
+    "particles2d": "#ff8f6b",
     **dict.fromkeys(("number", "field", "feedback", "any"), "#e4e7ee"),
 }
 _CATEGORIES = {
@@ -45,6 +46,7 @@ _CATEGORIES = {
     "Flow": "#4a5163",
     "Time": "#7a4a63",
     "Mesh": "#2f6f8f",
+    "Geometry": "#2f6f8f",
     "Light": "#8a7430",
     "Particles": "#94482f",
     "Groups": "#2f6b4a",

@@ -122,6 +122,20 @@ def test_wires_are_coloured_by_what_they_turn_out_to_carry(opened):
     assert user.board.wires[Slot("flipped", "value")].pen().color().name() == theme.type_color("float")
 
 
+def test_a_thumbnail_is_a_picture_or_the_value_that_is_the_same_everywhere(opened):
+    user = opened(chain(total=node("add", a=[1, 2], b=40), place=node("uv"), tiles=node("tiles_2d")))
+    user.press("Home")
+    user.settle()
+    items = user.board.nodes
+    assert items["total"].picture == "41, 42"
+    ramp = items["place"].picture
+    assert ramp.pixelColor(ramp.width() // 4, ramp.height() // 2).getRgb() == pytest.approx(
+        (64, 128, 0, 255), abs=5
+    )
+    assert items["clouds"].look.thumbnail
+    assert not items["tiles"].look.thumbnail
+
+
 def test_a_node_dropped_on_a_wire_is_inserted_in_one_step(opened):
     user = opened(chain(half=node("multiply", b=0.5)))
     before = user.text()
@@ -205,6 +219,25 @@ def test_a_dropped_picture_becomes_a_texture_and_is_shown(user, tmp_path):
     user.drop(user.view.viewport(), tmp_path / "hero.png")
     assert (user.nodes["hero"].type, user.nodes["hero"].inputs["file"]) == ("texture", "hero.png")
     assert user.picture()[..., 3].max() == 255
+
+
+@pytest.mark.parametrize(
+    ("dropped", "read"),
+    [
+        (["run2_08.png", "run2_09.png", "run2_10.png"], {"run2": "run2_####.png"}),
+        (["run2_08.png", "run2_09.png"], {"run2_08": "run2_08.png", "run2_09": "run2_09.png"}),
+        (["sheet.json"], {"sheet": "sheet.json"}),
+    ],
+)
+def test_a_dropped_sequence_or_atlas_is_one_texture(user, tmp_path, dropped, read):
+    for number in (8, 9, 10):
+        (tmp_path / f"run2_{number:02}.png").write_bytes((tmp_path / "hero.png").read_bytes())
+    frames = [{"frame": {"x": 0, "y": 0, "w": 8, "h": 8}}]
+    (tmp_path / "sheet.json").write_text(json.dumps({"frames": frames, "meta": {"image": "hero.png"}}))
+    user.drop(user.view.viewport(), *(tmp_path / name for name in dropped))
+    assert {id: each.inputs["file"] for id, each in user.nodes.items() if each.type == "texture"} == read
+    user.live.playhead.play(False)
+    assert user.picture().shape[:2] == ((8, 8) if "sheet" in read else (512, 512))
 
 
 def test_moving_changes_only_the_layout_and_draws_nothing_again(opened):

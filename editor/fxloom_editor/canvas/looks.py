@@ -14,7 +14,7 @@ from fxloom._editing import arranging, clipboard
 from fxloom._editing.placing import Box, Frame, Point, layout_of, placed, position
 from fxloom._editing.slots import Slot, Source, face, is_wire, value_at, wires
 from fxloom._editing.wiring import Carried, Types, takes_wires
-from fxloom._ports import OPEN_TYPES, Port
+from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port
 from fxloom._problems import Problem
 from fxloom_editor import theme, values
 from fxloom_editor.catalog import words
@@ -22,6 +22,7 @@ from fxloom_editor.catalog import words
 WIDTH, HEADER, ROW, THUMBNAIL, DOT = 164, 26, 19, 92, 14
 FRAME_TITLE, FRAME_MARGIN, FRAME_TEXT = 38, 16, 15
 _SMALL_CATEGORIES = ("Maths", "Vector", "Flow", "Unknown")
+_FIELDS = (*FIELD_TYPES, *OPEN_TYPES, "image")
 _MOST_SETTINGS, _MOST_ROWS = 2, 7
 
 
@@ -92,7 +93,8 @@ def look(
         for name, kind in declared.items()
     )
     rows = [row for port in type.inputs.values() for row in _rows(document, id, port, library)]
-    value, pictorial = None, type.category not in _SMALL_CATEGORIES
+    is_field = not outputs or declared[outputs[0].end.port] in _FIELDS
+    value, pictorial = None, is_field and type.category not in _SMALL_CATEGORIES
     if node.type == PARAMETER or (type.category == "Input" and len(type.inputs) < 2):
         pictorial = node.inputs.get("kind") == "image"
         if len(own := [row for row in rows if node.type != PARAMETER or row.end.port == "value"]) == 1:

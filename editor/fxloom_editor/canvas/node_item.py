@@ -21,7 +21,8 @@ class NodeItem(AbstractNodeItem):
     def __init__(self, look: Look) -> None:
         super().__init__()
         self.look = look
-        self.picture: QImage | None = None
+        self.picture: QImage | str | None = None
+        """Its thumbnail, or its value where that is the same everywhere."""
         self._previewed = False
         self._open: Container[Slot | Source] | None = None
         self._bounds = QRectF()
@@ -36,7 +37,7 @@ class NodeItem(AbstractNodeItem):
         )
         self.update()
 
-    def show_picture(self, picture: QImage | None) -> None:
+    def show_picture(self, picture: QImage | str | None) -> None:
         self.picture = picture
         self.update()
 
@@ -123,7 +124,10 @@ class NodeItem(AbstractNodeItem):
             self._paint_picture(painter, well.adjusted(5, 4, -5, -4))
 
     def _paint_picture(self, painter: QPainter, room: QRectF) -> None:
-        if self.picture:
+        if isinstance(self.picture, str):
+            painter.setFont(theme.font(18))
+            _write(painter, room, self.picture, theme.DIM, Qt.AlignmentFlag.AlignCenter)
+        elif self.picture:
             spot = QRectF(
                 QPointF(), QSizeF(self.picture.size()).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
             )
@@ -140,7 +144,8 @@ class NodeItem(AbstractNodeItem):
 
     def _paint_header(self, painter: QPainter) -> None:
         look, room = self.look, QRectF(_PAD, 0, self._width - 2 * _PAD, HEADER)
-        if self.picture and not look.thumbnail and not look.value:
+        small = None if look.thumbnail or look.value else self.picture
+        if isinstance(small, QImage):
             self._paint_picture(painter, QRectF(room.right() - 26, 4, 26, HEADER - 8))
             room.adjust(0, 0, -30, 0)
         painter.setFont(theme.font(12, bold=True))
@@ -148,7 +153,9 @@ class NodeItem(AbstractNodeItem):
         painter.setFont(theme.font(11))
         if look.value:
             self._paint_value(painter, look.value, room, "#d5d9e4")
-        elif look.kind.replace(" ", "_") not in look.title and room.width() > 30:
+        elif isinstance(small, str):
+            room.setRight(room.right() - _write(painter, room, f"= {small}", "#d5d9e4", _RIGHT) - 4)
+        if not look.value and look.kind.replace(" ", "_") not in look.title and room.width() > 22:
             painter.setFont(theme.font(10))
             _write(painter, room, look.kind, "#c3c8d6", _RIGHT)
 

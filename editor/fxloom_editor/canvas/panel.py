@@ -2,7 +2,6 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
@@ -10,11 +9,12 @@ from PySide6.QtWidgets import QWidget
 from fxloom._editing.analysis import Trail
 from fxloom._editing.placing import with_layout
 from fxloom._editing.slots import Source
-from fxloom_editor import commands, groups, parts
+from fxloom_editor import commands, groups, parts, values
 from fxloom_editor.canvas import looks
 from fxloom_editor.canvas.view import Canvas
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.preview.background import Background
+from fxloom_editor.preview.jobs import Thumbnail
 
 _THUMBNAIL_ZOOM = 0.15
 
@@ -75,9 +75,12 @@ class CanvasPanel(QWidget):
             if look.thumbnail or not (look.dot or look.value)
         ]
 
-    def _show_thumbnail(self, id: str, pixels: Any) -> None:
+    def _show_thumbnail(self, id: str, drawn: Thumbnail | None) -> None:
         if item := self.view.board.nodes.get(id):
-            item.show_picture(None if pixels is None else parts.image_of(pixels))
+            if isinstance(drawn, tuple):
+                item.show_picture(", ".join(values.number_text(number, 3) for number in drawn))
+            else:
+                item.show_picture(None if drawn is None else parts.image_of(drawn))
 
     def reveal(self, trail: Trail) -> None:
         """Go to a node at any depth, and select it."""

@@ -22,7 +22,7 @@ _THUMBNAIL_SIDE = 320
 
 class Background(QObject):
     thumbnail_drawn = Signal(str, object)
-    """A node's id, and its pixels or None."""
+    """A node's id, and its `Thumbnail` or None."""
 
     def __init__(self, graph: OpenGraph, live: LivePreview) -> None:
         super().__init__(graph)

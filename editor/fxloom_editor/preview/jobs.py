@@ -25,6 +25,10 @@ _SLICE = 0.3
 """Seconds of stepping after which a long seek reports, and can be abandoned."""
 _SECONDS_A_PIXEL = 25e-9
 """What a pass is taken to cost until a draw has been timed: about that of a simple one on software GL."""
+_COMPONENTS = {"vec2": 2, "vec3": 3, "vec4": 4}
+
+Thumbnail = NDArray[np.uint8] | tuple[float, ...]
+"""Pixels or, for numbers that are the same everywhere, those numbers."""
 
 
 class Snapshot(NamedTuple):
@@ -141,14 +145,21 @@ def analyse(snapshot: Snapshot, trail: Trail) -> tuple[Types, list[Finding]]:
     return wire_types(stage, trail), locate(check(stage.document, _renderer()), stage.graph)
 
 
-def thumbnail(
-    snapshot: Snapshot, target: Target, moment: Moment, side: int
-) -> tuple[NDArray[np.uint8], float]:
-    """A picture at most `side` pixels long, and its time, which lags while its state catches up."""
+def thumbnail(snapshot: Snapshot, target: Target, moment: Moment, side: int) -> tuple[Thumbnail, float]:
+    """One at most `side` pixels long, and its time, which lags while its state catches up."""
     stage = _stage(snapshot)
-    shot = _shot(stage, target, min(1, side / max(_full_size(stage)))).with_take(moment.take)
+    scale = min(1, side / max(_full_size(stage)))
+    shot = _shot(stage, target, scale)
+    if (type := shot.compiled.type) != "color":
+        shot = _shot(stage, target, scale, depths=())
+    shot = shot.with_take(moment.take)
     time = shot.advance(moment.time, _SLICE / 3, carry_on=True)
-    return np.ascontiguousarray(shot.draw(time, carry_on=True)[0]), time
+    pixels = shot.draw(time, carry_on=True)[0]
+    if type == "color":
+        return np.ascontiguousarray(pixels), time
+    if np.isfinite(first := pixels[0, 0]).all() and (pixels == first).all():
+        return tuple(first[: _COMPONENTS.get(type, 1)].tolist()), time
+    return np.rint(np.nan_to_num(pixels).clip(0, 1) * 255).astype(np.uint8), time
 
 
 def cover(path: Path) -> NDArray[np.uint8]:

@@ -27,7 +27,7 @@ def main() -> None:
     os.dup2(2, 1)  # What a plug-in or a driver prints is no reply.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if "--low-priority" in sys.argv and sys.platform != "win32":
-        os.nice(15)
+        os.nice(5)  # Any lower, and it would starve on a busy machine.
     calls: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=[calls], daemon=True).start()
     jobs.warm_up()
