@@ -172,3 +172,9 @@ def test_webp_is_an_animation_if_the_picture_moves_and_no_moment_is_asked_for(mo
     with Image.open("a.webp") as written:
         assert written.n_frames == frames
     assert (b"ANIM" in Path("a.webp").read_bytes()) == (frames > 1)
+
+
+def test_a_flame_s_moving_edge_keeps_its_alpha_in_webm(cli):
+    for name in ("a.webm", "a.apng"):
+        assert cli("render", "fire", "--scale", "0.25", "--frames", "0-7", "-o", name)[0] == 0
+    assert np.abs(read("a.webm")[..., 3].astype(int) - read("a.apng")[..., 3]).max() <= 4

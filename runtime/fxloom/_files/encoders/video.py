@@ -26,7 +26,8 @@ class Codec:
 
 
 H264 = Codec("mp4", "libx264", "yuv420p", {"crf": "16", "preset": "fast"})
-VP9 = Codec("webm", "libvpx-vp9", "yuva420p", {"crf": "8", "b": "0", "cpu-used": "4", "row-mt": "1"})
+# Alpha is coded as colour is. Any loss frays a flame's edge, and little loss saves little room.
+VP9 = Codec("webm", "libvpx-vp9", "yuva420p", {"lossless": "1", "cpu-used": "4", "row-mt": "1"})
 PRORES = Codec("mov", "prores_ks", "yuva444p10le", {"profile": "4444", "vendor": "apl0"})
 
 
