@@ -47,7 +47,7 @@ def web_of(count: int, path: Path) -> Path:
 
 def in_the_window(folder: Path) -> list[bool]:
     from PySide6.QtCore import QEventLoop, Qt, QTimer
-    from PySide6.QtWidgets import QApplication
+    from PySide6.QtWidgets import QApplication, QWidget
 
     from fxloom import _gallery
     from fxloom._editing.project import Project
@@ -61,11 +61,14 @@ def in_the_window(folder: Path) -> list[bool]:
         while not condition():
             QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
-    def timed(action: Callable[[], object], done: Callable[[], object] = lambda: True) -> float:
-        """Until the result is painted."""
+    def timed(
+        widget: QWidget, action: Callable[[], object], done: Callable[[], object] = lambda: True
+    ) -> float:
+        """Until the widget has painted the result."""
         start = time.perf_counter()
         action()
         until(done)
+        widget.repaint()
         QApplication.processEvents()
         return time.perf_counter() - start
 
@@ -75,12 +78,14 @@ def in_the_window(folder: Path) -> list[bool]:
     def change(color: str) -> float:
         old = live.frame
         return timed(
-            lambda: graph.assign(Slot("to_1", "value"), color, "one drag"), lambda: live.frame is not old
+            window.viewport.picture,
+            lambda: graph.assign(Slot("to_1", "value"), color, "one drag"),
+            lambda: live.frame is not old,
         )
 
     changes = [change(f"#{4 * shade:02x}80c0") for shade in range(60)]
 
-    opening = timed(lambda: graph.load(Project.open(web_of(200, folder / "web.json"))))
+    opening = timed(view.viewport(), lambda: graph.load(Project.open(web_of(200, folder / "web.json"))))
     beats = [time.perf_counter()]
     heart = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     heart.timeout.connect(lambda: beats.append(time.perf_counter()))
@@ -89,11 +94,14 @@ def in_the_window(folder: Path) -> list[bool]:
     heart.stop()
     assert not live.problem, live.problem
 
+    def pan() -> None:
+        view._set_viewer_pan(5 / view.zoom, 1 / view.zoom)
+
     rates = []
     for zoom in (view.zoom, 0.3, 0.6, 1):
         view.look_at(view.board.nodes["n100"].pos(), zoom)
         until(lambda: window.background.settled)
-        frames = [timed(lambda: view._set_viewer_pan(5 / view.zoom, 1 / view.zoom)) for _ in range(60)]
+        frames = [timed(view.viewport(), pan) for _ in range(60)]
         rates.append(statistics.fmean(frames))
     window.shut_down()
     return [

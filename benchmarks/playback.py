@@ -49,7 +49,7 @@ def growth_megabytes() -> float:
 
 
 def seek_milliseconds() -> tuple[float, float]:
-    """To the end from the start, and then the mean for each frame of scrubbing back through the last second."""
+    """To the end from the start, and then the mean for a frame of scrubbing back through the last second."""
     shot = staged("reaction_diffusion")
     shot.draw(0)
     start = time.perf_counter()

@@ -68,6 +68,8 @@ sync_venv() {
     # The cache comes first, so that editing a graph does not call for a network.
     "${sync[@]}" --offline --quiet 2>/dev/null || "${sync[@]}" ||
         fail "could not set up Python 3.11 to 3.13 with the packages in uv.lock; see the message above"
+    # uv compiles only what it copies, and Python may be set to keep no bytecode of its own.
+    "$venv/bin/python" -m compileall -qq "$root/runtime" "$root/nodes" "$root/editor" || true
 
     printf '%s %s\n' "$scope" "$current" >"$stamp"
 }

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import traceback
+from functools import partial
 from types import TracebackType
 
 from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
@@ -25,7 +26,7 @@ def _leave_if_fatal(kind: QtMsgType, _: object, message: str) -> None:
 def open_window() -> Window:
     qInstallMessageHandler(_leave_if_fatal)
     application = QApplication(["fxloom"])
-    qInstallMessageHandler(None)  # type: ignore[arg-type]
+    qInstallMessageHandler(None)
     theme.apply(application)
     window = Window()
     window.show()
@@ -41,13 +42,14 @@ def run(graph: str | None) -> int:
         window.files.autosave.write()
         window.graph.said.emit(f"Internal error: {kind.__name__}: {error}. Your work is autosaved.")
 
-    def stop(number: int, _: object) -> None:
+    def stop(number: int) -> None:
         window.shut_down(keep_autosave=True)
         QApplication.exit(128 + number)
 
     sys.excepthook = report
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)
+        # A handler may run in the middle of any slot, so the stop waits its turn.
+        signal.signal(number, lambda number, _: QTimer.singleShot(0, partial(stop, number)))
     if graph:
         QTimer.singleShot(0, lambda: window.files.open_named(graph))
     return QApplication.exec()

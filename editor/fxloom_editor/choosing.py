@@ -2,17 +2,29 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
 from fxloom._files.decode import READABLE_SUFFIXES
+from fxloom_editor import theme
 
 GRAPHS = "fxloom graphs (*.json)"
 PICTURES = f"Pictures ({' '.join(f'*{suffix}' for suffix in READABLE_SUFFIXES)})"
 ANY = "All files (*)"
+_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus-outline",
+    "listModeButton": "view-grid-outline",
+    "detailModeButton": "format-list-bulleted",
+}
 
 
 def _ask(dialog: QFileDialog, start: Path) -> Path | None:
     dialog.setDirectory(str(next((each for each in (start, *start.parents) if each.is_dir()), Path.home())))
+    for name, icon in _ICONS.items():  # Where the system has no dialog, Qt's own has black arrows.
+        if button := dialog.findChild(QToolButton, name):
+            button.setIcon(theme.icon(icon))
     chosen = dialog.exec() and dialog.selectedFiles()
     dialog.deleteLater()
     return Path(chosen[0]) if chosen else None

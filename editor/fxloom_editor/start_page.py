@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
@@ -101,6 +101,9 @@ class StartPage(QWidget):
         super().__init__()
         self._files, self._background = opener, background
         self.cards: dict[str, Card] = {}
+        # A graph that is named on the command line opens first, and does not wait behind a cover.
+        self._lingered = QTimer(self, singleShot=True, interval=200)
+        self._lingered.timeout.connect(self._draw_covers)
         self._grid = QGridLayout()
         self._grid.setSpacing(_GAP)
         self._side, self._gallery = parts.Scroller(), parts.Scroller()
@@ -118,12 +121,17 @@ class StartPage(QWidget):
             if name not in self.cards:
                 self.cards[name] = Card(path)
                 self.cards[name].clicked.connect(partial(self._open, path))
-            if self.cards[name].cover.isNull():
-                self._background.errand(path, partial(jobs.cover, path), self.cards[name].take_cover)
         self._flow()
         self._list_work()
+        self._lingered.start()
+
+    def _draw_covers(self) -> None:
+        for card in self.cards.values():
+            if card.cover.isNull():
+                self._background.errand(card.path, partial(jobs.cover, card.path), card.take_cover)
 
     def hideEvent(self, event: QHideEvent) -> None:
+        self._lingered.stop()
         self._background.drop_errands()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

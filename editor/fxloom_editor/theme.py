@@ -63,6 +63,7 @@ QMenuBar, QStatusBar {{ background: {WELL}; }}
 QMenuBar::item {{ padding: 5px 10px; background: transparent; }}
 QMenuBar::item:selected {{ background: {RAISED}; }}
 QStatusBar {{ color: {DIM}; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QStatusBar::item {{ border: none; }}
 QMenu {{ background: {PANEL}; border: 1px solid {HOVER}; padding: 4px; }}
 QMenu::item {{ padding: 5px 24px 5px 10px; border-radius: 3px; }}

@@ -131,7 +131,7 @@ class Window(QMainWindow):
                 table, parts.row(None, parts.button("Close", dialog.accept, True)), margin=12, spacing=8
             )
         )
-        dialog.resize(720, 600)
+        dialog.resize(800, 600)
         dialog.show()
 
     def _show_graph(self) -> None:

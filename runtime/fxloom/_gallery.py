@@ -1,6 +1,7 @@
 """Finding files: the bundled graphs, and the paths that a graph names."""
 
 import os
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from fxloom._problems import FxloomError, suggest
 BUNDLED = "lib:"
 
 
+@cache
 def folder() -> Path:
     return Path(str(files("fxloom_graphs") / "lib")).parent  # The package itself has no plain path.
 

@@ -3,6 +3,7 @@ a wire on."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, get_args
 
 from fxloom._document import GROUP, OUTPUT, PARAMETER, REROUTE
@@ -38,17 +39,23 @@ def _shape_parameter(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
         kinds = [*_LITERAL_KINDS, *sorted(records.difference(_LITERAL_KINDS, OPEN_TYPES))]
         if kind not in kinds:
             raise FxloomError(f"unknown kind {kind!r}{suggest(kind, kinds)}")
+    ports, output = _ports_of_kind(kind, tuple(setting("options") or ()) if kind == "choice" else ())
+    return replace(base, inputs={**base.inputs, **ports}, outputs={"out": output})
+
+
+@lru_cache(256)
+def _ports_of_kind(kind: str, options: tuple[str, ...]) -> tuple[dict[str, Port], str]:
     value = Port("value", kind, setting=kind == "file", required=kind not in _LITERAL_KINDS)
     more: list[Port] = []
     output = kind
     if kind == "choice":
-        if not (options := setting("options")):
+        if not options:
             raise FxloomError('a choice needs "options", a list of names')
         value, output = Port("value", "int", options=options), "int"
     elif kind == "image":
         more = [_choice("colorspace", Colorspace), _choice("filter", Filter), _choice("wrap", Wrap)]
         output = "color"
-    return replace(base, inputs={**base.inputs, **_ports(value, *more)}, outputs={"out": output})
+    return _ports(value, *more), output
 
 
 @dataclass(frozen=True)

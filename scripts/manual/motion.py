@@ -7,7 +7,6 @@ from generated import Files, Film
 from PIL import Image
 
 from fxloom import _document
-from fxloom._editing.analysis import is_animated
 from fxloom._render.stage import Renderer
 
 _SIDE, _MOST_FPS, _MOST_FRAMES, _MOST_SECONDS, _BACKDROP = 288, 24, 48, 4, "#30364d"
@@ -25,7 +24,7 @@ def _film(path: Path) -> tuple[Film, str] | None:
     canvas = stage.document.canvas
     longest = max(stage.canvas_size) + 2 * canvas["padding"]
     shot = stage.shot(stage.output(), scale=min(1, 2 * _SIDE / longest))
-    if not is_animated(shot):
+    if not shot.moves:
         return None
     size = tuple(round(side * _SIDE / max(shot.size)) for side in shot.size)
     seconds = min(canvas["duration"], _MOST_SECONDS)

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from fxloom._editing.analysis import is_animated
 from fxloom._take import NO_TAKE, Move, Switch, Take
 from graphing import graph, node, shot, wire
 
@@ -82,7 +81,7 @@ def test_a_shot_says_what_input_it_reads():
         (False, {"left"}),
         (False, set()),
     ]
-    assert is_animated(key)
+    assert key.moves
 
 
 @pytest.mark.parametrize("now", [0, 0.1, 0.3, 1 / 3])

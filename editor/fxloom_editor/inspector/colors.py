@@ -61,8 +61,7 @@ class ColorField(Field):
     def show_value(self, value: Any) -> None:
         color = values.to_qt(value)
         self.swatch.color = color or QColor(0, 0, 0, 0)
-        self.swatch.setText(values.from_qt(color) if color else "?")
-        self.swatch.update()
+        self.swatch.setText(values.from_qt(color) if color else "?")  # It repaints only if that is new.
 
     def _take(self, color: str) -> None:
         if isValid(self):  # The selection may have changed while the user was picking.

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QGridLayout, QLayout, QMenu, QToolButton, QWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLayout, QMenu, QToolButton, QWidget
 
 from fxloom._document import GROUP, PARAMETER, brief, is_number
 from fxloom._editing import dyes, keys
@@ -26,7 +27,7 @@ from fxloom_editor.open_graph import OpenGraph
 Pick = Callable[[bool, Callable[[str], None]], None]
 """Starts the viewport's eyedropper; on the picture before the effect, if the first argument is true."""
 _KINDS = (*FIELD_TYPES, "image", "file", "gradient", "curve", "choice")
-_LABEL_WIDTH = 88
+_LABEL_WIDTH, _WIDEST_LABEL = 88, 132
 
 
 class Shape(NamedTuple):
@@ -41,6 +42,12 @@ class Shape(NamedTuple):
     kind: str
     """A type, or `wired` or `automatic`."""
     source: Source | None
+
+
+def _show_icon(button: QAbstractButton, icon: QIcon) -> None:
+    """Setting the same one again would lay out and paint the whole form, at each step of a drag."""
+    if button.icon().cacheKey() != icon.cacheKey():
+        button.setIcon(icon)
 
 
 def shape_of(graph: OpenGraph, slot: Slot, label: str, help: str = "") -> Shape:
@@ -101,7 +108,7 @@ class Form(QWidget):
 
     def add(self, label: str, content: QWidget | QLayout, end: QWidget | None = None, help: str = "") -> None:
         line, name = self._grid.rowCount(), parts.ElidedLabel(label)
-        name.setFixedSize(_LABEL_WIDTH, HEIGHT)
+        name.setFixedSize(min(max(name.sizeHint().width() + 2, _LABEL_WIDTH), _WIDEST_LABEL), HEIGHT)
         name.setToolTip(parts.tip(f"{label}\n{help}".strip()))
         self._grid.addWidget(name, line, 0)
         if end:
@@ -234,11 +241,8 @@ class Form(QWidget):
             if button := self.keys.get(slot):
                 animated = holder in self._animated
                 here = animated and keys.key_at(value_at(graph.document, holder, graph.library), graph.time)
-                button.setIcon(
-                    theme.icon(
-                        "rhombus" if here else "rhombus-outline", theme.NOTICE if animated else theme.FAINT
-                    )
-                )
+                shade = theme.NOTICE if animated else theme.FAINT
+                _show_icon(button, theme.icon("rhombus" if here else "rhombus-outline", shade))
 
     def show_values(self) -> None:
         document, library = self.graph.document, self.graph.library
@@ -248,7 +252,7 @@ class Form(QWidget):
         for weights, pin in self.pins.items():
             choice = value_at(document, weights, library)
             pinned = choice not in (dyes.AUTO, 0) and not is_wire(choice)
-            pin.setIcon(theme.icon("pin", theme.NOTICE) if pinned else theme.icon("pin-outline"))
+            _show_icon(pin, theme.icon("pin", theme.NOTICE) if pinned else theme.icon("pin-outline"))
             pin.setEnabled(pinned)
             solved = "The mixer's weights are solved for. Dragging this colour, once it is set, pins them."
             pin.setToolTip(

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom import _document
-from fxloom._editing.analysis import Finding, Trail, flat_source, is_animated, locate, wire_types
+from fxloom._editing.analysis import Finding, Trail, flat_source, locate, wire_types
 from fxloom._editing.project import Documents, OpenLibrary
 from fxloom._editing.slots import Source
 from fxloom._editing.wiring import Types
@@ -130,7 +130,7 @@ def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float
         canvas=stage.canvas_size,
         scale=scale,
         type=shot.compiled.type,
-        animated=is_animated(shot),
+        animated=shot.moves,
         has_state=shot.has_state,
         controls=shot.keys | {"mouse_left"} if shot.reads_pointer else shot.keys,
         stepping=(stepped - started) * shot.has_state,

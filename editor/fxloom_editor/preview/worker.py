@@ -2,7 +2,6 @@
 
 import pickle
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from fxloom._problems import Problem
+from fxloom_editor.preview.spawning import spawn
 
 T = TypeVar("T")
 
@@ -23,8 +23,7 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject, low_priority: bool = False) -> None:
         super().__init__(parent)
-        self._command = [sys.executable, "-P", "-m", "fxloom_editor.preview.serve"]
-        self._command += ["--low-priority"] * low_priority
+        self._low_priority = low_priority
         self._process: subprocess.Popen[bytes] | None = None
         self._threads = ThreadPoolExecutor(thread_name_prefix="fxloom-worker")
         self._then: Callable[[Any], None] | None = None
@@ -41,7 +40,7 @@ class Worker(QObject):
 
     def start(self) -> subprocess.Popen[bytes]:
         if not self._process:
-            self._process = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self._process = spawn(self._low_priority)
         return self._process
 
     def call(self, job: Callable[[], T], then: Callable[[T | Problem], None]) -> None:

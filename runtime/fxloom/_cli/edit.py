@@ -19,7 +19,9 @@ def edit(
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
         raise UsageError("the editor needs a display, and DISPLAY is not set; `fxloom render` needs none")
     try:
-        editor = import_module("fxloom_editor.app")  # By name, since the runtime does not depend on Qt.
+        # By name, since the runtime does not depend on Qt.
+        import_module("fxloom_editor.preview.spawning").spawn_early()
+        editor = import_module("fxloom_editor.app")
     except ImportError as error:
         raise FxloomError(f"the editor cannot start: {error}; docs/editor.md lists what it needs") from None
     return int(editor.run(graph))

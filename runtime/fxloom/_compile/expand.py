@@ -72,6 +72,7 @@ class Library:
     def __init__(self) -> None:
         self._documents: dict[str, Document] = {}
         self._paths: dict[tuple[Path, str], Document] = {}
+        self._parameters: dict[tuple[Path | None, str], tuple[Node, NodeType]] = {}
 
     def group(self, document: Document, id: str) -> Document:
         place = Place(document.path, id, "graph")
@@ -88,6 +89,14 @@ class Library:
 
     def type_of(self, document: Document, id: str) -> NodeType:
         """A node's type, with the ports that this very node has."""
+        node, key = document.nodes[id], (document.path, id)
+        if node.type != PARAMETER:
+            return self._type_of(document, id)
+        if key not in self._parameters or self._parameters[key][0] is not node:  # An editor asks very often.
+            self._parameters[key] = node, self._type_of(document, id)
+        return self._parameters[key][1]
+
+    def _type_of(self, document: Document, id: str) -> NodeType:
         node, place, types = document.nodes[id], Place(document.path, id), node_types()
         if node.type not in types:
             synonyms = {word: name for name, other in types.items() for word in other.synonyms}

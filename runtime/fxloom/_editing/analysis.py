@@ -13,7 +13,7 @@ from fxloom._editing.wiring import Carried
 from fxloom._lang.expr import Expr, Rate
 from fxloom._ports import wire_type
 from fxloom._problems import FxloomError, Problem
-from fxloom._render.stage import Shot, Stage
+from fxloom._render.stage import Stage
 
 Trail = tuple[str, ...]
 """The ids of the groups that lead from the graph to a document, or on to a node in it."""
@@ -82,8 +82,3 @@ def _trail(problem: Problem, trails: Mapping[object, Trail]) -> Trail:
 def trail_of(problem: Problem) -> Trail:
     """The way to the node of a problem that compiling or drawing found."""
     return tuple((problem.place.node or "").split("/")) if problem.place.node else ()
-
-
-def is_animated(shot: Shot) -> bool:
-    plan = shot.compiled.playback.plan
-    return bool(plan.frame or plan.states)

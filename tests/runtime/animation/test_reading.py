@@ -12,7 +12,6 @@ from PIL import Image
 
 import ffmpeg
 from fxloom._compile.pictures import stamp
-from fxloom._editing.analysis import is_animated
 from fxloom._files.read import read_picture
 from fxloom._problems import FxloomError
 from fxloom._render.stage import Renderer
@@ -131,7 +130,7 @@ def test_what_was_rendered_at_a_high_rate_plays_back_frame_for_frame(suffix, cli
 def test_a_graph_is_animated_while_its_picture_moves(clips):
     renderer, names = Renderer(all_live=True), ["f001.png", "a.mp4", "f002.png"]
     shots = (shot(graph(source=picture(str(clips / name))), renderer) for name in names)
-    assert list(map(is_animated, shots)) == [False, True, False]
+    assert [shot.moves for shot in shots] == [False, True, False]
 
 
 def test_a_long_video_is_not_kept_in_memory(tmp_path):
