@@ -1,23 +1,21 @@
 """The edits that act on the selection, or add to the graph. Each is one step of the history."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QGuiApplication
 
-from fxloom import _document
-from fxloom._document import GROUP, OUTPUT, PARAMETER, REROUTE, Document, Node
+from fxloom._compile.expand import Library
+from fxloom._document import OUTPUT, PARAMETER, REROUTE, Document, Node
 from fxloom._editing import clipboard, nodes, parameters, wiring
 from fxloom._editing.analysis import Trail
 from fxloom._editing.dropping import readers_of
 from fxloom._editing.grouping import reference_to
 from fxloom._editing.placing import Box, Frame, Point, frames_of, position, with_frames
-from fxloom._editing.project import OpenLibrary, key_of
+from fxloom._editing.project import OpenLibrary, is_bundled, key_of, reachable, with_copies
 from fxloom._editing.slots import Slot, Source, face, port_at, value_at, with_value
 from fxloom._problems import FxloomError
-from fxloom._saving import moved
 from fxloom_editor.canvas import looks
 from fxloom_editor.catalog import Entry
 from fxloom_editor.open_graph import OpenGraph, Selection
@@ -51,11 +49,13 @@ def add(graph: OpenGraph, entry: Entry, at: Point, loose: LooseEnd = NO_WIRE) ->
         promote(graph, loose.slot, at)
         return
     with graph.refusals():
-        node, library, others = entry.node, graph.library, []
+        node, others = entry.node, list[Document]()
         if entry.saved_group:
-            others = [moved(_document.read(entry.saved_group), graph.project.free_path(entry.id), library)]
-            node = Node(GROUP, {"graph": reference_to(Path(key_of(others[0])), graph.document)})
-            library = OpenLibrary({**graph.project.documents, key_of(others[0]): others[0]})
+            call, shelf = Document({entry.id: node}, path=graph.document.path), Library()
+            saved = [each for each in reachable(shelf.group(call, entry.id), shelf) if not is_bundled(each)]
+            call, *others = with_copies(call, saved, graph.project.root.folder, graph.project.documents)
+            node = call.nodes[entry.id]
+        library = _library_with(graph, others)
         document, id = nodes.added(graph.document, entry.id, node, at)
         if loose.source and (slot := wiring.free_slot(document, loose.source, id, library, graph.types)):
             document = with_value(document, slot, loose.source.wire, library)
@@ -66,6 +66,11 @@ def add(graph: OpenGraph, entry: Entry, at: Point, loose: LooseEnd = NO_WIRE) ->
                     document = with_value(document, loose.slot, Source(id, name).wire, library)
                     break
         graph.edit(f"Add {entry.title}", document, *others, select=Selection((id,)))
+
+
+def _library_with(graph: OpenGraph, groups: Sequence[Document]) -> Library:
+    new = {key_of(each): each for each in groups}
+    return OpenLibrary({**graph.project.documents, **new}) if new else graph.library
 
 
 def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
@@ -145,6 +150,8 @@ def mute(graph: OpenGraph) -> None:
 def rename(graph: OpenGraph, id: str, name: str) -> None:
     with graph.refusals():
         names = {id: name.strip()}
+        if graph.trail and names[id] == "graph" and graph.document.nodes[id].type == PARAMETER:
+            raise FxloomError("a group's parameter cannot be named 'graph'")
         document = nodes.renamed(graph.document, names)
         graph.edit("Rename", document, select=Selection((names[id],)), names=names, keep_size=True)
 
@@ -185,7 +192,10 @@ def _selected_frames(graph: OpenGraph) -> list[Frame]:
 
 def copy(graph: OpenGraph) -> None:
     if any(graph.selection):
-        text = clipboard.copied(graph.document, graph.selection.nodes, _selected_frames(graph), graph.library)
+        document, library, ids = graph.document, graph.library, graph.selection.nodes
+        called = reachable(clipboard.part(document, ids), library)[1:]
+        fileless = [each for each in called if key_of(each) not in graph.project.on_disk]
+        text = clipboard.copied(document, ids, _selected_frames(graph), library, fileless)
         QGuiApplication.clipboard().setText(text)
 
 
@@ -196,11 +206,14 @@ def cut(graph: OpenGraph) -> None:
 
 def paste_text(graph: OpenGraph, text: str, at: Point) -> None:
     try:
+        if not text.lstrip("\ufeff \t\r\n").startswith(("{", "`")):
+            raise FxloomError("copy some nodes, a graph file's text or a picture's file first")
         piece = clipboard.from_text(text, graph.document)
     except FxloomError as error:
         graph.said.emit(f"There are no nodes to paste: {error}")
     else:
-        _put(graph, "Paste", piece, at)
+        piece, *groups = graph.project.adopted(piece, clipboard.groups_in(piece))
+        _put(graph, "Paste", piece, at, groups)
 
 
 def duplicate(graph: OpenGraph) -> None:
@@ -210,14 +223,14 @@ def duplicate(graph: OpenGraph) -> None:
     _put(graph, "Duplicate", piece, (left + _STAGGER, top + _STAGGER))
 
 
-def _put(graph: OpenGraph, title: str, piece: Document, at: Point) -> None:
+def _put(graph: OpenGraph, title: str, piece: Document, at: Point, groups: Sequence[Document] = ()) -> None:
     with graph.refusals():
-        if not any(position(piece, id) for id in piece.nodes):
-            piece = looks.arranged(replace(piece, layout={}), graph.library)
+        library = _library_with(graph, groups)
+        piece = looks.completed(piece, library)
         before = len(frames_of(graph.document))
-        document, names = clipboard.pasted(graph.document, piece, at, graph.library)
+        document, names = clipboard.pasted(graph.document, piece, at, library)
         select = Selection(tuple(sorted(names.values())), tuple(range(before, len(frames_of(document)))))
-        graph.edit(title, document, select=select, keep_size=True)
+        graph.edit(title, document, *groups, select=select, keep_size=True)
 
 
 def preview(graph: OpenGraph, id: str) -> None:

@@ -1,5 +1,6 @@
 """New, open, save and close, with the questions that keep work from being lost."""
 
+import os
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -68,7 +69,7 @@ class Files:
         if not path or not self.may_leave():
             return
         for leftover in leftovers():
-            if not leftover.project.untitled and key_of(leftover.project.root) == str(path.resolve()):
+            if leftover.project.origin == os.path.realpath(path):
                 text = f"{path.name} has changes that were never saved."
                 detail = time.strftime(
                     "They were autosaved on %d %B at %H:%M.", time.localtime(leftover.when)
@@ -105,19 +106,37 @@ class Files:
         return self.save_as() if self.graph.project.untitled else self._write(None)
 
     def save_as(self) -> bool:
+        finish_typing()
         start = self._folder() / self.graph.project.path.name
         path = choosing.file_to_save(self._window, "Save the graph as", start, choosing.GRAPHS)
-        return bool(path) and self._write(path)
+        project, copy_groups = self.graph.project, False
+        if not path:
+            return False
+        if os.path.realpath(path) != project.origin and (edited := project.edited_groups()):
+            names = ", ".join(Path(key_of(each)).name for each in edited)
+            text, detail = "Save the edited groups as copies?", f"Other graphs may use their files: {names}."
+            answer = parts.ask(self._window, text, detail, ("Save copies", "Change the files", "Cancel"))
+            if answer == "Cancel":
+                return False
+            copy_groups = answer == "Save copies"
+        return self._write(path, copy_groups=copy_groups)
 
-    def _write(self, path: Path | None, overwrite: bool = False) -> bool:
+    def _write(self, path: Path | None, overwrite: bool = False, copy_groups: bool = False) -> bool:
         finish_typing()
         project = self.graph.project
         try:
-            project.save(path, overwrite)
+            project.save(path, overwrite, copy_groups)
         except ChangedOnDisk as error:
-            detail = "Overwriting it loses their changes."
-            answer = parts.ask(self._window, f"{error}.", detail, ("Save as…", "Overwrite", "Cancel"))
-            return self._write(path, True) if answer == "Overwrite" else answer != "Cancel" and self.save_as()
+            detail = "Overwriting loses their changes. If you load theirs, Undo brings yours back."
+            answer = parts.ask(
+                self._window, f"{error}.", detail, ("Save as…", "Overwrite", "Load theirs", "Cancel")
+            )
+            if answer == "Load theirs":
+                with self.graph.refusals():
+                    self.graph.commit("Load theirs", project.reloaded(*error.keys))
+            if answer == "Overwrite":
+                return self._write(path, True, copy_groups)
+            return answer == "Save as…" and self.save_as()
         except FxloomError as error:
             parts.ask(self._window, "The graph was not saved.", str(error))
             return False

@@ -6,7 +6,8 @@ from pathlib import Path
 from fxloom._document import GROUP, Document
 from fxloom._editing import grouping
 from fxloom._editing.analysis import document_at
-from fxloom._editing.project import is_bundled, key_of, reachable
+from fxloom._editing.placing import frames_of, position, with_frames
+from fxloom._editing.project import OpenLibrary, is_bundled, key_of, reachable, with_copies
 from fxloom._editing.slots import Slot, with_value
 from fxloom._problems import FxloomError
 from fxloom._saving import moved, save
@@ -26,7 +27,13 @@ def make(graph: OpenGraph) -> None:
         outer, inner, id = grouping.grouped(
             graph.document, graph.selection.nodes, path, graph.library, graph.types
         )
+        staying = [at for each in outer.nodes if each != id and (at := position(outer, each))]
+        frames = dict(enumerate(frames_of(outer)))
+        going = [frames.pop(at) for at in graph.selection.frames if not any(map(frames[at].holds, staying))]
+        outer, inner = with_frames(outer, list(frames.values())), with_frames(inner, going)
         inner = looks.arranged(inner, graph.library)
+        library = OpenLibrary({**graph.project.documents, key_of(inner): inner})
+        outer = looks.cleared(outer, [id], len(frames), library)
         graph.edit("Group", outer, inner, select=Selection((id,)), keep_size=True)
 
 
@@ -37,6 +44,7 @@ def dissolve(graph: OpenGraph) -> None:
             if (laid_out := looks.completed(inner, graph.library)) is not inner:
                 graph.project.show_as(laid_out)
             document, ids = grouping.ungrouped(graph.document, id, graph.library, graph.types)
+            document = looks.cleared(document, ids, len(frames_of(graph.document)), graph.library)
             graph.edit("Ungroup", document, select=Selection(tuple(sorted(ids))), keep_size=True)
 
 
@@ -67,9 +75,13 @@ def make_editable(graph: OpenGraph) -> None:
 
 
 def save_for_reuse(graph: OpenGraph, id: str, path: Path) -> None:
+    """The groups that it calls go into a folder of its name."""
     inner = graph.library.group(graph.document, id)
-    if any(key_of(each) not in graph.project.on_disk for each in reachable(inner, graph.library)[1:]):
-        raise FxloomError("This group holds groups that have no file yet. Save the graph first.")
     if is_bundled(replace(inner, path=path)):
         raise FxloomError(f"{path.parent} holds fxloom's own graphs; choose another folder")
-    save(inner, path, graph.library)
+    called = [each for each in reachable(inner, graph.library)[1:] if not is_bundled(each)]
+    inner, *copies = with_copies(inner, called, path.with_suffix(""), graph.project.documents)
+    library = OpenLibrary({**graph.project.documents, **{key_of(each): each for each in copies}})
+    for each in copies:
+        save(each, Path(key_of(each)), library)
+    save(inner, path, library)

@@ -170,11 +170,11 @@ class OpenGraph(QObject):
         With `keep_size`, an `auto` canvas whose size this would change is pinned.
         """
         project = self.project
+        if all(project.documents.get(key_of(each)) == each for each in documents):
+            return
         if any(map(is_bundled, documents)):
             self.said.emit("This group comes with fxloom. Make an editable copy to change it.")
             self.changed.emit()  # Whatever was dragged goes back.
-            return
-        if all(project.documents.get(key_of(each)) == each for each in documents):
             return
         version = project.changed(*documents, names=names)
         if keep_size:

@@ -21,6 +21,7 @@ class Watcher(QObject):
         self.graph = graph
         self._stamps: dict[Path, tuple[int, ...]] = {}
         self._told: dict[str, tuple[int, ...]] = {}
+        self._gone: list[str] = []
         self._listed_at = -1
         self.timer = QTimer(self, interval=_INTERVAL_MS)
         self.timer.timeout.connect(self.poll)
@@ -37,7 +38,13 @@ class Watcher(QObject):
         graph, project = self.graph, self.graph.project
         if self._listed_at != graph.serial:
             self._list_files()
-        for key in map(key_of, reachable(project.root, graph.library)):
+        keys = list(map(key_of, reachable(project.root, graph.library)))
+        if (gone := list(filter(project.is_gone, keys))) != self._gone:
+            self._gone = gone
+            graph.changed.emit()
+            for key in gone:
+                graph.said.emit(f"{Path(key).name} is gone from the disk. Saving will write it again.")
+        for key in keys:
             if self._told.get(key) != (now := stamp(Path(key))) and project.changed_on_disk(key):
                 self._told[key] = now
                 self._reload(key)

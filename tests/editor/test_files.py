@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt
 
 from driving import User, wait_until
 from fxloom import _gallery
+from fxloom._editing import autosave
 from fxloom._editing.slots import Slot
 from fxloom_editor import files, folders, recovery
 from fxloom_editor.menus import GESTURES
@@ -239,3 +240,34 @@ def test_without_a_display_the_command_says_so(display):
 def test_the_manual_lists_every_key_and_gesture(window):
     page = (Path(__file__).parents[2] / "docs/editor-keys.md").read_text()
     assert all(f"| {what} | {how} |" in page for what, how in {**GESTURES, **window.menus.keys()}.items())
+
+
+def test_a_graph_whose_file_is_deleted_counts_as_unsaved(opened, tmp_path):
+    user = opened(GREY)
+    (tmp_path / "effect.json").unlink()
+    wait_until(lambda: user.window.windowTitle().startswith("*"), 5)
+    user.will_answer("Save")
+    user.press("Ctrl+N")
+    assert value_in("effect.json") == 0.2
+
+
+def test_the_other_writer_s_version_can_be_kept_and_undo_brings_ours_back(opened, tmp_path):
+    user = opened(GREY)
+    user.graph.assign(VALUE, 0.5)
+    write(tmp_path / "effect.json", graph(image=node("output", value=0.9)))
+    user.will_answer("Load theirs")
+    user.press("Ctrl+S")
+    assert (user.nodes["image"].inputs["value"], user.window.windowTitle()) == (0.9, "effect.json – fxloom")
+    user.press("Ctrl+Z")
+    assert (user.nodes["image"].inputs["value"], value_in("effect.json")) == (0.5, 0.9)
+
+
+def test_opening_a_gallery_graph_offers_the_copy_that_a_crash_left(user, tmp_path):
+    user.window.files.open_named("bloom")
+    user.graph.assign(Slot("size", "value"), 9)
+    autosave.snapshot(user.graph.project, folders.autosaves() / "dead.json")()
+    user.press("Ctrl+Z")
+    user.window.files.open_named("outline")
+    user.will_answer("Recover them")
+    user.window.files.open_named("bloom")
+    assert user.nodes["size"].inputs["value"] == 9

@@ -1,13 +1,18 @@
 import json
 
 import numpy as np
+import pytest
 from PIL import Image
+from PySide6.QtWidgets import QApplication
 
 import fxloom
 from driving import wait_until
 from fxloom import _gallery
+from fxloom._document import Document
+from fxloom._editing.placing import frames_of
+from fxloom._editing.project import Project
 from fxloom._editing.slots import Slot
-from fxloom_editor import folders
+from fxloom_editor import folders, groups
 from graphing import graph, node, wire, write
 
 EFFECT = graph(
@@ -122,3 +127,156 @@ def test_renaming_a_parameter_inside_a_group_keeps_the_wire_outside(opened):
     assert user.graph.project.root.nodes[id].inputs["pattern"] == {"from": "clouds.out"}
     assert np.array_equal(user.picture(), before)
     assert Slot("soft", "image") in user.board.wires
+
+
+def nested(opened):
+    """`flipped` in a group, which is in another with `soft`. Neither has a file yet."""
+    user, id = grouped(opened)
+    user.graph.enter((id,))
+    user.graph.select(["flipped"])
+    user.press("Ctrl+G", "Alt+Up")
+    return user, id
+
+
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("*.json")}
+
+
+def test_groups_that_have_no_file_yet_are_pasted_into_another_graph(opened, tmp_path):
+    user, _ = nested(opened)
+    expected = fxloom.load(tmp_path / "effect.json").render()
+    user.press("Ctrl+A", "Ctrl+C")
+    user.graph.load(Project.new(Document({})))
+    user.press("Ctrl+V")
+    user.graph.project.save(tmp_path / "far/other.json")
+    assert len(files_in(tmp_path / "far")) == 3
+    assert np.array_equal(fxloom.load(tmp_path / "far/other.json").render(size=(48, 32)), expected)
+
+
+def test_a_pasted_group_is_not_taken_for_another_of_its_name(opened):
+    user, _ = grouped(opened)
+    user.press("Ctrl+C")
+    user = opened(EFFECT)
+    user.select("clouds")
+    user.press("Ctrl+G", "Ctrl+V", "Return")
+    assert user.nodes.keys() >= {"soft", "flipped"}
+
+
+def test_a_group_that_is_pasted_where_it_was_copied_is_the_same_group(opened):
+    user, _ = grouped(opened)
+    user.press("Ctrl+C", "Ctrl+V")
+    assert [n.inputs["graph"] for n in user.nodes.values() if n.type == "group"] == ["effect_group.json"] * 2
+
+
+@pytest.mark.parametrize("junk", [3, {"a": 3}, {"\0": EFFECT}, {"\ud800": EFFECT}, {"": EFFECT}])
+def test_junk_in_the_place_of_pasted_groups_leaves_the_nodes(user, junk):
+    QApplication.clipboard().setText(json.dumps({**graph(now=node("time")), "groups": junk}))
+    user.press("Ctrl+V")
+    assert user.nodes.keys() == {"now", "image"}
+
+
+def test_a_group_saved_for_reuse_brings_its_own_groups(opened, tmp_path):
+    user, id = nested(opened)
+    user.will_answer(folders.groups() / "dreamy.json")
+    user.window.menus.actions["Save group for reuse…"].trigger()
+    user.graph.load(Project.new(Document({})))
+    user.add("dreamy", 250, 0)
+    user.graph.project.save(tmp_path / "far/other.json")
+    saved = {name: json.loads(text)["nodes"] for name, text in files_in(tmp_path / "far").items()}
+    assert saved.keys() == {"other.json", "dreamy.json", f"{id}_2.json"}
+    assert saved["dreamy.json"][f"{id}_2"]["inputs"]["graph"] == f"{id}_2.json"
+    assert "flipped" in saved[f"{id}_2.json"]
+
+
+def test_save_as_can_leave_the_groups_of_the_old_graph_as_they_were(opened, tmp_path):
+    user, id = nested(opened)
+    user.press("Ctrl+S")
+    before, picture = files_in(tmp_path), user.picture()
+    user.graph.enter((id, f"{id}_2"))
+    user.graph.select(["flipped"])
+    user.press("M")
+    said = user.will_answer(tmp_path / "variant.json", "Save copies")
+    user.press("Ctrl+Shift+S")
+    assert f"{id}_2.json" in said[1]
+    assert files_in(tmp_path).items() > before.items()
+    assert np.abs(fxloom.load("variant.json").render()[..., 0].astype(int) + picture[..., 0] - 255).max() <= 1
+    assert not user.graph.project.unsaved()
+    user.press("Ctrl+Z", "Ctrl+S")
+    assert files_in(tmp_path).items() > before.items()
+    assert np.abs(fxloom.load("variant.json").render().astype(int) - picture).max() <= 1
+
+
+def test_both_versions_of_a_group_that_someone_else_changed_can_be_kept(opened, tmp_path):
+    user, id = grouped(opened)
+    user.press("Ctrl+S", "Return")
+    user.graph.assign(Slot("soft", "sigma"), 7)
+    theirs = write(tmp_path / f"{id}.json", graph(out=node("output", value=1))).read_bytes()
+    user.will_answer("Save as…", tmp_path / "mine.json", "Save copies")
+    user.press("Ctrl+S")
+    assert (tmp_path / f"{id}.json").read_bytes() == theirs
+    assert json.loads((tmp_path / "mine_group.json").read_text())["nodes"]["soft"]["inputs"]["sigma"] == 7
+
+
+def test_save_as_does_not_put_a_former_group_in_the_graph_s_place(opened, tmp_path):
+    user, id = grouped(opened)
+    user.press("Ctrl+S", "Ctrl+Shift+G")
+    with pytest.raises(fxloom.FxloomError, match="group of this graph"):
+        user.graph.project.save(tmp_path / f"{id}.json")
+    assert user.nodes.keys() == EFFECT["nodes"].keys()
+
+
+def test_saving_writes_a_group_whose_file_was_deleted(opened, tmp_path):
+    user, id = grouped(opened)
+    user.press("Ctrl+S")
+    before = files_in(tmp_path)
+    (tmp_path / f"{id}.json").unlink()
+    user.press("Ctrl+S")
+    assert files_in(tmp_path) == before
+
+
+def test_a_new_group_is_named_after_the_graph_as_that_is_saved(opened, tmp_path):
+    user, _ = grouped(opened)
+    user.graph.project.save(tmp_path / "smoke.json")
+    assert files_in(tmp_path).keys() == {"effect.json", "smoke.json", "smoke_group.json"}
+
+
+def test_a_selected_frame_goes_into_the_group_with_its_nodes(opened):
+    user = opened(EFFECT)
+    user.select("soft")
+    user.press("Ctrl+J")
+    user.graph.select(["soft"], [0])
+    user.press("Ctrl+G")
+    assert frames_of(user.graph.document) == []
+    groups.enter(user.graph)
+    assert user.board.frames[0].sceneBoundingRect().contains(user.board.nodes["soft"].sceneBoundingRect())
+
+
+def test_a_group_s_parameter_cannot_take_the_name_of_its_file_input(opened):
+    user, _ = grouped(opened)
+    user.press("Return")
+    user.select("clouds")
+    user.press("F2")
+    user.type("graph")
+    assert "cannot be named" in user.status()
+    assert "clouds" in user.nodes
+
+
+def test_looking_round_a_bundled_group_draws_no_complaint(opened):
+    user = opened(graph(dots=node("group", graph="lib:halftone")))
+    user.double_click(user.header("dots"))
+    user.select("dots")
+    assert user.status() == ""
+
+
+def test_grouping_and_ungrouping_cover_no_other_node(user):
+    def covered():
+        boxes = {id: item.body().translated(item.pos()) for id, item in user.board.nodes.items()}
+        return [(a, b) for a in boxes for b in boxes if a < b and boxes[a].intersects(boxes[b])]
+
+    user.window.files.open_named("hit_flash")
+    user.graph.select(["strength", "fast", "stops", "solid", "overexpose"])
+    user.press("Ctrl+G")
+    assert covered() == []
+    user.press("Ctrl+Shift+G")
+    assert "fast" in user.nodes
+    assert covered() == []

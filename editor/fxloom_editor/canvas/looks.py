@@ -1,17 +1,17 @@
 """What each node shows on the canvas, and how much room that takes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics
 
 from fxloom._compile.expand import Library
 from fxloom._document import GROUP, OUTPUT, PARAMETER, REROUTE, Document
 from fxloom._editing import arranging, clipboard
-from fxloom._editing.placing import Box, Frame, Point, layout_of, placed, position
+from fxloom._editing.placing import Box, Frame, Point, frames_of, layout_of, placed, position, with_frames
 from fxloom._editing.slots import Slot, Source, face, is_wire, value_at, wires
 from fxloom._editing.wiring import Carried, Types, takes_wires
 from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port
@@ -24,6 +24,7 @@ FRAME_TITLE, FRAME_MARGIN, FRAME_TEXT = 38, 16, 15
 _SMALL_CATEGORIES = ("Maths", "Vector", "Flow", "Unknown")
 _FIELDS = (*FIELD_TYPES, *OPEN_TYPES, "image")
 _MOST_SETTINGS, _MOST_ROWS = 2, 7
+_CLEARANCE = 30
 
 
 @dataclass(frozen=True)
@@ -206,3 +207,25 @@ def completed(document: Document, library: Library) -> Document:
     top = max((y + height + 60 for _, y, _, height in known), default=0)
     points = {id: position(laid_out, id) or (0, 0) for id in missing}
     return placed(document, {id: (left + x, top + y) for id, (x, y) in points.items()})
+
+
+def cleared(document: Document, ids: Collection[str], first_frame: int, library: Library) -> Document:
+    """Some nodes, with the frames from `first_frame` on, slid right or down to cover no other node."""
+    every, frames = boxes(document, library), frames_of(document)
+    block = QRectF()
+    for id in every.keys() & ids:
+        block = block.united(QRectF(*every[id]))
+    others = [QRectF(*box) for id, box in every.items() if id not in ids]
+    right, down = QRectF(block), QRectF(block)
+    for box in sorted(others, key=QRectF.left):
+        if right.intersects(box):
+            right.moveLeft(box.right() + _CLEARANCE)
+    for box in sorted(others, key=QRectF.top):
+        if down.intersects(box):
+            down.moveTop(box.bottom() + _CLEARANCE)
+    step = min((each.topLeft() - block.topLeft() for each in (right, down)), key=QPointF.manhattanLength)
+    dx, dy = step.x(), step.y()
+    document = placed(document, {id: (every[id][0] + dx, every[id][1] + dy) for id in every.keys() & ids})
+    return with_frames(
+        document, frames[:first_frame] + [each.shifted(dx, dy) for each in frames[first_frame:]]
+    )

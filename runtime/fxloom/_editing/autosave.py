@@ -14,7 +14,7 @@ def snapshot(project: Project, path: Path) -> Callable[[], None]:
     """A function that writes the project as it is now. It can be called later, from any thread."""
     documents = {**project.unsaved(), key_of(project.root): project.root}
     stamps = {key: known.stamp for key, known in project.on_disk.items()}
-    header = {"graph": str(project.path), "untitled": project.untitled}
+    header = {"graph": str(project.path), "untitled": project.untitled, "origin": project.origin}
 
     def write() -> None:
         files = [
@@ -35,7 +35,7 @@ def recover(path: Path) -> Project:
             (_document.parse(each["text"], Path(each["path"])), each["stamp"]) for each in content["files"]
         ]
         root = next(document for document, _ in files if document.path == Path(content["graph"]))
-        project = Project(root, bool(content["untitled"]))
+        project = Project(root, bool(content["untitled"]), content.get("origin"))
     except (OSError, ValueError, LookupError, TypeError, StopIteration) as error:
         raise FxloomError(f"cannot read the autosave {path}: {error}") from None
     project.restore(Version({key_of(document): document for document, _ in files}, 0))

@@ -1,6 +1,9 @@
 """Copying nodes as the text of a graph file, and pasting any graph into another."""
 
+import json
+import os
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +14,7 @@ from fxloom._document import Document, parse, serialize
 from fxloom._editing.nodes import free_id, removed, renamed, taken_ids
 from fxloom._editing.placing import Frame, Point, frames_of, placed, position, with_frames
 from fxloom._editing.slots import wires
+from fxloom._problems import FxloomError
 from fxloom._saving import moved
 
 
@@ -27,11 +31,20 @@ def part(document: Document, ids: Collection[str], frames: Sequence[Frame] = ())
     return with_frames(Document(nodes, document.canvas, layout, {}, document.path), frames)
 
 
-def copied(document: Document, ids: Collection[str], frames: Sequence[Frame], library: Library) -> str:
-    """A graph file of its own. It says which folder its paths start from, since it lies in none."""
+def copied(
+    document: Document,
+    ids: Collection[str],
+    frames: Sequence[Frame],
+    library: Library,
+    groups: Sequence[Document] = (),
+) -> str:
+    """A graph file of its own. It says where its paths start, and holds the groups that have no file."""
     others = {source.node for source, _ in wires(document)}.difference(ids)
     alone = part(removed(document, others, library), ids, frames)
-    return serialize(replace(alone, extra={**alone.extra, "folder": document.folder.as_posix()})).decode()
+    extra = {**alone.extra, "folder": document.folder.as_posix()}
+    if groups:
+        extra["groups"] = {str(each.path): json.loads(serialize(each)) for each in groups}
+    return serialize(replace(alone, extra=extra)).decode()
 
 
 def from_text(text: str, document: Document) -> Document:
@@ -39,8 +52,22 @@ def from_text(text: str, document: Document) -> Document:
     _limits.require(len(text), _limits.GRAPH_BYTES, "the text is {} characters long")
     piece = parse(text.removeprefix("\ufeff"))
     folder = piece.extra.get("folder")
-    usable = isinstance(folder, str) and "\0" not in folder
-    return replace(piece, path=Path(str(folder), "clipboard.json") if usable else document.path)
+    return replace(piece, path=Path(str(folder), "clipboard.json") if _is_path(folder) else document.path)
+
+
+def groups_in(piece: Document) -> list[Document]:
+    """Those that were copied with it. One that cannot be read shows as missing on its node."""
+    entries, found = piece.extra.get("groups"), []
+    for path, content in entries.items() if isinstance(entries, dict) else ():
+        with suppress(FxloomError):
+            found += [parse(json.dumps(content), Path(path))] if _is_path(path) else []
+    return found
+
+
+def _is_path(text: object) -> bool:
+    with suppress(UnicodeError):
+        return isinstance(text, str) and b"\0" not in os.fsencode(text)
+    return False
 
 
 def pasted(document: Document, piece: Document, at: Point, library: Library) -> Pasted:

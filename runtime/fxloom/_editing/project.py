@@ -1,7 +1,7 @@
 """A graph that is being edited, with the groups that it calls: what they hold now, and what is on disk."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -23,6 +23,8 @@ Documents = Mapping[str, Document]
 
 class ChangedOnDisk(FxloomError):
     """Saving would overwrite what someone else wrote."""
+
+    keys: Sequence[str] = ()
 
 
 class Version(NamedTuple):
@@ -59,8 +61,9 @@ class OpenLibrary(Library):
 
 
 class Project:
-    def __init__(self, root: Document, untitled: bool) -> None:
+    def __init__(self, root: Document, untitled: bool, origin: str | None = None) -> None:
         self.untitled = untitled
+        self._origin = origin
         self._root = key_of(root)
         self._unedited: dict[str, Document] = {self._root: root}
         self._edited: Documents = {}
@@ -80,7 +83,9 @@ class Project:
         path = _free_path(Path.cwd(), name, {})
         if is_bundled(replace(document, path=path)):
             path = _free_path(Path.home(), name, {})
-        return cls(_saving.moved(document, path, Library()), untitled=True)
+        return cls(
+            _saving.moved(document, path, Library()), True, key_of(document) if document.path else None
+        )
 
     def _library(self) -> Library:
         library = OpenLibrary(self.documents)
@@ -102,6 +107,11 @@ class Project:
     def path(self) -> Path:
         assert self.root.path
         return self.root.path
+
+    @property
+    def origin(self) -> str | None:
+        """The real path of the file that this is, or is an unsaved copy of."""
+        return self._origin if self.untitled else self._root
 
     @property
     def version(self) -> Version:
@@ -143,12 +153,30 @@ class Project:
         """Where a new group can be kept: beside the graph, under a name that no file has."""
         return _free_path(self.root.folder, name, self.documents)
 
+    def adopted(self, piece: Document, groups: Sequence[Document]) -> list[Document]:
+        """Some nodes, and then copies of the groups that come with them, to be kept beside the graph."""
+        documents = self.documents
+        if all(key_of(each) in documents and _same(each, documents[key_of(each)]) for each in groups):
+            return [piece]
+        return with_copies(piece, groups, self.root.folder, documents)
+
+    def edited_groups(self) -> list[Document]:
+        """Those whose files saving would overwrite."""
+        return [each for key, each in self.unsaved().items() if key != self._root and self._has_file(key)]
+
+    def _has_file(self, key: str) -> bool:
+        return key in self.on_disk and bool(stamp(Path(key)))
+
+    def is_gone(self, key: str) -> bool:
+        """Whether a document's file was deleted, so that this is the only copy."""
+        return key in self.on_disk and bool(self.on_disk[key].stamp) and not self._has_file(key)
+
     def unsaved(self) -> dict[str, Document]:
         """The documents that saving would write, the graph itself last."""
         documents, found = self.documents, {}
         used = {key_of(document) for document in reachable(self.root, self.library)}
         for key in sorted(documents, key=lambda key: key == self._root):
-            if (known := self.on_disk.get(key)) is None:
+            if (known := self.on_disk.get(key)) is None or self.is_gone(key):
                 if key in used:
                     found[key] = documents[key]
             elif known.shown is not documents[key] and known.shown != documents[key]:
@@ -166,21 +194,31 @@ class Project:
                 return False
         return True
 
-    def reloaded(self, key: str) -> Version:
-        """Read a file again. The version that it gives can be undone like any other."""
-        now, document = stamp(Path(key)), _document.read(self.documents[key].path or Path(key))
-        self.on_disk[key] = OnDisk(now, document, document)
-        return Version({**self._edited, key: document}, len(self._moves))
+    def reloaded(self, *keys: str) -> Version:
+        """Read files again. The version that it gives can be undone like any other."""
+        stamps = {key: stamp(Path(key)) for key in keys}
+        read = {key: _document.read(self.documents[key].path or Path(key)) for key in keys}
+        self.on_disk.update({key: OnDisk(stamps[key], each, each) for key, each in read.items()})
+        return Version({**self._edited, **read}, len(self._moves))
 
-    def save(self, path: Path | None = None, overwrite: bool = False) -> None:
-        """Write the graph, at another path if one is given, and every group that was edited or made."""
+    def save(self, path: Path | None = None, overwrite: bool = False, copy_groups: bool = False) -> None:
+        """Write the graph, at another path if one is given, and every group that was edited or made.
+
+        With `copy_groups`, edited groups go to new files beside it, and their old files stay as they are.
+        """
         path = (path or self.path).absolute()
-        moves = self._moves_for(path)
-        pending = {**self.unsaved(), self._root: self.root}
-        if not overwrite:
-            for key in pending.keys() - moves.keys():
-                if self.changed_on_disk(key):
-                    raise ChangedOnDisk(f"{Path(key).name} was changed by someone else since it was opened")
+        copies = self._leading_to(self.edited_groups()) if copy_groups else {}
+        pending = {**self.unsaved(), **copies}
+        pending[self._root] = pending.pop(self._root, self.root)  # Last, or a crash would leave it broken.
+        moves = self._moves_for(
+            path, {k: v for k, v in pending.items() if k in copies or k not in self.on_disk}
+        )
+        theirs = [key for key in pending if key not in moves and self.changed_on_disk(key)]
+        if theirs and not overwrite:
+            names = " and ".join(Path(key).name for key in theirs)
+            error = ChangedOnDisk(f"{names} {'were' if theirs[1:] else 'was'} changed by someone else")
+            error.keys = theirs
+            raise error
         # Whatever names a file that moves changes too.
         after = _relocated({**self._edited, **pending}, moves, self.library)
         keys = [os.path.realpath(moves.get(key, key)) for key in pending]
@@ -194,31 +232,45 @@ class Project:
         finally:  # A group that was written in place before a later file failed is still ours.
             self.on_disk.update({key: each for key, each in written.items() if key in pending})
         if moves:
-            unedited = _relocated({self._root: self._unedited[self._root]}, moves, self.library)
-            del self._unedited[self._root], self.on_disk[self._root]
-            self._unedited.update(unedited)
+            leaving = {key: self._unedited.pop(key) for key in moves if key in self._unedited}
+            self._unedited.update(_relocated(leaving, moves, self.library))
+            self.on_disk = {key: known for key, known in self.on_disk.items() if key not in moves}
             self._moves.append(moves)
         self.on_disk.update(written)
         self._root, self._edited, self.untitled = os.path.realpath(path), after, False
         self.library = self._library()
 
-    def _moves_for(self, path: Path) -> dict[str, Path]:
-        """Where the graph goes, and the groups that have no file yet, which go beside it."""
+    def _leading_to(self, groups: Sequence[Document]) -> dict[str, Document]:
+        """These groups, and those that call them at any depth."""
+        keys = set(map(key_of, groups))
+        return {
+            key_of(each): each
+            for each in (*groups, *reachable(self.root, self.library)[1:])
+            if not keys.isdisjoint(map(key_of, reachable(each, self.library))) and key_of(each) != self._root
+        }
+
+    def _moves_for(self, path: Path, homeless: Documents) -> dict[str, Path]:
+        """Where the graph goes, and the groups that need a file, which go beside it."""
         target, moves = os.path.realpath(path), {}
         if is_bundled(replace(self.root, path=path)):
             raise FxloomError(f"{path.parent} holds fxloom's own graphs; choose another folder")
         if target != self._root:
-            if target in {key_of(each) for each in reachable(self.root, self.library)} & self.on_disk.keys():
+            if (
+                target
+                in {*map(key_of, reachable(self.root, self.library)), *self._edited} & self.on_disk.keys()
+            ):
                 raise FxloomError(f"{path.name} is a group of this graph; choose another name")
             moves[self._root] = path
         taken = {target: self.root}
-        for key, document in self.unsaved().items():
-            if key not in self.on_disk:
-                others = {other: each for other, each in self.documents.items() if other != key}
-                new = _free_path(path.parent, Path(key).stem, {**others, **taken})
-                taken[os.path.realpath(new)] = document
-                if os.path.realpath(new) != key:
-                    moves[key] = new
+        for key, document in homeless.items():
+            others = {other: each for other, each in self.documents.items() if other != key}
+            name = Path(key).stem
+            if name.startswith(f"{self.path.stem}_group"):
+                name = path.stem + name.removeprefix(self.path.stem)
+            new = _free_path(path.parent, name, {**others, **taken})
+            taken[os.path.realpath(new)] = document
+            if os.path.realpath(new) != key:
+                moves[key] = new
         return moves
 
 
@@ -250,13 +302,33 @@ def _free_path(folder: Path, name: str, taken: Documents) -> Path:
     return next(path for path in paths if not os.path.lexists(path) and os.path.realpath(path) not in taken)
 
 
+def with_copies(
+    caller: Document, groups: Sequence[Document], folder: Path, others: Documents
+) -> list[Document]:
+    """A document that calls copies of some groups, and then those copies, under free names in a folder."""
+    taken, moves = dict(others), {}
+    for each in groups:
+        moves[key_of(each)] = path = _free_path(folder, Path(key_of(each)).stem[:100] or GROUP, taken)
+        taken[os.path.realpath(path)] = each
+    library = OpenLibrary({**others, **{key_of(each): each for each in groups}})
+    return [
+        _following(caller, caller, moves, library),
+        *_relocated({key_of(e): e for e in groups}, moves, library).values(),
+    ]
+
+
+def _following(old: Document, new: Document, moves: Mapping[str, Path], library: Library) -> Document:
+    """`new`, calling the groups of `old` where they have moved to."""
+    for id, inner in _groups(old, library):
+        if target := moves.get(key_of(inner)):
+            new = with_value(new, Slot(id, "graph"), reference_to(target, new), library)
+    return new
+
+
 def _relocated(documents: Documents, moves: Mapping[str, Path], library: Library) -> dict[str, Document]:
     """The documents after some of them have moved, with every path leading to the same content."""
     result = {}
-    for key, document in documents.items():
-        new = _saving.moved(document, moves[key], library) if key in moves else document
-        for id, inner in _groups(document, library):
-            if target := moves.get(key_of(inner)):
-                new = with_value(new, Slot(id, "graph"), reference_to(target, new), library)
-        result[key_of(new)] = new
+    for key in sorted(documents, key=moves.__contains__):  # What moves displaces what was in its place.
+        new = _saving.moved(documents[key], moves[key], library) if key in moves else documents[key]
+        result[key_of(new)] = _following(documents[key], new, moves, library)
     return result
