@@ -318,3 +318,67 @@ def test_a_bundled_graph_opens_tidy_and_framed(user, path):
     for item in user.board.nodes.values():
         body = item.body().translated(item.pos())
         assert all(frame.contains(body) for frame in frames if frame.intersects(body))
+
+
+def test_types_that_arrive_during_a_drag_do_not_disturb_it(opened):
+    user = opened(chain())
+    user.settle()
+    user.select("image")
+    start, step = user.header("clouds"), QPoint(0, 40)
+    user.hold(start, start + step)
+    user.graph.analyse({}, [])
+    user.let_go(start + step)
+    assert user.graph.selection.nodes == ("clouds",)
+    assert position(user.graph.document, "clouds") == (0, pytest.approx(40 / user.view.zoom, abs=1))
+    assert position(user.graph.document, "image") == (600, 0)
+
+
+@pytest.mark.parametrize("how", ["Escape", "right click", "reload"])
+def test_a_move_can_be_called_off(opened, how):
+    user = opened(chain())
+    before, start, step = user.text(), user.header("clouds"), QPoint(0, 40)
+    user.hold(start, start + step)
+    if how == "Escape":
+        user.press(how)
+    elif how == "reload":
+        user.graph.refresh()
+    else:
+        user.context_click(start + step)
+    user.point(start + step * 2)
+    user.let_go(start + step * 2)
+    assert (user.text(), user.header("clouds"), QApplication.activePopupWidget()) == (before, start, None)
+    user.drag(user.header("flipped"), user.header("flipped") + step)
+    assert position(user.graph.document, "flipped") == (300, pytest.approx(40 / user.view.zoom, abs=1))
+
+
+def test_a_key_during_a_drag_does_not_act_on_the_selection_from_before_it(opened):
+    user = opened(chain())
+    user.select("image")
+    start = user.header("clouds")
+    user.hold(start, start + QPoint(0, 40))
+    user.press("X")
+    user.let_go(start + QPoint(0, 40))
+    assert user.nodes.keys() == {"clouds", "flipped", "image"}
+
+
+def test_pasted_nodes_that_lack_a_place_get_one(user):
+    content = {**graph(a=node("time"), b=node("uv"), c=node("fbm")), "layout": {"a": {"at": [0, 0]}}}
+    QApplication.clipboard().setText(json.dumps(content))
+    user.press("Ctrl+V")
+    assert user.nodes.keys() == content["nodes"].keys()
+    assert not overlapping(user)
+
+
+def test_a_name_that_would_catch_the_wires_of_an_output_is_refused(opened):
+    user = opened(chain(parts=node("split", value=wire("clouds")), soft=node("blur", image=wire("parts.x"))))
+    user.select("flipped")
+    user.press("F2")
+    user.type("parts.x")
+    assert "taken" in user.status()
+    assert user.board.wires[Slot("soft", "image")].source == ("parts", "x")
+
+
+def test_a_wire_in_a_list_that_its_input_does_not_take_can_be_taken_off(opened):
+    user = opened(chain(soft=node("blur", sigma=[wire("clouds")])))
+    user.drag(user.input("soft", "sigma", 0), user.on_canvas(450, 300))
+    assert user.nodes["soft"].inputs == {}

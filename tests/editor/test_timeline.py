@@ -245,3 +245,36 @@ def test_a_caster_s_polygon_is_drawn_in_the_viewport(opened):
     assert points == [*square[:2], pytest.approx([0.2, 0], abs=0.01), *square[2:]]
     user.click(at(0.4, -0.2), RIGHT)
     assert user.nodes["wall"].inputs["points"] == points[1:]
+
+
+def test_a_click_that_trembles_does_not_move_a_key(opened):
+    user = opened(level({"keys": [[0, 0], [0.73, 0.3]]}))
+    user.drag(on_key(user, 1), on_key(user, 1) + QPoint(1, 1))
+    assert keys(user) == [[0, 0], [0.73, 0.3]]
+
+
+def test_a_double_click_beside_a_curve_s_key_does_not_delete_it(opened):
+    user = opened(level({"keys": [[0, 0], [1, 0.1], [2, 1]]}))
+    timeline = user.window.timeline
+    user.click(timeline.curves)
+    wait_until(lambda: timeline.tracks.height() > 100)
+    user.double_click(on_key(user, 1) - QPoint(0, 40))
+    user.click(timeline.curves)
+    assert keys(user) == [[0, 0], [1, 0.1], [2, 1]]
+
+
+def test_a_key_that_is_undone_during_a_drag_is_let_go(opened):
+    user = opened(level(0.2))
+    user.graph.assign(VALUE, {"keys": [[0, 0], [1, 1]]})
+    start = on_key(user, 1)
+    user.hold(start, start + QPoint(40, 0))
+    user.graph.history.setIndex(0)
+    user.point(start + QPoint(80, 0))
+    user.let_go(start + QPoint(80, 0))
+    assert user.nodes["level"].inputs["value"] == 0.2
+
+
+def test_keys_in_a_list_of_an_unknown_node_can_be_dragged(opened):
+    user = opened(graph(CANVAS, odd=node("hologram", knobs=[{"keys": [[0, 1]]}, 2])))
+    user.drag(on_key(user, 0), QPoint(on_ruler(user, 1).x(), on_key(user, 0).y()))
+    assert user.nodes["odd"].inputs["knobs"] == [{"keys": [[1, 1]]}, 2]

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -35,6 +35,17 @@ _Button, _Modifier = Qt.MouseButton, Qt.KeyboardModifier
 _HAIRLINE_ZOOM = 0.55
 
 
+class _ShortcutsWait(QObject):
+    """Until a drag ends, keys are not shortcuts."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        asked = event.type() == QEvent.Type.ShortcutOverride
+        if asked and isinstance(watched, Canvas) and watched.in_gesture() and QApplication.mouseButtons():
+            event.accept()
+            return True
+        return False
+
+
 class Canvas(Camera):
     menu_wanted = Signal(QPoint)
     inspect_wanted = Signal()
@@ -46,20 +57,28 @@ class Canvas(Camera):
         self._pressed_at = QPoint()
         self._carried: dict[QGraphicsItem, tuple[QGraphicsItem, QPointF]] = {}
         self._into: Slot | None = None
-        self._cutting = self._far = False
+        self._cutting = self._far = self._no_menu = self._stale = False
         graph.changed.connect(self._sync)
-        graph.analysed.connect(self.board.sync)
+        graph.analysed.connect(self._show_analysis)
         graph.selected.connect(self.board.mark)
         graph.previewed.connect(self.board.mark)
         graph.entered.connect(self.frame_all)
         self.data_dropped.connect(self._dropped)
         self.moved.connect(self._thin_wires_from_afar)
+        self.installEventFilter(_ShortcutsWait(self))
 
     def _sync(self) -> None:
-        self._cancel_drag()
+        self._let_go()
+        self._stale = False
         self.board.sync()
         if len(self.board.nodes) < 2:
             self.viewport().update()  # The hint on an empty canvas comes or goes.
+
+    def _show_analysis(self) -> None:
+        """Not while the button is down: until then, only the items know of a move or a new selection."""
+        self._stale = self.LMB_state
+        if not self._stale:
+            self.board.sync()
 
     def _thin_wires_from_afar(self) -> None:
         if self._far != (self.zoom < _HAIRLINE_ZOOM):
@@ -116,8 +135,10 @@ class Canvas(Camera):
         point, left = self.mapToScene(self._pressed_at), event.button() == _Button.LeftButton
         over = self.board.node_at(point)
         self._cutting = event.button() == _Button.RightButton and self.CTRL_state
-        if self._drag:
-            self._cancel_drag()
+        calling_off = bool(self._drag) or (self.LMB_state and event.button() == _Button.RightButton)
+        self._no_menu = self._cutting or calling_off
+        if calling_off:
+            self._sync()
         elif self._cutting:
             self._SLICER_PIPE.draw_path(point, point)
             self._SLICER_PIPE.show()
@@ -177,6 +198,8 @@ class Canvas(Camera):
                 moved, graph.selection.nodes[0], into, graph.library, graph.types
             )
             graph.edit("Insert" if inserted else "Move", inserted or moved)
+            if self._stale:
+                self._sync()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.button() != _Button.LeftButton or event.modifiers():
@@ -195,7 +218,7 @@ class Canvas(Camera):
             self.search(event.position().toPoint())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if not self._cutting:
+        if not self._no_menu:
             self.menu_wanted.emit(event.globalPos())
 
     def enterEvent(self, event: QEnterEvent) -> None:
@@ -203,9 +226,12 @@ class Canvas(Camera):
         if self.isActiveWindow() and not isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
             self.setFocus()
 
+    def in_gesture(self) -> bool:
+        return bool(self._drag) or self.LMB_state or self._SLICER_PIPE.isVisible()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._drag:
-            self._cancel_drag()
+        if event.key() == Qt.Key.Key_Escape and self.in_gesture():
+            self._sync()
         else:
             event.ignore()
 
@@ -214,6 +240,17 @@ class Canvas(Camera):
 
     def _reach(self, pixels: float) -> float:
         return min(pixels / min(self.zoom, 1), 2 * pixels)
+
+    def _let_go(self) -> None:
+        """End any gesture, with no edit."""
+        self._cancel_drag()
+        self._SLICER_PIPE.hide()
+        if self.LMB_state:
+            at, kind = QPointF(self._previous_pos), QEvent.Type.MouseButtonRelease
+            super().mouseReleaseEvent(
+                QMouseEvent(kind, at, at, _Button.LeftButton, _Button.NoButton, _Modifier.NoModifier)
+            )
+            self._light(None)
 
     def _cancel_drag(self) -> None:
         if self._drag:

@@ -30,7 +30,7 @@ from fxloom_editor.catalog import words
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.timeline.playhead import Playhead
 
-_NAMES, _RULER, _ROW, _MARGIN, _REACH = 130, 22, 20, 14, 7
+_NAMES, _RULER, _ROW, _MARGIN, _REACH, _TREMOR = 130, 22, 20, 14, 7, 4
 _COMPONENT_COLORS = ("#f07a7a", "#7ad48a", "#7cb4ff", "#dfe2ea")
 
 
@@ -56,6 +56,8 @@ class Tracks(QWidget):
         self.tracks: dict[Slot, list[Key]] = {}
         self._current: Slot | None = None
         self._chosen: float | None = None
+        self._resting: QPointF | None = None
+        """Where a key was pressed, until the mouse has moved enough to mean a drag."""
         self._first_row = 0
         self._dragging: Callable[[QPointF], None] | None = None
         self._lines: list[list[tuple[float, float]]] | None = None
@@ -71,6 +73,8 @@ class Tracks(QWidget):
     def _read(self) -> None:
         self.tracks, self._lines = dict(keys.keyed_slots(self.graph.document)), None
         if self._current not in self.tracks:
+            if self._chosen is not None:
+                self._chosen = self._dragging = None
             self._current = next(iter(self.tracks), None)
         self._first_row = min(self._first_row, max(len(self.tracks) - 1, 0))
         self._fit_span()
@@ -171,7 +175,7 @@ class Tracks(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position()
         if mark := self._mark_near(point):
-            self._current, self._chosen = mark.slot, mark.key.time
+            self._current, self._chosen, self._lines, self._resting = mark.slot, mark.key.time, None, point
             self._dragging = partial(self._move_key, mark, self._written(mark.slot), object())
         elif point.x() < _NAMES and (slot := self._row_at(point)):
             self._current, self._chosen, self._lines = slot, None, None
@@ -185,6 +189,9 @@ class Tracks(QWidget):
 
     def _move_key(self, mark: Mark, start: Any, gesture: object, point: QPointF) -> None:
         """From the keys as they were at the press, so that passing over another key does not remove it."""
+        if self._resting is not None and (point - self._resting).manhattanLength() < _TREMOR:
+            return
+        self._resting = None
         value, numbers = mark.key.value, _components(mark.key.value)
         if mark.component is not None and numbers and mark.component < len(numbers):
             height = self._value_at(point.y())
@@ -213,7 +220,8 @@ class Tracks(QWidget):
             self._playhead.seek(mark.key.time)
         elif slot and point.x() > _NAMES and point.y() > _RULER:
             self._playhead.seek(self._time_at(point.x()))
-            self.graph.toggle_key(slot)
+            if not keys.key_at(self._written(slot), self.graph.time):
+                self.graph.toggle_key(slot)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if mark := self._mark_near(QPointF(event.pos())):

@@ -94,7 +94,7 @@ def value_at(document: Document, slot: Slot, library: Library) -> Any:
     port, value = port_at(document, slot, library), document.nodes[slot.node].inputs.get(slot.port)
     if value is None:
         value = default_of(document, slot.node, port, library)
-    if not port.many:
+    if not port.many and slot.item is None:
         return value
     items = value if isinstance(value, list) else [value]
     return items if slot.item is None else next(iter(items[slot.item :]), None)
@@ -107,13 +107,13 @@ def with_value(document: Document, slot: Slot, value: Any, library: Library) -> 
         port, whole = port_at(document, slot, library), slot._replace(item=None)
         items = list(value_at(document, whole, library))
         if value is None:  # The items after it keep their numbers.
-            defaults = port.literal or []
+            defaults = (port.literal or []) if port.many else []
             spare = len(defaults) <= slot.item == len(items) - 1
             filler = [*defaults[slot.item :], DEFAULTS.get(port.type)][0]
             items[slot.item : slot.item + 1] = [] if spare or filler is None else [filler]
         else:
             items[slot.item : slot.item + 1] = [value]
-        value = items
+        value = items if items or port.many else None
     inputs = {**node.inputs, slot.port: value}
     if value is None:
         del inputs[slot.port]
