@@ -14,12 +14,19 @@ from typing import Any
 from measuring import verdict, write_graph
 
 _FIRST_PICTURE = """
-import os, sys
-from fxloom._cli import main
-from fxloom_editor.viewport.picture import Picture
+import importlib, os
+from fxloom._cli import edit, main
 
-paint = Picture.paintEvent
-Picture.paintEvent = lambda self, event: (paint(self, event), self.live.frame and os._exit(0))[0]
+def load_and_watch(name):
+    module = importlib.import_module(name)
+    if name == "fxloom_editor.app":
+        from fxloom_editor.viewport.picture import Picture
+
+        paint = Picture.paintEvent
+        Picture.paintEvent = lambda self, event: (paint(self, event), self.live.frame and os._exit(0))[0]
+    return module
+
+edit.import_module = load_and_watch  # So that the editor loads in its own order.
 main(["edit", "recolor"])
 """
 
@@ -119,8 +126,8 @@ def main() -> int:
         os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
         held = [
             verdict(
-                "start to recolor's picture, median of 3",
-                statistics.median(start_up() for _ in range(3)),
+                "start to recolor's picture, median of 5",
+                statistics.median(start_up() for _ in range(5)),
                 3,
                 "s",
             )

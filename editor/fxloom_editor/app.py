@@ -1,5 +1,6 @@
 """Starting the editor."""
 
+import gc
 import os
 import signal
 import sys
@@ -23,18 +24,21 @@ def _leave_if_fatal(kind: QtMsgType, _: object, message: str) -> None:
         os._exit(2)
 
 
-def open_window() -> Window:
+def open_window(start_page: bool = True) -> Window:
     qInstallMessageHandler(_leave_if_fatal)
     application = QApplication(["fxloom"])
     qInstallMessageHandler(None)
     theme.apply(application)
     window = Window()
+    window.start_page.setVisible(start_page)
     window.show()
+    gc.freeze()  # Or each full collection would walk all that was imported, and stall the window.
+    gc.enable()
     return window
 
 
 def run(graph: str | None) -> int:
-    window = open_window()
+    window = open_window(start_page=not graph)
 
     def report(kind: type[BaseException], error: BaseException, where: TracebackType | None) -> None:
         """A fault in the editor itself costs one action, and never the work."""
@@ -46,10 +50,14 @@ def run(graph: str | None) -> int:
         window.shut_down(keep_autosave=True)
         QApplication.exit(128 + number)
 
+    def open_graph(name: str) -> None:
+        window.files.open_named(name)
+        window.start_page.setVisible(not window.editing)
+
     sys.excepthook = report
     for number in (signal.SIGINT, signal.SIGTERM):
         # A handler may run in the middle of any slot, so the stop waits its turn.
         signal.signal(number, lambda number, _: QTimer.singleShot(0, partial(stop, number)))
     if graph:
-        QTimer.singleShot(0, lambda: window.files.open_named(graph))
+        QTimer.singleShot(0, partial(open_graph, graph))
     return QApplication.exec()

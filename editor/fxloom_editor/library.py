@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from fxloom_editor import catalog, parts, theme
@@ -40,7 +41,10 @@ class NodeLibrary(QWidget):
         self.tree.itemClicked.connect(lambda item: item.setExpanded(not item.isExpanded()))
         self.setLayout(parts.column(parts.row(self.query, margin=6), self.tree, spacing=0))
         self.setMinimumWidth(130)
-        self.reload()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self._entries:  # By now the first picture is under way.
+            self.reload()
 
     def reload(self) -> None:
         self._entries = catalog.entries()

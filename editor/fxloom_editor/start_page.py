@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
@@ -101,9 +101,6 @@ class StartPage(QWidget):
         super().__init__()
         self._files, self._background = opener, background
         self.cards: dict[str, Card] = {}
-        # A graph that is named on the command line opens first, and does not wait behind a cover.
-        self._lingered = QTimer(self, singleShot=True, interval=200)
-        self._lingered.timeout.connect(self._draw_covers)
         self._grid = QGridLayout()
         self._grid.setSpacing(_GAP)
         self._side, self._gallery = parts.Scroller(), parts.Scroller()
@@ -123,7 +120,7 @@ class StartPage(QWidget):
                 self.cards[name].clicked.connect(partial(self._open, path))
         self._flow()
         self._list_work()
-        self._lingered.start()
+        self._draw_covers()
 
     def _draw_covers(self) -> None:
         for card in self.cards.values():
@@ -131,7 +128,6 @@ class StartPage(QWidget):
                 self._background.errand(card.path, partial(jobs.cover, card.path), card.take_cover)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._lingered.stop()
         self._background.drop_errands()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -28,7 +28,7 @@ class Board:
         self.nodes: dict[str, NodeItem] = {}
         self.frames: list[FrameItem] = []
         self.wires: dict[Slot, WireItem] = {}
-        self._made_from: dict[str, object] = {}
+        self._made_from: dict[str, tuple[object, looks.Look]] = {}
         self._shown: object = None
         self._hairlines = False
 
@@ -60,25 +60,24 @@ class Board:
             del self._made_from[id]
 
     def _sync_nodes(self, document: Document, read: dict[str, tuple[str, ...]]) -> None:
-        graph, problems, carried = self.graph, defaultdict[str, list[Problem]](list), defaultdict(list)
+        graph, problems = self.graph, defaultdict[str, list[Problem]](list)
         depth = len(graph.trail)
         for problem, trail in graph.findings:  # A group shows the problems of the nodes inside it.
             if len(trail) > depth and trail[:depth] == graph.trail:
                 problems[trail[depth]].append(problem)
-        for source, type in graph.types.items():
-            carried[source.node].append(type)
         self._drop_nodes(self.nodes.keys() - document.nodes.keys())
         for id, node in document.nodes.items():
             thumbnail = layout_of(document, id).get("thumbnail")
-            facts = node, thumbnail, read.get(id, ()), carried[id], problems[id]
-            if node.type == GROUP or self._made_from.get(id) != facts:
-                self._made_from[id] = facts
-                look = looks.look(document, id, graph.library, facts[2], graph.types, tuple(problems[id]))
-                if id not in self.nodes:
-                    self.nodes[id] = NodeItem(look)
-                    self._scene.addItem(self.nodes[id])
-                elif look != self.nodes[id].look:
-                    self.nodes[id].restyle(look)
+            facts = node, thumbnail, read.get(id, ()), problems[id]
+            if node.type == GROUP or id not in self._made_from or self._made_from[id][0] != facts:
+                plain = looks.look(document, id, graph.library, facts[2], tuple(problems[id]))
+                self._made_from[id] = facts, plain
+            look = looks.typed(self._made_from[id][1], graph.types)
+            if id not in self.nodes:
+                self.nodes[id] = NodeItem(look)
+                self._scene.addItem(self.nodes[id])
+            elif look != self.nodes[id].look:
+                self.nodes[id].restyle(look)
             self.nodes[id].setPos(*position(document, id) or (0, 0))
 
     def _sync_wires(self, found: list[tuple[Source, Slot]]) -> None:

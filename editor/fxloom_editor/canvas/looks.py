@@ -1,7 +1,7 @@
 """What each node shows on the canvas, and how much room that takes."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,7 +13,7 @@ from fxloom._document import GROUP, OUTPUT, PARAMETER, REROUTE, Document
 from fxloom._editing import arranging, clipboard
 from fxloom._editing.placing import Box, Frame, Point, frames_of, layout_of, placed, position, with_frames
 from fxloom._editing.slots import Slot, Source, face, is_wire, value_at, wires
-from fxloom._editing.wiring import Carried, Types, takes_wires
+from fxloom._editing.wiring import Types, takes_wires
 from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port
 from fxloom._problems import Problem
 from fxloom_editor import theme, values
@@ -79,19 +79,15 @@ def look(
     id: str,
     library: Library,
     read: Sequence[str] = (),
-    types: Types | None = None,
     problems: tuple[Problem, ...] = (),
 ) -> Look:
     """`read` names the outputs that have wires, which a broken node may not declare."""
-    node, type, types = document.nodes[id], face(document, id, library), types or {}
+    node, type = document.nodes[id], face(document, id, library)
     declared = {**type.outputs, **{name: type.outputs.get(name, "any") for name in read}}
     if node.type == OUTPUT and not read:
         declared = {}
     outputs = tuple(
-        Row(
-            Source(id, name), words(name), types.get(Source(id, name), Carried(kind)).type, wired=name in read
-        )
-        for name, kind in declared.items()
+        Row(Source(id, name), words(name), kind, wired=name in read) for name, kind in declared.items()
     )
     rows = [row for port in type.inputs.values() for row in _rows(document, id, port, library)]
     is_field = not outputs or declared[outputs[0].end.port] in _FIELDS
@@ -115,6 +111,17 @@ def look(
         value,
         node.type == REROUTE and len(rows) == 1 and len(outputs) == 1,
     )
+
+
+def typed(plain: Look, types: Types) -> Look:
+    """With what its outputs turned out to carry."""
+    outputs = tuple(
+        replace(row, type=found.type)
+        if (found := types.get(Source(*row.end[:2]))) and found.type != row.type
+        else row
+        for row in plain.outputs
+    )
+    return plain if outputs == plain.outputs else replace(plain, outputs=outputs)
 
 
 def _folded(id: str, rows: list[Row]) -> tuple[Row, ...]:

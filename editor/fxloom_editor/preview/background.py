@@ -17,6 +17,8 @@ from fxloom_editor.preview.worker import Worker
 
 T = TypeVar("T")
 _PAUSE_MS = 150
+_HEAD_START = 1.5
+"""Seconds for which a graph's first picture has the machine to itself."""
 _THUMBNAIL_SIDE = 320
 
 
@@ -79,6 +81,8 @@ class Background(QObject):
             self._call(*self._errands.pop(next(iter(self._errands))))
         elif self._pause.isActive():
             return
+        elif not self.live.frame and 0 < self.live.worker.busy_for < _HEAD_START:
+            self._pause.start()
         elif self._analysed != now:
             self._call(partial(jobs.analyse, snapshot, now[1]), partial(self._receive_analysis, now))
         elif stale := [each for each in self.wanted_thumbnails() if self._drawn.get(each) != (*now, time)]:

@@ -14,8 +14,8 @@ from fxloom_editor.preview.jobs import Frame, Moment, Seeking, Target
 from fxloom_editor.preview.worker import Worker
 from fxloom_editor.timeline.playhead import Playhead
 
-_BUDGET = 0.03
-"""Seconds that a picture may take while it is changing."""
+_BUDGET, _DRAG_BUDGET = 0.03, 0.015
+"""Seconds that a picture may take while it plays; and while it is edited, which takes time of its own."""
 _LEAST_SCALE = 0.125
 _REST_MS = 220
 _LONGEST_TICK = 0.25
@@ -118,9 +118,10 @@ class LivePreview(QObject):
 
     def _small_scale(self) -> float:
         """Steps of √2 keep the sizes few, so that their textures are used again."""
-        if self.cost <= _BUDGET:
+        budget = _BUDGET if self.moving else _DRAG_BUDGET
+        if self.cost <= budget:
             return 1
-        return max(math.sqrt(2) ** math.floor(math.log2(_BUDGET / self.cost)), _LEAST_SCALE)
+        return max(math.sqrt(2) ** math.floor(math.log2(budget / self.cost)), _LEAST_SCALE)
 
     def _ask(self) -> None:
         if self.worker.busy:

@@ -1,5 +1,6 @@
 """A worker process: it runs the pickled calls on its standard input, and ends when that is closed."""
 
+import gc
 import os
 import pickle
 import signal
@@ -23,6 +24,7 @@ def _listen(calls: SimpleQueue[Any]) -> None:
 
 
 def main() -> None:
+    gc.disable()  # Loading makes many objects and no garbage.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a plug-in or a driver prints is no reply.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -31,6 +33,8 @@ def main() -> None:
     calls: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=[calls], daemon=True).start()
     jobs.warm_up()
+    gc.freeze()
+    gc.enable()
     while True:
         call = calls.get()
         try:

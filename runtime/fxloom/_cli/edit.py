@@ -1,5 +1,6 @@
 """`fxloom edit`."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -18,6 +19,7 @@ def edit(
     """Open the editor, on a graph or on its start page."""
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
         raise UsageError("the editor needs a display, and DISPLAY is not set; `fxloom render` needs none")
+    gc.disable()  # Until the window is up. Loading makes many objects and no garbage.
     try:
         # By name, since the runtime does not depend on Qt.
         import_module("fxloom_editor.preview.spawning").spawn_early()
