@@ -120,11 +120,13 @@ has_qt_libraries() {
     done
 }
 
+has_browser() { has chromium || has chromium-browser || has google-chrome; }
+
 has_test_tools() {
-    has glslangValidator && has ffmpeg && { [[ $OSTYPE != linux* ]] || { has Xvfb && has xauth; }; }
+    has glslangValidator && has ffmpeg && has_browser && { [[ $OSTYPE != linux* ]] || { has Xvfb && has xauth; }; }
 }
 
-# install_packages gl|qt|tests: never fatal, since much of fxloom works without any.
+# install_packages gl|qt|tests|node: never fatal, since much of fxloom works without any.
 install_packages() {
     local purpose apt dnf pacman brew
     case $1 in
@@ -146,11 +148,15 @@ install_packages() {
         brew=
         ;;
     tests)
-        purpose="the tests need glslang, ffmpeg and Xvfb"
-        apt="glslang-tools ffmpeg xvfb xauth"
-        dnf="glslang ffmpeg-free xorg-x11-server-Xvfb xorg-x11-xauth"
-        pacman="glslang ffmpeg xorg-server-xvfb xorg-xauth"
-        brew="glslang ffmpeg"
+        purpose="the tests need glslang, ffmpeg, Chromium and Xvfb"
+        apt="glslang-tools chromium ffmpeg xvfb xauth"
+        dnf="glslang chromium ffmpeg-free xorg-x11-server-Xvfb xorg-x11-xauth"
+        pacman="glslang chromium ffmpeg xorg-server-xvfb xorg-xauth"
+        brew="glslang ffmpeg chromium"
+        ;;
+    node)
+        purpose="checking the web player needs Node.js"
+        apt="nodejs npm" dnf="nodejs npm" pacman="nodejs npm" brew=node
         ;;
     esac
 

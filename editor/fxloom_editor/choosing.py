@@ -36,6 +36,12 @@ def file_to_open(parent: QWidget, title: str, start: Path, kind: str = ANY) -> P
     return _ask(dialog, start)
 
 
+def folder(parent: QWidget, title: str, start: Path) -> Path | None:
+    dialog = QFileDialog(parent, title, fileMode=QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return _ask(dialog, start)
+
+
 def file_to_save(parent: QWidget, title: str, start: Path, kind: str, confirm: bool = True) -> Path | None:
     dialog = QFileDialog(parent, title, acceptMode=QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not confirm)

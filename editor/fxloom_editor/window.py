@@ -28,7 +28,6 @@ from fxloom_editor.passes_dialog import PassesDialog
 from fxloom_editor.preview.background import Background
 from fxloom_editor.preview.live import LivePreview
 from fxloom_editor.problems import Problems
-from fxloom_editor.render_dialog import RenderDialog
 from fxloom_editor.start_page import StartPage
 from fxloom_editor.timeline.panel import Timeline
 from fxloom_editor.viewport.panel import Viewport
@@ -107,9 +106,17 @@ class Window(QMainWindow):
         self.pages.setCurrentWidget(self.desk if self._has_graph and not self.editing else self.start_page)
 
     def open_render_dialog(self) -> None:
+        from fxloom_editor.render_dialog import RenderDialog  # The encoders would slow the start.
+
         files.finish_typing()
         self.live.playhead.play(False)
         RenderDialog(self, self.graph, self.live).show()
+
+    def open_export_dialog(self) -> None:
+        from fxloom_editor.export_dialog import ExportDialog
+
+        files.finish_typing()
+        ExportDialog(self, self.graph).show()
 
     def open_passes_dialog(self) -> None:
         PassesDialog(self, self.graph, self.background).show()

@@ -49,16 +49,19 @@ class Task:
         self._owners = plan.owners
         self._is_image = [root.type == "image" for root in roots]
         wanted = set(texture_names([root for root in roots if root.type == "image"]))
-        self._passes: list[tuple[Pass, list[Shader], int]] = []
+        self.passes: list[tuple[Pass, list[Shader], int]] = []
+        """From the last to the first, each with the index of its first group."""
         groups: list[Sequence[Expr]] = [[root] for root in roots]
         for work in reversed(plan.passes):
             if wanted.intersection(work.targets):
                 wanted.update(texture_names(work.reads))
                 shaders = [shader(draw) for draw in work.draws]
-                self._passes.append((work, shaders, len(groups)))
+                self.passes.append((work, shaders, len(groups)))
                 groups.append([work.size, work.clear, work.repeat, work.start])
                 for draw, made in zip(work.draws, shaders, strict=True):
                     groups += [[draw.count, *(sampler.image for sampler in made.samplers)], made.uniforms]
+        self.groups = groups
+        """What is worked out each frame: each root, then for each pass its own values and its draws'."""
         self._program = scalar.program(groups)
         parts = list(postorder(root for group in groups for root in group))
         self.inputs = frozenset(part._data for part in parts if part._op == "input")
@@ -66,19 +69,19 @@ class Task:
         """The names of those that it may read."""
         self.controls = self.inputs.intersection(CONTROLS)
         drawn = [(call.state, made.digest) for call, made in self.shaders()]
-        self.identity = groups, drawn, [(work.targets, work.formats) for work, _, _ in self._passes]
+        self.identity = groups, drawn, [(work.targets, work.formats) for work, _, _ in self.passes]
         """Equal for tasks that do the same with the same inputs."""
 
     def shaders(self) -> list[tuple[DrawCall, Shader]]:
         """Every shader that any inputs could call for."""
-        return [pair for work, shaders, _ in self._passes for pair in zip(work.draws, shaders, strict=True)]
+        return [pair for work, shaders, _ in self.passes for pair in zip(work.draws, shaders, strict=True)]
 
     def jobs(self, inputs: scalar.Inputs, pictures: Mapping[str, Picture]) -> tuple[list[Job], list[Any]]:
         """The passes that these inputs call for, in order; and each root, as numbers or a texture's name."""
         values = self._program(inputs, pictures)
         results = [value[0] if image else value for value, image in zip(values, self._is_image, strict=False)]
         wanted, jobs = {result for result in results if isinstance(result, str)}, []
-        for work, shaders, at in self._passes:
+        for work, shaders, at in self.passes:
             width, height, *clear, repeat, start = values[at]
             if wanted.isdisjoint(work.targets) or width < 1 or height < 1:
                 continue

@@ -23,6 +23,7 @@ PAGES = [
     "python",
     "recolor",
     "time",
+    "web",
     "writing-nodes",
 ]
 

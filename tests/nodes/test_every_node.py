@@ -2,12 +2,14 @@
 
 import json
 import re
+import subprocess
 from contextlib import suppress
 
 import numpy as np
 import pytest
 
 import fxloom
+from fxloom._export.web.passes import es_shader
 from fxloom._registry import node_types
 from fxloom._render.stage import Renderer
 from graphing import graph, node, picture, reference, shot, sprite, wire, write
@@ -108,10 +110,36 @@ def test_a_node_is_documented_renders_as_numpy_does_and_survives_saving(name, tm
 
 
 @pytest.mark.parametrize(("name", "mode"), list(modes()))
-def test_a_node_at_work_in_any_mode_matches_numpy(name, mode, tmp_path):
+def test_a_node_at_work_in_any_mode_matches_numpy_and_compiles_as_glsl_es(name, mode, tmp_path):
+    texts = set()
     for output in outputs_of(name):
-        content = in_use(name, output, {**required_inputs(name, tmp_path), **mode})
-        assert_matches_reference(shot(content, Renderer(all_live=True)))
+        made = shot(
+            in_use(name, output, {**required_inputs(name, tmp_path), **mode}), Renderer(all_live=True)
+        )
+        assert_matches_reference(made)
+        texts |= es_shaders(made.compiled.playback.plan)
+    assert glslang_errors(texts, tmp_path) == ""
+
+
+def es_shaders(plan):
+    made = [es_shader(work, draw, plan) for work in plan.passes for draw in work.draws]
+    return {("frag", each.fragment) for each in made} | {
+        ("vert", each.vertex) for each in made if each.attributes
+    }
+
+
+def glslang_errors(shaders, folder):
+    paths = [folder / f"{index}.{stage}" for index, (stage, _) in enumerate(shaders)]
+    for path, (_, text) in zip(paths, shaders, strict=True):
+        assert text.startswith("#version 300 es\n")
+        path.write_text(text)
+    run = subprocess.run(["glslangValidator", *paths], capture_output=True, text=True)
+    return run.stdout if run.returncode else ""
+
+
+def test_code_that_only_a_desktop_takes_is_found(tmp_path):
+    made = shot(alone("glsl", "out", {"code": "float twice(vec2 uv) { return uv.x * 2; }"}))
+    assert "wrong operand types" in glslang_errors(es_shaders(made.compiled.playback.plan), tmp_path)
 
 
 def extremes(name, value):

@@ -1,12 +1,17 @@
-"""The render dialog's job in a worker process, a little at a time so that it can be cancelled."""
+"""The dialogs' jobs in a worker process. A render goes a little at a time, so that it can be cancelled."""
 
 import threading
 import time
 from collections.abc import Generator
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fxloom._editing.project import OpenLibrary
 from fxloom._render.job import Progress, RenderOptions, run
 from fxloom_editor.preview.jobs import Snapshot
+
+if TYPE_CHECKING:
+    from fxloom._export.job import Exported
 
 _STRIDE = 0.1
 _running: list[Generator[Progress, None, None]] = []
@@ -32,3 +37,11 @@ def cancel() -> None:
     with _lock:
         while _running:
             _running.pop().close()
+
+
+def export(snapshot: Snapshot, folder: Path, output: str) -> "Exported":
+    from fxloom._export import job  # Every worker loads this module, and few export.
+
+    document, library = snapshot.documents[snapshot.root], OpenLibrary(snapshot.documents)
+    with _lock:
+        return job.export(document, "web", folder, output, library)

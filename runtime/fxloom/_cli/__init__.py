@@ -8,7 +8,7 @@ from io import TextIOWrapper
 
 from cyclopts import App, CycloptsError, Parameter
 
-from fxloom._cli import check, doctor, edit, gallery, info, nodes, render
+from fxloom._cli import check, doctor, edit, export, gallery, info, nodes, render
 from fxloom._cli.report import say
 from fxloom._problems import FxloomError, OpenGLError
 
@@ -27,6 +27,7 @@ app = App(
 _COMMANDS: list[Callable[..., int | None]] = [
     edit.edit,
     render.render,
+    export.export,
     check.check,
     info.info,
     nodes.nodes,

@@ -1,13 +1,28 @@
 """`fxloom gallery`."""
 
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
 from fxloom._cli.options import Json
-from fxloom._cli.report import print_json, print_table
+from fxloom._cli.report import print_json, print_table, say
 
 
-def gallery(*, json: Json = False) -> None:
-    """List the bundled graphs. Their names work wherever a graph file does."""
+def gallery(*, web: Annotated[Path | None, Parameter(metavar="DIR")] = None, json: Json = False) -> None:
+    """List the bundled graphs. Their names work wherever a graph file does.
+
+    Parameters
+    ----------
+    web
+        Also write a site to this folder, with a live page for each.
+    """
     from fxloom import _document, _gallery
 
+    if web:
+        from fxloom._export.web.site import write_site
+
+        say(f"the site is at {write_site(web)}")
     entries = [
         {"name": name, "description": _document.read(path).description, "path": str(path)}
         for name, path in _gallery.graphs().items()

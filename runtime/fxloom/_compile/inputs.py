@@ -11,7 +11,7 @@ from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written, it
 from fxloom._document import OUTPUT, PARAMETER, REROUTE
 from fxloom._lang.expr import WIDTH, Expr, Rate, make
 from fxloom._lang.site import PictureFile
-from fxloom._lang.typed import convert, converts, wider
+from fxloom._lang.typed import convert, converts, lift, select, wider
 from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Curve, Gradient, Port, wire_type
 from fxloom._problems import FxloomError, located
 from fxloom._registry import default_value
@@ -59,6 +59,15 @@ class Arguments:
                     met = wider(met, value.type) if met else value.type
             arguments[key] = values if port.many else values[0]
         return arguments
+
+    def overridable(self, id: str, node: FlatNode, value: Any) -> Any:
+        """A parameter's own field until its input `overridden` is set, and from then on its input `value`."""
+        assert node.type
+        name = input_name(id, "value")
+        if name in self.values or node.type.inputs["value"].type not in FIELD_TYPES:
+            return value
+        chosen = keep_live(lift(False), input_name(id, "overridden"), self.values)
+        return select(chosen, keep_live(convert(0, value.type), name, self.values), value)
 
     def _read(self, input: Input | None, port: Port, name: str, live: bool) -> list[Any]:
         if input is None:

@@ -63,17 +63,19 @@ def trace(
     shelf: Shelf,
     fits_canvas: Callable[[PictureFile], bool],
     all_live: bool = False,
+    overridable: bool = False,
 ) -> Trace:
     """Trace the roots and what they need. Errors are collected, and what lies downstream of one is skipped.
 
     Only parameters stay live, unless `all_live` makes every literal so. What a state depends on is always
-    live and traced first, so that a chaotic loop runs the very same shaders either way.
+    live and traced first, so that a chaotic loop runs the very same shaders either way. With
+    `overridable`, a parameter that has keyframes or a wire also gets inputs that can take their place.
     """
     needed = upstream(graph, list(roots))
     ordered, cycles = order(graph, needed)
     last, stepped = Trace(), set[str]()
     for _ in range(_MAX_ROUNDS):
-        round = _Round(graph, shelf, fits_canvas, last)
+        round = _Round(graph, shelf, fits_canvas, last, overridable)
         round.result.errors += cycles
         for in_loop in (True, False):
             for id in ordered:
@@ -97,8 +99,14 @@ class _Round:
     """One trace of the graph. It is also the site that nodes ask for pictures and state."""
 
     def __init__(
-        self, graph: FlatGraph, shelf: Shelf, fits_canvas: Callable[[PictureFile], bool], last: Trace
+        self,
+        graph: FlatGraph,
+        shelf: Shelf,
+        fits_canvas: Callable[[PictureFile], bool],
+        last: Trace,
+        overridable: bool,
     ) -> None:
+        self._overridable = overridable
         self._graph, self._shelf, self._fits_canvas, self._last = graph, shelf, fits_canvas, last
         self._arguments = Arguments(graph, self._output_of)
         self.result = Trace(values=self._arguments.values, frozen=self._arguments.frozen)
@@ -161,6 +169,8 @@ class _Round:
     def _run(self, node: FlatNode, live: bool) -> dict[str, Any]:
         assert node.type
         arguments = self._arguments.of(self._id, node, node.type.inputs, live)
+        if self._overridable and node.type.name == PARAMETER and node.depth == 0:
+            arguments["value"] = self._arguments.overridable(self._id, node, arguments["value"])
         self.result.files.update({path: stamp(path) for path in arguments.values() if isinstance(path, Path)})
         try:
             declared = len(self._declared)

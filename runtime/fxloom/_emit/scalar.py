@@ -1,16 +1,17 @@
-"""Per-frame expressions as one straight-line Python function, in 64-bit floats.
+"""Per-frame expressions as one straight-line function, in 64-bit floats: in Python, or in JavaScript.
 
 The text holds only numbered names and numbers. Anything that a user wrote is passed in as data.
 """
 
+import json
 import math
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from fxloom._emit.glsl import indent
 from fxloom._files.picture import Picture
 from fxloom._lang.expr import WIDTH, Expr
-from fxloom._lang.ops import OPS, PYTHON_NAMES, python_spelling
+from fxloom._lang.ops import OPS, PYTHON_NAMES, javascript_spelling, python_spelling
 from fxloom._lang.scope import loop_parts, loop_results
 from fxloom._lang.walk import operands, postorder
 
@@ -20,9 +21,48 @@ Program = Callable[[Inputs, Mapping[str, Picture]], tuple[tuple[Any, ...], ...]]
 MAX_ITERATIONS = 65_535
 
 
+class _Language(NamedTuple):
+    spelling: Callable[[str, str], str]
+    number: Callable[[Any], str]
+    define: str
+    unpack: str
+    assign: str
+    input: str
+    fetch: str
+    select: str
+    loop: str
+    end: tuple[str, ...]
+
+
+_PYTHON = _Language(
+    python_spelling,
+    repr,
+    define="{} = {}",
+    unpack="{}, = {}",
+    assign="{} = {}",
+    input="inputs[{}]",
+    fetch="fetch(pictures[{}], {}, {})",
+    select="{1} if {0} else {2}",
+    loop="for {0} in range(min({1}, {2})):",
+    end=(),
+)
+_JAVASCRIPT = _Language(
+    javascript_spelling,
+    json.dumps,
+    define="let {} = {};",
+    unpack="let [{}] = {};",
+    assign="[{}] = [{}];",
+    input="inputs.get({})",
+    fetch="fetch({}, {}, {})",
+    select="{} ? {} : {}",
+    loop="for (let {0} = 0; {0} < Math.min({1}, {2}); {0}++) {{",
+    end=("}",),
+)
+
+
 def program(groups: Sequence[Sequence[Expr]]) -> Program:
     """A function of the Plan's inputs and pictures. It gives each group's components, and an image's name."""
-    writer, known = _Writer(), dict[Expr, list[str]]()
+    writer, known = _Writer(_PYTHON), dict[Expr, list[str]]()
     lines = writer.block([root for group in groups for root in group], known)
     results = "".join(
         f"({''.join(f'{part}, ' for root in group for part in known[root])}), " for group in groups
@@ -32,6 +72,15 @@ def program(groups: Sequence[Sequence[Expr]]) -> Program:
     exec(text, scope)
     run: Program = scope["run"]
     return run
+
+
+def javascript(groups: Sequence[Sequence[Expr]]) -> tuple[str, list[str]]:
+    """The same as a function of `inputs`, `fetch` and `names`; and the names that it must be given."""
+    writer, known = _Writer(_JAVASCRIPT), dict[Expr, list[str]]()
+    lines = writer.block([root for group in groups for root in group], known)
+    results = [f"[{', '.join(part for root in group for part in known[root])}]," for group in groups]
+    body = [*lines, "return [", *indent(results), "];"]
+    return "\n".join(["(inputs, fetch, names) => {", *indent(body), "}"]), writer.names
 
 
 def _fetch(picture: Picture, x: float, y: float) -> list[float]:
@@ -44,7 +93,8 @@ def _fetch(picture: Picture, x: float, y: float) -> list[float]:
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, language: _Language) -> None:
+        self._language = language
         self.names: list[str] = []
         self._count = 0
 
@@ -70,15 +120,15 @@ class _Writer:
                 known[expr] = self._fresh(WIDTH.get(expr.type, 1))
                 values = self._computed(expr, args)
                 if isinstance(values, str):
-                    lines.append(f"{', '.join(known[expr])}, = {values}")
+                    lines.append(self._language.unpack.format(", ".join(known[expr]), values))
                 else:
-                    lines += [f"{name} = {value}" for name, value in zip(known[expr], values, strict=True)]
+                    lines += map(self._language.define.format, known[expr], values)
         return lines
 
     def _rearranged(self, expr: Expr, args: list[list[str]]) -> list[str] | None:
         match expr._op:
             case "constant":
-                return [f"({number!r})" for number in expr._data]
+                return [f"({self._language.number(number)})" for number in expr._data]
             case "picture" | "texture":
                 return [self._name(expr._data)]
             case "construct" | "matrix":
@@ -93,11 +143,11 @@ class _Writer:
         """The text of each component, or one text that gives them all."""
         match expr._op, args:
             case "input", _:
-                return f"inputs[{self._name(expr._data)}]"
+                return self._language.input.format(self._name(expr._data))
             case "fetch", [[image], [x, y]]:
-                return f"fetch(pictures[{image}], {x}, {y})"
+                return self._language.fetch.format(image, x, y)
             case "select", [[condition], yes, no]:
-                return [f"{a} if {condition} else {b}" for a, b in zip(yes, no, strict=True)]
+                return [self._language.select.format(condition, a, b) for a, b in zip(yes, no, strict=True)]
             case "dot", [left, right]:
                 return [" + ".join(f"{a} * {b}" for a, b in zip(left, right, strict=True))]
             case "transform", [matrix, columns]:
@@ -107,7 +157,7 @@ class _Writer:
                     for row in range(4)
                 ]
             case op, _ if op in OPS or op == "cast":
-                spelling = python_spelling(op, expr.type)
+                spelling = self._language.spelling(op, expr.type)
                 return [spelling.format(*(a[i % len(a)] for a in args)) for i in range(WIDTH[expr.type])]
         raise NotImplementedError(f"{expr._op} has no per-frame spelling")
 
@@ -119,9 +169,11 @@ class _Writer:
         body = self.block(steps, inner)
         known.update(zip(loop_results(expr), carried, strict=True))
 
-        def assign(values: Sequence[Expr]) -> str:
-            targets = ", ".join(name for value in carried for name in value)
-            return f"{targets} = {', '.join(part for value in values for part in inner[value])}"
-
-        head = f"for {index} in range(min({known[count][0]}, {MAX_ITERATIONS})):"
-        return [assign(starts), head, *indent([*body, assign(steps)])]
+        language, targets = self._language, [name for value in carried for name in value]
+        firsts, nexts = ([part for value in values for part in inner[value]] for values in (starts, steps))
+        return [
+            *map(language.define.format, targets, firsts),
+            language.loop.format(index, known[count][0], MAX_ITERATIONS),
+            *indent([*body, language.assign.format(", ".join(targets), ", ".join(nexts))]),
+            *language.end,
+        ]

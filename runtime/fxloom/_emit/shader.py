@@ -22,12 +22,13 @@ from fxloom._lang.walk import operands, postorder
 from fxloom._plan import DrawCall
 from fxloom._problems import FxloomError, Place
 
-_VERSION = "#version 330 core"
-_COVER_TARGET = f"""{_VERSION}
+DESKTOP = "#version 330 core"
+ES = "\n".join(["#version 300 es", *(f"precision highp {type};" for type in ("float", "int", "sampler2D"))])
+_COVER_TARGET = """
 
-void main() {{
+void main() {
     gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0.0, 1.0);
-}}
+}
 """
 
 
@@ -45,6 +46,8 @@ class Shader:
     """The floats of `uniform vec4 u[]`."""
     samplers: tuple[Sampler, ...]
     """`image0`, `image1` and so on."""
+    filtered: frozenset[Sampler]
+    """Those through which it blends pixels. From the rest it reads whole ones."""
     attributes: tuple[str, ...]
     """The mesh's attributes, by location."""
     authors: tuple[Place, ...]
@@ -59,20 +62,21 @@ class Shader:
         return blake2b(repr((self.vertex, self.fragment, sampling, self.attributes)).encode()).digest()
 
 
-def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None) -> Shader:
+def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None, header: str = DESKTOP) -> Shader:
     """With `owners`, variables are named after the nodes that made them, for people to read."""
-    link = _Link(owners or {})
+    link = _Link(owners or {}, header)
     vertex, keep, *colors = link.lift_out(draw.shaded)
     if len(link.samplers) > MAX_TEXTURES:
         message = f"one draw reads {len(link.samplers)} textures; the limit is {MAX_TEXTURES}"
         raise FxloomError(message, draw.place)
     fragment = link.fragment(keep, colors, draw.state.mesh is not None)
-    vertex_text = link.vertex(vertex) if draw.state.mesh else _COVER_TARGET
+    vertex_text = link.vertex(vertex) if draw.state.mesh else header + _COVER_TARGET
     return Shader(
         vertex_text,
         fragment,
         tuple(link.floats),
         tuple(link.samplers),
+        frozenset(link.filtered),
         tuple(link.attributes),
         tuple(link.authors),
         sum(map(cost, postorder([keep, *colors], operands))) + UNIFORM_COST * len(link.floats),
@@ -82,12 +86,13 @@ def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None) -> Shader
 class _Link:
     """What the two stages share with each other and with the host."""
 
-    def __init__(self, owners: Mapping[Expr, Place]) -> None:
-        self._owners = owners
+    def __init__(self, owners: Mapping[Expr, Place], header: str) -> None:
+        self._owners, self._header = owners, header
         self._stems: dict[Expr, str] = {}
         self._varyings: dict[Expr, str] = {}
         self.floats: list[Expr] = []
         self.samplers: dict[Sampler, int] = {}
+        self.filtered: set[Sampler] = set()
         self.attributes: dict[str, str] = {}
         self.authors: list[Place] = []
 
@@ -100,6 +105,8 @@ class _Link:
 
         def slot(image: Expr, reader: Expr) -> Expr:
             sampler = Sampler(image, *(reader._data if reader._op == "sample" else ()))
+            if reader._op == "sample" and sampler.filter == "linear":
+                self.filtered.add(sampler)
             return make("texture", "image", (), self.samplers.setdefault(sampler, len(self.samplers)))
 
         for expr in postorder(roots, children):
@@ -168,7 +175,7 @@ class _Link:
         given += [f"uniform sampler2D image{slot};" for slot in self.samplers.values()]
         given += ["uniform int iteration;"] if any("iteration" in line for line in lines) else []
         main = ["void main() {", *indent(lines), "}", ""]
-        return "\n".join([_VERSION, "", *given, *declarations, "", *writer.definitions, *main])
+        return "\n".join([self._header, "", *given, *declarations, "", *writer.definitions, *main])
 
 
 def _given(expr: Expr) -> str | None:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from threading import Lock
 
@@ -36,10 +36,23 @@ class Clip:
     def seconds(self) -> float:
         return self._reel.times[-1]
 
+    @property
+    def times(self) -> Sequence[float]:
+        """When each frame begins, and when the last ends."""
+        return self._reel.times
+
+    @property
+    def slack(self) -> float:
+        """How long before its time a frame already shows."""
+        return self._reel.slack + 1e-6
+
     def at(self, time: float) -> Picture:
         """The frame that shows at a time. After the last, the clip begins again."""
-        times = self._reel.times
-        index = bisect_right(times, (time + self._reel.slack + 1e-6) % self.seconds, hi=len(times) - 1) - 1
+        return self.frame(
+            bisect_right(self.times, (time + self.slack) % self.seconds, hi=len(self.times) - 1) - 1
+        )
+
+    def frame(self, index: int) -> Picture:
         if index <= 0:
             return self.first
         with self._lock:

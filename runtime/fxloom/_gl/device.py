@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from numpy.typing import NDArray
 
+from fxloom._emit.shader import Shader
 from fxloom._files.picture import Picture
 from fxloom._problems import OpenGLError
 from fxloom._task import Job, Task
@@ -76,6 +77,10 @@ class Device:
             yield times
         finally:
             self._call(lambda executor: executor.time_passes(None))
+
+    def check_es(self, shader: Shader) -> bool:
+        """Fail if a GLSL ES shader does not compile. False if the driver has no compiler for those."""
+        return self._call(lambda executor: executor.check_es(shader))
 
     def finish(self) -> None:
         """Wait until the driver has done all that it was asked to."""

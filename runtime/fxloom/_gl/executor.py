@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
 
+from fxloom._emit.shader import Shader
 from fxloom._files.picture import Picture
 from fxloom._gl.device import Held
 from fxloom._gl.drawing import Drawer
@@ -162,6 +163,13 @@ class Executor:
             return self._drawer.read(texture)
         finally:
             self._pool.release(texture)
+
+    def check_es(self, shader: Shader) -> bool:
+        count = int(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
+        if all(GL.glGetStringi(GL.GL_EXTENSIONS, at) != b"GL_ARB_ES3_compatibility" for at in range(count)):
+            return False
+        self._drawer.programs.get(shader)
+        return True
 
     def finish(self) -> None:
         GL.glFinish()

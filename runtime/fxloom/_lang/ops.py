@@ -1,7 +1,7 @@
 """The table of component-wise primitives, with their spelling on every target.
 
 The Python column runs once a frame in 64-bit floats and folds constants. It never raises: like a GPU,
-it answers with NaN or infinity.
+it answers with NaN or infinity. The JavaScript column does the same work in a web export.
 """
 
 import math
@@ -16,6 +16,7 @@ class Op:
     glsl: str
     python: str
     numpy: str
+    javascript: str
     takes: Literal["number", "float", "integer", "bool"] = "float"
     test: bool = False
     """Whether it takes scalars and gives a bool."""
@@ -25,11 +26,13 @@ class Op:
 
 def _infix(sign: str, takes: Literal["number", "integer"], test: bool = False) -> Op:
     spelling = f"{{0}} {sign} {{1}}"
-    return Op(spelling, spelling, spelling, takes, test)
+    return Op(spelling, spelling, spelling, spelling, takes, test)
 
 
 def _call(name: str, numpy: str | None = None, cost: int = 1) -> Op:
-    return Op(f"{name}({{0}})", f"{name}({{0}})", f"np.{numpy or name}({{0}})", cost=cost)
+    return Op(
+        f"{name}({{0}})", f"{name}({{0}})", f"np.{numpy or name}({{0}})", f"Math.{name}({{0}})", cost=cost
+    )
 
 
 _LERP = "{0} * (1 - {2}) + {1} * {2}"
@@ -38,23 +41,35 @@ OPS: dict[str, Op] = {
     "add": _infix("+", "number"),
     "subtract": _infix("-", "number"),
     "multiply": _infix("*", "number"),
-    "divide": Op("{0} / {1}", "{0} / {1} if {1} else by_zero({0})", "{0} / {1}", cost=2),
-    "negate": Op("-{0}", "-{0}", "-{0}", "number"),
-    "abs": Op("abs({0})", "abs({0})", "np.abs({0})", "number"),
-    "min": Op("min({0}, {1})", "{1} if {1} < {0} else {0}", "np.minimum({0}, {1})", "number"),
-    "max": Op("max({0}, {1})", "{1} if {1} > {0} else {0}", "np.maximum({0}, {1})", "number"),
-    "floor": Op("floor({0})", "{0} // 1.0", "np.floor({0})"),
-    "fract": Op("fract({0})", "{0} % 1.0", "{0} - np.floor({0})", cost=2),
-    "sign": Op("sign({0})", "float(({0} > 0) - ({0} < 0))", "np.sign({0})", cost=2),
-    "step": Op("step({0}, {1})", "float({1} >= {0})", "{1} >= {0}", cost=2),
-    "lerp": Op("mix({0}, {1}, {2})", _LERP, _LERP, cost=3),
+    "divide": Op("{0} / {1}", "{0} / {1} if {1} else by_zero({0})", "{0} / {1}", "{0} / {1}", cost=2),
+    "negate": Op("-{0}", "-{0}", "-{0}", "-{0}", "number"),
+    "abs": Op("abs({0})", "abs({0})", "np.abs({0})", "Math.abs({0})", "number"),
+    "min": Op(
+        "min({0}, {1})",
+        "{1} if {1} < {0} else {0}",
+        "np.minimum({0}, {1})",
+        "{1} < {0} ? {1} : {0}",
+        "number",
+    ),
+    "max": Op(
+        "max({0}, {1})",
+        "{1} if {1} > {0} else {0}",
+        "np.maximum({0}, {1})",
+        "{1} > {0} ? {1} : {0}",
+        "number",
+    ),
+    "floor": Op("floor({0})", "{0} // 1.0", "np.floor({0})", "Math.floor({0})"),
+    "fract": Op("fract({0})", "{0} % 1.0", "{0} - np.floor({0})", "{0} - Math.floor({0})", cost=2),
+    "sign": Op("sign({0})", "float(({0} > 0) - ({0} < 0))", "np.sign({0})", "({0} > 0) - ({0} < 0)", cost=2),
+    "step": Op("step({0}, {1})", "float({1} >= {0})", "{1} >= {0}", "+({1} >= {0})", cost=2),
+    "lerp": Op("mix({0}, {1}, {2})", _LERP, _LERP, _LERP, cost=3),
     "sqrt": _call("sqrt", cost=2),
     "exp": _call("exp", cost=8),
     "log": _call("log", cost=8),
-    "pow": Op("pow({0}, {1})", "pow({0}, {1})", "np.power({0}, {1})", cost=12),
+    "pow": Op("pow({0}, {1})", "pow({0}, {1})", "np.power({0}, {1})", "Math.pow({0}, {1})", cost=12),
     "sin": _call("sin", cost=12),
     "cos": _call("cos", cost=12),
-    "atan2": Op("atan({0}, {1})", "atan2({0}, {1})", "np.arctan2({0}, {1})", cost=20),
+    "atan2": Op("atan({0}, {1})", "atan2({0}, {1})", "np.arctan2({0}, {1})", "Math.atan2({0}, {1})", cost=20),
     "less": _infix("<", "number", test=True),
     "at_most": _infix("<=", "number", test=True),
     "equal": _infix("==", "number", test=True),
@@ -63,11 +78,12 @@ OPS: dict[str, Op] = {
         "(floatBitsToUint({0}) & 0x7f800000u) != 0x7f800000u",
         "abs({0}) <= 3.4028235e38",
         "np.isfinite({0})",
+        "Math.abs({0}) <= 3.4028235e38",
         test=True,
     ),
-    "and": Op("{0} && {1}", "{0} and {1}", "{0} & {1}", "bool"),
-    "or": Op("{0} || {1}", "{0} or {1}", "{0} | {1}", "bool"),
-    "not": Op("!{0}", "not {0}", "~{0}", "bool"),
+    "and": Op("{0} && {1}", "{0} and {1}", "{0} & {1}", "{0} && {1}", "bool"),
+    "or": Op("{0} || {1}", "{0} or {1}", "{0} | {1}", "{0} || {1}", "bool"),
+    "not": Op("!{0}", "not {0}", "~{0}", "!{0}", "bool"),
     "bit_and": _infix("&", "integer"),
     "bit_or": _infix("|", "integer"),
     "bit_xor": _infix("^", "integer"),
@@ -116,6 +132,22 @@ def python_spelling(op: str, result: str) -> str:
         return PYTHON_CASTS[result]
     spelling = OPS[op].python
     return PYTHON_CASTS[result].format(spelling) if result in ("int", "uint") else spelling
+
+
+_JAVASCRIPT_CASTS = {"bool": "{0} != 0", "float": "+{0}", "int": "({0}) | 0", "uint": "({0}) >>> 0"}
+# A double drops the low bits of a large product, and >> takes its operand as signed.
+_JAVASCRIPT_INTEGERS = {
+    ("multiply", "int"): "Math.imul({0}, {1})",
+    ("multiply", "uint"): "Math.imul({0}, {1})",
+    ("shift_right", "uint"): "{0} >>> {1}",
+}
+
+
+def javascript_spelling(op: str, result: str) -> str:
+    if op == "cast":
+        return _JAVASCRIPT_CASTS[result]
+    spelling = _JAVASCRIPT_INTEGERS.get((op, result), OPS[op].javascript)
+    return _JAVASCRIPT_CASTS[result].format(spelling) if result in ("int", "uint") else spelling
 
 
 @cache

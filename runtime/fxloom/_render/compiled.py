@@ -68,13 +68,9 @@ Fits = Callable[[PictureFile], bool]
 def compile_goal(graph: FlatGraph, goal: Goal, shelf: Shelf, fits: Fits) -> Compiled:
     """Its Plan has two results: the picture, and where that is NaN or infinite."""
     traced = trace(graph, [goal.node], shelf, fits, goal.all_live)
-    if traced.errors:
-        raise traced.errors[0]
-    place, field = graph[goal.node].place, traced.outputs[goal.node][goal.port]
-    if not is_drawable(field):
-        raise FxloomError(f"it gives a {wire_type(type(field))}, which is not a picture", place)
+    place, field = graph[goal.node].place, field_of(graph, traced, goal)
     depth = _depth(goal, traced.pictures, shelf)
-    encoded = _encoded(field, depth is not None)
+    encoded = encoded_as_file(field, depth is not None)
     colors = [encoded, select(is_finite(encoded), 0.0, 1.0)]
     images = rasters([(Draw(0), colors)], [_FORMATS[depth], "r8"])
     playback, notices = lower_images(traced, images, goal, place)
@@ -82,6 +78,17 @@ def compile_goal(graph: FlatGraph, goal: Goal, shelf: Shelf, fits: Fits) -> Comp
     return Compiled(
         goal, graph, traced, playback, field.type, depth, tuple(notices), traced.values, traced.pictures
     )
+
+
+def field_of(graph: FlatGraph, traced: Trace, goal: Goal) -> Expr:
+    if traced.errors:
+        raise traced.errors[0]
+    field: Expr = traced.outputs[goal.node][goal.port]
+    if not is_drawable(field):
+        raise FxloomError(
+            f"it gives a {wire_type(type(field))}, which is not a picture", graph[goal.node].place
+        )
+    return field
 
 
 def lower_images(
@@ -105,7 +112,7 @@ def _depth(goal: Goal, pictures: Mapping[str, PictureUse], shelf: Shelf) -> int 
     return goal.depths[-1 if deep else 0] if goal.depths else None
 
 
-def _encoded(field: Expr, integer: bool) -> Expr:
+def encoded_as_file(field: Expr, integer: bool) -> Expr:
     """A field as the four numbers of a picture file."""
     if field.type == "color":
         return vector(to_srgb(field), field.a) if integer else convert(field, "vec4")

@@ -145,21 +145,21 @@ class Stage:
         self._swappable = {input_name(flat_id(id), "value") for id in document.ids_of(PARAMETER)}
 
     @cached_property
-    def _sizer(self) -> PictureFile | None:
+    def sizer(self) -> PictureFile | None:
         return canvas_picture(self.graph) if self.document.canvas["size"] == "auto" else None
 
     @cached_property
     def canvas_size(self) -> tuple[int, int]:
         size = self.document.canvas["size"]
         if size == "auto":
-            return self.renderer.shelf.size(self._sizer) if self._sizer else DEFAULT_SIZE
+            return self.renderer.shelf.size(self.sizer) if self.sizer else DEFAULT_SIZE
         return int(size[0]), int(size[1])
 
     def fits(self, file: PictureFile) -> bool:
         """Whether shaders may count on a picture having the canvas's size, whichever parameters are set."""
         try:
-            names = {file._name, self._sizer._name} if self._sizer else {file._name}
-            if self._sizer and len(names) == 1:
+            names = {file._name, self.sizer._name} if self.sizer else {file._name}
+            if self.sizer and len(names) == 1:
                 return True
             return names.isdisjoint(self._swappable) and self.renderer.shelf.size(file) == self.canvas_size
         except FxloomError:

@@ -1,0 +1,43 @@
+"""`fxloom export`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from fxloom._cli.options import Graph, Json, Output, Settings, Size, open_document, parse_size
+from fxloom._cli.report import print_json, printable, report
+
+
+def export(
+    graph: Graph,
+    /,
+    *,
+    target: Literal["web"],
+    out: Annotated[Path, Parameter(name=("--out", "-o"), metavar="DIR")],
+    settings: Settings = (),
+    output: Output = None,
+    size: Size = None,
+    json: Json = False,
+) -> None:
+    """Write an effect that runs without fxloom, with its parameters still live.
+
+    Parameters
+    ----------
+    target
+        `web` gives a page that opens from disk, and an ES module with its types.
+    out
+        The folder. Only files of an earlier export are replaced.
+    """
+    from fxloom._compile.expand import Library
+    from fxloom._export import job
+    from fxloom._render.overrides import with_size
+
+    canvas, library = parse_size(size), Library()
+    document = with_size(open_document(graph, settings, library), canvas)
+    files, notices = job.export(document, target, out, output, library)
+    report(notices)
+    if json:
+        print_json({"files": list(map(str, files)), "notices": [notice.to_json() for notice in notices]})
+    else:
+        print("\n".join(printable(str(file)) for file in files))

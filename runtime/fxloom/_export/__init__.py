@@ -1,0 +1,1 @@
+"""Exporting an effect, to run without fxloom. Every target reads the same `Recipe`."""

@@ -1,0 +1,93 @@
+"""The files of a web export: a page that needs nothing else, an ES module, and its types."""
+
+import re
+from html import escape
+from importlib.resources import files as resources
+from string import Template
+
+from fxloom._export.owned import MARK
+from fxloom._export.recipe import Parameter, Recipe
+from fxloom._export.web.effect import effect_source
+from fxloom._export.web.packing import literal
+from fxloom._problems import Problem
+
+_PLAYER = ("unpack", "textures", "drawing", "executor", "values", "controls", "player")
+"""Scripts that share one scope, so that joining them is all the bundling there is."""
+_TYPES = {
+    "float": "number",
+    "int": "number",
+    "bool": "boolean",
+    "vec2": "readonly [number, number]",
+    "vec3": "readonly [number, number, number]",
+    "vec4": "readonly [number, number, number, number]",
+    "color": "Color",
+    "gradient": "readonly (readonly [number, Color])[]",
+    "curve": "readonly (readonly [number, number])[]",
+}
+
+
+def resource(name: str) -> str:
+    return (resources(__package__) / name).read_text(encoding="utf-8")
+
+
+def player_source() -> str:
+    """Without its typed comments, which are for the checker."""
+    source = "\n".join(resource(f"player/{name}.js") for name in _PLAYER)
+    return re.sub(r"/\*\*.*?\*/\s*", "", source, flags=re.DOTALL)
+
+
+def files(recipe: Recipe) -> tuple[dict[str, str], list[Problem]]:
+    effect, notices = effect_source(recipe)
+    create = "export const create = (canvas, options) => createPlayer(effect, canvas, options);"
+    return {
+        f"{recipe.name}.html": page(recipe, effect),
+        f"{recipe.name}.js": f"// {MARK}\n\n{player_source()}\nconst effect = {effect};\n\n{create}\n",
+        f"{recipe.name}.d.ts": _declarations(recipe),
+    }, notices
+
+
+def page(recipe: Recipe, effect: str, navigation: str = "") -> str:
+    scripts = [
+        player_source(),
+        resource("page/widgets.js"),
+        resource("page/page.js"),
+        f"showEffect({effect});",
+    ]
+    return Template(resource("page/page.html")).substitute(
+        mark=MARK,
+        title=escape(recipe.name),
+        description=escape(recipe.document.description),
+        navigation=navigation,
+        style=resource("page/theme.css") + resource("page/page.css"),
+        script="\n".join(scripts),
+    )
+
+
+def _declarations(recipe: Recipe) -> str:
+    pictures = [each for each in recipe.parameters if each.port.type == "image"]
+    values = [each for each in recipe.parameters if each not in pictures]
+    return "\n".join(
+        [
+            f"// {MARK}\n",
+            "interface Values {",
+            *(f"  {literal(each.port.name)}: {_type(each)};" for each in values),
+            "}",
+            f"type PictureName = {_union([each.port.name for each in pictures])};",
+            f"type PaletteName = {_union(list(recipe.palettes))};\n",
+            resource("player/api.d.ts"),
+            "/** It fails, with a message for people, where the browser lacks WebGL2 or float targets. */",
+            "export function create(canvas: HTMLCanvasElement, options?: Options): Promise<Player>;",
+            "export type { Color, Options, PaletteName, Parameter, PictureName, Player, Source, Values };\n",
+        ]
+    )
+
+
+def _type(parameter: Parameter) -> str:
+    port = parameter.port
+    return (_union(list(port.options)) if port.options else _TYPES[port.type]) + " | null" * bool(
+        parameter.switch
+    )
+
+
+def _union(names: list[str]) -> str:
+    return " | ".join(map(literal, names)) or "never"

@@ -1,0 +1,25 @@
+"""Arrays as text that `unpack` in the player reads back exactly.
+
+Pictures go this way too, and not as PNG, so that no browser gets to premultiply or colour-manage them.
+"""
+
+import json
+import zlib
+from base64 import b64encode
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def packed(array: NDArray[Any]) -> str:
+    """Each byte less the same byte of the pixel or vertex before, deflated, in Base64."""
+    rows = np.ascontiguousarray(array).reshape(-1, array.shape[-1]).view(np.uint8)
+    differences = rows.copy()
+    differences[1:] -= rows[:-1]
+    return b64encode(zlib.compress(differences.tobytes())).decode()
+
+
+def literal(value: Any) -> str:
+    """As JavaScript that is also safe inside a `<script>`."""
+    return json.dumps(value).replace("<", "\\u003c")

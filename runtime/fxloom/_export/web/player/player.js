@@ -1,0 +1,256 @@
+// Plays an effect on a canvas. State advances in fixed steps from 0, so a frame is the same however it is reached.
+
+/** In seconds. A slow device slows time, and never drops a step. */
+const LONGEST_TICK = 0.1;
+/** After a lost context, state is replayed up to this step, and past it starts again. */
+const LONGEST_REPLAY = 2000;
+
+/** @param {TexImageSource} source @returns {Size} */
+function sizeOf(source) {
+	if ("videoWidth" in source) return source.readyState < 2 ? [0, 0] : [source.videoWidth, source.videoHeight];
+	if ("naturalWidth" in source) return [source.naturalWidth, source.naturalHeight];
+	return "displayWidth" in source ? [source.displayWidth, source.displayHeight] : [source.width, source.height];
+}
+
+/** @param {Effect} effect @param {HTMLCanvasElement} canvas @param {Options} [options] @returns {Promise<Player>} */
+async function createPlayer(effect, canvas, options = {}) {
+	const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
+	if (!gl) throw new Error("This browser has no WebGL2, which the effect needs.");
+	const assets = await unpackAssets(effect);
+	const { padding, duration, stepRate } = effect;
+	const inputs = new Map([...effect.values, ["duration", [duration]], ["step_rate", [stepRate]]]);
+	const controls = new Controls(effect);
+	const listeners = new AbortController();
+	const loops = options.loop ?? !(effect.states.length || effect.controls.length);
+	/** @type {Map<string, {source: TexImageSource, live: boolean, version: number}>} */
+	const sources = new Map();
+	/** @type {Map<string, Texture>} */
+	const images = new Map();
+	/** @type {Executor | null} */
+	let executor = new Executor(gl, effect, assets);
+	let { size, sizer } = effect;
+	let [scale, time, versions, request, lastTick] = [1, 0, 0, 0, 0];
+	/** The step that the state is at, or −1 if there is none. */
+	let step = -1;
+	let playing = false;
+
+	/** @param {string} name @param {boolean} picture */
+	function find(name, picture) {
+		const alike = effect.parameters.filter(({ kind }) => (kind === "image") === picture);
+		const found = alike.find((each) => each.name === name);
+		if (found) return found;
+		const known = alike.map((each) => each.name).join(", ") || "none";
+		throw new RangeError(`There is no live ${picture ? "picture" : "value"} “${name}”; the effect has ${known}.`);
+	}
+
+	/** @param {Executor} gpu @param {Task} task @param {number} now */
+	function run(gpu, task, now) {
+		for (const picture of effect.pictures) {
+			const { name, times, slack } = picture;
+			const given = sources.get(name);
+			const within = (now + slack) % times[times.length - 1];
+			const frame = assets.frames.get(name)?.[times.findLastIndex((start) => start <= within)];
+			if (given && sizeOf(given.source)[0])
+				images.set(name, gpu.picture(picture, given.version, sizeOf(given.source), given.source));
+			else if (frame && !(given && images.has(name)))
+				images.set(name, gpu.picture(picture, frame, picture.size, frame));
+			inputs.set(`${name}:size`, images.get(name)?.size ?? picture.size);
+		}
+		return gpu.run(task, inputs.set("time", [now]), images);
+	}
+
+	/** @param {string} name @param {number[] | Texture} value */
+	function commit(name, value) {
+		const old = images.get(name);
+		if (old) old.holds--;
+		if (Array.isArray(value)) inputs.set(name, value);
+		else images.set(name, value);
+	}
+
+	/** @param {number} seconds */
+	const stepAt = (seconds) => Math.floor(seconds * stepRate + 1e-6);
+
+	/** @param {Executor} gpu */
+	function advance(gpu) {
+		const { states, starts } = effect;
+		if (step < 0 || step > stepAt(time) || !states.length) {
+			controls.latch(inputs);
+			for (const [at, name] of states.entries()) commit(name, run(gpu, starts[at], 0)[0]);
+			step = 0;
+		}
+		for (; states.length && step < stepAt(time); step++) {
+			for (const [at, value] of run(gpu, effect.step, step / stepRate).entries()) commit(states[at], value);
+			controls.latch(inputs);
+		}
+	}
+
+	/** The frame's texture, or null while the context is lost. */
+	function render() {
+		if (listeners.signal.aborted) throw new Error("This player has been disposed of.");
+		if (!executor) return null;
+		for (const given of sources.values()) if (given.live) given.version = ++versions;
+		const sizing = sizer === null ? null : sources.get(sizer);
+		if (sizing && sizeOf(sizing.source)[0]) setSize(sizeOf(sizing.source));
+		const [width, height] = size.map((side) => Math.max(1, Math.round((side + 2 * padding) * scale)));
+		if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+		inputs.set("canvas", size).set("resolution", [width, height]);
+		advance(executor);
+		const picture = /** @type {Texture} */ (run(executor, effect.frame, time)[0]);
+		picture.holds--;
+		executor.drawer.show(picture);
+		executor.pool.trim();
+		return picture;
+	}
+
+	/** State has the canvas's size, so it begins again. @param {Size} next */
+	function setSize(next) {
+		if (next.join() === size.join()) return;
+		size = next;
+		if (effect.states.length) [step, time] = [-1, 0];
+	}
+
+	/** @param {number} side */
+	function requireSide(side) {
+		const limit = executor?.pool.maxSide ?? side;
+		if (side > limit) throw new RangeError(`A side of ${side} pixels is past this device's limit of ${limit}.`);
+	}
+
+	function wake() {
+		if (!listeners.signal.aborted) request ||= requestAnimationFrame(tick);
+	}
+
+	/** What is changed before the first step also changes how state starts. */
+	function edited() {
+		if (step === 0) step = -1;
+		wake();
+	}
+
+	/** @param {number} now */
+	function tick(now) {
+		const running = playing && executor && (player.moves || effect.controls.length);
+		request = 0;
+		if (running && lastTick) time += Math.min((now - lastTick) / 1000, LONGEST_TICK);
+		if (running && loops) time %= duration;
+		lastTick = running ? now : 0;
+		try {
+			player.draw();
+			if (running) wake();
+		} catch (error) {
+			playing = false;
+			if (!options.onerror) throw error;
+			options.onerror(/** @type {Error} */ (error));
+		}
+	}
+
+	/** @type {Player} */
+	const player = {
+		parameters: effect.parameters.map(({ input, switch: _, ...facts }) => facts),
+		palettes: effect.palettes.map(([name]) => name),
+		controls: effect.controls.filter((name) => name !== "pointer_idle"),
+		duration,
+		get moves() {
+			return effect.moves || [...sources.values()].some(({ live }) => live);
+		},
+		get time() {
+			return time;
+		},
+		get playing() {
+			return playing;
+		},
+		get size() {
+			return /** @type {Size} */ ([...size]);
+		},
+		get: (name) => readValue(find(name, false), inputs),
+		set(name, value) {
+			writeValue(find(name, false), value, inputs);
+			edited();
+		},
+		usePalette(name) {
+			const values = new Map(effect.palettes).get(name);
+			if (!values) throw new RangeError(`There is no palette “${name}”.`);
+			for (const [key, value] of values) player.set(key, value);
+		},
+		async setSource(name, given) {
+			const { input } = find(name, true);
+			const profiled = effect.pictures.some((each) => each.name === input && each.profiled);
+			const source = given instanceof Blob ? await decodeFile(given, profiled) : given;
+			if ("decode" in source) await source.decode();
+			requireSide(Math.max(...sizeOf(source)));
+			sources.set(input, { source, live: "videoWidth" in source || "getContext" in source, version: ++versions });
+			if (input === sizer && sizeOf(source)[0]) setSize(sizeOf(source));
+			edited();
+		},
+		play() {
+			[playing, lastTick] = [true, 0];
+			wake();
+		},
+		pause() {
+			playing = false;
+		},
+		seek(seconds) {
+			if (!(Number.isFinite(seconds) && seconds >= 0)) throw new RangeError(`${seconds} is no time from 0 up.`);
+			if (effect.states.length && stepAt(seconds) > effect.limits.steps) {
+				throw new RangeError(
+					`Reaching ${seconds} s takes ${stepAt(seconds)} steps; the limit is ${effect.limits.steps}.`,
+				);
+			}
+			controls.forget();
+			[time, step, lastTick] = [seconds, -1, 0];
+			player.draw();
+		},
+		resize(width, height, factor = 1) {
+			if (![width, height].every((side) => Number.isInteger(side) && side > 0) || !(factor > 0 && factor < Infinity)) {
+				throw new RangeError("A size is two whole numbers above 0, and a scale a number above 0.");
+			}
+			requireSide((Math.max(width, height) + 2 * padding) * Math.max(factor, 1));
+			[sizer, scale] = [null, factor];
+			setSize([width, height]);
+			wake();
+		},
+		draw() {
+			if (render()) options.ondraw?.(player);
+		},
+		read() {
+			const picture = render();
+			if (!picture || !executor) throw new Error("The WebGL context is lost for now.");
+			return new ImageData(new Uint8ClampedArray(executor.read(picture, [0, 0, ...picture.size])), ...picture.size);
+		},
+		dispose() {
+			listeners.abort();
+			cancelAnimationFrame(request);
+			executor?.dispose();
+			[executor, playing] = [null, false];
+		},
+	};
+
+	/** @param {Event} event */
+	function lose(event) {
+		event.preventDefault(); // Or it would never come back.
+		executor = null;
+		images.clear();
+	}
+
+	const restore = () => {
+		executor = new Executor(gl, effect, assets);
+		if (effect.states.length && step > LONGEST_REPLAY) time = 0;
+		step = -1;
+		wake();
+	};
+
+	/** @param {number[]} shares */
+	const uvOf = (...shares) => shares.map((share, axis) => (share * (size[axis] + 2 * padding) - padding) / size[axis]);
+
+	try {
+		for (const [name, value] of Object.entries(options.values ?? {})) player.set(name, value);
+		render();
+	} catch (error) {
+		player.dispose();
+		throw error;
+	}
+	canvas.addEventListener("webglcontextlost", lose, { signal: listeners.signal });
+	canvas.addEventListener("webglcontextrestored", restore, { signal: listeners.signal });
+	if (options.input ?? true) controls.listen(canvas, uvOf, wake, listeners.signal);
+	playing = options.autoplay ?? true;
+	wake();
+	return player;
+}

@@ -1,0 +1,71 @@
+// A pool of textures, which counts who holds each.
+
+class Textures {
+	/** @type {Set<Texture>} */
+	#all = new Set();
+	#contents = 0;
+
+	/** @param {WebGL2RenderingContext} gl */
+	constructor(gl) {
+		this.gl = gl;
+		this.maxSide = gl.getParameter(gl.MAX_TEXTURE_SIZE);
+		this.formats = {
+			rgba32f: gl.RGBA32F,
+			rgba16: gl.RGBA32F,
+			rg32f: gl.RG32F,
+			r32f: gl.R32F,
+			rgba16f: gl.RGBA16F,
+			rgba8: gl.RGBA8,
+			r8: gl.R8,
+			srgb8: gl.SRGB8_ALPHA8,
+			depth: gl.DEPTH_COMPONENT32F,
+		};
+	}
+
+	/** A held texture to overwrite. @param {Size} size @param {Format} format */
+	acquire([width, height], format) {
+		const { gl, maxSide } = this;
+		if (!(width <= maxSide && height <= maxSide)) {
+			throw new Error(`An image of ${width}×${height} pixels is past this device's limit of ${maxSide} a side.`);
+		}
+		let texture = this.#idle().find(
+			({ size, format: own }) => size[0] === width && size[1] === height && own === format,
+		);
+		if (!texture) {
+			texture = { handle: gl.createTexture(), size: [width, height], format, content: 0, holds: 0 };
+			gl.bindTexture(gl.TEXTURE_2D, texture.handle);
+			gl.texStorage2D(gl.TEXTURE_2D, 1, this.formats[format], width, height);
+			this.#all.add(texture);
+		}
+		texture.content = ++this.#contents;
+		texture.holds++;
+		return texture;
+	}
+
+	/** @param {Size} size @param {Format} format @param {Uint8Array | Float32Array | TexImageSource} pixels */
+	upload(size, format, pixels, profiled = false) {
+		const { gl } = this;
+		const texture = this.acquire(size, format);
+		gl.bindTexture(gl.TEXTURE_2D, texture.handle);
+		gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, profiled ? gl.BROWSER_DEFAULT_WEBGL : gl.NONE);
+		const type = pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE;
+		gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl.RGBA, type, /** @type {Uint8Array} */ (pixels));
+		return texture;
+	}
+
+	/** Deletes the oldest that nobody holds, but for a few. */
+	trim() {
+		for (const texture of this.#idle().slice(0, -6)) {
+			this.gl.deleteTexture(texture.handle);
+			this.#all.delete(texture);
+		}
+	}
+
+	#idle() {
+		return [...this.#all].filter((texture) => !texture.holds);
+	}
+
+	dispose() {
+		for (const { handle } of this.#all) this.gl.deleteTexture(handle);
+	}
+}

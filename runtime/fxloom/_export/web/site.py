@@ -1,0 +1,53 @@
+"""The gallery as a site: a page for each graph, and an index with their pictures."""
+
+from base64 import b64encode
+from html import escape
+from io import BytesIO
+from pathlib import Path
+from string import Template
+from urllib.parse import quote
+
+from PIL import Image
+
+from fxloom import _document, _gallery
+from fxloom._export import owned
+from fxloom._export.recipe import Recipe, prepare
+from fxloom._export.web.documents import page, resource
+from fxloom._export.web.effect import effect_source
+from fxloom._render.stage import Renderer
+
+_COVER_SIDE = 640
+
+
+def write_site(folder: Path) -> Path:
+    """It gives the path of the index."""
+    texts, cards = {}, []
+    for name, path in _gallery.graphs().items():
+        recipe = prepare(_document.read(path))
+        texts[f"{name}.html"] = page(recipe, effect_source(recipe)[0], '<a href="index.html">← Gallery</a>')
+        cards.append(_card(recipe))
+    style = resource("page/theme.css") + resource("page/index.css")
+    index = Template(resource("page/index.html")).substitute(
+        mark=owned.MARK, style=style, cards="\n".join(cards)
+    )
+    return owned.write(folder, {"index.html": index, **texts})[0]
+
+
+def _card(recipe: Recipe) -> str:
+    width, height = recipe.size
+    shape = "wide" if width > height else "tall"
+    return (
+        f'<a href="{quote(recipe.name)}.html">'
+        f'<img alt="" class="{shape}" src="data:image/webp;base64,{_cover(recipe)}">'
+        f"<h2>{escape(recipe.name)}</h2><p>{escape(recipe.document.description)}</p></a>"
+    )
+
+
+def _cover(recipe: Recipe) -> str:
+    """A third of the way through its duration."""
+    stage, file = Renderer().stage(recipe.document), BytesIO()
+    pixels, _ = stage.shot(stage.output()).draw(recipe.document.canvas["duration"] / 3)
+    image = Image.fromarray(pixels)
+    image.thumbnail((_COVER_SIDE, _COVER_SIDE))
+    image.save(file, "WEBP", quality=85)
+    return b64encode(file.getvalue()).decode()

@@ -1,0 +1,77 @@
+"""Exports, opened in headless Chromium. A test fails if the console shows an error or a warning."""
+
+import shutil
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from graphing import write
+
+_FLAGS = ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"]
+_HARMLESS = ("GPU stall due to ReadPixels", "CONTEXT_LOST_WEBGL")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    assert path, "these tests need Chromium on the PATH"
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a URL. A page starts paused, since it is asked for reduced motion."""
+    pages, complaints = [], []
+
+    def note(message):
+        if message.type in ("error", "warning") and not any(text in message.text for text in _HARMLESS):
+            complaints.append(message.text)
+
+    def open_page(url, script="", **options):
+        pages.append(page := browser.new_page(**{"reduced_motion": "reduce", **options}))
+        page.set_default_timeout(120_000)
+        page.on("console", note)
+        page.on("pageerror", complaints.append)
+        page.add_init_script(script)
+        page.goto(url)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert complaints == []
+
+
+@pytest.fixture
+def exported(cli, tmp_path, visit):
+    """Exports a gallery graph, or a graph's content as effect.json, and opens its page from disk."""
+
+    def export(graph, *arguments, **options):
+        source = graph if isinstance(graph, str) else write(tmp_path / "effect.json", graph)
+        code, printed, errors = cli("export", source, "--target", "web", "-o", tmp_path, *arguments)
+        assert code == 0, errors
+        page = visit((tmp_path / printed.splitlines()[0]).as_uri(), offline=True, **options)
+        page.wait_for_function("window.fxloom || document.getElementById('message').textContent")
+        return page
+
+    return export
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def served(tmp_path):
+    """The URL of the test's folder."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
