@@ -33,7 +33,10 @@ def photograph(browser: Browser, path: Path, name: str) -> None:
 def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        index, flags = write_site(Path(folder)), ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"]
+        index, flags = (
+            write_site(Path(folder)).files[0],
+            ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"],
+        )
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
         photograph(browser, index, "site")
         photograph(browser, index.with_name("burn_dissolve.html"), "page")

@@ -236,3 +236,33 @@ def test_the_manual_s_example_of_embedding_works(cli, visit, served, tmp_path):
     assert on_screen(page)[30, 40].tolist() == [0x20, 0xC0, 0x40]
     page.get_by_role("slider").fill("1")
     assert on_screen(page)[30, 40].tolist() == [255, 255, 255]
+
+
+def test_two_taps_are_not_joined_by_a_stroke(exported):
+    stroke = node("line", start=wire("pointer.previous"), end=wire("pointer"), thickness=0.2)
+    page = exported(TRAIL | {"nodes": TRAIL["nodes"] | {"dot": stroke}}, has_touch=True)
+    for x in (0.1, 0.9):
+        page.touchscreen.tap(*place(page.locator("canvas"), x))
+        let_play(page)
+    assert pixels(page)[16, [6, 32, 57], 0].tolist() == [255, 0, 255]
+
+
+def test_a_frame_that_fails_says_so_until_one_is_drawn(exported):
+    kept = node("buffer", value=wire("clouds"), scale=wire("fine"))
+    page = exported(graph(SMALL, fine=node("parameter", value=1), clouds=node("noise"), kept=kept))
+    page.get_by_role("spinbutton").fill("10000")
+    page.get_by_text("past this device's limit").wait_for()
+    page.get_by_role("spinbutton").fill("1")
+    page.get_by_role("alert").wait_for(state="hidden")
+    drop(page, b"anything")
+    assert page.get_by_role("alert").inner_text() == "This effect takes no picture."
+
+
+def test_state_starts_again_from_a_dropped_picture(exported, tmp_path):
+    kept = node("delay", initial=wire("source"), value=wire("kept"))
+    page = exported(graph(SMALL, source=node("parameter", kind="image"), kept=kept))
+    pixels(page, 0.1)
+    Image.new("RGB", (4, 4), "red").save(tmp_path / "red.png")
+    drop(page, (tmp_path / "red.png").read_bytes())
+    page.wait_for_function("fxloom.read().data[0] == 255")
+    assert page.evaluate("fxloom.time") == 0

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from base64 import b64encode
 
 import numpy as np
 import pytest
@@ -184,3 +185,35 @@ def test_playing_makes_no_more_textures_and_disposing_frees_them(exported):
     assert page.evaluate("fxloom.dispose(), alive") == 0
     with pytest.raises(Error, match="disposed"):
         page.evaluate("fxloom.draw()")
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Object.assign(new Image(), {src: url})",
+        "Object.assign(new Image(), {srcset: url + ' 2x'})",
+        "await createImageBitmap(await (await fetch(url)).blob())",
+    ],
+)
+def test_an_image_or_a_bitmap_comes_whole_and_with_straight_alpha(source, exported, tmp_path):
+    stored = np.uint8([[[200, 100, 50, 128]] * 4 + [[0, 0, 255, 255]] * 4] * 4)
+    Image.fromarray(stored).save(tmp_path / "a.png")
+    url = f"data:image/png;base64,{b64encode((tmp_path / 'a.png').read_bytes()).decode()}"
+    page = exported(SOURCE)
+    page.evaluate(f"async url => fxloom.setSource('source', {source})", url)
+    assert np.abs(pixels(page).astype(int) - stored).max() <= ("Bitmap" in source)
+    with pytest.raises(Error, match="A source is an image"):
+        page.evaluate("fxloom.setSource('source', 'a.png')")
+
+
+def test_without_state_a_press_lasts_a_step_and_disposing_lets_go_of_the_canvas(exported):
+    canvas = {"size": [5, 5], "step_rate": 0.001}
+    page = exported(
+        graph(canvas, it=node("pointer", idle_down=False), image=node("output", value=wire("it.pressed")))
+    )
+    page.evaluate("fxloom.resize(5, 5, 0.5)")
+    assert pixels(page).shape == (2, 2, 4)
+    page.locator("canvas").click()
+    assert not pixels(page)[..., 0].any()  # The next step is far off.
+    assert page.evaluate("fxloom.pause(), fxloom.read().data[0]") == 255
+    assert page.evaluate("fxloom.dispose(), effect.style.touchAction") == ""

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fxloom._cli.options import Json
-from fxloom._cli.report import print_json, print_table, say
+from fxloom._cli.report import print_json, print_table, report, say
 
 
 def gallery(*, web: Annotated[Path | None, Parameter(metavar="DIR")] = None, json: Json = False) -> None:
@@ -22,7 +22,9 @@ def gallery(*, web: Annotated[Path | None, Parameter(metavar="DIR")] = None, jso
     if web:
         from fxloom._export.web.site import write_site
 
-        say(f"the site is at {write_site(web)}")
+        files, notices = write_site(web)
+        report(notices)
+        say(f"the site is at {files[0]}")
     entries = [
         {"name": name, "description": _document.read(path).description, "path": str(path)}
         for name, path in _gallery.graphs().items()

@@ -31,9 +31,9 @@ def resource(name: str) -> str:
 
 
 def player_source() -> str:
-    """Without its typed comments, which are for the checker."""
+    """Without its indentation and its typed comments."""
     source = "\n".join(resource(f"player/{name}.js") for name in _PLAYER)
-    return re.sub(r"/\*\*.*?\*/\s*", "", source, flags=re.DOTALL)
+    return re.sub(r"/\*\*.*?\*/\s*|^\t+", "", source, flags=re.DOTALL | re.MULTILINE)
 
 
 def files(recipe: Recipe) -> tuple[dict[str, str], list[Problem]]:

@@ -11,26 +11,30 @@ from PIL import Image
 
 from fxloom import _document, _gallery
 from fxloom._export import owned
+from fxloom._export.job import Exported
 from fxloom._export.recipe import Recipe, prepare
 from fxloom._export.web.documents import page, resource
 from fxloom._export.web.effect import effect_source
+from fxloom._problems import Problem
 from fxloom._render.stage import Renderer
 
 _COVER_SIDE = 640
 
 
-def write_site(folder: Path) -> Path:
-    """It gives the path of the index."""
-    texts, cards = {}, []
+def write_site(folder: Path) -> Exported:
+    """The index is the first of its files."""
+    texts, cards, notices = {}, [], list[Problem]()
     for name, path in _gallery.graphs().items():
         recipe = prepare(_document.read(path))
-        texts[f"{name}.html"] = page(recipe, effect_source(recipe)[0], '<a href="index.html">← Gallery</a>')
+        effect, more = effect_source(recipe)
+        notices += [*recipe.notices, *more]
+        texts[f"{name}.html"] = page(recipe, effect, '<a href="index.html">← Gallery</a>')
         cards.append(_card(recipe))
     style = resource("page/theme.css") + resource("page/index.css")
     index = Template(resource("page/index.html")).substitute(
         mark=owned.MARK, style=style, cards="\n".join(cards)
     )
-    return owned.write(folder, {"index.html": index, **texts})[0]
+    return Exported(owned.write(folder, {"index.html": index, **texts}), notices)
 
 
 def _card(recipe: Recipe) -> str:

@@ -6,9 +6,36 @@ const LONGEST_SIDE = 2560;
 /** @param {string} id */
 const byId = (id) => /** @type {HTMLInputElement} */ (document.getElementById(id));
 
+/** Whether the message on show is of a frame that failed, and so lasts only until one is drawn. */
+let undrawn = false;
+
 /** @param {unknown} [error] */
 function tell(error) {
+	undrawn = false;
 	byId("message").textContent = error instanceof Error ? error.message : "";
+}
+
+/** @param {unknown} error */
+function tellOfFrame(error) {
+	tell(error);
+	undrawn = true;
+	byId("play").textContent = "Play";
+}
+
+/** @param {Player} player @param {number} time */
+function seek(player, time) {
+	try {
+		player.seek(time);
+	} catch (error) {
+		player.pause();
+		tellOfFrame(error);
+	}
+}
+
+/** @param {Player} player */
+function showFrame(player) {
+	if (undrawn) tell();
+	showMoment(player);
 }
 
 /** @param {Player} player */
@@ -29,14 +56,14 @@ function connectTransport(player) {
 		else player.play();
 		showMoment(player);
 	};
-	byId("restart").onclick = () => player.seek(0);
+	byId("restart").onclick = () => seek(player, 0);
 	// Seeking replays state, so a drag asks for one seek a frame at most.
 	let request = 0;
 	byId("time").oninput = () => {
 		const time = byId("time").valueAsNumber;
 		player.pause();
 		cancelAnimationFrame(request);
-		request = requestAnimationFrame(() => player.seek(time));
+		request = requestAnimationFrame(() => seek(player, time));
 	};
 }
 
@@ -45,13 +72,14 @@ async function takePicture(effect, player, name, file) {
 	if (!file) return;
 	try {
 		const profiled = effect.pictures.some((each) => each.name === inputOf(effect, name) && each.profiled);
-		const picture = await decodeFile(file, profiled).catch(() => {
+		const picture = await uploadable(file, profiled).catch(() => {
 			throw new Error(`${file.name} is not a picture that this browser can read.`);
 		});
 		await player.setSource(name, picture);
-		const { width, height } = picture;
+		const [width, height] = sizeOf(picture);
 		if (inputOf(effect, name) === effect.sizer)
 			player.resize(width, height, Math.min(1, LONGEST_SIDE / Math.max(width, height)));
+		if (effect.states.length) player.seek(0); // The picture may be what state starts from.
 		tell();
 	} catch (error) {
 		tell(error);
@@ -94,6 +122,7 @@ function showParameters(effect, player) {
 		acceptDrops(addRow(parameter, line(chooser)), take);
 		if (parameter === main) acceptDrops(document.body, take);
 	}
+	if (!main) acceptDrops(document.body, () => tell(new Error("This effect takes no picture.")));
 	const controls = values.map((parameter) => {
 		const control = parameterControl(parameter, player);
 		addRow(parameter, control.element);
@@ -128,7 +157,7 @@ async function showEffect(effect) {
 	const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
 	try {
 		const autoplay = !matchMedia("(prefers-reduced-motion: reduce)").matches;
-		const player = await createPlayer(effect, canvas, { autoplay, ondraw: showMoment, onerror: tell });
+		const player = await createPlayer(effect, canvas, { autoplay, ondraw: showFrame, onerror: tellOfFrame });
 		canvas.style.imageRendering = effect.pixelArt ? "pixelated" : "";
 		canvas.addEventListener("webglcontextlost", () => tell(new Error("The graphics were reset. Waiting for them.")));
 		canvas.addEventListener("webglcontextrestored", () => tell());

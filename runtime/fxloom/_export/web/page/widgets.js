@@ -164,10 +164,11 @@ function parameterControl(parameter, player) {
 	const refresh = () => {
 		follows.checked = player.get(name) === null;
 		manual = player.get(name) ?? manual;
+		for (const part of parts) part.classList.toggle("idle", follows.checked);
 		widget.show(manual);
 	};
-	refresh();
 	const toggle = build("label", { className: "line" }, follows, build("small", {}, "animated"));
 	const parts = widget.element.className ? [widget.element] : [...widget.element.children];
+	refresh();
 	return { element: build("div", {}, ...parts, ...(animated ? [toggle] : [])), refresh };
 }

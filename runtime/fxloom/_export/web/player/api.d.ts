@@ -1,7 +1,10 @@
 /** `"#RRGGBB"` or `"#RRGGBBAA"` in sRGB, or three or four numbers in linear light. */
 type Color = string | readonly number[];
 
-/** A video or a canvas is read again for each frame. A `Blob` is a picture file's bytes. */
+/**
+ * A video or a canvas is read again for each frame. A `Blob` is a picture file's bytes. A bitmap is exact only if it
+ * was made with `premultiplyAlpha: "none"`, and for a mask `colorSpaceConversion: "none"`.
+ */
 type Source = TexImageSource | Blob;
 
 interface Parameter {

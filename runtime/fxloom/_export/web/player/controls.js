@@ -38,7 +38,10 @@ class Controls {
 			const box = canvas.getBoundingClientRect();
 			this.#place = uvOf((event.clientX - box.x) / box.width, (event.clientY - box.y) / box.height);
 			for (const [name, bit] of Object.entries(BUTTONS)) this.#switch(name, name, !!(event.buttons & bit));
-			if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
+			if (event.type === "pointerdown") {
+				canvas.setPointerCapture(event.pointerId);
+				if (event.pointerType !== "mouse") this.#previous = null; // A finger does not travel to where it lands.
+			}
 			changed();
 		};
 		/** @param {KeyboardEvent} event */
@@ -52,8 +55,14 @@ class Controls {
 			this.#switch(event.code, name, down);
 			changed();
 		};
+		const { tabIndex, style } = canvas;
+		const { touchAction } = style;
+		signal.onabort = () => {
+			style.touchAction = touchAction;
+			if (tabIndex < 0 && keys.length) canvas.removeAttribute("tabindex");
+		};
 		if (keys.length < names.length) {
-			canvas.style.touchAction = "none";
+			style.touchAction = "none";
 			for (const kind of /** @type {const} */ (["down", "move", "up", "cancel"])) on(`pointer${kind}`, point);
 			if (names.includes("mouse_right")) on("contextmenu", (event) => event.preventDefault());
 		}

@@ -5,10 +5,12 @@ const LONGEST_TICK = 0.1;
 /** After a lost context, state is replayed up to this step, and past it starts again. */
 const LONGEST_REPLAY = 2000;
 
+/** As `--scale` does. @param {number} x */
+const roundToEven = (x) => (x % 2 === 0.5 ? Math.floor(x) : Math.round(x));
+
 /** @param {TexImageSource} source @returns {Size} */
 function sizeOf(source) {
 	if ("videoWidth" in source) return source.readyState < 2 ? [0, 0] : [source.videoWidth, source.videoHeight];
-	if ("naturalWidth" in source) return [source.naturalWidth, source.naturalHeight];
 	return "displayWidth" in source ? [source.displayWidth, source.displayHeight] : [source.width, source.height];
 }
 
@@ -73,12 +75,15 @@ async function createPlayer(effect, canvas, options = {}) {
 	/** @param {Executor} gpu */
 	function advance(gpu) {
 		const { states, starts } = effect;
-		if (step < 0 || step > stepAt(time) || !states.length) {
+		if (!states.length) {
+			if (!playing || step !== stepAt(time)) controls.latch(inputs);
+			step = stepAt(time);
+		} else if (step < 0 || step > stepAt(time)) {
 			controls.latch(inputs);
 			for (const [at, name] of states.entries()) commit(name, run(gpu, starts[at], 0)[0]);
 			step = 0;
 		}
-		for (; states.length && step < stepAt(time); step++) {
+		for (; step < stepAt(time); step++) {
 			for (const [at, value] of run(gpu, effect.step, step / stepRate).entries()) commit(states[at], value);
 			controls.latch(inputs);
 		}
@@ -91,7 +96,7 @@ async function createPlayer(effect, canvas, options = {}) {
 		for (const given of sources.values()) if (given.live) given.version = ++versions;
 		const sizing = sizer === null ? null : sources.get(sizer);
 		if (sizing && sizeOf(sizing.source)[0]) setSize(sizeOf(sizing.source));
-		const [width, height] = size.map((side) => Math.max(1, Math.round((side + 2 * padding) * scale)));
+		const [width, height] = size.map((side) => Math.max(1, roundToEven((side + 2 * padding) * scale)));
 		if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 		inputs.set("canvas", size).set("resolution", [width, height]);
 		advance(executor);
@@ -172,11 +177,13 @@ async function createPlayer(effect, canvas, options = {}) {
 		},
 		async setSource(name, given) {
 			const { input } = find(name, true);
-			const profiled = effect.pictures.some((each) => each.name === input && each.profiled);
-			const source = given instanceof Blob ? await decodeFile(given, profiled) : given;
-			if ("decode" in source) await source.decode();
+			const picture = /** @type {Picture} */ (effect.pictures.find((each) => each.name === input));
+			const source = await uploadable(given, picture.profiled);
+			const version = ++versions;
 			requireSide(Math.max(...sizeOf(source)));
-			sources.set(input, { source, live: "videoWidth" in source || "getContext" in source, version: ++versions });
+			// One that the browser will not hand over fails here, and the old one stays.
+			if (sizeOf(source)[0]) executor?.picture(picture, version, sizeOf(source), source);
+			sources.set(input, { source, live: "videoWidth" in source || "getContext" in source, version });
 			if (input === sizer && sizeOf(source)[0]) setSize(sizeOf(source));
 			edited();
 		},

@@ -49,7 +49,9 @@ class Textures {
 		gl.bindTexture(gl.TEXTURE_2D, texture.handle);
 		gl.pixelStorei(gl.UNPACK_COLORSPACE_CONVERSION_WEBGL, profiled ? gl.BROWSER_DEFAULT_WEBGL : gl.NONE);
 		const type = pixels instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_BYTE;
+		texture.holds--; // Until it is sure that the browser will hand the pixels over.
 		gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, ...size, gl.RGBA, type, /** @type {Uint8Array} */ (pixels));
+		texture.holds++;
 		return texture;
 	}
 

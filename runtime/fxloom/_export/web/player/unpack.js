@@ -33,9 +33,14 @@ async function unpackAssets(effect) {
 }
 
 /** As fxloom reads a file: a colour profile counts, but gamma chunks do not, and nothing is premultiplied.
- * @param {Blob} file @param {boolean} profiled */
-async function decodeFile(file, profiled) {
-	const head = new TextDecoder("latin1").decode(await file.slice(0, 2 ** 18).arrayBuffer());
-	const managed = profiled && /iCCP|ICC_PROFILE|ICCP/.test(head);
-	return createImageBitmap(file, { premultiplyAlpha: "none", colorSpaceConversion: managed ? "default" : "none" });
+ * An `<img>` becomes a bitmap too, since with `srcset` its size is not that of its pixels.
+ * @param {Source} source @param {boolean} profiled @returns {Promise<TexImageSource>} */
+async function uploadable(source, profiled) {
+	const kind = Object.prototype.toString.call(source);
+	if (/Canvas|Video|ImageData/.test(kind)) return /** @type {TexImageSource} */ (source);
+	if (!/Blob|File|Image/.test(kind)) throw new TypeError("A source is an image, bitmap, canvas, video or Blob.");
+	if ("decode" in source) await source.decode();
+	const head = "slice" in source ? await source.slice(0, 2 ** 18).text() : null;
+	const managed = profiled && (head === null || /iCCP|ICC_PROFILE|ICCP/.test(head));
+	return createImageBitmap(source, { premultiplyAlpha: "none", colorSpaceConversion: managed ? "default" : "none" });
 }
