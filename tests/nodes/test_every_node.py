@@ -109,16 +109,21 @@ def test_a_node_is_documented_renders_as_numpy_does_and_survives_saving(name, tm
         assert np.array_equal(fxloom.load(second).render(time=TIME, dtype="float32"), made.draw(TIME)[0])
 
 
+@pytest.fixture(scope="module")
+def for_the_web(tmp_path_factory):
+    """Shaders by their node, which must compile as GLSL ES. glslang is slow to start, so it runs once."""
+    yield (shaders := {})
+    assert glslang_errors(shaders, tmp_path_factory.mktemp("es")) == ""
+
+
 @pytest.mark.parametrize(("name", "mode"), list(modes()))
-def test_a_node_at_work_in_any_mode_matches_numpy_and_compiles_as_glsl_es(name, mode, tmp_path):
-    texts = set()
+def test_a_node_at_work_in_any_mode_matches_numpy_and_compiles_as_glsl_es(name, mode, tmp_path, for_the_web):
     for output in outputs_of(name):
         made = shot(
             in_use(name, output, {**required_inputs(name, tmp_path), **mode}), Renderer(all_live=True)
         )
         assert_matches_reference(made)
-        texts |= es_shaders(made.compiled.playback.plan)
-    assert glslang_errors(texts, tmp_path) == ""
+        for_the_web |= dict.fromkeys(es_shaders(made.compiled.playback.plan), name)
 
 
 def es_shaders(plan):
@@ -129,17 +134,19 @@ def es_shaders(plan):
 
 
 def glslang_errors(shaders, folder):
-    paths = [folder / f"{index}.{stage}" for index, (stage, _) in enumerate(shaders)]
+    paths = [f"{name}-{index}.{stage}" for index, ((stage, _), name) in enumerate(shaders.items())]
     for path, (_, text) in zip(paths, shaders, strict=True):
         assert text.startswith("#version 300 es\n")
-        path.write_text(text)
-    run = subprocess.run(["glslangValidator", *paths], capture_output=True, text=True)
-    return run.stdout if run.returncode else ""
+        (folder / path).write_text(text)
+    run = subprocess.run(["glslangValidator", *paths], cwd=folder, capture_output=True, text=True)
+    return "".join(re.findall(r".*\n(?:ERROR.*\n)+", run.stdout)) or "failed" * bool(run.returncode)
 
 
 def test_code_that_only_a_desktop_takes_is_found(tmp_path):
     made = shot(alone("glsl", "out", {"code": "float twice(vec2 uv) { return uv.x * 2; }"}))
-    assert "wrong operand types" in glslang_errors(es_shaders(made.compiled.playback.plan), tmp_path)
+    errors = glslang_errors(dict.fromkeys(es_shaders(made.compiled.playback.plan), "own"), tmp_path)
+    assert "own-0.frag" in errors
+    assert "wrong operand types" in errors
 
 
 def extremes(name, value):

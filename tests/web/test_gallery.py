@@ -1,5 +1,7 @@
 """Every gallery graph in a browser gives the picture of its render."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -31,12 +33,15 @@ def changes(page):
 
 @pytest.mark.parametrize("name", _gallery.graphs())
 def test_a_page_shows_what_render_does_at_two_times_and_after_a_change(name, exported):
-    page, effect, document = exported(name), fxloom.load(name), _document.read(_gallery.graphs()[name])
-    stateful = has_state(document)
+    stage = Renderer().stage(document := _document.read(_gallery.graphs()[name]))
+    size = [side // 2 for side in stage.canvas_size] if max(stage.canvas_size) > 512 else stage.canvas_size
+    page = exported(name, "--size", "{}x{}".format(*size))
+    render = partial(fxloom.load(name).render, size_=size)
+    stateful = stage.shot(stage.output()).has_state
     later = STEPS / document.canvas["step_rate"] if stateful else document.canvas["duration"] * 0.3
-    assert alike(pixels(page, 0), effect.render(time=0))
+    assert alike(pixels(page, 0), render(time=0))
     before = pixels(page, later)
-    assert alike(before, effect.render(time=later))
+    assert alike(before, render(time=later))
 
     values = {}
     for parameter, control, value in changes(page):
@@ -45,18 +50,14 @@ def test_a_page_shows_what_render_does_at_two_times_and_after_a_change(name, exp
         if not alike(after := pixels(page, later), before):
             break
     assert not np.array_equal(after, before)
-    assert alike(after, effect.render(time=later, **values))
-
-
-def has_state(document):
-    stage = Renderer().stage(document)
-    return stage.shot(stage.output()).has_state
+    assert alike(after, render(time=later, **values))
 
 
 def test_the_site_leads_to_each_graph_and_back(cli, visit, tmp_path, monkeypatch):
-    graphs = {name: _gallery.graphs()[name] for name in ("hit_flash", "stars")}
+    graphs = {name: _gallery.graphs()[name] for name in ("recolor", "stars")}
     monkeypatch.setattr(_gallery, "graphs", lambda: graphs)
-    assert cli("gallery", "--web", "site")[0] == 0
+    code, _, errors = cli("gallery", "--web", "site")
+    assert (code, "node 'method': this parameter is fixed" in errors) == (0, True)
     page = visit((tmp_path / "site/index.html").as_uri(), offline=True)
     assert page.locator("h2").all_inner_texts() == list(graphs)
     assert page.evaluate("[...document.images].every(image => image.naturalWidth > 100)")
