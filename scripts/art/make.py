@@ -1,4 +1,4 @@
-"""Paint the gallery's sample art into graphs/assets: `.venv/bin/python scripts/art/make.py`."""
+"""Make the gallery's sample art into graphs/assets: `.venv/bin/python scripts/art/make.py`."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import hero
 import pixel_sprite
 import shrine
 import valley
+import wanderer
 
 ASSETS = Path(__file__).resolve().parents[2] / "graphs" / "assets"
 
@@ -24,6 +25,8 @@ def main() -> None:
         path = ASSETS / name
         picture.save(path, optimize=True)
         print(f"{path}: {path.stat().st_size / 1000:.0f} kB")
+    path = ASSETS / "wanderer.glb"
+    print(f"{path}: {path.write_bytes(wanderer.build()) / 1000:.0f} kB")
 
 
 if __name__ == "__main__":
