@@ -15,7 +15,7 @@ from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port, completed, wire_type
 from fxloom._problems import FxloomError, suggest
 from fxloom._registry import NodeType, node_types, register
 
-_LITERAL_KINDS = (*FIELD_TYPES, "image", "file", "gradient", "curve", "choice")
+_LITERAL_KINDS = (*FIELD_TYPES, "image", "file", "text", "gradient", "curve", "choice")
 
 
 def _ports(*ports: Port) -> dict[str, Port]:
@@ -45,7 +45,7 @@ def _shape_parameter(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
 
 @lru_cache(256)
 def _ports_of_kind(kind: str, options: tuple[str, ...]) -> tuple[dict[str, Port], str]:
-    value = Port("value", kind, setting=kind == "file", required=kind not in _LITERAL_KINDS)
+    value = Port("value", kind, setting=kind in ("file", "text"), required=kind not in _LITERAL_KINDS)
     more: list[Port] = []
     output = kind
     if kind == "choice":
@@ -85,9 +85,9 @@ register(
         PARAMETER,
         "Graph",
         "An argument of the graph, named by its id: set it with `--set`, from Python, or on a group.\n\n"
-        "`kind` is a wire's type, `image`, `file`, `gradient`, `curve` or `choice`. An image also has a "
-        "texture's `colorspace`, `filter` and `wrap`. A choice names its `options`, and as a field it is "
-        "their index. `min` and `max` are a slider's range.",
+        "`kind` is a wire's type, `image`, `file`, `text`, `gradient`, `curve` or `choice`. An image also "
+        "has a texture's `colorspace`, `filter` and `wrap`. A choice names its `options`, and as a field "
+        "it is their index. `min` and `max` are a slider's range.",
         _parameter,
         _ports(
             Port("kind", "text", "float", setting=True),

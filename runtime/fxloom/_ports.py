@@ -129,7 +129,7 @@ def described(name: str, type: str, default: Any) -> Port:
 
 def wire_type(value_class: type) -> str:
     """The name of the wire that carries a library's own class of record."""
-    return value_class.__name__.lower()
+    return "text" if value_class is str else value_class.__name__.lower()
 
 
 def _typed(base: Port, hint: Any) -> Port:

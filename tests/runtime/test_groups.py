@@ -75,6 +75,25 @@ def test_a_parameter_stays_live_through_a_group():
     assert count("programs_compiled") == before
 
 
+def test_a_text_parameter_reaches_a_setting_through_a_group(tmp_path):
+    inner = graph(
+        sum=node("parameter", kind="text", value="1"), it=node("expression", formula=wire("sum"), a=0.25)
+    )
+    outer = graph(
+        ONE_PIXEL,
+        words=node("parameter", kind="text", value="a * 2"),
+        call=node("group", graph=str(write(tmp_path / "inner.json", inner)), sum=wire("words")),
+    )
+    assert floats(outer)[0, 0, 0] == 0.5
+    assert floats(outer, words="a * 3")[0, 0, 0] == 0.75
+
+
+def test_text_is_refused_where_a_field_is_wanted():
+    content = graph(words=node("parameter", kind="text", value="walk"), it=node("add", a=wire("words")))
+    with pytest.raises(FxloomError, match="the wire carries text"):
+        render(content)
+
+
 def test_paths_are_relative_to_the_file_that_names_them(tmp_path):
     inner = graph(
         source=node("parameter", kind="image", value="art.png"),

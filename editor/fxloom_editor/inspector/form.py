@@ -26,7 +26,7 @@ from fxloom_editor.open_graph import OpenGraph
 
 Pick = Callable[[bool, Callable[[str], None]], None]
 """Starts the viewport's eyedropper; on the picture before the effect, if the first argument is true."""
-_KINDS = (*FIELD_TYPES, "image", "file", "gradient", "curve", "choice")
+_KINDS = (*FIELD_TYPES, "image", "file", "text", "gradient", "curve", "choice")
 _LABEL_WIDTH, _WIDEST_LABEL = 88, 132
 
 

@@ -96,7 +96,7 @@ def demoted(document: Document, id: str, library: Library, types: Types) -> Docu
 
 def _respelt(value: Any, own: Port, port: Port) -> Any:
     """A literal that means on a port what `value` means on a parameter that is wired to it."""
-    if isinstance(value, dict) or own.type in (*PATH_TYPES, "gradient", "curve"):
+    if isinstance(value, dict) or own.type in (*PATH_TYPES, "text", "gradient", "curve"):
         return value if own.type == port.type or {own.type, port.type} <= {*PATH_TYPES} else None
     with suppress(FxloomError):
         meant: Expr = _literals.parse(value, own, Path())

@@ -26,7 +26,7 @@ from fxloom._registry import NodeType, node_types
 from fxloom._saving import PATH_TYPES
 
 LOOP = "this would close a loop, and only a delay can do that"
-UNWIRED_TYPES = ("text", "range", "names")
+UNWIRED_TYPES = ("range", "names")
 
 
 class Carried(NamedTuple):
@@ -86,8 +86,8 @@ def why_not(document: Document, source: Source, slot: Slot, library: Library, ty
         return f"{port.name} cannot be wired; set it in the inspector"
     if port.setting:
         return _why_not_a_setting(port, offered)
-    if offered and offered.type == "file":
-        return "a file can only be wired to an input that takes a file"
+    if offered and offered.type in ("file", "text"):
+        return f"a {offered.type} can only be wired to an input that takes a {offered.type}"
     if (
         offered
         and offered.options

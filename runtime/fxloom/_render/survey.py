@@ -40,7 +40,7 @@ def parameters_of(stage: Stage, frozen: set[str]) -> list[dict[str, Any]]:
         )
         kind = written.get("kind") or "float"
         facts = {"min": written.get("min"), "max": written.get("max"), "options": list(port.options)}
-        live = flat_id(id) not in frozen and kind != "file"
+        live = flat_id(id) not in frozen and kind not in ("file", "text")
         found.append(
             {
                 "name": id,
