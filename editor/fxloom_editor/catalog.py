@@ -16,7 +16,7 @@ from fxloom_editor import folders
 
 _ORDER = (
     *("Input", "Graph", "Color", "Blend", "Mask", "Filter", "Stylize", "Space", "Noise", "Pattern", "Shape"),
-    *("Mesh", "Geometry", "Light", "Particles", "Time", "Flow", "Maths", "Vector"),
+    *("Mesh", "Geometry", "Light", "Particles", "Character", "Time", "Flow", "Maths", "Vector"),
 )
 _PARAMETER_KINDS = ("image", "color", "int", "bool", "vec2")
 

@@ -1,7 +1,8 @@
 """Live input: the pointer and the keys. Until there is any, each follows its `idle` inputs."""
 
 import math
-from typing import NamedTuple
+from functools import reduce
+from typing import Literal, NamedTuple
 
 from fxloom import node as fx
 from fxloom.node import Bool, Button, Expr, Key, Vec2, node, port, select
@@ -22,6 +23,17 @@ class Keystroke(NamedTuple):
     out: Bool
     pressed: Bool
     idle: Bool
+
+
+class Axis(NamedTuple):
+    out: Vec2
+    idle: Bool
+
+
+_CROSSES: dict[str, tuple[Key, ...]] = {
+    "wasd": ("d", "a", "w", "s"),
+    "arrows": ("right", "left", "up", "down"),
+}
 
 
 def _wandering() -> Expr:
@@ -74,3 +86,18 @@ def key(key: Key = "space", idle_down: Bool = port(False, uniform=True)) -> Keys
     follows `idle_down`.
     """
     return Keystroke(*_down_and_pressed(key, idle_down), fx.button_state(key).idle)
+
+
+@node("Character", synonyms=("wasd", "arrow keys", "joystick", "d-pad", "keyboard", "movement"))
+def axis_keys(keys: Literal["both", "wasd", "arrows"] = "both") -> Axis:
+    """The direction that WASD or the arrow keys point in: x to the right, y up, and no longer than 1.
+
+    It is `idle` until any key is touched.
+    """
+    crosses = [cross for name, cross in _CROSSES.items() if keys in (name, "both")]
+    right, left, up, down = (
+        select(reduce(Expr.__or__, (fx.button_state(name).down for name in alike)), 1.0, 0.0)
+        for alike in zip(*crosses, strict=True)
+    )
+    way = fx.vector(right - left, up - down)
+    return Axis(way / fx.maximum(fx.length(way), 1), fx.button_state(crosses[0][0]).idle)

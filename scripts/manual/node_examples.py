@@ -153,7 +153,7 @@ _BY_TYPE = {
     "lighting_2d": use("lighting_2d", color=SCENE, casters=[_CRATE]),
 }
 
-_OF_NUMBERS = ("Flow", "Geometry", "Graph", "Input", "Maths", "Time", "Vector")
+_OF_NUMBERS = ("Character", "Flow", "Geometry", "Graph", "Input", "Maths", "Time", "Vector")
 """Their nodes have a picture only where one is listed above."""
 _NOTHING_TO_SEE = ("grid_2d", "tiles_2d", "instance", "color_solve", "lut", "region_mask", "to_color_space")
 
