@@ -1,22 +1,16 @@
 """What is fused into one shader, where that ends, and that the picture cannot tell."""
 
 import random
-import subprocess
-from pathlib import Path
-from shutil import which
 
 import numpy as np
 import pytest
 
-import fxloom
-from fxloom._document import read
 from fxloom._render.check import check
 from fxloom._render.stage import Renderer
 from fxloom._render.survey import passes_of
 from graphing import count, document, effect, floats, graph, node, picture, reference, shot, sprite, wire
 from random_graphs import random_graph
 
-GRAPHS = sorted((Path(__file__).parents[2] / "graphs").rglob("*.json"))
 GRADE = [
     ("exposure", {"stops": 0.3}),
     ("white_balance", {"temperature": 5200}),
@@ -165,25 +159,3 @@ def test_many_warps_side_by_side_need_no_texture():
         nodes[f"warp{index}"] = node("warp", source=wire("noise"), offset=index / 100)
         nodes[f"sum{index}"] = node("add", a=wire(f"sum{index - 1}"), b=wire(f"warp{index}"))
     assert check(document(graph(**nodes))) == []
-
-
-@pytest.mark.skipif(not which("glslangValidator"), reason="glslang-tools is not installed")
-@pytest.mark.parametrize("path", GRAPHS, ids=lambda path: path.stem)
-def test_the_reference_compiler_accepts_a_gallery_graph_s_shaders(path, tmp_path):
-    texts = set()
-    for all_live in (False, True):
-        stage = Renderer(all_live).stage(read(path))
-        for output in fxloom.load(path).outputs:
-            made = stage.shot(stage.output(output))
-            playback = made.compiled.playback
-            for task in (*playback.starts, playback.step_task, playback.frame_task):
-                texts |= {
-                    part for _, s in task.shaders() for part in (("vert", s.vertex), ("frag", s.fragment))
-                }
-            texts |= {
-                ("frag", draw["fragment"]) for each in passes_of(made, True) for draw in each["shaders"]
-            }
-    for index, (stage, text) in enumerate(texts):
-        (tmp_path / f"{index}.{stage}").write_text(text)
-    result = subprocess.run(["glslangValidator", *tmp_path.iterdir()], capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout

@@ -9,6 +9,7 @@ import fxloom
 from browsing import alike, pixels
 from fxloom import _document, _gallery
 from fxloom._render.stage import Renderer
+from stateful import STATEFUL
 
 STEPS = 24
 """How far a graph with state is followed, since a chaotic loop magnifies rounding."""
@@ -37,8 +38,7 @@ def test_a_page_shows_what_render_does_at_two_times_and_after_a_change(name, exp
     size = [side // 2 for side in stage.canvas_size] if max(stage.canvas_size) > 512 else stage.canvas_size
     page = exported(name, "--size", "{}x{}".format(*size))
     render = partial(fxloom.load(name).render, size_=size)
-    stateful = stage.shot(stage.output()).has_state
-    later = STEPS / document.canvas["step_rate"] if stateful else document.canvas["duration"] * 0.3
+    later = STEPS / document.canvas["step_rate"] if name in STATEFUL else document.canvas["duration"] * 0.3
     assert alike(pixels(page, 0), render(time=0))
     before = pixels(page, later)
     assert alike(before, render(time=later))

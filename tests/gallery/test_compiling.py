@@ -1,0 +1,40 @@
+"""Every bundled graph compiles with no notice, to shaders that the reference compiler accepts."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from fxloom import _document
+from fxloom._render.check import check
+from fxloom._render.stage import Renderer
+from fxloom._render.survey import passes_of
+from stateful import STATEFUL
+
+GRAPHS = Path(__file__).parents[2] / "graphs"
+
+
+def shaders_of(shot):
+    """With those that are written for people to read."""
+    playback = shot.compiled.playback
+    for task in (*playback.starts, playback.step_task, playback.frame_task):
+        for _, shader in task.shaders():
+            yield from (("vert", shader.vertex), ("frag", shader.fragment))
+    yield from (("frag", draw["fragment"]) for each in passes_of(shot, True) for draw in each["shaders"])
+
+
+@pytest.mark.parametrize("path", sorted(GRAPHS.rglob("*.json")), ids=lambda path: path.stem)
+def test_a_graph_passes_check_and_the_reference_compiler_accepts_its_shaders(path, tmp_path):
+    document, texts = _document.read(path), set()
+    headless, editor = (Renderer(all_live).stage(document) for all_live in (False, True))
+    if path.parent == GRAPHS:
+        assert check(document, headless.renderer) == []
+        has_state = headless.shot(headless.output()).has_state
+        assert has_state == (path.stem in STATEFUL), "tests/stateful.py lists the graphs with state"
+    for stage in (headless, editor):
+        for output in document.ids_of(_document.OUTPUT):
+            texts.update(shaders_of(stage.shot(stage.output(output))))
+    for index, (kind, text) in enumerate(texts):
+        (tmp_path / f"{index}.{kind}").write_text(text)
+    result = subprocess.run(["glslangValidator", *tmp_path.iterdir()], capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout

@@ -1,0 +1,4 @@
+"""Which gallery graphs have state. Finding out means compiling them all, which collection should not."""
+
+STATEFUL = ("fire", "paint_trail", "reaction_diffusion", "ripples", "sparks")
+"""gallery/test_compiling.py holds this to the graphs."""
