@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from contextlib import suppress
+from functools import lru_cache
 
 import numpy as np
 import pytest
@@ -68,6 +69,12 @@ def in_use(name, output, inputs):
     return alone(name, output, inputs)
 
 
+@lru_cache(maxsize=16)
+def live_renderer(name, output):
+    """As in the editor, modes that differ only in live values share one compile."""
+    return Renderer(all_live=True)
+
+
 def assert_matches_reference(made):
     pixels, finite = made.draw(TIME)
     assert finite
@@ -119,14 +126,15 @@ def for_the_web(tmp_path_factory):
 @pytest.mark.parametrize(("name", "mode"), list(modes()))
 def test_a_node_at_work_in_any_mode_matches_numpy_and_compiles_as_glsl_es(name, mode, tmp_path, for_the_web):
     for output in outputs_of(name):
-        made = shot(
-            in_use(name, output, {**required_inputs(name, tmp_path), **mode}), Renderer(all_live=True)
-        )
+        content = in_use(name, output, {**required_inputs(name, tmp_path), **mode})
+        made = shot(content, live_renderer(name, output))
         assert_matches_reference(made)
-        for_the_web |= dict.fromkeys(es_shaders(made.compiled.playback.plan), name)
+        for_the_web |= dict.fromkeys(es_shaders(made.compiled.playback), name)
 
 
-def es_shaders(plan):
+@lru_cache(maxsize=16)
+def es_shaders(playback):
+    plan = playback.plan
     made = [es_shader(work, draw, plan) for work in plan.passes for draw in work.draws]
     return {("frag", each.fragment) for each in made} | {
         ("vert", each.vertex) for each in made if each.attributes
@@ -144,7 +152,7 @@ def glslang_errors(shaders, folder):
 
 def test_code_that_only_a_desktop_takes_is_found(tmp_path):
     made = shot(alone("glsl", "out", {"code": "float twice(vec2 uv) { return uv.x * 2; }"}))
-    errors = glslang_errors(dict.fromkeys(es_shaders(made.compiled.playback.plan), "own"), tmp_path)
+    errors = glslang_errors(dict.fromkeys(es_shaders(made.compiled.playback), "own"), tmp_path)
     assert "own-0.frag" in errors
     assert "wrong operand types" in errors
 
@@ -180,11 +188,10 @@ def test_zero_negative_and_huge_values_give_a_finite_picture_or_an_error(name, t
 
 @pytest.mark.parametrize(("name", "mode"), [case for case in modes() if case.values[1]])
 def test_in_every_mode_all_inputs_can_be_extreme_at_once(name, mode):
-    renderer = Renderer(all_live=True)
     for output in outputs_of(name):
         for value in EXTREMES:
             content = in_use(name, output, {**extremes(name, value), **mode})
-            assert is_finite_or_refused(content, renderer), (output, value)
+            assert is_finite_or_refused(content, live_renderer(name, output)), (output, value)
 
 
 @pytest.mark.parametrize("name", [name for name in sorted(TYPES) if TYPES[name].category in VISUAL])
