@@ -5,6 +5,7 @@ Panels hold no state of the graph. They change it through `edit`, and redraw whe
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
@@ -82,6 +83,8 @@ class OpenGraph(QObject):
         """What the viewport shows in place of the graph's own output."""
         self.types: Types = {}
         self.findings: list[Finding] = []
+        self.found_files: dict[Path, tuple[int, ...]] = {}
+        """Those that nodes read though no input names them, with the stamps that they had."""
         self.time = 0.0
         """That of the frame on show, at which keys are read and set."""
         self.serial = 0

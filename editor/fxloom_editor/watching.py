@@ -48,8 +48,9 @@ class Watcher(QObject):
             if self._told.get(key) != (now := stamp(Path(key))) and project.changed_on_disk(key):
                 self._told[key] = now
                 self._reload(key)
-        if (stamps := {path: stamp(path) for path in self._stamps}) != self._stamps:
-            self._stamps = stamps
+        stamps = {path: stamp(path) for path in self._stamps}
+        if stamps != self._stamps or any(stamp(path) != was for path, was in graph.found_files.items()):
+            self._stamps, graph.found_files = stamps, {}
             project.restore(project.version)  # A group that was missing may be there now.
             graph.refresh()
 

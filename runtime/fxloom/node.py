@@ -51,6 +51,8 @@ from fxloom._lang.scope import bind, loop, shared, variable
 from fxloom._lang.site import (
     Colorspace,
     PictureFile,
+    depend_on,
+    embedded_picture,
     inspect_pictures,
     natural_size,
     notice,
@@ -94,12 +96,12 @@ from fxloom._ports import (
     Vec4,
     port,
 )
-from fxloom._problems import FxloomError
+from fxloom._problems import FxloomError, suggest
 from fxloom._registry import node
 
 # fmt: off
 __all__ = [  # noqa: RUF022  By topic.
-    "node", "port", "Ports", "notice", "FxloomError",
+    "node", "port", "Ports", "notice", "FxloomError", "suggest", "depend_on", "embedded_picture",
     "Expr", "Value", "Bool", "Int", "Float", "Vec2", "Vec3", "Vec4", "Color", "Number", "Field", "Feedback",
     "Gradient", "Curve", "PictureFile", "Colorspace", "Filter", "Wrap", "Format",
     "lift", "convert", "vector", "rgba", "mat4", "split", "each", "select", "equal",

@@ -104,7 +104,8 @@ class Background(QObject):
     def _receive_analysis(self, of: tuple[int, Trail], reply: Any) -> None:
         if of == self._now():
             self._analysed = of
-            types, self._checked[:] = ({}, [Finding(reply, ())]) if isinstance(reply, Problem) else reply
+            found: Any = ({}, [Finding(reply, ())], {}) if isinstance(reply, Problem) else reply
+            types, self._checked[:], self.graph.found_files = found
             self.graph.analyse(types, self._findings())
 
     def _receive_thumbnail(self, source: Source, of: tuple[int, Trail, float], reply: Any) -> None:

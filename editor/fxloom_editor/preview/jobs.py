@@ -140,9 +140,11 @@ def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float
     )
 
 
-def analyse(snapshot: Snapshot, trail: Trail) -> tuple[Types, list[Finding]]:
+def analyse(snapshot: Snapshot, trail: Trail) -> tuple[Types, list[Finding], dict[Path, tuple[int, ...]]]:
+    """Also the files that nodes depend on though no input names them, with their stamps."""
     stage = _stage(snapshot)
-    return wire_types(stage, trail), locate(check(stage.document, _renderer()), stage.graph)
+    types, problems = wire_types(stage, trail), check(stage.document, _renderer())
+    return types, locate(problems, stage.graph), _renderer().shelf.found_files
 
 
 def thumbnail(snapshot: Snapshot, target: Target, moment: Moment, side: int) -> tuple[Thumbnail, float]:

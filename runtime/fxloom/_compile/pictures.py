@@ -15,7 +15,7 @@ from fxloom._compile.inputs import input_name
 from fxloom._document import CANVAS_DEFAULTS, PARAMETER
 from fxloom._files.numbering import members, names_sequence
 from fxloom._files.picture import Picture
-from fxloom._files.read import picture_from_array, read_picture
+from fxloom._files.read import picture_from_array, picture_from_bytes, read_picture
 from fxloom._lang.site import Colorspace, PictureFile
 from fxloom._problems import located
 
@@ -41,10 +41,13 @@ class Shelf:
         self._earlier: dict[tuple[Any, Colorspace], Picture] = {}
         self._fps: float = CANVAS_DEFAULTS["fps"]
         self._sequences: dict[Path, tuple[int, ...]] = {}
+        self.found_files: dict[Path, tuple[int, ...]] = {}
+        """Those that nodes have come to depend on since the render began, with their stamps."""
 
     def begin_render(self, fps: float) -> None:
         """`fps` is the canvas's, at which numbered frames play."""
         self._earlier, self._pictures, self._sequences, self._fps = self._pictures, {}, {}, fps
+        self.found_files = {}
 
     def get(self, file: PictureFile, colorspace: Colorspace) -> Picture:
         if (key := (self._identity(file), colorspace)) not in self._pictures:
@@ -54,6 +57,8 @@ class Shelf:
                     picture = earlier or read_picture(file._source, colorspace, self._fps)
                     if picture.clip:
                         picture.clip.place = file._place
+                elif isinstance(file._source, bytes):
+                    picture = earlier or picture_from_bytes(file._source, colorspace)
                 else:
                     picture = picture_from_array(file._source, colorspace)
                     if earlier and _same(earlier.pixels, picture.pixels):

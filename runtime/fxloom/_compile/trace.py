@@ -47,7 +47,7 @@ class Trace:
     pixels_read: dict[PictureFile, Picture] = field(default_factory=dict)
     """The pictures whose pixels decided what a node traced."""
     files: dict[Path, Any] = field(default_factory=dict)
-    """The other files that nodes were given, and the stamp that each had."""
+    """The other files that nodes were given or found, and the stamp that each had."""
     inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
     values: Values = field(default_factory=dict)
     live: set[str] = field(default_factory=set)
@@ -202,6 +202,9 @@ class _Round:
 
     def add_table(self, name: str, pixels: NDArray[np.float32]) -> None:
         self.result.tables[name] = _tables.setdefault(name, Picture(pixels, srgb=False, deep=False))
+
+    def depend_on(self, path: Path) -> None:
+        self.result.files[path] = self._shelf.found_files[path] = stamp(path)
 
     def name_state(self) -> str:
         self._states += 1

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 import numpy as np
@@ -67,6 +68,18 @@ def _part(path: Path) -> Stored:
         _require_file(path)
         found = decode(path)
         return found if isinstance(found, Stored) else next(frame() for frame in found.play(0))
+
+
+def picture_from_bytes(content: bytes, colorspace: Colorspace) -> Picture:
+    """Read a picture file that is held in memory. Of an animation, only the first frame."""
+    try:
+        with TemporaryDirectory() as folder:  # Some of the decoders take nothing but a path.
+            (path := Path(folder, "picture")).write_bytes(content)
+            found = decode(path)
+            stored = found if isinstance(found, Stored) else next(frame() for frame in found.play(0))
+    except OSError as error:
+        raise FxloomError((error.strerror or str(error)).lower()) from error
+    return _develop(stored, colorspace)
 
 
 def picture_from_array(array: ArrayLike, colorspace: Colorspace) -> Picture:

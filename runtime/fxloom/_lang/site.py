@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
-from hashlib import blake2b
+from hashlib import blake2b, sha256
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -29,7 +29,7 @@ Inspection = Callable[[NDArray[Any]], str | None]
 class PictureFile:
     """The picture that an input names. Give it to `picture()`."""
 
-    _source: Path | NDArray[Any]
+    _source: Path | bytes | NDArray[Any]
     _name: str
     _place: Place
 
@@ -54,6 +54,8 @@ class Site(Protocol):
         """The file's image, and whether it is sRGB-encoded."""
 
     def read_pixels(self, file: PictureFile) -> NDArray[Any]: ...
+
+    def depend_on(self, path: Path) -> None: ...
 
     def name_state(self) -> str: ...
 
@@ -83,6 +85,16 @@ def picture(
         return value
     in_margin = (margin().x > 0) & ~inside(uv())
     return select(in_margin, convert((0, 0, 0, 0), value.type), value)
+
+
+def embedded_picture(content: bytes) -> PictureFile:
+    """The bytes of a picture file that a node found, as in a model. It never sizes an `auto` canvas."""
+    return PictureFile(content, f"embedded:{sha256(content).hexdigest()[:32]}", current.get().place)
+
+
+def depend_on(path: Path) -> None:
+    """Trace the node again when a file that no input names changes, appears or goes."""
+    current.get().depend_on(path)
 
 
 def stored_pixels(file: PictureFile) -> NDArray[Any]:
