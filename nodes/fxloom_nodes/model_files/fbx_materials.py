@@ -1,6 +1,7 @@
 """The materials of FBX and MTL files as metal-roughness ones."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -20,6 +21,7 @@ _USES = {
     "normal_map": "normal",
     "bump": "bump",
 }
+_MTL_OPTIONS = re.compile(r"(-(s|o|t|mm)(\s+[-+.\d][-+.\de]*(?=\s)){1,3}\s+|-[a-z]+\s+\S+\s+)*")
 _WHITE, _BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
 
 
@@ -82,7 +84,10 @@ def _opacity(values: dict[str, Any], props: dict[str, Any]) -> float:
 
 
 def _texture(found: dict[str, Any], folder: Folder) -> Texture | None:
-    names = [name.strip('"') for name in found["names"] if name]
+    options, written = found["props"], found["names"]
+    if "obj|args" in options:  # After an option, ufbx keeps only the last word of a name.
+        written = [_MTL_OPTIONS.sub("", options["obj|args"][1], count=1), *written]
+    names = [name.strip('"') for name in written if name]
     content = found["content"] or (folder.picture(*names) if names else None)
     if content is None:
         return None
@@ -91,12 +96,11 @@ def _texture(found: dict[str, Any], folder: Folder) -> Texture | None:
         names[0] if names else "embedded", content, (wraps[0], wraps[1]), uv_set=found["uv_set"]
     )
     (a, c, _), (b, d, _), _, (x, y, _) = found["matrix"] or ((1, 0, 0), (0, 1, 0), (), (0, 0, 0))
-    options = found["props"]
     if "s" in options:
         a, d = options["s"][0][0], options["s"][0][1] or 1
     if "o" in options:
         x, y = options["o"][0][:2]
-    if "clamp" in options and options["clamp"][1].strip() == "on":
+    if "clamp" in options and options["clamp"][1].startswith("on"):
         texture = replace(texture, wrap=("clamp", "clamp"))
     # The file's v runs up, both before and after its transform.
     return replace(texture, transform=((a, -b, x + b), (-c, d, 1 - d - y)))

@@ -10,6 +10,8 @@ from fxloom_nodes.model_files.folder import Folder
 
 _LIBRARY = re.compile(rb"mtllib[ \t]+([^\n]*\S)")
 _FACE = re.compile(rb"\n[ \t]*f[ \t]([^\n#]*)")
+_BUMP = re.compile(rb"(?im)^[ \t]*map_bump")
+"""Blender's `map_Bump` is one of the spellings that ufbx does not know."""
 _AFTER_A_NAME = re.compile(r"(?i)(?<=\.mtl)\s+")
 
 
@@ -28,7 +30,7 @@ def read_obj(content: bytes, folder: Folder) -> Model:
             libraries.append(_plain(folder.named("material file", name, f"{folder.model.stem}.mtl")))
         except FxloomError as error:
             folder.notices.append(f"{error}; the model is drawn without it")
-    return read_with_ufbx(content, folder, b"\n".join(libraries))
+    return read_with_ufbx(content, folder, _BUMP.sub(b"bump", b"\n".join(libraries)))
 
 
 def _plain(text: bytes) -> bytes:
