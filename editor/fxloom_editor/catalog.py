@@ -16,7 +16,8 @@ from fxloom_editor import folders
 
 _ORDER = (
     *("Input", "Graph", "Color", "Blend", "Mask", "Filter", "Stylize", "Space", "Noise", "Pattern", "Shape"),
-    *("Mesh", "Geometry", "Light", "Particles", "Character", "Time", "Flow", "Maths", "Vector"),
+    *("Mesh", "Light", "Particles", "Model", "Geometry", "Shading", "Scene", "Character"),
+    *("Time", "Flow", "Maths", "Vector"),
 )
 _PARAMETER_KINDS = ("image", "color", "int", "bool", "vec2")
 

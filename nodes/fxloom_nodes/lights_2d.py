@@ -33,12 +33,12 @@ _WARM = "#ffe2b8"
 
 @dataclass(frozen=True)
 class Shadows:
-    radius: Expr = lift(LONGEST_SHADOW)  # noqa: RUF009  Expressions are immutable.
-    intensity: Expr = lift(1)  # noqa: RUF009
-    volume_intensity: Expr = lift(1)  # noqa: RUF009
-    falloff: Expr = lift(False)  # noqa: RUF009
-    offset: Expr = vector(0, 0)  # noqa: RUF009
-    softness: Expr = lift(0)  # noqa: RUF009
+    radius: Expr = lift(LONGEST_SHADOW)
+    intensity: Expr = lift(1)
+    volume_intensity: Expr = lift(1)
+    falloff: Expr = lift(False)
+    offset: Expr = vector(0, 0)
+    softness: Expr = lift(0)
 
 
 @dataclass(frozen=True)

@@ -62,9 +62,9 @@ class Mesh2D:
     tile_position: Expr
     tile_uv: Expr
     """The middle of the tile that the quad is, or else of the mesh."""
-    tile_inset: Expr = vector(0, 0)  # noqa: RUF009  Expressions are immutable.
+    tile_inset: Expr = vector(0, 0)
     """What the window loses once a tile has moved, so that filtering brings none of its neighbours along."""
-    tint: Expr = rgba(1)  # noqa: RUF009
+    tint: Expr = rgba(1)
     instance: Expr | None = None
 
 

@@ -77,7 +77,7 @@ def _blend_corners(place: Expr, period: Expr, key: Expr, corner: Callable[[Expr,
 
 
 @shared
-def _gradient_noise(place: Expr, period: Expr, key: Expr, turn: Expr) -> Expr:
+def gradient_noise(place: Expr, period: Expr, key: Expr, turn: Expr) -> Expr:
     def corner(bits: Expr, way: Expr) -> Expr:
         a, b = (part - 0.5 for part in halves(bits))
         sense = select((bits & 1) > 0, turn.y, -turn.y)  # Neighbours that turn alike would look like gears.
@@ -118,7 +118,7 @@ def _simplex_noise(place: Expr, period: Expr, key: Expr, turn: Expr) -> Expr:
     return total * 26
 
 
-_KINDS = {"gradient": _gradient_noise, "value": _value_noise, "simplex": _simplex_noise}
+_KINDS = {"gradient": gradient_noise, "value": _value_noise, "simplex": _simplex_noise}
 
 
 def _signed(kind: Kind, position: Expr, scale: Expr, key: Expr, evolve: Expr, tile: Expr) -> Expr:

@@ -46,8 +46,9 @@ from fxloom._lang.maths import (
     sqrt,
     step,
 )
+from fxloom._lang.mipmaps import mipmapped
 from fxloom._lang.reading import buffered, inside, rasterize
-from fxloom._lang.scope import bind, loop, shared, variable
+from fxloom._lang.scope import bind, depends_on, loop, refusal, shared, variable
 from fxloom._lang.site import (
     Colorspace,
     PictureFile,
@@ -109,11 +110,11 @@ __all__ = [  # noqa: RUF022  By topic.
     "sqrt", "exp", "log", "power", "sin", "cos", "atan2", "nonzero",
     "dot", "cross", "length", "normalize", "ddx", "ddy", "coverage",
     "to_srgb", "from_srgb", "premultiply", "unpremultiply",
-    "variable", "bind", "loop", "shared", "state",
+    "variable", "bind", "depends_on", "refusal", "loop", "shared", "state",
     "duration", "step_rate", "pointer_state", "button_state", "Button", "Key",
     "uv", "screen", "pixel", "time", "canvas", "resolution", "zoom", "texel", "margin", "pixel_art",
     "picture", "natural_size", "inspect_pictures", "stored_pixels", "table", "glsl_function",
-    "buffered", "rasterize", "to_image", "from_image", "inside",
+    "buffered", "mipmapped", "rasterize", "to_image", "from_image", "inside",
     "Mesh", "Draw", "raster", "sample", "fetch", "size_of",
     "instance", "interpolate", "iteration", "previous",
 ]

@@ -10,6 +10,7 @@ from typing import Any
 from fxloom._lang.draw import size_of
 from fxloom._lang.expr import Expr, Rate, make, on_cpu
 from fxloom._lang.fold import FRAGMENT, constant, is_constant, rebuild
+from fxloom._lang.mipmaps import minified
 from fxloom._lang.scope import level_of, local_names, loop_parts, variable
 from fxloom._lang.typed import convert
 from fxloom._problems import NOWHERE, FxloomError, Place, located
@@ -66,6 +67,11 @@ class Resolver:
                     return (yield args[0], scope)
                 raise FxloomError(f"this node needs {expr._data!r}, which nothing supplies where it is used")
             return convert(scope[expr._data], expr.type)
+        if op == "refusal":
+            raise FxloomError(expr._data)
+        if op == "minifiable":
+            far = yield args[1], scope
+            return (yield args[0] if is_constant(far, 0) else minified(expr), scope)
         if op == "bind":
             inner = {name: scope[name] for name in args[0]._free if name in scope}
             for name, value in zip(expr._data, args[1:], strict=True):

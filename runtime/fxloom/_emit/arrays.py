@@ -115,6 +115,8 @@ class _Moment:
                 return _derivative(args[0], axis=1 if op == "ddx" else 0)
             case "fetch":
                 return _texels(args[0], args[1], "clamp")
+            case "sample" if len(args) > 2:
+                return _sample_levels(args[0], args[1], args[2], data[1])
             case "sample":
                 return _sample(args[0], args[1], *data)
             case "code":
@@ -166,6 +168,8 @@ class _Moment:
         for expr in postorder(draw.shaded):
             if expr._op == "attribute":
                 at_vertices[expr] = own.get(expr._data, np.arange(count, dtype=np.int32)[:, None, None])
+            elif expr._op in ("ddx", "ddy"):
+                at_vertices[expr] = np.zeros((1, 1, WIDTH[expr.type]), np.float32)
 
         def is_varying(expr: Expr) -> bool:
             return expr._op == "attribute" or (expr._op == "interpolate" and not expr._free)
@@ -239,4 +243,16 @@ def _sample(image: Array, place: Array, filter: str, wrap: str) -> Array:
     for offset in np.array([(0, 0), (1, 0), (0, 1), (1, 1)]):
         weight = np.where(offset, t, 1 - t).prod(axis=2, keepdims=True)
         total = total + weight * _texels(image, corner + offset, wrap)
+    return total
+
+
+def _sample_levels(image: Array, place: Array, level: Array, wrap: str) -> Array:
+    """Between the two nearest mipmaps, each the last one halved."""
+    levels = max(image.shape[:2]).bit_length()
+    level, total = np.clip(np.nan_to_num(level), 0, levels - 1), np.zeros(())
+    for index in range(levels):
+        if (weight := np.maximum(1 - abs(level - index), 0)).any():
+            total = total + weight * _sample(image, place, "linear", wrap)
+        height, width = (max(side // 2, 1) for side in image.shape[:2])
+        image = image.reshape(height, -1, width, image.shape[1] // width, 4).mean(axis=(1, 3))
     return total

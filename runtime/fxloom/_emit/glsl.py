@@ -54,16 +54,21 @@ class Writer:
         self._included: list[GlslFunction] = []
         self.definitions: list[str] = []
 
-    def block(self, roots: Sequence[Expr], known: dict[Expr, str]) -> tuple[list[str], list[str]]:
-        """Statements that work the roots out, and the text of each root after them."""
-        known, lines, needs = dict(known), list[str](), dict[Expr, Sequence[Expr]]()
+    def block(
+        self, roots: Sequence[Expr], known: dict[Expr, str], name: Sequence[Expr] = ()
+    ) -> tuple[list[str], list[str]]:
+        """Statements that work the roots out, and the text of each root after them. It adds to `known`.
+
+        Those in `name` are given a statement of their own.
+        """
+        lines, needs = list[str](), dict[Expr, Sequence[Expr]]()
 
         def children(expr: Expr) -> Sequence[Expr]:
             needs[expr] = () if self._leaf(expr) else operands(expr)
             return sorted(needs[expr], key=lambda part: -part._depth)
 
         row = list(postorder(roots, children, skip=known))
-        uses = Counter(roots)
+        uses = Counter([*roots, *name])
         for expr in row:
             uses.update(list(needs[expr]) * (2 if expr._op in _NAMES_ITS_OPERANDS else 1))
         for expr in row:
@@ -121,7 +126,7 @@ class Writer:
             case "fetch":
                 return f"texelFetch({args[0]}, ivec2({bare(args[1])}), 0)"
             case "sample":
-                return f"textureLod({listed}, 0.0)"
+                return f"textureLod({listed}{', 0.0' * (len(args) < 3)})"
             case "call":
                 return f"{self._define(expr._data)}({listed})"
             case "code":
@@ -150,7 +155,7 @@ class Writer:
             taken = sum(other.name == function.name for other in self._functions)
             name = self._functions[function] = f"fx_{identifier(function.name)}{taken + 1 if taken else ''}"
             names = {p: f"{identifier(p._data)}_in" for p in function.parameters}
-            lines, (result,) = self.block([function.body], names)
+            lines, (result,) = self.block([function.body], dict(names))
             parameters = ", ".join(f"{type_name(p.type)} {text}" for p, text in names.items())
             head = f"{type_name(function.body.type)} {name}({parameters}) {{"
             self.definitions += [head, *indent([*lines, f"return {result};"]), "}", ""]

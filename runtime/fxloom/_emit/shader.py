@@ -105,7 +105,7 @@ class _Link:
 
         def slot(image: Expr, reader: Expr) -> Expr:
             sampler = Sampler(image, *(reader._data if reader._op == "sample" else ()))
-            if reader._op == "sample" and sampler.filter == "linear":
+            if reader._op == "sample" and sampler.filter != "nearest":
                 self.filtered.add(sampler)
             return make("texture", "image", (), self.samplers.setdefault(sampler, len(self.samplers)))
 
@@ -139,9 +139,17 @@ class _Link:
             return "gl_FragCoord.xy" if expr._op == "fragment" else _given(expr)
 
         writer = Writer(leaf, lambda expr: self._stems.get(expr, "v"), self.authors)
-        lines, (kept, *results) = writer.block([keep, *colors], {})
-        lines += [] if is_constant(keep, 1) else [f"if (!({kept})) discard;"]
-        lines += [f"color{index} = {result};" for index, result in enumerate(results)]
+        known: dict[Expr, str] = {}
+        lines: list[str] = []
+        if not is_constant(keep, 1):
+            # Discarding early spares the shading, but no derivative is defined after it.
+            parts = postorder(colors, lambda part: () if part._op == "interpolate" else part._args)
+            slopes = [part for part in parts if part._op in ("ddx", "ddy", "code")]
+            early = colors if any(part._free for part in slopes) else slopes
+            lines, (kept, *_) = writer.block([keep, *early], known, name=early)
+            lines.append(f"if (!({kept})) discard;")
+        shading, results = writer.block(colors, known)
+        lines += [*shading, *(f"color{index} = {result};" for index, result in enumerate(results))]
         outputs = [f"layout(location = {index}) out vec4 color{index};" for index in range(len(colors))]
         return self._stage([*self._declare_varyings("in"), *outputs], writer, lines)
 

@@ -11,14 +11,14 @@ from OpenGL import GL
 
 from fxloom._gl.programs import Programs
 from fxloom._gl.textures import FORMATS, Texture
-from fxloom._lang.draw import PIXEL_BYTES, DrawState, Mesh
+from fxloom._lang.draw import MIPMAPPED, PIXEL_BYTES, DrawState, Mesh
 from fxloom._problems import located
 from fxloom._task import DrawJob, Job
 
 _MESHES_KEPT = 256
 _ATTACHMENTS = [GL.GL_COLOR_ATTACHMENT0 + index for index in range(4)]
 _WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "mirror": GL.GL_MIRRORED_REPEAT}
-_FILTERS = {"linear": GL.GL_LINEAR, "nearest": GL.GL_NEAREST}
+_FILTERS = {"linear": GL.GL_LINEAR, "nearest": GL.GL_NEAREST, "mipmap": GL.GL_LINEAR_MIPMAP_LINEAR}
 _BLENDS = {
     "over": (GL.GL_FUNC_ADD, GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA),
     "add": (GL.GL_FUNC_ADD, GL.GL_ONE, GL.GL_ONE),
@@ -67,6 +67,9 @@ class Drawer:
         for draw in job.draws:
             with located(draw.call.place):
                 self._draw(draw, textures, iteration)
+        if targets[0].format == MIPMAPPED:
+            GL.glBindTexture(GL.GL_TEXTURE_2D, targets[0].name)
+            GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
 
     def _draw(self, draw: DrawJob, textures: Mapping[str, Texture], iteration: int) -> None:
         program, state = self.programs.get(draw.shader), draw.call.state
@@ -134,8 +137,9 @@ def _address(pixels: NDArray[Any]) -> Any:
 
 def _sampler(filter: str, wrap: str) -> int:
     sampler = int(GL.glGenSamplers(1))
-    for name in (GL.GL_TEXTURE_MIN_FILTER, GL.GL_TEXTURE_MAG_FILTER):
-        GL.glSamplerParameteri(sampler, name, _FILTERS[filter])
+    GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MIN_FILTER, _FILTERS[filter])
+    if filter == "nearest":
+        GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MAG_FILTER, GL.GL_NEAREST)
     for name in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
         GL.glSamplerParameteri(sampler, name, _WRAPS[wrap])
     return sampler

@@ -13,7 +13,7 @@ from OpenGL import GL
 from OpenGL.error import GLError
 
 from fxloom import _limits
-from fxloom._lang.draw import PIXEL_BYTES
+from fxloom._lang.draw import MIPMAPPED, PIXEL_BYTES
 from fxloom._problems import FxloomError
 
 IDLE_BYTES = 192 * 2**20
@@ -25,6 +25,7 @@ MOST_IDLE_BYTES = 512 * 2**20
 FORMATS: dict[str, tuple[int, int, int, Any]] = {
     "rgba32f": (GL.GL_RGBA32F, GL.GL_RGBA, GL.GL_FLOAT, np.float32),
     "rgba16f": (GL.GL_RGBA16F, GL.GL_RGBA, GL.GL_HALF_FLOAT, np.float16),
+    MIPMAPPED: (GL.GL_RGBA16F, GL.GL_RGBA, GL.GL_HALF_FLOAT, np.float16),
     "rgba16": (GL.GL_RGBA16, GL.GL_RGBA, GL.GL_UNSIGNED_SHORT, np.uint16),
     "rgba8": (GL.GL_RGBA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.uint8),
     "rg32f": (GL.GL_RG32F, GL.GL_RG, GL.GL_FLOAT, np.float32),
@@ -105,7 +106,8 @@ class Pool:
         internal, channels, type, _ = FORMATS[format]
         texture = Texture(int(GL.glGenTextures(1)), size, format)
         GL.glBindTexture(GL.GL_TEXTURE_2D, texture.name)
-        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, 0)
+        levels = max(size).bit_length() if format == MIPMAPPED else 1
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, levels - 1)
         try:
             GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal, *size, 0, channels, type, None)
         except GLError:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from types import MappingProxyType
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -33,7 +33,10 @@ PIXEL_BYTES: dict[str, int] = {
     "rg32f": 8,
     "r32f": 4,
     "r8": 1,
+    "mipmapped16f": 8,
 }
+MIPMAPPED = cast(Format, "mipmapped16f")
+"""Four 16-bit floats, and their mipmaps. It is not among the formats that users choose from."""
 PREVIOUS = "previous"
 """The name under which a repeated pass reads its own last result."""
 NO_IMAGE = make("texture", "image", (lift((0, 0)),), "")
@@ -143,6 +146,8 @@ def _draw_call(draw: Draw, colors: Sequence[Value], size: Expr) -> Expr:
     place = from_image(FRAGMENT / size)
     own: dict[str, Value] = {
         "target": size,
+        "minified": False,
+        "cutoff": 0,
         "instance": make("attribute", "int", (), None),
         "iteration": make("iteration", "int"),
         "previous": make("texture", "image", (size,), PREVIOUS),

@@ -26,6 +26,16 @@ def bind(field: Value, /, **values: Value) -> Expr:
     return make("bind", expr.type, (expr, *used.values()), tuple(used)) if used else expr
 
 
+def depends_on(field: Expr, name: str) -> bool:
+    """Whether a field reads a variable that it does not bind itself."""
+    return name in field._free
+
+
+def refusal(type: Type, message: str) -> Expr:
+    """An error on this node, if a picture turns out to need this value. It suits a variable's default."""
+    return make("refusal", type, (), message)
+
+
 def local_names(level: int, count: int) -> tuple[str, ...]:
     """Names for a loop's index and carried values that no enclosing loop, of a lower level, uses."""
     return tuple(f"#{level}.{slot}" for slot in range(count))

@@ -15,6 +15,7 @@ from fxloom import _limits
 from fxloom._lang.color import from_srgb
 from fxloom._lang.draw import Draw, Filter, Format, Wrap, raster, whole_size
 from fxloom._lang.expr import WIDTH, Expr, Rate, Type, Value, make
+from fxloom._lang.mipmaps import minifiable
 from fxloom._lang.reading import inside, loaded, read, stored
 from fxloom._lang.space import canvas, margin, to_image, unscaled, uv
 from fxloom._lang.typed import convert, lift, rgba, select, wider
@@ -81,10 +82,9 @@ def picture(
         return pixel if colorspace == "data" else rgba(from_srgb(pixel.rgb) if srgb else pixel.rgb, pixel.a)
 
     value = read(image, uv(), decode, filter, wrap)
-    if wrap != "clamp":
-        return value
-    in_margin = (margin().x > 0) & ~inside(uv())
-    return select(in_margin, convert((0, 0, 0, 0), value.type), value)
+    if wrap == "clamp":
+        value = select((margin().x > 0) & ~inside(uv()), convert((0, 0, 0, 0), value.type), value)
+    return minifiable(value, image, wrap) if filter == "linear" else value
 
 
 def embedded_picture(content: bytes) -> PictureFile:

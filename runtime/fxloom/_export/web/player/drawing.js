@@ -40,10 +40,12 @@ class Drawer {
 			}
 		}
 		const wraps = { clamp: gl.CLAMP_TO_EDGE, repeat: gl.REPEAT, mirror: gl.MIRRORED_REPEAT };
-		for (const [filter, mode] of Object.entries({ linear: gl.LINEAR, nearest: gl.NEAREST })) {
+		const filters = { linear: gl.LINEAR, nearest: gl.NEAREST, mipmap: gl.LINEAR_MIPMAP_LINEAR };
+		for (const [filter, mode] of Object.entries(filters)) {
 			for (const [wrap, edge] of Object.entries(wraps)) {
 				const sampler = this.#own(gl.createSampler(), gl.deleteSampler);
-				for (const name of [gl.TEXTURE_MIN_FILTER, gl.TEXTURE_MAG_FILTER]) gl.samplerParameteri(sampler, name, mode);
+				gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, mode);
+				if (filter === "nearest") gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, mode);
 				for (const name of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) gl.samplerParameteri(sampler, name, edge);
 				this.#samplers.set(`${filter},${wrap}`, sampler);
 			}
@@ -140,6 +142,12 @@ class Drawer {
 			if (mesh) gl.drawElementsInstanced(gl.TRIANGLES, mesh.corners, gl.UNSIGNED_INT, 0, count);
 			else gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, count);
 		}
+	}
+
+	/** @param {Texture} texture */
+	makeMipmaps(texture) {
+		this.#bind(0, texture, "mipmap,clamp");
+		this.gl.generateMipmap(this.gl.TEXTURE_2D);
 	}
 
 	/** @param {number} unit @param {Texture} texture @param {string} sampling */

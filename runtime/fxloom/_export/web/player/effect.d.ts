@@ -8,7 +8,7 @@ type PaletteName = string;
 type Size = [number, number];
 type Inputs = Map<string, number[]>;
 type Fetch = (picture: string, x: number, y: number) => number[];
-type Format = "rgba32f" | "rgba16f" | "rgba16" | "rgba8" | "rg32f" | "r32f" | "r8" | "srgb8" | "depth";
+type Format = "rgba32f" | "rgba16f" | "mipmapped16f" | "rgba16" | "rgba8" | "rg32f" | "r32f" | "r8" | "srgb8" | "depth";
 
 interface Effect {
 	size: Size;
@@ -64,7 +64,7 @@ interface Pass {
 interface Draw {
 	vertex: number;
 	fragment: number;
-	samplers: ["linear" | "nearest", "clamp" | "repeat" | "mirror"][];
+	samplers: ["linear" | "nearest" | "mipmap", "clamp" | "repeat" | "mirror"][];
 	mesh: number | null;
 	blend: "replace" | "over" | "add" | "multiply" | "min" | "max";
 	depth: "off" | "test" | "write";

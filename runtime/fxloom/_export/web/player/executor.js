@@ -130,6 +130,7 @@ class Executor {
 			last = next;
 		}
 		if (depth) depth.holds--;
+		if (formats[0] === "mipmapped16f") this.drawer.makeMipmaps(last[0]);
 		return last;
 	}
 

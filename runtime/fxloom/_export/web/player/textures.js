@@ -15,6 +15,7 @@ class Textures {
 			rg32f: gl.RG32F,
 			r32f: gl.R32F,
 			rgba16f: gl.RGBA16F,
+			mipmapped16f: gl.RGBA16F,
 			rgba8: gl.RGBA8,
 			r8: gl.R8,
 			srgb8: gl.SRGB8_ALPHA8,
@@ -34,7 +35,8 @@ class Textures {
 		if (!texture) {
 			texture = { handle: gl.createTexture(), size: [width, height], format, content: 0, holds: 0 };
 			gl.bindTexture(gl.TEXTURE_2D, texture.handle);
-			gl.texStorage2D(gl.TEXTURE_2D, 1, this.formats[format], width, height);
+			const levels = format === "mipmapped16f" ? 32 - Math.clz32(width | height) : 1;
+			gl.texStorage2D(gl.TEXTURE_2D, levels, this.formats[format], width, height);
 			this.#all.add(texture);
 		}
 		texture.content = ++this.#contents;

@@ -1,0 +1,140 @@
+"""Changing 3D meshes: moving, joining, subdividing, new normals, and levels of detail."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from fxloom.node import Float, FxloomError, Mesh, Vec3, maximum, node, port
+from fxloom_nodes.meshes_3d import SCREEN_SIZE, Array, Mesh3D, Part, summed, unit
+from fxloom_nodes.primitives_3d import box_3d, counted, sphere_3d
+from fxloom_nodes.transforms_3d import Transform
+
+MAX_TRIANGLES = 20_000_000
+_HULL_POINTS = 2048
+
+
+@node("Mesh", synonyms=("move mesh", "rotate mesh", "scale mesh", "translate"))
+def transform_3d(
+    mesh: Mesh3D | None,
+    position: Vec3 = port((0, 0, 0), -10, 10),
+    rotation: Vec3 = port((0, 0, 0), -180, 180),
+    scale: Vec3 = port((1, 1, 1), 0, 4),
+) -> Mesh3D:
+    """Scale a mesh, turn it about z, x and y in that order, and move it. With no mesh, a box."""
+    transform = Transform.of(position, rotation, scale)
+    return (mesh or box_3d()).with_each(lambda part: part.moved(transform))
+
+
+@node("Mesh", synonyms=("join", "combine meshes", "union"))
+def merge_meshes(meshes: list[Mesh3D] = port([])) -> Mesh3D:
+    """Several meshes as one. Each keeps its parts and their materials."""
+    return Mesh3D(tuple(part for mesh in meshes for part in mesh.parts))
+
+
+@node("Mesh", synonyms=("tessellate", "refine", "smooth mesh", "subsurf"))
+def subdivide(mesh: Mesh3D | None, levels: int = port(2, 0, 6), roundness: float = port(0, 0, 1)) -> Mesh3D:
+    """Cut each triangle in four, `levels` times, so that an offset has vertices to move.
+
+    At a `roundness` of 0 the shape stays as it is, and at 1 new vertices bulge to follow the normals.
+    """
+    mesh = mesh or box_3d()
+    count = sum(len(part.mesh.triangles) for part in mesh.parts) * 4 ** counted(levels, "levels", 0, 12)
+    if count > MAX_TRIANGLES:
+        raise FxloomError(f"the mesh would have {count:,} triangles; the limit is {MAX_TRIANGLES:,}")
+
+    def finer(part: Part) -> Part:
+        for _ in range(levels):
+            part = replace(part, mesh=_quartered(part.mesh, part.discrete, min(max(roundness, 0), 1)))
+        return part
+
+    return mesh.with_each(finer)
+
+
+@lru_cache(16)
+def _quartered(mesh: Mesh, discrete: frozenset[str], roundness: float) -> Mesh:
+    points, corners = mesh.attributes["position"], mesh.triangles.astype(np.int64)
+    following = np.roll(corners, -1, axis=1)
+    keys = np.minimum(corners, following) * len(points) + np.maximum(corners, following)
+    edges, middles = np.unique(keys, return_inverse=True)
+    first, second = np.divmod(edges, len(points))
+    (a, b, c), (ab, bc, ca) = corners.T, middles.reshape(-1, 3).T + len(points)
+    new = {
+        name: values[first] if name in discrete else (values[first] + values[second]) / 2
+        for name, values in mesh.attributes.items()
+    }
+    if roundness:
+        # The middle of a curved edge (Vlachos and others, "Curved PN triangles", 2001). Vertices in one
+        # place share their normals here, or a hard edge would open.
+        places = np.unique(points.round(5), axis=0, return_inverse=True)[1].ravel()
+        normals = unit(summed(places, mesh.attributes["normal"], len(points)))[places]
+        for start, end in ((first, second), (second, first)):
+            rise = ((points[end] - points[start]) * normals[start]).sum(axis=1, keepdims=True)
+            new["position"] -= normals[start] * rise * (roundness / 8)
+    new["normal"] = unit(new["normal"])
+    triangles = np.column_stack([a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca]).reshape(-1, 3)
+    return Mesh(triangles, **{name: np.vstack([mesh.attributes[name], new[name]]) for name in new})
+
+
+@node("Mesh", synonyms=("transfer normals", "foliage normals", "spherical normals", "soft normals"))
+def hull_normals(
+    mesh: Mesh3D | None,
+    hull: Mesh3D | None,
+    softness: float = port(0.3, 0.02, 1),
+    amount: float = port(1, 0, 1),
+) -> Mesh3D:
+    """Give a mesh the normals of a smooth hull round it, so that many leaves shade as one soft volume.
+
+    With no `hull`, one is made by blurring the mesh's own vertices. With one, each vertex takes the normals
+    of the hull near it. `softness` is the width of the blur, as a share of the size. Both meshes are taken as
+    they were built or loaded, before any node has sized, moved or posed them.
+    """
+    mesh = mesh or box_3d(cells=4)
+    sources = tuple(part.mesh for part in (hull or mesh).parts)
+    settings = hull is not None, min(max(softness, 0.01), 10), min(max(amount, 0), 1)
+    return mesh.with_each(lambda part: replace(part, mesh=_wrapped(part.mesh, sources, *settings)))
+
+
+@lru_cache(16)
+def _wrapped(mesh: Mesh, sources: tuple[Mesh, ...], given: bool, softness: float, amount: float) -> Mesh:
+    def gathered(name: str) -> Array:
+        every = np.vstack([source.attributes[name] for source in sources] or [np.zeros((0, 3), np.float32)])
+        return every[np.random.default_rng(0).permutation(len(every))[:_HULL_POINTS]].astype(float)
+
+    points, own, anchors = mesh.attributes["position"], mesh.attributes["normal"], gathered("position")
+    if not (len(anchors) and len(points)):
+        return mesh
+    pointing, found = gathered("normal"), []
+    width = max(softness * float(np.ptp(anchors, axis=0).max()), 1e-9) / 2
+    for some in np.array_split(points.astype(float), len(points) // 1024 + 1):
+        apart = (anchors**2).sum(axis=1) - 2 * some @ anchors.T
+        weights = np.exp((apart.min(axis=1, keepdims=True) - apart) / (2 * width**2))
+        weights /= weights.sum(axis=1, keepdims=True)
+        # The blurred cloud thins fastest straight away from the mean of its points nearby.
+        found.append(weights @ pointing if given else some - weights @ anchors)
+    normals = unit(own * (1 - amount) + unit(np.vstack(found), own) * amount, own)
+    return Mesh(mesh.triangles, **{**mesh.attributes, "normal": normals})
+
+
+@node("Mesh", synonyms=("lod", "lod group", "distance switch"))
+def levels_of_detail(
+    meshes: list[Mesh3D] = port([]), sizes: list[Float] = port([0.3, 0.1], 0, 1, uniform=True)
+) -> Mesh3D:
+    """Choose among meshes, from the finest to the coarsest, by how large they are on screen.
+
+    Each is drawn while the first mesh's diagonal takes at least its entry of `sizes`, in canvas heights. A
+    mesh with no entry is drawn however small; past the last entry of the last mesh, nothing is. Shadows and
+    reflections follow the main camera's choice. Upstream of `scatter_3d`, each copy chooses for itself.
+    """
+    meshes = meshes or [sphere_3d(segments=segments) for segments in (48, 16, 8)]
+    if len(sizes) < len(meshes) - 1:
+        raise FxloomError(f"{len(meshes)} meshes need {len(meshes) - 1} sizes, and there are {len(sizes)}")
+    size = 2 * maximum(0, *(part.radius for part in meshes[0].parts)) * SCREEN_SIZE
+    parts = []
+    for level, mesh in enumerate(meshes):
+        for part in mesh.parts:
+            shown = part.shown & (size >= sizes[level]) if level < len(sizes) else part.shown
+            for larger in sizes[:level]:
+                shown &= size < larger
+            parts.append(replace(part, shown=shown))
+    return Mesh3D(tuple(parts))

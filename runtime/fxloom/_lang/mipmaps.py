@@ -1,0 +1,101 @@
+"""Reading a field from afar: mipmaps, anisotropic filtering, and cut-outs that keep their coverage.
+
+Drivers choose levels and anisotropic taps each in their own way. Here the shader chooses, and the driver only
+halves images whose sides are powers of two, so every target gives the same picture.
+"""
+
+import math
+
+from fxloom._lang.color import premultiply, unpremultiply
+from fxloom._lang.draw import MIPMAPPED, Draw, Wrap, raster, rasters, sample, size_of
+from fxloom._lang.expr import Expr, Value, make
+from fxloom._lang.fold import FRAGMENT
+from fxloom._lang.maths import ceil, clamp, ddx, ddy, floor, fract, length, log, maximum, power
+from fxloom._lang.reading import loaded, stored
+from fxloom._lang.scope import bind, loop, variable
+from fxloom._lang.space import uv
+from fxloom._lang.typed import convert, lift, rgba, select, vector
+
+MAX_SIDE = 4096
+MAX_TAPS = 16
+_LEVELS = 13
+_PROBES = 1024
+_CUTOFF = variable("cutoff", "float", 0)
+
+
+def mipmapped(field: Value, size: Value, wrap: Wrap = "repeat", anisotropy: Value = 8) -> Expr:
+    """The same field, drawn once into an image, and averaged over whatever a pixel covers of it.
+
+    The image's sides are the powers of two at or above `size`. Where the variable `cutoff` is above 0, a
+    colour's alpha is scaled so that as much of it passes that cutoff far away as near.
+    """
+    expr = lift(field)
+    sides = floor(power(2, ceil(_log2(clamp(convert(size, "vec2"), 1, MAX_SIDE)) - 1e-4)) + 0.5)
+    pixel = premultiply(expr) if expr.type == "color" else stored(expr)
+    flat = bind(pixel, uv=FRAGMENT / sides, canvas=sides, margin=(0, 0), pixel_art=False)
+    (image,) = rasters([(Draw(0), [flat])], [MIPMAPPED], sides)
+
+    across, down = ddx(uv()), ddy(uv())
+    wide, tall = length(across * sides), length(down * sides)
+    longest = clamp(maximum(wide, tall), 1, 1e9)
+    # The footprint's area over its length, which is its width even where its sides are far from square.
+    width = abs(across.x * down.y - across.y * down.x) * sides.x * sides.y / longest
+    spacing = clamp(width, maximum(longest / clamp(anisotropy, 1, MAX_TAPS), 1), longest)
+    level, span = _log2(spacing), select(wide > tall, across, down) * (1 - spacing / longest)
+    taps = ceil(longest / spacing - 1e-3)
+
+    def add_tap(index: Expr, total: Expr) -> list[Expr]:
+        return [total + _at_level(image, uv() + span * (index / maximum(taps - 1, 1) - 0.5), level, wrap)]
+
+    mean = loop(taps, [(0, 0, 0, 0)], add_tap)[0] / taps
+    seen = select(lift(anisotropy) > 1, mean, _at_level(image, uv(), level, wrap))
+    if expr.type != "color":
+        return loaded(seen, expr.type)
+    threshold = sample(_thresholds(image, wrap), vector((level + 0.5) / _LEVELS, 0.5)).x
+    return rgba(unpremultiply(seen), select(_CUTOFF > 0, clamp(seen.a * _CUTOFF / threshold), seen.a))
+
+
+def minifiable(read: Expr, image: Expr, wrap: Wrap) -> Expr:
+    """A picture's field, which becomes `minified(...)` wherever that variable turns out to be true.
+
+    Until then it holds no raster, so that the host can still read it.
+    """
+    far = variable("minified", "bool", False)
+    return make("minifiable", read.type, (read, far, size_of(image), _CUTOFF), wrap)
+
+
+def minified(expr: Expr) -> Expr:
+    read, _, size, _ = expr._args
+    return mipmapped(read, size, expr._data)
+
+
+def _log2(x: Expr) -> Expr:
+    return log(x) * (1 / math.log(2))
+
+
+def _at_level(image: Expr, place: Expr, level: Value, wrap: Wrap) -> Expr:
+    return make("sample", "vec4", (image, place, convert(level, "float")), ("mipmap", wrap))
+
+
+def _thresholds(image: Expr, wrap: Wrap) -> Expr:
+    """For each level, the highest alpha that as much of it reaches as reaches the cutoff at level 0.
+
+    Castaño, "Computing alpha mipmaps" (2010), as a bisection over evenly spread probes.
+    """
+
+    def covered(level: Value, threshold: Expr) -> Expr:
+        def probe(index: Expr, count: Expr) -> list[Expr]:
+            place = fract((index + 0.5) * vector(1 / _PROBES, (math.sqrt(5) - 1) / 2))
+            return [count + (_at_level(image, place, level, wrap).a >= threshold)]
+
+        return loop(_PROBES, [0], probe)[0]
+
+    wanted = covered(0, _CUTOFF)
+
+    def halve(_: Expr, low: Expr, step: Expr) -> list[Expr]:
+        return [select(covered(floor(FRAGMENT.x), low + step) >= wanted, low + step, low), step / 2]
+
+    found = loop(8, [0, 0.5], halve)[0]
+    threshold = select((FRAGMENT.x < 1) | (wanted < 1), _CUTOFF, maximum(found, 2.0**-9))
+    draw = Draw(bind(threshold, cutoff=variable("reader_cutoff", "float")))
+    return bind(raster(draw, size=(_LEVELS, 1), format="r32f"), reader_cutoff=_CUTOFF)
