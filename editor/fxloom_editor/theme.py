@@ -24,6 +24,7 @@ _TYPES = {
     "curve": "#b5d168",
     "mesh2d": "#4fa8e8",
     "mesh3d": "#5fc2d6",
+    "pose": "#e88a9a",
     "object3d": "#f2a65a",
     "camera": "#c5a3f0",
     "sun": "#ffd76a",

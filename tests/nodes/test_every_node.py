@@ -56,6 +56,12 @@ def shown(type, source):
     lit = {"light": node("lambert"), "thing": node("object_3d", color=wire("light"))}
     viewers = {
         "mesh3d": {**facing, "thing": node("object_3d", mesh=source, color=wire("way")), "seen": scene()},
+        "pose": {
+            **facing,
+            "posed": node("pose", pose=source),
+            "thing": node("object_3d", mesh=wire("posed"), color=wire("way")),
+            "seen": scene(),
+        },
         "object3d": {"seen": scene(objects=[source])},
         "camera": {**facing, "seen": scene(camera=source)},
         "fog": {**facing, "seen": scene(fog=source)},

@@ -55,9 +55,12 @@ class Surface:
     two_sided: bool = True
     unlit: bool = False
     normal_strength: float = 1
-    occlusion_strength: float = 1
     textures: Mapping[str, Texture] = field(default_factory=dict)
-    """By use: color, opacity, metallic, roughness, emission, occlusion, normal and bump."""
+    """By use: color, opacity, metallic, roughness, emission, normal and bump."""
+
+
+PLAIN, PAINTED = Surface(), Surface(color=(1, 1, 1, 1))
+"""For a mesh with no material, without and with colours on its vertices."""
 
 
 @dataclass(frozen=True, eq=False)

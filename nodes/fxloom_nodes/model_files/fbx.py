@@ -47,7 +47,7 @@ def read_with_ufbx(content: bytes, folder: Folder, mtl: bytes | None = None) -> 
             index = node["materials"][slot] if slot < len(node["materials"]) else -1
             if index >= 0 and index not in surfaces:
                 surfaces[index] = surface_of(scene["materials"][index], scene["textures"], folder)
-            plain = Surface() if geometry.colors is None else Surface(color=(1, 1, 1, 1))
+            plain = data.PLAIN if geometry.colors is None else data.PAINTED
             targets = tuple(morphs[id] for id, *_ in mesh["morphs"])
             pieces.append(Piece(names, surfaces.get(index, plain), bound(geometry, joints, own), targets))
     clips = [_clip(each, numbers, morphs) for each in scene["clips"]]
@@ -187,4 +187,4 @@ def _clip(found: Found, numbers: dict[int | None, int], morphs: dict[int, int]) 
     moved = {
         morphs[id]: keyed(keys, scale=0.01) for id, keys in found["morphs"].items() if id in morphs and keys
     }
-    return Clip(found["name"], max(end - start, 0), nodes, moved)
+    return Clip(found["name"] or "clip", max(end - start, 0), nodes, moved)

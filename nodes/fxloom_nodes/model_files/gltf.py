@@ -14,7 +14,6 @@ from fxloom_nodes.model_files.data import (
     Indices,
     Model,
     Piece,
-    Surface,
     Track,
     damaged,
 )
@@ -125,7 +124,7 @@ class _Reader:
                 self._geometries[id(primitive)] = completed(self._geometry(primitive))
             geometry = bound(self._geometries[id(primitive)], joints, own)
             # glTF's own default is a rough metal, which is nearly black where there is no sky to reflect.
-            plain = Surface() if geometry.colors is None else Surface(color=(1, 1, 1, 1))
+            plain = data.PLAIN if geometry.colors is None else data.PAINTED
             surface = self._materials.get(primitive["material"]) if "material" in primitive else plain
             targets = morphs[: len(primitive.get("targets", ()))]
             yield Piece(names or (f"mesh {node['mesh']}",), surface, geometry, targets)

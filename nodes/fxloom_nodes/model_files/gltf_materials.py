@@ -36,14 +36,13 @@ class Materials:
                 "metallicFactor": 0,
                 "roughnessFactor": 1 - glossy.get("glossinessFactor", 1) * (0.4 if varies else 1),
             }
-        normal, occlusion = material.get("normalTexture") or {}, material.get("occlusionTexture") or {}
+        normal = material.get("normalTexture") or {}
         uses = {
             "color": (pbr.get("baseColorTexture"), 0),
             "roughness": (pbr.get("metallicRoughnessTexture"), 1),
             "metallic": (pbr.get("metallicRoughnessTexture"), 2),
             "emission": (material.get("emissiveTexture"), 0),
             "normal": (normal, 0),
-            "occlusion": (occlusion, 0),
         }
         textures = {use: self._texture(info, channel) for use, (info, channel) in uses.items() if info}
         glow = _number(extensions.get("KHR_materials_emissive_strength", {}).get("emissiveStrength", 1))
@@ -58,7 +57,6 @@ class Materials:
             two_sided=bool(material.get("doubleSided")),
             unlit="KHR_materials_unlit" in extensions,
             normal_strength=_number(normal.get("scale", 1)),
-            occlusion_strength=_number(occlusion.get("strength", 1)),
             textures={use: texture for use, texture in textures.items() if texture},
         )
 

@@ -22,7 +22,6 @@ _MAPS = (
     "emission_factor",
     "opacity",
     "normal_map",
-    "ambient_occlusion",
 )
 _OLDER_MAPS = ("transparency_color", "transparency_factor", "specular_exponent", "bump")
 _alive: list[Any] = []
