@@ -69,6 +69,10 @@ class FxloomError(Exception):
         return str(self._problem)
 
 
+class OutOfPlaceError(FxloomError):
+    """A field is drawn where it has no value. A graph that calls this one as a group may yet give it one."""
+
+
 class UsageError(FxloomError):
     """A wrong call: an unknown parameter or output, or a value that does not fit."""
 

@@ -13,7 +13,7 @@ from fxloom._lang.fold import FRAGMENT, constant, is_constant, rebuild
 from fxloom._lang.mipmaps import minified
 from fxloom._lang.scope import level_of, local_names, loop_parts, variable
 from fxloom._lang.typed import convert
-from fxloom._problems import NOWHERE, FxloomError, Place, located
+from fxloom._problems import NOWHERE, FxloomError, OutOfPlaceError, Place, located
 
 Scope = Mapping[str, Expr]
 Visit = Generator[tuple[Expr, Scope], Expr, Expr]
@@ -68,7 +68,7 @@ class Resolver:
                 raise FxloomError(f"this node needs {expr._data!r}, which nothing supplies where it is used")
             return convert(scope[expr._data], expr.type)
         if op == "refusal":
-            raise FxloomError(expr._data)
+            raise OutOfPlaceError(expr._data)
         if op == "minifiable":
             far = yield args[1], scope
             return (yield args[0] if is_constant(far, 0) else minified(expr), scope)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fxloom._compile.trace import trace
 from fxloom._document import CANVAS_DEFAULTS, OUTPUT, Document
-from fxloom._problems import FxloomError, Place, Problem, located, suggest
+from fxloom._problems import FxloomError, OutOfPlaceError, Place, Problem, located, suggest
 from fxloom._registry import load_plugins, node_types
 from fxloom._render.compiled import is_drawable
 from fxloom._render.stage import Renderer, Stage
@@ -22,7 +22,8 @@ def check(document: Document, renderer: Renderer | None = None) -> list[Problem]
     pictures = {name: renderer.shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
     problems += [error._problem for error in traced.errors]
     problems += [*traced.notices, *renderer.picture_notices(traced, pictures)]
-    for name in document.ids_of(OUTPUT) or [""]:
+    outputs = document.ids_of(OUTPUT)
+    for name in outputs or [""]:
         try:
             id = stage.output(name or None)
             if is_drawable(traced.outputs.get(id, {}).get("out")):
@@ -31,7 +32,9 @@ def check(document: Document, renderer: Renderer | None = None) -> list[Problem]
                 with located(stage.graph[id].place):
                     shot.compiled.playback.first_jobs(shot.inputs, shot.pictures)
         except FxloomError as error:
-            problems.append(error._problem)
+            for_a_caller = name != "image" and len(outputs) > 1
+            if not (isinstance(error, OutOfPlaceError) and for_a_caller):
+                problems.append(error._problem)
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity)
 
 
