@@ -4,6 +4,7 @@ import math
 from array import array
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from fxloom import _limits
@@ -18,6 +19,9 @@ from fxloom._plan import DrawCall, Pass, Plan, size_place, texture_names
 from fxloom._problems import FxloomError, Place, located
 
 MAX_REPEAT = 4096
+
+_shader = lru_cache(maxsize=512)(shader)
+"""An edit, or another output of the same graph, leaves most draws as they were."""
 
 
 class DrawJob(NamedTuple):
@@ -55,7 +59,7 @@ class Task:
         for work in reversed(plan.passes):
             if wanted.intersection(work.targets):
                 wanted.update(texture_names(work.reads))
-                shaders = [shader(draw) for draw in work.draws]
+                shaders = [_shader(draw) for draw in work.draws]
                 self.passes.append((work, shaders, len(groups)))
                 groups.append([work.size, work.clear, work.repeat, work.start])
                 for draw, made in zip(work.draws, shaders, strict=True):

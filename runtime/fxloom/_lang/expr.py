@@ -128,6 +128,7 @@ Value: TypeAlias = Expr | float | Sequence[Expr | float]
 
 _CLOSED: frozenset[str] = frozenset()
 _interned: WeakValueDictionary[tuple[Any, ...], Expr] = WeakValueDictionary()
+_CONSTANT, _FRAME = Rate.CONSTANT, Rate.FRAME  # Looking a member up is slow, and these are on every path.
 
 # What is known no earlier than this, whatever its arguments.
 _LEAST_RATE = {
@@ -153,10 +154,12 @@ def make(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> 
         return expr
     expr = Expr()
     expr._op, expr.type, expr._args, expr._data = key
-    rate, depth, free = _LEAST_RATE.get(op, Rate.CONSTANT), 0, _CLOSED
+    rate, depth, free = _LEAST_RATE.get(op, _CONSTANT), 0, _CLOSED
     for arg in args:
-        rate = max(rate, arg._rate)
-        depth = max(depth, arg._depth + 1)
+        if arg._rate > rate:
+            rate = arg._rate
+        if arg._depth >= depth:
+            depth = arg._depth + 1
         if not arg._free <= free:
             free = free | arg._free if free else arg._free
     if op == "variable":
@@ -175,7 +178,7 @@ def make(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> 
 
 def on_cpu(expr: Expr) -> bool:
     """Whether an expression has one value a frame, which the host can work out."""
-    return expr._rate <= Rate.FRAME and not expr._free
+    return expr._rate <= _FRAME and not expr._free
 
 
 from fxloom._lang import typed  # noqa: E402  The operators above and `typed` need each other.

@@ -34,6 +34,9 @@ def lanes(expr: Expr) -> list[Lane]:
 
 def gather(type: Type, picks: Sequence[Lane]) -> Expr:
     """A float, vector or colour made of these components, in its one canonical form."""
+    if len(picks) == 1 and type == "float" and picks[0][0]._op != "constant":  # Most calls are for `a.x`.
+        whole, index = picks[0]
+        return whole if whole.type == type else make("swizzle", type, (whole,), (index,))
     parts: list[Expr] = []
     for source, run in groupby(picks, lambda lane: None if lane[0]._op == "constant" else lane[0]):
         group = list(run)
@@ -57,7 +60,7 @@ def build(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) ->
     if op == "swizzle":
         source = lanes(args[0])
         return gather(type, [source[index] for index in data])
-    if all(arg._op == "constant" for arg in args):
+    if not args or (args[0]._op == "constant" and all(arg._op == "constant" for arg in args)):
         if op in OPS or op == "cast":
             columns = (arg._data * WIDTH[type] if len(arg._data) == 1 else arg._data for arg in args)
             return constant(type, *map(python_function(op, type), *columns))
@@ -71,12 +74,12 @@ def build(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) ->
 
 def rebuild(expr: Expr, args: Sequence[Expr]) -> Expr:
     """The same operation on other arguments."""
-    same = all(new is old for new, old in zip(args, expr._args, strict=True))
-    return expr if same else build(expr._op, expr.type, tuple(args), expr._data)
+    parts = tuple(args)  # Expressions are equal only to themselves.
+    return expr if parts == expr._args else build(expr._op, expr.type, parts, expr._data)
 
 
 def is_constant(expr: Expr, number: float) -> bool:
-    return expr._op == "constant" and all(x == number for x in expr._data)
+    return expr._op == "constant" and expr._data.count(number) == len(expr._data)
 
 
 def _is_zero(lane: Lane) -> bool:
