@@ -102,7 +102,7 @@ class LivePreview(QObject):
         self.worker.close()
 
     def _start_over(self) -> None:
-        if self.worker.busy_for > 0.5:
+        if self.worker.working_for > 0.5:  # One that is only starting up is nearer ready than a new one.
             self.worker.stop()
         self.frame = self.before = self.problem = self.reached = self._shown = self._asked = None
         self.cost, self._longest_tick = 0.0, _LONGEST_TICK

@@ -1,4 +1,7 @@
-"""A worker process: it runs the pickled calls on its standard input, and ends when that is closed."""
+"""A worker process: it runs the pickled calls on its standard input, and ends when that is closed.
+
+It answers each call twice: with None as it begins, and then with the result.
+"""
 
 import gc
 import os
@@ -8,7 +11,7 @@ import sys
 import threading
 import traceback
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, BinaryIO
 
 from fxloom._problems import FxloomError, Problem
 from fxloom_editor.preview import jobs, rendering
@@ -20,6 +23,14 @@ def _listen(calls: SimpleQueue[Any]) -> None:
             calls.put(pickle.load(sys.stdin.buffer))
     finally:  # Also in the middle of a job, though never with a file half written.
         rendering.cancel()
+        os._exit(0)
+
+
+def _send(replies: BinaryIO, message: object) -> None:
+    try:
+        pickle.dump(message, replies, pickle.HIGHEST_PROTOCOL)
+        replies.flush()
+    except OSError:
         os._exit(0)
 
 
@@ -37,6 +48,7 @@ def main() -> None:
     gc.enable()
     while True:
         call = calls.get()
+        _send(replies, None)
         try:
             reply = call()
         except FxloomError as error:
@@ -44,11 +56,7 @@ def main() -> None:
         except Exception as error:
             traceback.print_exc()
             reply = Problem(f"internal error: {type(error).__name__}: {error}")
-        try:
-            pickle.dump(reply, replies, pickle.HIGHEST_PROTOCOL)
-            replies.flush()
-        except OSError:
-            os._exit(0)
+        _send(replies, reply)
 
 
 if __name__ == "__main__":

@@ -28,6 +28,7 @@ class Worker(QObject):
         self._threads = ThreadPoolExecutor(thread_name_prefix="fxloom-worker")
         self._then: Callable[[Any], None] | None = None
         self._since = 0.0
+        self._begun: dict[object, float] = {}
         self._replied.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -37,6 +38,12 @@ class Worker(QObject):
     @property
     def busy_for(self) -> float:
         return time.monotonic() - self._since if self.busy else 0
+
+    @property
+    def working_for(self) -> float:
+        """Seconds that the process has spent in its present call. Starting up does not count."""
+        now = time.monotonic()
+        return now - self._begun.get(self._process, now)
 
     def start(self) -> subprocess.Popen[bytes]:
         if not self._process:
@@ -64,9 +71,12 @@ class Worker(QObject):
         try:
             process.stdin.write(pickle.dumps(job, pickle.HIGHEST_PROTOCOL))
             process.stdin.flush()
+            pickle.load(process.stdout)
+            self._begun[process] = time.monotonic()
             reply = pickle.load(process.stdout)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError):
             reply = _CRASH
+        self._begun.pop(process, None)
         self._replied.emit(process, reply)
 
     def _deliver(self, process: object, reply: Any) -> None:
