@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 from pathlib import Path
 
 from fxloom import _gallery
@@ -78,6 +79,7 @@ def _groups() -> Iterator[Entry]:
             yield Entry(title, "Groups", summary, path.stem, node, _typed(node, library), saved_group=own)
 
 
+@lru_cache(maxsize=4096)
 def _plain(text: str) -> str:
     return " ".join(re.split(r"[\s_-]+", text.casefold().replace("colour", "color"))).strip()
 
@@ -95,7 +97,9 @@ def _distance(query: str, name: str) -> float | None:
     letters = iter(name)
     if name[:1] == query[:1] and all(letter in letters for letter in query):
         return 8
-    likeness = SequenceMatcher(None, query, name).ratio() if abs(len(query) - len(name)) < 4 else 0
+    # Matching is slow, and a name that lacks half of the letters cannot be alike.
+    near = abs(len(query) - len(name)) < 4 and 2 * sum(letter in name for letter in query) >= len(query)
+    likeness = SequenceMatcher(None, query, name).ratio() if near else 0
     return 9 - likeness if likeness > 0.74 else None
 
 

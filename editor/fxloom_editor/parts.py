@@ -144,14 +144,16 @@ class Scroller(QScrollArea):
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        # Pages come and go inside one holder, since Qt styles a page anew each time that its parent changes.
+        self._pages = column()
+        self.setWidget(box(self._pages))
 
     def show_page(self, page: QWidget) -> None:
-        if self.widget():  # It may be in the middle of the event that replaces it.
-            old = self.takeWidget()
-            old.setParent(self)
+        if (item := self._pages.takeAt(0)) and (old := item.widget()):
             old.hide()
-            old.deleteLater()
-        self.setWidget(page)
+            old.deleteLater()  # It may be in the middle of the event that replaces it.
+        self._pages.addWidget(page)
+        page.show()
 
 
 class Dialog(QDialog):
