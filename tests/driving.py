@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QContextMenuEvent, QCursor, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
@@ -24,6 +24,11 @@ def wait_until(condition, seconds=120):
         QApplication.processEvents()
         time.sleep(0.002)
     return result
+
+
+def sweep_up():
+    """Delete discarded widgets, as an event loop would. Each one that is left slows the making of more."""
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def within(widget, x=0.5, y=0.5):

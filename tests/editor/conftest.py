@@ -2,10 +2,10 @@ import gc
 import shutil
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QEvent, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from driving import User, wait_until
+from driving import User, sweep_up, wait_until
 from fxloom import _gallery
 from fxloom._document import Document
 from fxloom._editing.project import Project
@@ -50,8 +50,10 @@ def no_unanswered_dialog(application):
     timer.stop()
 
 
-def open_window():
+def open_window(project=None):
     window = Window()
+    if project:
+        window.graph.load(project)
     window.show()
     window.activateWindow()
     wait_until(window.isActiveWindow)
@@ -62,14 +64,14 @@ def dispose(window):
     window.shut_down()
     window.hide()
     window.deleteLater()
-    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    sweep_up()
     gc.collect()
 
 
 @pytest.fixture(scope="module")
 def window(application):
-    """One for a whole module, since each starts two processes."""
-    window = open_window()
+    """One for a whole module, since each starts two processes. It skips the start page and its covers."""
+    window = open_window(Project.new(Document({})))
     yield window
     dispose(window)
 
@@ -84,9 +86,11 @@ def another_window(application):
 
 
 @pytest.fixture
-def user(window, qtbot, home, tmp_path, monkeypatch):
+def user(window, qtbot, home, tmp_path, monkeypatch, request):
     """Someone at an empty canvas, in a folder that holds the sample sprite."""
     monkeypatch.chdir(tmp_path)
+    if not request.node.get_closest_marker("thumbnails"):
+        monkeypatch.setattr(window.background, "wanted_thumbnails", tuple)
     shutil.copy(_gallery.folder() / "assets/hero.png", tmp_path)
     window.graph.load(Project.new(Document({})))
     window.statusBar().clearMessage()
@@ -95,8 +99,16 @@ def user(window, qtbot, home, tmp_path, monkeypatch):
     yield User(window)
     while leftover := QApplication.activePopupWidget() or QApplication.activeModalWidget():
         leftover.close()
+    sweep_up()
     for folder in ("CONFIG", "DATA"):
         shutil.rmtree(home / folder / "fxloom", ignore_errors=True)
+
+
+@pytest.fixture
+def no_previews(user, monkeypatch):
+    """For a test that goes through many graphs and waits for no picture, so that none is compiled."""
+    for worker in (user.live.worker, user.window.background.worker):
+        monkeypatch.setattr(worker, "call", lambda job, then: None)
 
 
 @pytest.fixture

@@ -122,6 +122,7 @@ def test_wires_are_coloured_by_what_they_turn_out_to_carry(opened):
     assert user.board.wires[Slot("flipped", "value")].pen().color().name() == theme.type_color("float")
 
 
+@pytest.mark.thumbnails
 def test_a_thumbnail_is_a_picture_or_the_value_that_is_the_same_everywhere(opened):
     user = opened(chain(total=node("add", a=[1, 2], b=40), place=node("uv"), tiles=node("tiles_2d")))
     user.press("Home")
@@ -281,6 +282,7 @@ def test_one_gesture_previews_a_node_and_again_goes_back(opened):
     assert np.array_equal(user.picture(), inverted)
 
 
+@pytest.mark.thumbnails
 def test_thumbnails_follow_the_graph(opened):
     user = opened(chain(paint=node("color", value="#ff0000"), soft=node("blur", image=wire("paint"))))
 
@@ -309,6 +311,7 @@ def test_a_file_without_a_layout_is_laid_out_and_is_not_modified_by_that(opened)
 
 
 @pytest.mark.parametrize("path", sorted(_gallery.folder().rglob("*.json")), ids=lambda path: path.stem)
+@pytest.mark.usefixtures("no_previews")
 def test_a_bundled_graph_opens_tidy_and_framed(user, path):
     user.graph.load(Project.open(path))
     assert not overlapping(user)

@@ -46,6 +46,7 @@ def test_grouping_saving_and_ungrouping_keep_the_picture(opened, tmp_path):
     assert np.abs(user.picture() - expected).max() <= 1
 
 
+@pytest.mark.thumbnails
 def test_an_edit_inside_a_group_shows_outside_and_undo_leads_back_to_it(opened):
     user, id = grouped(opened)
     before = user.picture()

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import fxloom
+from driving import sweep_up
 from fxloom import _gallery
 from fxloom._document import PARAMETER, serialize
 from fxloom._editing.project import Project, reachable
@@ -13,6 +14,8 @@ from fxloom._editing.slots import Slot, Source, face
 from fxloom._editing.wiring import takes_wires
 from fxloom._saving import save
 from fxloom_editor import catalog, commands, groups
+
+pytestmark = pytest.mark.usefixtures("no_previews")
 
 
 def files_of(graph):
@@ -88,9 +91,11 @@ def test_random_edits_undo_and_redo_to_the_same_bytes(user, tmp_path, seed):
         states += [None] * (graph.history.count() + 1 - len(states))
         states[-1] = files_of(graph)
         assert user.board.nodes.keys() == graph.document.nodes.keys()
+        sweep_up()
     for state in reversed(states[:-1]):
         graph.history.undo()
         assert state in (None, files_of(graph))
+        sweep_up()
     assert not graph.project.unsaved()
     assert serialize(graph.project.root) == (tmp_path / "copy.json").read_bytes()
     graph.history.setIndex(graph.history.count())

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import fxloom
-from driving import RIGHT, wait_until, within
+from driving import RIGHT, sweep_up, wait_until, within
 from fxloom import _gallery
 from fxloom._editing.evaluating import heights
 from fxloom._editing.project import Project
@@ -171,6 +171,7 @@ def test_with_nothing_selected_it_edits_the_canvas(opened):
     assert user.graph.document.canvas["fps"] == 30
 
 
+@pytest.mark.usefixtures("no_previews")
 def test_every_node_can_be_added_and_has_an_editor_for_each_value(user):
     for entry in catalog.entries():
         commands.add(user.graph, entry, (0, 0))
@@ -181,6 +182,7 @@ def test_every_node_can_be_added_and_has_an_editor_for_each_value(user):
         for slot, field in page.form.fields.items():
             assert not isinstance(field, _Unknown) or slot in user.board.nodes[slot.node].look.sockets
         user.graph.history.undo()
+        sweep_up()
 
 
 def drag_colour(user, id):
