@@ -11,6 +11,8 @@ from playwright.sync_api import sync_playwright
 from graphing import write
 
 _FLAGS = ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"]
+# Only WebGL needs the emulated GPU, which is a slow way to paint the rest of a page.
+_FLAGS += ["--disable-gpu-compositing", "--disable-gpu-rasterization"]
 _HARMLESS = ("GPU stall due to ReadPixels", "CONTEXT_LOST_WEBGL")
 
 
@@ -24,8 +26,22 @@ def browser():
         launched.close()
 
 
+@pytest.fixture(scope="module")
+def new_page(browser):
+    """Pages with the same options are tabs of one window, which takes far longer to open than a tab."""
+    contexts = {}
+
+    def open_tab(**options):
+        if (key := repr(sorted(options.items()))) not in contexts:
+            contexts[key] = browser.new_context(**options)
+            contexts[key].new_page()  # The window would close with its last tab.
+        return contexts[key].new_page()
+
+    return open_tab
+
+
 @pytest.fixture
-def visit(browser):
+def visit(new_page):
     """Opens a URL. A page starts paused, since it is asked for reduced motion."""
     pages, complaints = [], []
 
@@ -34,7 +50,7 @@ def visit(browser):
             complaints.append(message.text)
 
     def open_page(url, script="", **options):
-        pages.append(page := browser.new_page(**{"reduced_motion": "reduce", **options}))
+        pages.append(page := new_page(**{"reduced_motion": "reduce", **options}))
         page.set_default_timeout(120_000)
         page.on("console", note)
         page.on("pageerror", complaints.append)
