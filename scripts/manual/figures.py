@@ -1,6 +1,7 @@
 """The pictures in the manual's pages, and the overview for the README."""
 
 import runpy
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,14 @@ _SKY, _NIGHT = "#4a86c5", "#0b1026"
 _SPRITE, _AROUND_SPRITE = (256, 284), (22, 0, 484, 512)
 
 
+@cache
+def _effect(name: str) -> fxloom.Effect:
+    """One for all of a graph's pictures, so that it is compiled once."""
+    return fxloom.load(ROOT / "graphs" / f"{name}.json")
+
+
 def _shot(name: str, backdrop: str = SLATE, /, **values: Any) -> Image.Image:
-    return over(fxloom.load(ROOT / "graphs" / f"{name}.json").render(**values), backdrop)
+    return over(_effect(name).render(**values), backdrop)
 
 
 def _fitted(sprite: Image.Image) -> Image.Image:
@@ -41,7 +48,7 @@ def _on_backdrops(name: str) -> Image.Image:
 def _night() -> Image.Image:
     """The stars behind both layers of cloud."""
     sky = _shot("stars", _NIGHT).convert("RGBA")
-    clouds = fxloom.load(ROOT / "graphs" / "clouds.json").render(output="near", size=sky.size, coverage=0.4)
+    clouds = _effect("clouds").render(output="near", size=sky.size, coverage=0.4)
     return Image.alpha_composite(sky, Image.fromarray(clouds)).convert("RGB")
 
 

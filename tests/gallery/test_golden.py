@@ -3,6 +3,7 @@
 To approve a change, look at the picture that the failure names and copy it into `golden/`.
 """
 
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -30,14 +31,20 @@ SHOTS = {
 }
 
 
+@lru_cache(maxsize=1)
+def effect(name):
+    """A graph's shots come one after another, and share its compile."""
+    return fxloom.load(GRAPHS / f"{name}.json")
+
+
 def visible(pixels):
     return np.dstack([pixels[..., :3] * (pixels[..., 3:] / 255), pixels[..., 3]])
 
 
-@pytest.mark.parametrize("shot", SHOTS)
+@pytest.mark.parametrize("shot", sorted(SHOTS))
 def test_a_gallery_graph_draws_its_approved_picture(shot, tmp_path):
     name, values = SHOTS[shot]
-    pixels = fxloom.load(GRAPHS / f"{name}.json").render(scale_=SCALES.get(name, 0.25), **values)
+    pixels = effect(name).render(scale_=SCALES.get(name, 0.25), **values)
     drawn, approved = tmp_path / f"{shot}.png", GOLDEN / f"{shot}.png"
     Image.fromarray(pixels).save(drawn, optimize=True)
     assert approved.exists(), f"look at {drawn}"
