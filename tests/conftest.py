@@ -1,4 +1,6 @@
 import gc
+import os
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +11,16 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# The editor's tests move XDG_CACHE_HOME. Mesa's cache stays, so that no process compiles what another has.
+os.environ.setdefault(
+    "MESA_SHADER_CACHE_DIR", os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache")
+)
+
+
+def pytest_collection_modifyitems(items):
+    """The other long files come early by their names. So the workers finish together, on short ones."""
+    items.sort(key=lambda item: item.path.parent.name != "web")
 
 
 def pytest_collection_finish():
