@@ -10,7 +10,13 @@ from fxloom_nodes.model_files.data import Surface, Texture
 _COLORS = ("color", "emission")
 
 
-def material_of(surface: Surface, has_second_uvs: bool) -> Material:
+def material_of(surface: Surface, has_second_uvs: bool, as_data: bool) -> Material:
+    """`as_data` keeps its numbers out of the shader's text, so that many materials can share one shader."""
+    rows = [surface.color, (*surface.emission, 0), (surface.metallic, surface.roughness, 0, 0)]
+    tint, glow, finish = (
+        fx.fetch(fx.table([rows]), (index + 0.5, 0.5)) if as_data else vector(*row)
+        for index, row in enumerate(rows)
+    )
     maps = {use: _map(use, texture, surface, has_second_uvs) for use, texture in surface.textures.items()}
     found = {use: field for use, field in maps.items() if field is not None}
 
@@ -18,15 +24,15 @@ def material_of(surface: Surface, has_second_uvs: bool) -> Material:
         return fx.split(found[use])[surface.textures[use].channel] if use in found else fx.lift(1)
 
     painted, normal = found.get("color", rgba(1)), vector(0, 0, 1)
-    alpha = painted.a * surface.color[3] * (found["opacity"].x if "opacity" in found else 1)
+    alpha = painted.a * tint.a * (found["opacity"].x if "opacity" in found else 1)
     if (bent := found.get("normal", found.get("bump"))) is not None:
         normal = (bent.xyz * 2 - 1) * vector(surface.normal_strength, surface.normal_strength, 1)
     return Material(
         surface.name,
-        rgba(painted.rgb * surface.color[:3], alpha),
-        number("metallic") * surface.metallic,
-        number("roughness") * surface.roughness,
-        rgba(found.get("emission", rgba(1)).rgb * surface.emission),
+        rgba(painted.rgb * tint.rgb, alpha),
+        number("metallic") * finish.x,
+        number("roughness") * finish.y,
+        rgba(found.get("emission", rgba(1)).rgb * glow.rgb),
         normal,
         surface.alpha,
         surface.cutoff,

@@ -20,6 +20,8 @@ from fxloom_nodes.skinning import POSABLE, ModelPart, Skin
 from fxloom_nodes.transforms_3d import Transform, near
 
 _DISCRETE = ("piece", "joints_", "weights_", "morphed")
+_FEW_MATERIALS = 3
+"""Up to here each has its numbers folded into a shader of its own, which is quicker to run."""
 
 
 class Loaded(NamedTuple):
@@ -42,7 +44,8 @@ def model(file: Path | None = None, height: Float = port(0, 0, 10, uniform=True)
     """
     found = skittle() if file is None else _read(file)
     whole = batches_of(found)
-    parts = [_part(Skin(batch, found.rig, whole.skeleton)) for batch in whole.batches]
+    many = len(whole.batches) > _FEW_MATERIALS
+    parts = [_part(Skin(batch, found.rig, whole.skeleton), many) for batch in whole.batches]
     if not parts:
         fx.notice("the file has clips and no triangles; its clips can pose another model")
         nothing = Batch(_no_triangles(), (), Surface(), 0, True, None)
@@ -71,12 +74,12 @@ def _no_triangles() -> Mesh:
     return Mesh([0, 0, 0], **{name: np.zeros((1, size)) for name, size in sizes.items()})
 
 
-def _part(skin: Skin) -> ModelPart:
+def _part(skin: Skin, one_of_many: bool = False) -> ModelPart:
     batch, attributes = skin.batch, skin.batch.mesh.attributes
     part = ModelPart(
         batch.mesh,
         batch.names[0][0] if batch.names else "",
-        material_of(batch.surface, "second_texcoord" in attributes),
+        material_of(batch.surface, "second_texcoord" in attributes, one_of_many),
         POSABLE["position"],
         POSABLE["normal"],
         POSABLE["tangent"],
