@@ -84,7 +84,7 @@ class OpenGraph(QObject):
         self.types: Types = {}
         self.findings: list[Finding] = []
         self.found_files: dict[Path, tuple[int, ...]] = {}
-        """Those that nodes read though no input names them, with the stamps that they had."""
+        """Those that nodes have read, named by an input or not, with the earliest stamps that were seen."""
         self.time = 0.0
         """That of the frame on show, at which keys are read and set."""
         self.serial = 0

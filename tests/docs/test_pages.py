@@ -19,6 +19,7 @@ PAGES = [
     "file-format",
     "gallery",
     "geometry-2d",
+    "models",
     "particles",
     "python",
     "recolor",

@@ -15,6 +15,7 @@ from fxloom._editing.slots import Slot
 from fxloom_editor import files, folders, recovery
 from fxloom_editor.menus import GESTURES
 from graphing import graph, node, wire, write
+from modelling import Gltf
 
 GREY = graph({"size": [8, 8]}, image=node("output", value=0.2))
 VALUE = Slot("image", "value")
@@ -83,6 +84,18 @@ def test_a_picture_and_a_group_that_change_on_disk_are_read_again(opened, tmp_pa
     inner(0)
     wait_until(lambda: user.picture()[0, 0, :3].tolist() == [0, 0, 0])
     assert not user.graph.project.unsaved()
+
+
+def test_a_file_that_only_a_model_names_is_read_again_too(opened, tmp_path):
+    file = Gltf()
+    file.add("nodes", mesh=file.mesh([(0, 0, 0), (2, 0, 0), (1, 0, 0)]))
+    file.save(tmp_path / "a.gltf", "a.bin")
+    Path("a.bin").write_bytes(file.binary)
+    image = node("output", value=wire("it.radius"))
+    user = opened(graph({"size": [4, 4]}, it=node("model", file="a.gltf"), image=image))
+    assert user.picture()[0, 0, 0] == 255
+    Path("a.bin").write_bytes(bytes(len(file.binary) + 1))
+    wait_until(lambda: user.picture()[0, 0, 0] == 0)
 
 
 def test_a_gallery_graph_opens_from_the_start_page_as_a_copy(another_window, tmp_path, monkeypatch):

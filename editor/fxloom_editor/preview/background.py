@@ -105,7 +105,8 @@ class Background(QObject):
         if of == self._now():
             self._analysed = of
             found: Any = ({}, [Finding(reply, ())], {}) if isinstance(reply, Problem) else reply
-            types, self._checked[:], self.graph.found_files = found
+            types, self._checked[:], files = found
+            self.graph.found_files = files | self.graph.found_files
             self.graph.analyse(types, self._findings())
 
     def _receive_thumbnail(self, source: Source, of: tuple[int, Trail, float], reply: Any) -> None:
@@ -118,6 +119,9 @@ class Background(QObject):
                 self._pause.start()
 
     def _publish(self) -> None:
+        # A file may change between the picture and the check.
+        if self.live.frame and not self.live.problem and self.live.reached is None:
+            self.graph.found_files = self.live.frame.files | self.graph.found_files
         self.graph.analyse(self.graph.types, self._findings())
 
     def _findings(self) -> list[Finding]:

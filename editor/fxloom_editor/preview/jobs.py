@@ -75,6 +75,8 @@ class Frame(NamedTuple):
     compiled: int
     """How many shaders were compiled for it."""
     findings: list[Finding]
+    files: dict[Path, tuple[int, ...]]
+    """Those that it was traced from, with the stamps that they had."""
 
 
 @cache
@@ -137,6 +139,7 @@ def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float
         cost=cost if after["passes_run"] > before["passes_run"] else None,
         compiled=compiled,
         findings=[] if finite else locate([shot.blame(time)], stage.graph),
+        files=shot.compiled.trace.files,
     )
 
 
