@@ -140,6 +140,22 @@ _PARTICLES = {
         color=use("at_particle_origin_2d", source=SPRITE),
     ),
 }
+
+
+def _posed(pose: Use) -> Use:
+    return use("pose", pose=pose)
+
+
+_SWAYED = use("clip", time=0.5)
+_MODELS = {
+    "model": use("model"),
+    "pick_part": use("pick_part", "rest", name="band"),
+    "clip": _posed(_SWAYED),
+    "blend_poses": _posed(use("blend_poses", poses=[_SWAYED, use("clip", time=1.5)], weights=[1, 3])),
+    "pose": _posed(_SWAYED),
+    "morph": use("morph", name="plump"),
+}
+_NEAR = use("orbit_camera", target=[0, 0.5, 0], azimuth=0, elevation=10, distance=2)
 # Meshes, lights and casters are no pictures, so each is shown through the node that takes it.
 _BY_TYPE = {
     **{example.type: example for example in _EXAMPLES},
@@ -149,6 +165,10 @@ _BY_TYPE = {
     },
     **{caster.type: use("lighting_2d", color="#c0c0c0", casters=[caster]) for caster in _CASTERS},
     **_PARTICLES,
+    **{
+        name: use("render", objects=[use("object_3d", mesh=mesh)], camera=_NEAR)
+        for name, mesh in _MODELS.items()
+    },
     "draw_mesh_2d": use("draw_mesh_2d", color=SCENE, angle=-10, scale=[0.7, 0.7]),
     "lighting_2d": use("lighting_2d", color=SCENE, casters=[_CRATE]),
 }
