@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from fxloom import node as fx
 from fxloom.node import Bool, Expr, Float, Vec3, node, port, select
+from fxloom_nodes.surface import at
 
 _DEGREE = math.pi / 180
-_GLANCE = 65 * _DEGREE
+_GLANCE = 55 * _DEGREE
 """How far a blocked step is turned aside, to slide along an edge."""
+_FEELER = 0.5
+"""Metres to look for the open side. One step is too short: both sides often have room for that."""
 _SLACK = 1e-6
 
 
@@ -38,6 +41,7 @@ def steer(
     velocity: Vec3 = port((0, 0, 1), -5, 5, uniform=True),
     target: Vec3 = port((0, 0, 0), -10, 10, uniform=True),
     pull: Float = port(0, 0, 5, uniform=True),
+    top_speed: Float = port(10, 0, 20, uniform=True),
     acceleration: Float = port(10, 0, 40, uniform=True),
     turn_rate: Float = port(540, 0, 1080, uniform=True),
     walkable: Bool = port(True),
@@ -49,11 +53,11 @@ def steer(
 
     It moves in x and z, the way that it faces, and stays at the height of `start`. `acceleration` is in
     metres a second squared and `turn_rate` in degrees a second. `pull` adds to the wish that many metres a
-    second for each metre to `target`, to chase a point or keep to a `path`.
+    second for each metre to `target`, to chase a point or keep to a `path`. `top_speed` caps the sum.
 
-    `walkable` is a field of the 3D position. It slides along the edge of where that is true, and is free to
-    move if it finds itself outside. `heading` is in degrees about y, with 0 facing +z and 90 facing +x; it
-    does not wrap. `distance` is how far it has walked.
+    `walkable` is a field of `position_3d`, and not one from a `ground_map`. It slides along the edge of where
+    that is true, and is free to move if it finds itself outside. `heading` is in degrees about y, with 0
+    facing +z and 90 facing +x; it does not wrap. `distance` is how far it has walked.
     """
     step = 1 / fx.step_rate()
 
@@ -61,7 +65,7 @@ def steer(
         return fx.vector(level.x, start.y, level.y)
 
     def free(level: Expr) -> Expr:
-        return fx.bind(walkable, position=placed(level))
+        return at(walkable, placed(level))
 
     def advance(held: Expr) -> Expr:
         place, heading, speed = held.xy, held.z, held.w
@@ -70,13 +74,13 @@ def steer(
         off = fx.atan2(wish.x * ahead.y - wish.y * ahead.x, fx.dot(wish, ahead))
         heading += select(fx.length(wish) > _SLACK, _towards(off, turn_rate * _DEGREE * step), 0)
         # Only the part of the wish that lies ahead counts, so it slows for a sharp turn.
-        wanted = fx.maximum(fx.dot(wish, _forward(heading)), 0)
+        limit = fx.minimum(abs(top_speed) / fx.maximum(fx.length(wish), _SLACK), 1)
+        wanted = fx.maximum(fx.dot(wish, _forward(heading)), 0) * limit
         speed += _towards(wanted - speed, acceleration * step)
 
-        move = fx.lift((0.0, 0.0))
-        for aside in (_GLANCE, -_GLANCE):
-            glancing = _forward(heading + aside) * fx.minimum(speed, wanted * math.cos(_GLANCE))
-            move = select(free(place + glancing * step), glancing, move)
+        aside = select(free(place + _forward(heading + _GLANCE) * _FEELER), _GLANCE, -_GLANCE)
+        glancing = _forward(heading + aside) * fx.minimum(speed, wanted * math.cos(_GLANCE))
+        move = select(free(place + glancing * step), glancing, (0, 0))
         straight = _forward(heading) * speed
         move = select(free(place + straight * step) | ~free(place), straight, move)
         return fx.vector(place + move * step, heading, fx.length(move))

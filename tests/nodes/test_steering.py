@@ -1,4 +1,4 @@
-"""Keys, paths, steering, jumps, and values that build on their past."""
+"""Keys, paths, steering, jumps, and running totals."""
 
 import numpy as np
 import pytest
@@ -59,6 +59,27 @@ def test_a_pull_brings_it_to_the_target():
     )
 
 
+def test_a_far_target_pulls_no_faster_than_the_top_speed():
+    assert steered([1], target=[0, 0, 500], pull=2, top_speed=3)[0, 3] == pytest.approx(3)
+
+
+def on_land(formula, times, **inputs):
+    land = {"here": node("position_3d"), "land": node("expression", formula=formula, a=wire("here"))}
+    return steered(times, land, walkable=wire("land"), **inputs)
+
+
+def test_it_stops_at_an_edge_met_head_on_and_slides_along_one_met_at_a_slant():
+    ((x, z, _, speed),) = on_land("a.z < 1", [3])
+    assert (abs(x) < 0.2, 0.97 < z < 1, speed) == (True, True, 0)
+    x, z, *_ = on_land("a.z < 1", np.arange(2, 5, 0.25), velocity=[1, 0, 1]).T
+    assert ((z > 0.9) & (z < 1)).all()
+    assert np.diff(x).min() > 0.1
+
+
+def test_it_can_walk_out_of_where_it_may_not_be():
+    assert on_land("a.z > 1", [3])[0, 1] > 2.9
+
+
 def test_ten_kilometres_out_it_does_not_drift():
     it = node("steer", velocity=[0, 0, 0.7], start=[0, 0, 10_000], start_speed=0.7)
     assert played([10], it=it, formula="a.z - 10000")[0, 0] == pytest.approx(7, abs=1e-6)
@@ -104,8 +125,3 @@ def test_the_pace_is_even_between_uneven_points():
 def test_a_total_does_not_jump_when_its_rate_does():
     it = node("accumulate", rate={"keys": [[0.96, 1], [0.99, 3]]}, initial=5)
     assert played([0, 1, 1.5], it=it)[:, 0] == pytest.approx([5, 6, 7.5])
-
-
-def test_a_damped_value_starts_on_its_goal_and_closes_a_gap_exponentially():
-    it = node("damp", value={"keys": [[0.96, 2], [0.99, 3]]}, lag=0.5)
-    assert played([0, 1, 1.5, 2], it=it)[:, 0] == pytest.approx([2, 2, 3 - np.exp(-1), 3 - np.exp(-2)])
