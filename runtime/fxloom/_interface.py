@@ -45,7 +45,7 @@ def _shape_parameter(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
 
 @lru_cache(256)
 def _ports_of_kind(kind: str, options: tuple[str, ...]) -> tuple[dict[str, Port], str]:
-    value = Port("value", kind, setting=kind in ("file", "text"), required=kind not in _LITERAL_KINDS)
+    value = Port("value", kind, setting=kind in ("file", "text"))
     more: list[Port] = []
     output = kind
     if kind == "choice":
