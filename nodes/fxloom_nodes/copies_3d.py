@@ -30,6 +30,37 @@ def _repeated(mesh: Mesh, times: int) -> Mesh:
     return Mesh(triangles.reshape(-1, 3), **tiled, slot=np.repeat(np.arange(times), count))
 
 
+@lru_cache(16)
+def _stacked(meshes: tuple[Mesh, ...]) -> Mesh:
+    counts = [len(mesh.attributes["position"]) for mesh in meshes]
+    starts = np.cumsum([0, *counts])
+    triangles = np.vstack([mesh.triangles + start for mesh, start in zip(meshes, starts, strict=False)])
+    every = {
+        name: np.concatenate([mesh.attributes[name] for mesh in meshes]) for name in meshes[0].attributes
+    }
+    return Mesh(triangles, **every, stacked=np.repeat(np.arange(len(meshes)), counts))
+
+
+def _levels_joined(mesh: Mesh3D) -> Mesh3D:
+    """Copies draw all their levels of detail anyway, so levels that are shaded alike become one draw."""
+    alike: dict[object, list[Part]] = {}
+    for index, part in enumerate(mesh.parts):
+        layout = tuple(sorted((name, values.shape[1:]) for name, values in part.mesh.attributes.items()))
+        formulas = part.position, part.normal, part.tangent, part.uv, part.origin, part.spread
+        is_level = part.count is None and fx.depends_on(part.shown, "screen_size")
+        alike.setdefault((part.name, part.material, layout, formulas) if is_level else index, []).append(part)
+
+    def joined(parts: list[Part]) -> Part:
+        first = parts[0]
+        for index, part in enumerate(parts[1:]):
+            later = fx.variable("stacked", "float") > index + 0.5
+            shown, color = select(later, part.shown, first.shown), select(later, part.color, first.color)
+            first = replace(first, shown=shown, color=color)
+        return replace(first, mesh=_stacked(tuple(part.mesh for part in parts))) if parts[1:] else first
+
+    return replace(mesh, parts=tuple(map(joined, alike.values())))
+
+
 def _copied(part: Part, count: Expr, placing: Callable[[Expr], tuple[Transform, Expr]]) -> Part:
     """`placing` takes a copy's number, and gives its transform and whether it is there."""
     total = fx.maximum(fx.convert(count, "float"), 0)
@@ -65,7 +96,8 @@ def instances_3d(
         turn, size = (at(field, place, instance=number) for field in (rotation, scale))
         return Transform.of(place, turn, size), fx.lift(True)
 
-    return (mesh or box_3d(vector(0.6, 0.6, 0.6))).with_each(lambda part: _copied(part, count, placing))
+    mesh = _levels_joined(mesh or box_3d(vector(0.6, 0.6, 0.6)))
+    return mesh.with_each(lambda part: _copied(part, count, placing))
 
 
 @node("Mesh", synonyms=("foliage", "distribute points", "sow", "populate", "grass", "forest"))
@@ -119,4 +151,4 @@ def scatter_3d(
         angle = (unit(scramble(key + whole(number))) - 0.5) * at(turn, root, instance=number)
         return Transform(root, vector(0, angle, 0), fx.convert(stored.w, "vec3")), stored.w > 0
 
-    return (mesh or blade_3d()).with_each(lambda part: _copied(part, count, placing))
+    return _levels_joined(mesh or blade_3d()).with_each(lambda part: _copied(part, count, placing))

@@ -5,13 +5,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from fxloom.node import Float, FxloomError, Mesh, Vec3, maximum, node, port
+from fxloom.node import Float, FxloomError, Mesh, Vec3, clamp, maximum, mix, node, port
 from fxloom_nodes.meshes_3d import SCREEN_SIZE, Array, Mesh3D, Part, summed, unit
 from fxloom_nodes.primitives_3d import box_3d, counted, sphere_3d
 from fxloom_nodes.transforms_3d import Transform
 
 MAX_TRIANGLES = 20_000_000
 _HULL_POINTS = 2048
+_LEVEL_TINTS = ((1, 0.1, 0.08), (1, 0.75, 0.05), (0.08, 0.3, 1), (0.6, 0.1, 1))
 
 
 @node("Mesh", synonyms=("move mesh", "rotate mesh", "scale mesh", "translate"))
@@ -118,13 +119,17 @@ def _wrapped(mesh: Mesh, sources: tuple[Mesh, ...], given: bool, softness: float
 
 @node("Mesh", synonyms=("lod", "lod group", "distance switch"))
 def levels_of_detail(
-    meshes: list[Mesh3D] = port([]), sizes: list[Float] = port([0.3, 0.1], 0, 1, uniform=True)
+    meshes: list[Mesh3D] = port([]),
+    sizes: list[Float] = port([0.3, 0.1], 0, 1, uniform=True),
+    tint: Float = port(0, 0, 1, uniform=True),
 ) -> Mesh3D:
     """Choose among meshes, from the finest to the coarsest, by how large they are on screen.
 
     Each is drawn while the first mesh's diagonal takes at least its entry of `sizes`, in canvas heights. A
     mesh with no entry is drawn however small; past the last entry of the last mesh, nothing is. Shadows and
     reflections follow the main camera's choice. Upstream of `scatter_3d`, each copy chooses for itself.
+
+    `tint` shows which is drawn: it turns the levels' vertex colours red, yellow, blue and violet.
     """
     meshes = meshes or [sphere_3d(segments=segments) for segments in (48, 16, 8)]
     if len(sizes) < len(meshes) - 1:
@@ -136,5 +141,6 @@ def levels_of_detail(
             shown = part.shown & (size >= sizes[level]) if level < len(sizes) else part.shown
             for larger in sizes[:level]:
                 shown &= size < larger
-            parts.append(replace(part, shown=shown))
+            color = part.color * mix(1, _LEVEL_TINTS[level % len(_LEVEL_TINTS)], clamp(tint))
+            parts.append(replace(part, shown=shown, color=color))
     return Mesh3D(tuple(parts))

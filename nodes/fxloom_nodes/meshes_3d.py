@@ -62,6 +62,8 @@ class Part:
     copy: Expr = convert(0, "int")
     origin: Expr = vector(0, 0, 0)
     """Which copy a vertex belongs to, and where that stands."""
+    spread: Expr | None = None
+    """How far a vertex is moved to the right and up as each camera sees it, so that cards face them all."""
 
     def moved(self, transform: Transform) -> "Part":
         return replace(
@@ -71,6 +73,7 @@ class Part:
             tangent=transform.tangent(self.tangent),
             origin=transform.point(self.origin),
             radius=self.radius * transform.growth,
+            spread=None if self.spread is None else self.spread * transform.growth,
         )
 
     def rewritten(self, change: Callable[[Expr], Expr]) -> "Part":

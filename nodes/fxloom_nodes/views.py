@@ -71,6 +71,9 @@ class Seen:
         unmoved = {**view.sight(rest), **own, "world_position": own["rest_position"]}
         twins = {at_vertex_name(name): self._at_vertex(each, unmoved) for name, each in _twinned().items()}
         self._way = rest + near(self._at_vertex(bind(piece.offset, **twins), unmoved))
+        if part.spread is not None:
+            spread = part.spread * transform.growth
+            self._way += view.camera.right * spread.x + view.camera.up * spread.y
         self._vertex = {**view.sight(self._way), **own}
 
     def _placed(self) -> Part:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import foliage
 import hero
 import pixel_sprite
 import shrine
@@ -16,6 +17,8 @@ def main() -> None:
     pictures = {
         "hero.png": mage.picture(),
         "hero_mask.png": mage.mask(),
+        "leaves.png": foliage.paint_leaves(),
+        "needles.png": foliage.paint_needles(),
         "pixel_sprite.png": pixel_sprite.paint(),
         "shrine_floor.png": shrine.paint_floor(),
         "shrine_walls.png": shrine.paint_walls(),

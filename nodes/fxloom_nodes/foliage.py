@@ -1,0 +1,160 @@
+"""Covering a mesh with cards of leaves, and thinning cards out for the distance."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from fxloom import node as fx
+from fxloom.node import Color, Mesh, node, port
+from fxloom_nodes.meshes_3d import Array, Material, Mesh3D, Part, grid_triangles, part_of, summed, unit
+from fxloom_nodes.primitives_3d import counted, sphere_3d
+
+MAX_CARDS = 20_000
+_CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], float)
+_UP = np.array([0.0, 1, 0])
+_NEIGHBORS = 1024
+_DISC = fx.rgba((0.15, 0.4, 0.1), fx.step(fx.length(fx.uv() - 0.5), 0.5))
+
+
+def _far_apart(points: Array, count: int) -> Array:
+    """Which to take, each the farthest from those before it. So any first few are evenly spread too."""
+    chosen, gaps = np.zeros(count, int), np.full(len(points), np.inf)
+    for index in range(1, count):
+        away = points - points[chosen[index - 1]]
+        gaps = np.minimum(gaps, np.einsum("ij,ij->i", away, away))
+        gaps[chosen[index - 1]] = -1
+        chosen[index] = gaps.argmax()
+    return chosen
+
+
+def _spread_out(points: Array, count: int) -> Array:
+    """That takes a time that grows as the square of the count, and among many cards no gap shows."""
+    if count <= 2000:
+        return _far_apart(points, count)
+    return np.random.default_rng(0).permutation(len(points))[:count]
+
+
+def _surroundings(centers: Array, normals: Array, reach: float) -> tuple[Array, Array]:
+    """For each card: how many are near it, and the share of those that hang outside and above it."""
+    others, ways, crowd, over = centers[:_NEIGHBORS], unit(normals + _UP * 1.1), [], []
+    for some in np.array_split(np.arange(len(centers)), len(centers) // 256 + 1):
+        apart = (others - centers[some, None]) / reach
+        ahead = np.maximum(np.einsum("ijk,ik->ij", unit(apart, 0), ways[some]), 0)
+        near = np.exp(-(apart**2).sum(axis=2))
+        crowd.append(near.sum(axis=1) + 1e-9)
+        over.append((ahead**2 * near).sum(axis=1) / crowd[-1])
+    return np.concatenate(crowd), np.concatenate(over)
+
+
+def _corners(meshes: tuple[Mesh, ...], name: str) -> Array:
+    """An attribute at the corners of every triangle. Only a colour can be missing, and is then white."""
+    return np.vstack(
+        [
+            mesh.attributes[name][mesh.triangles]
+            if name in mesh.attributes
+            else np.ones((len(mesh.triangles), 3, 4))
+            for mesh in meshes
+        ],
+        dtype=float,
+    )
+
+
+@lru_cache(16)
+def _cards(sources: tuple[Mesh, ...], count: int, cover: float, droop: float, seed: int) -> Part | None:
+    corners, facings = _corners(sources, "position"), _corners(sources, "normal")
+    areas = np.linalg.norm(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)), axis=1) / 2
+    if not areas.sum() > 0:
+        return None
+    rng = np.random.default_rng(seed % 2**32)
+    faces = rng.choice(len(areas), count * 4, p=areas / areas.sum())
+    weights = rng.dirichlet((1, 1, 1), count * 4)[..., None]
+    spots, normals = ((each[faces] * weights).sum(axis=1) for each in (corners, facings))
+    chosen = _spread_out(spots, count)
+    spots, normals = spots[chosen], unit(normals[chosen])
+
+    side = math.sqrt(areas.sum() * cover / count)
+    crowd, over = _surroundings(spots, normals, math.sqrt(areas.sum()) * 0.12)
+    light = np.exp(-3 * over) * rng.uniform(0.9, 1, count)
+    # Lonely cards are smaller, or they would blunt a fir's tip.
+    sizes = (side * rng.uniform(0.8, 1.2, count) * np.clip(crowd / crowd.mean(), 0.4, 1) ** 0.45)[
+        :, None, None
+    ]
+    painted = (_corners(sources, "color")[faces] * weights).sum(axis=1)[chosen]
+    # As complex numbers, so that a product turns them. Half of the cards are mirrored.
+    across, down = (_CORNERS - 0.5).T
+    flat = across * rng.choice((-1, 1), (count, 1)) - 1j * down * (1 - droop)
+    flat *= np.exp(1j * rng.normal(0, 0.3 * (1 - droop), (count, 1)))
+    downhill = unit(normals * normals[:, 1:2] - _UP, -_UP)
+    points = spots[:, None] + (downhill[:, None] * down[:, None] * droop - normals[:, None] * 0.15) * sizes
+    part = part_of(
+        grid_triangles(1, 1) + 4 * np.arange(count)[:, None, None],
+        points.reshape(-1, 3),
+        np.repeat(normals, 4, axis=0),
+        np.tile(_CORNERS, (count, 1)),
+        color=np.repeat(np.column_stack([painted[:, :3] * light[:, None], np.ones(count)]), 4, axis=0),
+        spread=(np.dstack([flat.real, flat.imag]) * sizes).reshape(-1, 2),
+    )
+    return replace(part, name="leaves", spread=fx.variable("spread", "vec2"), radius=part.radius + side / 2)
+
+
+@node("Mesh", synonyms=("leaves", "canopy", "billboards", "fluffy tree", "bush"))
+def leaf_cards(
+    mesh: Mesh3D | None,
+    picture: Color = port(_DISC),
+    count: int = port(300, 10, 2000),
+    cover: float = port(3, 0.5, 8),
+    droop: float = port(0.2, 0, 1),
+    seed: int = port(0, 0, 100),
+) -> Mesh3D:
+    """Spread `count` cut-out cards of a `picture` evenly over a mesh, as it was built or loaded.
+
+    The cards face every camera, the sun's too, so none is seen edge on. Together they have `cover` times the
+    mesh's area, so fewer cards are larger. `droop` lays them down the slope, as on a fir. They have the
+    mesh's normals and vertex colours, which are darkened where other cards hang over them.
+    """
+    sources = tuple(part.mesh for part in (mesh or sphere_3d()).parts)
+    shape = counted(count, "count", most=MAX_CARDS), min(max(cover, 0), 100), min(max(droop, 0), 1)
+    if not (sources and (part := _cards(sources, *shape, seed))):
+        return Mesh3D(())
+    material = Material("leaves", picture, roughness=fx.lift(1), mode="cutout", two_sided=True)
+    return Mesh3D((replace(part, material=material),))
+
+
+def _pieces(mesh: Mesh) -> Array:
+    """For each vertex, the number of the set of joined triangles that it is in."""
+    labels, corners = np.arange(len(mesh.attributes["position"])), mesh.triangles
+    while (labels[corners] != (least := labels[corners].min(axis=1, keepdims=True))).any():
+        np.minimum.at(labels, labels[corners], least)
+        while (labels != labels[labels]).any():
+            labels = labels[labels]
+    return np.unique(labels, return_inverse=True)[1]
+
+
+@lru_cache(16)
+def _thinned(mesh: Mesh, share: float) -> Mesh:
+    if not len(mesh.triangles):
+        return mesh
+    pieces, points = _pieces(mesh), mesh.attributes["position"]
+    sizes = np.bincount(pieces)
+    centers = summed(pieces, points, len(sizes)) / sizes[:, None]
+    count = max(round(len(sizes) * share), 1)
+    kept = np.isin(pieces, _spread_out(centers, count))
+    # A little less than would keep their area, since those at the rim make the whole look larger.
+    growth = (len(sizes) / count) ** 0.42
+    new = {**mesh.attributes, "position": centers[pieces] + (points - centers[pieces]) * growth}
+    if "spread" in new:
+        new["spread"] = new["spread"] * growth
+    triangles = (np.cumsum(kept) - 1)[mesh.triangles[kept[mesh.triangles[:, 0]]]]
+    return Mesh(triangles, **{name: values[kept] for name, values in new.items()})
+
+
+@node("Mesh", synonyms=("decimate foliage", "simplify leaves", "reduce cards", "prune"))
+def thin_cards(mesh: Mesh3D | None, share: float = port(0.35, 0.02, 1)) -> Mesh3D:
+    """Keep a `share` of a mesh's loose pieces, evenly spread, and enlarge them to fill the gaps.
+
+    It makes coarser foliage for `levels_of_detail`, from `leaf_cards` or from a model's leaves.
+    """
+    share = min(max(share, 0), 1)
+    return (mesh or leaf_cards(None)).with_each(lambda part: replace(part, mesh=_thinned(part.mesh, share)))
