@@ -60,8 +60,10 @@ def _quartered(mesh: Mesh, discrete: frozenset[str], roundness: float) -> Mesh:
     edges, middles = np.unique(keys, return_inverse=True)
     first, second = np.divmod(edges, len(points))
     (a, b, c), (ab, bc, ca) = corners.T, middles.reshape(-1, 3).T + len(points)
+    # Chosen by place and not by number, so that both sides of a seam follow the same joints.
+    leader = np.where(np.sign(points[first] - points[second]) @ (4, 2, 1) < 0, first, second)
     new = {
-        name: values[first] if name in discrete else (values[first] + values[second]) / 2
+        name: values[leader] if name in discrete else (values[first] + values[second]) / 2
         for name, values in mesh.attributes.items()
     }
     if roundness:

@@ -117,7 +117,8 @@ class Seen:
         way, own = interpolate(self._way), {name: interpolate(v) for name, v in self._vertex.items()}
         normal = normalize(own["mesh_normal"])
         if self._piece.sides == "both":
-            normal *= select(dot(fx.cross(fx.ddy(way), fx.ddx(way)), normal) < 0, -1, 1)
+            # Not quite 0, or rounding would decide for a normal that lies along the surface.
+            normal *= select(dot(normalize(fx.cross(fx.ddy(way), fx.ddx(way))), normal) < -0.01, -1, 1)
         twins = {
             at_vertex_name(name): self._at_vertex(each, self._vertex, self._normal)
             for name, each in _twinned().items()

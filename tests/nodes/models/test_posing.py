@@ -161,6 +161,23 @@ def test_a_pose_acts_underneath_the_height_and_any_move(path):
     assert_allclose(at(made, 1)[0][1], (3, 3, 5), atol=1e-3)
 
 
+def test_subdividing_a_skin_opens_no_seam(tmp_path):
+    file = Gltf()
+    joints = file.array([(joint, 0, 0, 0) for joint in (0, 1, 0, 1, 0, 0)], "uint8")
+    corners = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 0, 0), (0, 0, 0), (0, -1, 0)]
+    mesh = file.mesh(corners, JOINTS_0=joints, WEIGHTS_0=[(1, 0, 0, 0)] * 6)
+    file.add("nodes", mesh=mesh, skin=file.add("skins", joints=[0, 1]))
+    file.add("nodes")
+    nodes = {
+        "it": node("model", file=str(file.save(tmp_path / "a.glb"))),
+        "finer": node("subdivide", mesh=wire("it")),
+    }
+    made = shot(graph({"size": [MOST, 2]}, **nodes, seen=node("vertices", mesh=wire("finer"))))
+    arrays = made.compiled.trace.outputs["finer"]["out"].parts[0].mesh.attributes
+    places, followed = arrays["position"], np.hstack([arrays["position"], arrays["joints_0"]])
+    assert len(np.unique(followed, axis=0)) == len(np.unique(places, axis=0))
+
+
 def test_a_height_stands_the_model_on_the_ground_and_its_ball_follows(tmp_path):
     file = Gltf()
     file.add("nodes", mesh=file.mesh([(0, -40, 0), (60, -40, 0), (0, 40, 0)]))
