@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import foliage
+import harbor
 import hero
 import pixel_sprite
 import shrine
@@ -28,8 +29,8 @@ def main() -> None:
         path = ASSETS / name
         picture.save(path, optimize=True)
         print(f"{path}: {path.stat().st_size / 1000:.0f} kB")
-    path = ASSETS / "wanderer.glb"
-    print(f"{path}: {path.write_bytes(wanderer.build()) / 1000:.0f} kB")
+    for name, model in {"harbor.glb": harbor.build(), "wanderer.glb": wanderer.build()}.items():
+        print(f"{ASSETS / name}: {(ASSETS / name).write_bytes(model) / 1000:.0f} kB")
 
 
 if __name__ == "__main__":
