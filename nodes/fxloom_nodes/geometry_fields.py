@@ -66,9 +66,8 @@ def vertex_color() -> Color:
 @node("Geometry", synonyms=("varying", "vertex stage", "gouraud", "interpolator"))
 def per_vertex(value: Field = port(POSITION)) -> Field:
     """Work a field out at each vertex and blend it across the triangles, which is quicker than by pixel."""
-    own = {**POINT, "uv": fx.uv(), "instance": fx.instance()}
-    twins = {name: given(at_vertex_name(name), each.type) for name, each in own.items()}
-    return fx.interpolate(fx.bind(value, **twins, on_mesh=False, minified=False, target=(1e9, 1e9)))
+    twins = {name: given(at_vertex_name(name), each.type) for name, each in POINT.items()}
+    return fx.interpolate(fx.bind(value, **twins, **surface.IN_VERTEX_STAGE))
 
 
 @node("Geometry", synonyms=("sample at", "ground height", "evaluate at", "probe"))

@@ -5,7 +5,7 @@ Positions are taken from the eye before they are projected, and the object's own
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -16,17 +16,28 @@ from fxloom_nodes.cameras import Camera
 from fxloom_nodes.mapping_3d import laid
 from fxloom_nodes.meshes_3d import Part
 from fxloom_nodes.objects_3d import Piece
-from fxloom_nodes.surface import MESH_NORMAL, POINT, TANGENT, VERTEX_COLOR, at_vertex_name
+from fxloom_nodes.surface import (
+    IN_VERTEX_STAGE,
+    MESH_NORMAL,
+    NORMAL,
+    POINT,
+    TANGENT,
+    VERTEX_COLOR,
+    at_vertex_name,
+)
 from fxloom_nodes.transforms_3d import near
 
 Variables = Mapping[str, Value]
+_MESH_OWN = {
+    "world_normal": MESH_NORMAL,
+    at_vertex_name("world_normal"): surface.given(at_vertex_name("mesh_normal"), "vec3"),
+}
+"""In an object's `normal` input, the normal so far is the mesh's."""
 
 
 @dataclass(frozen=True)
 class View:
     camera: Camera
-    main: Camera
-    """The camera that grids and levels of detail follow."""
     light: Variables
     floor: Expr | None = None
     """A plane under which nothing is drawn."""
@@ -51,15 +62,16 @@ class View:
         }
 
 
-class Seen:
-    def __init__(self, piece: Piece, view: View, scene: Variables | None = None) -> None:
-        """`scene` is what the piece's colour may read of the scene."""
-        self._piece, self._view, self._scene = piece, view, scene or {}
-        part, transform = self._placed(), piece.transform
-        self._part = part
-        rest = transform.vector(part.position) + (transform.position - view.camera.eye)
-        own = {
-            "rest_position": transform.point(part.position),
+class Placed:
+    """A piece's vertices in the world, which are the same in every view."""
+
+    def __init__(self, piece: Piece, main: Camera) -> None:
+        """`main` is the camera that grids and levels of detail follow."""
+        self.piece, transform, own = piece, piece.transform, piece.part.material
+        self.part = part = _settled(piece, main)
+        self.from_origin = transform.vector(part.position)
+        self.point = {
+            "rest_position": self.from_origin + transform.position,
             "local_position": part.position,
             "copy_origin": transform.point(part.origin),
             "mesh_normal": transform.normal(part.normal),
@@ -68,69 +80,75 @@ class Seen:
             "uv": part.uv,
             "instance": part.copy,
         }
+        self.normal = normalize(bind(piece.normal, **_MESH_OWN))
+        self._material: Variables = {
+            "base_color": fx.rgba(own.color * VERTEX_COLOR, own.color.a * VERTEX_COLOR.a),
+            "metallic": own.metallic,
+            "roughness": own.roughness,
+            "emission": own.emission,
+            "material_normal": surface.from_tangent_space(own.normal, MESH_NORMAL, TANGENT),
+            "unlit": own.unlit,
+        }
+
+    def dressed(self, field: Expr, normal: Expr) -> Expr:
+        """A field with the material bound, and `normal` as the one that shading uses."""
+        return bind(bind(field, world_normal=normal), **self._material)
+
+    def at_vertex(self, field: Expr, point: Variables, normal: Expr) -> Expr:
+        dressed = self.dressed(field, normal)
+        return bind(bind(dressed, **self.twins(dressed, point, normal)), **point, **IN_VERTEX_STAGE)
+
+    def twins(self, field: Expr, point: Variables, normal: Expr) -> Variables:
+        """What the `per_vertex` parts of a field read."""
+        return {
+            twin: self.at_vertex(each, point, normal if each is NORMAL else MESH_NORMAL)
+            for name, each in POINT.items()
+            if fx.depends_on(field, twin := at_vertex_name(name))
+        }
+
+
+def _settled(piece: Piece, main: Camera) -> Part:
+    """The part, with nothing left in its formulas but what its draw supplies."""
+    part, transform = piece.part, piece.transform
+    given = {"viewer": transform.undone(main.eye), **({"instance": 0} if part.count is None else {})}
+
+    def settled(formula: Expr) -> Expr:
+        return bind(surface.at(formula, transform.position), **given, **IN_VERTEX_STAGE)
+
+    place = settled(part.uv)
+    part = part.rewritten(lambda formula: bind(settled(formula), uv=place))
+    away = fx.maximum(fx.length(transform.point(part.origin) - main.eye), 1e-6)
+    return replace(part, shown=bind(part.shown, screen_size=transform.growth / (2 * main.spread(away).y)))
+
+
+class Seen:
+    def __init__(self, placed: Placed, view: View, scene: Variables | None = None) -> None:
+        """`scene` is what the piece's pixels may read of the scene."""
+        self._placed, self._view, self._scene = placed, view, scene or {}
+        piece, own = placed.piece, placed.point
+        rest = placed.from_origin + (piece.transform.position - view.camera.eye)
         unmoved = {**view.sight(rest), **own, "world_position": own["rest_position"]}
-        twins = {at_vertex_name(name): self._at_vertex(each, unmoved) for name, each in _twinned().items()}
-        self._way = rest + near(self._at_vertex(bind(piece.offset, **twins), unmoved))
-        if part.spread is not None:
-            spread = part.spread * transform.growth
+        self._way = rest + near(placed.at_vertex(piece.offset, unmoved, MESH_NORMAL))
+        if placed.part.spread is not None:
+            spread = placed.part.spread * piece.transform.growth
             self._way += view.camera.right * spread.x + view.camera.up * spread.y
         self._vertex = {**view.sight(self._way), **own}
 
-    def _placed(self) -> Part:
-        part, transform, main = self._piece.part, self._piece.transform, self._view.main
-
-        def settled(formula: Expr) -> Expr:
-            placed = surface.at(formula, transform.position, viewer=transform.undone(main.eye))
-            return bind(
-                placed, on_mesh=False, minified=False, **({"instance": 0} if part.count is None else {})
-            )
-
-        place = settled(part.uv)
-        part = part.rewritten(lambda formula: bind(settled(formula), uv=place))
-        away = fx.maximum(fx.length(transform.point(part.origin) - main.eye), 1e-6)
-        size = transform.growth / (2 * main.spread(away).y)
-        return part.rewritten(lambda formula: bind(formula, screen_size=size))
-
-    def _dressed(self, field: Expr, normal: Expr) -> Expr:
-        """A field with the material bound, and `normal` as the one that shading uses."""
-        own = self._piece.part.material
-        return bind(
-            bind(field, world_normal=normal),
-            base_color=fx.rgba(own.color * VERTEX_COLOR, own.color.a * VERTEX_COLOR.a),
-            metallic=own.metallic,
-            roughness=own.roughness,
-            emission=own.emission,
-            material_normal=surface.from_tangent_space(own.normal, MESH_NORMAL, TANGENT),
-            unlit=own.unlit,
-        )
-
-    def _at_vertex(self, field: Expr, point: Variables, normal: Expr = MESH_NORMAL) -> Expr:
-        flags: Variables = {"on_mesh": False, "minified": False, "target": (1e9, 1e9)}
-        return bind(self._dressed(field, normal), **point, **flags)
-
-    @cached_property
-    def _normal(self) -> Expr:
-        return normalize(bind(self._piece.normal, world_normal=MESH_NORMAL))
-
-    @cached_property
-    def _pixel(self) -> dict[str, Expr]:
-        way, own = interpolate(self._way), {name: interpolate(v) for name, v in self._vertex.items()}
-        normal = normalize(own["mesh_normal"])
-        if self._piece.sides == "both":
+        way, pixel = interpolate(self._way), {name: interpolate(value) for name, value in own.items()}
+        normal = normalize(pixel["mesh_normal"])
+        if piece.sides == "both":
             # Not quite 0, or rounding would decide for a normal that lies along the surface.
             normal *= select(dot(normalize(fx.cross(fx.ddy(way), fx.ddx(way))), normal) < -0.01, -1, 1)
-        twins = {
-            at_vertex_name(name): self._at_vertex(each, self._vertex, self._normal)
-            for name, each in _twinned().items()
-        }
-        return {**own, **self._view.sight(way), **twins, "mesh_normal": normal}
+        self._uv = pixel.pop("uv")
+        self._pixel = {**pixel, **view.sight(way), "mesh_normal": normal}
 
-    def field(self, field: Expr) -> Expr:
-        """A field of the surface, at each pixel."""
-        piece, pixel = self._piece, dict(self._pixel)
-        place, cutoff = pixel.pop("uv"), piece.cutoff if piece.mode == "cutout" else 0
-        dressed = bind(self._dressed(field, self._normal), minified=True, cutoff=cutoff)
-        return bind(laid(bind(dressed, **pixel), place), **self._scene)
+    def _at_pixel(self, field: Expr) -> Expr:
+        placed, piece = self._placed, self._placed.piece
+        dressed = placed.dressed(field, placed.normal)
+        filtered = bind(dressed, minified=True, cutoff=piece.cutoff if piece.mode == "cutout" else 0)
+        located = laid(bind(filtered, **self._pixel), self._uv)
+        whole = bind(located, **placed.twins(dressed, self._vertex, placed.normal))
+        return bind(whole, **self._scene, **self._view.light)
 
     def draw(
         self,
@@ -140,7 +158,7 @@ class Seen:
         cull: Literal["none", "back", "front"] | None = None,
     ) -> Draw:
         """`color` and `keep` are fields of the surface. Unless it is blended, its cut-out is added."""
-        piece, part, view = self._piece, self._part, self._view
+        piece, part, view = self._placed.piece, self._placed.part, self._view
         if piece.mode != "opaque" and blend == "replace":
             keep = (piece.alpha >= piece.cutoff) & keep
         vertex, count = view.matrix @ vector(self._way, 1), part.count
@@ -149,16 +167,12 @@ class Seen:
         else:
             vertex = select(part.shown, vertex, (2, 2, 2, 1))
         return Draw(
-            bind(self.field(color), **view.light),
+            self._at_pixel(color),
             mesh=part.mesh,
             vertex=bind(vertex, **view.light),
             count=1 if count is None else count,
-            keep=bind(self.field(fx.lift(keep)), **view.light),
+            keep=self._at_pixel(fx.lift(keep)),
             blend=blend,
             depth="write" if blend == "replace" else "test",
             cull=cull or ("back" if piece.sides == "front" else "none"),
         )
-
-
-def _twinned() -> dict[str, Expr]:
-    return {**POINT, "uv": fx.uv(), "instance": fx.instance()}

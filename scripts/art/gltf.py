@@ -48,7 +48,9 @@ def binary(buffer: Buffer, material: str, **contents: object) -> bytes:
         "asset": {"version": "2.0", "generator": "fxloom scripts/art"},
         "scene": 0,
         **contents,
-        "materials": [{"name": material, "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 1}}],
+        "materials": [
+            {"name": material, "pbrMetallicRoughness": {"metallicFactor": 0, "roughnessFactor": 1}}
+        ],
         "accessors": buffer.accessors,
         "bufferViews": buffer.views,
         "buffers": [{"byteLength": len(buffer.data)}],

@@ -1,5 +1,7 @@
 """A lighthouse, a cottage, a jetty and a boat. Each stands on the origin and faces +z."""
 
+import itertools
+
 import numpy as np
 
 from harbor.solids import Solid, block, hull, joined, turned
@@ -24,7 +26,7 @@ def lighthouse() -> Solid:
     heights = np.linspace(0.35, 3.9, 6)
     stripes = [
         turned([(radius(low), low), (radius(high), high)], RED if index % 2 else WHITE, 20)
-        for index, (low, high) in enumerate(zip(heights, heights[1:], strict=False))
+        for index, (low, high) in enumerate(itertools.pairwise(heights))
     ]
     posts = [block((0.045, 0.42, 0.045), SLATE).at((0, 4.2, 0.95)).at(0, turn) for turn in range(0, 360, 30)]
     bars = [block((0.06, 0.7, 0.06), SLATE).at((0, 4.5, 0.5)).at(0, turn) for turn in range(30, 360, 60)]
@@ -44,7 +46,11 @@ def lighthouse() -> Solid:
 
 
 def cottage() -> Solid:
-    gable = [(x, y, z) for x in (-1.55, 1.55) for y, z in ((-1, -1.1), (-1, 1.1), (1.6, -1.1), (1.6, 1.1), (2.65, 0))]
+    gable = [
+        (x, y, z)
+        for x in (-1.55, 1.55)
+        for y, z in ((-1, -1.1), (-1, 1.1), (1.6, -1.1), (1.6, 1.1), (2.65, 0))
+    ]
     tiles = [
         block((3.7 - 0.04 * (row % 2), 0.08, 0.5), (RED, "#d2463c", "#e8634a")[row % 3])
         .at((0, 2.7 - 0.32 * (row + 0.45), 0.335 * (row + 0.5)), tip=38)
@@ -76,7 +82,9 @@ def jetty(rng: np.random.Generator) -> Solid:
         for index in range(13)
     ]
     piles = [
-        turned([(0.1, -2.5), (0.09, 0.1), (0.09, 0.92), (0, 0.94)], DARK_WOOD, 7).at((x, 0, z), lean=rng.uniform(-3, 3))
+        turned([(0.1, -2.5), (0.09, 0.1), (0.09, 0.92), (0, 0.94)], DARK_WOOD, 7).at(
+            (x, 0, z), lean=rng.uniform(-3, 3)
+        )
         for x in (-0.64, 0.64)
         for z in (0.3, 2, 3.65)
     ]

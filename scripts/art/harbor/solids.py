@@ -1,5 +1,6 @@
 """Small solids with vertex colours: turned, boxed and quarried."""
 
+import itertools
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -56,7 +57,7 @@ def turned(profile: list[tuple[float, float]], color: str, sides: int = 16, glow
             np.tile(paint(color, glow), (2 * sides, 1)),
             triangles,
         )
-        for (r0, y0), (r1, y1) in zip(profile, profile[1:], strict=False)
+        for (r0, y0), (r1, y1) in itertools.pairwise(profile)
     ]
     return joined(*bands)
 
@@ -70,15 +71,21 @@ def hull(points: ArrayLike, color: str, glow: float = 0, roundness: float = 0) -
     flat = corners.reshape(-1, 3)
     outward = unit((flat - flat.mean(0)) / np.ptp(flat, axis=0) ** 2)
     normals = unit(np.repeat(facing, 3, 0) + outward * roundness)
-    return Solid(flat, normals, np.tile(paint(color, glow), (len(flat), 1)), np.arange(len(flat)).reshape(-1, 3))
+    return Solid(
+        flat, normals, np.tile(paint(color, glow), (len(flat), 1)), np.arange(len(flat)).reshape(-1, 3)
+    )
 
 
 def block(size: tuple[float, float, float], color: str, glow: float = 0) -> Solid:
     """It stands on the origin."""
-    return hull(np.array([(x, y, z) for x in (-0.5, 0.5) for y in (0, 1) for z in (-0.5, 0.5)]) * size, color, glow)
+    return hull(
+        np.array([(x, y, z) for x in (-0.5, 0.5) for y in (0, 1) for z in (-0.5, 0.5)]) * size, color, glow
+    )
 
 
-def boulder(rng: np.random.Generator, spot: tuple[float, float], radius: float, low: float, high: float) -> Solid:
+def boulder(
+    rng: np.random.Generator, spot: tuple[float, float], radius: float, low: float, high: float
+) -> Solid:
     """A bevelled column of rock, mossy on top and dark where the sea wets it."""
     rings = []
     for width, share in ((1.2, 0), (1.05, 0.5), (0.92, 1 - 0.22 * min(radius / (high - low), 1)), (0.62, 1)):
