@@ -25,6 +25,8 @@ SHOTS = {
     "paint_trail-painting": ("paint_trail", {"time": 1}),
     "ripples-raining": ("ripples", {"time": 1.5}),
     "reaction_diffusion-growing": ("reaction_diffusion", {"time": 0.4}),
+    "snow_depth-rolling": ("snow_depth", {"time": 1}),
+    "snow_trail-walking": ("snow_trail", {"time": 1}),
     "clouds-near": ("clouds", {"output": "near"}),
     "recolor_demo-mixer": ("recolor_demo", {"method": "mixer"}),
     "recolor_demo-hsv": ("recolor_demo", {"method": "hsv"}),
