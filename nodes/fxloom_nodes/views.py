@@ -110,7 +110,9 @@ class Placed:
 def _settled(piece: Piece, main: Camera) -> Part:
     """The part, with nothing left in its formulas but what its draw supplies."""
     part, transform = piece.part, piece.transform
-    given = {"viewer": transform.undone(main.eye), **({"instance": 0} if part.count is None else {})}
+    given: dict[str, Value] = {"viewer": transform.undone(main.eye)}
+    if part.count is None:
+        given["instance"] = 0
 
     def settled(formula: Expr) -> Expr:
         return bind(surface.at(formula, transform.position), **given, **IN_VERTEX_STAGE)
