@@ -19,8 +19,8 @@ from fxloom.node import (
     select,
     vector,
 )
-from fxloom_nodes.plane import aspect
-from fxloom_nodes.transforms_3d import UP, bearing, near
+from fxloom_nodes.plane import aspect, direction
+from fxloom_nodes.transforms_3d import UP, bearing, near, turned
 
 
 @dataclass(frozen=True)
@@ -147,6 +147,41 @@ def orthographic_camera(
     Looking straight down or up, +x is to the right.
     """
     return looking(position, target, size / 2, near, far, False)
+
+
+@node("Scene", synonyms=("orbit", "dolly", "pan camera", "camera offset", "camera shake"))
+def adjust_camera(
+    camera: Camera | None,
+    azimuth: Float = port(0, -180, 180, uniform=True),
+    elevation: Float = port(0, -90, 90, uniform=True),
+    zoom: Float = port(1, 0.1, 10, uniform=True),
+    shift: Vec3 = port((0, 0, 0), -10, 10, uniform=True),
+) -> Camera:
+    """Swing any camera round its target, bring it `zoom` times closer, and move both by `shift`.
+
+    `azimuth` turns it about y, and `elevation` raises it, in degrees. An orthographic camera keeps its
+    distance, and sees less as it zooms.
+    """
+    view, zoom, shift = camera or DEFAULT_CAMERA, fx.clamp(zoom, 1e-4, 1e4), near(shift)
+    rise = direction(elevation)
+
+    def swung(v: Expr) -> Expr:
+        along = view.right * dot(v, view.right) * (1 - rise.x)
+        return turned(v * rise.x - cross(view.right, v) * rise.y + along, 1, azimuth)
+
+    way, closer = view.eye - view.target, zoom if view.perspective else fx.lift(1)
+    right, up, forward = map(swung, view.axes)
+    return replace(
+        view,
+        eye=view.eye + (swung(way) / closer - way + shift),  # So written, no change leaves it exact.
+        target=view.target + shift,
+        right=right,
+        up=up,
+        forward=forward,
+        half_height=view.half_height if view.perspective else view.half_height / zoom,
+        near=view.near / fx.maximum(closer, 1),
+        far=view.far / fx.minimum(closer, 1),
+    )
 
 
 @node("Time", synonyms=("smooth damp", "lag", "ease towards", "chase", "low pass"))
