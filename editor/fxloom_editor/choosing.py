@@ -4,11 +4,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
+from fxloom._editing.dropping import MODEL_SUFFIXES
 from fxloom._files.decode import READABLE_SUFFIXES
 from fxloom_editor import theme
 
 GRAPHS = "fxloom graphs (*.json)"
 PICTURES = f"Pictures ({' '.join(f'*{suffix}' for suffix in READABLE_SUFFIXES)})"
+MODELS = f"Models ({' '.join(f'*{suffix}' for suffix in MODEL_SUFFIXES)})"
 ANY = "All files (*)"
 _ICONS = {
     "backButton": "arrow-left",

@@ -14,7 +14,8 @@ from fxloom._editing.dropping import readers_of
 from fxloom._editing.grouping import reference_to
 from fxloom._editing.placing import Box, Frame, Point, frames_of, position, with_frames
 from fxloom._editing.project import OpenLibrary, is_bundled, key_of, reachable, with_copies
-from fxloom._editing.slots import Slot, Source, face, port_at, value_at, with_value
+from fxloom._editing.slots import Slot, Source, downstream, face, port_at, value_at, with_value
+from fxloom._editing.staging import staged
 from fxloom._problems import FxloomError
 from fxloom_editor.canvas import looks
 from fxloom_editor.catalog import Entry
@@ -75,13 +76,21 @@ def _library_with(graph: OpenGraph, groups: Sequence[Document]) -> Library:
 
 def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
     with graph.refusals():
-        document, ids = graph.document, []
+        document, ids, render = graph.document, [], None
         for index, (name, type, port, path) in enumerate(readers_of(paths)):
             node = Node(type, {port: reference_to(path, document)})
             point = at[0] + index * _STAGGER, at[1] + index * _STAGGER
             document, id = nodes.added(document, name or type, node, point)
+            if type == "model":
+                others = document.nodes.keys() - {id}
+                document, id, render = staged(document, id, graph.library)
+                frames = len(frames_of(document))
+                document = looks.cleared(document, document.nodes.keys() - others, frames, graph.library)
             ids.append(id)
         graph.edit("Add files", document, select=Selection(tuple(sorted(ids))))
+        if render and render in graph.document.nodes:
+            on_show = document.default_output in downstream(document, render) and not graph.trail
+            graph.preview(None if on_show else Source(render))
 
 
 def add_frame(graph: OpenGraph, box: Box, note: bool = False) -> None:

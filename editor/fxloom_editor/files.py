@@ -60,9 +60,10 @@ class Files:
         answer = parts.ask(self._window, text, detail, ("Save", "Discard", "Cancel"))
         return answer == "Discard" or (answer == "Save" and self.save())
 
-    def new(self) -> None:
-        if self.may_leave():
+    def new(self) -> bool:
+        if leaving := self.may_leave():
             self.graph.load(Project.new(Document({})))
+        return leaving
 
     def open(self, path: Path | None = None) -> None:
         path = path or choosing.file_to_open(self._window, "Open a graph", self._folder(), choosing.GRAPHS)

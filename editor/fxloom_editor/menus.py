@@ -30,6 +30,9 @@ GESTURES = {
     "Set a keyframe": "The diamond beside an input; after that, any change sets one",
     "Ease or delete a key": "Right-click it in the timeline",
     "Edit a polygon": "In the viewport, drag a corner or the middle of a side; right-click removes a corner",
+    "Orbit a 3D scene": "In the viewport, drag; if the graph reads the pointer, middle drag or Alt+drag",
+    "Pan or zoom a 3D scene": "Shift+drag or right drag, and the wheel; with Ctrl, they move the picture",
+    "Move, turn or scale in 3D": "Select an object or a transform, and drag its handles; Ctrl snaps",
 }
 
 
@@ -51,6 +54,7 @@ def _always() -> bool:
 def _table(window: "Window") -> dict[str, list[Command | None]]:
     graph, opener, panel, viewport = window.graph, window.files, window.canvas, window.viewport
     canvas, picture, timeline = panel.view, viewport.picture, window.timeline
+    orbiting = picture.orbiting
 
     def some() -> bool:
         return any(graph.selection)
@@ -113,7 +117,11 @@ def _table(window: "Window") -> dict[str, list[Command | None]]:
             Command("Frame all", canvas.frame_all, "Home A", canvas),
             Command("Frame selection", canvas.frame_selection, "F", canvas),
             None,
-            Command("Fit picture", picture.fit, "F", picture),
+            Command("Fit picture", picture.reset_view, "F", picture),
+            Command("Reset the 3D view", orbiting.reset, "Ctrl+0", enabled=lambda: orbiting.sight),
+            Command(
+                "Keep the view in the camera", orbiting.keep, "Ctrl+Alt+0", enabled=lambda: orbiting.can_keep
+            ),
             Command("Actual size", partial(picture.zoom_to, 1), "1"),
             Command("Next channel", viewport.next_channel, "C"),
             Command("Tiled", viewport.tiles.click, "T"),
@@ -161,6 +169,7 @@ class Menus:
         for signal in (
             graph.selected,
             graph.entered,
+            window.live.drawn,
             graph.history.indexChanged,
             window.pages.currentChanged,
         ):

@@ -24,8 +24,7 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QWidget
 from fxloom import _document, _gallery
 from fxloom._problems import Problem
 from fxloom_editor import files, folders, parts, theme
-from fxloom_editor.preview import jobs
-from fxloom_editor.preview.background import Background
+from fxloom_editor.preview.covers import Covers
 from fxloom_editor.recovery import Leftover, leftovers
 
 _CARD, _COVER_HEIGHT, _GAP = QSize(196, 196), 124, 12
@@ -34,7 +33,10 @@ _CARD, _COVER_HEIGHT, _GAP = QSize(196, 196), 124, 12
 class Card(QAbstractButton):
     def __init__(self, path: Path) -> None:
         super().__init__(text=path.stem)
-        self.path, self._description = path, _document.read(path).description
+        document = _document.read(path)
+        self.path, self._description = path, document.description
+        self.effort = len(document.nodes) * bool(document.ids_of("render"))
+        """Scenes are slow to compile, and the more so the more nodes they have."""
         self._cache = (
             folders.covers() / f"{path.stem}-{version('fxloom')}-{zlib.crc32(path.read_bytes()):x}.png"
         )
@@ -97,9 +99,9 @@ class Card(QAbstractButton):
 
 
 class StartPage(QWidget):
-    def __init__(self, opener: files.Files, background: Background) -> None:
+    def __init__(self, opener: files.Files) -> None:
         super().__init__()
-        self._files, self._background = opener, background
+        self._files, self.covers = opener, Covers(self)
         self.cards: dict[str, Card] = {}
         self._grid = QGridLayout()
         self._grid.setSpacing(_GAP)
@@ -123,12 +125,11 @@ class StartPage(QWidget):
         self._draw_covers()
 
     def _draw_covers(self) -> None:
-        for card in self.cards.values():
-            if card.cover.isNull():
-                self._background.errand(card.path, partial(jobs.cover, card.path), card.take_cover)
+        blank = sorted((card for card in self.cards.values() if card.cover.isNull()), key=lambda c: c.effort)
+        self.covers.draw([(card.path, card.take_cover) for card in blank])
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._background.drop_errands()
+        self.covers.draw([])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._flow()

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from fxloom._document import PARAMETER
+from fxloom._editing.dropping import MODEL_SUFFIXES
 from fxloom_editor import commands, files, folders, parts, theme
 from fxloom_editor.canvas import looks
 from fxloom_editor.canvas.panel import CanvasPanel
@@ -62,7 +63,7 @@ class Window(QMainWindow):
         self.desk.add("Inspector", self.inspector)
         self.desk.add("Parameters", self.parameters)
         self.desk.add("Problems", self.problems)
-        self.start_page, self.pages = StartPage(self.files, self.background), QStackedWidget()
+        self.start_page, self.pages = StartPage(self.files), QStackedWidget()
         self.pages.addWidget(self.start_page)
         self.pages.addWidget(self.desk)
         self.setCentralWidget(self.pages)
@@ -180,12 +181,16 @@ class Window(QMainWindow):
         view.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(
-            any(url.toLocalFile().lower().endswith(".json") for url in event.mimeData().urls()[:1])
-        )
+        names = [url.toLocalFile().lower() for url in event.mimeData().urls()[:1]]
+        event.setAccepted(any(name.endswith((".json", *MODEL_SUFFIXES)) for name in names))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.files.open(Path(event.mimeData().urls()[0].toLocalFile()))
+        """A model joins the graph on show. On the start page, it begins a new one."""
+        path = Path(event.mimeData().urls()[0].toLocalFile())
+        if path.suffix.lower() not in MODEL_SUFFIXES:
+            self.files.open(path)
+        elif self.editing or self.files.new():
+            self.canvas.view.add_files([path], self.canvas.view.spot())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.files.may_leave())
@@ -202,3 +207,4 @@ class Window(QMainWindow):
         self.files.autosave.close(keep_autosave)
         self.live.close()
         self.background.close()
+        self.start_page.covers.worker.close()

@@ -71,11 +71,19 @@ class Performance:
 
     def draw(self, time: float, carry_on: bool = False) -> list[NDArray[Any]]:
         """The pixels of each of the Plan's results."""
-        if self.playback.plan.states:
-            moment = self.simulations.reach(self, step_at(time, self.step_rate), carry_on)
-        else:
-            moment = Moment(_step_at(time, self.step_rate), {})
+        moment = self._moment(time, carry_on)
         return [shared_device().read(image) for image in self._run(self.playback.frame_task, moment, time)]
+
+    def known(self, time: float, carry_on: bool = False) -> Inputs:
+        """Every input that the frame at a time is worked out from, its states among them."""
+        moment = self._moment(time, carry_on)
+        controls = self.take.inputs(self.playback.controls, moment.step, self.step_rate)
+        return {**self.inputs, **controls, **moment.values, TIME: (time,)}
+
+    def _moment(self, time: float, carry_on: bool) -> Moment:
+        if self.playback.plan.states:
+            return self.simulations.reach(self, step_at(time, self.step_rate), carry_on)
+        return Moment(_step_at(time, self.step_rate), {})
 
     def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
         """Step towards a time for about `seconds`, and give the time reached."""

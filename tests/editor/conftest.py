@@ -90,7 +90,7 @@ def user(window, qtbot, home, tmp_path, monkeypatch, request):
     """Someone at an empty canvas, in a folder that holds the sample sprite."""
     monkeypatch.chdir(tmp_path)
     if not request.node.get_closest_marker("thumbnails"):
-        monkeypatch.setattr(window.background, "wanted_thumbnails", tuple)
+        monkeypatch.setattr(window.background, "wanted_thumbnails", dict)
     shutil.copy(_gallery.folder() / "assets/hero.png", tmp_path)
     window.graph.load(Project.new(Document({})))
     window.statusBar().clearMessage()

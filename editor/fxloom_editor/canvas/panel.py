@@ -64,16 +64,16 @@ class CanvasPanel(QWidget):
             go = partial(self.graph.enter, names[1 : depth + 1])
             self._crumbs.addWidget(parts.link("chevron-right" if depth else "file-outline", name, go))
 
-    def _visible_outputs(self) -> list[Source]:
+    def _visible_outputs(self) -> dict[Source, bool]:
         """Those with a large thumbnail first."""
         if self.view.zoom < _THUMBNAIL_ZOOM or not self.view.isVisible():
-            return []
+            return {}
         shown = [item.look for item in self.view.board.nodes_in(self.view.visible_area())]
-        return [
-            Source(look.title, look.outputs[0].end.port if look.outputs else "out")
+        return {
+            Source(look.title, look.outputs[0].end.port if look.outputs else "out"): look.thumbnail
             for look in sorted(shown, key=lambda look: not look.thumbnail)
             if look.thumbnail or not (look.dot or look.value)
-        ]
+        }
 
     def _show_thumbnail(self, id: str, drawn: Thumbnail | None) -> None:
         if item := self.view.board.nodes.get(id):
@@ -105,7 +105,7 @@ class CanvasPanel(QWidget):
     def paste(self) -> None:
         data = QGuiApplication.clipboard().mimeData()
         if data and (files := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]):
-            commands.add_files(self.graph, files, self.view.spot())
+            self.view.add_files(files, self.view.spot())
         else:
             commands.paste_text(self.graph, data.text() if data else "", self.view.spot())
 

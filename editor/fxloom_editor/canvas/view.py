@@ -115,10 +115,16 @@ class Canvas(Camera):
                 commands.add(self.graph, entry, corner)
                 break
         elif files := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
-            commands.add_files(self.graph, files, corner)
+            self.add_files(files, corner)
         else:
             commands.paste_text(self.graph, data.text(), corner)
         self.setFocus()
+
+    def add_files(self, files: list[Path], at: Point) -> None:
+        before = set(self.board.nodes)
+        commands.add_files(self.graph, files, at)
+        if len(self.board.nodes.keys() - before) > 2 * len(files):  # A model came with a whole scene.
+            self.frame_all()
 
     # The mouse
 

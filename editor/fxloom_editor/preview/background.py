@@ -1,7 +1,8 @@
 """The work that can wait, in the order in which it is wanted: errands, problems and types, thumbnails."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
+from time import monotonic
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -20,6 +21,8 @@ _PAUSE_MS = 150
 _HEAD_START = 1.5
 """Seconds for which a graph's first picture has the machine to itself."""
 _THUMBNAIL_SIDE = 320
+_LONGEST_REST = 5.0
+"""After a thumbnail of something 3D comes a rest as long as it took, up to this many seconds."""
 
 
 class Background(QObject):
@@ -29,16 +32,20 @@ class Background(QObject):
     def __init__(self, graph: OpenGraph, live: LivePreview) -> None:
         super().__init__(graph)
         self.graph, self.live, self.worker = graph, live, Worker(self, low_priority=True)
-        self.wanted_thumbnails: Callable[[], Sequence[Source]] = tuple
+        self.wanted_thumbnails: Callable[[], Mapping[Source, bool]] = dict
+        """In the order of their need, each with whether it is shown large."""
         self._errands: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
         self._analysed: tuple[int, Trail] | None = None
         self._drawn: dict[Source, tuple[int, Trail, float]] = {}
         self._checked: list[Finding] = []
-        self._patience = 10.0
+        self._scenes: set[Source] = set()
+        """Those whose thumbnails turned out to be 3D. They come last, and stand still during play."""
+        self._patience, self._rest_until = 10.0, 0.0
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._next)
         graph.changed.connect(self.wake)
         graph.entered.connect(self._drawn.clear)
+        graph.entered.connect(self._scenes.clear)
         graph.loaded.connect(self._checked.clear)
         live.drawn.connect(self._publish)
         graph.ticked.connect(self._ticked)
@@ -58,9 +65,6 @@ class Background(QObject):
         """Run a job ahead of the rest. It replaces one with the same key that is still waiting."""
         self._errands[key] = job, then
         self._next()
-
-    def drop_errands(self) -> None:
-        self._errands.clear()
 
     def close(self) -> None:
         self._pause.stop()
@@ -85,14 +89,23 @@ class Background(QObject):
             self._pause.start()
         elif self._analysed != now:
             self._call(partial(jobs.analyse, snapshot, now[1]), partial(self._receive_analysis, now))
-        elif stale := [each for each in self.wanted_thumbnails() if self._drawn.get(each) != (*now, time)]:
+        elif stale := list(filter(self._is_stale, wanted := self.wanted_thumbnails())):
             # While playing, all are stale again at once, so the longest unseen goes first.
             waiting = {source: age for age, source in enumerate(self._drawn)}
-            source = min(stale, key=lambda each: waiting.get(each, -1))
-            job = partial(
-                jobs.thumbnail, snapshot, Target(now[1], source), self.live.moment(), _THUMBNAIL_SIDE
-            )
-            self._call(job, partial(self._receive_thumbnail, source, (*now, time)))
+            scenes_wait = monotonic() < self._rest_until or not (self.live.frame or self.live.problem)
+            fresh = [each for each in stale if self._drawn.get(each, ())[:2] != now]
+            source = min(fresh or stale, key=lambda each: (each in self._scenes, waiting.get(each, -1)))
+            if source in self._scenes and wanted[source] and scenes_wait:
+                self._pause.start()
+                return
+            target, scenes = Target(now[1], source), source in self._scenes and wanted[source]
+            job = partial(jobs.thumbnail, snapshot, target, self.live.moment(), _THUMBNAIL_SIDE, scenes)
+            self._call(job, partial(self._receive_thumbnail, source, (*now, time), monotonic(), scenes))
+
+    def _is_stale(self, source: Source) -> bool:
+        drawn = self._drawn.get(source, (None,) * 3)
+        stands_still = source in self._scenes and self.live.playhead.playing
+        return drawn[:2] != self._now() or not (stands_still or drawn[2] == self.graph.time)
 
     def _call(self, job: Callable[[], T], then: Callable[[T | Problem], None]) -> None:
         def receive(reply: T | Problem) -> None:
@@ -109,10 +122,18 @@ class Background(QObject):
             self.graph.found_files = files | self.graph.found_files
             self.graph.analyse(types, self._findings())
 
-    def _receive_thumbnail(self, source: Source, of: tuple[int, Trail, float], reply: Any) -> None:
-        if of[1] == self.graph.trail:
+    def _receive_thumbnail(
+        self, source: Source, of: tuple[int, Trail, float], asked: float, scenes: bool, reply: Any
+    ) -> None:
+        if scenes:
+            self._rest_until = monotonic() + min(monotonic() - asked, _LONGEST_REST)
+        if of[1] != self.graph.trail:
+            return
+        if reply is None and source not in self._scenes:
+            self._scenes.add(source)
+        else:
             again = self._drawn.pop(source, (None,))[0] == of[0]
-            pixels, time = (None, of[2]) if isinstance(reply, Problem) else reply
+            pixels, time = (None, of[2]) if reply is None or isinstance(reply, Problem) else reply
             self._drawn[source] = *of[:2], time
             self.thumbnail_drawn.emit(source.node, pixels)
             if again and self.live.moving:  # Leave most of the machine to the viewport.

@@ -1,9 +1,10 @@
 """What the worker processes do. Nothing here imports Qt."""
 
 import time as clock
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +12,15 @@ from numpy.typing import NDArray
 from fxloom import _document
 from fxloom._editing.analysis import Finding, Trail, flat_source, locate, wire_types
 from fxloom._editing.project import Documents, OpenLibrary
+from fxloom._editing.sighting import Scene
 from fxloom._editing.slots import Source
+from fxloom._editing.viewing import Orbit, View, Viewer, Viewing
 from fxloom._editing.wiring import Types
 from fxloom._gl import shared_device
 from fxloom._problems import FxloomError
 from fxloom._registry import load_plugins
 from fxloom._render.check import check
-from fxloom._render.stage import Renderer, Shot, Stage
+from fxloom._render.stage import Renderer, Stage
 from fxloom._render.survey import passes_of
 from fxloom._take import Take
 
@@ -49,6 +52,7 @@ class Moment(NamedTuple):
     take: Take
     carry_on: bool
     """Whether state goes on from where it is after an edit, as in play. A seek makes it exact."""
+    viewing: Viewing = Viewing()
 
 
 class Seeking(NamedTuple):
@@ -77,6 +81,14 @@ class Frame(NamedTuple):
     findings: list[Finding]
     files: dict[Path, tuple[int, ...]]
     """Those that it was traced from, with the stamps that they had."""
+    output: str | None
+    """The graph's output that it shows, if no target was named."""
+    render: str | None
+    """If it is of a 3D scene, the flat id of the render."""
+    scene: Scene | None
+    orbit: Orbit
+    staged: str
+    """The type of what is shown, if a scene was made to show it."""
 
 
 @cache
@@ -85,6 +97,7 @@ def _renderer() -> Renderer:
 
 
 _staged: dict[int, Stage] = {}
+_viewer = Viewer()
 
 
 def _stage(snapshot: Snapshot) -> Stage:
@@ -100,13 +113,17 @@ def _full_size(stage: Stage) -> tuple[int, int]:
     return width + margin, height + margin
 
 
-def _shot(stage: Stage, target: Target | None, scale: float = 1, depths: tuple[int, ...] = (8,)) -> Shot:
-    node, port = flat_source(stage, *target) if target else (stage.output(), "out")
+def _wire(stage: Stage, target: Target | None) -> tuple[str, str]:
+    node, port = flat_source(stage, *target) if target else (_viewer.featured(stage), "out")
     if node not in stage.graph or (
         (type := stage.graph[node].type) and not stage.graph[node].error and port not in type.outputs
     ):
         raise FxloomError("this node has nothing to show")
-    return stage.shot(node, port, scale, depths)
+    return node, port
+
+
+def _view(stage: Stage, target: Target | None, moment: Moment, plain: bool = False) -> View:
+    return _viewer.view(stage, *_wire(stage, target), moment.viewing, moment.time, moment.take, plain)
 
 
 def warm_up() -> None:
@@ -115,8 +132,9 @@ def warm_up() -> None:
 
 
 def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float) -> Frame | Seeking:
-    stage, device, (time, take, carry_on) = _stage(snapshot), shared_device(), moment
-    shot, started = _shot(stage, target, scale).with_take(take), clock.perf_counter()
+    stage, device, (time, take, carry_on, viewing) = _stage(snapshot), shared_device(), moment
+    view = _view(stage, target, moment)
+    shot, started = view.shot(scale).with_take(take), clock.perf_counter()
     if (reached := shot.advance(time, _SLICE, carry_on)) != time:
         return Seeking(reached)
     before, stepped = device.describe(), clock.perf_counter()
@@ -140,23 +158,37 @@ def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float
         compiled=compiled,
         findings=[] if finite else locate([shot.blame(time)], stage.graph),
         files=shot.compiled.trace.files,
+        output=None if target else unquote(_viewer.featured(stage)),
+        render=view.render,
+        scene=_viewer.scene(view, shot, time),
+        orbit=viewing.orbit,
+        staged=view.staged,
     )
 
 
 def analyse(snapshot: Snapshot, trail: Trail) -> tuple[Types, list[Finding], dict[Path, tuple[int, ...]]]:
     """Also the files that nodes depend on though no input names them, with their stamps."""
     stage = _stage(snapshot)
-    types, problems = wire_types(stage, trail), check(stage.document, _renderer())
+    types = wire_types(stage, trail)
+    problems = check(stage.document, _renderer(), partial(_viewer.is_3d_field, stage))
     return types, locate(problems, stage.graph), _renderer().shelf.found_files
 
 
-def thumbnail(snapshot: Snapshot, target: Target, moment: Moment, side: int) -> tuple[Thumbnail, float]:
-    """One at most `side` pixels long, and its time, which lags while its state catches up."""
+def thumbnail(
+    snapshot: Snapshot, target: Target, moment: Moment, side: int, scenes: bool
+) -> tuple[Thumbnail, float] | None:
+    """One at most `side` pixels long, and its time, which lags while its state catches up.
+
+    Without `scenes`, one that would take a 3D scene is None.
+    """
     stage = _stage(snapshot)
+    if not scenes and _viewer.is_scene(stage, *_wire(stage, target)):
+        return None
+    view = _view(stage, target, moment._replace(viewing=Viewing()), plain=True)
     scale = min(1, side / max(_full_size(stage)))
-    shot = _shot(stage, target, scale)
+    shot = view.shot(scale)
     if (type := shot.compiled.type) != "color":
-        shot = _shot(stage, target, scale, depths=())
+        shot = view.shot(scale, depths=())
     shot = shot.with_take(moment.take)
     time = shot.advance(moment.time, _SLICE / 3, carry_on=True)
     pixels = shot.draw(time, carry_on=True)[0]
@@ -170,15 +202,15 @@ def thumbnail(snapshot: Snapshot, target: Target, moment: Moment, side: int) -> 
 def cover(path: Path) -> NDArray[np.uint8]:
     """A graph file's picture, a third of the way through its duration."""
     stage = Renderer().stage(_document.read(path))
-    shot = stage.shot(stage.output(), scale=min(1, 1024 / max(_full_size(stage))))
+    side = 640 if stage.document.ids_of("render") else 1024
+    shot = stage.shot(stage.output(), scale=min(1, side / max(_full_size(stage))))
     return np.ascontiguousarray(shot.draw(stage.document.canvas["duration"] / 3)[0])
 
 
 def probe(snapshot: Snapshot, target: Target | None, moment: Moment, x: int, y: int) -> list[float]:
     """A pixel's linear values, before any encoding or clamping."""
-    pixels, _ = (
-        _shot(_stage(snapshot), target, depths=()).with_take(moment.take).draw(moment.time, carry_on=True)
-    )
+    shot = _view(_stage(snapshot), target, moment).shot(depths=())
+    pixels, _ = shot.with_take(moment.take).draw(moment.time, carry_on=True)
     return [float(value) for value in pixels[min(y, len(pixels) - 1), min(x, pixels.shape[1] - 1)]]
 
 
@@ -187,7 +219,8 @@ def passes(snapshot: Snapshot, target: Target | None) -> list[dict[str, Any]]:
     renderer = Renderer()
     renderer.library = OpenLibrary(snapshot.documents)
     stage = renderer.stage(snapshot.documents[snapshot.root])
-    shot = _shot(stage, target)
+    view = Viewer().view(stage, *_wire(stage, target), Viewing())
+    shot = view.shot() if view.staged else stage.shot(*_wire(stage, target))
     shot.draw(0)  # A driver finishes compiling in a shader's first draw.
     with shared_device().timing() as times:
         shot.draw(1 / stage.document.canvas["step_rate"])

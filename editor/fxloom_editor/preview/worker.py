@@ -21,9 +21,9 @@ class Worker(QObject):
 
     _replied = Signal(object, object)
 
-    def __init__(self, parent: QObject, low_priority: bool = False) -> None:
+    def __init__(self, parent: QObject, low_priority: bool = False, one_core: bool = False) -> None:
         super().__init__(parent)
-        self._low_priority = low_priority
+        self._manner = low_priority, one_core
         self._process: subprocess.Popen[bytes] | None = None
         self._threads = ThreadPoolExecutor(thread_name_prefix="fxloom-worker")
         self._then: Callable[[Any], None] | None = None
@@ -47,7 +47,7 @@ class Worker(QObject):
 
     def start(self) -> subprocess.Popen[bytes]:
         if not self._process:
-            self._process = spawn(self._low_priority)
+            self._process = spawn(*self._manner)
         return self._process
 
     def call(self, job: Callable[[], T], then: Callable[[T | Problem], None]) -> None:

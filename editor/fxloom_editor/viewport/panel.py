@@ -1,6 +1,8 @@
 """The viewport with its tools above, and its probe below."""
 
 from functools import partial
+from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -10,7 +12,7 @@ from fxloom._editing.analysis import document_at
 from fxloom._editing.nodes import main_source
 from fxloom._editing.slots import Source
 from fxloom._problems import Problem
-from fxloom_editor import parts, theme, values
+from fxloom_editor import choosing, parts, theme, values
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.preview import jobs
 from fxloom_editor.preview.background import Background
@@ -20,6 +22,12 @@ from fxloom_editor.viewport.controls import Controls
 from fxloom_editor.viewport.picture import CHANNELS, Picture
 
 _WIDTHS = {"vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
+_SHAPES: dict[Literal["plane", "sphere"] | None, str] = {
+    None: "square-outline",
+    "plane": "rhombus-outline",
+    "sphere": "sphere",
+}
+_MODEL_ICON = "cube-outline"
 
 
 def before(graph: OpenGraph) -> Target | None:
@@ -44,7 +52,7 @@ class Viewport(QWidget):
         super().__init__()
         self.graph, self.live, self._background = graph, live, background
         self.picture = Picture(graph, live)
-        Controls(self.picture)
+        self.controls = Controls(self.picture)
         self.shown = parts.with_menu(parts.link("eye-outline", "", help="What is shown"))
         self.channels = parts.with_menu(parts.link("", "", help="Channels (C)"))
         self.shown.menu().aboutToShow.connect(self._list_outputs)
@@ -53,13 +61,32 @@ class Viewport(QWidget):
         self.tiles = parts.tool("view-grid-outline", "Tiled (T)", self._restyle, checkable=True)
         self.wipe = parts.tool("compare", "Before and after (W)", self._restyle, checkable=True)
         self.actual = parts.link("", "1:1", partial(self.picture.zoom_to, 1), "Actual size (1)")
-        self.fit = parts.tool("fit-to-screen-outline", "Fit (F)", self.picture.fit)
+        self.fit = parts.tool("fit-to-screen-outline", "Fit, and reset the view (F)", self.picture.reset_view)
+        self.shape = parts.with_menu(parts.tool("square-outline", "Show fields flat or on a shape"))
+        for shape, icon in _SHAPES.items():
+            self.shape.menu().addAction(
+                theme.icon(icon), (shape or "flat").title(), partial(self.show_on, shape)
+            )
+        self.shape.menu().addAction(theme.icon(_MODEL_ICON), "Model…", self._choose_model)
+        self.keep = parts.tool(
+            "camera-plus-outline", "Keep the view in the camera", self.picture.orbiting.keep
+        )
         self.passes = parts.tool("code-braces", "Passes and GLSL", self.passes_wanted.emit)
-        tools = self.channels, self.tiles, self.wipe, self.fit, self.actual, self.passes
+        tools = (
+            self.keep,
+            self.shape,
+            self.channels,
+            self.tiles,
+            self.wipe,
+            self.fit,
+            self.actual,
+            self.passes,
+        )
         self.title_bar = parts.box(parts.row(self.shown, None, *tools, margin=2, spacing=2), "bar")
 
         self.readout = parts.ElidedLabel(role="dim")
         self.readout.setFont(theme.font(11))
+        self._featured: str | None = None
         self._pixel: tuple[int, int] | None = None
         self._still = QTimer(self, singleShot=True, interval=150)
         self._still.timeout.connect(self._probe)
@@ -70,7 +97,9 @@ class Viewport(QWidget):
         self.picture.hovered.connect(self._hover)
         self.picture.zoomed.connect(self._describe)
         self.picture.picking_changed.connect(self._restyle)
-        live.drawn.connect(self._describe)
+        for signal in (live.drawn, live.looked, self.controls.focus_changed):
+            signal.connect(self._describe)
+        live.looked.connect(self._show_shape)
         for signal in (graph.changed, graph.previewed, graph.selected):
             signal.connect(self._restyle)
         self.show_channels("RGBA")
@@ -83,11 +112,29 @@ class Viewport(QWidget):
     def next_channel(self) -> None:
         self.show_channels(CHANNELS[(CHANNELS.index(self.picture.channels) + 1) % len(CHANNELS)])
 
+    def show_on(self, shape: Literal["plane", "sphere"] | Path | None) -> None:
+        self.live.look(self.live.viewing._replace(shape=shape))
+        if shape and (frame := self.live.frame) and frame.render and not frame.staged:
+            self.graph.said.emit(
+                "This is a scene already. Ctrl+Shift+click a node to see its field on the shape."
+            )
+
+    def _choose_model(self) -> None:
+        shape = self.live.viewing.shape
+        start = shape if isinstance(shape, Path) else self.graph.document.folder
+        if path := choosing.file_to_open(self, "Show fields on a model", start, choosing.MODELS):
+            self.show_on(path)
+
+    def _show_shape(self) -> None:
+        shape = self.live.viewing.shape
+        icon = _MODEL_ICON if isinstance(shape, Path) else _SHAPES[shape]
+        self.shape.setIcon(theme.icon(icon, theme.ACCENT) if shape else theme.icon(icon))
+
     def _list_outputs(self) -> None:
         menu, root = self.shown.menu(), self.graph.project.root
         menu.clear()
         for id in root.ids_of(OUTPUT):
-            target = None if id == root.default_output else Target((), Source(id))
+            target = None if id == self._own_output() else Target((), Source(id))
             menu.addAction(parts.caption(id), partial(self.graph.show, target))
         menu.addSeparator()
         menu.addAction("Ctrl+Shift+click shows any node").setEnabled(False)
@@ -98,14 +145,24 @@ class Viewport(QWidget):
         picture.wipe = (picture.wipe or 0.5) if self.wipe.isChecked() else None
         wanted = self.wipe.isChecked() or (picture.picking and picture.picks_before)
         self.live.compare_with(before(self.graph) if wanted else None)
-        name = self.graph.project.root.default_output or "no output"
+        self.shown.setIcon(theme.icon("eye", theme.ACCENT) if target else theme.icon("eye-outline"))
+        self._describe()
+
+    def _own_output(self) -> str | None:
+        """The one on show while no node is previewed."""
+        root, frame = self.graph.project.root, self.live.frame
+        if frame and frame.output:
+            self._featured = frame.output
+        return self._featured if self._featured in root.ids_of(OUTPUT) else root.default_output
+
+    def _show_name(self) -> None:
+        target = self.graph.shown
+        name = self._own_output() or "no output"
         if target:
             name = target.source.node + f".{target.source.port}" * (target.source.port != "out")
         self.shown.setText(
             parts.caption(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 110))
         )
-        self.shown.setIcon(theme.icon("eye", theme.ACCENT) if target else theme.icon("eye-outline"))
-        self._describe()
 
     def _message(self) -> str:
         problem, graph = self.live.problem, self.graph
@@ -117,6 +174,8 @@ class Viewport(QWidget):
             return f"{problem.place.node}: {problem.message}" if problem.place.node else problem.message
         if self.wipe.isChecked() and not before(graph):
             return "There is no picture before this one to compare it with."
+        if self.controls.lacks_keys:
+            return "Click here to give the graph its keys."
         return "" if self.live.frame else "Drawing…"
 
     def _hover(self, pixel: tuple[int, int] | None) -> None:
@@ -127,7 +186,9 @@ class Viewport(QWidget):
     def _describe(self) -> None:
         frame, picture, text = self.live.frame, self.picture, ""
         picture.message = self._message()
+        self._show_name()
         picture.update()
+        self.keep.setVisible(picture.orbiting.can_keep)
         if frame and self._pixel:
             color = picture.color_at(self._pixel, bool(picture.picking) and picture.picks_before)
             text = "{}, {}   {}".format(*self._pixel, values.from_qt(color))
@@ -135,7 +196,7 @@ class Viewport(QWidget):
         elif frame:
             share = frame.pixels.shape[1] / frame.size[0]
             text = "{}×{}   {}   {:.0%}   {:.0f} ms".format(
-                *frame.size, frame.type, picture.zoom, 1000 * self.live.cost
+                *frame.size, frame.staged or frame.type, picture.zoom, 1000 * self.live.cost
             )
             text += f"   drawn at {share:.0%}" * (share < 1)
         self.readout.setText(text)
@@ -149,6 +210,8 @@ class Viewport(QWidget):
                 numbers = "  ".join(f"{value:.4g}" for value in found[: _WIDTHS.get(frame.type, 1)])
                 self.readout.setText(f"{text}   {numbers}")
 
+        if self.live.heavy or (frame and frame.render and self.live.moving):
+            return  # It would compile and draw the scene a second time.
         if pixel and not self.picture.picking:
             job = partial(jobs.probe, graph.snapshot(), graph.shown, self.live.moment(), *pixel)
             if frame and frame.has_state:

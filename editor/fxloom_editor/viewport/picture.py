@@ -3,39 +3,33 @@
 import math
 from collections.abc import Callable
 
-import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import (
     QBrush,
     QColor,
-    QImage,
+    QInputEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
+    QResizeEvent,
     QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QWidget
 
 from fxloom._editing.placing import Point
-from fxloom_editor import parts, theme
+from fxloom_editor import theme
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.preview.jobs import Frame
 from fxloom_editor.preview.live import LivePreview
+from fxloom_editor.viewport import painting
+from fxloom_editor.viewport.gizmo import Gizmo
 from fxloom_editor.viewport.handles import Handle, handles
+from fxloom_editor.viewport.orbiting import Orbiting
 
 CHANNELS = ("RGBA", "RGB", "R", "G", "B", "A")
 _LEAST_ZOOM, _MOST_ZOOM, _REACH = 1 / 64, 64, 9
-
-
-def _image(frame: Frame, channels: str) -> QImage:
-    pixels = frame.pixels
-    if channels != "RGBA":
-        pixels = np.full_like(pixels, 255)
-        pixels[..., :3] = frame.pixels[..., ["RGBA".index(name) for name in channels]]
-    return parts.image_of(pixels)
 
 
 class Picture(QWidget):
@@ -49,6 +43,8 @@ class Picture(QWidget):
     def __init__(self, graph: OpenGraph, live: LivePreview) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
         self.graph, self.live = graph, live
+        self.orbiting = Orbiting(live)
+        self._lit: tuple[str, int] | None = None
         self.channels, self.tiled = "RGBA", False
         self.wipe: float | None = None
         """How much of the width shows the picture before the effect."""
@@ -57,13 +53,15 @@ class Picture(QWidget):
         self.picks_before = False
         self._zoom: float | None = None
         self._pan = QPointF()
-        self._images: dict[str, tuple[Frame, str, QImage, QImage]] = {}
+        self._images = painting.Images()
         self._dragging: Callable[[QPointF], None] | None = None
         self.setMinimumSize(200, 130)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for signal in (live.drawn, graph.selected, graph.changed):
             signal.connect(self.update)
         graph.loaded.connect(self.fit)
+        live.zoom = lambda: self.zoom
+        self.zoomed.connect(live.sharpen)
 
     # Geometry
 
@@ -86,6 +84,10 @@ class Picture(QWidget):
         self._zoom, self._pan = None, QPointF()
         self.zoomed.emit()
         self.update()
+
+    def reset_view(self) -> None:
+        self.orbiting.reset()
+        self.fit()
 
     def zoom_to(self, zoom: float, about: QPointF | None = None) -> None:
         zoom, fixed = (
@@ -141,18 +143,26 @@ class Picture(QWidget):
         self.picking_changed.emit()
         self.update()
 
+    def _handles(self) -> list[Handle]:
+        """On a shape, a 2D position is not where its handle would be."""
+        return handles(self.graph) if self.live.frame and not self.live.frame.staged else []
+
+    def gizmo(self) -> Gizmo:
+        frame = self.live.frame
+        return Gizmo(self.graph, frame and frame.scene, self._plane() if frame else QTransform())
+
     def _handle_near(self, point: QPointF) -> Handle | None:
         def distance(handle: Handle) -> float:
             return QLineF(point, self.point_of(handle.point)).length()
 
-        nearest = min(handles(self.graph) if self.live.frame else [], key=distance, default=None)
+        nearest = min(self._handles(), key=distance, default=None)
         return nearest if nearest and distance(nearest) < _REACH else None
 
     def _on_wipe(self, point: QPointF) -> bool:
         return (wipe := self._wipe_x()) is not None and abs(point.x() - wipe) < _REACH
 
     def grabs(self, point: QPointF) -> bool:
-        return self._on_wipe(point) or self._handle_near(point) is not None
+        return self._on_wipe(point) or bool(self._handle_near(point) or self.gizmo().near(point))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         start, pan, gesture = event.position(), self._pan, object()
@@ -179,8 +189,23 @@ class Picture(QWidget):
             self._dragging = move_handle
         elif handle and handle.without and event.button() == Qt.MouseButton.RightButton:
             self.graph.assign(handle.slot, handle.without)
+        elif left and (grip := (gizmo := self.gizmo()).near(start)):
+            self._dragging, self._lit = gizmo.dragging(grip, start), grip[:2]
+        elif left and self._on_wipe(start):
+            self._dragging = move_wipe
+        elif not self._moves_camera(event):
+            self._dragging = move_picture
+        elif (
+            event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            or event.button() == Qt.MouseButton.RightButton
+        ):
+            self._dragging = self.orbiting.panning(start, self._plane().m11())
         else:
-            self._dragging = move_wipe if left and self._on_wipe(start) else move_picture
+            self._dragging = self.orbiting.turning(start)
+
+    def _moves_camera(self, event: QInputEvent) -> bool:
+        """In a scene, Ctrl is for the picture itself."""
+        return bool(self.orbiting.sight) and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position()
@@ -188,7 +213,10 @@ class Picture(QWidget):
             self._dragging(point)
             self.update()
         elif not self.picking:
-            shapes = Qt.CursorShape
+            shapes, grip = Qt.CursorShape, self.gizmo().near(point)
+            if (lit := grip[:2] if grip else None) != self._lit:
+                self._lit = lit
+                self.update()
             self.setCursor(
                 shapes.SizeAllCursor
                 if self._handle_near(point)
@@ -202,10 +230,20 @@ class Picture(QWidget):
         self._dragging = None
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.fit()
+        if self._moves_camera(event):
+            self.mousePressEvent(event)  # A second drag that follows quickly must not lose the view.
+        else:
+            self.fit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom_to(self.zoom * 2 ** (event.angleDelta().y() / 480), event.position())
+        factor = 2 ** (event.angleDelta().y() / 480)
+        if self._moves_camera(event):
+            self.orbiting.zoom_by(factor)
+        else:
+            self.zoom_to(self.zoom * factor, event.position())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.live.sharpen()
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
@@ -218,24 +256,10 @@ class Picture(QWidget):
 
     # Painting
 
-    def _sized(self, name: str, frame: Frame, area: QRectF) -> QImage:
-        """The frame as an image. One larger than its place is shrunk by averaging, as a painter would not."""
-        known = self._images.get(name)
-        if not known or known[0] is not frame or known[1] != self.channels:
-            image = _image(frame, self.channels)
-            known = frame, self.channels, image, image
-        full, room = known[2], (area.size() * self.devicePixelRatioF()).toSize().expandedTo(QSize(1, 1))
-        if room.width() >= full.width():
-            known = *known[:3], full
-        elif known[3].size() != room:
-            smooth = Qt.TransformationMode.SmoothTransformation
-            known = *known[:3], full.scaled(room, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
-        self._images[name] = known
-        return known[3]
-
     def _paint_frame(self, painter: QPainter, name: str, frame: Frame) -> None:
         area = self.area()
-        image, shown = self._sized(name, frame, area), QRectF(self.rect()) if self.tiled else area
+        image = self._images.sized(name, frame, self.channels, area.size() * self.devicePixelRatioF())
+        shown = QRectF(self.rect()) if self.tiled else area
         painter.setRenderHint(
             QPainter.RenderHint.SmoothPixmapTransform,
             frame.pixels.shape[1] < frame.size[0] or 1 < self.zoom < 2,
@@ -261,36 +285,9 @@ class Picture(QWidget):
                     self._paint_frame(painter, "before", self.live.before)
                     painter.setClipping(False)
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self._paint_marks(painter, wipe)
+                line = None if wipe is None else QLineF(wipe, 0, wipe, self.height())
+                painting.marks(painter, line, [] if self.picking else self._handles(), self.point_of)
+                if not self.picking:
+                    self.gizmo().paint(painter, self._lit)
             if self.message:
-                self._paint_message(painter)
-
-    def _paint_marks(self, painter: QPainter, wipe: float | None) -> None:
-        found = [] if self.picking else handles(self.graph)
-        for color, width in ((QColor(0, 0, 0, 150), 3.5), (QColor("white"), 1.5)):
-            painter.setPen(QPen(color, width))
-            if wipe is not None:
-                painter.drawLine(QLineF(wipe, 0, wipe, self.height()))
-            for handle in found:
-                point = self.point_of(handle.point)
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                if handle.around:
-                    radius = QLineF(center := self.point_of(handle.around), point).length()
-                    painter.drawEllipse(center, radius, radius)
-                if handle.edge:
-                    painter.drawLine(*map(self.point_of, handle.edge))
-            for handle in found:
-                painter.setBrush(QColor(theme.WELL if handle.edge else theme.ACCENT))
-                painter.drawEllipse(self.point_of(handle.point), *(3, 3) if handle.edge else (5, 5))
-
-    def _paint_message(self, painter: QPainter) -> None:
-        flags = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter
-        room = self.rect().adjusted(20, 14, -20, -14)
-        text = painter.fontMetrics().boundingRect(room, flags, self.message).intersected(room)
-        if self.live.frame:
-            text.moveBottom(room.bottom())
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QColor(16, 17, 20, 225))
-            painter.drawRoundedRect(text.adjusted(-10, -6, 10, 6), 5, 5)
-        painter.setPen(QColor(theme.TEXT if self.live.frame else theme.DIM))
-        painter.drawText(text, flags, self.message)
+                painting.message(painter, self.rect(), self.message, self.live.frame is not None)

@@ -30,8 +30,8 @@ def lower(
     baked, notices = bake(images, owners)
 
     resolver = Resolver(owners)
-    results = [resolver.resolve(image, _host_scope(canvas, scaled)) for image in baked]
-    step_scope, states = _host_scope(canvas, scaled=False), {}
+    results = [resolver.resolve(image, host_scope(canvas, scaled)) for image in baked]
+    step_scope, states = host_scope(canvas, scaled=False), {}
     for name in _reached(results, waiting):
         parts = [stepper.resolve(part, step_scope) for part in waiting[name]]
         states[name] = State(name, trace.states[name].type, *parts)
@@ -61,7 +61,7 @@ def _require_steady_size(state: State, moving: set[str], owners: Mapping[Expr, P
         raise FxloomError("the size of what is remembered cannot change with time", place)
 
 
-def _host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
+def host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
     size, padding = make("input", "vec2", (), CANVAS), canvas["padding"]
     padded = size + 2 * padding
     resolution = make("input", "vec2", (), RESOLUTION) if scaled else padded

@@ -13,6 +13,7 @@ from fxloom._document import GROUP
 from fxloom._files.numbering import members
 
 _LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")
+MODEL_SUFFIXES = (".gltf", ".glb", ".obj", ".fbx")
 _LEAST_FRAMES = 3
 """Two numbered pictures are likelier to be a pair of layers than a film."""
 
@@ -40,11 +41,13 @@ def _reader(path: Path) -> Reader:
     name, suffix = "_".join(path.stem.replace("####", "").lower().split()).strip("_-."), path.suffix.lower()
     if suffix == ".json" and not _is_atlas(path):
         return Reader(name, GROUP, "graph", path)
+    if suffix in MODEL_SUFFIXES:
+        return Reader(name, "model", "file", path)
     return Reader(name, "lut" if suffix == ".cube" else "texture", "file", path)
 
 
 def _is_sequence(pattern: Path, files: Sequence[Path]) -> bool:
-    if len(files) < _LEAST_FRAMES or pattern.suffix.lower() in (".json", ".cube"):
+    if len(files) < _LEAST_FRAMES or pattern.suffix.lower() in (".json", ".cube", *MODEL_SUFFIXES):
         return False
     with suppress(OSError):
         frames = members(pattern)

@@ -1,6 +1,6 @@
 """Every fault and notice of a graph, found without OpenGL."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 
 from fxloom._compile.trace import trace
@@ -11,7 +11,10 @@ from fxloom._render.compiled import is_drawable
 from fxloom._render.stage import Renderer, Stage
 
 
-def check(document: Document, renderer: Renderer | None = None) -> list[Problem]:
+def check(
+    document: Document, renderer: Renderer | None = None, excused: Callable[[str], bool] = lambda id: False
+) -> list[Problem]:
+    """`excused` says which outputs, by their flat ids, need not be pictures."""
     renderer = renderer or Renderer()
     problems = [*load_plugins(), *misspelt_keys(document)]
     try:
@@ -26,7 +29,7 @@ def check(document: Document, renderer: Renderer | None = None) -> list[Problem]
     for name in outputs or [""]:
         try:
             id = stage.output(name or None)
-            if is_drawable(traced.outputs.get(id, {}).get("out")):
+            if is_drawable(traced.outputs.get(id, {}).get("out")) and not excused(id):
                 shot = stage.shot(id)
                 problems += shot.notices
                 with located(stage.graph[id].place):

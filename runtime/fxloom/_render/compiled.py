@@ -128,6 +128,8 @@ def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) ->
     values, files = dict(compiled.values), dict[str, PictureFile]()
     for id in compiled.trace.outputs if graph is not compiled.graph else ():
         old, new = compiled.graph[id], graph.get(id)
+        if new is old:
+            continue
         if new is None or new.type != old.type or new.place != old.place or old.type is None:
             return None
         for port in old.type.inputs.values():

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 
 from fxloom import _limits
 from fxloom._compile.cut import BUDGET
-from fxloom._compile.expand import Library, expand, flat_id
+from fxloom._compile.expand import FlatGraph, Library, expand, flat_id
 from fxloom._compile.inputs import Values, input_name
 from fxloom._compile.pictures import DEFAULT_SIZE, Shelf, canvas_picture
 from fxloom._compile.trace import Trace
@@ -85,6 +86,10 @@ class Shot:
         with located(self.compiled.graph[self.compiled.goal.node].place):
             return self._performance.advance(time, seconds, carry_on)
 
+    def known(self, time: float) -> Values:
+        """The inputs of the frame that was just drawn at this time."""
+        return dict(self._performance.known(time, carry_on=True))
+
     def require_reachable(self, time: float) -> None:
         """Fail now as drawing at this time would, if it lies too many steps ahead."""
         if self.has_state:
@@ -143,6 +148,12 @@ class Stage:
         self.renderer, self.document = renderer, document
         self.graph = expand(document, renderer.library)
         self._swappable = {input_name(flat_id(id), "value") for id in document.ids_of(PARAMETER)}
+
+    def with_nodes(self, nodes: FlatGraph) -> "Stage":
+        """The same canvas, with these nodes added to the flat graph or put in the place of others."""
+        other = copy(self)
+        other.graph, other.sizer = {**self.graph, **nodes}, self.sizer
+        return other
 
     @cached_property
     def sizer(self) -> PictureFile | None:

@@ -1,0 +1,82 @@
+"""Making a view that the user has found the view of a render's own camera."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from fxloom._compile.expand import Library
+from fxloom._document import Document, Node
+from fxloom._editing import nodes
+from fxloom._editing.placing import position
+from fxloom._editing.sighting import Sight
+from fxloom._editing.slots import Slot, Source, source_of, value_at, with_value
+from fxloom._editing.viewing import Orbit
+from fxloom._editing.wiring import parameter_behind
+
+_BESIDE = (-200, -150)
+
+
+def aimed(
+    document: Document, render: str, orbit: Orbit, sight: Sight, library: Library
+) -> tuple[Document, str]:
+    """The document, and the node that now holds the view. `sight` is the camera with the orbit applied.
+
+    A camera whose inputs are wired or keyed keeps them, and gets an `adjust_camera` after it.
+    """
+    source = source_of(document, wire := document.nodes[render].inputs.get("camera"))
+    if source and source.node in document.nodes and not document.nodes[source.node].muted:
+        changes = _changes(document, source.node, orbit, sight, library)
+        slots = {
+            _holder(document, Slot(source.node, port), library): value for port, value in changes.items()
+        }
+        if changes and None not in slots:
+            for slot, value in slots.items():
+                assert slot
+                document = with_value(document, slot, _rounded(value), library)
+            return document, source.node
+    if source:
+        node = Node("adjust_camera", {"camera": wire, **{k: _rounded(v) for k, v in orbit._asdict().items()}})
+    else:
+        node = Node("camera", {"position": _rounded(sight.eye), "target": _rounded(sight.target)})
+    x, y = position(document, render) or (0, 0)
+    document, id = nodes.added(document, node.type, node, (x + _BESIDE[0], y + _BESIDE[1]))
+    return with_value(document, Slot(render, "camera"), Source(id).wire, library), id
+
+
+def _rounded(value: Any) -> Any:
+    return np.round(value, 4).tolist()
+
+
+def _holder(document: Document, slot: Slot, library: Library) -> Slot | None:
+    """Where an input's plain value is kept: on it, or on its parameter."""
+    if parameter := parameter_behind(document, source_of(document, value_at(document, slot, library))):
+        slot = Slot(parameter, "value")
+    return None if isinstance(value_at(document, slot, library), dict) else slot
+
+
+def _changes(document: Document, id: str, orbit: Orbit, sight: Sight, library: Library) -> dict[str, Any]:
+    """The inputs of a camera that the orbit changes. None at all for a kind that is not known here."""
+    x, y, z = np.subtract(sight.eye, sight.target)
+    panned = {"target": sight.target} if any(orbit.shift) else {}
+    match document.nodes[id].type:
+        case "camera":
+            return {"position": sight.eye, **panned}
+        case "orthographic_camera":
+            zoomed = {"size": 2 * sight.half_height} if orbit.zoom != 1 else {}
+            return {"position": sight.eye, **panned, **zoomed}
+        case "orbit_camera":
+            found = {
+                "azimuth": (orbit.azimuth != 0, math.degrees(math.atan2(x, z))),
+                "elevation": (orbit.elevation != 0, math.degrees(math.atan2(y, math.hypot(x, z)))),
+                "distance": (orbit.zoom != 1, math.hypot(x, y, z)),
+            }
+            return {**panned, **{port: value for port, (moved, value) in found.items() if moved}}
+        case "adjust_camera":
+            old = {port: value_at(document, Slot(id, port), library) for port in Orbit._fields}
+            if all(np.asarray(value).dtype.kind in "if" for value in old.values()):
+                return {
+                    port: (np.multiply if port == "zoom" else np.add)(old[port], value)
+                    for port, value in orbit._asdict().items()
+                }
+    return {}
