@@ -117,8 +117,8 @@ def scatter_3d(
 
     `density`, from 0 to 1, says where they stand, `height` is the ground's, and `scale` a copy's size. These
     are fields of `position_3d` and `instance`, and are worked out once unless they move. Their uv runs over
-    the rectangle, so a picture can be the density. Without `jitter` the copies keep their distance. A copy
-    that finds nowhere to stand in 64 tries is left out.
+    the rectangle, so a picture can be the density. Without `jitter`, and at a density of 1, they keep their
+    distance. A copy that finds nowhere to stand in 64 tries is left out.
     """
     key, rows = stream(seed), fx.ceil(fx.maximum(count, 1) / _ROW)
     cell = fx.floor(fx.to_image(fx.uv()) * vector(_ROW, rows))
@@ -134,7 +134,8 @@ def scatter_3d(
         bits = scramble(key ^ scramble(index))
         even = vector(*(unit((index + key) * step) for step in _EVEN_STEPS))
         shift = (vector(*halves(bits)) - 0.5) * fx.clamp(jitter) * 2 / fx.sqrt(fx.maximum(count, 1))
-        place = fx.fract(even + shift)
+        # Later tries owe nothing to the first, or where it failed would decide where they land.
+        place = select(turn < 1, fx.fract(even + shift), vector(*halves(bits)))
         chance = read(density, place, read(height, place, fx.lift(0))) / (unit(scramble(bits)) + 2.0**-25)
         better = (score < 1) & (chance > score)
         return [select(better, place, best), select(better, chance, score)]

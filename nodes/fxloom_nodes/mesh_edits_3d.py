@@ -88,7 +88,7 @@ def hull_normals(
 ) -> Mesh3D:
     """Give a mesh the normals of a smooth hull round it, so that many leaves shade as one soft volume.
 
-    With no `hull`, one is made by blurring the mesh's own vertices. With one, each vertex takes the normals
+    With no `hull`, one is made by blurring the mesh itself. With one, each vertex takes the normals
     of the hull near it. `softness` is the width of the blur, as a share of the size. Both meshes are taken as
     they were built or loaded, before any node has sized, moved or posed them.
     """
@@ -98,16 +98,25 @@ def hull_normals(
     return mesh.with_each(lambda part: replace(part, mesh=_wrapped(part.mesh, sources, *settings)))
 
 
+def _sprinkled(meshes: tuple[Mesh, ...]) -> tuple[Array, Array]:
+    """Points spread evenly by area, however the vertices crowd, and the normals there."""
+    corners, normals = (
+        np.vstack([mesh.attributes[name][mesh.triangles] for mesh in meshes]).astype(float)
+        for name in ("position", "normal")
+    )
+    sides = corners[:, 1:] - corners[:, :1]
+    areas = np.cumsum(np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1) + 1e-30)
+    chosen = np.searchsorted(areas, (np.arange(_HULL_POINTS) + 0.5) / _HULL_POINTS * areas[-1])
+    shares = np.random.default_rng(0).dirichlet((1, 1, 1), _HULL_POINTS)[..., None]
+    return (corners[chosen] * shares).sum(axis=1), (normals[chosen] * shares).sum(axis=1)
+
+
 @lru_cache(16)
 def _wrapped(mesh: Mesh, sources: tuple[Mesh, ...], given: bool, softness: float, amount: float) -> Mesh:
-    def gathered(name: str) -> Array:
-        every = np.vstack([source.attributes[name] for source in sources] or [np.zeros((0, 3), np.float32)])
-        return every[np.random.default_rng(0).permutation(len(every))[:_HULL_POINTS]].astype(float)
-
-    points, own, anchors = mesh.attributes["position"], mesh.attributes["normal"], gathered("position")
-    if not (len(anchors) and len(points)):
+    points, own = mesh.attributes["position"], mesh.attributes["normal"]
+    if not (len(points) and any(source.triangles.size for source in sources)):
         return mesh
-    pointing, found = gathered("normal"), []
+    (anchors, pointing), found = _sprinkled(sources), []
     width = max(softness * float(np.ptp(anchors, axis=0).max()), 1e-9) / 2
     for some in np.array_split(points.astype(float), len(points) // 1024 + 1):
         apart = (anchors**2).sum(axis=1) - 2 * some @ anchors.T

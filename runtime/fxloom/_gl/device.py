@@ -4,14 +4,16 @@ A context belongs to one thread, and the caller's may already have a window's. W
 called from any thread and from inside any toolkit.
 """
 
+import atexit
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, TypeVar
+from queue import SimpleQueue
+from threading import Thread
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from numpy.typing import NDArray
 
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from fxloom._gl.executor import Executor
 
 T = TypeVar("T")
+_Reply = SimpleQueue[tuple[Any, BaseException | None]]
 
 _INSTALL = {
     "linux": (
@@ -47,16 +50,40 @@ class Held:
 
 
 class Device:
+    """It talks to its thread through plain queues. Ctrl+C inside a Future can leave that one's lock held."""
+
     def __init__(self) -> None:
         self._process = os.getpid()
-        self._thread = ThreadPoolExecutor(1, "fxloom-gl")
-        self._opening = self._thread.submit(_open)
+        self._requests: SimpleQueue[tuple[Callable[[Executor], Any], _Reply] | None] = SimpleQueue()
+        self._thread = Thread(target=self._serve, name="fxloom-gl", daemon=True)
+        self._thread.start()
+        atexit.register(self._close)
+
+    def _serve(self) -> None:
+        executor: Executor | OpenGLError
+        try:
+            executor = _open()
+        except OpenGLError as error:
+            executor = error
+        while request := self._requests.get():
+            request[1].put(_outcome(request[0], executor))
+            del request  # Or its textures would stay claimed until the next one.
+
+    def _close(self) -> None:
+        self._requests.put(None)
+        self._thread.join()
 
     def _call(self, work: Callable[["Executor"], T]) -> T:
         if os.getpid() != self._process:
             raise OpenGLError('OpenGL does not survive a fork; start worker processes with "spawn"')
-        executor = self._opening.result()
-        return self._thread.submit(work, executor).result()
+        if not self._thread.is_alive():
+            raise OpenGLError("OpenGL is closed, as the program is ending")
+        reply: _Reply = SimpleQueue()
+        self._requests.put((work, reply))
+        result, error = reply.get()
+        if error:
+            raise error
+        return cast(T, result)
 
     def run(
         self, task: Task, jobs: Sequence[Job], given: Mapping[str, Picture | Held], wanted: Sequence[str]
@@ -89,6 +116,13 @@ class Device:
     def describe(self) -> dict[str, Any]:
         """The driver, its limits, and counts of the work done so far."""
         return self._call(lambda executor: executor.describe())
+
+
+def _outcome(work: Callable[["Executor"], Any], executor: "Executor | OpenGLError") -> tuple[Any, Any]:
+    try:
+        return (None, executor) if isinstance(executor, OpenGLError) else (work(executor), None)
+    except BaseException as error:
+        return None, error
 
 
 def _open() -> "Executor":

@@ -146,7 +146,11 @@ def test_a_signal_stops_the_command_cleanly(sent, tmp_path):
         while process.poll() is None and len(list(folder.iterdir())) < 2:
             time.sleep(0.02)
         process.send_signal(signal.Signals[sent])
-        assert (process.communicate()[1], process.returncode) == ("fxloom: interrupted\n", 130)
+        try:
+            said = process.communicate(timeout=60)[1]
+        finally:
+            process.kill()
+        assert (said, process.returncode) == ("fxloom: interrupted\n", 130)
     assert contents(folder) == {"a.mp4": b"old"}
 
 
