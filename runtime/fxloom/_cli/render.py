@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from types import FrameType
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
@@ -128,13 +129,15 @@ def _frames(text: str | None) -> tuple[int, int] | None:
 def _interruptible() -> Iterator[threading.Event]:
     """`kill` and a closed terminal then cancel as Ctrl+C does, and a second signal cannot stop the clean-up.
 
-    Python drops an exception that is raised within a finalizer, so the caller watches the event too.
+    Python drops an exception that is raised within a finalizer, and one within its importer can leave the
+    import lock held, on which the OpenGL thread then waits for ever. So the caller watches the event too.
     """
     cancelled = threading.Event()
 
-    def cancel(*_: object) -> None:
-        if not cancelled.is_set():
-            cancelled.set()
+    def cancel(_: int, frame: FrameType | None) -> None:
+        first = not cancelled.is_set()
+        cancelled.set()
+        if first and not (frame and "importlib._bootstrap" in frame.f_code.co_filename):
             raise KeyboardInterrupt
 
     with ExitStack() as stack:
