@@ -1,6 +1,7 @@
 """Which gallery graphs have state. Finding out means compiling them all, which collection should not."""
 
 STATEFUL = (
+    "character",
     "fire",
     "grass",
     "island",

@@ -27,6 +27,7 @@ SHOTS = {
     "reaction_diffusion-growing": ("reaction_diffusion", {"time": 0.4}),
     "snow_depth-rolling": ("snow_depth", {"time": 1}),
     "snow_trail-walking": ("snow_trail", {"time": 1}),
+    "character-jumping": ("character", {"time": 5.8}),
     "clouds-near": ("clouds", {"output": "near"}),
     "recolor_demo-mixer": ("recolor_demo", {"method": "mixer"}),
     "recolor_demo-hsv": ("recolor_demo", {"method": "hsv"}),

@@ -60,7 +60,7 @@ def _face() -> Surface:
     eye = replace(eye, colors=eye.colors + (linear(paint.IRIS) - eye.colors) * warmth)
     glints = [_patch(x + 2, -1.5, (3, 3.7), 0.005, paint.WHITE, 7) for x in (-24, 24)]
     brow = _stroke([(18, 12.5, 0.002), (25, 14, 0.005), (32, 11, 0.001)], paint.HAIR, 4)
-    smile = _stroke([(-8, -24, 0.002), (-4, -27.5, 0.005), (4, -27.5, 0.005), (8, -24, 0.002)], paint.MOUTH)
+    smile = _stroke([(-9, -21, 0.002), (-4, -27, 0.006), (4, -27, 0.006), (9, -21, 0.002)], paint.MOUTH)
     nose = loft(pebble(_on_skull(0, -15), (0.017, 0.012, 0.012), 6, 4), "#ffb898")
     still = joined(skin, cheek, cheek.mirrored(), brow, brow.mirrored(), smile, _as_skin(nose))
     return joined(still.on("head"), joined(eye, eye.mirrored(), *glints).on("eyes"))
