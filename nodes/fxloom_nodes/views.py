@@ -123,6 +123,17 @@ def _settled(piece: Piece, main: Camera) -> Part:
     return replace(part, shown=bind(part.shown, screen_size=transform.growth / (2 * main.spread(away).y)))
 
 
+def _snapped(vertex: Expr) -> Expr:
+    """A vertex in clip space, moved to the nearest sixteenth of a pixel.
+
+    Every rasteriser rounds vertices, to 4 bits below the pixel or more. Rounding to 4 first makes them all
+    cover the same pixels, which shows in a picture that is mostly edges, such as one of grass.
+    """
+    steps = 8 * (1 + 2 * fx.margin()) / fx.texel()
+    on_grid = fx.floor(vertex.xy / fx.maximum(vertex.w, 1e-6) * steps + 0.5) / steps * vertex.w
+    return vector(select(vertex.w > 1e-6, on_grid, vertex.xy), vertex.zw)
+
+
 class Seen:
     def __init__(self, placed: Placed, view: View, scene: Variables | None = None) -> None:
         """`scene` is what the piece's pixels may read of the scene."""
@@ -163,7 +174,7 @@ class Seen:
         piece, part, view = self._placed.piece, self._placed.part, self._view
         if piece.mode != "opaque" and blend == "replace":
             keep = (piece.alpha >= piece.cutoff) & keep
-        vertex, count = view.matrix @ vector(self._way, 1), part.count
+        vertex, count = _snapped(view.matrix @ vector(self._way, 1)), part.count
         if count is None and not any(fx.depends_on(part.shown, name) for name in part.mesh.attributes):
             count = select(part.shown, 1, 0)
         else:
