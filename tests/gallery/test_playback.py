@@ -63,7 +63,12 @@ def test_a_time_is_the_same_step_at_any_frame_rate(staged):
 def test_the_editor_steps_with_the_shaders_of_a_render_at_any_scale(staged):
     headless, full = staged(), staged(all_live=True)
     reduced = staged(all_live=True, scale=0.5, simulations=full.simulations)
-    assert step_shaders(full) == step_shaders(reduced) == step_shaders(headless) != []
+    assert step_shaders(full) == step_shaders(reduced) == step_shaders(headless)
+    states = [shot.compiled.playback.plan.states for shot in (full, reduced, headless)]
+    if any(state.initial.type == "image" for state in states[0]):
+        assert step_shaders(full) != []
+    else:  # All of it is on the host, where expressions take the place of shaders.
+        assert states[0] == states[1] == states[2] != ()
     assert np.allclose(full.draw(0.5)[0], headless.draw(0.5)[0], atol=1e-3, rtol=1e-3)
     assert reduced.advance(0.5, seconds=0) == 0.5  # The state is there already.
 
