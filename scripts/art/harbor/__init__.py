@@ -1,12 +1,13 @@
 """What stands on and round the gallery's island, in metres, with the sea at y = 0.
 
-The parts are `crag` (the lighthouse on its rocks), `hamlet`, `boat` (at the origin) and `isles` (far away).
+The parts `crag` (the lighthouse on its rocks), `hamlet` and `isles` (far away) are in their places. `boat`,
+`flower` and `gull` are at the origin.
 """
 
 import numpy as np
 from gltf import Buffer, binary
 
-from harbor import buildings
+from harbor import buildings, wildlife
 from harbor.solids import Solid, boulder, joined
 
 CRAG, CRAG_TOP = np.array([6.2, -2.6]), 2.9
@@ -75,6 +76,8 @@ def build() -> bytes:
         ),
         "boat": buildings.boat(),
         "isles": _isles(rng),
+        "flower": wildlife.flower(),
+        "gull": wildlife.gull(),
     }
     meshes = [
         {"name": name, "primitives": [buffer.primitive(s.points, s.normals, s.colors, s.triangles)]}
