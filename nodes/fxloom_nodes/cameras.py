@@ -202,4 +202,16 @@ def ground_point(camera: Camera | None, uv: Vec2 = port(fx.uv()), height: Float 
     return vector(point.x, height, point.z)
 
 
+@node("Scene", synonyms=("reconstruct position", "world position pass", "deferred", "unproject depth"))
+def position_from_depth(
+    camera: Camera | None, depth: Float = port(1, 0, 20), uv: Vec2 = port(fx.uv())
+) -> Vec3:
+    """The point that a camera sees at a uv, `depth` metres along its axis.
+
+    With a `render`'s depth and camera, it is where each pixel lies in the world, for post effects to use.
+    """
+    view = camera or DEFAULT_CAMERA
+    return view.eye + view.way_to(near(uv), near(depth))
+
+
 DEFAULT_CAMERA = camera()
