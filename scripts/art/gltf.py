@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 _COMPONENTS = {"uint8": 5121, "uint16": 5123, "float32": 5126}
-_SHAPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+_SHAPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 VERTICES, INDICES = 34962, 34963
 
 
