@@ -6,6 +6,7 @@ STATEFUL = (
     "grass",
     "island",
     "paint_trail",
+    "painted_stage",
     "reaction_diffusion",
     "ripples",
     "snow_depth",

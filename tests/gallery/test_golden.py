@@ -14,7 +14,7 @@ import fxloom
 
 GOLDEN = Path(__file__).parent / "golden"
 GRAPHS = Path(__file__).parents[2] / "graphs"
-SCALES = {"crt": 0.5, "stars": 0.5}
+SCALES = {"crt": 0.5, "halftone_shading": 0.5, "stars": 0.5}
 """Their detail would not show at the usual quarter size."""
 SHOTS = {
     **{path.stem: (path.stem, {}) for path in sorted(GRAPHS.glob("*.json"))},
@@ -23,6 +23,7 @@ SHOTS = {
     "chunk_dissolve-flying": ("chunk_dissolve", {"progress": 0.4, "target": (200, 150), "tile": (16, 16)}),
     "shadows_2d-cones": ("shadows_2d", {"time": 3, "open_angle": 12, "length": 0.2, "shadow_falloff": True}),
     "paint_trail-painting": ("paint_trail", {"time": 1}),
+    "painted_stage-walking": ("painted_stage", {"time": 1.5}),
     "ripples-raining": ("ripples", {"time": 1.5}),
     "reaction_diffusion-growing": ("reaction_diffusion", {"time": 0.4}),
     "snow_depth-rolling": ("snow_depth", {"time": 1}),
