@@ -127,12 +127,12 @@ def _broadleaf(rng: np.random.Generator, count: int, width: float, bare: float, 
     low = bare + size * 0.72
     out = np.sqrt(1 - rise**2) * max(width / 2 - size, 0) * rng.uniform(0.8, 1.15, count)
     up = low + (rise + 0.12) / 1.12 * (1 - size * 0.72 - low)
-    lean = _level(rng.uniform(0, math.tau, 1))[0] * 0.035
+    lean = _level(rng.uniform(0, math.tau, 1))[0] * 0.028
     tips = around * out[:, None] + _UP * up[:, None] + lean
     fork = _UP * bare * 0.62 + lean
     first, *others = _limbs(fork - _UP * 0.15, tips, radius * 0.8 / math.sqrt(count), rng)
     shares = np.array([0, 0.1, 0.28, 0.6])[:, None]
-    foot = np.hstack([shares * fork * _UP - lean * np.sin(shares * 4) * 0.5, radius * (1 - shares * 0.15)])
+    foot = np.hstack([shares * fork * _UP - lean * np.sin(shares * 4) * 0.2, radius * (1 - shares * 0.15)])
     foot[:, 1] *= min(first[0, 1] / max(fork[1], 1e-3), 1)
     trunk = np.vstack([[0, -_BURIED, 0, radius], foot[:2], _rounded(np.vstack([foot[2:], first]))])
     wood = [_tube(trunk, 10, radius * 1.3)]
@@ -146,12 +146,13 @@ def _conifer(rng: np.random.Generator, count: int, width: float, bare: float, ra
     def spine(up: Array) -> Array:
         return np.asarray(up[..., None] * _UP + np.maximum(up[..., None], 0) ** 2 * lean)
 
-    ups = np.array([-_BURIED, 0, 0.025, 0.07, 0.2, 0.5, 0.99])
-    wood = [_tube(np.column_stack([spine(ups), radius * (1.02 - ups)]), 10, radius * 1.3)]
+    # The stem stops short of the tip, where it would show through the cards.
+    ups = np.array([-_BURIED, 0, 0.025, 0.07, 0.2, 0.45, 0.7])
+    wood = [_tube(np.column_stack([spine(ups), radius * (0.95 - 1.3 * ups)]), 10, radius * 1.3)]
     crown, down = [], np.linspace(0, 1, 4)[:, None]
-    hems = 1 - (1 - bare) * ((np.arange(count) + 1) / count) ** 1.15
+    hems = 1 - (1 - bare) * ((np.arange(count) + 1) / count) ** 1.1
     for above, hem in zip([1, *hems], hems, strict=False):
-        reach = width / 2 * ((1 - hem) / (1 - bare)) ** 0.9 * rng.uniform(0.92, 1.08)
+        reach = width / 2 * ((1 - hem) / (1 - bare)) ** 0.78 * rng.uniform(0.92, 1.08)
         lobes = 1 + 0.13 * np.cos(5 * turn + rng.uniform(0, math.tau)) + 0.07 * np.cos(turn + hem * 40)
         inner = 0.12 if above == 1 else 0.35
         out = reach * (inner + (1 - inner) * down**1.3) * lobes

@@ -15,37 +15,47 @@ MAX_CARDS = 20_000
 _CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], float)
 _UP = np.array([0.0, 1, 0])
 _NEIGHBORS = 1024
+_MOST_SPACED = 2000
 _DISC = fx.rgba((0.15, 0.4, 0.1), fx.step(fx.length(fx.uv() - 0.5), 0.5))
 
 
-def _far_apart(points: Array, count: int) -> Array:
-    """Which to take, each the farthest from those before it. So any first few are evenly spread too."""
-    chosen, gaps = np.zeros(count, int), np.full(len(points), np.inf)
+def _spread_out(points: Array, sizes: Array, count: int) -> Array:
+    """Which to take: each is the farthest, for its size, from those before it."""
+    if count > _MOST_SPACED:  # The time grows as the square of the count, and among so many no gap shows.
+        return np.random.default_rng(0).permutation(len(points))[:count]
+    chosen, gaps = np.full(count, points[:, 1].argmax()), np.full(len(points), np.inf)
     for index in range(1, count):
-        away = points - points[chosen[index - 1]]
+        away = (points - points[chosen[index - 1]]) / (sizes + sizes[chosen[index - 1]] + 1e-9)[:, None]
         gaps = np.minimum(gaps, np.einsum("ij,ij->i", away, away))
         gaps[chosen[index - 1]] = -1
         chosen[index] = gaps.argmax()
     return chosen
 
 
-def _spread_out(points: Array, count: int) -> Array:
-    """That takes a time that grows as the square of the count, and among many cards no gap shows."""
-    if count <= 2000:
-        return _far_apart(points, count)
-    return np.random.default_rng(0).permutation(len(points))[:count]
+def _batches(rows: Array) -> list[Array]:
+    return np.array_split(rows, len(rows) // 256 + 1)
 
 
-def _surroundings(centers: Array, normals: Array, reach: float) -> tuple[Array, Array]:
-    """For each card: how many are near it, and the share of those that hang outside and above it."""
-    others, ways, crowd, over = centers[:_NEIGHBORS], unit(normals + _UP * 1.1), [], []
-    for some in np.array_split(np.arange(len(centers)), len(centers) // 256 + 1):
-        apart = (others - centers[some, None]) / reach
+def _squared_distances(points: Array, others: Array) -> Array:
+    return np.asarray((points**2).sum(axis=1)[:, None] + (others**2).sum(axis=1) - 2 * points @ others.T)
+
+
+def _bulk(points: Array) -> Array:
+    """Up to 1: how much of the crown lies within about one unit of each point, against the usual."""
+    near = (np.exp(-_squared_distances(some, points[:_NEIGHBORS])) for some in _batches(points))
+    crowd = np.concatenate([each.sum(axis=1) for each in near])
+    return np.asarray(np.clip(crowd / crowd.mean(), 0.15, 1))
+
+
+def _overhang(points: Array, normals: Array) -> Array:
+    """The share of each point's neighbours, within about one unit, that hang outside and above it."""
+    others, ways, found = points[:_NEIGHBORS], unit(normals + _UP * 1.1), []
+    for some in _batches(np.arange(len(points))):
+        apart = others - points[some, None]
         ahead = np.maximum(np.einsum("ijk,ik->ij", unit(apart, 0), ways[some]), 0)
         near = np.exp(-(apart**2).sum(axis=2))
-        crowd.append(near.sum(axis=1) + 1e-9)
-        over.append((ahead**2 * near).sum(axis=1) / crowd[-1])
-    return np.concatenate(crowd), np.concatenate(over)
+        found.append((ahead**2 * near).sum(axis=1) / (near.sum(axis=1) + 1e-9))
+    return np.concatenate(found)
 
 
 def _corners(meshes: tuple[Mesh, ...], name: str) -> Array:
@@ -71,16 +81,16 @@ def _cards(sources: tuple[Mesh, ...], count: int, cover: float, droop: float, se
     faces = rng.choice(len(areas), count * 4, p=areas / areas.sum())
     weights = rng.dirichlet((1, 1, 1), count * 4)[..., None]
     spots, normals = ((each[faces] * weights).sum(axis=1) for each in (corners, facings))
-    chosen = _spread_out(spots, count)
+    scaled = (spots - spots.mean(axis=0)) / (math.sqrt(areas.sum()) * 0.12)
+    # Where the crown is slender the cards are smaller and closer, or they would blunt a fir's tip.
+    sizes = _bulk(scaled) ** 0.6
+    chosen = _spread_out(scaled, sizes, count)
     spots, normals = spots[chosen], unit(normals[chosen])
 
     side = math.sqrt(areas.sum() * cover / count)
-    crowd, over = _surroundings(spots, normals, math.sqrt(areas.sum()) * 0.12)
-    light = np.exp(-3 * over) * rng.uniform(0.9, 1, count)
-    # Lonely cards are smaller, or they would blunt a fir's tip.
-    sizes = (side * rng.uniform(0.8, 1.2, count) * np.clip(crowd / crowd.mean(), 0.4, 1) ** 0.45)[
-        :, None, None
-    ]
+    light = np.exp(-3 * _overhang(scaled[chosen], normals)) * rng.uniform(0.9, 1, count)
+    sizes = sizes[chosen, None, None] * rng.uniform(0.85, 1.15, (count, 1, 1))
+    sizes *= side / np.sqrt(np.mean(sizes**2))
     painted = (_corners(sources, "color")[faces] * weights).sum(axis=1)[chosen]
     # As complex numbers, so that a product turns them. Half of the cards are mirrored.
     across, down = (_CORNERS - 0.5).T
@@ -88,8 +98,9 @@ def _cards(sources: tuple[Mesh, ...], count: int, cover: float, droop: float, se
     flat *= np.exp(1j * rng.normal(0, 0.3 * (1 - droop), (count, 1)))
     downhill = unit(normals * normals[:, 1:2] - _UP, -_UP)
     points = spots[:, None] + (downhill[:, None] * down[:, None] * droop - normals[:, None] * 0.15) * sizes
+    # The sun and most cameras look down, so the high cards go first and spare the shading of those behind.
     part = part_of(
-        grid_triangles(1, 1) + 4 * np.arange(count)[:, None, None],
+        grid_triangles(1, 1) + 4 * np.argsort(-spots[:, 1], kind="stable")[:, None, None],
         points.reshape(-1, 3),
         np.repeat(normals, 4, axis=0),
         np.tile(_CORNERS, (count, 1)),
@@ -122,6 +133,14 @@ def leaf_cards(
     return Mesh3D((replace(part, material=material),))
 
 
+def _stands_for(points: Array, chosen: Array) -> Array:
+    """For each of the chosen points, how many of them all have it as their nearest."""
+    if len(chosen) > _MOST_SPACED:
+        return np.full(len(chosen), len(points) / len(chosen))
+    nearest = [_squared_distances(some, points[chosen]).argmin(axis=1) for some in _batches(points)]
+    return np.maximum(np.bincount(np.concatenate(nearest), minlength=len(chosen)), 1)
+
+
 def _pieces(mesh: Mesh) -> Array:
     """For each vertex, the number of the set of joined triangles that it is in."""
     labels, corners = np.arange(len(mesh.attributes["position"])), mesh.triangles
@@ -139,11 +158,15 @@ def _thinned(mesh: Mesh, share: float) -> Mesh:
     pieces, points = _pieces(mesh), mesh.attributes["position"]
     sizes = np.bincount(pieces)
     centers = summed(pieces, points, len(sizes)) / sizes[:, None]
-    count = max(round(len(sizes) * share), 1)
-    kept = np.isin(pieces, _spread_out(centers, count))
-    # A little less than would keep their area, since those at the rim make the whole look larger.
-    growth = (len(sizes) / count) ** 0.42
-    new = {**mesh.attributes, "position": centers[pieces] + (points - centers[pieces]) * growth}
+    new, arms = dict(mesh.attributes), points - centers[pieces]
+    reach = np.linalg.norm(np.hstack([arms, new.get("spread", arms[:, :0])]), axis=1, keepdims=True)
+    chosen = _spread_out(centers, np.bincount(pieces, reach[:, 0]) / sizes, max(round(len(sizes) * share), 1))
+    kept, growth = np.isin(pieces, chosen), np.ones((len(sizes), 1))
+    growth[chosen, 0] = _stands_for(centers, chosen) ** 0.45  # Nearly enough to keep their area.
+    growth = growth[pieces]
+    # They sink as they grow, so that the outline does not jump from one level to the next.
+    sunk = (summed(pieces, new["normal"] * reach, len(sizes)) / sizes[:, None])[pieces] * (growth - 1) * 0.3
+    new["position"] = centers[pieces] + arms * growth - sunk
     if "spread" in new:
         new["spread"] = new["spread"] * growth
     triangles = (np.cumsum(kept) - 1)[mesh.triangles[kept[mesh.triangles[:, 0]]]]

@@ -143,7 +143,8 @@ class Seen:
         unmoved = {**view.sight(rest), **own, "world_position": own["rest_position"]}
         self._way = rest + near(placed.at_vertex(piece.offset, unmoved, MESH_NORMAL))
         if placed.part.spread is not None:
-            spread = placed.part.spread * piece.transform.growth
+            # A mirror's camera is upside down, and cards must stay upright in the world.
+            spread = placed.part.spread * (piece.transform.growth * (1 if view.floor is None else -1))
             self._way += view.camera.right * spread.x + view.camera.up * spread.y
         self._vertex = {**view.sight(self._way), **own}
 

@@ -12,14 +12,15 @@ Leaf = tuple[complex, complex, float, float]
 def paint_leaves() -> Image.Image:
     """A rosette, full in the middle so that few cards hide what is behind them."""
     rng, leaves = np.random.default_rng(3), list[Leaf]()
-    for index in range(46, 0, -1):
+    for index in range(50, 0, -1):
         way = np.exp(1j * (index * 2.39996 + rng.normal(0, 0.12)))
-        middle = way * 0.76 * (index / 46) ** 0.56
+        squarish = (way.real**4 + way.imag**4) ** -0.25  # Clear corners would cost as much as leaves.
+        middle = way * squarish * 0.77 * (index / 50) ** 0.54
         along = way * np.exp(1j * rng.normal(0, 0.3)) + 0.45j
-        along *= rng.uniform(0.19, 0.235) / abs(along)
+        along *= rng.uniform(0.2, 0.24) / abs(along)
         light = 0.76 - 0.15 * middle.imag + rng.uniform(-0.1, 0.1)
-        leaves.append((middle - along, middle + along, rng.uniform(0.1, 0.125), light))
-    return _painted([(-0.55j, 0.55j, 0.5, 0.66), *leaves])
+        leaves.append((middle - along, middle + along, rng.uniform(0.11, 0.135), light))
+    return _painted([(-0.7j, 0.7j, 0.62, 0.66), *leaves])
 
 
 def paint_needles() -> Image.Image:
@@ -30,7 +31,7 @@ def paint_needles() -> Image.Image:
             way = 1j * np.exp(0.66j * share)
             tip = -0.92j + way * reach * (1 - 0.2 * share**2) * rng.uniform(0.9, 1)
             light = 0.98 - 0.15 * reach + rng.uniform(-0.08, 0.08)
-            leaves.append((tip - way * 0.75, tip, 0.125, light))
+            leaves.append((tip - way * min(0.75, reach * 0.7), tip, 0.125, light))
     return _painted(leaves)
 
 
