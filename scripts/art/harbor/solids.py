@@ -97,5 +97,5 @@ def boulder(
     rock = rock.tinted("#d2b79a", np.full(len(rock.points), rng.uniform(0, 0.7)))
     rock = rock.tinted("#7d7c9c", np.repeat(rng.uniform(0, 0.3, len(rock.triangles)), 3))
     rock = rock.grounded(low, low + (high - low) * 0.8, "#666a94", 0.75)
-    mossy = np.repeat(rock.normals[:, 1].reshape(-1, 3).mean(1) > 0.78, 3) & (high > 1.7)
-    return rock.tinted("#84b548", mossy * 0.95).at((spot[0], 0, spot[1]))
+    mossy = ease(high - 0.3 * radius, high - 0.08 * radius, rock.points[:, 1]) * (high > 1.7)
+    return rock.tinted("#78ad48", mossy * 0.95).at((spot[0], 0, spot[1]))
