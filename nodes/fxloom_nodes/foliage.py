@@ -158,7 +158,7 @@ def _thinned(mesh: Mesh, share: float) -> Mesh:
     pieces, points = _pieces(mesh), mesh.attributes["position"]
     sizes = np.bincount(pieces)
     centers = summed(pieces, points, len(sizes)) / sizes[:, None]
-    new, arms = dict(mesh.attributes), points - centers[pieces]
+    new, arms = dict[str, Array](mesh.attributes), points - centers[pieces]
     reach = np.linalg.norm(np.hstack([arms, new.get("spread", arms[:, :0])]), axis=1, keepdims=True)
     chosen = _spread_out(centers, np.bincount(pieces, reach[:, 0]) / sizes, max(round(len(sizes) * share), 1))
     kept, growth = np.isin(pieces, chosen), np.ones((len(sizes), 1))
