@@ -69,6 +69,8 @@ class Placed:
         """`main` is the camera that grids and levels of detail follow."""
         self.piece, transform, own = piece, piece.transform, piece.part.material
         self.part = part = _settled(piece, main)
+        self.snaps = main.perspective
+        """An orthographic picture often serves as a map, where a thirty-second of a pixel is an error."""
         self.from_origin = transform.vector(part.position)
         self.point = {
             "rest_position": self.from_origin + transform.position,
@@ -175,7 +177,8 @@ class Seen:
         piece, part, view = self._placed.piece, self._placed.part, self._view
         if piece.mode != "opaque" and blend == "replace":
             keep = (piece.alpha >= piece.cutoff) & keep
-        vertex, count = _snapped(view.matrix @ vector(self._way, 1)), part.count
+        vertex, count = view.matrix @ vector(self._way, 1), part.count
+        vertex = _snapped(vertex) if self._placed.snaps else vertex
         if count is None and not any(fx.depends_on(part.shown, name) for name in part.mesh.attributes):
             count = select(part.shown, 1, 0)
         else:
