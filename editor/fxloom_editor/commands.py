@@ -83,7 +83,7 @@ def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
             document, id = nodes.added(document, name or type, node, point)
             if type == "model":
                 others = document.nodes.keys() - {id}
-                document, id, render = staged(document, id, graph.library)
+                document, id, render = staged(document, id, graph.focus, graph.library)
                 frames = len(frames_of(document))
                 document = looks.cleared(document, document.nodes.keys() - others, frames, graph.library)
             ids.append(id)
@@ -91,6 +91,7 @@ def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
         if render and render in graph.document.nodes:
             on_show = document.default_output in downstream(document, render) and not graph.trail
             graph.preview(None if on_show else Source(render))
+            graph.said.emit("A model has its own size, in metres, until you set its height.")
 
 
 def add_frame(graph: OpenGraph, box: Box, note: bool = False) -> None:

@@ -17,6 +17,7 @@ from fxloom._editing import dyes, keys, nodes, sizing
 from fxloom._editing.analysis import Finding, Trail, document_at
 from fxloom._editing.placing import frames_of, position
 from fxloom._editing.project import OpenLibrary, Project, Version, is_bundled, key_of
+from fxloom._editing.showroom import Vector
 from fxloom._editing.slots import Slot, Source, face, port_at, value_at
 from fxloom._editing.wiring import Types
 from fxloom._problems import FxloomError
@@ -85,6 +86,8 @@ class OpenGraph(QObject):
         self.findings: list[Finding] = []
         self.found_files: dict[Path, tuple[int, ...]] = {}
         """Those that nodes have read, named by an input or not, with the earliest stamps that were seen."""
+        self.focus: Vector = (0, 0, 0)
+        """The point that the graph's own scene was last seen looking at."""
         self.time = 0.0
         """That of the frame on show, at which keys are read and set."""
         self.serial = 0
@@ -118,7 +121,7 @@ class OpenGraph(QObject):
     def load(self, project: Project) -> None:
         self.history.clear()
         self.project, self.trail, self.selection, self.target = project, (), Selection(), None
-        self.types, self.findings = {}, []
+        self.types, self.findings, self.focus = {}, [], (0, 0, 0)
         self.serial += 1
         for signal in (self.loaded, self.changed, self.entered, self.selected, self.previewed, self.analysed):
             signal.emit()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from numpy.typing import NDArray
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -154,6 +154,9 @@ class Scroller(QScrollArea):
             old.deleteLater()  # It may be in the middle of the event that replaces it.
         self._pages.addWidget(page)
         page.show()
+        # Or the page is painted once squeezed into the last one's height.
+        self._pages.activate()
+        QCoreApplication.sendEvent(self, QEvent(QEvent.Type.LayoutRequest))
 
 
 class Dialog(QDialog):

@@ -9,7 +9,7 @@ import fxloom
 from driving import ALT, CTRL, MIDDLE, SHIFT, wait_until, within
 from fxloom._editing.slots import Source
 from fxloom._editing.viewing import Orbit
-from graphing import graph, node, wire
+from graphing import graph, node, wire, write
 
 CANVAS = {"size": [96, 64]}
 CUBE = """v 10 0 0\nv 12 0 0\nv 12 2 0\nv 10 2 0\nv 10 0 2\nv 12 0 2\nv 12 2 2\nv 10 2 2
@@ -126,6 +126,21 @@ def test_a_view_is_kept_in_the_camera_as_one_step(opened, camera, added):
     assert np.array_equal(user.picture(), home)
 
 
+def test_a_render_in_a_group_is_looked_round_and_gets_a_camera_if_it_has_none(opened, tmp_path):
+    inner = scene(thing={"position": [1, 0, 0]})
+    del inner["nodes"]["camera"], inner["nodes"]["scene"]["inputs"]["camera"]
+    write(tmp_path / "inner.json", inner)
+    user = opened(graph(CANVAS, it=node("group", graph="inner.json")))
+    home = ball_at(user)
+    wheel(user, -4)
+    seen = ball_at(user)
+    assert seen[0] < 0.6 * home[0]
+    user.press("Ctrl+Alt+0")
+    assert ball_at(user) == pytest.approx(seen, abs=0.02)
+    user.graph.enter(("it",))
+    assert user.nodes["camera"].inputs["position"] == [4.8, 3.8, 6.4]
+
+
 def test_a_graph_that_reads_the_pointer_keeps_the_left_button(opened):
     where = node("ground_point", camera=wire("camera"), uv=wire("mouse.uv"))
     above = node("orbit_camera", elevation=60, distance=6)
@@ -234,6 +249,7 @@ def test_a_dropped_model_is_framed_and_lit_and_a_second_joins_it(opened, tmp_pat
     (tmp_path / "torn.glb").write_bytes(b"glTF\x02\x00\x00\x00\xff")
     user.drop(user.view.viewport(), tmp_path / "torn.glb")
     assert user.nodes["scene"].inputs["objects"] == [wire("cube_object.out"), wire("torn_object.out")]
+    assert user.nodes["torn_object"].inputs["position"] == [11, 1, 1]
     wait_until(lambda: "torn.glb" in user.window.viewport.picture.message)
     user.press("Ctrl+Z")
     assert np.array_equal(user.picture(), pixels)
@@ -267,6 +283,7 @@ def test_a_playing_graph_gets_its_keys_before_the_editor_does(opened):
     assert user.live.playhead.playing
     assert not viewport.wipe.isChecked()
     user.click(within(user.view, 0.02, 0.02))
+    user.point(within(viewport.picture))
     assert "keys" in viewport.picture.message
     user.press("K", "K")
     assert viewport.picture.hasFocus()

@@ -36,6 +36,7 @@ class Background(QObject):
         """In the order of their need, each with whether it is shown large."""
         self._errands: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
         self._analysed: tuple[int, Trail] | None = None
+        self._analysing: tuple[int, Trail] | None = None
         self._drawn: dict[Source, tuple[int, Trail, float]] = {}
         self._checked: list[Finding] = []
         self._scenes: set[Source] = set()
@@ -56,7 +57,7 @@ class Background(QObject):
 
     def wake(self) -> None:
         """Look for work, once things have been still for a moment."""
-        if self.worker.busy_for > self._patience and self._analysed != self._now():
+        if self.worker.busy_for > self._patience and self._now() not in (self._analysed, self._analysing):
             self._patience *= 2
             self.worker.stop()
         self._pause.start()
@@ -88,6 +89,7 @@ class Background(QObject):
         elif not self.live.frame and 0 < self.live.worker.busy_for < _HEAD_START:
             self._pause.start()
         elif self._analysed != now:
+            self._analysing = now
             self._call(partial(jobs.analyse, snapshot, now[1]), partial(self._receive_analysis, now))
         elif stale := list(filter(self._is_stale, wanted := self.wanted_thumbnails())):
             # While playing, all are stale again at once, so the longest unseen goes first.

@@ -28,6 +28,8 @@ _SLICE = 0.3
 """Seconds of stepping after which a long seek reports, and can be abandoned."""
 _SECONDS_A_PIXEL = 25e-9
 """What a pass is taken to cost until a draw has been timed: about that of a simple one on software GL."""
+_SCENE_GROWTH = 0.7
+"""A scene's time grows as about this power of its pixels, since vertices and shadows take their share."""
 _COMPONENTS = {"vec2": 2, "vec3": 3, "vec4": 4}
 
 Thumbnail = NDArray[np.uint8] | tuple[float, ...]
@@ -143,7 +145,7 @@ def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float
     compiled, size = after["programs_compiled"] - before["programs_compiled"], _full_size(stage)
     if compiled:
         seconds = min(seconds, _SECONDS_A_PIXEL * sum(np.prod(each["size"]) for each in passes_of(shot)))
-    cost = float(seconds * np.prod(size) / np.prod(shot.size))
+    cost = float(seconds * (np.prod(size) / np.prod(shot.size)) ** (_SCENE_GROWTH if view.render else 1))
     return Frame(
         pixels=np.ascontiguousarray(pixels),
         size=size,

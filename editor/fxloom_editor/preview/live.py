@@ -229,6 +229,8 @@ class LivePreview(QObject):
                 return
             self._learn_from(reply, wish.time - self._shown.time if self._shown else 0)
             self._shown, self.frame, self.problem = wish, reply, None
+            if reply.scene and not reply.staged:
+                self.graph.focus = reply.scene.sight.target
         self.drawn.emit()
 
     def _takes_another_orbit(self, wish: _Wish, frame: Frame) -> bool:
@@ -246,12 +248,9 @@ class LivePreview(QObject):
     def _learn_from(self, frame: Frame, passed: float) -> None:
         if frame.compiled and frame.scale == 1:
             self._small_is_ready = frame.render is not None  # A scene has the same shaders at every size.
-        if frame.cost is not None and frame.render and frame.scale <= _LEAST_SCENE_SCALE:
-            seconds = frame.cost * frame.scale**2
-            self.cost = min(max(self.cost, seconds), frame.cost)
-        elif frame.cost is not None:
+        if frame.cost is not None:
             # A small picture's fixed costs make the whole look dearer than it is.
-            trusted = frame.scale == 1 or frame.cost * frame.scale**2 > 2 * _BUDGET
+            trusted = frame.render or frame.scale == 1 or frame.cost * frame.scale**2 > 2 * _BUDGET
             self.cost = frame.cost if trusted else min(self.cost, frame.cost)
         if passed > 0 and frame.stepping:  # No step is dropped, so with slow steps time itself slows.
             one_frame = 1 / self.graph.project.root.canvas["fps"]

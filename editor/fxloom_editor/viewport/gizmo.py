@@ -13,9 +13,9 @@ from fxloom._document import is_number
 from fxloom._editing.analysis import prefix_of
 from fxloom._editing.posing import ALL, Grip, Rig
 from fxloom._editing.showroom import Vector
-from fxloom._editing.sighting import POSE_PORTS, Scene
-from fxloom._editing.slots import Slot, is_wire, source_of, value_at
-from fxloom._editing.wiring import parameter_behind
+from fxloom._editing.sighting import POSE_PORTS, POSED_TYPES, Scene
+from fxloom._editing.slots import Slot
+from fxloom._editing.wiring import holder
 from fxloom_editor.open_graph import OpenGraph
 
 _LENGTH, _REACH = 64, 7
@@ -36,23 +36,16 @@ class Gizmo:
             scene and len(ids) == 1 and (poses := scene.poses.get(flat_id(ids[0], prefix_of(graph.trail))))
         ):
             return
-        own = poses[0]
+        own, document = poses[0], graph.document
+        if document.nodes[ids[0]].type not in POSED_TYPES:
+            return  # The frame is of a node that had this name.
         for port in POSE_PORTS:
-            if (slot := self._holder(Slot(ids[0], port))) and (value := _vector(graph.value_now(slot))):
+            slot = holder(document, Slot(ids[0], port), graph.library, not graph.trail)
+            if slot and (value := _vector(graph.value_now(slot))):
                 # The document's value, since the picture of a slow scene lags behind a drag.
                 self._slots[port], own = slot, own._replace(**{port: value})
         self._rig = Rig(scene.sight, [own, *poses[1:]], _LENGTH / plane.m11())
         self.grips = [grip for grip in self._rig.grips() if grip.port in self._slots]
-
-    def _holder(self, slot: Slot) -> Slot | None:
-        """Where an input's value is kept. Inside a group, a parameter's is the caller's to set."""
-        document, library = self._graph.document, self._graph.library
-        if document.nodes[slot.node].type not in ("object_3d", "transform_3d"):
-            return None
-        parameter = parameter_behind(document, source_of(document, value_at(document, slot, library)))
-        if parameter and not self._graph.trail and document.nodes[parameter].inputs.get("kind") == "vec3":
-            slot = Slot(parameter, "value")
-        return None if is_wire(value_at(document, slot, library)) else slot
 
     def points(self, grip: Grip) -> list[QPointF]:
         return [self._plane.map(QPointF(*place)) for place in grip.line]

@@ -88,7 +88,7 @@ class Orbiting:
         with graph.refusals():
             before = document_at(graph.project.root, tuple(trail), graph.library)
             if render in before.nodes:
-                document, id = aimed(before, render, frame.orbit, frame.scene.sight, graph.library)
+                document, id = aimed(before, render, frame.orbit, frame.scene.sight, graph.library, not trail)
                 serial = graph.serial
                 with self._live.held():
                     select = Selection((id,)) if tuple(trail) == graph.trail else None

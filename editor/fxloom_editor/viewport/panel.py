@@ -174,7 +174,7 @@ class Viewport(QWidget):
             return f"{problem.place.node}: {problem.message}" if problem.place.node else problem.message
         if self.wipe.isChecked() and not before(graph):
             return "There is no picture before this one to compare it with."
-        if self.controls.lacks_keys:
+        if self._pixel and self.controls.lacks_keys:
             return "Click here to give the graph its keys."
         return "" if self.live.frame else "Drawing…"
 

@@ -8,28 +8,32 @@ import numpy as np
 from fxloom._compile.expand import Library
 from fxloom._document import Document, Node
 from fxloom._editing import nodes
+from fxloom._editing.keys import is_keyed
 from fxloom._editing.placing import position
 from fxloom._editing.sighting import Sight
 from fxloom._editing.slots import Slot, Source, source_of, value_at, with_value
 from fxloom._editing.viewing import Orbit
-from fxloom._editing.wiring import parameter_behind
+from fxloom._editing.wiring import holder
 
 _BESIDE = (-200, -150)
 
 
 def aimed(
-    document: Document, render: str, orbit: Orbit, sight: Sight, library: Library
+    document: Document, render: str, orbit: Orbit, sight: Sight, library: Library, top: bool
 ) -> tuple[Document, str]:
     """The document, and the node that now holds the view. `sight` is the camera with the orbit applied.
 
     A camera whose inputs are wired or keyed keeps them, and gets an `adjust_camera` after it.
     """
+
+    def plain(slot: Slot) -> Slot | None:
+        found = holder(document, slot, library, top)
+        return None if not found or is_keyed(value_at(document, found, library)) else found
+
     source = source_of(document, wire := document.nodes[render].inputs.get("camera"))
     if source and source.node in document.nodes and not document.nodes[source.node].muted:
         changes = _changes(document, source.node, orbit, sight, library)
-        slots = {
-            _holder(document, Slot(source.node, port), library): value for port, value in changes.items()
-        }
+        slots = {plain(Slot(source.node, port)): value for port, value in changes.items()}
         if changes and None not in slots:
             for slot, value in slots.items():
                 assert slot
@@ -46,13 +50,6 @@ def aimed(
 
 def _rounded(value: Any) -> Any:
     return np.round(value, 4).tolist()
-
-
-def _holder(document: Document, slot: Slot, library: Library) -> Slot | None:
-    """Where an input's plain value is kept: on it, or on its parameter."""
-    if parameter := parameter_behind(document, source_of(document, value_at(document, slot, library))):
-        slot = Slot(parameter, "value")
-    return None if isinstance(value_at(document, slot, library), dict) else slot
 
 
 def _changes(document: Document, id: str, orbit: Orbit, sight: Sight, library: Library) -> dict[str, Any]:

@@ -21,7 +21,8 @@ from fxloom._render.stage import Shot
 
 Array = NDArray[np.float64]
 POSE_PORTS = ("position", "rotation", "scale")
-_OBJECT, _TRANSFORM = "object_3d", "transform_3d"
+_OBJECT = "object_3d"
+POSED_TYPES = (_OBJECT, "transform_3d")
 _COPIERS = ("instances_3d", "scatter_3d")
 
 
@@ -127,7 +128,7 @@ def _chains(compiled: Compiled) -> dict[str, tuple[str, ...]]:
     for id, after in todo:
         if id not in passed and types[id] not in _COPIERS:
             passed.add(id)
-            if types[id] in (_OBJECT, _TRANSFORM):
+            if types[id] in POSED_TYPES:
                 chains[id] = after = (id, *after)
             wires = (wire for _, wire in graph[id].wires())
             todo += [(w.node, after) for w in wires if hasattr(outputs[w.node].get(w.port), "parts")]

@@ -7,13 +7,17 @@ from fxloom._compile.expand import Library
 from fxloom._document import OUTPUT, Document, Node
 from fxloom._editing import nodes
 from fxloom._editing.placing import position
+from fxloom._editing.showroom import Vector
 from fxloom._editing.slots import Slot, Source, downstream, value_at, with_value
 
 _COLUMN = 220
 
 
-def staged(document: Document, model: str, library: Library) -> tuple[Document, str, str]:
-    """The document, the model's new object, and the render that draws it."""
+def staged(document: Document, model: str, focus: Vector, library: Library) -> tuple[Document, str, str]:
+    """The document, the model's new object, and the render that draws it.
+
+    In a scene that is there already it stands at `focus`, where it will be seen.
+    """
     left, top = position(document, model) or (0, 0)
 
     def add(name: str, type: str, column: int, down: int, **inputs: Any) -> str:
@@ -23,7 +27,8 @@ def staged(document: Document, model: str, library: Library) -> tuple[Document, 
         return id
 
     if render := _main_render(document):
-        thing = add(f"{model}_object", "object_3d", 1, 0, mesh=Source(model))
+        spot = [round(part, 2) + 0.0 for part in focus]
+        thing = add(f"{model}_object", "object_3d", 1, 0, mesh=Source(model), position=spot)
         slot = Slot(render, "objects", len(value_at(document, Slot(render, "objects"), library)))
         return with_value(document, slot, Source(thing).wire, library), thing, render
     if len(document.nodes) == 1 and document.canvas["size"] == "auto":

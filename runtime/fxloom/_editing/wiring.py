@@ -77,6 +77,19 @@ def parameter_behind(document: Document, source: Source | None) -> str | None:
     return None
 
 
+def holder(document: Document, slot: Slot, library: Library, top: bool) -> Slot | None:
+    """Where an input's value can be set: on it, or on a parameter of its own type.
+
+    Only the `top` graph's parameters count, since a group's are its caller's to set.
+    """
+    parameter = parameter_behind(document, source_of(document, value_at(document, slot, library)))
+    if top and parameter:
+        behind = Slot(parameter, "value")
+        if port_at(document, behind, library).type == port_at(document, slot, library).type:
+            slot = behind
+    return None if is_wire(value_at(document, slot, library)) else slot
+
+
 def why_not(document: Document, source: Source, slot: Slot, library: Library, types: Types) -> str | None:
     """The reason that a wire cannot be made, or None if it can."""
     port, wire = port_at(document, slot, library), carried(document, source, library, types)
