@@ -23,7 +23,7 @@ _TYPES = {
     "gradient": "#f0915a",
     "curve": "#b5d168",
     "mesh2d": "#4fa8e8",
-    "mesh3d": "#5fc2d6",
+    "mesh3d": "#3ee6b0",
     "pose": "#e88a9a",
     "object3d": "#f2a65a",
     "camera": "#c5a3f0",

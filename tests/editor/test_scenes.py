@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 import fxloom
 from driving import ALT, CTRL, MIDDLE, SHIFT, wait_until, within
@@ -184,6 +184,14 @@ def test_a_transform_is_handled_in_its_objects_space_and_a_wired_input_has_no_ha
     user.drag(on_screen(user, -1, 0), on_screen(user, -1, 1))
     assert user.nodes["moved"].inputs["position"] == pytest.approx([0.5, 0, 0], abs=0.02)
     assert ball_at(user) == pytest.approx([-1, 1], abs=0.05)
+
+
+def test_the_inspector_asks_for_no_wire_that_has_a_default_and_adds_no_object_of_its_own(opened):
+    user = opened(scene())
+    user.select("scene")
+    page = user.window.inspector.page
+    assert [label.text() for label in page.findChildren(QLabel)].count("not wired") == 3
+    assert not page.findChildren(QPushButton)
 
 
 def test_a_flat_field_goes_on_a_shape_when_asked(opened, tmp_path):

@@ -78,13 +78,14 @@ def _with_limits(port: Port, inputs: Mapping[str, Any], name: str) -> Port:
 class _Unknown(Field):
     """A value that has no editor, as on a node of an unknown type."""
 
-    def __init__(self) -> None:
+    def __init__(self, required: bool) -> None:
         super().__init__()
+        self._absent = "needs a wire" if required else "not wired"
         self._text = parts.ElidedLabel(role="dim")
         self.setLayout(parts.row(self._text))
 
     def show_value(self, value: Any) -> None:
-        self._text.setText("needs a wire" if value is None else brief(value))
+        self._text.setText(self._absent if value is None else brief(value))
 
 
 class Form(QWidget):
@@ -176,7 +177,7 @@ class Form(QWidget):
             "range": lambda: LimitField("none"),
             "names": lambda: NamesField("names, with commas between"),
         }
-        return makers.get(kind, _Unknown)()
+        return makers.get(kind, partial(_Unknown, port.required))()
 
     def pin(self, slot: Slot) -> QToolButton | None:
         """For a dye's target colour: a button that shows while the dye is pinned, and solves it again."""

@@ -76,6 +76,8 @@ class NodePage(Page):
         for shape in node_shapes(graph, id):
             if isinstance(shape, Shape):
                 self.form.add_slot(shape)
+            elif port_at(document, shape, graph.library).type not in DEFAULTS:  # Only wires can bring these.
+                self.form.add(f"{words(shape.port)} +", parts.ElidedLabel("wire one on the canvas", "dim"))
             else:
                 add = parts.button(f"Add to {words(shape.port)}", partial(self._append, shape))
                 self.form.add("", add)
