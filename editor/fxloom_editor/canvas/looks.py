@@ -14,7 +14,7 @@ from fxloom._editing import arranging, clipboard
 from fxloom._editing.placing import Box, Frame, Point, frames_of, layout_of, placed, position, with_frames
 from fxloom._editing.slots import Slot, Source, face, is_wire, value_at, wires
 from fxloom._editing.wiring import Types, takes_wires
-from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port
+from fxloom._ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, Port
 from fxloom._problems import Problem
 from fxloom_editor import theme, values
 from fxloom_editor.catalog import words
@@ -127,6 +127,8 @@ def typed(plain: Look, types: Types) -> Look:
 def _folded(id: str, rows: list[Row]) -> tuple[Row, ...]:
     """A long node shows its wires and its first inputs. A wire that is dropped on it can reach the rest."""
     spare = [row for row in rows if not row.wired and not row.label.endswith("+")]
+    # The inspector can set a value, but a mesh or a light has only its socket.
+    spare.sort(key=lambda row: row.type is None or row.type in DEFAULTS or row.type in _FIELDS)
     hidden = spare[max(_MOST_ROWS - 1 - len(rows) + len(spare), 0) :]
     if len(hidden) < 3:
         return tuple(rows)
