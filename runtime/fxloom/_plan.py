@@ -6,6 +6,7 @@ name, or a per-frame choice between images; every size and count is a per-frame 
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from fxloom._lang.draw import DrawState, Format
 from fxloom._lang.expr import Expr, on_cpu
@@ -31,6 +32,11 @@ class DrawCall:
     def shaded(self) -> tuple[Expr, ...]:
         return self.vertex, self.keep, *self.colors
 
+    @cached_property
+    def state_digest(self) -> bytes:
+        mesh, *modes = self.state
+        return repr(modes).encode() + (mesh._digest if mesh else b"")
+
 
 @dataclass(frozen=True)
 class Pass:
@@ -46,6 +52,10 @@ class Pass:
     """The images that it depends on."""
     nodes: tuple[str, ...]
     """The nodes whose work is in it."""
+
+    @cached_property
+    def has_depth(self) -> bool:
+        return any(draw.state.depth != "off" for draw in self.draws)
 
 
 @dataclass(frozen=True)

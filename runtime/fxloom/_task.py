@@ -3,8 +3,9 @@
 import math
 from array import array
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from hashlib import blake2b
+from operator import is_
 from typing import Any, NamedTuple
 
 from fxloom import _limits
@@ -15,10 +16,11 @@ from fxloom._lang.controls import CONTROLS
 from fxloom._lang.draw import PIXEL_BYTES
 from fxloom._lang.expr import Expr
 from fxloom._lang.walk import postorder
-from fxloom._plan import DrawCall, Pass, Plan, size_place, texture_names
+from fxloom._plan import TIME, DrawCall, Pass, Plan, size_place, texture_names
 from fxloom._problems import FxloomError, Place, located
 
 MAX_REPEAT = 4096
+_Groups = Sequence[tuple[Any, ...]]
 
 _shader = lru_cache(maxsize=512)(shader)
 """An edit, or another output of the same graph, leaves most draws as they were."""
@@ -32,8 +34,7 @@ class DrawJob(NamedTuple):
     textures: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(NamedTuple):
     """A pass with every per-frame value known."""
 
     work: Pass
@@ -42,10 +43,9 @@ class Job:
     repeat: int
     start: str
     draws: tuple[DrawJob, ...]
-
-    @property
-    def reads(self) -> list[str]:
-        return [self.start, *(name for draw in self.draws for name in draw.textures)]
+    reads: tuple[str, ...]
+    digest: bytes
+    """A hash of all that decides its result, but for the content of what it reads."""
 
 
 class Task:
@@ -66,7 +66,8 @@ class Task:
                     groups += [[draw.count, *(sampler.image for sampler in made.samplers)], made.uniforms]
         self.groups = groups
         """What is worked out each frame: each root, then for each pass its own values and its draws'."""
-        self._program = scalar.program(groups)
+        self._program = scalar.program(groups, {TIME, *CONTROLS, *(state.name for state in plan.states)})
+        self._last: dict[int, tuple[_Groups, Job | None]] = {}
         parts = list(postorder(root for group in groups for root in group))
         self.inputs = frozenset(part._data for part in parts if part._op == "input")
         self.pictures = frozenset(part._data for part in parts if part._op == "picture")
@@ -86,20 +87,35 @@ class Task:
         results = [value[0] if image else value for value, image in zip(values, self._is_image, strict=False)]
         wanted, jobs = {result for result in results if isinstance(result, str)}, []
         for work, shaders, at in self.passes:
-            width, height, *clear, repeat, start = values[at]
-            if wanted.isdisjoint(work.targets) or width < 1 or height < 1:
+            if wanted.isdisjoint(work.targets):
                 continue
-            draws = []
-            for index, (call, made) in enumerate(zip(work.draws, shaders, strict=True)):
-                (count, *textures), uniforms = values[at + 1 + 2 * index : at + 3 + 2 * index]
-                if count > 0:
-                    draws.append(DrawJob(call, made, count, array("f", uniforms).tobytes(), tuple(textures)))
+            own, last = values[at : at + 1 + 2 * len(shaders)], self._last.get(at)
+            if not (last and all(map(is_, own, last[0]))):  # The program keeps a group that has not changed.
+                last = self._last[at] = own, self._job(work, shaders, own, last and last[1])
+            if job := last[1]:
+                jobs.append(job)
+                wanted.update(job.reads)
+        return jobs[::-1], results
+
+    def _job(self, work: Pass, shaders: Sequence[Shader], values: _Groups, last: Job | None) -> Job | None:
+        width, height, *clear, repeat, start = values[0]
+        if width < 1 or height < 1:
+            return None
+        draws, reads, triangles = [], [start], 0
+        hashed = [repr((width, height, clear, repeat, work.formats)).encode()]
+        for call, made, head, floats in zip(work.draws, shaders, values[1::2], values[2::2], strict=True):
+            if (count := head[0]) > 0:
+                draws.append(draw := DrawJob(call, made, count, array("f", floats).tobytes(), head[1:]))
+                reads += draw.textures
+                hashed += made.digest, call.state_digest, draw.uniforms, count.to_bytes(8)
+                triangles += count * (len(call.state.mesh.triangles) if call.state.mesh else 1)
+        if not last or last.size != (width, height) or repeat > MAX_REPEAT or triangles > _limits.TRIANGLES:
             with located(work.place):
                 _check_size(work, width, height, self._owners)
-                _check_work(repeat, draws)
-            jobs.append(Job(work, (int(width), int(height)), tuple(clear), repeat, start, tuple(draws)))
-            wanted.update(jobs[-1].reads)
-        return jobs[::-1], results
+                _limits.require(repeat, MAX_REPEAT, "a pass is repeated {} times")
+                _limits.require(triangles, _limits.TRIANGLES, "a pass draws {} triangles")
+        size, digest = (int(width), int(height)), blake2b(b"".join(hashed), digest_size=16).digest()
+        return Job(work, size, tuple(clear), repeat, start, tuple(draws), tuple(reads), digest)
 
 
 def _check_size(work: Pass, width: float, height: float, owners: Mapping[Expr, Place]) -> None:
@@ -112,10 +128,3 @@ def _check_size(work: Pass, width: float, height: float, owners: Mapping[Expr, P
         raise FxloomError(
             f"too large to keep in a texture: {error}" if place.input else str(error), place
         ) from None
-
-
-def _check_work(repeat: int, draws: Sequence[DrawJob]) -> None:
-    _limits.require(repeat, MAX_REPEAT, "a pass is repeated {} times")
-    meshes = ((draw.instances, draw.call.state.mesh) for draw in draws)
-    triangles = sum(count * (len(mesh.triangles) if mesh else 1) for count, mesh in meshes)
-    _limits.require(triangles, _limits.TRIANGLES, "a pass draws {} triangles")

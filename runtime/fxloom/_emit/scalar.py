@@ -4,8 +4,11 @@ The text holds only numbered names and numbers. Anything that a user wrote is pa
 """
 
 import json
+import marshal
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Container, Generator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from fxloom._emit.glsl import indent
@@ -17,6 +20,7 @@ from fxloom._lang.walk import operands, postorder
 
 Inputs = Mapping[str, tuple[Any, ...]]
 Program = Callable[[Inputs, Mapping[str, Picture]], tuple[tuple[Any, ...], ...]]
+_Calls = Generator[Any, Any, None]
 
 MAX_ITERATIONS = 65_535
 
@@ -60,18 +64,63 @@ _JAVASCRIPT = _Language(
 )
 
 
-def program(groups: Sequence[Sequence[Expr]]) -> Program:
-    """A function of the Plan's inputs and pictures. It gives each group's components, and an image's name."""
+def program(groups: Sequence[Sequence[Expr]], moving: Container[str] = ()) -> Program:
+    """A function of the Plan's inputs and pictures. It gives each group's components, and an image's name.
+
+    It remembers its last call, and redoes only what depends on an input that has changed: on each of those
+    in `moving`, or on any of the rest. A group that is not redone is the very same tuple.
+    """
     writer, known = _Writer(_PYTHON), dict[Expr, list[str]]()
-    lines = writer.block([root for group in groups for root in group], known)
-    results = "".join(
-        f"({''.join(f'{part}, ' for root in group for part in known[root])}), " for group in groups
-    )
-    text = "\n".join(["def run(inputs, pictures):", *indent([*lines, f"return ({results})"])])
-    scope = {**PYTHON_NAMES, "names": writer.names, "fetch": _fetch}
-    exec(text, scope)
-    run: Program = scope["run"]
-    return run
+    flags: dict[str, str] = {}
+    causes: dict[Expr, frozenset[str]] = {}
+    steady = []
+    for expr in postorder((root for group in groups for root in group), _needs):
+        causes[expr] = frozenset().union(*(causes[part] for part in _needs(expr)))
+        if expr._op == "fetch" or (expr._op == "loop" and any(e._op == "fetch" for e in postorder([expr]))):
+            causes[expr] |= {"True"}  # Comparing pictures would mean keeping them.
+        elif expr._op == "input" and expr._data in moving:
+            causes[expr] = frozenset({flags.setdefault(expr._data, f"changed{len(flags)}")})
+        elif expr._op == "input":
+            steady.append(expr._data)
+
+    work, results = defaultdict(list), defaultdict(list)
+    for expr, own in causes.items():
+        work[own].append(expr)
+    for index, group in enumerate(groups):
+        results[frozenset().union(*(causes[root] for root in group))].append(index)
+    lines = ["now = list(map(inputs.get, steady))", "fresh, last = now != last, now"]
+    for name, flag in flags.items():  # As bytes, which tell the two zeros apart.
+        lines += [
+            f"now = dumps(inputs[{writer.name(name)}], 2)",
+            f"{flag}, was_{flag} = now != was_{flag}, now",
+        ]
+    for own in sorted(work.keys() | results.keys(), key=lambda each: (len(each), sorted(each))):
+        body = writer.block(work[own], known)
+        for index in results[own]:
+            body.append(
+                f"groups[{index}] = ({''.join(f'{p}, ' for root in groups[index] for p in known[root])})"
+            )
+        lines += [f"if {' or '.join(['fresh', *sorted(own)])}:", *indent(body)] if body else []
+    start = [" = ".join(["last", *(f"was_{flag}" for flag in flags.values()), "None"])]
+    start += [f"groups = [()] * {len(groups)}", "while True:", "    inputs, pictures = yield tuple(groups)"]
+    scope = {**PYTHON_NAMES, "names": writer.names, "fetch": _fetch, "steady": steady, "dumps": marshal.dumps}
+    exec("\n".join(["def calls():", *indent([*start, *indent(lines)])]), scope)
+    return partial(_call, scope["calls"], [])
+
+
+def _call(begin: Callable[[], _Calls], idle: list[_Calls], *arguments: Any) -> Any:
+    """A generator holds the memory. One that is in use on another thread, or that failed, is not here."""
+    try:
+        calls = idle.pop()
+    except IndexError:
+        next(calls := begin())
+    groups = calls.send(arguments)
+    idle.append(calls)
+    return groups
+
+
+def _needs(expr: Expr) -> Sequence[Expr]:
+    return () if expr._op in ("picture", "texture") else operands(expr)
 
 
 def javascript(groups: Sequence[Sequence[Expr]]) -> tuple[str, list[str]]:
@@ -102,13 +151,13 @@ class _Writer:
         self._count += count
         return [f"v{number}" for number in range(self._count - count, self._count)]
 
-    def _name(self, name: str) -> str:
+    def name(self, name: str) -> str:
         self.names.append(name)
         return f"names[{len(self.names) - 1}]"
 
     def block(self, roots: Sequence[Expr], known: dict[Expr, list[str]]) -> list[str]:
         lines: list[str] = []
-        for expr in postorder(roots, lambda e: () if e._op in ("picture", "texture") else operands(e), known):
+        for expr in postorder(roots, _needs, known):
             if expr in known:
                 continue
             args = [known.get(arg, []) for arg in expr._args]
@@ -130,7 +179,7 @@ class _Writer:
             case "constant":
                 return [f"({self._language.number(number)})" for number in expr._data]
             case "picture" | "texture":
-                return [self._name(expr._data)]
+                return [self.name(expr._data)]
             case "construct" | "matrix":
                 return [part for arg in args for part in arg]
             case "swizzle":
@@ -143,7 +192,7 @@ class _Writer:
         """The text of each component, or one text that gives them all."""
         match expr._op, args:
             case "input", _:
-                return self._language.input.format(self._name(expr._data))
+                return self._language.input.format(self.name(expr._data))
             case "fetch", [[image], [x, y]]:
                 return self._language.fetch.format(image, x, y)
             case "select", [[condition], yes, no]:

@@ -56,6 +56,10 @@ class Shader:
     """Roughly the instructions of the fragment stage."""
 
     @cached_property
+    def discards(self) -> bool:
+        return "discard" in self.fragment
+
+    @cached_property
     def digest(self) -> bytes:
         """A hash of all that decides what it draws, but for its uniforms, textures and mesh."""
         sampling = [sampler[1:] for sampler in self.samplers]

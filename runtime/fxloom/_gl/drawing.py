@@ -1,6 +1,7 @@
 """Turning one job into OpenGL calls."""
 
 import ctypes
+from array import array
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -9,14 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
 
+from fxloom._emit.shader import Sampler
+from fxloom._gl import direct
 from fxloom._gl.programs import Programs
 from fxloom._gl.textures import FORMATS, Texture
 from fxloom._lang.draw import MIPMAPPED, PIXEL_BYTES, DrawState, Mesh
-from fxloom._problems import located
+from fxloom._problems import FxloomError
 from fxloom._task import DrawJob, Job
 
 _MESHES_KEPT = 256
-_ATTACHMENTS = [GL.GL_COLOR_ATTACHMENT0 + index for index in range(4)]
+_ATTACHMENTS = array("I", [GL.GL_COLOR_ATTACHMENT0 + index for index in range(4)])
 _WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "mirror": GL.GL_MIRRORED_REPEAT}
 _FILTERS = {"linear": GL.GL_LINEAR, "nearest": GL.GL_NEAREST, "mipmap": GL.GL_LINEAR_MIPMAP_LINEAR}
 _BLENDS = {
@@ -36,9 +39,11 @@ small shader a third quicker, and a large one a twentieth. The default logic ope
 class Drawer:
     def __init__(self) -> None:
         self.programs = Programs()
-        self._no_vertices = GL.glGenVertexArrays(1)
+        self._no_vertices = int(GL.glGenVertexArrays(1))
         self._meshes: OrderedDict[tuple[Mesh, tuple[str, ...]], tuple[int, list[int]]] = OrderedDict()
-        self._samplers = {(filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS}
+        self._samplers: dict[tuple[Any, ...], int] = {
+            (filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS
+        }
         self._attached = 0
         self._compiles_twice = b"llvmpipe" in GL.glGetString(GL.GL_RENDERER)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))
@@ -56,54 +61,57 @@ class Drawer:
         iteration: int,
     ) -> None:
         self._attach(targets, depth)
-        GL.glViewport(0, 0, *job.size)
+        direct.viewport(0, 0, *job.size)
         first = job.draws[0] if job.draws else None
-        if not (first and first.call.state == _PLAIN and "discard" not in first.shader.fragment):
+        if not (first and first.call.state == _PLAIN and not first.shader.discards):
             for index in range(len(targets)):
-                GL.glClearBufferfv(GL.GL_COLOR, index, np.array(job.clear, np.float32).data)
+                direct.clear_buffer(GL.GL_COLOR, index, array("f", job.clear).tobytes())
         if depth:
-            GL.glDepthMask(True)
-            GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
+            direct.depth_mask(True)
+            direct.clear(GL.GL_DEPTH_BUFFER_BIT)
+        state, bound = None, dict[int, tuple[str, Sampler]]()
         for draw in job.draws:
-            with located(draw.call.place):
-                self._draw(draw, textures, iteration)
+            if state != (state := draw.call.state[1:]):
+                _set_state(draw.call.state)
+            for unit, (name, sampler) in enumerate(zip(draw.textures, draw.shader.samplers, strict=True)):
+                if bound.get(unit) != (name, sampler):
+                    bound[unit] = name, sampler
+                    direct.active_texture(GL.GL_TEXTURE0 + unit)
+                    direct.bind_texture(GL.GL_TEXTURE_2D, textures[name].name)
+                    direct.bind_sampler(unit, self._samplers[sampler[1:]])
+            self._draw(draw, iteration)
         if targets[0].format == MIPMAPPED:
             GL.glBindTexture(GL.GL_TEXTURE_2D, targets[0].name)
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+        _require_no_error()
 
-    def _draw(self, draw: DrawJob, textures: Mapping[str, Texture], iteration: int) -> None:
+    def _draw(self, draw: DrawJob, iteration: int) -> None:
         program, state = self.programs.get(draw.shader), draw.call.state
-        GL.glUseProgram(program.name)
+        direct.use_program(program.name)
         if program.uniforms >= 0:
-            GL.glUniform4fv(
-                program.uniforms, len(draw.uniforms) // 16, np.frombuffer(draw.uniforms, np.float32).data
-            )
+            direct.uniform_4fv(program.uniforms, len(draw.uniforms) // 16, draw.uniforms)
         if program.iteration >= 0:
-            GL.glUniform1i(program.iteration, iteration)
-        for unit, (sampler, name) in enumerate(zip(draw.shader.samplers, draw.textures, strict=True)):
-            GL.glActiveTexture(GL.GL_TEXTURE0 + unit)
-            GL.glBindTexture(GL.GL_TEXTURE_2D, textures[name].name)
-            GL.glBindSampler(unit, self._samplers[sampler.filter, sampler.wrap])
-        _set_state(state)
+            direct.uniform_1i(program.iteration, iteration)
         if self._compiles_twice:
-            opaque = state.blend == "replace" and len(draw.call.colors) == 1
             large = draw.shader.cost > _LARGE_SHADER
-            (GL.glEnable if opaque and large else GL.glDisable)(GL.GL_COLOR_LOGIC_OP)
+            copying = large and state.blend == "replace" and len(draw.call.colors) == 1
+            (direct.enable if copying else direct.disable)(GL.GL_COLOR_LOGIC_OP)
         if state.mesh is None:
-            GL.glBindVertexArray(self._no_vertices)
-            GL.glDrawArraysInstanced(GL.GL_TRIANGLES, 0, 3, draw.instances)
+            direct.bind_vertex_array(self._no_vertices)
+            direct.draw_arrays(GL.GL_TRIANGLES, 0, 3, draw.instances)
         else:
             self._bind_mesh(state.mesh, draw.shader.attributes)
-            indices = state.mesh.triangles.size
-            GL.glDrawElementsInstanced(GL.GL_TRIANGLES, indices, GL.GL_UNSIGNED_INT, None, draw.instances)
+            direct.draw_elements(
+                GL.GL_TRIANGLES, state.mesh.triangles.size, GL.GL_UNSIGNED_INT, 0, draw.instances
+            )
 
     def _attach(self, targets: Sequence[Texture], depth: Texture | None) -> None:
         for index in range(max(len(targets), self._attached)):
             name = targets[index].name if index < len(targets) else 0
-            GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, _ATTACHMENTS[index], name, 0)
-        GL.glFramebufferTexture(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, depth.name if depth else 0, 0)
+            direct.framebuffer_texture(GL.GL_FRAMEBUFFER, _ATTACHMENTS[index], name, 0)
+        direct.framebuffer_texture(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, depth.name if depth else 0, 0)
         if len(targets) != self._attached:
-            GL.glDrawBuffers(len(targets), np.array(_ATTACHMENTS[: len(targets)], np.uint32))
+            direct.draw_buffers(len(targets), _ATTACHMENTS.tobytes())
         self._attached = len(targets)
 
     def _bind_mesh(self, mesh: Mesh, attributes: tuple[str, ...]) -> None:
@@ -114,7 +122,7 @@ class Drawer:
                 GL.glDeleteVertexArrays(1, [vertex_array])
                 GL.glDeleteBuffers(len(buffers), buffers)
         self._meshes.move_to_end(key)
-        GL.glBindVertexArray(self._meshes[key][0])
+        direct.bind_vertex_array(self._meshes[key][0])
 
     def upload(self, texture: Texture, pixels: NDArray[Any]) -> None:
         _, channels, type, _ = FORMATS[texture.format]
@@ -127,7 +135,8 @@ class Drawer:
         width, height = texture.size
         pixels = np.empty((height, width, PIXEL_BYTES[texture.format] // np.dtype(dtype).itemsize), dtype)
         self._attach([texture], None)
-        GL.glReadPixels(0, 0, width, height, channels, type, _address(pixels))
+        direct.read_pixels(0, 0, width, height, channels, type, pixels.ctypes.data)
+        _require_no_error()
         return pixels
 
 
@@ -145,18 +154,24 @@ def _sampler(filter: str, wrap: str) -> int:
     return sampler
 
 
+def _require_no_error() -> None:
+    if code := direct.get_error():
+        reason = "ran out of memory" if code == GL.GL_OUT_OF_MEMORY else f"gave the error {code:#x}"
+        raise FxloomError(f"the driver {reason} while drawing")
+
+
 def _set_state(state: DrawState) -> None:
-    (GL.glDisable if state.blend == "replace" else GL.glEnable)(GL.GL_BLEND)
-    (GL.glDisable if state.depth == "off" else GL.glEnable)(GL.GL_DEPTH_TEST)
-    (GL.glDisable if state.cull == "none" else GL.glEnable)(GL.GL_CULL_FACE)
+    (direct.disable if state.blend == "replace" else direct.enable)(GL.GL_BLEND)
+    (direct.disable if state.depth == "off" else direct.enable)(GL.GL_DEPTH_TEST)
+    (direct.disable if state.cull == "none" else direct.enable)(GL.GL_CULL_FACE)
     if state.blend != "replace":
         equation, source, destination = _BLENDS[state.blend]
-        GL.glBlendEquation(equation)
-        GL.glBlendFunc(source, destination)
+        direct.blend_equation(equation)
+        direct.blend_func(source, destination)
     if state.depth != "off":
-        GL.glDepthMask(state.depth == "write")
+        direct.depth_mask(state.depth == "write")
     if state.cull != "none":
-        GL.glCullFace(GL.GL_BACK if state.cull == "back" else GL.GL_FRONT)
+        direct.cull_face(GL.GL_BACK if state.cull == "back" else GL.GL_FRONT)
 
 
 def _upload_mesh(mesh: Mesh, attributes: tuple[str, ...]) -> tuple[int, list[int]]:

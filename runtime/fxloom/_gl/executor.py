@@ -2,7 +2,7 @@
 
 import os
 import weakref
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from time import perf_counter
@@ -23,6 +23,7 @@ from fxloom._task import Job, Task
 
 _PICTURE_FORMATS = {"uint8": "rgba8", "uint16": "rgba16", "float32": "rgba32f"}
 _NOTHING = b"nothing"
+_TARGET_MARKS = (b"0", b"1", b"2", b"3")
 
 
 class Executor:
@@ -53,21 +54,21 @@ class Executor:
         textures: dict[str, Texture] = {}
         try:
             # Backwards, to find what is missing; whatever is here is held, so that nothing overwrites it.
-            readers, todo = Counter(wanted), []
+            todo, last_readers = [], dict[str, Job | None].fromkeys(wanted)
             for job in reversed(jobs):
-                found = [self._hold(name, keys, textures) for name in job.work.targets if readers[name]]
-                if not all(found):
+                needed = last_readers.keys() & job.work.targets
+                if needed and not all([self._hold(name, keys, textures) for name in needed]):  # noqa: C419
                     todo.append(job)
-                    readers.update(job.reads)
-            for name in readers.keys() - {name for job in jobs for name in job.work.targets}:
+                    for name in job.reads:
+                        last_readers.setdefault(name, job)
+            for name in last_readers.keys() & given.keys() | last_readers.keys() - keys.keys():
                 if not self._hold(name, keys, textures) and isinstance(picture := given[name], Picture):
                     textures[name] = self._upload(picture.pixels, keys[name], keep)
             for job in reversed(todo):
                 with located(job.work.place):
                     (self._run if self._times is None else self._timed_run)(job, keys, keep, textures)
-                readers.subtract(job.reads)
                 for name in (*job.reads, *job.work.targets):
-                    if readers[name] <= 0 and name in textures:
+                    if last_readers.get(name, job) is job and name in textures:
                         self._pool.release(textures.pop(name))
             return {name: self._claim(keys.get(name, _NOTHING)) for name in wanted}
         finally:
@@ -79,21 +80,14 @@ class Executor:
         keys = {
             name: image.key
             if isinstance(image, Held)
-            else self._picture_keys.setdefault(image, os.urandom(16))
+            else self._picture_keys.get(image) or self._picture_keys.setdefault(image, os.urandom(16))
             for name, image in given.items()
         }
         for job in jobs:
-            digest = blake2b(
-                repr((job.size, job.clear, job.repeat, job.work.formats)).encode(),
-                digest_size=16,
-                salt=self._salt,
-            )
-            for draw in job.draws:
-                mesh, *state = draw.call.state
-                digest.update(draw.shader.digest + draw.uniforms + (mesh._digest if mesh else b""))
-                digest.update(repr((draw.instances, state)).encode())
-            digest.update(b"".join(keys.get(name, _NOTHING) for name in job.reads))
-            keys.update({name: digest.digest() + bytes([at]) for at, name in enumerate(job.work.targets)})
+            read = b"".join([keys.get(name, _NOTHING) for name in job.reads])
+            key = blake2b(job.digest + read, digest_size=16, salt=self._salt).digest()
+            for at, name in enumerate(job.work.targets):
+                keys[name] = key + _TARGET_MARKS[at]
         return keys
 
     def _hold(self, name: str, keys: Mapping[str, bytes], textures: dict[str, Texture]) -> bool:
@@ -119,12 +113,12 @@ class Executor:
             return scratch[-1]
 
         try:
-            depth = acquire("depth") if any(draw.call.state.depth != "off" for draw in job.draws) else None
+            depth = acquire("depth") if job.work.has_depth else None
             sides = [list(map(acquire, job.work.formats)) for _ in range(2 if job.repeat > 1 else 1)]
             previous = textures[job.start]
             for iteration in range(max(job.repeat, 1)):
                 targets = sides[iteration % 2]
-                self._drawer.draw(job, targets, depth, {**textures, PREVIOUS: previous}, iteration)
+                self._drawer.draw(job, targets, depth, textures | {PREVIOUS: previous}, iteration)
                 previous = targets[0]
             self._passes_run += 1
             for name, texture in zip(job.work.targets, targets, strict=True):

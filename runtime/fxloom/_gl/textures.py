@@ -6,6 +6,7 @@ So one pool is both the allocator and the cache: a pass whose key is still here 
 from collections import deque
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,7 @@ class Texture:
     key: bytes | None = None
     holds: int = 0
 
-    @property
+    @cached_property
     def byte_count(self) -> int:
         return self.size[0] * self.size[1] * PIXEL_BYTES.get(self.format, 4)
 
