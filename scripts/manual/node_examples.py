@@ -1,32 +1,12 @@
 """What each node's picture in the reference shows."""
 
-from dataclasses import dataclass
 from typing import Any
+
+from node_examples_3d import EXAMPLES_3D
+from uses import MASK, SCENE, SLIME, SPRITE, Use, use
 
 from fxloom._registry import NodeType
 
-
-@dataclass(frozen=True)
-class Art:
-    """One of the sample pictures."""
-
-    name: str
-
-
-@dataclass(frozen=True)
-class Use:
-    """One output of a node. An input is a literal, an Art, another Use or a list of those."""
-
-    type: str
-    inputs: dict[str, Any]
-    output: str = "out"
-
-
-def use(type: str, output: str = "out", /, **inputs: Any) -> Use:
-    return Use(type, {name.removesuffix("_"): value for name, value in inputs.items()}, output)
-
-
-SCENE, SPRITE, MASK, SLIME = Art("scene"), Art("sprite"), Art("sprite's mask"), Art("pixel art")
 _STAR = use("shape_mask", shape=use("star"))
 _DISC = use("circle", center=[0.25, -0.1], radius=0.27)
 
@@ -142,20 +122,6 @@ _PARTICLES = {
 }
 
 
-def _posed(pose: Use) -> Use:
-    return use("pose", pose=pose)
-
-
-_SWAYED = use("clip", time=0.5)
-_MODELS = {
-    "model": use("model"),
-    "pick_part": use("pick_part", "rest", name="band"),
-    "clip": _posed(_SWAYED),
-    "blend_poses": _posed(use("blend_poses", poses=[_SWAYED, use("clip", time=1.5)], weights=[1, 3])),
-    "pose": _posed(_SWAYED),
-    "morph": use("morph", name="plump"),
-}
-_NEAR = use("orbit_camera", target=[0, 0.5, 0], azimuth=0, elevation=10, distance=2)
 # Meshes, lights and casters are no pictures, so each is shown through the node that takes it.
 _BY_TYPE = {
     **{example.type: example for example in _EXAMPLES},
@@ -165,17 +131,26 @@ _BY_TYPE = {
     },
     **{caster.type: use("lighting_2d", color="#c0c0c0", casters=[caster]) for caster in _CASTERS},
     **_PARTICLES,
-    **{
-        name: use("render", objects=[use("object_3d", mesh=mesh)], camera=_NEAR)
-        for name, mesh in _MODELS.items()
-    },
+    **EXAMPLES_3D,
     "draw_mesh_2d": use("draw_mesh_2d", color=SCENE, angle=-10, scale=[0.7, 0.7]),
     "lighting_2d": use("lighting_2d", color=SCENE, casters=[_CRATE]),
 }
 
-_OF_NUMBERS = ("Character", "Flow", "Geometry", "Graph", "Input", "Maths", "Time", "Vector")
+_OF_NUMBERS = (
+    "Character",
+    "Flow",
+    "Geometry",
+    "Graph",
+    "Input",
+    "Maths",
+    "Scene",
+    "Shading",
+    "Time",
+    "Vector",
+)
 """Their nodes have a picture only where one is listed above."""
 _NOTHING_TO_SEE = ("grid_2d", "tiles_2d", "instance", "color_solve", "lut", "region_mask", "to_color_space")
+_NOTHING_TO_SEE += ("levels_of_detail", "merge_meshes", "thin_cards", "transform_3d")
 
 
 def example_of(type: NodeType) -> Use | None:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 from drawing import SLATE, art, over, render, sheet
-from node_examples import MASK, SCENE, SLIME, SPRITE, Art, Use, use
 from PIL import Image
+from uses import MASK, SCENE, SLIME, SPRITE, Art, Use, use
 
 from fxloom._registry import node_types
 

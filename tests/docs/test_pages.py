@@ -13,6 +13,7 @@ from fxloom import _cli, node
 ROOT = Path(__file__).parents[2]
 DOCS = ROOT / "docs"
 PAGES = [
+    "3d",
     "animation",
     "architecture",
     "command-line",
@@ -75,6 +76,8 @@ def test_every_name_of_the_node_api_is_mentioned():
 @pytest.mark.parametrize("path", sorted((ROOT / "graphs").glob("*.json")), ids=lambda path: path.stem)
 def test_the_gallery_page_has_a_graph_s_parameters_and_their_defaults(path):
     section = text_of("gallery").partition(f"\n## {path.stem}\n")[2].partition("\n## ")[0]
+    if f"(gallery/{path.stem}.md)" in text_of("gallery"):
+        section = text_of(f"gallery/{path.stem}").partition("\n## Parameters\n")[2].partition("\n## ")[0]
     listed = dict(re.findall(r"^\| `(\w+)` \| (.*?) \|", section, re.MULTILINE))
     numbered = {
         f"{stem}{number}"

@@ -131,7 +131,9 @@ def python_spelling(op: str, result: str) -> str:
     if op == "cast":
         return PYTHON_CASTS[result]
     spelling = OPS[op].python
-    return PYTHON_CASTS[result].format(spelling) if result in ("int", "uint") else spelling
+    if result == "uint":  # Hashes are made of these, and a call would take five times as long.
+        return f"({spelling}) & 0xFFFFFFFF"
+    return PYTHON_CASTS[result].format(spelling) if result == "int" else spelling
 
 
 _JAVASCRIPT_CASTS = {"bool": "{0} != 0", "float": "+{0}", "int": "({0}) | 0", "uint": "({0}) >>> 0"}
