@@ -123,7 +123,9 @@ def _wrapped(mesh: Mesh, sources: tuple[Mesh, ...], given: bool, softness: float
         weights = np.exp((apart.min(axis=1, keepdims=True) - apart) / (2 * width**2))
         weights /= weights.sum(axis=1, keepdims=True)
         # The blurred cloud thins fastest straight away from the mean of its points nearby.
-        found.append(weights @ pointing if given else some - weights @ anchors)
+        # On a flat wall that is nowhere, so the way from the middle of it all counts a little too.
+        outward = some - weights @ anchors + 0.12 * (some - anchors.mean(axis=0))
+        found.append(weights @ pointing if given else outward)
     normals = unit(own * (1 - amount) + unit(np.vstack(found), own) * amount, own)
     return Mesh(mesh.triangles, **{**mesh.attributes, "normal": normals})
 

@@ -26,7 +26,7 @@ _MODELS = {
     "pose": _posed(_SWAYED),
     "morph": use("morph", name="plump"),
 }
-_FAR = use("orbit_camera", target=[0, 3, 0], elevation=5, distance=12)
+_FAR = use("orbit_camera", target=[0, 0.6, 0], elevation=5, distance=2.6)
 _NEAR = use("orbit_camera", target=[0, 0.5, 0], azimuth=0, elevation=10, distance=2)
 _CHECKS = use("mix", a="#35507f", b="#f0e6d2", t=use("checker"))
 _FLOOR = _object(mesh=use("plane_3d"), position=[0, -0.7, 0])
@@ -35,7 +35,7 @@ _HILLS = use("noise_3d", size=2, low=-0.8, high=0.2)
 _LIFT = use("multiply", a=_HILLS, b=[0, 1, 0])
 _MESHES = [
     *map(use, ("box_3d", "sphere_3d", "plane_3d", "card_3d", "blade_3d", "instances_3d", "scatter_3d")),
-    use("hull_normals"),
+    use("hull_normals", softness=0.8),
     use("cylinder_3d", taper=0.5),
     use("subdivide", roundness=1),
 ]

@@ -97,5 +97,6 @@ def boulder(
     rock = rock.tinted("#d2b79a", np.full(len(rock.points), rng.uniform(0, 0.7)))
     rock = rock.tinted("#7d7c9c", np.repeat(rng.uniform(0, 0.3, len(rock.triangles)), 3))
     rock = rock.grounded(low, low + (high - low) * 0.8, "#666a94", 0.75)
-    mossy = ease(high - 0.3 * radius, high - 0.08 * radius, rock.points[:, 1]) * (high > 1.7)
+    capping = np.repeat(rock.points[:, 1].reshape(-1, 3).min(1) > high - 0.32 * radius, 3)
+    mossy = ease(high - 0.4 * radius, high - 0.12 * radius, rock.points[:, 1]) * capping * (high > 1.7)
     return rock.tinted("#78ad48", mossy * 0.95).at((spot[0], 0, spot[1]))
