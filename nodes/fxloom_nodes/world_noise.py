@@ -30,9 +30,9 @@ def noise_3d(
     `ground` it ignores y and takes half the time that a `volume` does.
     """
     cell = fx.maximum(abs(size), 1e-4)
-    start = (
-        near(position) / cell - fx.mod(near(drift) / cell * fx.time() + _PERIOD / 2, _PERIOD) + _PERIOD / 2
-    )
+    # Wrapped by itself: adding half a period to the position and taking it away again would round it.
+    blown = fx.mod(near(drift) / cell * fx.time() + _PERIOD / 2, _PERIOD) - _PERIOD / 2
+    start = near(position) / cell - blown
 
     def layer(place: Expr, key: Expr) -> Expr:
         return gradient_noise(place.xz + vector(*halves(key)), fx.lift(_PERIOD), key, vector(1, 0))
