@@ -143,7 +143,7 @@ def test_texels_that_enter_the_window_start_clear(trail):
 def dents():
     """A box 1 m wide stands at x = 0.5, z = -0.75 for half a second, with its underside at `underside`.
 
-    Gives the offset or the normal of 4 m of snow, as a camera `away` metres above it would draw them.
+    Gives the offset, normal or sunlight of 4 m of snow, by `part`, for a camera `away` metres above it.
     """
     made = effect(
         graph(
@@ -153,7 +153,7 @@ def dents():
             softness=setting("float", 0),
             tilt=setting("float", 0),
             away=setting("float", 4),
-            normals=setting("bool", False),
+            part=setting("int", 0),
             place=formula("vec3(0.5, time < 0.5 ? a + 0.5 : 9, -0.75)", "underside"),
             cube=node("box_3d", size=[1, 1, 1]),
             box=node("object_3d", mesh=wire("cube"), position=wire("place")),
@@ -167,12 +167,17 @@ def dents():
                 size=5,
                 resolution=160,
             ),
-            shown=formula("(c ? b : a) + 2", "snow.offset", "snow.normal", "normals"),
+            shown=formula(
+                "(d == 0 ? a : d == 1 ? b : vec3(c)) + 2", "snow.offset", "snow.normal", "snow.sunlit", "part"
+            ),
             plane=node("plane_3d", size=[8, 8]),
             ground=node("object_3d", mesh=wire("plane"), color=wire("shown")),
             eye=formula("vec3(0, a, 0)", "away"),
             camera=node("orthographic_camera", position=wire("eye"), size=4),
-            scene=node("render", camera=wire("camera"), objects=[wire("ground")], smooth_edges=False),
+            sun=node("sun", direction=[2, 1, 0], shadows=False),
+            scene=node(
+                "render", camera=wire("camera"), sun=wire("sun"), objects=[wire("ground")], smooth_edges=False
+            ),
         )
     )
     return lambda **values: made.render(dtype="float32", **values)[..., :3] - 2
@@ -201,7 +206,7 @@ def test_a_slope_sinks_along_its_normal(dents):
 
 def test_walls_slump_as_far_as_the_softness_and_the_normals_match_them(dents):
     values = {"time": 12, "underside": -0.3, "softness": 0.25}
-    height, normal = dents(**values)[..., 1], dents(**values, normals=True)
+    height, normal = dents(**values)[..., 1], dents(**values, part=1)
     assert np.all(height[UNDER] < -0.297)
     assert np.all(height[FROM_BOX < 0.1] < -0.01)
     assert np.all(height[FROM_BOX > 0.6] == 0)
@@ -213,3 +218,10 @@ def test_walls_slump_as_far_as_the_softness_and_the_normals_match_them(dents):
 @pytest.mark.parametrize(("away", "sunk"), [(10, 0.3), (17.5, 0.15), (25, 0)])
 def test_vertices_stop_sinking_between_10_and_25_m_from_the_camera(dents, away, sunk):
     assert dents(time=0.25, underside=-0.3, away=away)[UNDER, 1] == pytest.approx(-sunk, abs=3e-3)
+
+
+def test_a_dent_s_wall_shades_as_much_of_its_floor_as_the_sun_s_height_says(dents):
+    """The sun rises 1 in 2, so the wall at x = 1 shades 0.6 m."""
+    sunlit = dents(time=0.25, underside=-0.3, part=2)[..., 0]
+    assert np.all(sunlit[UNDER & (X > 0.45)] == 0)
+    assert np.all(sunlit[~UNDER | (X < 0.35)] == 1)
