@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fxloom.node import Expr, Value, clamp, convert, maximum, nonzero, normalize, split, vector
+from fxloom.node import Expr, Value, clamp, convert, lift, maximum, nonzero, normalize, split, vector
 from fxloom_nodes.plane import direction
 
 UP = vector(0, 1, 0)
@@ -20,7 +20,9 @@ def on_ground(spot: Expr, height: Value = 0) -> Expr:
 
 def turned(v: Expr, axis: int, degrees: Value) -> Expr:
     """Counter-clockwise, with the axis pointing at you."""
-    parts, turn = split(v), direction(degrees)
+    if (angle := lift(degrees)) is lift(0):
+        return v
+    parts, turn = split(v), direction(angle)
     a, b = (axis + 1) % 3, (axis + 2) % 3
     parts[a], parts[b] = parts[a] * turn.x - parts[b] * turn.y, parts[a] * turn.y + parts[b] * turn.x
     return vector(*parts)

@@ -109,3 +109,17 @@ def test_the_sky_s_day_takes_120_seconds_unless_an_hour_is_set():
     assert abs(seen(time=33) - seen(time=0, hour=0)).max() <= 1
     assert np.array_equal(seen(time=0, hour=12), seen(time=50, hour=12))
     assert seen(hour=12).mean() > 2.5 * seen(hour=0).mean()
+
+
+def test_the_key_2_brings_winter_to_the_island_and_takes_it_away():
+    document = _document.read(GRAPHS / "island.json")
+    take = NO_TAKE
+    for time in (0.5, 3):
+        take = take.switched(time, "2", True).switched(time + 0.2, "2", False)
+
+    def snow(time, winter=False):
+        stage = Renderer().stage(with_size(with_values(document, {"winter": winter}), (1, 1)))
+        return stage.shot("snow", depths=()).with_take(take).draw(time)[0][0, 0, 0]
+
+    assert [snow(0.4), snow(2.9), snow(5.5)] == pytest.approx([0, 1, 0], abs=0.01)
+    assert [snow(0, winter=True), snow(2.9, winter=True)] == pytest.approx([1, 0], abs=0.01)

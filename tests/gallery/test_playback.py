@@ -4,6 +4,7 @@ Compiling is most of the time, so a graph's tests run together and share two com
 editor's.
 """
 
+import math
 from dataclasses import replace
 from pathlib import Path
 
@@ -53,7 +54,9 @@ def test_a_frame_is_the_same_played_sought_from_either_side_or_alone(staged):
 def test_a_time_is_the_same_step_at_any_frame_rate(staged):
     def played(fps):
         shot = staged()
-        return [shot.draw(frame / fps)[0] for frame in range(fps // 3 + 1)][-1]
+        for frame in range(fps // 3):
+            assert shot.advance(frame / fps, seconds=math.inf) == frame / fps
+        return shot.draw(fps // 3 / fps)[0]
 
     at_24, at_30, at_60 = map(played, (24, 30, 60))
     assert np.array_equal(at_24, at_30)
@@ -69,7 +72,10 @@ def test_the_editor_steps_with_the_shaders_of_a_render_at_any_scale(staged):
         assert step_shaders(full) != []
     else:  # All of it is on the host, where expressions take the place of shaders.
         assert states[0] == states[1] == states[2] != ()
-    assert np.allclose(full.draw(0.5)[0], headless.draw(0.5)[0], atol=1e-3, rtol=1e-3)
+    close = np.isclose(full.draw(0.5)[0], headless.draw(0.5)[0], atol=1e-3, rtol=1e-3).all(axis=2)
+    # Folding rounds a 3D vertex otherwise, which can move an edge across a pixel's centre.
+    is_3d = any(work.has_depth for work in full.compiled.playback.plan.passes)
+    assert close.mean() >= (0.997 if is_3d else 1)
     assert reduced.advance(0.5, seconds=0) == 0.5  # The state is there already.
 
 

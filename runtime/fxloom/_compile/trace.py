@@ -7,7 +7,7 @@ the last round made of it, until a round changes nothing. Interning makes that t
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import numpy as np
@@ -26,7 +26,7 @@ from fxloom._lang.site import Colorspace, Inspection, PictureFile, State
 from fxloom._lang.space import canvas
 from fxloom._lang.typed import convert, lift
 from fxloom._lang.walk import postorder
-from fxloom._ports import FIELD_TYPES
+from fxloom._ports import FIELD_TYPES, Curve, Gradient
 from fxloom._problems import FxloomError, Place, Problem, located
 
 _MAX_ROUNDS = 32
@@ -35,26 +35,46 @@ _tables: WeakValueDictionary[str, Picture] = WeakValueDictionary()
 
 
 @dataclass
-class Trace:
+class _Asked:
+    """What nodes have asked of their site, but for state."""
+
+    pictures: dict[str, PictureUse] = field(default_factory=dict)
+    tables: dict[str, Picture] = field(default_factory=dict)
+    pixels_read: dict[PictureFile, Picture] = field(default_factory=dict)
+    """The pictures whose pixels decided what a node traced."""
+    files: dict[Path, Any] = field(default_factory=dict)
+    """The other files that nodes were given, and the stamp that each had."""
+    inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
+    notices: list[Problem] = field(default_factory=list)
+
+    def add(self, other: "_Asked") -> None:
+        self.pictures |= other.pictures
+        self.tables |= other.tables
+        self.pixels_read |= other.pixels_read
+        self.files |= other.files
+        self.inspections += other.inspections
+        self.notices += other.notices
+
+
+class _Call(NamedTuple):
+    arguments: dict[str, Any]
+    outputs: dict[str, Any]
+    asked: _Asked
+
+
+@dataclass
+class Trace(_Asked):
     outputs: dict[str, dict[str, Any]] = field(default_factory=dict)
     """What each node gave, in the order of tracing."""
     owners: dict[Expr, Place] = field(default_factory=dict)
     """The first node to make each expression."""
     states: dict[str, State] = field(default_factory=dict)
     stateful: set[str] = field(default_factory=set)
-    pictures: dict[str, PictureUse] = field(default_factory=dict)
-    tables: dict[str, Picture] = field(default_factory=dict)
-    pixels_read: dict[PictureFile, Picture] = field(default_factory=dict)
-    """The pictures whose pixels decided what a node traced."""
-    files: dict[Path, Any] = field(default_factory=dict)
-    """The other files that nodes were given or found, and the stamp that each had."""
-    inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
     values: Values = field(default_factory=dict)
     live: set[str] = field(default_factory=set)
     """The nodes whose literals are inputs of the Plan."""
     frozen: set[str] = field(default_factory=set)
     errors: list[FxloomError] = field(default_factory=list)
-    notices: list[Problem] = field(default_factory=list)
 
 
 def trace(
@@ -73,9 +93,9 @@ def trace(
     """
     needed = upstream(graph, list(roots))
     ordered, cycles = order(graph, needed)
-    last, stepped = Trace(), set[str]()
+    last, stepped, calls = Trace(), set[str](), dict[str, _Call]()
     for _ in range(_MAX_ROUNDS):
-        round = _Round(graph, shelf, fits_canvas, last, overridable)
+        round = _Round(graph, shelf, fits_canvas, last, calls, overridable)
         round.result.errors += cycles
         for in_loop in (True, False):
             for id in ordered:
@@ -104,9 +124,11 @@ class _Round:
         shelf: Shelf,
         fits_canvas: Callable[[PictureFile], bool],
         last: Trace,
+        calls: dict[str, _Call],
         overridable: bool,
     ) -> None:
-        self._overridable = overridable
+        """`calls` is kept from round to round, so that a node with the same arguments is not called again."""
+        self._calls, self._overridable, self._asked = calls, overridable, _Asked()
         self._graph, self._shelf, self._fits_canvas, self._last = graph, shelf, fits_canvas, last
         self._arguments = Arguments(graph, self._output_of)
         self.result = Trace(values=self._arguments.values, frozen=self._arguments.frozen)
@@ -172,6 +194,21 @@ class _Round:
         if self._overridable and node.type.name == PARAMETER and node.depth == 0:
             arguments["value"] = self._arguments.overridable(self._id, node, arguments["value"])
         self.result.files.update({path: stamp(path) for path in arguments.values() if isinstance(path, Path)})
+        call = self._calls.get(self._id)
+        if call and all(map(_same, call.arguments.values(), arguments.values())):
+            self.result.add(call.asked)
+            return call.outputs
+        self._asked = _Asked()
+        try:
+            outputs = self._outputs(node, arguments)
+        finally:
+            self.result.add(self._asked)
+        if self._id not in self.result.stateful:
+            self._calls[self._id] = _Call(arguments, outputs, self._asked)
+        return outputs
+
+    def _outputs(self, node: FlatNode, arguments: dict[str, Any]) -> dict[str, Any]:
+        assert node.type
         try:
             declared = len(self._declared)
             returned = node.type.function(**arguments)
@@ -190,21 +227,21 @@ class _Round:
         picture = self._shelf.get(file, colorspace)
         name = f"{file._name}:{colorspace}"
         fits = self._fits_canvas(file)
-        self.result.pictures[name] = PictureUse(
+        self._asked.pictures[name] = PictureUse(
             file, colorspace, picture.srgb, fits, picture.clip is not None
         )
         size = canvas() if fits else make("input", "vec2", (), f"{name}:size")
         return make("picture", "image", (size,), name), picture.srgb
 
     def read_pixels(self, file: PictureFile) -> NDArray[Any]:
-        self.result.pixels_read[file] = self._shelf.get(file, "data")
-        return self.result.pixels_read[file].pixels
+        self._asked.pixels_read[file] = self._shelf.get(file, "data")
+        return self._asked.pixels_read[file].pixels
 
     def add_table(self, name: str, pixels: NDArray[np.float32]) -> None:
-        self.result.tables[name] = _tables.setdefault(name, Picture(pixels, srgb=False, deep=False))
+        self._asked.tables[name] = _tables.setdefault(name, Picture(pixels, srgb=False, deep=False))
 
     def depend_on(self, path: Path) -> None:
-        self.result.files[path] = self._shelf.found_files[path] = stamp(path)
+        self._asked.files[path] = self._shelf.found_files[path] = stamp(path)
 
     def name_state(self) -> str:
         self._states += 1
@@ -216,10 +253,19 @@ class _Round:
         self._declared.append((state, self.place))
 
     def notice(self, message: str) -> None:
-        self.result.notices.append(Problem(message, self.place, "notice"))
+        self._asked.notices.append(Problem(message, self.place, "notice"))
 
     def inspect(self, picture_name: str, inspection: Inspection) -> None:
-        self.result.inspections.append((picture_name, inspection, self.place))
+        self._asked.inspections.append((picture_name, inspection, self.place))
+
+
+def _same(a: Any, b: Any) -> bool:
+    """A record is the same only if it is the very one, since comparing it may be slow or impossible."""
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(_same, a, b))
+    if isinstance(a, PictureFile) and isinstance(b, PictureFile):
+        return a._name == b._name and _same(a._source, b._source)
+    return a is b or (isinstance(a, str | float | int | Path | Gradient | Curve) and a == b)
 
 
 def _as(type: str, node: FlatNode, value: Any) -> Any:
