@@ -1,12 +1,16 @@
 """What the sky, the ocean and the grass are held to."""
 
+import json
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import fxloom
-from graphing import effect, floats, graph, node, wire
+from fxloom._render.overrides import with_size
+from fxloom._render.stage import Renderer
+from fxloom._take import NO_TAKE
+from graphing import effect, floats, graph, node, parse, wire
 from scenes import formula, ground, scene
 
 GRAPHS = Path(__file__).parents[2] / "graphs"
@@ -112,14 +116,14 @@ def test_the_sky_s_day_takes_120_seconds_unless_an_hour_is_set():
 
 
 def test_the_key_2_brings_winter_to_the_island_and_takes_it_away():
-    document = _document.read(GRAPHS / "island.json")
-    take = NO_TAKE
+    content, take = json.loads((GRAPHS / "island.json").read_bytes()), NO_TAKE
     for time in (0.5, 3):
         take = take.switched(time, "2", True).switched(time + 0.2, "2", False)
 
-    def snow(time, winter=False):
-        stage = Renderer().stage(with_size(with_values(document, {"winter": winter}), (1, 1)))
-        return stage.shot("snow", depths=()).with_take(take).draw(time)[0][0, 0, 0]
+    def snow(winter, *times):
+        content["nodes"]["winter"]["inputs"]["value"] = winter
+        stage = Renderer().stage(with_size(parse(content, GRAPHS / "island.json"), (1, 1)))
+        return [stage.shot("snow", depths=()).with_take(take).draw(time)[0][0, 0, 0] for time in times]
 
-    assert [snow(0.4), snow(2.9), snow(5.5)] == pytest.approx([0, 1, 0], abs=0.01)
-    assert [snow(0, winter=True), snow(2.9, winter=True)] == pytest.approx([1, 0], abs=0.01)
+    assert snow(False, 0.4, 2.9, 5.5) == pytest.approx([0, 1, 0], abs=0.01)
+    assert snow(True, 0, 2.9) == pytest.approx([1, 0], abs=0.01)

@@ -11,7 +11,8 @@ from OpenGL.platform import PLATFORM
 
 
 def _bound(name: str, *arguments: Any, result: Any = None) -> Any:
-    return PLATFORM.constructFunction(name, PLATFORM.GL, resultType=result, argTypes=arguments)
+    platform: Any = PLATFORM
+    return platform.constructFunction(name, PLATFORM.GL, resultType=result, argTypes=arguments)
 
 
 active_texture = _bound("glActiveTexture", c_uint)
