@@ -62,7 +62,7 @@ def _read(file: Path) -> Model:
     from fxloom_nodes.model_files.reading import read_model, reading_of  # Few graphs need the readers.
 
     for path in reading_of(file).stamps:
-        fx.depend_on(path)
+        fx.watch_file(path)
     found = read_model(file)
     for message in found.notices:
         fx.notice(f"{file.name}: {message}")

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from fxloom.node import Color, Expr, Float, Vec3, node, port, variable
+from fxloom.node import Color, Expr, Float, FxloomError, Vec3, bind, depends_on, node, port, variable
 from fxloom_nodes.meshes_3d import AlphaMode, Mesh3D, Part
 from fxloom_nodes.primitives_3d import sphere_3d
 from fxloom_nodes.shading import AS_AUTHORED
-from fxloom_nodes.surface import MATERIAL_NORMAL
+from fxloom_nodes.surface import MATERIAL_NORMAL, POINT
 from fxloom_nodes.transforms_3d import Transform
 
 Sides = Literal["auto", "front", "both", "foliage"]
@@ -23,6 +23,8 @@ class Piece:
     color: Expr
     normal: Expr
     alpha: Expr
+    unshaded_alpha: Expr
+    """For the shadow map, which the colour's own shading cannot read."""
     offset: Expr
     mode: AlphaMode
     cutoff: Expr | float
@@ -64,12 +66,24 @@ def object_3d(
     `cutoff`, and `blend` lets the scene through. `sides` draws the `front` only, or `both` with the back's
     normal turned round, or both with the same normal for `foliage`. `auto` follows the material.
     """
+    for name, field in {"position": position, "rotation": rotation, "scale": scale}.items():
+        if any(depends_on(field, each) for each in POINT):
+            remedy = "move vertices with `offset`, and copies with instances_3d"
+            raise FxloomError(f"`{name}` must be the same for the whole object; {remedy}")
     transform = Transform.of(position, rotation, scale)
 
     def piece(part: Part) -> Piece:
         own = part.material
         return Piece(
-            *(part, transform, color, normal, alpha * color.a, offset),
+            *(
+                part,
+                transform,
+                color,
+                normal,
+                alpha * color.a,
+                alpha * bind(color.a, receives_shadow=False),
+                offset,
+            ),
             own.mode if mode == "auto" else mode,
             own.cutoff if cutoff is _OWN_CUTOFF else cutoff,
             sides if sides != "auto" else "both" if own.two_sided else "front",

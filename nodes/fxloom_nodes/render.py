@@ -9,8 +9,9 @@ from fxloom_nodes.cameras import DEFAULT_CAMERA, Camera
 from fxloom_nodes.lights_3d import Ambient, Fog, Sun, ambient_light
 from fxloom_nodes.lights_3d import sun as sun_node
 from fxloom_nodes.neighbors import here, read_back
-from fxloom_nodes.objects_3d import Object3D, group_objects, object_3d
+from fxloom_nodes.objects_3d import Object3D, group_objects
 from fxloom_nodes.scene_passes import Scene, depths
+from fxloom_nodes.shadow_maps import no_map
 from fxloom_nodes.views import Placed, Variables, View
 
 
@@ -21,11 +22,12 @@ class Rendered(NamedTuple):
 
 
 def _placed(objects: list[Object3D], camera: Camera) -> list[Placed]:
-    return [Placed(piece, camera) for piece in group_objects(objects or [object_3d(None)]).pieces]
+    return [Placed(piece, camera) for piece in group_objects(objects).pieces]
 
 
 def _light(sun: Sun, ambient: Ambient) -> Variables:
     return {
+        **no_map(),
         "in_render": True,
         "sun_direction": sun.direction,
         "sun_color": sun.color,
@@ -46,7 +48,7 @@ def render(
     smooth_edges: bool = True,
     reflection_scale: Float = port(0.5, 0.1, 1, uniform=True),
 ) -> Rendered:
-    """Draw objects as a camera sees them. What is not wired has a default; with no objects, a sphere.
+    """Draw objects as a camera sees them. Without a camera, a sun or ambient light, it has its own.
 
     Its outputs are ordinary fields, so any 2D node is a post effect. `depth` is in metres along the camera's
     axis, and `normal` is in the world; where nothing is, they are the camera's `far` and zero. Blended

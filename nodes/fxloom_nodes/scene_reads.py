@@ -8,7 +8,7 @@ from fxloom_nodes.surface import DEPTH, OUTSIDE, POSITION
 
 _CIRCULAR = (
     "this reads the scene, and the scene would depend on it: it cannot move vertices, nor cut out an object "
-    "that casts a shadow, nor be part of the background"
+    "that casts a shadow (switch `casts_shadow` off), nor be part of the background"
 )
 
 

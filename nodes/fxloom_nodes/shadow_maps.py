@@ -37,6 +37,16 @@ def map_variables(depths: Expr, camera: Camera) -> dict[str, Expr]:
     return {"shadow_map": depths, "shadow_matrix": fx.mat4(*columns), "shadow_texel": texel}
 
 
+def no_map() -> dict[str, Expr]:
+    """Nothing reads these, but left unbound they would be taken from a render that shows this one."""
+    nothing = (0, 0, 0, 0)
+    return {
+        "shadow_map": fx.raster(size=1),
+        "shadow_matrix": fx.mat4(*[nothing] * 4),
+        "shadow_texel": fx.lift(1),
+    }
+
+
 def _spline(t: Expr) -> Expr:
     """The cubic B-spline's weights for four pixels in a row."""
     s = 1 - t

@@ -24,7 +24,6 @@ from fxloom.node import (
     mod,
     natural_size,
     node,
-    pixel,
     pixel_art,
     port,
     raster,
@@ -209,7 +208,7 @@ def pixelate(
     pixels, which does not flicker in motion.
     """
     side = clamp(size, 1, 1e5)
-    block = floor((pixel() + _TIE) / side)
+    block = floor((uv() * canvas() + _TIE) / side)
     if mode == "average":
         return _block_means(source, side, block)
     middle = floor((block + 0.5) * side + _TIE) + 0.5

@@ -68,6 +68,7 @@ class Placed:
     def __init__(self, piece: Piece, main: Camera) -> None:
         """`main` is the camera that grids and levels of detail follow."""
         self.piece, transform, own = piece, piece.transform, piece.part.material
+        self.main = main
         self.part = part = _settled(piece, main)
         self.snaps = main.perspective
         """An orthographic picture often serves as a map, where a thirty-second of a pixel is an error."""
@@ -112,7 +113,7 @@ class Placed:
 def _settled(piece: Piece, main: Camera) -> Part:
     """The part, with nothing left in its formulas but what its draw supplies."""
     part, transform = piece.part, piece.transform
-    given: dict[str, Value] = {"viewer": transform.undone(main.eye)}
+    given: dict[str, Value] = {"viewer": transform.undone(main.eye if main.perspective else main.target)}
     if part.count is None:
         given["instance"] = 0
 
@@ -142,13 +143,14 @@ class Seen:
         self._placed, self._view, self._scene = placed, view, scene or {}
         piece, own = placed.piece, placed.point
         rest = placed.from_origin + (piece.transform.position - view.camera.eye)
-        unmoved = {**view.sight(rest), **own, "world_position": own["rest_position"]}
+        unmoved = {**view.sight(rest), **self._from_main(rest), **own, "world_position": own["rest_position"]}
         self._way = rest + near(placed.at_vertex(piece.offset, unmoved, MESH_NORMAL))
         if placed.part.spread is not None:
-            # A mirror's camera is upside down, and cards must stay upright in the world.
-            spread = placed.part.spread * (piece.transform.growth * (1 if view.floor is None else -1))
+            spread = placed.part.spread * piece.transform.growth
+            if view.floor is not None:  # A level mirror's camera is upside down, and cards must stay upright.
+                spread *= select(dot(view.camera.up, placed.main.up) < 0, -1, 1)
             self._way += view.camera.right * spread.x + view.camera.up * spread.y
-        self._vertex = {**view.sight(self._way), **own}
+        self._vertex = {**view.sight(self._way), **self._from_main(self._way), **own}
 
         way, pixel = interpolate(self._way), {name: interpolate(value) for name, value in own.items()}
         normal = normalize(pixel["mesh_normal"])
@@ -156,15 +158,28 @@ class Seen:
             # Not quite 0, or rounding would decide for a normal that lies along the surface.
             normal *= select(dot(normalize(fx.cross(fx.ddy(way), fx.ddx(way))), normal) < -0.01, -1, 1)
         self._uv = pixel.pop("uv")
-        self._pixel = {**pixel, **view.sight(way), "mesh_normal": normal}
+        self._pixel = {**pixel, **view.sight(way), **self._from_main(way), "mesh_normal": normal}
+
+    def _from_main(self, way: Expr) -> Variables:
+        """What fades with distance must fade alike for the sun. In a mirror, the way to the image counts."""
+        view, main = self._view, self._placed.main
+        if view.camera is main or view.floor is not None:
+            return {}
+        return {
+            "view_distance": replace(view, camera=main).sight(way + (view.camera.eye - main.eye))[
+                "view_distance"
+            ]
+        }
 
     def _at_pixel(self, field: Expr) -> Expr:
         placed, piece = self._placed, self._placed.piece
         dressed = placed.dressed(field, placed.normal)
-        filtered = bind(dressed, minified=True, cutoff=piece.cutoff if piece.mode == "cutout" else 0)
+        filtered = bind(
+            dressed, mipmap_pictures=True, mipmap_cutoff=piece.cutoff if piece.mode == "cutout" else 0
+        )
         located = laid(bind(filtered, **self._pixel), self._uv)
         whole = bind(located, **placed.twins(dressed, self._vertex, placed.normal))
-        return bind(whole, **self._scene, **self._view.light)
+        return bind(bind(whole, **self._scene), **self._view.light)
 
     def draw(
         self,
@@ -176,7 +191,7 @@ class Seen:
         """`color` and `keep` are fields of the surface. Unless it is blended, its cut-out is added."""
         piece, part, view = self._placed.piece, self._placed.part, self._view
         if piece.mode != "opaque" and blend == "replace":
-            keep = (piece.alpha >= piece.cutoff) & keep
+            keep = ((piece.alpha if self._scene else piece.unshaded_alpha) >= piece.cutoff) & keep
         vertex, count = view.matrix @ vector(self._way, 1), part.count
         vertex = _snapped(vertex) if self._placed.snaps else vertex
         if count is None and not any(fx.depends_on(part.shown, name) for name in part.mesh.attributes):

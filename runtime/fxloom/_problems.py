@@ -72,6 +72,8 @@ class FxloomError(Exception):
 class OutOfPlaceError(FxloomError):
     """A field is drawn where it has no value. A graph that calls this one as a group may yet give it one."""
 
+    variable = ""
+
 
 class UsageError(FxloomError):
     """A wrong call: an unknown parameter or output, or a value that does not fit."""

@@ -52,7 +52,6 @@ from fxloom._lang.scope import bind, depends_on, loop, refusal, shared, variable
 from fxloom._lang.site import (
     Colorspace,
     PictureFile,
-    depend_on,
     embedded_picture,
     inspect_pictures,
     natural_size,
@@ -61,6 +60,7 @@ from fxloom._lang.site import (
     state,
     stored_pixels,
     table,
+    watch_file,
 )
 from fxloom._lang.space import (
     canvas,
@@ -102,7 +102,7 @@ from fxloom._registry import node
 
 # fmt: off
 __all__ = [  # noqa: RUF022  By topic.
-    "node", "port", "Ports", "notice", "FxloomError", "suggest", "depend_on", "embedded_picture",
+    "node", "port", "Ports", "notice", "FxloomError", "suggest", "watch_file", "embedded_picture",
     "Expr", "Value", "Bool", "Int", "Float", "Vec2", "Vec3", "Vec4", "Color", "Number", "Field", "Feedback",
     "Gradient", "Curve", "PictureFile", "Colorspace", "Filter", "Wrap", "Format",
     "lift", "convert", "vector", "rgba", "mat4", "split", "each", "select", "equal",

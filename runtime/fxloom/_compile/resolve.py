@@ -55,7 +55,11 @@ class Resolver:
                         f"the graph unfolds to over {MAX_WORK:,} operations here; put a buffer before it"
                     )
                     raise FxloomError(message, place) from None
-            except FxloomError:
+            except FxloomError as error:
+                if isinstance(error, OutOfPlaceError):
+                    error.variable = next(
+                        (k[0]._data for _, k, _ in stack[::-1] if k[0]._op == "variable"), ""
+                    )
                 with located(place):
                     raise
 
@@ -124,4 +128,11 @@ def _check_scope_of_raster(raster: Expr, scope: Scope) -> None:
     for name in sorted(raster._free):
         if name in scope and not on_cpu(scope[name]):
             what = "a loop" if name.startswith("#") else repr(name)
-            raise FxloomError(f"this node draws an image, whose making cannot vary by pixel with {what}")
+            advice = (
+                ""
+                if name.startswith("#")
+                else "; if that is part of a 3D surface, put this node after the render"
+            )
+            raise FxloomError(
+                f"this node draws an image, whose making cannot vary by pixel with {what}{advice}"
+            )

@@ -23,7 +23,7 @@ from fxloom._lang import site
 from fxloom._lang.draw import size_of
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.site import Colorspace, Inspection, PictureFile, State
-from fxloom._lang.space import canvas
+from fxloom._lang.space import picture_canvas
 from fxloom._lang.typed import convert, lift
 from fxloom._lang.walk import postorder
 from fxloom._ports import FIELD_TYPES, Curve, Gradient
@@ -166,7 +166,7 @@ class _Round:
         finally:
             site.current.reset(token)
         self.result.outputs[id] = outputs
-        self._own(_fields(list(outputs.values())), node.place)
+        self._own(fields_in(list(outputs.values())), node.place)
 
     def own_states(self) -> None:
         """Last of all, or a delay would pass for the maker of its whole loop."""
@@ -230,7 +230,7 @@ class _Round:
         self._asked.pictures[name] = PictureUse(
             file, colorspace, picture.srgb, fits, picture.clip is not None
         )
-        size = canvas() if fits else make("input", "vec2", (), f"{name}:size")
+        size = picture_canvas() if fits else make("input", "vec2", (), f"{name}:size")
         return make("picture", "image", (size,), name), picture.srgb
 
     def read_pixels(self, file: PictureFile) -> NDArray[Any]:
@@ -240,7 +240,7 @@ class _Round:
     def add_table(self, name: str, pixels: NDArray[np.float32]) -> None:
         self._asked.tables[name] = _tables.setdefault(name, Picture(pixels, srgb=False, deep=False))
 
-    def depend_on(self, path: Path) -> None:
+    def watch_file(self, path: Path) -> None:
         self._asked.files[path] = self._shelf.found_files[path] = stamp(path)
 
     def name_state(self) -> str:
@@ -275,12 +275,12 @@ def _as(type: str, node: FlatNode, value: Any) -> Any:
     return lift(value) if type in ("number", "field") else value
 
 
-def _fields(value: Any) -> Iterable[Expr]:
+def fields_in(value: Any) -> Iterable[Expr]:
     """The expressions in a value, however a record holds them."""
     if isinstance(value, Expr):
         yield value
     elif isinstance(value, tuple | list):
         for item in value:
-            yield from _fields(item)
+            yield from fields_in(item)
     elif hasattr(value, "__dataclass_fields__"):
-        yield from _fields([getattr(value, name) for name in value.__dataclass_fields__])
+        yield from fields_in([getattr(value, name) for name in value.__dataclass_fields__])

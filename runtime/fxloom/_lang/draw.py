@@ -146,8 +146,8 @@ def _draw_call(draw: Draw, colors: Sequence[Value], size: Expr) -> Expr:
     place = from_image(FRAGMENT / size)
     own: dict[str, Value] = {
         "target": size,
-        "minified": False,
-        "cutoff": 0,
+        "mipmap_pictures": False,
+        "mipmap_cutoff": 0,
         "instance": make("attribute", "int", (), None),
         "iteration": make("iteration", "int"),
         "previous": make("texture", "image", (size,), PREVIOUS),

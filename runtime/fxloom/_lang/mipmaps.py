@@ -6,36 +6,39 @@ halves images whose sides are powers of two, so every target gives the same pict
 
 import math
 
-from fxloom._lang.color import premultiply, unpremultiply
+from fxloom._lang.color import mix, premultiply, unpremultiply
 from fxloom._lang.draw import MIPMAPPED, Draw, Wrap, raster, rasters, sample, size_of
 from fxloom._lang.expr import Expr, Value, make
 from fxloom._lang.fold import FRAGMENT
-from fxloom._lang.maths import ceil, clamp, ddx, ddy, floor, fract, length, log, maximum, power
+from fxloom._lang.maths import ceil, clamp, ddx, ddy, floor, fract, length, log, maximum, minimum, power
 from fxloom._lang.reading import loaded, stored
 from fxloom._lang.scope import bind, loop, variable
-from fxloom._lang.space import uv
+from fxloom._lang.space import picture_canvas, pixel_art, texel, uv
 from fxloom._lang.typed import convert, lift, rgba, select, vector
+from fxloom._lang.walk import postorder, substitute
 
 MAX_SIDE = 4096
 MAX_TAPS = 16
 _LEVELS = 13
 _PROBES = 1024
-_CUTOFF = variable("cutoff", "float", 0)
+_CUTOFF = variable("mipmap_cutoff", "float", 0)
 
 
 def mipmapped(field: Value, size: Value, wrap: Wrap = "repeat", anisotropy: Value = 8) -> Expr:
     """The same field, drawn once into an image, and averaged over whatever a pixel covers of it.
 
-    The image's sides are the powers of two at or above `size`. Where the variable `cutoff` is above 0, a
-    colour's alpha is scaled so that as much of it passes that cutoff far away as near.
+    The image's sides are the powers of two at or above `size`. Where the variable `mipmap_cutoff` is above
+    0, a colour's alpha is scaled so that as much of it passes that cutoff far away as near.
     """
     expr = lift(field)
     sides = floor(power(2, ceil(_log2(clamp(convert(size, "vec2"), 1, MAX_SIDE)) - 1e-4)) + 0.5)
     pixel = premultiply(expr) if expr.type == "color" else stored(expr)
-    flat = bind(pixel, uv=FRAGMENT / sides, canvas=sides, margin=(0, 0), pixel_art=False)
+    sized = bind(pixel, canvas=sides, resolution=sides, zoom=1, picture_canvas=picture_canvas())
+    flat = bind(sized, uv=FRAGMENT / sides, margin=(0, 0), pixel_art=False)
     (image,) = rasters([(Draw(0), [flat])], [MIPMAPPED], sides)
 
-    across, down = ddx(uv()), ddy(uv())
+    # At a tiling's seam the derivatives jump, and `texel()` does not.
+    across, down = (clamp(slope, -2 * texel(), 2 * texel()) for slope in (ddx(uv()), ddy(uv())))
     wide, tall = length(across * sides), length(down * sides)
     longest = clamp(maximum(wide, tall), 1, 1e9)
     # The footprint's area over its length, which is its width even where its sides are far from square.
@@ -52,21 +55,31 @@ def mipmapped(field: Value, size: Value, wrap: Wrap = "repeat", anisotropy: Valu
     if expr.type != "color":
         return loaded(seen, expr.type)
     threshold = sample(_thresholds(image, wrap), vector((level + 0.5) / _LEVELS, 0.5)).x
-    return rgba(unpremultiply(seen), select(_CUTOFF > 0, clamp(seen.a * _CUTOFF / threshold), seen.a))
+    over = (seen.a - threshold) / maximum(1 - threshold, 1e-6)
+    kept = select(over < 0, seen.a * _CUTOFF / threshold, mix(_CUTOFF, 1, minimum(over, 1)))
+    return rgba(unpremultiply(seen), select(_CUTOFF > 0, kept, seen.a))
 
 
 def minifiable(read: Expr, image: Expr, wrap: Wrap) -> Expr:
-    """A picture's field, which becomes `minified(...)` wherever that variable turns out to be true.
+    """A picture's field, which becomes `minified(...)` wherever `mipmap_pictures` turns out to be true.
 
     Until then it holds no raster, so that the host can still read it.
     """
-    far = variable("minified", "bool", False)
-    return make("minifiable", read.type, (read, far, size_of(image), _CUTOFF), wrap)
+    far = variable("mipmap_pictures", "bool", False) & ~pixel_art()
+    # The last two are here so that their variables stay in scope until `minified` needs them.
+    return make("minifiable", read.type, (read, far, size_of(image), _CUTOFF, texel()), wrap)
 
 
 def minified(expr: Expr) -> Expr:
-    read, _, size, _ = expr._args
+    read, _, size, *_ = expr._args
     return mipmapped(read, size, expr._data)
+
+
+def unminified(field: Expr) -> Expr:
+    """A field as it is wherever pictures are not mipmapped."""
+    if "mipmap_pictures" not in field._free:
+        return field
+    return substitute([field], {e: e._args[0] for e in postorder([field]) if e._op == "minifiable"})[0]
 
 
 def _log2(x: Expr) -> Expr:
@@ -97,5 +110,5 @@ def _thresholds(image: Expr, wrap: Wrap) -> Expr:
 
     found = loop(8, [0, 0.5], halve)[0]
     threshold = select((FRAGMENT.x < 1) | (wanted < 1), _CUTOFF, maximum(found, 2.0**-9))
-    draw = Draw(bind(threshold, cutoff=variable("reader_cutoff", "float")))
-    return bind(raster(draw, size=(_LEVELS, 1), format="r32f"), reader_cutoff=_CUTOFF)
+    draw = Draw(bind(threshold, mipmap_cutoff=variable("mipmap_reader_cutoff", "float")))
+    return bind(raster(draw, size=(_LEVELS, 1), format="r32f"), mipmap_reader_cutoff=_CUTOFF)

@@ -15,7 +15,7 @@ from fxloom import _limits
 from fxloom._lang.color import from_srgb
 from fxloom._lang.draw import Draw, Filter, Format, Wrap, raster, whole_size
 from fxloom._lang.expr import WIDTH, Expr, Rate, Type, Value, make
-from fxloom._lang.mipmaps import minifiable
+from fxloom._lang.mipmaps import minifiable, unminified
 from fxloom._lang.reading import inside, loaded, read, stored
 from fxloom._lang.space import canvas, margin, to_image, unscaled, uv
 from fxloom._lang.typed import convert, lift, rgba, select, wider
@@ -56,7 +56,7 @@ class Site(Protocol):
 
     def read_pixels(self, file: PictureFile) -> NDArray[Any]: ...
 
-    def depend_on(self, path: Path) -> None: ...
+    def watch_file(self, path: Path) -> None: ...
 
     def name_state(self) -> str: ...
 
@@ -92,9 +92,9 @@ def embedded_picture(content: bytes) -> PictureFile:
     return PictureFile(content, f"embedded:{sha256(content).hexdigest()[:32]}", current.get().place)
 
 
-def depend_on(path: Path) -> None:
+def watch_file(path: Path) -> None:
     """Trace the node again when a file that no input names changes, appears or goes."""
-    current.get().depend_on(path)
+    current.get().watch_file(path)
 
 
 def stored_pixels(file: PictureFile) -> NDArray[Any]:
@@ -180,7 +180,7 @@ _HOMES = ("host", "texel", "canvas")
 def _home(value: Expr) -> str:
     if "uv" in value._free:
         return "canvas"
-    return "host" if value._rate <= Rate.FRAME and "target" not in value._free else "texel"
+    return "host" if value._rate <= Rate.FRAME and "target" not in unminified(value)._free else "texel"
 
 
 def notice(message: str) -> None:

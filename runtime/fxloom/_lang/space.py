@@ -5,11 +5,11 @@ from fxloom._lang.maths import clamp, ddx, ddy, length, maximum, step
 from fxloom._lang.scope import bind, variable
 from fxloom._lang.typed import select, vector
 
-PIXEL_VARIABLES = frozenset({"uv", "screen", "on_mesh", "target", "minified", "cutoff"})
+PIXEL_VARIABLES = frozenset({"uv", "screen", "on_mesh", "target", "mipmap_pictures", "mipmap_cutoff"})
 """What every draw binds."""
 HOST_VARIABLES = frozenset(
     {"time", "duration", "step_rate", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"}
-)
+) | {"picture_canvas"}
 """What the host binds around the whole graph."""
 
 
@@ -41,6 +41,11 @@ def step_rate() -> Expr:
 def canvas() -> Expr:
     """The canvas's size in pixels, whatever resolution it is drawn at."""
     return variable("canvas", "vec2")
+
+
+def picture_canvas() -> Expr:
+    """The size of a picture that fits the canvas. It stays so where a field is drawn on another canvas."""
+    return variable("picture_canvas", "vec2", canvas())
 
 
 def pixel() -> Expr:

@@ -12,7 +12,7 @@ from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written
 from fxloom._compile.inputs import Values, input_name, keep_live
 from fxloom._compile.lower import lower
 from fxloom._compile.pictures import PictureUse, Shelf, stamp
-from fxloom._compile.trace import Trace, trace
+from fxloom._compile.trace import Trace, fields_in, trace
 from fxloom._files.picture import Picture
 from fxloom._lang.color import to_srgb
 from fxloom._lang.draw import Draw, Format, rasters
@@ -23,7 +23,7 @@ from fxloom._lang.typed import convert, select, vector
 from fxloom._lang.walk import postorder
 from fxloom._playback import Playback
 from fxloom._ports import FIELD_TYPES, Port, wire_type
-from fxloom._problems import FxloomError, Place, Problem, located
+from fxloom._problems import FxloomError, OutOfPlaceError, Place, Problem, located
 from fxloom._registry import default_value
 
 _FORMATS: dict[int | None, Format] = {8: "rgba8", 16: "rgba16", None: "rgba32f"}
@@ -73,11 +73,33 @@ def compile_goal(graph: FlatGraph, goal: Goal, shelf: Shelf, fits: Fits) -> Comp
     encoded = encoded_as_file(field, depth is not None)
     colors = [encoded, select(is_finite(encoded), 0.0, 1.0)]
     images = rasters([(Draw(0), colors)], [_FORMATS[depth], "r8"])
-    playback, notices = lower_images(traced, images, goal, place)
+    try:
+        playback, notices = lower_images(traced, images, goal, place)
+    except OutOfPlaceError as error:
+        if error.variable not in field._free:
+            raise
+        raise OutOfPlaceError(
+            error._problem.message, _reader(graph, traced, goal.node, error.variable)
+        ) from None
     notices = [*traced.notices, *notices]
     return Compiled(
         goal, graph, traced, playback, field.type, depth, tuple(notices), traced.values, traced.pictures
     )
+
+
+def _reader(graph: FlatGraph, traced: Trace, id: str, variable: str) -> Place:
+    """The node that brings an unbound variable in. Its expression may be shared with nodes that are sound."""
+    passed = {id}
+    while True:
+        wires = (wire for _, wire in graph[id].wires() if wire.node not in passed)
+        carrying = (
+            w.node
+            for w in wires
+            if any(variable in e._free for e in fields_in(traced.outputs[w.node][w.port]))
+        )
+        if (source := next(carrying, None)) is None:
+            return graph[id].place
+        passed.add(id := source)
 
 
 def field_of(graph: FlatGraph, traced: Trace, goal: Goal) -> Expr:

@@ -158,3 +158,28 @@ def test_a_3d_field_outside_a_render_is_an_error_on_its_node(type):
     content = graph({"size": [4, 4]}, stray=node(type), after=node("multiply", a=wire("stray"), b=2))
     with pytest.raises(fxloom.FxloomError, match=r"node 'stray'.*only in a render"):
         effect(content).render()
+
+
+def test_a_stray_3d_field_is_not_blamed_on_a_sound_node_that_shares_it():
+    nodes = {"ball": node("object_3d"), "rim": node("fresnel"), "after": formula("a * b", "scene", "rim")}
+    with pytest.raises(fxloom.FxloomError, match=r"node 'rim'.*only in a render"):
+        floats(scene(["ball"], show="after", **nodes))
+
+
+def test_an_object_s_transform_cannot_differ_by_copy():
+    with pytest.raises(fxloom.FxloomError, match="`scale` must be the same for the whole object"):
+        floats(scene(["ball"], number=node("instance"), ball=node("object_3d", scale=wire("number"))))
+
+
+def test_a_muted_object_is_gone():
+    assert not floats(scene(["ball"], ball={**node("object_3d"), "muted": True}))[..., 3].any()
+
+
+def test_a_render_without_shadows_can_be_shown_in_one_with_them():
+    nodes = {
+        "flat": node("sun", shadows=False),
+        "ball": node("object_3d"),
+        "inner": node("render", objects=[wire("ball")], sun=wire("flat")),
+        "tv": node("object_3d", color=wire("inner"), scale=4),
+    }
+    assert floats(scene(["tv"], **nodes))[..., 0].max() > 0.1

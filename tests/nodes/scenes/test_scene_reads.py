@@ -5,7 +5,8 @@ import pytest
 from scipy import ndimage
 
 import fxloom
-from graphing import effect, floats, node, wire
+from fxloom._render.stage import Renderer
+from graphing import effect, floats, node, shot, wire
 from scenes import at, formula, from_above, ground, middle_of, projected, scene
 
 
@@ -157,3 +158,22 @@ def test_a_scene_read_that_depends_on_itself_is_an_error_on_its_node(type, input
 def test_a_render_wired_back_to_its_own_object_is_a_cycle():
     with pytest.raises(fxloom.FxloomError, match="cycle: scene -> thing -> scene"):
         floats(scene(["thing"], thing=node("object_3d", alpha=wire("scene.depth"))))
+
+
+def test_what_fades_with_distance_casts_the_shadow_that_the_camera_s_distance_gives():
+    nodes = {
+        "camera": from_above(height=1),
+        "sun": node("sun", direction=[0, 1, 0]),
+        "view": node("view_direction"),
+        "push": formula("(a < 20 ? 2 : -2, 0, 0)", "view.distance"),
+        "ball": node("object_3d", position=[0, 3, 0], offset=wire("push")),
+        "lit": node("shadow"),
+    }
+    dark = 1 - floats(scene(["floor", "ball"], **nodes, **floor("lit")))[..., 0]
+    assert middle_of(dark) == pytest.approx([2, 0], abs=0.05)
+
+
+def test_a_cut_out_can_be_coloured_by_its_shadow_with_live_values():
+    nodes = {"lit": node("shadow"), "paint": node("mix", a="#000000", b="#ffffff", t=wire("lit"))}
+    content = scene(["ball"], ball=node("object_3d", color=wire("paint"), mode="cutout"), **nodes)
+    assert at(shot(content, Renderer(all_live=True)).draw(0)[0], 0, 0) == pytest.approx(1, abs=0.01)

@@ -160,3 +160,36 @@ def test_a_cut_out_keeps_its_coverage_far_away(size):
     leaves[..., 3] *= np.random.default_rng(1).random((32, 32)).repeat(2, 0).repeat(2, 1) < 0.25
     covered = far_away(picture(leaves, wrap="repeat"), [size, size], mode="cutout")[..., 3].mean()
     assert covered == pytest.approx((leaves[..., 3] > 0).mean(), abs=0.05)
+
+
+def on_card(**nodes):
+    """What the node `paint` gives a sheet that fills the picture."""
+    canvas, inputs = nodes.pop("canvas", None), nodes.pop("inputs", {})
+    sheet = node("object_3d", mesh=wire("mesh"), color=wire("paint"), **inputs)
+    return floats(scene(["sheet"], canvas=canvas, mesh=node("plane_3d", size=[8, 8]), sheet=sheet, **nodes))
+
+
+def test_a_texture_that_sizes_the_canvas_still_fills_its_mesh():
+    assert on_card(paint=picture(np.full((40, 40), 255, np.uint8)), canvas={"size": "auto"}).min() > 0.999
+
+
+def test_pixel_art_reads_a_mesh_s_texture_nearest():
+    pixels = on_card(paint=picture(np.eye(2, dtype=np.uint8) * 255), canvas={"pixel_art": True})
+    assert np.array_equal(pixels[..., 0], np.kron(np.eye(2), np.ones((32, 32))))
+
+
+def test_an_opaque_texture_far_away_keeps_its_alpha():
+    solid = picture(np.full((64, 64), 255, np.uint8), wrap="repeat")
+    assert far_away(solid, [1.1, 1.1], mode="cutout", alpha=0.6)[..., 3].min() == 1
+
+
+def test_a_tiled_texture_has_no_seam():
+    framed = np.pad(np.full((32, 32), 255, np.uint8), 16)
+    pixels = on_card(texture=picture(framed), paint=node("tile", source=wire("texture"), count=[3, 3]))
+    assert pixels[:, [20, 21, 42, 43], 0].max() < 0.02
+
+
+def test_pixelate_turns_with_its_mesh():
+    nodes = {"ramp": formula("uv.x"), "paint": node("pixelate", source=wire("ramp"), size=[16, 16])}
+    turned = on_card(**nodes, inputs={"rotation": [0, 180, 0]})
+    assert np.array_equal(turned[::-1, ::-1], on_card(**nodes))
