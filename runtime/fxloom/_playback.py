@@ -72,7 +72,7 @@ class Performance:
     def draw(self, time: float, carry_on: bool = False) -> list[NDArray[Any]]:
         """The pixels of each of the Plan's results."""
         moment = self._moment(time, carry_on)
-        return [shared_device().read(image) for image in self._run(self.playback.frame_task, moment, time)]
+        return self._run(self.playback.frame_task, moment, time, read_back=True)
 
     def known(self, time: float, carry_on: bool = False) -> Inputs:
         """Every input that the frame at a time is worked out from, its states among them."""
@@ -121,12 +121,13 @@ class Performance:
         if any(state.next.type == "image" for state in self.playback.plan.states):
             shared_device().finish()
 
-    def _run(self, task: Task, moment: Moment, time: float) -> list[Any]:
+    def _run(self, task: Task, moment: Moment, time: float, read_back: bool = False) -> list[Any]:
         pictures = {name: self.pictures[name].at(time) for name in task.pictures}
         controls = self.take.inputs(task.controls, moment.step, self.step_rate)
         jobs, results = task.jobs({**self.inputs, **controls, **moment.values, TIME: (time,)}, pictures)
         if not (wanted := [result for result in results if isinstance(result, str)]):
             return results
         held = {name: value for name, value in moment.values.items() if isinstance(value, Held)}
-        images = shared_device().run(task, jobs, {**pictures, **held}, wanted)
+        device = shared_device()
+        images = (device.pixels if read_back else device.run)(task, jobs, {**pictures, **held}, wanted)
         return [images[result] if isinstance(result, str) else result for result in results]

@@ -105,6 +105,8 @@ class Take:
 
     def inputs(self, names: Iterable[str], step: int, step_rate: float) -> dict[str, tuple[Any, ...]]:
         """What these controls read at a step."""
+        if not self._packed:
+            return {name: _IDLE[name] for name in names}
         now, before = step / step_rate + _SLACK, (step - 1) / step_rate + _SLACK
         return {name: self._input(name, before, now) for name in names}
 
@@ -163,3 +165,6 @@ def _row(event: Event) -> tuple[float, float, float, float]:
     if isinstance(event := checked(event), Switch):
         return event.time, _CODES[event.name], float(event.down), 0
     return event.time, _CODES[POINTER], event.u, event.v
+
+
+_IDLE = {name: NO_TAKE._input(name, 0, 0) for name in CONTROLS}

@@ -5,7 +5,8 @@ from array import array
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
-from operator import is_
+from itertools import compress
+from operator import is_not
 from typing import Any, NamedTuple
 
 from fxloom import _limits
@@ -67,7 +68,10 @@ class Task:
         self.groups = groups
         """What is worked out each frame: each root, then for each pass its own values and its draws'."""
         self._program = scalar.program(groups, {TIME, *CONTROLS, *(state.name for state in plan.states)})
-        self._last: dict[int, tuple[_Groups, Job | None]] = {}
+        spans = ([index] * (1 + 2 * len(shaders)) for index, (_, shaders, _) in enumerate(self.passes))
+        self._pass_of = [-1] * len(roots) + [index for span in spans for index in span]
+        self._last: tuple[_Groups, dict[int, Job | None]] = (), {}
+        self._sizes_checked: dict[tuple[str, ...], tuple[float, float]] = {}
         parts = list(postorder(root for group in groups for root in group))
         self.inputs = frozenset(part._data for part in parts if part._op == "input")
         self.pictures = frozenset(part._data for part in parts if part._op == "picture")
@@ -85,35 +89,41 @@ class Task:
         """The passes that these inputs call for, in order; and each root, as numbers or a texture's name."""
         values = self._program(inputs, pictures)
         results = [value[0] if image else value for value, image in zip(values, self._is_image, strict=False)]
+        # The program keeps a group that has not changed, so most passes keep their jobs.
+        last, made = self._last
+        made = made.copy()
+        for index in compress(self._pass_of, map(is_not, values, last)):
+            made.pop(index, None)
         wanted, jobs = {result for result in results if isinstance(result, str)}, []
-        for work, shaders, at in self.passes:
-            if wanted.isdisjoint(work.targets):
-                continue
-            own, last = values[at : at + 1 + 2 * len(shaders)], self._last.get(at)
-            if not (last and all(map(is_, own, last[0]))):  # The program keeps a group that has not changed.
-                last = self._last[at] = own, self._job(work, shaders, own, last and last[1])
-            if job := last[1]:
-                jobs.append(job)
-                wanted.update(job.reads)
+        for index, (work, shaders, at) in enumerate(self.passes):
+            if not wanted.isdisjoint(work.targets):
+                if index not in made:
+                    made[index] = self._job(work, shaders, values[at : at + 1 + 2 * len(shaders)])
+                if job := made[index]:
+                    jobs.append(job)
+                    wanted.update(job.reads)
+        self._last = values, made
         return jobs[::-1], results
 
-    def _job(self, work: Pass, shaders: Sequence[Shader], values: _Groups, last: Job | None) -> Job | None:
+    def _job(self, work: Pass, shaders: Sequence[Shader], values: _Groups) -> Job | None:
         width, height, *clear, repeat, start = values[0]
         if width < 1 or height < 1:
             return None
         draws, reads, triangles = [], [start], 0
-        hashed = [repr((width, height, clear, repeat, work.formats)).encode()]
+        hashed = [array("d", values[0][:-1]).tobytes(), " ".join(work.formats).encode()]
         for call, made, head, floats in zip(work.draws, shaders, values[1::2], values[2::2], strict=True):
             if (count := head[0]) > 0:
                 draws.append(draw := DrawJob(call, made, count, array("f", floats).tobytes(), head[1:]))
                 reads += draw.textures
                 hashed += made.digest, call.state_digest, draw.uniforms, count.to_bytes(8)
                 triangles += count * (len(call.state.mesh.triangles) if call.state.mesh else 1)
-        if not last or last.size != (width, height) or repeat > MAX_REPEAT or triangles > _limits.TRIANGLES:
+        new_size = self._sizes_checked.get(work.targets) != (width, height)
+        if new_size or repeat > MAX_REPEAT or triangles > _limits.TRIANGLES:
             with located(work.place):
                 _check_size(work, width, height, self._owners)
                 _limits.require(repeat, MAX_REPEAT, "a pass is repeated {} times")
                 _limits.require(triangles, _limits.TRIANGLES, "a pass draws {} triangles")
+            self._sizes_checked[work.targets] = width, height
         size, digest = (int(width), int(height)), blake2b(b"".join(hashed), digest_size=16).digest()
         return Job(work, size, tuple(clear), repeat, start, tuple(draws), tuple(reads), digest)
 

@@ -91,9 +91,17 @@ class Device:
         """Run whichever jobs are needed for the wanted textures, and were not run with the same inputs."""
         return self._call(lambda executor: executor.run(task, jobs, given, wanted))
 
-    def read(self, image: Held) -> NDArray[Any]:
-        """An image's pixels as (height, width, channels), in its own format."""
-        return self._call(lambda executor: executor.read(image))
+    def pixels(
+        self, task: Task, jobs: Sequence[Job], given: Mapping[str, Picture | Held], wanted: Sequence[str]
+    ) -> dict[str, NDArray[Any]]:
+        """The same, and gives each as (height, width, channels), in its own format."""
+
+        def work(executor: "Executor") -> dict[str, NDArray[Any]]:
+            return {
+                name: executor.read(held) for name, held in executor.run(task, jobs, given, wanted).items()
+            }
+
+        return self._call(work)
 
     @contextmanager
     def timing(self) -> Iterator[dict[tuple[str, ...], float]]:

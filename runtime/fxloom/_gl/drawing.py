@@ -4,19 +4,21 @@ import ctypes
 from array import array
 from collections import OrderedDict
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from OpenGL import GL
 
-from fxloom._emit.shader import Sampler
+from fxloom._compile.cut import MAX_TEXTURES
+from fxloom._emit.shader import Shader
 from fxloom._gl import direct
-from fxloom._gl.programs import Programs
+from fxloom._gl.programs import Program, Programs
 from fxloom._gl.textures import FORMATS, Texture
 from fxloom._lang.draw import MIPMAPPED, PIXEL_BYTES, DrawState, Mesh
+from fxloom._plan import DrawCall
 from fxloom._problems import FxloomError
-from fxloom._task import DrawJob, Job
+from fxloom._task import Job
 
 _MESHES_KEPT = 256
 _ATTACHMENTS = array("I", [GL.GL_COLOR_ATTACHMENT0 + index for index in range(4)])
@@ -36,6 +38,22 @@ small shader a third quicker, and a large one a twentieth. The default logic ope
 """
 
 
+class _Switches(NamedTuple):
+    blend: str
+    depth: str
+    cull: str
+    copying: bool
+
+
+class _Prepared(NamedTuple):
+    program: Program
+    switches: _Switches
+    samplers: list[int]
+    vertices: int
+    corners: int | None
+    """With no mesh, None."""
+
+
 class Drawer:
     def __init__(self) -> None:
         self.programs = Programs()
@@ -44,7 +62,11 @@ class Drawer:
         self._samplers: dict[tuple[Any, ...], int] = {
             (filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS
         }
-        self._attached = 0
+        self._attached = self._meshes_deleted = 0
+        self._known: dict[tuple[bytes, bytes], _Prepared] = {}
+        self._known_for = 0, 0
+        self._switches = _Switches("replace", "off", "none", False)
+        self._unit_samplers = [0] * MAX_TEXTURES
         self._compiles_twice = b"llvmpipe" in GL.glGetString(GL.GL_RENDERER)
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))
         GL.glPixelStorei(GL.GL_PACK_ALIGNMENT, 1)
@@ -67,43 +89,51 @@ class Drawer:
             for index in range(len(targets)):
                 direct.clear_buffer(GL.GL_COLOR, index, array("f", job.clear).tobytes())
         if depth:
-            direct.depth_mask(True)
+            self._switches = _switch(self._switches, self._switches._replace(depth="write"))
             direct.clear(GL.GL_DEPTH_BUFFER_BIT)
-        state, bound = None, dict[int, tuple[str, Sampler]]()
-        for draw in job.draws:
-            if state != (state := draw.call.state[1:]):
-                _set_state(draw.call.state)
-            for unit, (name, sampler) in enumerate(zip(draw.textures, draw.shader.samplers, strict=True)):
-                if bound.get(unit) != (name, sampler):
-                    bound[unit] = name, sampler
+        bound: dict[int, str] = {}
+        for call, shader, instances, uniforms, names in job.draws:
+            program, switches, samplers, vertices, corners = self._prepared(call, shader)
+            if switches != self._switches:
+                self._switches = _switch(self._switches, switches)
+            for unit, name in enumerate(names):
+                if bound.get(unit) != name:
+                    bound[unit] = name
                     direct.active_texture(GL.GL_TEXTURE0 + unit)
                     direct.bind_texture(GL.GL_TEXTURE_2D, textures[name].name)
-                    direct.bind_sampler(unit, self._samplers[sampler[1:]])
-            self._draw(draw, iteration)
+                if self._unit_samplers[unit] != samplers[unit]:
+                    self._unit_samplers[unit] = samplers[unit]
+                    direct.bind_sampler(unit, samplers[unit])
+            direct.use_program(program.name)
+            if program.uniforms >= 0:
+                direct.uniform_4fv(program.uniforms, len(uniforms) // 16, uniforms)
+            if program.iteration >= 0:
+                direct.uniform_1i(program.iteration, iteration)
+            direct.bind_vertex_array(vertices)
+            if corners is None:
+                direct.draw_arrays(GL.GL_TRIANGLES, 0, 3, instances)
+            else:
+                direct.draw_elements(GL.GL_TRIANGLES, corners, GL.GL_UNSIGNED_INT, 0, instances)
         if targets[0].format == MIPMAPPED:
             GL.glBindTexture(GL.GL_TEXTURE_2D, targets[0].name)
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
         _require_no_error()
 
-    def _draw(self, draw: DrawJob, iteration: int) -> None:
-        program, state = self.programs.get(draw.shader), draw.call.state
-        direct.use_program(program.name)
-        if program.uniforms >= 0:
-            direct.uniform_4fv(program.uniforms, len(draw.uniforms) // 16, draw.uniforms)
-        if program.iteration >= 0:
-            direct.uniform_1i(program.iteration, iteration)
-        if self._compiles_twice:
-            large = draw.shader.cost > _LARGE_SHADER
-            copying = large and state.blend == "replace" and len(draw.call.colors) == 1
-            (direct.enable if copying else direct.disable)(GL.GL_COLOR_LOGIC_OP)
-        if state.mesh is None:
-            direct.bind_vertex_array(self._no_vertices)
-            direct.draw_arrays(GL.GL_TRIANGLES, 0, 3, draw.instances)
-        else:
-            self._bind_mesh(state.mesh, draw.shader.attributes)
-            direct.draw_elements(
-                GL.GL_TRIANGLES, state.mesh.triangles.size, GL.GL_UNSIGNED_INT, 0, draw.instances
+    def _prepared(self, call: DrawCall, shader: Shader) -> _Prepared:
+        """What a draw needs that is the same in every frame. It is forgotten when a mesh or a program is."""
+        if self._known_for != (deleted := (self.programs.deleted, self._meshes_deleted)):
+            self._known, self._known_for = {}, deleted
+        if (found := self._known.get(key := (shader.digest, call.state_digest))) is None:
+            mesh, blend, depth, cull = call.state
+            large = self._compiles_twice and shader.cost > _LARGE_SHADER
+            found = self._known[key] = _Prepared(
+                self.programs.get(shader),
+                _Switches(blend, depth, cull, large and blend == "replace" and len(call.colors) == 1),
+                [self._samplers[sampler[1:]] for sampler in shader.samplers],
+                self._vertex_array(mesh, shader.attributes) if mesh else self._no_vertices,
+                mesh.triangles.size if mesh else None,
             )
+        return found
 
     def _attach(self, targets: Sequence[Texture], depth: Texture | None) -> None:
         for index in range(max(len(targets), self._attached)):
@@ -114,15 +144,16 @@ class Drawer:
             direct.draw_buffers(len(targets), _ATTACHMENTS.tobytes())
         self._attached = len(targets)
 
-    def _bind_mesh(self, mesh: Mesh, attributes: tuple[str, ...]) -> None:
+    def _vertex_array(self, mesh: Mesh, attributes: tuple[str, ...]) -> int:
         if (key := (mesh, attributes)) not in self._meshes:
             self._meshes[key] = _upload_mesh(mesh, attributes)
             if len(self._meshes) > _MESHES_KEPT:
                 vertex_array, buffers = self._meshes.popitem(last=False)[1]
                 GL.glDeleteVertexArrays(1, [vertex_array])
                 GL.glDeleteBuffers(len(buffers), buffers)
+                self._meshes_deleted += 1
         self._meshes.move_to_end(key)
-        direct.bind_vertex_array(self._meshes[key][0])
+        return self._meshes[key][0]
 
     def upload(self, texture: Texture, pixels: NDArray[Any]) -> None:
         _, channels, type, _ = FORMATS[texture.format]
@@ -160,18 +191,22 @@ def _require_no_error() -> None:
         raise FxloomError(f"the driver {reason} while drawing")
 
 
-def _set_state(state: DrawState) -> None:
-    (direct.disable if state.blend == "replace" else direct.enable)(GL.GL_BLEND)
-    (direct.disable if state.depth == "off" else direct.enable)(GL.GL_DEPTH_TEST)
-    (direct.disable if state.cull == "none" else direct.enable)(GL.GL_CULL_FACE)
-    if state.blend != "replace":
-        equation, source, destination = _BLENDS[state.blend]
-        direct.blend_equation(equation)
-        direct.blend_func(source, destination)
-    if state.depth != "off":
-        direct.depth_mask(state.depth == "write")
-    if state.cull != "none":
-        direct.cull_face(GL.GL_BACK if state.cull == "back" else GL.GL_FRONT)
+def _switch(old: _Switches, new: _Switches) -> _Switches:
+    if new.blend != old.blend:
+        (direct.disable if new.blend == "replace" else direct.enable)(GL.GL_BLEND)
+        if new.blend != "replace":
+            equation, source, destination = _BLENDS[new.blend]
+            direct.blend_equation(equation)
+            direct.blend_func(source, destination)
+    if new.depth != old.depth:
+        (direct.disable if new.depth == "off" else direct.enable)(GL.GL_DEPTH_TEST)
+        direct.depth_mask(new.depth == "write")
+    if new.cull != old.cull:
+        (direct.disable if new.cull == "none" else direct.enable)(GL.GL_CULL_FACE)
+        direct.cull_face(GL.GL_FRONT if new.cull == "front" else GL.GL_BACK)
+    if new.copying != old.copying:
+        (direct.enable if new.copying else direct.disable)(GL.GL_COLOR_LOGIC_OP)
+    return new
 
 
 def _upload_mesh(mesh: Mesh, attributes: tuple[str, ...]) -> tuple[int, list[int]]:

@@ -5,6 +5,7 @@ import weakref
 from collections import deque
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
+from itertools import zip_longest
 from time import perf_counter
 from typing import Any
 
@@ -18,11 +19,12 @@ from fxloom._gl.device import Held
 from fxloom._gl.drawing import Drawer
 from fxloom._gl.textures import Pool, Texture
 from fxloom._lang.draw import PREVIOUS
-from fxloom._problems import located
+from fxloom._problems import FxloomError, located
 from fxloom._task import Job, Task
 
 _PICTURE_FORMATS = {"uint8": "rgba8", "uint16": "rgba16", "float32": "rgba32f"}
 _NOTHING = b"nothing"
+_Hashed = tuple[Sequence[Job], dict[str, bytes]]
 _TARGET_MARKS = (b"0", b"1", b"2", b"3")
 
 
@@ -33,6 +35,7 @@ class Executor:
         self._pool = Pool(int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE)))
         self._picture_keys: weakref.WeakKeyDictionary[Picture, bytes] = weakref.WeakKeyDictionary()
         self._latest: weakref.WeakKeyDictionary[Task, set[bytes]] = weakref.WeakKeyDictionary()
+        self._hashed: weakref.WeakKeyDictionary[Task, _Hashed] = weakref.WeakKeyDictionary()
         self._let_go: deque[Texture] = deque()  # Filled from any thread, as claims die.
         self._passes_run = 0
         self._salt = b""
@@ -48,7 +51,7 @@ class Executor:
             for call, shader in task.shaders():
                 with located(call.place):
                     self._drawer.programs.get(shader)
-        keys = self._keys(jobs, given)
+        keys = self._keys(task, jobs, given)
         self._latest[task] = set(keys.values())
         keep: set[bytes | None] = set().union(*self._latest.values())
         textures: dict[str, Texture] = {}
@@ -56,8 +59,10 @@ class Executor:
             # Backwards, to find what is missing; whatever is here is held, so that nothing overwrites it.
             todo, last_readers = [], dict[str, Job | None].fromkeys(wanted)
             for job in reversed(jobs):
-                needed = last_readers.keys() & job.work.targets
-                if needed and not all([self._hold(name, keys, textures) for name in needed]):  # noqa: C419
+                missing = False
+                for name in job.work.targets:
+                    missing |= name in last_readers and not self._hold(name, keys, textures)
+                if missing:
                     todo.append(job)
                     for name in job.reads:
                         last_readers.setdefault(name, job)
@@ -65,8 +70,11 @@ class Executor:
                 if not self._hold(name, keys, textures) and isinstance(picture := given[name], Picture):
                     textures[name] = self._upload(picture.pixels, keys[name], keep)
             for job in reversed(todo):
-                with located(job.work.place):
+                try:
                     (self._run if self._times is None else self._timed_run)(job, keys, keep, textures)
+                except FxloomError:
+                    with located(job.work.place):
+                        raise
                 for name in (*job.reads, *job.work.targets):
                     if last_readers.get(name, job) is job and name in textures:
                         self._pool.release(textures.pop(name))
@@ -75,7 +83,7 @@ class Executor:
             for texture in textures.values():
                 self._pool.release(texture)
 
-    def _keys(self, jobs: Sequence[Job], given: Mapping[str, Picture | Held]) -> dict[str, bytes]:
+    def _keys(self, task: Task, jobs: Sequence[Job], given: Mapping[str, Picture | Held]) -> dict[str, bytes]:
         """For each texture, a hash of all that goes into it."""
         keys = {
             name: image.key
@@ -83,11 +91,20 @@ class Executor:
             else self._picture_keys.get(image) or self._picture_keys.setdefault(image, os.urandom(16))
             for name, image in given.items()
         }
-        for job in jobs:
+        earlier, last = self._hashed.get(task, ((), {}))
+        if [job.work.targets for job in earlier] != [job.work.targets for job in jobs]:
+            earlier, last = (), {}
+        changed = {name for name, key in keys.items() if last.get(name) != key}
+        keys = last | keys
+        for job, before in zip_longest(jobs, earlier):
+            if job is before and changed.isdisjoint(job.reads):
+                continue
+            changed.update(job.work.targets)
             read = b"".join([keys.get(name, _NOTHING) for name in job.reads])
             key = blake2b(job.digest + read, digest_size=16, salt=self._salt).digest()
             for at, name in enumerate(job.work.targets):
                 keys[name] = key + _TARGET_MARKS[at]
+        self._hashed[task] = jobs, keys
         return keys
 
     def _hold(self, name: str, keys: Mapping[str, bytes], textures: dict[str, Texture]) -> bool:
@@ -134,6 +151,7 @@ class Executor:
         self._times = times
         if times is not None:
             self._salt = os.urandom(16)
+            self._hashed.clear()
 
     def _timed_run(self, job: Job, *arguments: Any) -> None:
         assert self._times is not None

@@ -24,7 +24,7 @@ class Program:
 class Programs:
     def __init__(self) -> None:
         self._programs: OrderedDict[tuple[str, str], Program] = OrderedDict()
-        self.compiled = 0
+        self.compiled = self.deleted = 0
 
     def get(self, shader: Shader) -> Program:
         if (key := (shader.vertex, shader.fragment)) not in self._programs:
@@ -32,6 +32,7 @@ class Programs:
             self.compiled += 1
             if len(self._programs) > CAPACITY:
                 GL.glDeleteProgram(self._programs.popitem(last=False)[1].name)
+                self.deleted += 1
         self._programs.move_to_end(key)
         return self._programs[key]
 

@@ -45,6 +45,10 @@ class Texture:
     holds: int = 0
 
     @cached_property
+    def shape(self) -> tuple[tuple[int, int], str]:
+        return self.size, self.format
+
+    @cached_property
     def byte_count(self) -> int:
         return self.size[0] * self.size[1] * PIXEL_BYTES.get(self.format, 4)
 
@@ -55,6 +59,7 @@ class Pool:
         self.total_bytes = 0
         self._by_key: dict[bytes, Texture] = {}
         self._idle: dict[Texture, None] = {}  # The longest unused first.
+        self._idle_by_shape: dict[tuple[tuple[int, int], str], dict[Texture, None]] = {}
         self._idle_bytes, self._room = 0, IDLE_BYTES
         self._deleted: deque[tuple[tuple[int, int], str]] = deque(maxlen=32)
 
@@ -65,7 +70,7 @@ class Pool:
 
     def acquire(self, size: tuple[int, int], format: str, keep: Container[bytes | None]) -> Texture:
         """A held texture to overwrite. Content with a key in `keep` is spared while there is room."""
-        alike = [texture for texture in self._idle if texture.size == size and texture.format == format]
+        alike = list(self._idle_by_shape.get((size, format), ()))
         spare = [texture for texture in alike if texture.key not in keep]
         if alike and self._idle_bytes + alike[0].byte_count > IDLE_BYTES:
             spare += alike
@@ -81,18 +86,20 @@ class Pool:
     def release(self, texture: Texture) -> None:
         texture.holds -= 1
         if not texture.holds:
-            self._idle[texture] = None
+            self._idle[texture] = self._idle_by_shape.setdefault(texture.shape, {})[texture] = None
             self._idle_bytes += texture.byte_count
         while self._idle_bytes > self._room or len(self._idle) > 256:
             oldest = self._held(next(iter(self._idle)))
             self._forget(oldest)
             self.total_bytes -= oldest.byte_count
-            self._deleted.append((oldest.size, oldest.format))
+            self._deleted.append(oldest.shape)
             GL.glDeleteTextures(1, [oldest.name])
 
     def _held(self, texture: Texture) -> Texture:
         if texture in self._idle:
-            del self._idle[texture]
+            del self._idle[texture], (alike := self._idle_by_shape[texture.shape])[texture]
+            if not alike:
+                del self._idle_by_shape[texture.shape]
             self._idle_bytes -= texture.byte_count
         texture.holds += 1
         return texture
