@@ -35,7 +35,7 @@ def python_time() -> float:
     from fxloom._gl import direct
 
     nothing = ctypes.cast(ctypes.pythonapi.Py_IsInitialized, ctypes.c_void_p).value
-    calls = {name: call for name, call in vars(direct).items() if getattr(call, "argtypes", None)}
+    calls = {name: call for name, call in vars(direct).items() if getattr(call, "restype", 0) is None}
     with patch.multiple(direct, **{name: type(call)(nothing) for name, call in calls.items()}):
         return frame_time("island", 300, process_time)
 

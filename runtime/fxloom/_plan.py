@@ -32,11 +32,6 @@ class DrawCall:
     def shaded(self) -> tuple[Expr, ...]:
         return self.vertex, self.keep, *self.colors
 
-    @cached_property
-    def state_digest(self) -> bytes:
-        mesh, *modes = self.state
-        return repr(modes).encode() + (mesh._digest if mesh else b"")
-
 
 @dataclass(frozen=True)
 class Pass:

@@ -1,7 +1,7 @@
 """Part of a Plan made ready to run: its shaders, and the per-frame program that turns inputs into jobs."""
 
 import math
-from array import array
+import struct
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from hashlib import blake2b
@@ -14,7 +14,7 @@ from fxloom._emit import scalar
 from fxloom._emit.shader import Shader, shader
 from fxloom._files.picture import Picture
 from fxloom._lang.controls import CONTROLS
-from fxloom._lang.draw import PIXEL_BYTES
+from fxloom._lang.draw import PIXEL_BYTES, DrawState
 from fxloom._lang.expr import Expr
 from fxloom._lang.walk import postorder
 from fxloom._plan import TIME, DrawCall, Pass, Plan, size_place, texture_names
@@ -23,13 +23,30 @@ from fxloom._problems import FxloomError, Place, located
 MAX_REPEAT = 4096
 _Groups = Sequence[tuple[Any, ...]]
 
-_shader = lru_cache(maxsize=512)(shader)
+_PLAIN = DrawState(None, "replace", "off", "none")
+_pack_color = struct.Struct("4f").pack
+_pack_counts = struct.Struct("3d").pack
+
+
+class Draw:
+    """A draw call with its shader, and all else about it that is the same in every frame."""
+
+    def __init__(self, call: DrawCall) -> None:
+        self.call, self.shader = call, shader(call)
+        mesh, *modes = call.state
+        made_of = self.shader.digest + repr(modes).encode() + (mesh._digest if mesh else b"")
+        self.digest = blake2b(made_of, digest_size=16).digest()
+        self.pack = struct.Struct(f"{len(self.shader.uniforms)}f").pack
+        self.triangles = len(mesh.triangles) if mesh else 1
+        self.covers_target = call.state == _PLAIN and not self.shader.discards
+
+
+_draw = lru_cache(maxsize=512)(Draw)
 """An edit, or another output of the same graph, leaves most draws as they were."""
 
 
 class DrawJob(NamedTuple):
-    call: DrawCall
-    shader: Shader
+    draw: Draw
     instances: int
     uniforms: bytes
     textures: tuple[str, ...]
@@ -40,13 +57,13 @@ class Job(NamedTuple):
 
     work: Pass
     size: tuple[int, int]
-    clear: tuple[float, ...]
+    clear: bytes
     repeat: int
     start: str
-    draws: tuple[DrawJob, ...]
-    reads: tuple[str, ...]
-    digest: bytes
-    """A hash of all that decides its result, but for the content of what it reads."""
+    draws: Sequence[DrawJob]
+    reads: Sequence[str]
+    recipe: bytes
+    """All that decides its result, but for the content of what it reads."""
 
 
 class Task:
@@ -54,21 +71,22 @@ class Task:
         self._owners = plan.owners
         self._is_image = [root.type == "image" for root in roots]
         wanted = set(texture_names([root for root in roots if root.type == "image"]))
-        self.passes: list[tuple[Pass, list[Shader], int]] = []
+        self.passes: list[tuple[Pass, list[Draw], int]] = []
         """From the last to the first, each with the index of its first group."""
         groups: list[Sequence[Expr]] = [[root] for root in roots]
         for work in reversed(plan.passes):
             if wanted.intersection(work.targets):
                 wanted.update(texture_names(work.reads))
-                shaders = [_shader(draw) for draw in work.draws]
-                self.passes.append((work, shaders, len(groups)))
+                draws = list(map(_draw, work.draws))
+                self.passes.append((work, draws, len(groups)))
                 groups.append([work.size, work.clear, work.repeat, work.start])
-                for draw, made in zip(work.draws, shaders, strict=True):
-                    groups += [[draw.count, *(sampler.image for sampler in made.samplers)], made.uniforms]
+                for draw in draws:
+                    images = (sampler.image for sampler in draw.shader.samplers)
+                    groups += [[draw.call.count, *images], draw.shader.uniforms]
         self.groups = groups
         """What is worked out each frame: each root, then for each pass its own values and its draws'."""
         self._program = scalar.program(groups, {TIME, *CONTROLS, *(state.name for state in plan.states)})
-        spans = ([index] * (1 + 2 * len(shaders)) for index, (_, shaders, _) in enumerate(self.passes))
+        spans = ([index] * (1 + 2 * len(draws)) for index, (_, draws, _) in enumerate(self.passes))
         self._pass_of = [-1] * len(roots) + [index for span in spans for index in span]
         self._last: tuple[_Groups, dict[int, Job | None]] = (), {}
         self._sizes_checked: dict[tuple[str, ...], tuple[float, float]] = {}
@@ -83,7 +101,7 @@ class Task:
 
     def shaders(self) -> list[tuple[DrawCall, Shader]]:
         """Every shader that any inputs could call for."""
-        return [pair for work, shaders, _ in self.passes for pair in zip(work.draws, shaders, strict=True)]
+        return [(draw.call, draw.shader) for _, draws, _ in self.passes for draw in draws]
 
     def jobs(self, inputs: scalar.Inputs, pictures: Mapping[str, Picture]) -> tuple[list[Job], list[Any]]:
         """The passes that these inputs call for, in order; and each root, as numbers or a texture's name."""
@@ -92,31 +110,33 @@ class Task:
         # The program keeps a group that has not changed, so most passes keep their jobs.
         last, made = self._last
         made = made.copy()
-        for index in compress(self._pass_of, map(is_not, values, last)):
+        for index in set(compress(self._pass_of, map(is_not, values, last))):
             made.pop(index, None)
         wanted, jobs = {result for result in results if isinstance(result, str)}, []
-        for index, (work, shaders, at) in enumerate(self.passes):
+        for index, (work, draws, at) in enumerate(self.passes):
             if not wanted.isdisjoint(work.targets):
                 if index not in made:
-                    made[index] = self._job(work, shaders, values[at : at + 1 + 2 * len(shaders)])
+                    made[index] = self._job(work, draws, values[at : at + 1 + 2 * len(draws)])
                 if job := made[index]:
                     jobs.append(job)
                     wanted.update(job.reads)
         self._last = values, made
         return jobs[::-1], results
 
-    def _job(self, work: Pass, shaders: Sequence[Shader], values: _Groups) -> Job | None:
-        width, height, *clear, repeat, start = values[0]
+    def _job(self, work: Pass, draws: Sequence[Draw], values: _Groups) -> Job | None:
+        width, height, red, green, blue, alpha, repeat, start = values[0]
         if width < 1 or height < 1:
             return None
-        draws, reads, triangles = [], [start], 0
-        hashed = [array("d", values[0][:-1]).tobytes(), " ".join(work.formats).encode()]
-        for call, made, head, floats in zip(work.draws, shaders, values[1::2], values[2::2], strict=True):
+        clear = _pack_color(red, green, blue, alpha)
+        drawn, reads, triangles = [], [start], 0
+        recipe = [_pack_counts(width, height, repeat), clear, " ".join(work.formats).encode()]
+        for draw, head, floats in zip(draws, values[1::2], values[2::2], strict=True):
             if (count := head[0]) > 0:
-                draws.append(draw := DrawJob(call, made, count, array("f", floats).tobytes(), head[1:]))
-                reads += draw.textures
-                hashed += made.digest, call.state_digest, draw.uniforms, count.to_bytes(8)
-                triangles += count * (len(call.state.mesh.triangles) if call.state.mesh else 1)
+                uniforms, textures = draw.pack(*floats), head[1:]
+                drawn.append(DrawJob(draw, count, uniforms, textures))
+                reads += textures
+                recipe += draw.digest, uniforms, count.to_bytes(8)
+                triangles += count * draw.triangles
         new_size = self._sizes_checked.get(work.targets) != (width, height)
         if new_size or repeat > MAX_REPEAT or triangles > _limits.TRIANGLES:
             with located(work.place):
@@ -124,8 +144,7 @@ class Task:
                 _limits.require(repeat, MAX_REPEAT, "a pass is repeated {} times")
                 _limits.require(triangles, _limits.TRIANGLES, "a pass draws {} triangles")
             self._sizes_checked[work.targets] = width, height
-        size, digest = (int(width), int(height)), blake2b(b"".join(hashed), digest_size=16).digest()
-        return Job(work, size, tuple(clear), repeat, start, tuple(draws), tuple(reads), digest)
+        return Job(work, (int(width), int(height)), clear, repeat, start, drawn, reads, b"".join(recipe))
 
 
 def _check_size(work: Pass, width: float, height: float, owners: Mapping[Expr, Place]) -> None:

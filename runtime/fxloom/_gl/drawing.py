@@ -11,14 +11,12 @@ from numpy.typing import NDArray
 from OpenGL import GL
 
 from fxloom._compile.cut import MAX_TEXTURES
-from fxloom._emit.shader import Shader
 from fxloom._gl import direct
 from fxloom._gl.programs import Program, Programs
 from fxloom._gl.textures import FORMATS, Texture
-from fxloom._lang.draw import MIPMAPPED, PIXEL_BYTES, DrawState, Mesh
-from fxloom._plan import DrawCall
+from fxloom._lang.draw import MIPMAPPED, PIXEL_BYTES, Mesh
 from fxloom._problems import FxloomError
-from fxloom._task import Job
+from fxloom._task import Draw, Job
 
 _MESHES_KEPT = 256
 _ATTACHMENTS = array("I", [GL.GL_COLOR_ATTACHMENT0 + index for index in range(4)])
@@ -31,7 +29,6 @@ _BLENDS = {
     "min": (GL.GL_MIN, GL.GL_ONE, GL.GL_ONE),
     "max": (GL.GL_MAX, GL.GL_ONE, GL.GL_ONE),
 }
-_PLAIN = DrawState(None, "replace", "off", "none")
 _LARGE_SHADER = 1200
 """llvmpipe compiles an opaque draw to one target a second time, for tiles that it covers whole. That makes a
 small shader a third quicker, and a large one a twentieth. The default logic operation, a copy, prevents it.
@@ -45,7 +42,12 @@ class _Switches(NamedTuple):
     copying: bool
 
 
+_CLEARING = _Switches("replace", "write", "none", False)
+
+
 class _Prepared(NamedTuple):
+    """What a draw needs that is the same in every frame."""
+
     program: Program
     switches: _Switches
     samplers: list[int]
@@ -63,7 +65,7 @@ class Drawer:
             (filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS
         }
         self._attached = self._meshes_deleted = 0
-        self._known: dict[tuple[bytes, bytes], _Prepared] = {}
+        self._known: dict[bytes, _Prepared] = {}
         self._known_for = 0, 0
         self._switches = _Switches("replace", "off", "none", False)
         self._unit_samplers = [0] * MAX_TEXTURES
@@ -84,16 +86,18 @@ class Drawer:
     ) -> None:
         self._attach(targets, depth)
         direct.viewport(0, 0, *job.size)
-        first = job.draws[0] if job.draws else None
-        if not (first and first.call.state == _PLAIN and not first.shader.discards):
+        if not (job.draws and job.draws[0].draw.covers_target):
             for index in range(len(targets)):
-                direct.clear_buffer(GL.GL_COLOR, index, array("f", job.clear).tobytes())
+                direct.clear_buffer(GL.GL_COLOR, index, job.clear)
         if depth:
-            self._switches = _switch(self._switches, self._switches._replace(depth="write"))
+            self._switches = _switch(self._switches, _CLEARING)
             direct.clear(GL.GL_DEPTH_BUFFER_BIT)
+        self._forget_deleted()
         bound: dict[int, str] = {}
-        for call, shader, instances, uniforms, names in job.draws:
-            program, switches, samplers, vertices, corners = self._prepared(call, shader)
+        for draw, instances, uniforms, names in job.draws:
+            program, switches, samplers, vertices, corners = self._known.get(draw.digest) or self._prepare(
+                draw
+            )
             if switches != self._switches:
                 self._switches = _switch(self._switches, switches)
             for unit, name in enumerate(names):
@@ -113,36 +117,40 @@ class Drawer:
             if corners is None:
                 direct.draw_arrays(GL.GL_TRIANGLES, 0, 3, instances)
             else:
-                direct.draw_elements(GL.GL_TRIANGLES, corners, GL.GL_UNSIGNED_INT, 0, instances)
+                direct.draw_elements(GL.GL_TRIANGLES, corners, GL.GL_UNSIGNED_INT, None, instances)
         if targets[0].format == MIPMAPPED:
             GL.glBindTexture(GL.GL_TEXTURE_2D, targets[0].name)
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
         _require_no_error()
 
-    def _prepared(self, call: DrawCall, shader: Shader) -> _Prepared:
-        """What a draw needs that is the same in every frame. It is forgotten when a mesh or a program is."""
+    def _prepare(self, draw: Draw) -> _Prepared:
+        call, shader = draw.call, draw.shader
+        mesh, blend, depth, cull = call.state
+        large = self._compiles_twice and shader.cost > _LARGE_SHADER
+        prepared = _Prepared(
+            self.programs.get(shader),
+            _Switches(blend, depth, cull, large and blend == "replace" and len(call.colors) == 1),
+            [self._samplers[sampler[1:]] for sampler in shader.samplers],
+            self._vertex_array(mesh, shader.attributes) if mesh else self._no_vertices,
+            mesh.triangles.size if mesh else None,
+        )
+        self._forget_deleted()
+        self._known[draw.digest] = prepared
+        return prepared
+
+    def _forget_deleted(self) -> None:
         if self._known_for != (deleted := (self.programs.deleted, self._meshes_deleted)):
             self._known, self._known_for = {}, deleted
-        if (found := self._known.get(key := (shader.digest, call.state_digest))) is None:
-            mesh, blend, depth, cull = call.state
-            large = self._compiles_twice and shader.cost > _LARGE_SHADER
-            found = self._known[key] = _Prepared(
-                self.programs.get(shader),
-                _Switches(blend, depth, cull, large and blend == "replace" and len(call.colors) == 1),
-                [self._samplers[sampler[1:]] for sampler in shader.samplers],
-                self._vertex_array(mesh, shader.attributes) if mesh else self._no_vertices,
-                mesh.triangles.size if mesh else None,
-            )
-        return found
 
     def _attach(self, targets: Sequence[Texture], depth: Texture | None) -> None:
-        for index in range(max(len(targets), self._attached)):
-            name = targets[index].name if index < len(targets) else 0
-            direct.framebuffer_texture(GL.GL_FRAMEBUFFER, _ATTACHMENTS[index], name, 0)
+        for index, target in enumerate(targets):
+            direct.framebuffer_texture(GL.GL_FRAMEBUFFER, _ATTACHMENTS[index], target.name, 0)
         direct.framebuffer_texture(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, depth.name if depth else 0, 0)
         if len(targets) != self._attached:
+            for attachment in _ATTACHMENTS[len(targets) : self._attached]:
+                direct.framebuffer_texture(GL.GL_FRAMEBUFFER, attachment, 0, 0)
             direct.draw_buffers(len(targets), _ATTACHMENTS.tobytes())
-        self._attached = len(targets)
+            self._attached = len(targets)
 
     def _vertex_array(self, mesh: Mesh, attributes: tuple[str, ...]) -> int:
         if (key := (mesh, attributes)) not in self._meshes:
@@ -166,7 +174,7 @@ class Drawer:
         width, height = texture.size
         pixels = np.empty((height, width, PIXEL_BYTES[texture.format] // np.dtype(dtype).itemsize), dtype)
         self._attach([texture], None)
-        direct.read_pixels(0, 0, width, height, channels, type, pixels.ctypes.data)
+        direct.read_pixels(0, 0, width, height, channels, type, ctypes.c_void_p(pixels.ctypes.data))
         _require_no_error()
         return pixels
 

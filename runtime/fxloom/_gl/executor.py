@@ -101,7 +101,7 @@ class Executor:
                 continue
             changed.update(job.work.targets)
             read = b"".join([keys.get(name, _NOTHING) for name in job.reads])
-            key = blake2b(job.digest + read, digest_size=16, salt=self._salt).digest()
+            key = blake2b(job.recipe + read, digest_size=16, salt=self._salt).digest()
             for at, name in enumerate(job.work.targets):
                 keys[name] = key + _TARGET_MARKS[at]
         self._hashed[task] = jobs, keys

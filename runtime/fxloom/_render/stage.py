@@ -79,7 +79,7 @@ class Shot:
         for axis, side in enumerate(self.size[::-1]):
             if side != pixels.shape[axis]:  # Pixel art is scaled by repeating pixels.
                 pixels = pixels.take((np.arange(side) * 2 + 1) * pixels.shape[axis] // (2 * side), axis)
-        return pixels, not faults.any()
+        return pixels, not faults.max()
 
     def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
         """Do about `seconds` of the stepping that `draw` would, and give the time reached; at last `time`."""

@@ -73,7 +73,7 @@ def passes_of(
         if times and work.targets in times:
             entry["seconds"] = times[work.targets]
         if with_shaders:
-            made = [(draw.call.state.mesh, shader(draw.call, plan.owners)) for draw in job.draws]
+            made = [(draw.call.state.mesh, shader(draw.call, plan.owners)) for draw, *_ in job.draws]
             entry["shaders"] = [
                 {**({"vertex": s.vertex} if mesh else {}), "fragment": s.fragment} for mesh, s in made
             ]

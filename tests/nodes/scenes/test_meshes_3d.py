@@ -156,6 +156,6 @@ def test_one_object_draws_only_the_level_for_its_size_on_screen(size, level):
         scene(["it"], camera=from_above(size), mesh=mesh, it=node("object_3d", mesh=wire("mesh")), **levels)
     )
     jobs = made.compiled.playback.first_jobs(made.inputs, made.pictures)
-    meshes = [draw.call.state.mesh for _, job in jobs for draw in job.draws]
+    meshes = [draw.call.state.mesh for _, job in jobs for draw, *_ in job.draws]
     drawn = [len(mesh.triangles) for mesh in meshes if mesh and len(mesh.triangles) > 1]
     assert drawn == ([] if level is None else [(256, 36)[level]] * 2)  # In the shadow map too.
