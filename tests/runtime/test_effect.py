@@ -211,6 +211,12 @@ def test_infinity_is_blamed_on_the_first_node_that_makes_it():
     )
 
 
+def test_a_per_frame_value_too_large_for_a_shader_reaches_it_as_infinity():
+    late = {"now": node("time"), "late": node("multiply", a=wire("now"), b=1e30)}
+    huge = node("multiply", a=wire("late"), b=wire("late"))
+    assert blamed(1, **late, huge=huge, after=node("add", a=wire("huge"), b=wire("uv"))) == "huge"
+
+
 def test_infinity_that_grows_in_a_loop_is_blamed_on_the_node_and_not_on_the_delay():
     loop = {
         "grown": node("multiply", a=wire("a_past"), b=1e10),
