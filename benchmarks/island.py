@@ -36,6 +36,7 @@ def python_time() -> float:
 
     nothing = ctypes.cast(ctypes.pythonapi.Py_IsInitialized, ctypes.c_void_p).value
     calls = {name: call for name, call in vars(direct).items() if getattr(call, "restype", 0) is None}
+    del calls["shader_source"]
     with patch.multiple(direct, **{name: type(call)(nothing) for name, call in calls.items()}):
         return frame_time("island", 300, process_time)
 

@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
+COLD = {"MESA_SHADER_CACHE_DISABLE": "true", "__GL_SHADER_DISK_CACHE": "0"}
+
 # A child's peak memory starts from its parent's, so a process that holds next to nothing starts the run.
 _STOPWATCH = """
 import os, sys, time
@@ -27,11 +29,15 @@ class Measurement(NamedTuple):
 
 def measure(*arguments: str | Path) -> Measurement:
     """One whole run of `fxloom ARGUMENTS`."""
-    command = [sys.executable, "-S", "-c", _STOPWATCH, "-m", "fxloom", *map(str, arguments)]
-    environment = {**os.environ, "MESA_SHADER_CACHE_DISABLE": "true"}
+    return measure_python("-m", "fxloom", *arguments)
+
+
+def measure_python(*arguments: str | Path, cold: bool = True) -> Measurement:
+    command = [sys.executable, "-S", "-c", _STOPWATCH, *map(str, arguments)]
+    environment = {**os.environ, **(COLD if cold else {})}
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     if done.returncode:
-        raise SystemExit(f"failed: {' '.join(command[5:])}\n{done.stderr}")
+        raise SystemExit(f"failed: {' '.join(command[4:])}\n{done.stderr}")
     seconds, peak, cpu_seconds = map(float, done.stdout.split()[-3:])
     return Measurement(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, cpu_seconds)
 

@@ -16,7 +16,7 @@ from fxloom.node import (
     ceil,
     clamp,
     exp,
-    lift,
+    fetch,
     loop,
     maximum,
     minimum,
@@ -58,22 +58,35 @@ def gaussian(field: Expr, sigma: Value, half_size: bool = False) -> Expr:
     """
     format = format_for(field)
     width = clamp(sigma * zoom(), 0, _LEAST_SIGMA * 2 ** (_LEVELS + 1))
-    level = chosen = keep(field)
-    factor, inner = lift(1), resolution()
-    for index in range(1, _LEVELS + 1):
+    whole, inner = keep(field), ceil(resolution() / 2)
+    level, halving = _boxed(whole, inner, format), half_size or width >= _LEAST_SIGMA * 2
+    chosen = level if half_size else select(halving, _halved(whole, inner, 0, format), whole)
+    factor = select(halving, 2, 1)
+    for index in range(2, _LEVELS + 1):
         inner = ceil(inner / 2)
-        level = _halved(level, inner, _PAD if index > 1 else 0, format)
-        wide_enough = True if half_size and index == 1 else width >= _LEAST_SIGMA * 2**index
+        level, wide_enough = _halved(level, inner, _PAD, format), width >= _LEAST_SIGMA * 2**index
         chosen, factor = select(wide_enough, level, chosen), select(wide_enough, 2**index, factor)
 
-    # Each halving adds 3/4 of a texel squared, and reading back adds a tent's variance.
+    # A halving adds 3/4 of a texel squared, or as a box 1/4, and reading back adds a tent's variance.
     spent = select(factor > 1, (factor * factor - 1) / 4 + factor * factor / 6 + 1 / 12, 0)
+    spent -= select(half_size or factor > 2, 0.5, 0)
     rest = sqrt(maximum(width * width - spent, 1e-4)) / factor
     blurred = select(rest > 0.1, _along(_along(chosen, (1, 0), rest, format), (0, 1), rest, format), chosen)
     place = here() / factor + select(factor > 1, _PAD, 0)
-    if half_size:
-        return as_field(sample(blurred, place / size_of(blurred)), field)
-    return as_field(read_back(blurred, place, pixel_art() & (factor < 2)), field)
+    filtered = sample(blurred, place * (1 / size_of(blurred)))
+    return as_field(select(factor > 1, filtered, read_back(blurred, place, pixel_art())), field)
+
+
+def _boxed(image: Expr, inner: Expr, format: Format) -> Expr:
+    """The mean of each four pixels, which spares a simple field being drawn at full size.
+
+    That can move light by half a pixel, so it suits only a blur that is far wider.
+    """
+    size = inner + 2 * _PAD
+    centre = (to_image(uv()) * size - _PAD) * 2
+    first, second = (clamp(centre + way, 0.5, size_of(image) - 0.5) for way in (-0.5, 0.5))
+    a, b, c, d = (fetch(image, (x.x, y.y), once=True) for x in (first, second) for y in (first, second))
+    return raster(Draw((a + b + c + d) * 0.25), size=size, format=format)
 
 
 def _halved(image: Expr, inner: Expr, padding: int, format: Format) -> Expr:

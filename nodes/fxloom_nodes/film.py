@@ -88,10 +88,12 @@ def vignette(
     `roundness` runs from an ellipse of the canvas's shape at 0 to a circle at 1. Alpha is kept.
     """
     corner = mix(aspect() / sqrt(2), length(aspect() / 2), clamp(roundness))
-    away = length((to_plane(uv()) - center) / corner)
+    origin = (to_plane(0) - center) / corner
+    away = length(uv() * (aspect() * (1, -1) / corner) + origin)
     one_pixel = select(pixel_art(), 0, 1 / (zoom() * length(canvas() / 2)))
     fade = smoothstep(radius, radius + maximum(softness, one_pixel), away)
-    return rgba(mix(color.rgb, tint.rgb, clamp(amount) * tint.a * fade), color.a)
+    fade *= clamp(amount) * tint.a
+    return rgba(color.rgb * (1 - fade) + tint.rgb * fade, color.a)
 
 
 @node("Stylize", synonyms=("film grain", "add noise", "static", "iso"))

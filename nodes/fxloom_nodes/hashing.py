@@ -3,12 +3,16 @@
 from fxloom.node import Expr, Value, convert, shared
 
 
-@shared
-def scramble(bits: Expr) -> Expr:
+def _lowbias32(bits: Expr) -> Expr:
     """Chris Wellons's lowbias32."""
     bits = (bits ^ bits >> 16) * 0x7FEB352D
     bits = (bits ^ bits >> 15) * 0x846CA68B
     return bits ^ bits >> 16
+
+
+@shared
+def scramble(bits: Expr) -> Expr:
+    return _lowbias32(bits)
 
 
 def whole(number: Value) -> Expr:
@@ -21,9 +25,9 @@ def stream(seed: Value, salt: Value = 0) -> Expr:
     return scramble(scramble(whole(seed) + 0x9E3779B9) + whole(salt))
 
 
-def hash_cell(key: Expr, x: Expr, y: Expr) -> Expr:
-    """Random bits for a cell of a grid. All three are uints."""
-    return scramble(key + x * 0x8DA6B343 ^ y * 0xD8163841)
+def hash_cell(key: Expr, x: Expr, y: Expr, inline: bool = False) -> Expr:
+    """Random bits for a cell of a grid. All three are uints. `inline`, several can be worked out abreast."""
+    return (_lowbias32 if inline else scramble)(key + x * 0x8DA6B343 ^ y * 0xD8163841)
 
 
 def unit(bits: Expr) -> Expr:
@@ -35,6 +39,11 @@ def halves(bits: Expr) -> tuple[Expr, Expr]:
     """Random bits as two floats between 0 and 1, of 16 bits each."""
     high, low = (convert(convert(half, "int"), "float") for half in (bits >> 16, bits & 0xFFFF))
     return (high + 0.5) * 2.0**-16, (low + 0.5) * 2.0**-16
+
+
+def signed_halves(bits: Expr) -> list[Expr]:
+    """The same between −2¹⁵ and 2¹⁵, for whoever can scale a sum of many in one go."""
+    return [convert(convert(half, "int"), "float") - 32767.5 for half in (bits >> 16, bits & 0xFFFF)]
 
 
 def hash_at(key: Expr, cell: Expr) -> Expr:

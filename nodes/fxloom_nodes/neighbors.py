@@ -13,6 +13,7 @@ from fxloom.node import (
     maximum,
     rasterize,
     resolution,
+    rgba,
     sample,
     select,
     size_of,
@@ -50,7 +51,9 @@ def nearby(image: Expr, offset: Value) -> Expr:
 
 def as_field(pixel: Expr, like: Expr) -> Expr:
     """A pixel that was filtered from `keep(like)`, as the type of that field."""
-    return unpremultiply(pixel) if like.type == "color" else vector(*split(pixel)[: len(split(like))])
+    if like.type != "color":
+        return vector(*split(pixel)[: len(split(like))])
+    return rgba(pixel.rgb) if like.a is lift(1) else unpremultiply(pixel)
 
 
 def read_back(image: Expr, position: Expr, nearest: Value) -> Expr:

@@ -12,6 +12,7 @@ from fxloom.node import (
     Value,
     Vec2,
     clamp,
+    convert,
     cos,
     dot,
     floor,
@@ -19,6 +20,7 @@ from fxloom.node import (
     lift,
     loop,
     maximum,
+    minimum,
     mix,
     node,
     pixel,
@@ -27,10 +29,11 @@ from fxloom.node import (
     shared,
     sin,
     step,
+    truncate,
     uv,
     vector,
 )
-from fxloom_nodes.hashing import halves, hash_at, hash_cell, scramble, stream, unit, whole
+from fxloom_nodes.hashing import halves, hash_at, hash_cell, scramble, signed_halves, stream, unit
 from fxloom_nodes.plane import aspect, from_plane, point
 
 Kind = Literal["gradient", "value", "simplex"]
@@ -41,12 +44,15 @@ _ROW = math.sqrt(3) / 2
 """The height of an equilateral triangle."""
 
 
-def lattice(position: Expr, scale: Expr, tile: Expr, triangles: bool = False) -> tuple[Expr, Expr, Expr]:
+def lattice(
+    position: Expr, scale: Expr, tile: Expr, triangles: bool = False, first_tile: bool = False
+) -> tuple[Expr, Expr, Expr]:
     """A 2D position in cells from the top left, the cells to a canvas height, and the cells in a repeat.
 
-    To tile, whole cells must fit, and rows of triangles must fit in pairs.
+    To tile, whole cells must fit, and rows of triangles must fit in pairs. `first_tile` moves it there.
     """
-    spot = (uv() if position is point() else from_plane(position)) * aspect()
+    spot = uv() if position is point() else from_plane(position)
+    spot = (select(tile, fract(spot), spot) if first_tile else spot) * aspect()
     wanted, group = (scale * vector(1, 1 / _ROW), vector(1, 2)) if triangles else (scale, lift(1))
     cells = maximum(floor(abs(wanted) * aspect() / group + 0.5), 1) * group
     density = select(tile, cells / aspect(), wanted)
@@ -62,37 +68,50 @@ def wrapped(cell: Expr, period: Expr) -> Expr:
     return cell - period * floor((cell + 0.5) * (1 / period))
 
 
-def _blend_corners(place: Expr, period: Expr, key: Expr, corner: Callable[[Expr, Expr], Expr]) -> Expr:
+def _sides(cell: Expr, period: Expr, tile: Expr) -> tuple[Expr, Expr]:
+    """A cell's index and the next, wrapped with no division.
+
+    With `tile` the cell lies from 0 to the period, and without it the period is a power of two.
+    """
+    index, count = (convert(truncate(each), "uint") for each in (cell, period))
+
+    def wrap(at: Expr) -> Expr:
+        return select(tile, minimum(at, at - count), at & count - 1)  # Below zero, a uint is huge.
+
+    return wrap(index), wrap(wrap(index) + 1)
+
+
+def _blend_corners(
+    place: Expr, period: Expr, tile: Expr, key: Expr, corner: Callable[[Expr, Expr], Expr]
+) -> Expr:
     """`corner` is given the random bits of a corner of this cell, and the way from there to here."""
     cell = floor(place)
     t = place - cell
-    ends = wrapped(cell, period), wrapped(cell + 1, period)
     weight = t * t * t * (t * (t * 6 - 15) + 10)
-    rows = [
-        [corner(hash_cell(key, whole(ends[x].x), whole(ends[y].y)), t - vector(x, y)) for x in (0, 1)]
-        for y in (0, 1)
-    ]
+    across, down = _sides(cell.x, period.x, tile), _sides(cell.y, period.y, tile)
+    bits = [[hash_cell(key, x, y, inline=True) for x in across] for y in down]
+    rows = [[corner(bits[y][x], t - vector(x, y)) for x in (0, 1)] for y in (0, 1)]
     top, bottom = (mix(left, right, weight.x) for left, right in rows)
     return mix(top, bottom, weight.y)
 
 
 @shared
-def gradient_noise(place: Expr, period: Expr, key: Expr, turn: Expr) -> Expr:
+def gradient_noise(place: Expr, period: Expr, tile: Expr, key: Expr, turn: Expr) -> Expr:
     def corner(bits: Expr, way: Expr) -> Expr:
-        a, b = (part - 0.5 for part in halves(bits))
-        sense = select((bits & 1) > 0, turn.y, -turn.y)  # Neighbours that turn alike would look like gears.
-        return (a * way.x + b * way.y) * turn.x + (a * way.y - b * way.x) * sense
+        a, b = signed_halves(bits)
+        sense = select((bits & 1) > 0, 1.0, -1.0)  # Neighbours that turn alike would look like gears.
+        return (a * way.x + b * way.y) * turn.x + (a * way.y - b * way.x) * sense * turn.y
 
-    return _blend_corners(place, period, key, corner) * 3.2
+    return _blend_corners(place, period, tile, key, corner) * (3.2 * 2.0**-16)
 
 
 @shared
-def _value_noise(place: Expr, period: Expr, key: Expr, turn: Expr) -> Expr:
+def _value_noise(place: Expr, period: Expr, tile: Expr, key: Expr, turn: Expr) -> Expr:
     def corner(bits: Expr, _: Expr) -> Expr:
-        a, b = (part - 0.5 for part in halves(bits))
+        a, b = signed_halves(bits)
         return a * turn.x + b * turn.y
 
-    return _blend_corners(place, period, key, corner) * 2
+    return _blend_corners(place, period, tile, key, corner) * 2.0**-15
 
 
 @shared
@@ -118,13 +137,13 @@ def _simplex_noise(place: Expr, period: Expr, key: Expr, turn: Expr) -> Expr:
     return total * 26
 
 
-_KINDS = {"gradient": gradient_noise, "value": _value_noise, "simplex": _simplex_noise}
-
-
 def _signed(kind: Kind, position: Expr, scale: Expr, key: Expr, evolve: Expr, tile: Expr) -> Expr:
     """About −1 to 1. The lattice is shifted at random, or every octave would be zero at the same points."""
-    place, _, period = lattice(position, scale, tile, triangles=kind == "simplex")
-    return _KINDS[kind](place + vector(*halves(key)), period, key, turn_of(evolve)).x
+    place, _, period = lattice(position, scale, tile, kind == "simplex", first_tile=kind != "simplex")
+    place += vector(*halves(key))
+    if kind == "simplex":
+        return _simplex_noise(place, period, key, turn_of(evolve)).x
+    return (gradient_noise if kind == "gradient" else _value_noise)(place, period, tile, key, turn_of(evolve))
 
 
 @node("Noise", synonyms=("perlin", "simplex", "value noise", "gradient noise", "random field"))
@@ -166,7 +185,7 @@ def fbm(
     def add_octave(_: Expr, total: Expr, weights: Expr, strength: Expr, cells: Expr, key: Expr) -> list[Expr]:
         value = _signed(kind, position, cells, key, evolve, tile)
         if mode != "plain":
-            value = abs(value) * 1.6 if mode == "turbulent" else (1 - abs(value)) * (1 - abs(value))
+            value = abs(value) if mode == "turbulent" else (1 - abs(value)) * (1 - abs(value))
         finer = clamp(cells * lacunarity, -_ENDLESS, _ENDLESS)
         return [
             total + value * strength,
@@ -177,7 +196,8 @@ def fbm(
         ]
 
     total, weights, *_ = loop(clamp(octaves, 1, MAX_OCTAVES), [0, 0, 1, scale, stream(seed)], add_octave)
-    return clamp(total / weights * 0.65 + 0.5 if mode == "plain" else total / weights)
+    spread, middle = {"plain": (0.65, 0.5), "ridged": (1, 0), "turbulent": (1.6, 0)}[mode]
+    return clamp(total / weights * spread + middle)
 
 
 class Swirls(NamedTuple):

@@ -117,6 +117,8 @@ def _soft_edges(pixels: NDArray[Any]) -> str | None:
     soft = np.zeros(pixels.shape[:2], bool)
     for channel in range(3):
         plane = np.ascontiguousarray(pixels[..., channel])
+        if plane.dtype.kind == "u" and not (plane + plane.dtype.type(1) > 1).any():
+            continue  # It is all off and on.
         for values, marks in ((plane, soft), (plane.T, soft.T)):
             low, high = np.minimum(values[:-2], values[2:]), np.maximum(values[:-2], values[2:])
             marks[1:-1] |= (

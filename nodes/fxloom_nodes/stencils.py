@@ -1,7 +1,5 @@
 """How a field differs from its surroundings: what waves, heat and relief are made of."""
 
-from functools import reduce
-
 from fxloom.node import Expr, Float, Number, Vec2, bind, canvas, maximum, node, port, texel, uv, vector
 from fxloom_nodes.neighbors import AROUND, AXES
 from fxloom_nodes.samples import STAR
@@ -15,11 +13,13 @@ def laplacian(value: Number = port(STAR)) -> Number:
     worked out nine times, so wire it straight from a delay or a buffer. A colour keeps its alpha.
     """
 
-    def rise(offsets: tuple[tuple[int, int], ...]) -> Expr:
-        return reduce(Expr.__add__, (-value + bind(value, uv=uv() + texel() * way) for way in offsets))
+    def total(offsets: tuple[tuple[int, int], ...]) -> Expr:
+        a, b, c, d = (bind(value, uv=uv() + texel() * way) for way in offsets)
+        return (a + b) + (c + d)  # In pairs, so that a flat field gives exactly 0.
 
     # These weights leave an error that favours no direction, so ripples stay round.
-    return rise(AXES) * (2 / 3) + rise(AROUND[len(AXES) :]) * (1 / 6)
+    middle = value * -4
+    return ((middle + total(AXES)) * 4 + (middle + total(AROUND[len(AXES) :]))) * (1 / 6)
 
 
 @node("Filter", synonyms=("derivative", "gradient of", "uphill", "neighbors", "refraction"))

@@ -27,11 +27,11 @@ from fxloom.node import (
     select,
     sin,
     smoothstep,
+    split,
     step,
     vector,
 )
 from fxloom_nodes.color_spaces import Space, adjusted, tone
-from fxloom_nodes.maths import power_node
 from fxloom_nodes.samples import CARD
 
 
@@ -53,16 +53,19 @@ def levels(
 
     def stretched(value: Expr) -> Expr:
         t = clamp((value - in_black) / nonzero(in_white - in_black))
-        return mix(out_black, out_white, power_node(t, 1 / clamp(gamma, 0.01, 100)))
+        return mix(out_black, out_white, power(t, 1 / clamp(gamma, 0.01, 100)))
 
     if channel == "rgb":
         return adjusted(color, space, stretched)
     color = convert(color, "color")
     if channel == "alpha":
         return rgba(color, stretched(color.a))
-    new = adjusted(color, space, stretched)
-    r, g, b = (new if channel == name else color for name in ("red", "green", "blue"))
-    return rgba(vector(r.r, g.g, b.b), color.a)
+
+    def one_stretched(rgb: Expr) -> Expr:
+        named = zip(("red", "green", "blue"), split(rgb), strict=True)
+        return vector(*(stretched(part) if name == channel else part for name, part in named))
+
+    return adjusted(color, space, one_stretched)
 
 
 @node("Color", synonyms=("stops", "ev", "gain", "brighten", "intensity"))
@@ -87,13 +90,13 @@ def brightness_contrast(
     """
     tilt = (clamp(contrast, -1, 0.9999) + 1) * (math.pi / 4)
     slope = sin(tilt) / cos(tilt)
-    return adjusted(color, space, lambda value: maximum((value + brightness - pivot) * slope + pivot, 0))
+    return adjusted(color, space, lambda value: maximum((value + (brightness - pivot)) * slope + pivot, 0))
 
 
 @node("Color", synonyms=("one minus", "negative", "complement", "1-x"))
 def invert(value: Number = port(CARD), amount: Float = port(1, 0, 1), space: Space = "srgb") -> Number:
     """One minus a number, or the negative of a colour."""
-    return adjusted(value, space, lambda x: mix(x, 1 - x, amount))
+    return adjusted(value, space, lambda x: x * (1 - 2 * amount) + amount)
 
 
 @node("Color", synonyms=("posterise", "bands", "steps", "toon", "bit depth"))

@@ -94,4 +94,5 @@ def tone_map(
     colours nearly as they were painted. `hable` and `reinhard` treat each channel alone. `exposure` is in
     stops, and comes first.
     """
-    return rgba(clamp(_OPERATORS[operator](clamp(exposed(color, exposure).rgb, 0, 1e9))), color.a)
+    fitted = _OPERATORS[operator](clamp(exposed(color, exposure).rgb, 0, 1e9))
+    return rgba(fitted if operator == "reinhard" else clamp(fitted), color.a)

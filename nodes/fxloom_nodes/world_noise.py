@@ -35,7 +35,8 @@ def noise_3d(
     start = near(position) / cell - blown
 
     def layer(place: Expr, key: Expr) -> Expr:
-        return gradient_noise(place.xz + vector(*halves(key)), fx.lift(_PERIOD), key, vector(1, 0))
+        repeat = vector(_PERIOD, _PERIOD), fx.lift(False)
+        return gradient_noise(place.xz + vector(*halves(key)), *repeat, key, vector(1, 0))
 
     def add_octave(_: Expr, total: Expr, strength: Expr, key: Expr) -> list[Expr]:
         place = near(start / strength)

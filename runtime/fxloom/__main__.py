@@ -1,7 +1,31 @@
-"""`python -m fxloom`."""
+"""`fxloom` as a process of its own."""
 
+import atexit
+import gc
+import os
 import sys
+from contextlib import suppress
 
-from fxloom._cli import main
 
-sys.exit(main())
+def run() -> int:
+    gc.set_threshold(50_000, 20, 20)  # Loading and tracing make many objects, and little garbage.
+    codes: list[int] = []
+    if sys.argv[1:2] == ["render"]:
+        atexit.register(_leave, codes)  # Registered first, it runs after every other clean-up.
+    from fxloom._cli import main
+
+    codes.append(main())
+    return codes[0]
+
+
+def _leave(codes: list[int]) -> None:
+    """Freeing each object in turn would take a sixth of a simple render's time."""
+    if codes:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(codes[0])
+
+
+if __name__ == "__main__":
+    sys.exit(run())

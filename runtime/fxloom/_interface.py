@@ -15,6 +15,7 @@ from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port, completed, wire_type
 from fxloom._problems import FxloomError, suggest
 from fxloom._registry import NodeType, node_types, register
 
+GROUP_FILE = Port("graph", "file", setting=True, required=True)
 _LITERAL_KINDS = (*FIELD_TYPES, "image", "file", "text", "gradient", "curve", "choice")
 
 
@@ -120,7 +121,7 @@ register(
         "Another graph as one node: its parameters are the inputs, and its outputs the outputs.\n\n"
         "`graph` is a file, or `lib:NAME` for a bundled one.",
         lambda graph: None,
-        _ports(Port("graph", "file", setting=True, required=True)),
+        _ports(GROUP_FILE),
         {},
         ("subgraph", "macro"),
     )

@@ -16,6 +16,8 @@ from fxloom._problems import Place
 
 TIME, CANVAS, RESOLUTION, DURATION, STEP_RATE = "time", "canvas", "resolution", "duration", "step_rate"
 """Inputs that the host gives every Plan. All others but a take's `CONTROLS` have a colon in their name."""
+LARGE_CANVAS = 2**20
+"""In pixels. Above it, drawing outweighs compiling, so shaders are made for the one size."""
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,8 @@ read once a step, and a frame only reads the state.
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
-
-from numpy.typing import NDArray
 
 from fxloom import _limits
 from fxloom._checkpoints import Moment
@@ -19,7 +18,7 @@ from fxloom._gl import Held, shared_device
 from fxloom._plan import TIME, Plan
 from fxloom._simulation import Simulations
 from fxloom._take import NO_TAKE, Take
-from fxloom._task import Job, Task
+from fxloom._task import Job, Task, feeding_itself
 
 
 def step_at(time: float, step_rate: float) -> int:
@@ -41,6 +40,7 @@ class Playback:
         self.plan, self.step_rate = plan, step_rate
         self.starts = [Task(plan, [state.initial]) for state in plan.states]
         self.step_task = Task(plan, [state.next for state in plan.states])
+        self.steps_draw = any(state.next.type == "image" for state in plan.states)
         self.frame_task = Task(plan, plan.results)
         stepping = [*self.starts, self.step_task]
         self.step_identity = plan.states, step_rate, [task.identity for task in stepping]
@@ -69,10 +69,9 @@ class Performance:
     take: Take
     simulations: Simulations
 
-    def draw(self, time: float, carry_on: bool = False) -> list[NDArray[Any]]:
-        """The pixels of each of the Plan's results."""
-        moment = self._moment(time, carry_on)
-        return self._run(self.playback.frame_task, moment, time, read_back=True)
+    def draw(self, time: float, carry_on: bool = False, read_back: bool = True) -> list[Any]:
+        """Each of the Plan's results: its pixels, or else a claim on its texture."""
+        return self._run(self.playback.frame_task, self._moment(time, carry_on), time, read_back)
 
     def known(self, time: float, carry_on: bool = False) -> Inputs:
         """Every input that the frame at a time is worked out from, its states among them."""
@@ -112,19 +111,47 @@ class Performance:
             (values[state.name],) = self._run(task, Moment(step, values), step / self.step_rate)
         return Moment(step, values)
 
-    def after(self, moment: Moment) -> Moment:
-        values = self._run(self.playback.step_task, moment, moment.step / self.step_rate)
-        names = (state.name for state in self.playback.plan.states)
-        return Moment(moment.step + 1, dict(zip(names, values, strict=True)))
+    def after(self, moment: Moment, steps: int) -> Moment:
+        task, names = self.playback.step_task, [state.name for state in self.playback.plan.states]
+
+        def stepped(now: Moment) -> Moment:
+            for step in range(moment.step, moment.step + steps):
+                now = Moment(
+                    step + 1, dict(zip(names, self._run(task, now, step / self.step_rate), strict=True))
+                )
+            return now
+
+        if steps == 1 or not self.playback.steps_draw:
+            return stepped(moment)
+        return self._repeated(moment, steps) or shared_device().together(partial(stepped, moment))
+
+    def _repeated(self, moment: Moment, steps: int) -> Moment | None:
+        """Steps that are all the same pass over one state, as repeats of that pass."""
+        task, (name, *others) = self.playback.step_task, moment.values
+        if others or any(self.pictures[each].clip for each in task.pictures):
+            return None
+        pictures = {each: self.pictures[each] for each in task.pictures}
+        (jobs, (result,)), *later = (
+            task.jobs(self._inputs(task, Moment(step, moment.values), step / self.step_rate), pictures)
+            for step in range(moment.step, moment.step + steps)
+        )
+        alike = jobs and result in jobs[-1].work.targets and all(each == (jobs, [result]) for each in later)
+        if not (repeated := alike and feeding_itself(jobs, name, steps)):
+            return None
+        drawn = shared_device().run(task, repeated, {**pictures, **moment.values}, [result])
+        return Moment(moment.step + steps, {name: drawn[result]})
 
     def finish(self) -> None:
-        if any(state.next.type == "image" for state in self.playback.plan.states):
+        if self.playback.steps_draw:
             shared_device().finish()
+
+    def _inputs(self, task: Task, moment: Moment, time: float) -> Inputs:
+        controls = self.take.inputs(task.controls, moment.step, self.step_rate)
+        return {**self.inputs, **controls, **moment.values, TIME: (time,)}
 
     def _run(self, task: Task, moment: Moment, time: float, read_back: bool = False) -> list[Any]:
         pictures = {name: self.pictures[name].at(time) for name in task.pictures}
-        controls = self.take.inputs(task.controls, moment.step, self.step_rate)
-        jobs, results = task.jobs({**self.inputs, **controls, **moment.values, TIME: (time,)}, pictures)
+        jobs, results = task.jobs(self._inputs(task, moment, time), pictures)
         if not (wanted := [result for result in results if isinstance(result, str)]):
             return results
         held = {name: value for name, value in moment.values.items() if isinstance(value, Held)}

@@ -3,8 +3,9 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, wraps
-from importlib.metadata import entry_points
+from functools import cache, lru_cache, wraps
+from importlib import import_module
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -39,10 +40,15 @@ class NodeType:
         return {port.name: port for port in self.inputs.values()}
 
 
+_OWN = "fxloom"
+"""The name of the entry point of fxloom's own library."""
 _types: dict[str, NodeType] = {}
 
 
 def register(node_type: NodeType) -> None:
+    module = node_type.function.__module__
+    if not (module.startswith("fxloom.") or module in _own_sources()):
+        _load_own(node_type.name)  # So that a clash shows here.
     if node_type.name in _types:
         raise ValueError(f"there already is a node type {node_type.name!r}")
     _types[node_type.name] = node_type
@@ -100,18 +106,28 @@ def default_value(port: Port) -> Any:
     return _literals.parse(port.default, port, Path())
 
 
+def find_type(name: str) -> NodeType | None:
+    """One type. It spares loading the whole library, which takes longer than drawing most graphs."""
+    load_plugins()
+    if name not in _types:
+        _load_own(name)
+    return _types.get(name) or node_types().get(name)
+
+
 def node_types() -> Mapping[str, NodeType]:
     load_plugins()
+    _load_own(None)
     return _types
 
 
 @cache
 def load_plugins() -> tuple[Problem, ...]:
-    """Import every plug-in, fxloom's own first. One that fails is left out whole, and gets a notice."""
+    """Import every plug-in. One that fails is left out whole, and gets a notice."""
     import fxloom._interface  # noqa: F401  It registers the types that every graph has.
 
     problems = []
-    for entry in sorted(entry_points(group="fxloom.nodes"), key=lambda e: (e.name != "fxloom", e.name)):
+    for entry in (entry for entry in _entries() if entry.name != _OWN):
+        _load_own(None)  # First, or one of them might be left out with the plug-in that imports it.
         before = set(_types)
         try:
             entry.load()
@@ -121,3 +137,29 @@ def load_plugins() -> tuple[Problem, ...]:
             message = f"the plug-in {entry.name!r} was skipped: {type(error).__name__}: {error}"
             problems.append(Problem(message, severity="notice"))
     return tuple(problems)
+
+
+@cache
+def _entries() -> list[EntryPoint]:
+    return sorted(entry_points(group="fxloom.nodes"), key=lambda entry: entry.name)
+
+
+@cache
+def _own_sources() -> dict[str, bytes]:
+    """The text of each module of the library."""
+    return {
+        f"{entry.module}.{file.stem}": file.read_bytes()
+        for entry in _entries()
+        if entry.name == _OWN
+        for file in sorted(Path(entry.load().__path__[0]).glob("[!_.]*.py"))
+    }
+
+
+@lru_cache(1024)
+def _load_own(name: str | None) -> None:
+    """Import the modules of fxloom's own library that look as if they define a type, or with None all."""
+    spelt = (name or "").encode(errors="replace")
+    signs = [sign % spelt for sign in (b"\ndef %s(", b"\ndef %s_(", b'name="%s"')]
+    for module, source in _own_sources().items():
+        if name is None or any(sign in source for sign in signs):
+            import_module(module)

@@ -9,7 +9,7 @@ import time as clock
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from fxloom._checkpoints import Checkpoints, Moment
+from fxloom._checkpoints import SPACING, Checkpoints, Moment
 from fxloom._gl import Held
 from fxloom._take import NO_TAKE, Take
 
@@ -36,7 +36,7 @@ class Rules(Protocol):
 
     def start(self, step: int) -> Moment: ...
 
-    def after(self, moment: Moment) -> Moment: ...
+    def after(self, moment: Moment, steps: int) -> Moment: ...
 
     def finish(self) -> None:
         """Wait for the work that has been asked for."""
@@ -73,7 +73,9 @@ class _Simulation:
         self.present = self._setting_out(rules, step, carry_on)
         self.types, self._fitted = rules.types, True
         while self.present.step < step:
-            self.present = rules.after(self.present)
+            to_checkpoint = SPACING - self.present.step % SPACING
+            steps = 1 if seconds < math.inf else min(step - self.present.step, to_checkpoint)
+            self.present = rules.after(self.present, steps)
             if self._exact:
                 self.checkpoints.offer(self.present, budget)
             if seconds < math.inf:

@@ -14,7 +14,7 @@ from fxloom._emit import scalar
 from fxloom._emit.shader import Shader, shader
 from fxloom._files.picture import Picture
 from fxloom._lang.controls import CONTROLS
-from fxloom._lang.draw import PIXEL_BYTES, DrawState
+from fxloom._lang.draw import PIXEL_BYTES, PLAIN, PREVIOUS
 from fxloom._lang.expr import Expr
 from fxloom._lang.walk import postorder
 from fxloom._plan import TIME, DrawCall, Pass, Plan, size_place, texture_names
@@ -23,7 +23,6 @@ from fxloom._problems import FxloomError, Place, located
 MAX_REPEAT = 4096
 _Groups = Sequence[tuple[Any, ...]]
 
-_PLAIN = DrawState(None, "replace", "off", "none")
 _pack_color = struct.Struct("4f").pack
 _pack_counts = struct.Struct("3d").pack
 
@@ -38,7 +37,7 @@ class Draw:
         self.digest = blake2b(made_of, digest_size=16).digest()
         self.pack = struct.Struct(f"{len(self.shader.uniforms)}f").pack
         self.triangles = len(mesh.triangles) if mesh else 1
-        self.covers_target = call.state == _PLAIN and not self.shader.discards
+        self.covers_target = call.state == PLAIN and not self.shader.discards
 
 
 _draw = lru_cache(maxsize=512)(Draw)
@@ -64,6 +63,26 @@ class Job(NamedTuple):
     reads: Sequence[str]
     recipe: bytes
     """All that decides its result, but for the content of what it reads."""
+
+
+def feeding_itself(jobs: Sequence[Job], state: str, times: int) -> list[Job] | None:
+    """Jobs that do what these would if run several times, with the last one's result as the texture `state`.
+
+    None unless that job is the only one to read the state, and can simply be repeated.
+    """
+    *earlier, last = jobs
+    counts = any("iteration" in each.draw.shader.stages[1].head for each in last.draws)
+    if counts or last.start or last.repeat != 1 or any(state in job.reads for job in earlier):
+        return None
+    draws = [
+        each._replace(textures=tuple(PREVIOUS if name == state else name for name in each.textures))
+        for each in last.draws
+    ]
+    recipe = last.recipe + b"repeated" + times.to_bytes(8)
+    return [
+        *earlier,
+        last._replace(repeat=times, start=state, draws=draws, reads=[state, *last.reads], recipe=recipe),
+    ]
 
 
 class Task:

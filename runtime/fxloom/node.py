@@ -45,6 +45,7 @@ from fxloom._lang.maths import (
     split,
     sqrt,
     step,
+    truncate,
 )
 from fxloom._lang.mipmaps import mipmapped
 from fxloom._lang.reading import buffered, inside, rasterize
@@ -106,8 +107,8 @@ __all__ = [  # noqa: RUF022  By topic.
     "Expr", "Value", "Bool", "Int", "Float", "Vec2", "Vec3", "Vec4", "Color", "Number", "Field", "Feedback",
     "Gradient", "Curve", "PictureFile", "Colorspace", "Filter", "Wrap", "Format",
     "lift", "convert", "vector", "rgba", "mat4", "split", "each", "select", "equal",
-    "floor", "ceil", "fract", "mod", "sign", "minimum", "maximum", "clamp", "step", "smoothstep", "mix",
-    "sqrt", "exp", "log", "power", "sin", "cos", "atan2", "nonzero",
+    "floor", "ceil", "truncate", "fract", "mod", "sign", "minimum", "maximum", "clamp", "step", "smoothstep",
+    "mix", "sqrt", "exp", "log", "power", "sin", "cos", "atan2", "nonzero",
     "dot", "cross", "length", "normalize", "ddx", "ddy", "coverage",
     "to_srgb", "from_srgb", "premultiply", "unpremultiply",
     "variable", "bind", "depends_on", "refusal", "loop", "shared", "state",

@@ -88,7 +88,7 @@ def test_a_parameter_wired_to_code_compiles_nothing():
         "it": node("glsl", code="float f(float x) { return x * 7.25; }", x=wire("p")),
     }
     scaled = effect(graph({"size": [1, 1]}, **nodes))
-    scaled.render()
+    scaled.render(dtype="float32")
     before = count("programs_compiled")
     assert scaled.render(p=4, dtype="float32")[0, 0, 0] == 29
     assert count("programs_compiled") == before

@@ -42,7 +42,12 @@ def editor():
 def steps(monkeypatch):
     """The steps that are taken, by the step that each sets out from."""
     taken, after = [], Performance.after
-    monkeypatch.setattr(Performance, "after", lambda self, now: taken.append(now.step) or after(self, now))
+
+    def noting(self, now, count):
+        taken.extend(range(now.step, now.step + count))
+        return after(self, now, count)
+
+    monkeypatch.setattr(Performance, "after", noting)
     return taken
 
 

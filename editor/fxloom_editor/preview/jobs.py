@@ -18,7 +18,7 @@ from fxloom._editing.viewing import Orbit, View, Viewer, Viewing
 from fxloom._editing.wiring import Types
 from fxloom._gl import shared_device
 from fxloom._problems import FxloomError
-from fxloom._registry import load_plugins
+from fxloom._registry import node_types
 from fxloom._render.check import check
 from fxloom._render.stage import Renderer, Stage
 from fxloom._render.survey import passes_of
@@ -130,7 +130,7 @@ def _view(stage: Stage, target: Target | None, moment: Moment, plain: bool = Fal
 
 def warm_up() -> None:
     shared_device()
-    load_plugins()
+    node_types()
 
 
 def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float) -> Frame | Seeking:
@@ -223,7 +223,4 @@ def passes(snapshot: Snapshot, target: Target | None) -> list[dict[str, Any]]:
     stage = renderer.stage(snapshot.documents[snapshot.root])
     view = Viewer().view(stage, *_wire(stage, target), Viewing())
     shot = view.shot() if view.staged else stage.shot(*_wire(stage, target))
-    shot.draw(0)  # A driver finishes compiling in a shader's first draw.
-    with shared_device().timing() as times:
-        shot.draw(1 / stage.document.canvas["step_rate"])
-    return passes_of(shot, True, times)
+    return passes_of(shot, with_shaders=True, timed=True)

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
+from importlib import import_module
 from io import TextIOWrapper
 
 from cyclopts import App, CycloptsError, Parameter
@@ -21,7 +21,8 @@ app = App(
         "Try `fxloom render clouds -o clouds.png`. Add `--debug` to any command for a traceback.\n\n"
         "Exit codes: 0 success, 1 a fault in a graph or file, 2 a wrong call, 3 no OpenGL."
     ),
-    version=lambda: version("fxloom"),
+    version=lambda: import_module("importlib.metadata").version("fxloom"),
+    help_format="plaintext",  # Loading a Markdown parser would double the wait.
     default_parameter=Parameter(negative=(), json_list=False),
 )
 _COMMANDS: list[Callable[..., int | None]] = [
@@ -35,7 +36,7 @@ _COMMANDS: list[Callable[..., int | None]] = [
     doctor.doctor,
 ]
 for order, command in enumerate(_COMMANDS):
-    app.command(command, sort_key=order)
+    app.command(command, sort_key=order, help_format="markdown")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

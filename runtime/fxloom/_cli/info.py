@@ -1,6 +1,6 @@
 """`fxloom info`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -16,14 +16,17 @@ def info(
     output: Output = None,
     size: Size = None,
     shaders: Annotated[bool, Parameter(show_default=False)] = False,
+    profile: Annotated[bool, Parameter(show_default=False)] = False,
     json: Json = False,
 ) -> None:
-    """Show a graph's parameters, outputs and passes. It needs no OpenGL.
+    """Show a graph's parameters, outputs and passes. Only `--profile` needs OpenGL.
 
     Parameters
     ----------
     shaders
         Print the GLSL of each pass, with its variables named after their nodes.
+    profile
+        Draw each pass, and show what it costs and all the nodes in it.
     """
     from fxloom._document import brief
     from fxloom._render.survey import outputs_of, parameters_of, passes_of
@@ -32,7 +35,7 @@ def info(
     id = stage.output(output)
     outputs, frozen = outputs_of(stage)
     drawable = any(each["name"] == stage.graph[id].place.node and each["drawable"] for each in outputs)
-    passes = passes_of(stage.shot(id), shaders) if drawable else []
+    passes = passes_of(stage.shot(id), shaders, profile) if drawable else []
     parameters = parameters_of(stage, frozen)
     if json:
         canvas = {**stage.document.canvas, "size": stage.canvas_size}
@@ -41,7 +44,8 @@ def info(
         for number, each in enumerate(passes, 1):
             for draw in each["shaders"]:
                 for name, text in draw.items():
-                    print(f"// Pass {number} of {len(passes)}, {name} shader\n{text}")
+                    cost = f" ({_milliseconds([each])} for the pass)" if profile else ""
+                    print(f"// Pass {number} of {len(passes)}, {name} shader{cost}\n{text}")
     else:
         width, height = stage.canvas_size
         print(f"{printable(graph)}: {width}x{height}\n")
@@ -52,11 +56,25 @@ def info(
         print_table("Parameters", rows)
         print_table("Outputs", [(each["name"], each["type"]) for each in outputs])
         rows = [
-            (str(number), each["when"], "{}x{}".format(*each["size"]), _some(each["nodes"]))
+            (str(number), each["when"], "{}x{}".format(*each["size"]), *_details(each, profile))
             for number, each in enumerate(passes, 1)
         ]
         print_table(f"Passes of {stage.graph[id].place.node}", rows)
+        if profile:
+            runs = {
+                when: [each for each in passes if each["when"] == when] for when in ("once", "step", "frame")
+            }
+            print_table(
+                "In all", [(when, _milliseconds(some).rjust(10)) for when, some in runs.items() if some]
+            )
 
 
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")
+def _details(entry: dict[str, Any], profile: bool) -> list[str]:
+    names = entry["nodes"]
+    if profile:
+        return [_milliseconds([entry]).rjust(10), ", ".join(names)]
+    return [", ".join(names[:8]) + (f" and {len(names) - 8} more" if len(names) > 8 else "")]
+
+
+def _milliseconds(passes: list[dict[str, Any]]) -> str:
+    return f"{1000 * sum(each.get('seconds', 0) for each in passes):.2f} ms"

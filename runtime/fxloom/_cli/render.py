@@ -81,8 +81,10 @@ def render(
         In a sheet, do not spread colour into the transparent pixels.
     """
     from fxloom._compile.expand import Library
+    from fxloom._gl import shared_device
     from fxloom._render.job import RenderOptions, run
 
+    shared_device()  # It opens while the graph is read.
     options = RenderOptions(
         out,
         output=output,

@@ -12,10 +12,10 @@ from typing import Any
 
 from fxloom import _document, _limits, _literals
 from fxloom._document import GROUP, OUTPUT, PARAMETER, Document, Node, brief
-from fxloom._interface import bypass
+from fxloom._interface import GROUP_FILE, bypass
 from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, located, suggest
-from fxloom._registry import NodeType, default_value, node_types
+from fxloom._registry import NodeType, default_value, find_type, node_types
 
 _MOST_HINTS = 50
 """Finding a near name looks at every node, so thousands of wires to nowhere cannot each have one."""
@@ -81,7 +81,7 @@ class Library:
             raise FxloomError(f"a group needs the path of a graph, not {brief(reference)}", place)
         if (key := (document.folder, reference)) not in self._paths:
             with located(place):
-                path = _literals.parse(reference, node_types()[GROUP].inputs["graph"], document.folder)
+                path = _literals.parse(reference, GROUP_FILE, document.folder)
             if (real := os.path.realpath(path)) not in self._documents:
                 self._documents[real] = _document.read(path, place)
             self._paths[key] = self._documents[real]
@@ -97,12 +97,12 @@ class Library:
         return self._parameters[key][1]
 
     def _type_of(self, document: Document, id: str) -> NodeType:
-        node, place, types = document.nodes[id], Place(document.path, id), node_types()
-        if node.type not in types:
+        node, place = document.nodes[id], Place(document.path, id)
+        if not (base := find_type(node.type)):
+            types = node_types()
             synonyms = {word: name for name, other in types.items() for word in other.synonyms}
             near = suggest(synonyms.get(node.type, node.type), types)
             raise FxloomError(f"unknown node type {node.type!r}{near}", place)
-        base = types[node.type]
         if node.type == GROUP:
             return self._group_type(base, self.group(document, id))
 

@@ -23,6 +23,8 @@ def lower(
 ) -> tuple[Plan, list[Problem]]:
     """The Plan that draws `images`. Unless `scaled`, it may count on drawing at the canvas's own size."""
     owners = dict(trace.owners)
+    if trace.states:  # A step's shaders never count on the size, and a frame may share passes with it.
+        canvas = {**canvas, "size": None}
     # The states are lowered first and apart, so that their shaders owe nothing to what is shown of them.
     halves, step_notices = bake([part for s in trace.states.values() for part in (s.initial, s.next)], owners)
     waiting = dict(zip(trace.states, zip(halves[::2], halves[1::2], strict=True), strict=True))
@@ -62,7 +64,8 @@ def _require_steady_size(state: State, moving: set[str], owners: Mapping[Expr, P
 
 
 def host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
-    size, padding = make("input", "vec2", (), CANVAS), canvas["padding"]
+    size = lift(canvas["size"]) if canvas.get("size") else make("input", "vec2", (), CANVAS)
+    padding = canvas["padding"]
     padded = size + 2 * padding
     resolution = make("input", "vec2", (), RESOLUTION) if scaled else padded
     return {

@@ -7,9 +7,11 @@ out has no `bind` left, and its only variables are those of loops.
 from collections.abc import Generator, Mapping
 from typing import Any
 
-from fxloom._lang.draw import size_of
+from fxloom._compile.bounds import finiteness
+from fxloom._compile.inlining import fetched_in_place, worth_unrolling
+from fxloom._lang.draw import sample, size_of
 from fxloom._lang.expr import Expr, Rate, make, on_cpu
-from fxloom._lang.fold import FRAGMENT, constant, is_constant, rebuild
+from fxloom._lang.fold import FRAGMENT, constant, is_constant, is_on_grid, rebuild
 from fxloom._lang.mipmaps import minified
 from fxloom._lang.scope import level_of, local_names, loop_parts, variable
 from fxloom._lang.typed import convert
@@ -96,6 +98,14 @@ class Resolver:
             parts.append((yield arg, scope))
         if op == "on_pixel":
             return constant("bool", parts[0] is FRAGMENT)
+        if op == "on_grid":
+            return constant("bool", is_on_grid(parts[0]))
+        if op == "fetch" and expr._data:
+            return fetched_in_place(parts[0], parts[1], self.owners)
+        if op == "fetch" and parts[1] is FRAGMENT:  # As exact, and with no check of the bounds.
+            return sample(parts[0], FRAGMENT * (1 / size_of(parts[0])), "nearest")
+        if op == "finiteness":
+            return finiteness(parts[0])
         if op == "size":
             return size_of(parts[0])
         if op == "call" and all(part._rate <= Rate.FRAME for part in parts):
@@ -120,7 +130,18 @@ class Resolver:
             parts.append((yield part, scope))
         for part in steps:
             parts.append((yield part, inner))
-        return make("loop", expr.type, tuple(parts), (names, expr._data[1]))
+        rolled = make("loop", expr.type, tuple(parts), (names, expr._data[1]))
+        if not worth_unrolling(rolled):
+            return rolled
+        values = parts[1 : len(own)]
+        for index in range(parts[0]._data[0]):
+            inner = outer | {
+                old._data: new for old, new in zip(own, [constant("int", index), *values], strict=True)
+            }
+            values = []
+            for part in steps:
+                values.append((yield part, inner))
+        return values[expr._data[1]]
 
 
 def _check_scope_of_raster(raster: Expr, scope: Scope) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from fxloom._compile.cut import BUDGET, cut
 from fxloom._lang.controls import CONTROLS
-from fxloom._lang.draw import NO_IMAGE, DrawState, Format, fetch
+from fxloom._lang.draw import NO_IMAGE, PLAIN, Format, fetch
 from fxloom._lang.expr import Expr, make, on_cpu
 from fxloom._lang.fold import FRAGMENT, constant
 from fxloom._lang.packing import floats_in, from_floats, to_floats
@@ -95,8 +95,7 @@ class _Scheduler:
         floats += [lift(0)] * (-len(floats) % 4)
         colors = tuple(vector(*floats[at : at + 4]) for at in range(0, len(floats), 4))
         place = self._owners.get(kept[-1], whole.place)
-        state = DrawState(None, "replace", "off", "none")
-        call = DrawCall(place, state, constant("int", 1), lift((0, 0, 0, 1)), lift(True), colors)
+        call = DrawCall(place, PLAIN, constant("int", 1), lift((0, 0, 0, 1)), lift(True), colors)
         piece = replace(whole, place=place, formats=(_EXACT,) * len(colors), draws=(call,))
         stored = [part for texture in self._add(piece, nodes) for part in to_floats(fetch(texture, FRAGMENT))]
         for value in kept:

@@ -55,11 +55,12 @@ class Writer:
         self.definitions: list[str] = []
 
     def block(
-        self, roots: Sequence[Expr], known: dict[Expr, str], name: Sequence[Expr] = ()
+        self, roots: Sequence[Expr], known: dict[Expr, str], name: Sequence[Expr] = (), abreast: bool = False
     ) -> tuple[list[str], list[str]]:
         """Statements that work the roots out, and the text of each root after them. It adds to `known`.
 
-        Those in `name` are given a statement of their own.
+        Those in `name` are given a statement of their own. With `abreast`, chains that owe nothing to each other
+        are written by turns, so that a CPU overlaps them. That keeps more values waiting, so it suits a short block.
         """
         lines, needs = list[str](), dict[Expr, Sequence[Expr]]()
 
@@ -68,6 +69,8 @@ class Writer:
             return sorted(needs[expr], key=lambda part: -part._depth)
 
         row = list(postorder(roots, children, skip=known))
+        if abreast:
+            row.sort(key=lambda expr: expr._depth)
         uses = Counter([*roots, *name])
         for expr in row:
             uses.update(list(needs[expr]) * (2 if expr._op in _NAMES_ITS_OPERANDS else 1))
@@ -155,7 +158,7 @@ class Writer:
             taken = sum(other.name == function.name for other in self._functions)
             name = self._functions[function] = f"fx_{identifier(function.name)}{taken + 1 if taken else ''}"
             names = {p: f"{identifier(p._data)}_in" for p in function.parameters}
-            lines, (result,) = self.block([function.body], dict(names))
+            lines, (result,) = self.block([function.body], dict(names), abreast=True)
             parameters = ", ".join(f"{type_name(p.type)} {text}" for p, text in names.items())
             head = f"{type_name(function.body.type)} {name}({parameters}) {{"
             self.definitions += [head, *indent([*lines, f"return {result};"]), "}", ""]

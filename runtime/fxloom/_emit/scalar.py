@@ -101,6 +101,7 @@ def program(groups: Sequence[Sequence[Expr]], moving: Container[str] = ()) -> Pr
                 f"groups[{index}] = ({''.join(f'{p}, ' for root in groups[index] for p in known[root])})"
             )
         lines += [f"if {' or '.join(['fresh', *sorted(own)])}:", *indent(body)] if body else []
+    lines.append("del inputs, pictures")  # Or a state's texture would stay claimed.
     start = [" = ".join(["last", *(f"was_{flag}" for flag in flags.values()), "None"])]
     start += [f"groups = [()] * {len(groups)}", "while True:", "    inputs, pictures = yield tuple(groups)"]
     scope = {**PYTHON_NAMES, "names": writer.names, "fetch": _fetch, "steady": steady, "dumps": marshal.dumps}

@@ -12,24 +12,19 @@ from typing import NamedTuple
 
 from fxloom._compile.cut import MAX_TEXTURES, UNIFORM_COST, cost
 from fxloom._emit.glsl import Writer, identifier, indent, type_name
+from fxloom._emit.matrices import merge_matrices
 from fxloom._lang.draw import Filter, Wrap
 from fxloom._lang.expr import Expr, make, on_cpu
 from fxloom._lang.fold import is_constant, rebuild
-from fxloom._lang.maths import split
 from fxloom._lang.packing import from_floats, to_floats
-from fxloom._lang.typed import lift
+from fxloom._lang.typed import components, lift
 from fxloom._lang.walk import operands, postorder
 from fxloom._plan import DrawCall
 from fxloom._problems import FxloomError, Place
 
 DESKTOP = "#version 330 core"
 ES = "\n".join(["#version 300 es", *(f"precision highp {type};" for type in ("float", "int", "sampler2D"))])
-_COVER_TARGET = """
-
-void main() {
-    gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0.0, 1.0);
-}
-"""
+_COVER_TARGET = "gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0.0, 1.0);"
 
 
 class Sampler(NamedTuple):
@@ -38,10 +33,24 @@ class Sampler(NamedTuple):
     wrap: Wrap = "clamp"
 
 
+class Stage(NamedTuple):
+    head: str
+    """Down to the end of its declarations."""
+    functions: str
+    body: str
+    slots: frozenset[int] = frozenset()
+    """The elements of `u` that it reads."""
+
+    def text(self, declarations: Sequence[str] = (), start: Sequence[str] = ()) -> str:
+        main = [f"{self.functions}void main() {{", *indent(start), self.body, "}", ""]
+        return "\n".join([self.head, *declarations, "", *main])
+
+
 @dataclass(frozen=True)
 class Shader:
-    vertex: str
-    fragment: str
+    stages: tuple[Stage, Stage]
+    on_mesh: bool
+    varyings: int
     uniforms: tuple[Expr, ...]
     """The floats of `uniform vec4 u[]`."""
     samplers: tuple[Sampler, ...]
@@ -54,6 +63,14 @@ class Shader:
     """The nodes whose own GLSL is in it."""
     cost: int
     """Roughly the instructions of the fragment stage."""
+
+    @property
+    def vertex(self) -> str:
+        return self.stages[0].text()
+
+    @property
+    def fragment(self) -> str:
+        return self.stages[1].text()
 
     @cached_property
     def discards(self) -> bool:
@@ -69,15 +86,18 @@ class Shader:
 def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None, header: str = DESKTOP) -> Shader:
     """With `owners`, variables are named after the nodes that made them, for people to read."""
     link = _Link(owners or {}, header)
+    on_mesh = draw.state.mesh is not None
+    if on_mesh:
+        link.place_uniforms(draw.shaded[1:])
     vertex, keep, *colors = link.lift_out(draw.shaded)
     if len(link.samplers) > MAX_TEXTURES:
         message = f"one draw reads {len(link.samplers)} textures; the limit is {MAX_TEXTURES}"
         raise FxloomError(message, draw.place)
-    fragment = link.fragment(keep, colors, draw.state.mesh is not None)
-    vertex_text = link.vertex(vertex) if draw.state.mesh else header + _COVER_TARGET
+    fragment = link.fragment(keep, colors, on_mesh)
     return Shader(
-        vertex_text,
-        fragment,
+        (link.vertex(vertex) if on_mesh else Stage(header, "", *indent([_COVER_TARGET])), fragment),
+        on_mesh,
+        len(link.varyings),
         tuple(link.floats),
         tuple(link.samplers),
         frozenset(link.filtered),
@@ -93,12 +113,25 @@ class _Link:
     def __init__(self, owners: Mapping[Expr, Place], header: str) -> None:
         self._owners, self._header = owners, header
         self._stems: dict[Expr, str] = {}
-        self._varyings: dict[Expr, str] = {}
+        self.varyings: dict[Expr, str] = {}
+        self._uniforms: dict[Expr, Expr] = {}
+        """Where each of the floats is."""
+        self._slots: set[int] = set()
         self.floats: list[Expr] = []
         self.samplers: dict[Sampler, int] = {}
         self.filtered: set[Sampler] = set()
         self.attributes: dict[str, str] = {}
         self.authors: list[Place] = []
+
+    def place_uniforms(self, shaded: Sequence[Expr]) -> None:
+        """Put the fragment stage's uniforms side by side, ahead of the vertex stage's."""
+
+        def children(expr: Expr) -> list[Expr]:
+            ends = on_cpu(expr) or (expr._op == "interpolate" and not expr._free)
+            return [] if ends else [arg for arg in expr._args if arg.type != "image"]
+
+        for expr in filter(on_cpu, postorder(shaded, children)):
+            self._uniform(expr)
 
     def lift_out(self, roots: Sequence[Expr]) -> list[Expr]:
         """The roots with per-frame values as uniforms and images as samplers."""
@@ -115,7 +148,7 @@ class _Link:
 
         for expr in postorder(roots, children):
             if on_cpu(expr):
-                done[expr] = expr if expr._op == "constant" else self._uniform(expr)
+                done[expr] = self._uniform(expr)
             else:
                 done[expr] = rebuild(
                     expr, [slot(a, expr) if a.type == "image" else done[a] for a in expr._args]
@@ -123,24 +156,32 @@ class _Link:
             if (owner := self._owners.get(expr)) and owner.node:
                 self._stems.setdefault(done[expr], f"{identifier(owner.node)}_")
         self.floats += [lift(0)] * (-len(self.floats) % 4)
-        return [done[root] for root in roots]
+        merged = merge_matrices(lifted := [done[root] for root in roots])
+        for old, new in merged.items():
+            if old in self._stems:
+                self._stems.setdefault(new, self._stems[old])
+        return [merged.get(root, root) for root in lifted]
 
     def _uniform(self, value: Expr) -> Expr:
+        if value._op == "constant":
+            return value
         floats = to_floats(value)
-        if len(self.floats) % 4 + len(floats) > 4:
-            self.floats += [lift(0)] * (-len(self.floats) % 4)
-        places = (divmod(len(self.floats) + index, 4) for index in range(len(floats)))
-        lanes = [split(make("uniform", "vec4", (), slot))[lane] for slot, lane in places]
-        self.floats += floats
-        return from_floats(lanes, value.type)
+        new = [
+            each for each in dict.fromkeys(floats) if each._op != "constant" and each not in self._uniforms
+        ]
+        for each in new:
+            slot, lane = divmod(len(self.floats), 4)
+            self._uniforms[each] = components(make("uniform", "vec4", (), slot), [lane])
+            self.floats.append(each)
+        return from_floats([self._uniforms.get(each, each) for each in floats], value.type)
 
-    def fragment(self, keep: Expr, colors: Sequence[Expr], on_mesh: bool) -> str:
+    def fragment(self, keep: Expr, colors: Sequence[Expr], on_mesh: bool) -> Stage:
         def leaf(expr: Expr) -> str | None:
             if expr._op == "attribute" and not on_mesh:
                 return "0"
             if expr._op == "attribute" or (expr._op == "interpolate" and on_mesh and not expr._free):
-                return self._varyings.setdefault(expr, f"varying{len(self._varyings)}")
-            return "gl_FragCoord.xy" if expr._op == "fragment" else _given(expr)
+                return self.varyings.setdefault(expr, f"varying{len(self.varyings)}")
+            return "gl_FragCoord.xy" if expr._op == "fragment" else self._given(expr)
 
         writer = Writer(leaf, lambda expr: self._stems.get(expr, "v"), self.authors)
         known: dict[Expr, str] = {}
@@ -157,19 +198,19 @@ class _Link:
         outputs = [f"layout(location = {index}) out vec4 color{index};" for index in range(len(colors))]
         return self._stage([*self._declare_varyings("in"), *outputs], writer, lines)
 
-    def vertex(self, position: Expr) -> str:
+    def vertex(self, position: Expr) -> Stage:
         def leaf(expr: Expr) -> str | None:
             if expr._op == "attribute" and expr._data is not None:
                 self.attributes.setdefault(expr._data, expr.type)
                 return f"attribute{list(self.attributes).index(expr._data)}"
             if expr._op in ("ddx", "ddy"):
                 return f"{type_name(expr.type)}(0.0)"
-            return "gl_InstanceID" if expr._op == "attribute" else _given(expr)
+            return "gl_InstanceID" if expr._op == "attribute" else self._given(expr)
 
         writer = Writer(leaf, lambda expr: self._stems.get(expr, "v"), self.authors)
         # Row 0 of every image is its top, which OpenGL takes for the bottom.
-        lines, (place, *values) = writer.block([position * (1, -1, 1, 1), *self._varyings], {})
-        lines += [f"{name} = {value};" for name, value in zip(self._varyings.values(), values, strict=True)]
+        lines, (place, *values) = writer.block([position * (1, -1, 1, 1), *self.varyings], {})
+        lines += [f"{name} = {value};" for name, value in zip(self.varyings.values(), values, strict=True)]
         types = enumerate(self.attributes.values())
         inputs = [f"layout(location = {index}) in {type} attribute{index};" for index, type in types]
         return self._stage(
@@ -179,18 +220,25 @@ class _Link:
     def _declare_varyings(self, direction: str) -> list[str]:
         return [
             f"{'flat ' * (expr.type in ('int', 'uint'))}{direction} {type_name(expr.type)} {name};"
-            for expr, name in self._varyings.items()
+            for expr, name in self.varyings.items()
         ]
 
-    def _stage(self, declarations: Sequence[str], writer: Writer, lines: Sequence[str]) -> str:
+    def _stage(self, declarations: Sequence[str], writer: Writer, lines: Sequence[str]) -> Stage:
         given = [f"uniform vec4 u[{len(self.floats) // 4}];"] if self.floats else []
         given += [f"uniform sampler2D image{slot};" for slot in self.samplers.values()]
         given += ["uniform int iteration;"] if any("iteration" in line for line in lines) else []
-        main = ["void main() {", *indent(lines), "}", ""]
-        return "\n".join([self._header, "", *given, *declarations, "", *writer.definitions, *main])
+        head, slots = "\n".join([self._header, "", *given, *declarations]), frozenset(self._slots)
+        self._slots.clear()
+        return Stage(head, "\n".join([*writer.definitions, ""]), "\n".join(indent(lines)), slots)
 
-
-def _given(expr: Expr) -> str | None:
-    if expr._op == "uniform":
-        return f"u[{expr._data}]"
-    return f"image{expr._data}" if expr._op == "texture" else "iteration" if expr._op == "iteration" else None
+    def _given(self, expr: Expr) -> str | None:
+        if expr._op == "uniform":
+            self._slots.add(expr._data)
+            return f"u[{expr._data}]"
+        return (
+            f"image{expr._data}"
+            if expr._op == "texture"
+            else "iteration"
+            if expr._op == "iteration"
+            else None
+        )

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom._files.atomic import Replacer, replacing
+from fxloom._files.encoders.png import png
 from fxloom._problems import FxloomError, UsageError, suggest
 
 
@@ -143,10 +144,8 @@ _HDR_MOST = 1e38
 _STRAIGHT: dict[str, int | str] = {"oiio:UnassociatedAlpha": 1}
 # An empty date keeps the clock out of the file, so the same picture gives the same bytes.
 _ZIP: dict[str, int | str] = {"compression": "zip:4", "DateTime": ""}
-# Level 1 with the Sub filter alone is several times as fast as the defaults.
-_FAST_PNG: dict[str, int | str] = {"png:compressionLevel": 1, "png:filter": 16}
 
-PNG = PictureFormat("PNG", (8, 16), partial(_openimageio, "png", _STRAIGHT | _FAST_PNG))
+PNG = PictureFormat("PNG", (8, 16), png)
 JPEG = PictureFormat(
     "JPEG", (8,), partial(_pillow, "JPEG", {"quality": 95, "subsampling": "4:4:4"}), alpha=False, side=65_500
 )

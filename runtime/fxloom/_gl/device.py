@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from queue import SimpleQueue
-from threading import Thread
+from threading import Thread, get_ident
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from numpy.typing import NDArray
@@ -62,7 +62,7 @@ class Device:
     def _serve(self) -> None:
         executor: Executor | OpenGLError
         try:
-            executor = _open()
+            executor = self._executor = _open()
         except OpenGLError as error:
             executor = error
         while request := self._requests.get():
@@ -76,6 +76,8 @@ class Device:
     def _call(self, work: Callable[["Executor"], T]) -> T:
         if os.getpid() != self._process:
             raise OpenGLError('OpenGL does not survive a fork; start worker processes with "spawn"')
+        if get_ident() == self._thread.ident:
+            return work(self._executor)
         if not self._thread.is_alive():
             raise OpenGLError("OpenGL is closed, as the program is ending")
         reply: _Reply = SimpleQueue()
@@ -84,6 +86,10 @@ class Device:
         if error:
             raise error
         return cast(T, result)
+
+    def together(self, calls: Callable[[], T]) -> T:
+        """Make many calls on the device's own thread, which spares each of them two switches of thread."""
+        return self._call(lambda _: calls())
 
     def run(
         self, task: Task, jobs: Sequence[Job], given: Mapping[str, Picture | Held], wanted: Sequence[str]

@@ -4,7 +4,7 @@ Those take ten times as long as the call. Whoever uses these asks for the error 
 An argument is an int of 32 bits, or a pointer: bytes, a `c_void_p` or None.
 """
 
-from ctypes import CFUNCTYPE, c_uint, c_void_p, cast
+from ctypes import CFUNCTYPE, c_char_p, c_uint, c_void_p, cast
 from typing import Any
 
 from OpenGL.platform import PLATFORM
@@ -33,7 +33,10 @@ draw_elements = _bound("glDrawElementsInstanced")
 enable = _bound("glEnable")
 framebuffer_texture = _bound("glFramebufferTexture")
 get_error = _bound("glGetError", result=c_uint)
+get_string = _bound("glGetString", result=c_char_p)
+get_string_at = _bound("glGetStringi", result=c_char_p)
 read_pixels = _bound("glReadPixels")
+shader_source = _bound("glShaderSource")
 uniform_1i = _bound("glUniform1i")
 uniform_4fv = _bound("glUniform4fv")
 use_program = _bound("glUseProgram")

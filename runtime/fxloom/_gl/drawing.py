@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from OpenGL import GL
 
 from fxloom._compile.cut import MAX_TEXTURES
 from fxloom._gl import direct
+from fxloom._gl.core import GL, delete, new
 from fxloom._gl.programs import Program, Programs
 from fxloom._gl.textures import FORMATS, Texture
 from fxloom._lang.draw import MIPMAPPED, PIXEL_BYTES, Mesh
+from fxloom._plan import LARGE_CANVAS
 from fxloom._problems import FxloomError
 from fxloom._task import Draw, Job
 
@@ -58,8 +59,9 @@ class _Prepared(NamedTuple):
 
 class Drawer:
     def __init__(self) -> None:
-        self.programs = Programs()
-        self._no_vertices = int(GL.glGenVertexArrays(1))
+        self._llvmpipe = b"llvmpipe" in direct.get_string(GL.GL_RENDERER)
+        self.programs = Programs(carry_uniforms=self._llvmpipe)
+        self._no_vertices = new(GL.glGenVertexArrays)
         self._meshes: OrderedDict[tuple[Mesh, tuple[str, ...]], tuple[int, list[int]]] = OrderedDict()
         self._samplers: dict[tuple[Any, ...], int] = {
             (filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS
@@ -69,8 +71,7 @@ class Drawer:
         self._known_for = 0, 0
         self._switches = _Switches("replace", "off", "none", False)
         self._unit_samplers = [0] * MAX_TEXTURES
-        self._compiles_twice = b"llvmpipe" in GL.glGetString(GL.GL_RENDERER)
-        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, new(GL.glGenFramebuffers))
         GL.glPixelStorei(GL.GL_PACK_ALIGNMENT, 1)
         GL.glDisable(GL.GL_DITHER)
         GL.glDepthFunc(GL.GL_LEQUAL)
@@ -96,7 +97,7 @@ class Drawer:
         bound: dict[int, str] = {}
         for draw, instances, uniforms, names in job.draws:
             program, switches, samplers, vertices, corners = self._known.get(draw.digest) or self._prepare(
-                draw
+                draw, job
             )
             if switches != self._switches:
                 self._switches = _switch(self._switches, switches)
@@ -123,10 +124,11 @@ class Drawer:
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
         _require_no_error()
 
-    def _prepare(self, draw: Draw) -> _Prepared:
+    def _prepare(self, draw: Draw, job: Job) -> _Prepared:
         call, shader = draw.call, draw.shader
         mesh, blend, depth, cull = call.state
-        large = self._compiles_twice and shader.cost > _LARGE_SHADER
+        repays = job.work.size._op == "constant" and job.size[0] * job.size[1] > LARGE_CANVAS
+        large = self._llvmpipe and shader.cost > _LARGE_SHADER and not repays
         prepared = _Prepared(
             self.programs.get(shader),
             _Switches(blend, depth, cull, large and blend == "replace" and len(call.colors) == 1),
@@ -157,8 +159,8 @@ class Drawer:
             self._meshes[key] = _upload_mesh(mesh, attributes)
             if len(self._meshes) > _MESHES_KEPT:
                 vertex_array, buffers = self._meshes.popitem(last=False)[1]
-                GL.glDeleteVertexArrays(1, [vertex_array])
-                GL.glDeleteBuffers(len(buffers), buffers)
+                delete(GL.glDeleteVertexArrays, vertex_array)
+                delete(GL.glDeleteBuffers, *buffers)
                 self._meshes_deleted += 1
         self._meshes.move_to_end(key)
         return self._meshes[key][0]
@@ -184,7 +186,7 @@ def _address(pixels: NDArray[Any]) -> Any:
 
 
 def _sampler(filter: str, wrap: str) -> int:
-    sampler = int(GL.glGenSamplers(1))
+    sampler = new(GL.glGenSamplers)
     GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MIN_FILTER, _FILTERS[filter])
     if filter == "nearest":
         GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MAG_FILTER, GL.GL_NEAREST)
@@ -219,11 +221,11 @@ def _switch(old: _Switches, new: _Switches) -> _Switches:
 
 def _upload_mesh(mesh: Mesh, attributes: tuple[str, ...]) -> tuple[int, list[int]]:
     def buffer(kind: int, data: NDArray[Any]) -> int:
-        GL.glBindBuffer(kind, name := int(GL.glGenBuffers(1)))
+        GL.glBindBuffer(kind, name := new(GL.glGenBuffers))
         GL.glBufferData(kind, data.nbytes, _address(data), GL.GL_STATIC_DRAW)
         return name
 
-    GL.glBindVertexArray(vertex_array := int(GL.glGenVertexArrays(1)))
+    GL.glBindVertexArray(vertex_array := new(GL.glGenVertexArrays))
     buffers = [buffer(GL.GL_ELEMENT_ARRAY_BUFFER, mesh.triangles)]
     for location, name in enumerate(attributes):
         buffers.append(buffer(GL.GL_ARRAY_BUFFER, mesh.attributes[name]))

@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from OpenGL import GL
 
 from fxloom._emit.shader import Shader
 from fxloom._files.picture import Picture
+from fxloom._gl import direct
+from fxloom._gl.core import GL, integer
 from fxloom._gl.device import Held
 from fxloom._gl.drawing import Drawer
 from fxloom._gl.textures import Pool, Texture
@@ -32,7 +33,7 @@ class Executor:
     def __init__(self, context: object) -> None:
         self._context = context
         self._drawer = Drawer()
-        self._pool = Pool(int(GL.glGetIntegerv(GL.GL_MAX_TEXTURE_SIZE)))
+        self._pool = Pool(integer(GL.glGetIntegerv, GL.GL_MAX_TEXTURE_SIZE))
         self._picture_keys: weakref.WeakKeyDictionary[Picture, bytes] = weakref.WeakKeyDictionary()
         self._latest: weakref.WeakKeyDictionary[Task, set[bytes]] = weakref.WeakKeyDictionary()
         self._hashed: weakref.WeakKeyDictionary[Task, _Hashed] = weakref.WeakKeyDictionary()
@@ -137,7 +138,7 @@ class Executor:
                 targets = sides[iteration % 2]
                 self._drawer.draw(job, targets, depth, textures | {PREVIOUS: previous}, iteration)
                 previous = targets[0]
-            self._passes_run += 1
+                self._passes_run += 1
             for name, texture in zip(job.work.targets, targets, strict=True):
                 self._pool.label(texture, keys[name])
                 if name not in textures:
@@ -177,8 +178,10 @@ class Executor:
             self._pool.release(texture)
 
     def check_es(self, shader: Shader) -> bool:
-        count = int(GL.glGetIntegerv(GL.GL_NUM_EXTENSIONS))
-        if all(GL.glGetStringi(GL.GL_EXTENSIONS, at) != b"GL_ARB_ES3_compatibility" for at in range(count)):
+        count = integer(GL.glGetIntegerv, GL.GL_NUM_EXTENSIONS)
+        if all(
+            direct.get_string_at(GL.GL_EXTENSIONS, at) != b"GL_ARB_ES3_compatibility" for at in range(count)
+        ):
             return False
         self._drawer.programs.get(shader)
         return True
@@ -188,8 +191,8 @@ class Executor:
 
     def describe(self) -> dict[str, Any]:
         return {
-            "version": GL.glGetString(GL.GL_VERSION).decode(),
-            "renderer": GL.glGetString(GL.GL_RENDERER).decode(),
+            "version": direct.get_string(GL.GL_VERSION).decode(),
+            "renderer": direct.get_string(GL.GL_RENDERER).decode(),
             "max_side": self._pool.max_side,
             "texture_bytes": self._pool.total_bytes,
             "programs_compiled": self._drawer.programs.compiled,

@@ -2,12 +2,14 @@
 
 import re
 from collections import OrderedDict
+from ctypes import c_char_p
 from dataclasses import dataclass
 
-from OpenGL import GL
-
+from fxloom._emit.carrying import carrying
 from fxloom._emit.glsl import LINES_AN_AUTHOR
-from fxloom._emit.shader import Shader
+from fxloom._emit.shader import DESKTOP, Shader, Stage
+from fxloom._gl import direct
+from fxloom._gl.core import GL, info_log, integer
 from fxloom._problems import NOWHERE, FxloomError
 
 CAPACITY = 2048
@@ -22,13 +24,17 @@ class Program:
 
 
 class Programs:
-    def __init__(self) -> None:
-        self._programs: OrderedDict[tuple[str, str], Program] = OrderedDict()
+    def __init__(self, carry_uniforms: bool) -> None:
+        self._carry_uniforms = carry_uniforms
+        self._programs: OrderedDict[tuple[Stage, Stage], Program] = OrderedDict()
         self.compiled = self.deleted = 0
 
     def get(self, shader: Shader) -> Program:
-        if (key := (shader.vertex, shader.fragment)) not in self._programs:
-            self._programs[key] = _link(shader)
+        if (key := shader.stages) not in self._programs:
+            carry = self._carry_uniforms and key[1].head.startswith(DESKTOP)
+            self._programs[key] = _link(
+                shader, *carrying(shader) if carry else (shader.vertex, shader.fragment)
+            )
             self.compiled += 1
             if len(self._programs) > CAPACITY:
                 GL.glDeleteProgram(self._programs.popitem(last=False)[1].name)
@@ -37,25 +43,25 @@ class Programs:
         return self._programs[key]
 
 
-def _link(shader: Shader) -> Program:
+def _link(shader: Shader, vertex: str, fragment: str) -> Program:
     program, log = GL.glCreateProgram(), b""
-    for kind, text in ((GL.GL_VERTEX_SHADER, shader.vertex), (GL.GL_FRAGMENT_SHADER, shader.fragment)):
+    for kind, text in ((GL.GL_VERTEX_SHADER, vertex), (GL.GL_FRAGMENT_SHADER, fragment)):
         stage = GL.glCreateShader(kind)
-        GL.glShaderSource(stage, text)
+        direct.shader_source(stage, 1, (c_char_p * 1)(text.encode()), None)
         GL.glCompileShader(stage)
-        if not GL.glGetShaderiv(stage, GL.GL_COMPILE_STATUS):
-            log += GL.glGetShaderInfoLog(stage)
+        if not integer(GL.glGetShaderiv, stage, GL.GL_COMPILE_STATUS):
+            log += info_log(GL.glGetShaderInfoLog, stage)
         GL.glAttachShader(program, stage)
         GL.glDeleteShader(stage)
     GL.glLinkProgram(program)
-    if not GL.glGetProgramiv(program, GL.GL_LINK_STATUS):
-        log = log or GL.glGetProgramInfoLog(program)
+    if not integer(GL.glGetProgramiv, program, GL.GL_LINK_STATUS):
+        log = log or info_log(GL.glGetProgramInfoLog, program)
         GL.glDeleteProgram(program)
         raise _refusal(log.decode(errors="replace").strip(), shader)
     GL.glUseProgram(program)
     for unit in range(len(shader.samplers)):
-        GL.glUniform1i(GL.glGetUniformLocation(program, f"image{unit}"), unit)
-    return Program(program, *(GL.glGetUniformLocation(program, name) for name in ("u", "iteration")))
+        GL.glUniform1i(GL.glGetUniformLocation(program, b"image%d" % unit), unit)
+    return Program(program, *(GL.glGetUniformLocation(program, name) for name in (b"u", b"iteration")))
 
 
 def _refusal(log: str, shader: Shader) -> FxloomError:

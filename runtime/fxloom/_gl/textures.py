@@ -10,10 +10,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from OpenGL import GL
 from OpenGL.error import GLError
 
 from fxloom import _limits
+from fxloom._gl.core import GL, delete, new
 from fxloom._lang.draw import MIPMAPPED, PIXEL_BYTES
 from fxloom._problems import FxloomError
 
@@ -93,7 +93,7 @@ class Pool:
             self._forget(oldest)
             self.total_bytes -= oldest.byte_count
             self._deleted.append(oldest.shape)
-            GL.glDeleteTextures(1, [oldest.name])
+            delete(GL.glDeleteTextures, oldest.name)
 
     def _held(self, texture: Texture) -> Texture:
         if texture in self._idle:
@@ -112,14 +112,14 @@ class Pool:
     def _allocate(self, size: tuple[int, int], format: str) -> Texture:
         _limits.require_texture(*size, PIXEL_BYTES.get(format, 4), self.max_side)
         internal, channels, type, _ = FORMATS[format]
-        texture = Texture(int(GL.glGenTextures(1)), size, format)
+        texture = Texture(new(GL.glGenTextures), size, format)
         GL.glBindTexture(GL.GL_TEXTURE_2D, texture.name)
         levels = max(size).bit_length() if format == MIPMAPPED else 1
         GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, levels - 1)
         try:
             GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal, *size, 0, channels, type, None)
         except GLError:
-            GL.glDeleteTextures(1, [texture.name])
+            delete(GL.glDeleteTextures, texture.name)
             raise FxloomError(f"the driver has no room for a {size[0]}x{size[1]} {format} texture") from None
         self.total_bytes += texture.byte_count
         if (size, format) in self._deleted:

@@ -3,7 +3,7 @@
 from functools import partial, reduce
 
 from fxloom._lang.expr import WIDTH, Expr, Value
-from fxloom._lang.maths import each, maximum, nonzero, power
+from fxloom._lang.maths import each, nonzero, power
 from fxloom._lang.scope import shared
 from fxloom._lang.typed import apply, convert, lift, rgba, select, vector, wider
 
@@ -15,13 +15,13 @@ _EPSILON = 2.0**-30
 @shared
 def _srgb_encode(linear: Expr) -> Expr:
     """IEC 61966-2-1. The straight piece carries on below zero, so the curve can be undone everywhere."""
-    curved = 1.055 * power(maximum(linear, 0.003), 1 / 2.4) - 0.055
+    curved = 1.055 * power(linear, 1 / 2.4) - 0.055
     return each(lambda x, high: select(x > 0.0031308, high, x * 12.92), linear, curved)
 
 
 @partial(shared, inverse="srgb_encode")
 def _srgb_decode(encoded: Expr) -> Expr:
-    curved = power(maximum(encoded, 0.04) * (1 / 1.055) + 0.055 / 1.055, 2.4)
+    curved = power(encoded * (1 / 1.055) + 0.055 / 1.055, 2.4)
     return each(lambda x, high: select(x > 0.04045, high, x * (1 / 12.92)), encoded, curved)
 
 
@@ -29,6 +29,11 @@ def to_srgb(linear: Value) -> Expr:
     """Linear light as sRGB-encoded numbers. A colour gives a vec3."""
     expr = lift(linear)
     return _srgb_encode(expr.rgb if expr.type == "color" else expr)
+
+
+def is_encoded(value: Expr) -> bool:
+    """Whether a value comes straight from `to_srgb`."""
+    return value._op == "call" and value._data.name == "srgb_encode"
 
 
 def from_srgb(encoded: Value) -> Expr:

@@ -106,6 +106,10 @@ class DrawState(NamedTuple):
     cull: Cull
 
 
+PLAIN = DrawState(None, "replace", "off", "none")
+"""That of a draw which simply covers its target."""
+
+
 def raster(
     *draws: Draw,
     size: Value | None = None,
@@ -198,9 +202,13 @@ def sample(image: Expr, place: Value, filter: Filter = "linear", wrap: Wrap = "c
     return make("sample", "vec4", (_image(image), convert(place, "vec2")), (filter, wrap))
 
 
-def fetch(image: Expr, place: Value) -> Expr:
-    """Exactly the vec4 stored in one pixel. `place` is in pixels from the top left, and inside the image."""
-    return make("fetch", "vec4", (_image(image), convert(place, "vec2")))
+def fetch(image: Expr, place: Value, *, once: bool = False) -> Expr:
+    """Exactly the vec4 stored in one pixel. `place` is in pixels from the top left, and inside the image.
+
+    `once` says that `place` is a pixel's centre, and that each pixel is read about once. A simple raster is
+    then worked out where it is read, and not drawn.
+    """
+    return make("fetch", "vec4", (_image(image), convert(place, "vec2")), once or None)
 
 
 def _image(expr: Expr) -> Expr:

@@ -87,6 +87,37 @@ def _is_zero(lane: Lane) -> bool:
     return source._op == "constant" and source._data[index] == 0
 
 
+def _is_short_chain(exponent: float) -> bool:
+    """Whether a power is quicker, and no less exact, as a few products."""
+    return 2 <= exponent <= 128 and exponent % 1 == 0
+
+
+def _is_whole(expr: Expr, patience: int = 3) -> bool:
+    if expr._op == "constant":
+        return all(number % 1 == 0 for number in expr._data)
+    if expr._op in ("add", "subtract", "multiply", "negate", "swizzle") and patience:
+        return all(_is_whole(arg, patience - 1) for arg in expr._args)
+    return expr._op == "floor"
+
+
+def is_on_grid(position: Expr) -> bool:
+    """Whether a position is plainly a whole number of pixels from the one being shaded."""
+    return position._op == "add" and position._args[0] is FRAGMENT and _is_whole(position._args[1])
+
+
+def _pixels_away(place: Expr, size: Expr) -> Expr | None:
+    """The constant k, if a place is (FRAGMENT + k) / size as `uv() + texel() * k` spells it."""
+    if place._op == "divide" and place._args == (FRAGMENT, size):
+        return constant("vec2", 0)
+    if place._op != "add" or place._args[0]._op != "divide" or place._args[0]._args != (FRAGMENT, size):
+        return None
+    texel, move = build("divide", "vec2", (constant("vec2", 1), size)), place._args[1]
+    if move is texel:
+        return constant("vec2", 1)
+    found = move._op == "multiply" and move._args[0] is texel and move._args[1]._op == "constant"
+    return move._args[1] if found else None
+
+
 def _simplify(op: str, type: Type, args: tuple[Expr, ...], data: Any) -> Expr | None:
     match op, args:
         case "add" | "or", (a, b) if is_constant(a, 0):
@@ -105,9 +136,15 @@ def _simplify(op: str, type: Type, args: tuple[Expr, ...], data: Any) -> Expr | 
             factor = gather(b.type, [huge if _is_zero(lane) else one for lane in lanes(b)])
             divisor = gather(b.type, [one if _is_zero(lane) else lane for lane in lanes(b)])
             return build("divide", type, (build("multiply", type, (a, factor)), divisor))
-        case "multiply", (a, b) if a._op == "divide" and a._args == (FRAGMENT, b):
-            # uv × size is the very pixel again. Same-pixel reads are recognised by this.
-            return FRAGMENT
+        case "multiply", (a, b) if type == "vec2" and (offset := _pixels_away(a, b)) is not None:
+            # uv × size is the very pixel again. Reads of whole pixels are recognised by this.
+            return build("add", type, (FRAGMENT, offset))
+        case "floor", (a,) if a._op == "add" and is_constant(a._args[1], 0.5) and _is_whole(a._args[0]):
+            return a._args[0]
+        case "pow", (a, b) if b._op == "constant" and len(set(b._data)) == 1 and _is_short_chain(b._data[0]):
+            half = build("pow", type, (a, constant("float", b._data[0] // 2)))
+            square = build("multiply", type, (half, half))
+            return build("multiply", type, (square, a)) if b._data[0] % 2 else square
         case "lerp", (a, b, t) if a is b or is_constant(t, 0):
             return a
         case "lerp", (a, b, t) if is_constant(t, 1):

@@ -16,6 +16,11 @@ def ceil(x: Value) -> Expr:
     return -floor(-lift(x))
 
 
+def truncate(x: Value) -> Expr:
+    """A float as an int, towards zero. It is quicker than `convert`, and undefined beyond ±2³¹."""
+    return build("cast", "int", (convert(x, "float"),))
+
+
 def fract(x: Value) -> Expr:
     return apply("fract", x)
 
@@ -78,7 +83,7 @@ def step(edge: Value, x: Value) -> Expr:
 
 def smoothstep(low: Value, high: Value, x: Value) -> Expr:
     """A smooth rise from 0 at `low` to 1 at `high`. The edges may be reversed or equal."""
-    t = clamp((lift(x) - low) / nonzero(lift(high) - low))
+    t = clamp((lift(x) - low) * (1 / nonzero(lift(high) - low)))
     return t * t * (3 - 2 * t)
 
 

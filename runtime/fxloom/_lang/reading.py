@@ -34,6 +34,9 @@ def read(image: Expr, place: Expr, decode: Callable[[Expr], Expr], filter: Filte
         weigh, unweigh = (premultiply, unpremultiply) if nearest.type == "color" else (lift, lift)
         rows = [mix(weigh(at(corner + (0, y))), weigh(at(corner + (1, y))), t.x) for y in (0, 1)]  # noqa: RUF005
         blended = select(pixel_art(), nearest, unweigh(mix(rows[0], rows[1], t.y)))
+    if image._op == "texture":  # The host never reads one of these, so the GPU can do the wrapping.
+        beside = decode(sample(image, position * (1 / size), "nearest", wrap))
+        blended = select(build("on_grid", "bool", (position,)), beside, blended)
     return select(_on_pixel(position), decode(fetch(image, position)), blended)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fxloom._compile.trace import trace
 from fxloom._document import CANVAS_DEFAULTS, OUTPUT, Document
 from fxloom._problems import FxloomError, OutOfPlaceError, Place, Problem, located, suggest
-from fxloom._registry import load_plugins, node_types
+from fxloom._registry import find_type, load_plugins
 from fxloom._render.compiled import is_drawable
 from fxloom._render.stage import Renderer, Stage
 
@@ -59,7 +59,7 @@ def misspelt_keys(document: Document) -> list[Problem]:
     found += [(key, top, _slip(key, CANVAS_DEFAULTS)) for key in document.canvas]
     for id, node in document.nodes.items():
         for key in node.extra:
-            ports = known.ports() if (known := node_types().get(node.type)) else {}
+            ports = known.ports() if (known := find_type(node.type)) else {}
             found.append((key, Place(document.path, id), _slip(key, ["inputs", "muted"], "inputs", ports)))
     return [
         Problem(f"the key {key!r} is ignored{hint}", place, "notice") for key, place, hint in found if hint

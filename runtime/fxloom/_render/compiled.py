@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from fxloom._compile.pictures import PictureUse, Shelf, stamp
 from fxloom._compile.trace import Trace, fields_in, trace
 from fxloom._files.picture import Picture
 from fxloom._lang.color import to_srgb
-from fxloom._lang.draw import Draw, Format, rasters
+from fxloom._lang.draw import Draw, Format, raster, rasters
 from fxloom._lang.expr import WIDTH, Expr
 from fxloom._lang.maths import is_finite
 from fxloom._lang.site import PictureFile
@@ -25,6 +26,7 @@ from fxloom._playback import Playback
 from fxloom._ports import FIELD_TYPES, Port, wire_type
 from fxloom._problems import FxloomError, OutOfPlaceError, Place, Problem, located
 from fxloom._registry import default_value
+from fxloom._render.marking import marked
 
 _FORMATS: dict[int | None, Format] = {8: "rgba8", 16: "rgba16", None: "rgba32f"}
 
@@ -43,6 +45,8 @@ class Goal:
     step_rate: float
     all_live: bool = False
     budget: int = BUDGET
+    size: tuple[int, int] | None = None
+    """The canvas's, if shaders may count on it."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,8 @@ class Compiled:
     notices: tuple[Problem, ...]
     values: Values
     pictures: Mapping[str, PictureUse]
+    with_faults: Callable[[], Playback]
+    """Its Plan has two results: the picture with no marks, and where that is NaN or infinite."""
 
     def load_pictures(self, shelf: Shelf) -> dict[str, Picture]:
         files = {name: shelf.get(use.file, use.colorspace) for name, use in self.pictures.items()}
@@ -66,25 +72,27 @@ Fits = Callable[[PictureFile], bool]
 
 
 def compile_goal(graph: FlatGraph, goal: Goal, shelf: Shelf, fits: Fits) -> Compiled:
-    """Its Plan has two results: the picture, and where that is NaN or infinite."""
     traced = trace(graph, [goal.node], shelf, fits, goal.all_live)
     place, field = graph[goal.node].place, field_of(graph, traced, goal)
     depth = _depth(goal, traced.pictures, shelf)
     encoded = encoded_as_file(field, depth is not None)
-    colors = [encoded, select(is_finite(encoded), 0.0, 1.0)]
-    images = rasters([(Draw(0), colors)], [_FORMATS[depth], "r8"])
+    image = raster(Draw(marked(encoded) if depth else encoded), format=_FORMATS[depth])
     try:
-        playback, notices = lower_images(traced, images, goal, place)
+        playback, notices = lower_images(traced, [image], goal, place)
     except OutOfPlaceError as error:
         if error.variable not in field._free:
             raise
         raise OutOfPlaceError(
             error._problem.message, _reader(graph, traced, goal.node, error.variable)
         ) from None
-    notices = [*traced.notices, *notices]
-    return Compiled(
-        goal, graph, traced, playback, field.type, depth, tuple(notices), traced.values, traced.pictures
-    )
+
+    @cache
+    def with_faults() -> Playback:
+        colors = [encoded, select(is_finite(encoded), 0.0, 1.0)]
+        return lower_images(traced, rasters([(Draw(0), colors)], [_FORMATS[depth], "r8"]), goal, place)[0]
+
+    found = field.type, depth, (*traced.notices, *notices), traced.values, traced.pictures
+    return Compiled(goal, graph, traced, playback, *found, with_faults)
 
 
 def _reader(graph: FlatGraph, traced: Trace, id: str, variable: str) -> Place:
@@ -117,7 +125,7 @@ def lower_images(
     traced: Trace, images: list[Expr], goal: Goal, place: Place
 ) -> tuple[Playback, list[Problem]]:
     owners = dict.fromkeys(postorder(images, skip=traced.owners), place)
-    canvas = {"padding": goal.padding, "pixel_art": goal.pixel_art}
+    canvas = {"padding": goal.padding, "pixel_art": goal.pixel_art, "size": goal.size}
     with located(place):
         plan, notices = lower(
             replace(traced, owners=traced.owners | owners), images, canvas, goal.scaled, goal.budget

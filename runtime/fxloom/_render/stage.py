@@ -1,5 +1,6 @@
 """A document made ready to draw. Whatever an earlier document compiled or decoded is used again."""
 
+import math
 from collections import OrderedDict
 from collections.abc import Mapping
 from copy import copy
@@ -21,11 +22,12 @@ from fxloom._document import OUTPUT, PARAMETER, Document
 from fxloom._files.picture import Picture
 from fxloom._lang.controls import KEYS
 from fxloom._lang.site import Inspection, PictureFile
-from fxloom._plan import CANVAS, DURATION, RESOLUTION, STEP_RATE
+from fxloom._plan import CANVAS, DURATION, LARGE_CANVAS, RESOLUTION, STEP_RATE
 from fxloom._playback import Performance, step_at
 from fxloom._problems import FxloomError, Place, Problem, UsageError, located, suggest
 from fxloom._render.blame import first_to_fail
 from fxloom._render.compiled import Compiled, Goal, compile_goal, refreshed
+from fxloom._render.marking import can_mark, has_mark
 from fxloom._simulation import Simulations
 from fxloom._take import NO_TAKE, Take
 
@@ -75,11 +77,21 @@ class Shot:
         They are those of a render, unless `carry_on` lets play go on from the state that an edit found.
         """
         with located(self.compiled.graph[self.compiled.goal.node].place):
-            pixels, faults = self._performance.draw(time, carry_on)
+            (pixels,) = self._performance.draw(time, carry_on)
+            finite = bool(np.isfinite(pixels).all()) if self.compiled.depth is None else True
+            if self.compiled.depth and can_mark(self.compiled.playback.plan) and has_mark(pixels):
+                again = replace(self._performance, playback=self.compiled.with_faults())
+                pixels, faults = again.draw(time, carry_on)
+                finite = not faults.max()
         for axis, side in enumerate(self.size[::-1]):
             if side != pixels.shape[axis]:  # Pixel art is scaled by repeating pixels.
                 pixels = pixels.take((np.arange(side) * 2 + 1) * pixels.shape[axis] // (2 * side), axis)
-        return pixels, not faults.max()
+        return pixels, finite
+
+    def paint(self, time: float) -> None:
+        """Have the driver draw a frame, and read nothing back. A `draw` of it then only reads."""
+        with located(self.compiled.graph[self.compiled.goal.node].place):
+            self._performance.draw(time, read_back=False)
 
     def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
         """Do about `seconds` of the stepping that `draw` would, and give the time reached; at last `time`."""
@@ -200,7 +212,11 @@ class Stage:
         width, height = (max(1, round(side * scale)) for side in padded)
         scaled = scale != 1 and not canvas["pixel_art"]
         settings = int(canvas["padding"]), canvas["pixel_art"], canvas["step_rate"]
-        goal = Goal(node, port, depths, scaled, *settings, renderer.all_live, renderer.budget)
+        fixed = (
+            not renderer.all_live and canvas["size"] != "auto" and math.prod(self.canvas_size) > LARGE_CANVAS
+        )
+        size = self.canvas_size if fixed else None
+        goal = Goal(node, port, depths, scaled, *settings, renderer.all_live, renderer.budget, size)
         compiled = renderer.compile(self, goal)
         pictures = compiled.load_pictures(renderer.shelf)
         inputs = {**compiled.values, CANVAS: self.canvas_size, RESOLUTION: (width, height)}

@@ -1,16 +1,22 @@
 """A graph's parameters, outputs and passes, as plain data to show."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from dataclasses import replace
+from statistics import median
 from typing import Any
 
 from fxloom._compile.expand import flat_id
 from fxloom._compile.trace import trace
 from fxloom._document import OUTPUT, PARAMETER
 from fxloom._emit.shader import shader
+from fxloom._gl import shared_device
 from fxloom._lang.expr import Expr
 from fxloom._ports import wire_type
 from fxloom._render.compiled import is_drawable
 from fxloom._render.stage import Shot, Stage
+from fxloom._simulation import Simulations
+
+_TIMED_RUNS = 3
 
 
 def outputs_of(stage: Stage) -> tuple[list[dict[str, Any]], set[str]]:
@@ -54,10 +60,20 @@ def parameters_of(stage: Stage, frozen: set[str]) -> list[dict[str, Any]]:
     return found
 
 
-def passes_of(
-    shot: Shot, with_shaders: bool = False, times: Mapping[tuple[str, ...], float] | None = None
-) -> list[dict[str, Any]]:
+def _seconds(shot: Shot) -> dict[tuple[str, ...], float]:
+    """What each pass takes, by its targets: the median of a few runs of the start, a step and a frame."""
+    runs = defaultdict(list)
+    for _ in range(1 + _TIMED_RUNS):
+        with shared_device().timing() as times:
+            replace(shot, simulations=Simulations()).paint(shot.has_state / shot.compiled.goal.step_rate)
+        for targets, seconds in times.items():
+            runs[targets].append(seconds)
+    return {targets: median(each[1:]) for targets, each in runs.items()}  # A first draw finishes compiling.
+
+
+def passes_of(shot: Shot, with_shaders: bool = False, timed: bool = False) -> list[dict[str, Any]]:
     """The passes that run at time 0, in order. Those that the present values skip are left out."""
+    times = _seconds(shot) if timed else {}
     playback = shot.compiled.playback
     plan = playback.plan
     once, found = {work.targets for work in plan.once}, {}
@@ -70,7 +86,7 @@ def passes_of(
             "draws": len(job.draws) * job.repeat,
             "nodes": list(work.nodes) or [work.place.node],
         }
-        if times and work.targets in times:
+        if work.targets in times:
             entry["seconds"] = times[work.targets]
         if with_shaders:
             made = [(draw.call.state.mesh, shader(draw.call, plan.owners)) for draw, *_ in job.draws]

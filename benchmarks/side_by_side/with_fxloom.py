@@ -1,0 +1,47 @@
+"""fxloom, from the ordinary graphs in `graphs/`."""
+
+from fxloom import _document
+from fxloom._gl import shared_device
+from fxloom._render.overrides import with_size, with_values
+from fxloom._render.stage import Renderer
+from work import FPS, HERE, Contender, Job, Pixels
+
+
+class Graph(Contender):
+    def __init__(self, job: Job) -> None:
+        values = (
+            {}
+            if job.kind == "clouds"
+            else {"source": job.load("start" if job.kind == "reaction" else "photo")}
+        )
+        values |= {"halo.sigma": job.sigma} if job.sigma else {}
+        renderer, document = Renderer(), _document.read(HERE / "graphs" / f"{job.kind}.json")
+        document = with_values(document, renderer.library, values.items(), lambda value, _: value)
+        stage = renderer.stage(with_size(document, job.size) if job.kind == "clouds" else document)
+        self._steps = job.kind == "reaction"
+        self._shot = stage.shot(stage.output(), depths=() if self._steps else (8,))
+
+    def draw(self, frame: int) -> None:
+        self._time = frame / FPS
+        if self._steps:
+            self._shot.advance(self._time, seconds=float("inf"))
+        else:
+            self._shot.paint(self._time)
+        shared_device().finish()
+
+    def frame(self, frame: int) -> None:
+        if self._steps:
+            self.draw(frame)
+        else:
+            self._shot.draw(frame / FPS)
+
+    def read(self) -> Pixels:
+        pixels, _ = self._shot.draw(self._time)
+        return pixels[..., :2] if self._steps else pixels
+
+
+def open_driver() -> None:
+    shared_device().finish()
+
+
+CONTENDERS = {"fxloom": dict.fromkeys(("grade", "clouds", "bloom", "reaction"), Graph)}

@@ -1,0 +1,77 @@
+"""The range that a value cannot leave. Where that is finite, nothing need look for NaN or infinity.
+
+One range covers all of a value's components. `min` and `max` are taken to give their other operand for a NaN,
+as GPUs do.
+"""
+
+import math
+from collections.abc import Sequence
+
+from fxloom._lang.color import is_encoded
+from fxloom._lang.expr import Expr
+from fxloom._lang.fold import gather, lanes
+from fxloom._lang.maths import is_finite
+from fxloom._lang.typed import dot, lift
+from fxloom._lang.walk import postorder
+
+Range = tuple[float, float]
+_ANY: Range = -math.inf, math.inf
+"""This one holds NaN too."""
+_LARGEST = 3.4028235e38
+_PASSING = ("swizzle", "construct", "select", "interpolate")
+_ARITHMETIC = ("add", "subtract", "multiply", "lerp", "dot", "pow", "abs", "negate")
+_KNOWN = ("min", "max", "call", *_PASSING, *_ARITHMETIC)
+
+
+def finiteness(pixel: Expr) -> Expr:
+    """A cheap test that fails for NaN and infinity, and may for what is nearly infinite."""
+    if _is_finite(_range_of(pixel, {})):
+        return lift(True)
+    # Tested before the sRGB curve, the test need not wait for it.
+    early = [(source._args[0] if is_encoded(source) else source, index) for source, index in lanes(pixel)]
+    return is_finite(dot(gather("vec4", [lanes(source)[index] for source, index in early]), 1))
+
+
+def _range_of(value: Expr, known: dict[Expr, Range]) -> Range:
+    for expr in postorder([value], _parts, known):
+        known[expr] = _range(expr, [known[part] for part in _parts(expr)])
+    return known[value]
+
+
+def _is_finite(range: Range) -> bool:
+    return range[0] >= -_LARGEST and range[1] <= _LARGEST
+
+
+def _parts(expr: Expr) -> Sequence[Expr]:
+    if expr._op == "min" and expr._args[0]._op == "max":  # Most walks end at the first clamp.
+        ends = expr._args[0]._args[1], expr._args[1]
+        if all(end._op == "constant" for end in ends):
+            return ends
+    return expr._args[expr._op == "select" :] if expr._op in _KNOWN else ()
+
+
+def _range(expr: Expr, parts: Sequence[Range]) -> Range:
+    op = expr._op
+    if op == "constant":
+        return (min(expr._data), max(expr._data)) if all(map(math.isfinite, expr._data)) else _ANY
+    if op == "fetch" or (op == "sample" and expr._data[0] == "nearest"):
+        return (-_LARGEST, _LARGEST) if expr._args[0]._op == "picture" else _ANY  # Reading a file sees to it.
+    if op == "call":
+        return _range_of(expr._data.body, dict(zip(expr._data.parameters, parts, strict=True)))
+    if op in ("min", "max") and tuple(_parts(expr)) == expr._args:
+        pick = min if op == "min" else max
+        return pick(low for low, _ in parts), pick(high for _, high in parts)
+    if op == "min" or op in _PASSING:
+        return min(low for low, _ in parts), max(high for _, high in parts)
+    if not parts or not all(map(_is_finite, parts)):
+        return _ANY
+    found = _arithmetic(op, parts)
+    return found if _is_finite(found) else _ANY
+
+
+def _arithmetic(op: str, parts: Sequence[Range]) -> Range:
+    a, b, t = (max(-low, high) for low, high in (*parts, _ANY, _ANY)[:3])
+    if op == "pow":
+        return (0, 1) if parts[0][0] >= 0 and a <= 1 and parts[1][0] > 0 else _ANY
+    most = {"add": a + b, "subtract": a + b, "multiply": a * b, "dot": 4 * a * b, "lerp": a + (a + b) * t}
+    return -most.get(op, a), most.get(op, a)

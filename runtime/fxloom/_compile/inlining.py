@@ -1,0 +1,45 @@
+"""Where a longer shader is a quicker one: unrolling a loop, and working a raster out where it is read."""
+
+from fxloom._compile.cut import cost
+from fxloom._lang.draw import NO_IMAGE, PLAIN, fetch
+from fxloom._lang.expr import Expr, on_cpu
+from fxloom._lang.fold import FRAGMENT, is_constant, rebuild
+from fxloom._lang.typed import vector
+from fxloom._lang.walk import postorder
+from fxloom._problems import NOWHERE, Place
+
+_MOST_ROUNDS = 10
+_MOST_UNROLLED = 2000
+_MOST_IN_PLACE = 300
+"""These two are in a shader's instructions."""
+_EXACT = {"rgba32f": 4, "rg32f": 2, "r32f": 1}
+_NEEDS_NEIGHBORS = ("ddx", "ddy", "code")
+
+
+def worth_unrolling(loop: Expr) -> bool:
+    """Unrolled, whatever depends on the round alone is folded: an octave's lattice, or a tap's weight."""
+    count = loop._args[0]
+    return count._op == "constant" and count._data[0] <= _MOST_ROUNDS and cost(loop) <= _MOST_UNROLLED
+
+
+def fetched_in_place(image: Expr, place: Expr, owners: dict[Expr, Place]) -> Expr:
+    """A pixel of an image, as the expression that would draw it if that is simple, and else as a read."""
+    if image._op != "target" or len(image._args[0]._args) != 5:
+        return fetch(image, place)
+    *_, start, draw = image._args[0]._args
+    count, _, keep, *colors = draw._args
+    color, channels = colors[image._data], _EXACT.get(image._args[0]._data[image._data])
+    parts = [e for e in postorder([color], lambda e: () if _stays(e) else e._args) if not _stays(e)]
+    plain = draw._data == PLAIN and start is NO_IMAGE and is_constant(count, 1) and is_constant(keep, 1)
+    simple = sum(map(cost, parts)) <= _MOST_IN_PLACE and not any(e._op in _NEEDS_NEIGHBORS for e in parts)
+    if not (plain and simple and channels) or place._free:
+        return fetch(image, place)
+    moved = {FRAGMENT: place}
+    for part in parts:
+        moved.setdefault(part, rebuild(part, [moved.get(arg, arg) for arg in part._args]))
+        owners.setdefault(moved[part], owners.get(part, NOWHERE))
+    return vector(getattr(moved.get(color, color), "xyzw"[:channels]), *(0, 0, 0, 1)[channels:])
+
+
+def _stays(expr: Expr) -> bool:
+    return expr.type == "image" or on_cpu(expr)
