@@ -23,7 +23,7 @@ stage.shot(stage.output()).draw(0)
 
 def growth(what: str, small: Measurement, large: Measurement, most_memory: float) -> list[bool]:
     print(
-        f"{what}: {small.seconds:.1f} to {large.seconds:.1f} s, {small.megabytes:.0f} to {large.megabytes:.0f} MB"
+        f"{what}:", " to ".join(f"{run.seconds:.1f} s and {run.megabytes:.0f} MB" for run in (small, large))
     )
     return [
         verdict(f"Time for ten times the {what.lower()}", large.seconds / small.seconds, 12, "x"),

@@ -54,8 +54,8 @@ def require_agreement(name: str, pixels: Pixels, expected: Pixels, mean: float, 
     error = np.abs(pixels.astype(float) - expected) * (255 if expected.dtype.kind == "f" else 1)
     if not (error.mean() <= mean and error.max() <= most):
         raise DisagreementError(
-            f"{name} differs from fxloom by {error.mean():.2f}/255 on average and {error.max():.2f}/255 at most;"
-            f" the limits are {mean} and {most}"
+            f"{name} differs from fxloom by {error.mean():.2f}/255 on average"
+            f" and {error.max():.2f}/255 at most; the limits are {mean} and {most}"
         )
     return float(error.max())
 

@@ -66,7 +66,7 @@ def literal(value: object) -> str:
 
 
 class Pass:
-    """A shader from `shaders/`, with every constant written in. It reads `a` and `b`, and the number `live`."""
+    """A shader from `shaders/`, with its constants written in. It reads `a`, `b` and the number `live`."""
 
     def __init__(self, name: str, target: Texture, *reads: Texture, **constants: object) -> None:
         self.target, self._reads = target, reads

@@ -136,10 +136,10 @@ def power_node(value: Number = port(0.5), exponent: Number = port(2, 0, 8)) -> N
 
 
 def _real_power(x: Expr, y: Expr) -> Expr:
-    size = minimum(power(maximum(abs(x), 1e-37), y), 1e30)
+    size = minimum(power(select(y > 0, abs(x), maximum(abs(x), 1e-37)), y), 1e30)
     parity = mod(y, 2)
     if_negative = select(equal(parity, 0), 1.0, select(equal(parity, 1), -1.0, 0.0))
-    return size * select(x > 0, 1.0, select(x < 0, if_negative, equal(y, 0)))
+    return size * select(x < 0, if_negative, select(y < 0, x > 0, 1.0))
 
 
 @node("Maths", synonyms=("sqrt", "root"))

@@ -68,7 +68,8 @@ def shadow(position: Vec3 = port(POSITION), normal: Vec3 = port(NORMAL, -1, 1)) 
     across, down = _spline(spot.x - corner.x), _spline(spot.y - corner.y)
     lit = fx.lift(0)
     for y, weight in enumerate(fx.split(down)):
-        depths = vector(*(fx.fetch(_MAP, corner + vector(x - 0.5, y - 0.5)).x for x in range(4)))
-        lit += weight * dot(across, clamp(depths / _TEXEL - (place.z - 1.5)))
+        taps = ((corner + vector(x - 0.5, y - 0.5)) * (0.5 / half) for x in range(4))
+        depths = vector(*(fx.sample(_MAP, tap, "nearest").x for tap in taps))
+        lit += weight * dot(across, clamp(depths * (1 / _TEXEL) - (place.z - 1.5)))
     out = abs(place.xy) / half
     return select(_RECEIVES, fx.maximum(lit, clamp(fx.maximum(out.x, out.y) * 10 - 9)), 1)

@@ -14,8 +14,8 @@ from fxloom._lang.site import State
 from fxloom._lang.walk import postorder
 from fxloom._problems import Place
 
-TIME, CANVAS, RESOLUTION, DURATION, STEP_RATE = "time", "canvas", "resolution", "duration", "step_rate"
-"""Inputs that the host gives every Plan. All others but a take's `CONTROLS` have a colon in their name."""
+TIME, DURATION, STEP_RATE = "time", "duration", "step_rate"
+"""With `CANVAS`, `RESOLUTION` and a take's `CONTROLS`, the host's inputs. All others have a colon."""
 LARGE_CANVAS = 2**20
 """In pixels. Above it, drawing outweighs compiling, so shaders are made for the one size."""
 

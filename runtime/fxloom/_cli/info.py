@@ -49,7 +49,7 @@ def info(
     else:
         width, height = stage.canvas_size
         print(f"{printable(graph)}: {width}x{height}\n")
-        rows = [
+        rows: list[tuple[str, ...]] = [
             (p["name"], p["kind"] + ("" if p["live"] else " (setting)"), brief(p["value"]), p["help"])
             for p in parameters
         ]

@@ -11,10 +11,11 @@ from fxloom._compile.trace import Trace
 from fxloom._lang.controls import CONTROLS
 from fxloom._lang.draw import size_of
 from fxloom._lang.expr import Expr, make
+from fxloom._lang.fold import CANVAS, RESOLUTION
 from fxloom._lang.site import State
 from fxloom._lang.typed import dot, lift
 from fxloom._lang.walk import postorder
-from fxloom._plan import CANVAS, DURATION, RESOLUTION, STEP_RATE, TIME, Plan, size_place
+from fxloom._plan import DURATION, STEP_RATE, TIME, Plan, size_place
 from fxloom._problems import FxloomError, Place, Problem
 
 

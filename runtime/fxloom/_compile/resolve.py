@@ -12,6 +12,7 @@ from fxloom._compile.inlining import fetched_in_place, worth_unrolling
 from fxloom._lang.draw import sample, size_of
 from fxloom._lang.expr import Expr, Rate, make, on_cpu
 from fxloom._lang.fold import FRAGMENT, constant, is_constant, is_on_grid, rebuild
+from fxloom._lang.maths import floor
 from fxloom._lang.mipmaps import minified
 from fxloom._lang.scope import level_of, local_names, loop_parts, variable
 from fxloom._lang.typed import convert
@@ -102,8 +103,8 @@ class Resolver:
             return constant("bool", is_on_grid(parts[0]))
         if op == "fetch" and expr._data:
             return fetched_in_place(parts[0], parts[1], self.owners)
-        if op == "fetch" and parts[1] is FRAGMENT:  # As exact, and with no check of the bounds.
-            return sample(parts[0], FRAGMENT * (1 / size_of(parts[0])), "nearest")
+        if op == "fetch" and max(part._rate for part in parts) > Rate.FRAME:
+            return _unchecked_fetch(*parts)
         if op == "finiteness":
             return finiteness(parts[0])
         if op == "size":
@@ -133,7 +134,7 @@ class Resolver:
         rolled = make("loop", expr.type, tuple(parts), (names, expr._data[1]))
         if not worth_unrolling(rolled):
             return rolled
-        values = parts[1 : len(own)]
+        values: list[Expr] = parts[1 : len(own)]
         for index in range(parts[0]._data[0]):
             inner = outer | {
                 old._data: new for old, new in zip(own, [constant("int", index), *values], strict=True)
@@ -141,7 +142,13 @@ class Resolver:
             values = []
             for part in steps:
                 values.append((yield part, inner))
-        return values[expr._data[1]]
+        return values[int(expr._data[1])]
+
+
+def _unchecked_fetch(image: Expr, place: Expr) -> Expr:
+    """A nearest read of a pixel's centre is as exact as a fetch, and without its checks twice as quick."""
+    centre = place if place is FRAGMENT or is_on_grid(place) else floor(place) + 0.5
+    return sample(image, centre * (1 / size_of(image)), "nearest")
 
 
 def _check_scope_of_raster(raster: Expr, scope: Scope) -> None:

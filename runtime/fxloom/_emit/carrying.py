@@ -8,13 +8,15 @@ from fxloom._emit.shader import Shader
 
 _VARYINGS = 28
 """How many vec4s to fill, of the 32 that llvmpipe has."""
+_FEWEST_ON_A_MESH = 4
 
 
 def carrying(shader: Shader) -> tuple[str, str]:
     """The vertex and the fragment stage of a shader that draws the very same pixels."""
     vertex, fragment = shader.stages
     names = {slot: f"carried{slot}" for slot in sorted(fragment.slots)[: max(_VARYINGS - shader.varyings, 0)]}
-    if not names:
+    # A varying costs something at each vertex, and instances tend to have few pixels for their vertices.
+    if len(names) < (_FEWEST_ON_A_MESH if shader.on_mesh else 1) or "gl_InstanceID" in vertex.body:
         return shader.vertex, shader.fragment
     count = len(shader.uniforms) // 4
     # The new `u` hides the uniform one only after its own initial value.

@@ -59,8 +59,8 @@ class Writer:
     ) -> tuple[list[str], list[str]]:
         """Statements that work the roots out, and the text of each root after them. It adds to `known`.
 
-        Those in `name` are given a statement of their own. With `abreast`, chains that owe nothing to each other
-        are written by turns, so that a CPU overlaps them. That keeps more values waiting, so it suits a short block.
+        Those in `name` are given a statement of their own. With `abreast`, chains that owe nothing to each
+        other are written by turns, so that a CPU overlaps them. It suits a short block.
         """
         lines, needs = list[str](), dict[Expr, Sequence[Expr]]()
 

@@ -124,7 +124,7 @@ def _factors(op: str, k: float) -> list[float]:
     """Those of the first arguments, where the last may be the constant `k`."""
     if op == "divide":
         return [1 / k]
-    return {"add": [1, 1], "subtract": [1, -1], "negate": [-1], "multiply": [k], "lerp": [1 - k, k]}[op]
+    return {"add": [1.0, 1], "subtract": [1.0, -1], "negate": [-1.0], "multiply": [k], "lerp": [1 - k, k]}[op]
 
 
 def _total(terms: Iterable[tuple[Sum, float]]) -> Sum:

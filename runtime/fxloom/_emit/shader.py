@@ -95,7 +95,7 @@ def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None, header: s
         raise FxloomError(message, draw.place)
     fragment = link.fragment(keep, colors, on_mesh)
     return Shader(
-        (link.vertex(vertex) if on_mesh else Stage(header, "", *indent([_COVER_TARGET])), fragment),
+        (link.vertex(vertex) if on_mesh else Stage(header, "", f"    {_COVER_TARGET}"), fragment),
         on_mesh,
         len(link.varyings),
         tuple(link.floats),

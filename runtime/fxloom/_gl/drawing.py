@@ -129,9 +129,10 @@ class Drawer:
         mesh, blend, depth, cull = call.state
         repays = job.work.size._op == "constant" and job.size[0] * job.size[1] > LARGE_CANVAS
         large = self._llvmpipe and shader.cost > _LARGE_SHADER and not repays
+        opaque = (blend, depth, len(call.colors)) == ("replace", "off", 1)
         prepared = _Prepared(
             self.programs.get(shader),
-            _Switches(blend, depth, cull, large and blend == "replace" and len(call.colors) == 1),
+            _Switches(blend, depth, cull, large and opaque),
             [self._samplers[sampler[1:]] for sampler in shader.samplers],
             self._vertex_array(mesh, shader.attributes) if mesh else self._no_vertices,
             mesh.triangles.size if mesh else None,

@@ -13,6 +13,9 @@ Lane = tuple[Expr, int]
 
 FRAGMENT = make("fragment", "vec2")
 """The centre of the pixel being shaded, in the target's pixels from its top left."""
+CANVAS, RESOLUTION = "canvas", "resolution"
+"""The host's inputs that are sizes, in whole pixels."""
+SRGB_CURVES = ("srgb_encode", "srgb_decode")
 
 
 def constant(type: Type, *numbers: Any) -> Expr:
@@ -95,9 +98,9 @@ def _is_short_chain(exponent: float) -> bool:
 def _is_whole(expr: Expr, patience: int = 3) -> bool:
     if expr._op == "constant":
         return all(number % 1 == 0 for number in expr._data)
-    if expr._op in ("add", "subtract", "multiply", "negate", "swizzle") and patience:
+    if expr._op in ("add", "subtract", "multiply", "negate", "swizzle", "min", "max") and patience:
         return all(_is_whole(arg, patience - 1) for arg in expr._args)
-    return expr._op == "floor"
+    return expr._op == "floor" or (expr._op == "input" and expr._data in (CANVAS, RESOLUTION))
 
 
 def is_on_grid(position: Expr) -> bool:
@@ -139,6 +142,10 @@ def _simplify(op: str, type: Type, args: tuple[Expr, ...], data: Any) -> Expr | 
         case "multiply", (a, b) if type == "vec2" and (offset := _pixels_away(a, b)) is not None:
             # uv × size is the very pixel again. Reads of whole pixels are recognised by this.
             return build("add", type, (FRAGMENT, offset))
+        case "fract", (a,) if a is FRAGMENT:
+            return constant(type, 0.5)
+        case "floor", (a,) if _is_whole(a):
+            return a
         case "floor", (a,) if a._op == "add" and is_constant(a._args[1], 0.5) and _is_whole(a._args[0]):
             return a._args[0]
         case "pow", (a, b) if b._op == "constant" and len(set(b._data)) == 1 and _is_short_chain(b._data[0]):
@@ -159,4 +166,16 @@ def _simplify(op: str, type: Type, args: tuple[Expr, ...], data: Any) -> Expr | 
             return constant(type, 0)
         case "call", (a,) if a._op == "call" and a._data.undoes(data):
             return a._args[0]
+        case "call", (a,) if data.name in SRGB_CURVES and a._op in ("construct", "swizzle"):
+            # Each channel has the curve to itself, and a driver drops the work of those that are not used.
+            whole = make(op, type, args, data)
+            undone = (
+                lanes(source._args[0])[at]
+                if source._op == "call" and source._data.undoes(data)
+                else (whole, index)
+                for index, (source, at) in enumerate(lanes(a))
+            )
+            return gather(type, list(undone))
+        case "dot", (a, b) if a._op == "constant" and sorted(a._data) == [0] * (len(a._data) - 1) + [1]:
+            return gather(type, [lanes(b)[a._data.index(1)]])
     return None

@@ -44,6 +44,7 @@ def mipmapped(field: Value, size: Value, wrap: Wrap = "repeat", anisotropy: Valu
     # The footprint's area over its length, which is its width even where its sides are far from square.
     width = abs(across.x * down.y - across.y * down.x) * sides.x * sides.y / longest
     spacing = clamp(width, maximum(longest / clamp(anisotropy, 1, MAX_TAPS), 1), longest)
+    spacing = select(lift(anisotropy) > 1, spacing, longest)
     level, span = _log2(spacing), select(wide > tall, across, down) * (1 - spacing / longest)
     taps = ceil(longest / spacing - 1e-3)
 

@@ -21,8 +21,9 @@ from fxloom._compile.trace import Trace
 from fxloom._document import OUTPUT, PARAMETER, Document
 from fxloom._files.picture import Picture
 from fxloom._lang.controls import KEYS
+from fxloom._lang.fold import CANVAS, RESOLUTION
 from fxloom._lang.site import Inspection, PictureFile
-from fxloom._plan import CANVAS, DURATION, LARGE_CANVAS, RESOLUTION, STEP_RATE
+from fxloom._plan import DURATION, LARGE_CANVAS, STEP_RATE
 from fxloom._playback import Performance, step_at
 from fxloom._problems import FxloomError, Place, Problem, UsageError, located, suggest
 from fxloom._render.blame import first_to_fail
