@@ -15,11 +15,13 @@ from measuring import COLD
 from work import HERE, STEPS, Job, Pixels
 
 FXLOOM, FUSED, BY_NODE = "fxloom", "hand-fused GLSL", "a pass a node"
+ROUGH = "the same, rough sRGB"
 NUMPY, OPENCV, PYRAMID, BLENDER = "NumPy", "OpenCV", "OpenCV's pyramid", "Blender"
 _REST = 15
 _MODULES = {
     FXLOOM: "with_fxloom",
     FUSED: "with_glsl",
+    ROUGH: "with_glsl",
     BY_NODE: "with_glsl",
     NUMPY: "with_numpy",
     OPENCV: "with_opencv",
@@ -67,7 +69,7 @@ def _error(job: Job, name: str) -> float:
             np.array([[[a[..., 3].mean(), a[..., 3].std()]]]).round() / 255 for a in (pixels, expected)
         )
         return require_agreement(label, pixels, expected, 20, 20)
-    return require_agreement(label, pixels, expected, *_TOLERANCES[job.kind])
+    return require_agreement(label, pixels, expected, *((0.5, 3) if name == ROUGH else _TOLERANCES[job.kind]))
 
 
 _TOLERANCES = {"grade": (0.1, 1), "clouds": (0.1, 2), "bloom": (0.25, 3), "reaction": (0.001, 0.01)}

@@ -11,6 +11,7 @@ from fxloom._gl.context import make_current
 from fxloom._gl.textures import FORMATS
 from work import HERE, Pixels
 
+_FORMATS = {**FORMATS, "srgb8": (GL.GL_SRGB8_ALPHA8, *FORMATS["rgba8"][1:])}
 _VERTEX = """#version 330 core
 uniform float given;
 flat out float live;  // llvmpipe reads this quicker than a uniform.
@@ -25,6 +26,7 @@ def open_driver() -> object:
     context = make_current()
     GL.glBindVertexArray(GL.glGenVertexArrays(1))
     GL.glDisable(GL.GL_DITHER)
+    GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
     return context
 
 
@@ -38,7 +40,8 @@ class Texture:
         wrap: int = GL.GL_CLAMP_TO_EDGE,
     ) -> None:
         self.size, self.name = tuple(map(int, size)), int(GL.glGenTextures(1))
-        internal, self._channels, self._type, self._dtype = FORMATS[format]
+        self.format = format
+        internal, self._channels, self._type, self._dtype = _FORMATS[format]
         GL.glBindTexture(GL.GL_TEXTURE_2D, self.name)
         GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal, *size, 0, self._channels, self._type, pixels)
         settings = {GL.GL_TEXTURE_MIN_FILTER: filter, GL.GL_TEXTURE_MAG_FILTER: filter}
@@ -70,6 +73,8 @@ class Pass:
 
     def __init__(self, name: str, target: Texture, *reads: Texture, **constants: object) -> None:
         self.target, self._reads = target, reads
+        if any(texture.format == "srgb8" for texture in reads):
+            constants["DRIVER_SRGB"] = ""
         defines = (
             f"#define {key} {literal(value)}\n" for key, value in {"SIZE": target.size, **constants}.items()
         )

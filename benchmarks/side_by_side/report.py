@@ -51,7 +51,7 @@ def _chart(results: Results, path: Path) -> None:
 
     columns = min(len(results), 2)
     lines = -(-len(results) // columns)
-    figure = Figure((5.5 * columns, 0.4 + 2.1 * lines), dpi=120, layout="constrained")
+    figure = Figure((5.5 * columns, 0.4 + 2.4 * lines), dpi=120, layout="constrained")
     figure.suptitle("Time over fxloom's: shorter is faster", fontweight="bold")
     for index, (work, each) in enumerate(results.items(), 1):
         axes = figure.add_subplot(lines, columns, index)
@@ -60,7 +60,7 @@ def _chart(results: Results, path: Path) -> None:
             [result.contender for result in each], [result.ratio for result in each], color=colors
         )
         axes.bar_label(bars, [f"{result.ratio:.2f}×" for result in each], padding=4)
-        axes.set(xticks=[], ylim=(6.5, -0.5), xmargin=0.18)
+        axes.set(xticks=[], ylim=(7.5, -0.5), xmargin=0.18)
         axes.set_title(WORKS[work].title, loc="left")
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)

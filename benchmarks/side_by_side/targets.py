@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from contest import BLENDER, BY_NODE, FUSED, FXLOOM, NUMPY, OPENCV, PYRAMID
+from contest import BLENDER, BY_NODE, FUSED, FXLOOM, NUMPY, OPENCV, PYRAMID, ROUGH
 from whole_process import SCRIPT
 
 
@@ -17,7 +17,7 @@ class Work(NamedTuple):
 
 
 def _bloom(sigma: int) -> Work:
-    contenders = FXLOOM, FUSED, BY_NODE, NUMPY, OPENCV, PYRAMID, BLENDER
+    contenders = FXLOOM, FUSED, ROUGH, BY_NODE, NUMPY, OPENCV, PYRAMID, BLENDER
     return Work(f"Bloom, sigma {sigma}", "bloom", contenders, {FUSED: 1 / 1.1, OPENCV: 2, BLENDER: 5}, sigma)
 
 
@@ -25,7 +25,7 @@ WORKS = {
     "grade": Work(
         "12-step colour grade",
         "grade",
-        (FXLOOM, FUSED, BY_NODE, NUMPY, OPENCV, BLENDER),
+        (FXLOOM, FUSED, ROUGH, BY_NODE, NUMPY, OPENCV, BLENDER),
         {FUSED: 1 / 1.05, BY_NODE: 3, OPENCV: 1.5, BLENDER: 5},
     ),
     "clouds": Work(

@@ -5,6 +5,7 @@ All that does not change from frame to frame is a constant, the size and the noi
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from OpenGL import GL
@@ -33,8 +34,8 @@ class Steps(Passes):
     frame = Passes.draw
 
 
-def _photo(job: Job) -> Texture:
-    return Texture(job.size, "rgba8", job.load("photo"))
+def _photo(job: Job, format: str = "rgba8") -> Texture:
+    return Texture(job.size, format, job.load("photo"))
 
 
 def _node(result: str, target: Texture, *reads: Texture) -> Pass:
@@ -45,7 +46,7 @@ def _gain(frame: int) -> float:
     return 2 ** w.stops(frame)
 
 
-def fused_grade(job: Job) -> Passes:
+def fused_grade(job: Job, format: str = "rgba8") -> Passes:
     (black, white, gamma), (matrix, offset) = w.LEVELS, w.encoded_matrix()
     constants = {
         "LINEAR": w.linear_matrix(),
@@ -57,7 +58,7 @@ def fused_grade(job: Job) -> Passes:
         "FLOOR": w.FADE,
         "BLUE": w.BLUE_RANGE,
     }
-    return Passes([Pass("grade", Texture(job.size, "rgba8"), _photo(job), **constants)], _gain)
+    return Passes([Pass("grade", Texture(job.size, "rgba8"), _photo(job, format), **constants)], _gain)
 
 
 def grade_by_node(job: Job) -> Passes:
@@ -148,7 +149,7 @@ def _blurred(job: Job, passes: list[Pass], photo: Texture) -> Passes:
         add(f"vec4(({' + '.join(terms)}).rgb, 1.0)")
     size = np.array(passes[-1].target.size)
     constants = {"PLACE": (*(1 / (factor * size)), *(_MARGIN / size)), "INTENSITY": w.INTENSITY}
-    passes.append(Pass("lit", Texture(job.size, "rgba8"), photo, passes[-1].target, **constants))
+    passes.append(Pass("lit", Texture(job.size, photo.format), photo, passes[-1].target, **constants))
     return Passes(passes, w.threshold)
 
 
@@ -156,8 +157,8 @@ def _half(job: Job) -> Texture:
     return Texture([-(-side // 2) + 2 * _MARGIN for side in job.size], "rgba32f", filter=GL.GL_LINEAR)
 
 
-def fused_bloom(job: Job) -> Passes:
-    photo = _photo(job)
+def fused_bloom(job: Job, format: str = "rgba8") -> Passes:
+    photo = _photo(job, format)
     return _blurred(
         job, [Pass("bright", _half(job), photo, SOURCE=job.size, MARGIN=_MARGIN, KNEE=w.KNEE)], photo
     )
@@ -206,6 +207,10 @@ CONTENDERS = {
         "clouds": fused_clouds,
         "bloom": fused_bloom,
         "reaction": fused_reaction,
+    },
+    "the same, rough sRGB": {
+        "grade": partial(fused_grade, format="srgb8"),
+        "bloom": partial(fused_bloom, format="srgb8"),
     },
     "a pass a node": {
         "grade": grade_by_node,

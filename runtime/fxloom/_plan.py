@@ -20,6 +20,10 @@ LARGE_CANVAS = 2**20
 """In pixels. Above it, drawing outweighs compiling, so shaders are made for the one size."""
 
 
+Cuts = frozenset[tuple[str | None, str | None]]
+"""For each cut in a shader, the node that draws and the node after which it is cut."""
+
+
 @dataclass(frozen=True)
 class DrawCall:
     place: Place
@@ -65,6 +69,7 @@ class Plan:
     """Each after those that its initial value depends on."""
     results: tuple[Expr, ...]
     owners: Mapping[Expr, Place]
+    cuts: Cuts
 
     @property
     def passes(self) -> tuple[Pass, ...]:

@@ -294,9 +294,27 @@ def test_debug_lets_the_traceback_through(cli):
         cli("render", "missing.json", "-o", "out.png", "--debug")
 
 
+def test_a_profile_gives_each_pass_its_time_and_all_its_nodes(cli):
+    passes = json.loads(cli("info", "ripples", "--size", "48x32", "--profile", "--json")[1])["passes"]
+    assert {each["when"] for each in passes} == {"once", "step", "frame"}
+    assert all(each["seconds"] > 0 for each in passes)
+    code, printed, _ = cli("info", "ripples", "--size", "48x32", "--profile")
+    assert (code, printed.count(" ms")) == (0, len(passes) + 3)
+    assert all(name in printed for each in passes for name in each["nodes"])
+
+
+def test_a_render_loads_only_the_nodes_that_it_needs(tmp_path):
+    unneeded = "{'fxloom_nodes.render', 'fxloom_nodes.particles_2d', 'OpenGL.GL'}"
+    done = fresh(
+        "render", "recolor", "-o", str(tmp_path / "a.png"), after=f"assert not {unneeded} & set(sys.modules)"
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+
+
 def test_help_loads_nothing_heavy():
     done = fresh(
-        "--help", after="assert not {'numpy', 'OpenGL', 'PySide6', 'OpenImageIO'} & set(sys.modules)"
+        "--help",
+        after="assert not {'numpy', 'OpenGL', 'PySide6', 'OpenImageIO', 'markdown_it'} & set(sys.modules)",
     )
     assert (done.returncode, done.stderr) == (0, "")
 

@@ -159,3 +159,24 @@ def test_many_warps_side_by_side_need_no_texture():
         nodes[f"warp{index}"] = node("warp", source=wire("noise"), offset=index / 100)
         nodes[f"sum{index}"] = node("add", a=wire(f"sum{index - 1}"), b=wire(f"warp{index}"))
     assert check(document(graph(**nodes))) == []
+
+
+def test_an_edit_in_the_editor_changes_at_most_two_shaders_of_two_hundred_nodes():
+    dice, renderer = random.Random(1), Renderer(all_live=True)
+    steps = [(f"n{index}", dice.choice(GRADE)) for index in range(198)]
+
+    def shaders():
+        nodes = {"source": picture(sprite())}
+        for id, (type, inputs) in steps:
+            nodes[id] = node(type, color=wire(list(nodes)[-1]), **inputs)
+        made = shot(graph(**nodes), renderer)
+        return set(programs(made)), [id for _, id in made.compiled.playback.plan.cuts]
+
+    before, cuts = shaders()
+    assert len(before) > 10
+    for edit in range(12):  # Added, removed and replaced by turns; every other one right at a cut.
+        at = [id for id, _ in steps].index(dice.choice(sorted(cuts))) if edit % 2 else dice.randrange(190)
+        steps[at : at + (edit % 3 > 0)] = [(f"new{edit}", dice.choice(GRADE))] * (edit % 3 != 1)
+        after, cuts = shaders()
+        assert len(after - before) <= 2
+        before = after

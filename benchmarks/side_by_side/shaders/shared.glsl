@@ -5,6 +5,9 @@ out vec4 color;
 #define UV (gl_FragCoord.xy * (1.0 / SIZE))
 
 vec3 decode(vec3 c) {
+#ifdef DRIVER_SRGB
+    return c;
+#endif
     return mix(c * (1.0 / 12.92), pow(c * (1.0 / 1.055) + 0.055 / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
 }
 

@@ -1,47 +1,66 @@
 """Where a fused shader ends.
 
-Fusing is what makes a graph fast, but a driver's compile time grows with the square of a shader's size, and
+Fusing is what makes a graph fast, but an edit recompiles a whole shader, in more than linear time, and
 a shader can read only so many textures. So the work of a large draw is put in a row and cut into pieces:
 
     a ── b ── c ─┬─ d ── e ─┬─ f ── g        each piece stores the values that a later one needs,
          └───────┼──────────┼──┘             in 32-bit float at the same pixel, so that
        piece 1   │  piece 2 │  piece 3       the picture changes by rounding only
 
-Of the places that leave a piece between half full and full, the cut takes one that stores the fewest
-textures, and of those the one whose node id has the lowest hash. A rule that counted from the start would
-move every later cut when one node is added, and recompile every later pass; with this one they stay put.
+A row that is too long is cut in two, and so on. The cut falls where the fewest textures must be stored, and
+among those after the node whose id has the lowest hash. A rule that counted from the start would move every
+later cut when one node is added, and recompile every later pass; with this one they nearly always stay put.
+An editor makes sure of it, by handing in the cuts that it had before.
 """
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Mapping, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
 from zlib import crc32
 
-from fxloom._lang.expr import WIDTH, Expr, on_cpu
+from fxloom._compile.cost import cost
+from fxloom._lang.expr import Expr, on_cpu
 from fxloom._lang.fold import FRAGMENT
-from fxloom._lang.ops import OPS
 from fxloom._lang.packing import floats_in
-from fxloom._lang.scope import Function, loop_parts
 from fxloom._lang.walk import operands, postorder
 from fxloom._problems import NOWHERE, Place
 
-BUDGET = 3000
+BUDGET = 4500
 """Roughly the instructions in one shader."""
 MAX_TEXTURES = 16
 MAX_TARGETS = 4
 """These two are the least that OpenGL 3.3 and WebGL2 promise."""
 
-_READ_COST = 40
-UNIFORM_COST = 6
+
+class Piece(NamedTuple):
+    last: Expr
+    kept: Sequence[Expr]
+    """The values that it must store."""
 
 
-def cut(roots: Sequence[Expr], owners: Mapping[Expr, Place], budget: int = BUDGET) -> list[list[Expr]]:
-    """The values that each piece but the last must store. For most draws there is no such piece."""
+def cut(
+    roots: Sequence[Expr],
+    owners: Mapping[Expr, Place],
+    budget: int = BUDGET,
+    earlier: Collection[str | None] = (),
+) -> list[Piece]:
+    """Each piece but the last. For most draws there is none.
+
+    `earlier` are the nodes after which the same draw was cut before an edit.
+    """
     row = [expr for expr in postorder(roots, _deepest_first) if not _is_free(expr)]
     needs = {expr: operands(expr) for expr in row}
+    if too_long := sum(map(cost, row)) > budget:
+        row = _frugal(row, needs, roots)
     last_use = {part: index for index, expr in enumerate(row) for part in needs[expr]}
     last_use.update(dict.fromkeys(roots, len(row)))
+    costs = list(map(cost, row))
+    wanted: Collection[int] = ()
+    if too_long:
+        wanted = _by_size(_openings(row, last_use, owners), [0, *accumulate(costs)], budget, earlier)
     stored_in: dict[Expr, int] = {}
-    pieces: list[list[Expr]] = []
+    pieces: list[Piece] = []
     start = 0
     while True:
         spent = held = 0
@@ -49,7 +68,7 @@ def cut(roots: Sequence[Expr], owners: Mapping[Expr, Place], budget: int = BUDGE
         places: list[tuple[int, int, int]] = []
         for index in range(start, len(row)):
             expr = row[index]
-            spent += cost(expr)
+            spent += costs[index]
             textures.update(_textures(expr, needs[expr], stored_in))
             # The draw's results may be read from stored values too.
             if index > start and (spent > budget or len(textures) > MAX_TEXTURES - MAX_TARGETS):
@@ -58,17 +77,98 @@ def cut(roots: Sequence[Expr], owners: Mapping[Expr, Place], budget: int = BUDGE
             held += floats_in(expr) - sum(floats_in(part) for part in ending if part in needs)
             if held <= 4 * MAX_TARGETS:
                 places.append((index, spent, held))
+                if index in wanted:
+                    del places[:-1]
+                    break
         else:
             return pieces
+        # It may also be full sooner than was foreseen, as when it runs out of textures.
         late = [place for place in places if place[1] * 2 >= places[-1][1]]
         end, _, _ = min(late, key=lambda p: ((p[2] + 3) // 4, _hash(owners.get(row[p[0]], NOWHERE)), -p[0]))
         kept = [expr for expr in row[start : end + 1] if last_use[expr] > end]
+        # What still waits is passed on where there is room, so that the next piece reads this one alone.
+        waiting = [expr for expr in (pieces[-1].kept if pieces else ()) if last_use[expr] > end]
+        if sum(map(floats_in, waiting)) <= -sum(map(floats_in, kept)) % 4:
+            kept = [*waiting, *kept]
+        kept.sort(key=floats_in, reverse=True)
         offset = 4 * MAX_TARGETS * len(pieces)
         for expr in kept:
             stored_in[expr] = offset
             offset += floats_in(expr)
-        pieces.append(kept)
+        pieces.append(Piece(row[end], kept))
         start = end + 1
+
+
+def _frugal(row: Sequence[Expr], needs: Mapping[Expr, Sequence[Expr]], roots: Sequence[Expr]) -> list[Expr]:
+    """The row with each operation brought forward to where it leaves no more floats waiting than it found.
+
+    Otherwise a short chain beside the long one, such as alpha's, would keep a value from every node.
+    """
+    readers: dict[Expr, dict[Expr, None]] = {expr: {} for expr in row}
+    for expr in row:
+        for part in filter(readers.__contains__, needs[expr]):
+            readers[part][expr] = None
+    done: dict[Expr, None] = {}
+
+    def frees_enough(expr: Expr) -> bool:
+        parts = {part for part in needs[expr] if part in readers}
+        freed = sum(floats_in(part) for part in parts if len(readers[part]) == 1 and part not in roots)
+        return freed >= floats_in(expr) and all(part in done for part in parts)
+
+    for first in row:
+        ready = [first]
+        while ready:
+            if (expr := ready.pop()) in done or not (expr is first or frees_enough(expr)):
+                continue
+            done[expr] = None
+            for part in filter(readers.__contains__, dict.fromkeys(needs[expr])):
+                del readers[part][expr]
+                ready += readers[part] if len(readers[part]) == 1 else ()
+            ready += readers[expr]
+    return list(done)
+
+
+class _Opening(NamedTuple):
+    textures: int
+    hash: int
+    end: int
+    """The index in the row."""
+    node: str | None
+
+
+def _openings(
+    row: Sequence[Expr], last_use: Mapping[Expr, int], owners: Mapping[Expr, Place]
+) -> list[_Opening]:
+    """The best place to cut in each node, in the order of the row."""
+    changes = [0] * (len(row) + 1)
+    for index, expr in enumerate(row):
+        changes[index] += floats_in(expr)
+        changes[last_use[expr]] -= floats_in(expr)
+    best: dict[str | None, _Opening] = {}
+    for index, (expr, waiting) in enumerate(zip(row[:-1], accumulate(changes), strict=False)):
+        place, textures = owners.get(expr, NOWHERE), (waiting + 3) // 4
+        if place.node not in best or textures <= best[place.node].textures:
+            best[place.node] = _Opening(textures, _hash(place), index, place.node)
+    return sorted(best.values(), key=lambda opening: opening.end)
+
+
+def _by_size(
+    openings: Sequence[_Opening], spent: Sequence[int], budget: int, earlier: Collection[str | None]
+) -> set[int]:
+    """The indices after which to cut. `spent` is the cost of the row up to each index."""
+    ends = {opening.end for opening in openings if opening.node in earlier}
+    spans = list(pairwise([-1, *sorted(ends), len(spent) - 2]))
+    sums = [spent[opening.end + 1] for opening in openings]
+    while spans:
+        before, last = spans.pop()
+        low, high = spent[before + 1], spent[last + 1]
+        if high - low > budget:
+            # No slivers; and a piece that an edit has overfilled becomes just two.
+            least = max(budget / 10, high - low - budget if earlier and high - low < 2 * budget else 0)
+            if inside := openings[bisect_left(sums, low + least) : bisect_right(sums, high - least)]:
+                ends.add(end := min(inside).end)
+                spans += [(before, end), (end, last)]
+    return ends
 
 
 def _is_free(expr: Expr) -> bool:
@@ -95,31 +195,3 @@ def _textures(expr: Expr, needs: Sequence[Expr], stored_in: Mapping[Expr, int]) 
         elif part.type == "image":
             found.add((part, expr._data if expr._op == "sample" else None))
     return found
-
-
-def cost(expr: Expr) -> int:
-    """Roughly what one operation adds to a shader once the driver has inlined and unrolled it."""
-    if expr._op == "loop":
-        own, count, _, steps = loop_parts(expr)
-        names = {variable._data for variable in own}
-        body = postorder(steps, lambda part: () if part._free.isdisjoint(names) else operands(part))
-        once = sum(cost(part) for part in body if not part._free.isdisjoint(names))
-        return once * (max(1, min(count._data[0], 32)) if count._op == "constant" else 1)
-    uniforms = sum(WIDTH.get(a.type, 0) for a in expr._args if a._op != "constant" and on_cpu(a))
-    if expr._op == "call":
-        own_cost = _function_cost(expr._data)
-    elif expr._op == "code":
-        own_cost = len(expr._data[0]._pieces)
-    elif expr._op in ("sample", "fetch"):
-        own_cost = _READ_COST
-    elif expr._op in ("construct", "swizzle", "variable", "constant"):
-        own_cost = 0
-    else:
-        width = max((WIDTH.get(arg.type, 1) for arg in expr._args), default=1)
-        own_cost = width * (OPS[expr._op].cost if expr._op in OPS else 1)
-    return own_cost + UNIFORM_COST * uniforms
-
-
-@lru_cache(maxsize=1024)
-def _function_cost(function: Function) -> int:
-    return sum(map(cost, postorder([function.body], operands)))

@@ -1,6 +1,6 @@
 """Where a longer shader is a quicker one: unrolling a loop, and working a raster out where it is read."""
 
-from fxloom._compile.cut import cost
+from fxloom._compile.cost import cost
 from fxloom._lang.draw import NO_IMAGE, PLAIN, fetch
 from fxloom._lang.expr import Expr, on_cpu
 from fxloom._lang.fold import FRAGMENT, is_constant, rebuild

@@ -15,12 +15,17 @@ from fxloom._lang.fold import CANVAS, RESOLUTION
 from fxloom._lang.site import State
 from fxloom._lang.typed import dot, lift
 from fxloom._lang.walk import postorder
-from fxloom._plan import DURATION, STEP_RATE, TIME, Plan, size_place
+from fxloom._plan import DURATION, STEP_RATE, TIME, Cuts, Plan, size_place
 from fxloom._problems import FxloomError, Place, Problem
 
 
 def lower(
-    trace: Trace, images: Sequence[Expr], canvas: Mapping[str, Any], scaled: bool, budget: int = BUDGET
+    trace: Trace,
+    images: Sequence[Expr],
+    canvas: Mapping[str, Any],
+    scaled: bool,
+    budget: int = BUDGET,
+    cuts: Cuts = frozenset(),
 ) -> tuple[Plan, list[Problem]]:
     """The Plan that draws `images`. Unless `scaled`, it may count on drawing at the canvas's own size."""
     owners = dict(trace.owners)
@@ -41,7 +46,7 @@ def lower(
     clips = [name for name, use in trace.pictures.items() if use.moves]
     for state in states.values():
         _require_steady_size(state, {TIME, *CONTROLS, *clips, *states}, stepper.owners)
-    plan = schedule(results, list(states.values()), resolver.owners | stepper.owners, budget, clips)
+    plan = schedule(results, list(states.values()), resolver.owners | stepper.owners, budget, clips, cuts)
     return plan, list(dict.fromkeys([*step_notices, *notices]))
 
 

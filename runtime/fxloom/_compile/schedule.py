@@ -13,7 +13,7 @@ from fxloom._lang.packing import floats_in, from_floats, to_floats
 from fxloom._lang.site import State
 from fxloom._lang.typed import lift, vector
 from fxloom._lang.walk import postorder, substitute, substitute_all
-from fxloom._plan import TIME, DrawCall, Pass, Plan, images_read, texture_names
+from fxloom._plan import TIME, Cuts, DrawCall, Pass, Plan, images_read, texture_names
 from fxloom._problems import NOWHERE, Place
 
 _EXACT: Format = "rgba32f"
@@ -25,10 +25,12 @@ def schedule(
     owners: dict[Expr, Place],
     budget: int = BUDGET,
     clips: Sequence[str] = (),
+    earlier: Cuts = frozenset(),
 ) -> Plan:
     """The Plan that makes these images and keeps these states. `clips` are the pictures that move."""
     scheduler = _Scheduler(owners, budget, {TIME, *CONTROLS, *clips, *(state.name for state in states)})
     named_states = [State(s.name, s.type, *scheduler.name([s.initial, s.next])) for s in states]
+    scheduler.earlier = earlier  # Not before, since a step's shaders owe nothing to the order of edits.
     named_results = scheduler.name(results)
     moving = scheduler.moving
 
@@ -48,6 +50,7 @@ def schedule(
         states=tuple(named_states),
         results=tuple(named_results),
         owners=owners,
+        cuts=frozenset(scheduler.cuts),
     )
 
 
@@ -55,6 +58,8 @@ class _Scheduler:
     def __init__(self, owners: dict[Expr, Place], budget: int, moving: set[str]) -> None:
         self._owners, self._budget = owners, budget
         self.passes: list[Pass] = []
+        self.earlier: Cuts = frozenset()
+        self.cuts: list[tuple[str | None, str | None]] = []
         self.moving = moving
         """The names of the inputs and textures that change with time."""
         self._named: dict[Expr, Expr] = {}
@@ -80,8 +85,11 @@ class _Scheduler:
             known = ChainMap({}, self._named)
             # A mesh's pixels overlap, and a repeat's differ each time: neither can be stored beforehand.
             if draw._data.mesh is None and start is NO_IMAGE:
-                for kept in cut(shaded, self._owners, self._budget):
-                    self._add_piece(base, kept, known)
+                earlier = {node for drawer, node in self.earlier if drawer == place.node}
+                for last, kept in cut(shaded, self._owners, self._budget, earlier):
+                    owner = self._owners.get(last, place)
+                    self.cuts.append((place.node, owner.node))
+                    self._add_piece(replace(base, place=owner), kept, known)
             vertex, keep, *colors = self._rewrite(shaded, known, nodes)
             calls.append(
                 DrawCall(self._owners.get(draw, place), draw._data, count, vertex, keep, tuple(colors))
@@ -94,9 +102,8 @@ class _Scheduler:
         floats = [lane for value in self._rewrite(kept, known, nodes) for lane in to_floats(value)]
         floats += [lift(0)] * (-len(floats) % 4)
         colors = tuple(vector(*floats[at : at + 4]) for at in range(0, len(floats), 4))
-        place = self._owners.get(kept[-1], whole.place)
-        call = DrawCall(place, PLAIN, constant("int", 1), lift((0, 0, 0, 1)), lift(True), colors)
-        piece = replace(whole, place=place, formats=(_EXACT,) * len(colors), draws=(call,))
+        call = DrawCall(whole.place, PLAIN, constant("int", 1), lift((0, 0, 0, 1)), lift(True), colors)
+        piece = replace(whole, formats=(_EXACT,) * len(colors), draws=(call,))
         stored = [part for texture in self._add(piece, nodes) for part in to_floats(fetch(texture, FRAGMENT))]
         for value in kept:
             known[value], stored = (

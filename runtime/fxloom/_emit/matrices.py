@@ -7,7 +7,7 @@ two factors or two offsets by itself, but not two matrices.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from fxloom._compile.cut import cost
+from fxloom._compile.cost import cost
 from fxloom._lang.expr import VECTOR, WIDTH, Expr
 from fxloom._lang.fold import Lane, gather, lanes, rebuild
 from fxloom._lang.maths import maximum

@@ -10,7 +10,8 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
-from fxloom._compile.cut import MAX_TEXTURES, UNIFORM_COST, cost
+from fxloom._compile.cost import UNIFORM_COST, cost
+from fxloom._compile.cut import MAX_TEXTURES
 from fxloom._emit.glsl import Writer, identifier, indent, type_name
 from fxloom._emit.matrices import merge_matrices
 from fxloom._lang.draw import Filter, Wrap

@@ -24,6 +24,9 @@ def make_current() -> object:
         stack.enter_context(headless_context(1, 1, profile="core", version=(3, 3)))
     else:
         _make_egl_current()
+    from OpenGL.dispatch import use_debug_output
+
+    use_debug_output(False)  # It would load all of `OpenGL.GL`, and make the driver work in step with us.
     return stack
 
 

@@ -95,12 +95,16 @@ def _is_short_chain(exponent: float) -> bool:
     return 2 <= exponent <= 128 and exponent % 1 == 0
 
 
+def _is_size(expr: Expr) -> bool:
+    return expr._op == "input" and expr._data in (CANVAS, RESOLUTION)
+
+
 def _is_whole(expr: Expr, patience: int = 3) -> bool:
     if expr._op == "constant":
         return all(number % 1 == 0 for number in expr._data)
     if expr._op in ("add", "subtract", "multiply", "negate", "swizzle", "min", "max") and patience:
         return all(_is_whole(arg, patience - 1) for arg in expr._args)
-    return expr._op == "floor" or (expr._op == "input" and expr._data in (CANVAS, RESOLUTION))
+    return expr._op == "floor" or _is_size(expr)
 
 
 def is_on_grid(position: Expr) -> bool:
@@ -142,6 +146,8 @@ def _simplify(op: str, type: Type, args: tuple[Expr, ...], data: Any) -> Expr | 
         case "multiply", (a, b) if type == "vec2" and (offset := _pixels_away(a, b)) is not None:
             # uv × size is the very pixel again. Reads of whole pixels are recognised by this.
             return build("add", type, (FRAGMENT, offset))
+        case "max", (a, b) if _is_size(a) and is_constant(b, 1):
+            return a
         case "fract", (a,) if a is FRAGMENT:
             return constant(type, 0.5)
         case "floor", (a,) if _is_whole(a):

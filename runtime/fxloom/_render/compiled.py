@@ -22,6 +22,7 @@ from fxloom._lang.maths import is_finite
 from fxloom._lang.site import PictureFile
 from fxloom._lang.typed import convert, select, vector
 from fxloom._lang.walk import postorder
+from fxloom._plan import Cuts
 from fxloom._playback import Playback
 from fxloom._ports import FIELD_TYPES, Port, wire_type
 from fxloom._problems import FxloomError, OutOfPlaceError, Place, Problem, located
@@ -71,14 +72,17 @@ class Compiled:
 Fits = Callable[[PictureFile], bool]
 
 
-def compile_goal(graph: FlatGraph, goal: Goal, shelf: Shelf, fits: Fits) -> Compiled:
+def compile_goal(
+    graph: FlatGraph, goal: Goal, shelf: Shelf, fits: Fits, cuts: Cuts = frozenset()
+) -> Compiled:
+    """It keeps to `cuts` where it can."""
     traced = trace(graph, [goal.node], shelf, fits, goal.all_live)
     place, field = graph[goal.node].place, field_of(graph, traced, goal)
     depth = _depth(goal, traced.pictures, shelf)
     encoded = encoded_as_file(field, depth is not None)
     image = raster(Draw(marked(encoded) if depth else encoded), format=_FORMATS[depth])
     try:
-        playback, notices = lower_images(traced, [image], goal, place)
+        playback, notices = lower_images(traced, [image], goal, place, cuts)
     except OutOfPlaceError as error:
         if error.variable not in field._free:
             raise
@@ -122,13 +126,13 @@ def field_of(graph: FlatGraph, traced: Trace, goal: Goal) -> Expr:
 
 
 def lower_images(
-    traced: Trace, images: list[Expr], goal: Goal, place: Place
+    traced: Trace, images: list[Expr], goal: Goal, place: Place, cuts: Cuts = frozenset()
 ) -> tuple[Playback, list[Problem]]:
     owners = dict.fromkeys(postorder(images, skip=traced.owners), place)
     canvas = {"padding": goal.padding, "pixel_art": goal.pixel_art, "size": goal.size}
     with located(place):
         plan, notices = lower(
-            replace(traced, owners=traced.owners | owners), images, canvas, goal.scaled, goal.budget
+            replace(traced, owners=traced.owners | owners), images, canvas, goal.scaled, goal.budget, cuts
         )
         return Playback(plan, goal.step_rate), notices
 

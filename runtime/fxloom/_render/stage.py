@@ -140,7 +140,9 @@ class Renderer:
                 del variants[index]
                 break
         else:
-            found = compile_goal(stage.graph, goal, self.shelf, stage.fits)
+            # Cuts change the rounding, which in a render must depend on the graph alone.
+            cuts = variants[0].playback.plan.cuts if variants and self.all_live else frozenset()
+            found = compile_goal(stage.graph, goal, self.shelf, stage.fits, cuts)
         variants[:] = [found, *variants[: _VARIANTS_KEPT - 1]]
         return found
 

@@ -137,3 +137,10 @@ for path in map(pathlib.Path, sys.argv[1:]):
     )
     assert (run.returncode, run.stdout, run.stderr) == (0, "", "")
     assert sorted(path.name for path in tmp_path.iterdir()) == sorted(names)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_a_png_of_many_bands_comes_back_whole(dtype, tmp_path):
+    pixels = np.random.default_rng(0).integers(0, np.iinfo(dtype).max, (700, 401, 4), dtype, True)
+    write_picture(tmp_path / "a.png", pixels, color=True)
+    assert np.array_equal(read_picture(tmp_path / "a.png", "data").pixels, pixels)
