@@ -23,7 +23,8 @@ def test_every_contender_draws_what_fxloom_does(tmp_path):
     assert all(
         each["contender"] in table and each["error"] <= 3 for work in results.values() for each in work
     )
-    assert Image.open(tmp_path / "chart.png").width > 1000
+    with Image.open(tmp_path / "chart.png") as chart:
+        assert chart.width > 1000
 
 
 def test_a_contender_that_differs_in_one_pixel_is_refused(monkeypatch):

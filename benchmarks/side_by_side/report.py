@@ -50,17 +50,21 @@ def _chart(results: Results, path: Path) -> None:
     from matplotlib.figure import Figure
 
     columns = min(len(results), 2)
-    lines = -(-len(results) // columns)
-    figure = Figure((5.5 * columns, 0.4 + 2.4 * lines), dpi=120, layout="constrained")
+    counts = [len(each) for each in results.values()]
+    heights = [max(counts[at : at + columns]) for at in range(0, len(counts), columns)]
+    figure = Figure(
+        (5.5 * columns, 0.4 + sum(0.5 + 0.26 * height for height in heights)), dpi=120, layout="constrained"
+    )
+    grid = figure.add_gridspec(len(heights), columns, height_ratios=heights, hspace=0.08)
     figure.suptitle("Time over fxloom's: shorter is faster", fontweight="bold")
-    for index, (work, each) in enumerate(results.items(), 1):
-        axes = figure.add_subplot(lines, columns, index)
+    for index, (work, each) in enumerate(results.items()):
+        axes = figure.add_subplot(grid[index])
         colors = ["#e8843c" if result.contender == FXLOOM else "#8d99b3" for result in each]
         bars = axes.barh(
             [result.contender for result in each], [result.ratio for result in each], color=colors
         )
         axes.bar_label(bars, [f"{result.ratio:.2f}×" for result in each], padding=4)
-        axes.set(xticks=[], ylim=(7.5, -0.5), xmargin=0.18)
+        axes.set(xticks=[], ylim=(heights[index // columns] - 0.5, -0.5), xmargin=0.18)
         axes.set_title(WORKS[work].title, loc="left")
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)

@@ -39,6 +39,8 @@ from fxloom_nodes.samples import CARD
 
 _LEVELS = 12
 _LEAST_SIGMA = 2.5
+_BOXED_SIGMA = 15
+"""From here on, light that is moved by half a pixel changes no pixel by 1/255."""
 _REACH = 3.5
 """In sigmas. Less than 0.05 % of the kernel lies further out."""
 _PAD = 2
@@ -59,9 +61,9 @@ def gaussian(field: Expr, sigma: Value, half_size: bool = False) -> Expr:
     format = format_for(field)
     width = clamp(sigma * zoom(), 0, _LEAST_SIGMA * 2 ** (_LEVELS + 1))
     whole, inner = keep(field), ceil(resolution() / 2)
-    level, halving = _boxed(whole, inner, format), half_size or width >= _LEAST_SIGMA * 2
-    chosen = level if half_size else select(halving, _halved(whole, inner, 0, format), whole)
-    factor = select(halving, 2, 1)
+    boxing, halving = half_size or width >= _BOXED_SIGMA, half_size or width >= _LEAST_SIGMA * 2
+    level = select(boxing, _boxed(whole, inner, format), _halved(whole, inner, 0, format))
+    chosen, factor = select(halving, level, whole), select(halving, 2, 1)
     for index in range(2, _LEVELS + 1):
         inner = ceil(inner / 2)
         level, wide_enough = _halved(level, inner, _PAD, format), width >= _LEAST_SIGMA * 2**index
@@ -69,7 +71,7 @@ def gaussian(field: Expr, sigma: Value, half_size: bool = False) -> Expr:
 
     # A halving adds 3/4 of a texel squared, or as a box 1/4, and reading back adds a tent's variance.
     spent = select(factor > 1, (factor * factor - 1) / 4 + factor * factor / 6 + 1 / 12, 0)
-    spent -= select(half_size or factor > 2, 0.5, 0)
+    spent -= select(boxing, 0.5, 0)
     rest = sqrt(maximum(width * width - spent, 1e-4)) / factor
     blurred = select(rest > 0.1, _along(_along(chosen, (1, 0), rest, format), (0, 1), rest, format), chosen)
     place = here() / factor + select(factor > 1, _PAD, 0)

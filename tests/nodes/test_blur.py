@@ -121,3 +121,13 @@ def test_nan_and_infinity_in_an_exr_do_not_spread(tmp_path):
     with pytest.warns(fxloom.Notice, match="NaN"):
         found = apply("blur", str(tmp_path / "faulty.exr"), "image", dtype="float32", sigma=3)
     assert abs(found[..., :3] - 0.25).max() < 0.02
+
+
+@pytest.mark.parametrize("column", range(300, 304))
+def test_a_thin_bright_line_is_within_1_of_255_wherever_it_falls(column):
+    pixels = np.zeros((4, 600, 3), np.uint8)
+    pixels[:, column] = 255
+    soft = blurring(pixels)
+    for sigma in (10, 14.9, 15, 20):
+        found = soft.render(sigma=sigma, dtype="float32")[..., :3]
+        assert abs(to_encoded(found) - to_encoded(true_blur(pixels / 255, sigma))).max() < 1 / 255, sigma
