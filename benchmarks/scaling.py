@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Any
 
-from engine import SIZE, chain
+from engine import SIZE
 from measuring import Measurement, measure, measure_python, verdict, write_graph
 
 # What the editor's preview does with a graph that it has not seen.
@@ -19,6 +20,21 @@ from fxloom._render.stage import Renderer
 stage = Renderer(all_live=True).stage(_document.read(pathlib.Path(sys.argv[1])))
 stage.shot(stage.output()).draw(0)
 """
+
+
+def chain(length: int) -> dict[str, Any]:
+    """A picture through colour nodes, each with values of its own so that none can be shared."""
+    nodes: dict[str, Any] = {"n0": {"type": "texture", "inputs": {"file": "lib:assets/hero.png"}}}
+    for index in range(1, length):
+        last, small = {"from": f"n{index - 1}"}, 1e-4 * (1 + index / length)
+        steps = [
+            {"type": "multiply", "inputs": {"a": last, "b": [1 - small, 1, 1 + small]}},
+            {"type": "add", "inputs": {"a": last, "b": small}},
+            {"type": "mix", "inputs": {"a": last, "b": {"from": "n0"}, "t": small}},
+            {"type": "channel_mixer", "inputs": {"color": last, "red": [1 - small, small, 0]}},
+        ]
+        nodes[f"n{index}"] = steps[index % len(steps)]
+    return nodes
 
 
 def growth(what: str, small: Measurement, large: Measurement, most_memory: float) -> list[bool]:

@@ -131,10 +131,11 @@ class Performance:
         if others or any(self.pictures[each].clip for each in task.pictures):
             return None
         pictures = {each: self.pictures[each] for each in task.pictures}
-        (jobs, (result,)), *later = (
+        later = (
             task.jobs(self._inputs(task, Moment(step, moment.values), step / self.step_rate), pictures)
             for step in range(moment.step, moment.step + steps)
         )
+        jobs, (result,) = next(later)
         alike = jobs and result in jobs[-1].work.targets and all(each == (jobs, [result]) for each in later)
         if not (repeated := alike and feeding_itself(jobs, name, steps)):
             return None

@@ -72,7 +72,7 @@ def feeding_itself(jobs: Sequence[Job], state: str, times: int) -> list[Job] | N
     """
     *earlier, last = jobs
     counts = any("iteration" in each.draw.shader.stages[1].head for each in last.draws)
-    if counts or last.start or last.repeat != 1 or any(state in job.reads for job in earlier):
+    if counts or last.start or last.repeat != 1 or [job for job in jobs if state in job.reads] != [last]:
         return None
     draws = [
         each._replace(textures=tuple(PREVIOUS if name == state else name for name in each.textures))
@@ -81,7 +81,7 @@ def feeding_itself(jobs: Sequence[Job], state: str, times: int) -> list[Job] | N
     recipe = last.recipe + b"repeated" + times.to_bytes(8)
     return [
         *earlier,
-        last._replace(repeat=times, start=state, draws=draws, reads=[state, *last.reads], recipe=recipe),
+        last._replace(repeat=times, start=state, draws=draws, recipe=recipe),
     ]
 
 

@@ -8,6 +8,7 @@ from fxloom._render.marking import MARK
 from fxloom._render.stage import Renderer
 from fxloom._render.survey import passes_of
 from graphing import (
+    count,
     effect,
     floats,
     graph,
@@ -122,6 +123,21 @@ def test_a_wide_blur_draws_its_field_at_full_size_only_if_that_needs_derivatives
         soft=node("blur", image=wire("source"), sigma=12),
     )
     assert [each["size"] for each in passes_of(shot(content))].count((64, 40)) == whole_passes
+
+
+def test_passes_that_turn_out_to_be_the_same_work_run_once():
+    def passes_run(other_sigma):
+        content = graph(
+            source=picture(random_pixels(32, 32)),
+            one=node("blur", image=wire("source"), sigma=3),
+            other=node("blur", image=wire("source"), sigma=other_sigma),
+            both=node("add", a=wire("one"), b=wire("other")),
+        )
+        before = count("passes_run")
+        shot(content, Renderer(all_live=True)).draw(0)
+        return count("passes_run") - before
+
+    assert (passes_run(4), passes_run(3)) == (6, 4)
 
 
 def test_more_live_values_than_varyings_can_carry_all_reach_the_shader():

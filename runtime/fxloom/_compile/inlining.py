@@ -1,7 +1,7 @@
 """Where a longer shader is a quicker one: unrolling a loop, and working a raster out where it is read."""
 
 from fxloom._compile.cost import cost
-from fxloom._lang.draw import NO_IMAGE, PLAIN, fetch
+from fxloom._lang.draw import NO_IMAGE, PLAIN
 from fxloom._lang.expr import Expr, on_cpu
 from fxloom._lang.fold import FRAGMENT, is_constant, rebuild
 from fxloom._lang.typed import vector
@@ -22,10 +22,10 @@ def worth_unrolling(loop: Expr) -> bool:
     return count._op == "constant" and count._data[0] <= _MOST_ROUNDS and cost(loop) <= _MOST_UNROLLED
 
 
-def fetched_in_place(image: Expr, place: Expr, owners: dict[Expr, Place]) -> Expr:
-    """A pixel of an image, as the expression that would draw it if that is simple, and else as a read."""
+def fetched_in_place(image: Expr, place: Expr, owners: dict[Expr, Place]) -> Expr | None:
+    """A pixel of an image, as the expression that would draw it. None unless that is simple."""
     if image._op != "target" or len(image._args[0]._args) != 5:
-        return fetch(image, place)
+        return None
     *_, start, draw = image._args[0]._args
     count, _, keep, *colors = draw._args
     color, channels = colors[image._data], _EXACT.get(image._args[0]._data[image._data])
@@ -33,7 +33,7 @@ def fetched_in_place(image: Expr, place: Expr, owners: dict[Expr, Place]) -> Exp
     plain = draw._data == PLAIN and start is NO_IMAGE and is_constant(count, 1) and is_constant(keep, 1)
     simple = sum(map(cost, parts)) <= _MOST_IN_PLACE and not any(e._op in _NEEDS_NEIGHBORS for e in parts)
     if not (plain and simple and channels) or place._free:
-        return fetch(image, place)
+        return None
     moved = {FRAGMENT: place}
     for part in parts:
         moved.setdefault(part, rebuild(part, [moved.get(arg, arg) for arg in part._args]))

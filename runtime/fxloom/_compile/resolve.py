@@ -101,8 +101,12 @@ class Resolver:
             return constant("bool", parts[0] is FRAGMENT)
         if op == "on_grid":
             return constant("bool", is_on_grid(parts[0]))
-        if op == "fetch" and expr._data:
-            return fetched_in_place(parts[0], parts[1], self.owners)
+        if (
+            op == "fetch"
+            and expr._data
+            and (pixel := fetched_in_place(parts[0], parts[1], self.owners)) is not None
+        ):
+            return pixel
         if op == "fetch" and max(part._rate for part in parts) > Rate.FRAME:
             return _unchecked_fetch(*parts)
         if op == "finiteness":

@@ -71,8 +71,11 @@ class Executor:
                 if not self._hold(name, keys, textures) and isinstance(picture := given[name], Picture):
                     textures[name] = self._upload(picture.pixels, keys[name], keep)
             for job in reversed(todo):
-                try:
-                    (self._run if self._times is None else self._timed_run)(job, keys, keep, textures)
+                try:  # A pass just run may have turned out to be the same work.
+                    if not all(
+                        name in textures or self._hold(name, keys, textures) for name in job.work.targets
+                    ):
+                        (self._run if self._times is None else self._timed_run)(job, keys, keep, textures)
                 except FxloomError:
                     with located(job.work.place):
                         raise
