@@ -78,8 +78,9 @@ def main(folder: str) -> int:
     )
 
 
-with TemporaryDirectory() as scratch:
-    try:
-        sys.exit(main(scratch))
-    except DisagreementError as error:
-        sys.exit(str(error))
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        try:
+            sys.exit(main(scratch))
+        except DisagreementError as error:
+            sys.exit(str(error))

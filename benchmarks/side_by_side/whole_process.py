@@ -33,6 +33,7 @@ def recolor(job: Job, rounds: int) -> list[Result]:
     commands = {
         FXLOOM: [*render, ours],
         SCRIPT: [HERE / "recolor_script.py", source, mask, theirs, *_COLORS],
+        "the same, at PNG level 1": [HERE / "recolor_script.py", source, mask, theirs, *_COLORS, "1"],
         FIRST_RUN: [*render, ours],
     }
     for name in (FXLOOM, SCRIPT):

@@ -40,7 +40,7 @@ from fxloom_nodes.samples import CARD
 _LEVELS = 12
 _LEAST_SIGMA = 2.5
 _BOXED_SIGMA = 15
-"""From here on, light that is moved by half a pixel changes no pixel by 1/255."""
+"""From here on, half a pixel's move changes the blur of a white line by less than 1/255."""
 _REACH = 3.5
 """In sigmas. Less than 0.05 % of the kernel lies further out."""
 _PAD = 2
@@ -61,7 +61,7 @@ def gaussian(field: Expr, sigma: Value, half_size: bool = False) -> Expr:
     format = format_for(field)
     width = clamp(sigma * zoom(), 0, _LEAST_SIGMA * 2 ** (_LEVELS + 1))
     whole, inner = keep(field), ceil(resolution() / 2)
-    boxing, halving = half_size or width >= _BOXED_SIGMA, half_size or width >= _LEAST_SIGMA * 2
+    boxing, halving = not half_size and width >= _BOXED_SIGMA, half_size or width >= _LEAST_SIGMA * 2
     level = select(boxing, _boxed(whole, inner, format), _halved(whole, inner, 0, format))
     chosen, factor = select(halving, level, whole), select(halving, 2, 1)
     for index in range(2, _LEVELS + 1):

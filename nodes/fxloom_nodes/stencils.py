@@ -13,13 +13,13 @@ def laplacian(value: Number = port(STAR)) -> Number:
     worked out nine times, so wire it straight from a delay or a buffer. A colour keeps its alpha.
     """
 
-    def total(offsets: tuple[tuple[int, int], ...]) -> Expr:
-        a, b, c, d = (bind(value, uv=uv() + texel() * way) for way in offsets)
-        return (a + b) + (c + d)  # In pairs, so that a flat field gives exactly 0.
+    def rise(offsets: tuple[tuple[int, int], ...]) -> Expr:
+        """Differences first, which keeps the digits of small ripples on a high level."""
+        a, b, c, d = (-value + bind(value, uv=uv() + texel() * way) for way in offsets)
+        return (a + b) + (c + d)
 
     # These weights leave an error that favours no direction, so ripples stay round.
-    middle = value * -4
-    return ((middle + total(AXES)) * 4 + (middle + total(AROUND[len(AXES) :]))) * (1 / 6)
+    return (rise(AXES) * 4 + rise(AROUND[len(AXES) :])) * (1 / 6)
 
 
 @node("Filter", synonyms=("derivative", "gradient of", "uphill", "neighbors", "refraction"))

@@ -46,7 +46,7 @@ _types: dict[str, NodeType] = {}
 
 
 def register(node_type: NodeType) -> None:
-    module = node_type.function.__module__
+    module = node_type.function.__module__ or ""
     if not (module.startswith("fxloom.") or module in _own_sources()):
         _load_own(node_type.name)  # So that a clash shows here.
     if node_type.name in _types:

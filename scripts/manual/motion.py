@@ -10,6 +10,8 @@ from fxloom import _document
 from fxloom._render.stage import Renderer
 
 _SIDE, _MOST_FPS, _MOST_FRAMES, _MOST_SECONDS, _BACKDROP = 288, 24, 48, 4, "#30364d"
+_BUSY = {"halftone_shading": (2, 18)}
+"""Fewer seconds and frames, for those whose fine patterns would otherwise have to be shrunk to fit."""
 _INTRODUCTION = """\
 # The gallery in motion
 
@@ -27,8 +29,9 @@ def _film(path: Path) -> tuple[Film, str] | None:
     if not shot.moves:
         return None
     size = tuple(round(side * _SIDE / max(shot.size)) for side in shot.size)
-    seconds = min(canvas["duration"], _MOST_SECONDS)
-    count = min(max(round(seconds * _MOST_FPS), 2), _MOST_FRAMES)
+    most_seconds, most_frames = _BUSY.get(path.stem, (_MOST_SECONDS, _MOST_FRAMES))
+    seconds = min(canvas["duration"], most_seconds)
+    count = min(max(round(seconds * _MOST_FPS), 2), most_frames)
 
     def frame(index: int) -> Image.Image:
         return shrunk(over(shot.draw(index * canvas["duration"] / count)[0], _BACKDROP), size)

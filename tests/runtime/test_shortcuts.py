@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import fxloom
+from fxloom import node as fx
 from fxloom._render.marking import MARK
 from fxloom._render.stage import Renderer
 from fxloom._render.survey import passes_of
@@ -120,7 +121,7 @@ def test_a_wide_blur_draws_its_field_at_full_size_only_if_that_needs_derivatives
     content = graph(
         {"size": "auto" if whole_passes == 1 else [64, 40]},
         source=source,
-        soft=node("blur", image=wire("source"), sigma=12),
+        soft=node("blur", image=wire("source"), sigma=16),
     )
     assert [each["size"] for each in passes_of(shot(content))].count((64, 40)) == whole_passes
 
@@ -175,6 +176,51 @@ def test_infinity_in_any_channel_is_noticed_and_leaves_no_mark(dtype, channel):
     with pytest.warns(fxloom.Notice, match="node 'part'.*NaN or infinity"):
         found = halved(pixels).render(dtype=dtype, by=1e-15)
     assert np.array_equal(found, (pixels > 0) * np.iinfo(dtype).max)
+
+
+def test_nan_that_the_host_clamps_is_still_noticed():
+    content = graph(
+        {"size": [2, 2]},
+        p=node("parameter", value=0),
+        it=node("expression", a=wire("p"), formula="saturate(a / a)"),
+    )
+    with pytest.warns(fxloom.Notice, match="node 'it'.*NaN"):
+        render(content)
+
+
+def test_a_product_of_integers_stays_outside_its_limit_beside_a_matrix(own_nodes):
+    @fx.node("Test")
+    def hashed(color: fx.Color) -> fx.Vec4:
+        bits = fx.maximum(fx.convert(color.a * 3, "uint"), 2) * 0x8DA6B343
+        return fx.vector(color.rgb, bits >> 24)
+
+    content = graph(
+        source=picture(np.ones((1, 1, 4), np.float32)),
+        mixed=mixer("source", np.full((3, 3), 0.25) + np.eye(3), space="linear"),
+        it=node("hashed", color=wire("mixed")),
+    )
+    assert floats(content)[0, 0, 3] == 3 * 0x8DA6B343 % 2**32 >> 24
+
+
+def test_a_laplacian_keeps_small_ripples_on_a_high_level():
+    level = (1000 + 0.01 * np.random.default_rng(0).random((3, 3, 4))).astype(np.float32)
+    found = floats(
+        graph(
+            source=picture(level, colorspace="data", filter="nearest"),
+            it=node("laplacian", value=wire("source")),
+        )
+    )
+    weights = np.array([[1, 4, 1], [4, -20, 4], [1, 4, 1]])[..., None] / 6
+    assert np.allclose(found[1, 1], (level * weights).sum((0, 1)), rtol=0, atol=1e-7)
+
+
+@pytest.mark.parametrize("column", [30, 31])
+def test_a_bloom_s_halo_is_centred_on_its_spark(column):
+    pixels = np.zeros((64, 64, 3), np.float32)
+    pixels[32, column] = 50
+    light = floats(graph(source=picture(pixels), it=node("bloom", image=wire("source"), size=4)))[..., 0]
+    halo = (light - pixels[..., 0]).sum(axis=0)
+    assert halo @ np.arange(64) / halo.sum() == pytest.approx(column, abs=0.01)
 
 
 def test_a_result_that_is_clamped_is_not_searched_for_nan():

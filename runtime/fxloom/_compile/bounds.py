@@ -8,7 +8,7 @@ import math
 from collections.abc import Sequence
 
 from fxloom._lang.color import is_encoded
-from fxloom._lang.expr import Expr
+from fxloom._lang.expr import Expr, on_cpu
 from fxloom._lang.fold import gather, lanes
 from fxloom._lang.maths import is_finite
 from fxloom._lang.typed import dot, lift
@@ -43,6 +43,8 @@ def _is_finite(range: Range) -> bool:
 
 
 def _parts(expr: Expr) -> Sequence[Expr]:
+    if on_cpu(expr):
+        return ()
     if expr._op == "min" and expr._args[0]._op == "max":  # Most walks end at the first clamp.
         ends = expr._args[0]._args[1], expr._args[1]
         if all(end._op == "constant" for end in ends):
@@ -54,6 +56,8 @@ def _range(expr: Expr, parts: Sequence[Range]) -> Range:
     op = expr._op
     if op == "constant":
         return (min(expr._data), max(expr._data)) if all(map(math.isfinite, expr._data)) else _ANY
+    if on_cpu(expr):  # The host's `min` and `max` pass a NaN on.
+        return _ANY
     if op == "fetch" or (op == "sample" and expr._data[0] == "nearest"):
         return (-_LARGEST, _LARGEST) if expr._args[0]._op == "picture" else _ANY  # Reading a file sees to it.
     if op == "call":

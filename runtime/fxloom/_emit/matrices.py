@@ -44,7 +44,7 @@ def _limits_last(roots: Sequence[Expr], row: Sequence[Expr]) -> dict[Expr, Expr]
     done: dict[Expr, Expr] = {}
     for expr in row:
         done[expr] = rebuild(expr, args := [done[arg] for arg in expr._args])
-        if expr._op in ("add", "multiply") and uses[expr._args[0]] == 1:
+        if expr._op in ("add", "multiply") and _is_linear(expr) and uses[expr._args[0]] == 1:
             limited, k = args
             rising = k._op == "constant" and (expr._op == "add" or min(k._data) > 0)
             if rising and limited._op == "max" and limited._args[1]._op == "constant":

@@ -26,7 +26,8 @@ def make_current() -> object:
         _make_egl_current()
     from OpenGL.dispatch import use_debug_output
 
-    use_debug_output(False)  # It would load all of `OpenGL.GL`, and make the driver work in step with us.
+    # It would load all of `OpenGL.GL`, and make the driver work in step with its caller.
+    use_debug_output(False)  # type: ignore[no-untyped-call]
     return stack
 
 
