@@ -141,6 +141,19 @@ def test_passes_that_turn_out_to_be_the_same_work_run_once():
     assert (passes_run(4), passes_run(3)) == (6, 4)
 
 
+def test_a_pass_lists_no_node_that_merely_began_with_the_same_work():
+    content = graph(
+        {"size": [8, 8]},
+        first=node("fbm", seed=1),
+        second=node("fbm", seed=2),
+        keep_first=node("buffer", value=wire("first")),
+        keep_second=node("buffer", value=wire("second")),
+        both=node("add", a=wire("keep_first"), b=wire("keep_second")),
+    )
+    listed = [{"first", "second"}.intersection(each["nodes"]) for each in passes_of(shot(content))[:2]]
+    assert listed == [{"first"}, {"second"}]
+
+
 def test_more_live_values_than_varyings_can_carry_all_reach_the_shader():
     values = np.random.default_rng(0).uniform(-1, 1, (40, 4))
     nodes = {"n": picture(np.zeros((2, 2, 4), np.float32), colorspace="data")}

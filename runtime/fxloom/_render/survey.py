@@ -6,11 +6,13 @@ from statistics import median
 from typing import Any
 
 from fxloom._compile.expand import flat_id
+from fxloom._compile.order import upstream
 from fxloom._compile.trace import trace
 from fxloom._document import OUTPUT, PARAMETER
 from fxloom._emit.shader import shader
 from fxloom._gl import shared_device
 from fxloom._lang.expr import Expr
+from fxloom._plan import Pass
 from fxloom._ports import wire_type
 from fxloom._render.compiled import is_drawable
 from fxloom._render.stage import Shot, Stage
@@ -77,6 +79,15 @@ def passes_of(shot: Shot, with_shaders: bool = False, timed: bool = False) -> li
     playback = shot.compiled.playback
     plan = playback.plan
     once, found = {work.targets for work in plan.once}, {}
+    graph, drawers = shot.compiled.graph, {cut: drawer for drawer, cut in plan.cuts}
+    ids = {node.place.node: id for id, node in graph.items()}
+
+    def nodes_in(work: Pass) -> list[str | None]:
+        """Work that nodes share is owned by the first to make it, which may have no part in this pass."""
+        drawer = ids.get(drawers.get(work.place.node, work.place.node))
+        feeding = upstream(graph, [drawer]) if drawer else graph
+        return [name for name in work.nodes if ids.get(name) in feeding] or [work.place.node]
+
     for when, job in playback.first_jobs(shot.inputs, shot.pictures):
         work = job.work
         entry: dict[str, Any] = {
@@ -84,7 +95,7 @@ def passes_of(shot: Shot, with_shaders: bool = False, timed: bool = False) -> li
             "size": job.size,
             "format": work.formats[0],
             "draws": len(job.draws) * job.repeat,
-            "nodes": list(work.nodes) or [work.place.node],
+            "nodes": nodes_in(work),
         }
         if work.targets in times:
             entry["seconds"] = times[work.targets]
