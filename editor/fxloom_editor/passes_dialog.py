@@ -1,6 +1,7 @@
 """The passes behind the viewport's picture: what each costs, and its GLSL."""
 
 from functools import partial
+from html import escape
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -58,7 +59,8 @@ class PassesDialog(parts.Dialog):
                 each["format"],
                 str(each["draws"]),
             )
-            QTreeWidgetItem(self.table, [str(number), *facts, ", ".join(each["nodes"][:40])])
+            item = QTreeWidgetItem(self.table, [str(number), *facts, ", ".join(each["nodes"][:40])])
+            item.setToolTip(self.table.columnCount() - 1, f"<p>{escape(', '.join(each['nodes']))}</p>")
         for column in range(self.table.columnCount() - 1):
             self.table.resizeColumnToContents(column)
             self.table.setColumnWidth(column, self.table.columnWidth(column) + 14)

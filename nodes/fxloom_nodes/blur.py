@@ -61,7 +61,8 @@ def gaussian(field: Expr, sigma: Value, half_size: bool = False) -> Expr:
     format = format_for(field)
     width = clamp(sigma * zoom(), 0, _LEAST_SIGMA * 2 ** (_LEVELS + 1))
     whole, inner = keep(field), ceil(resolution() / 2)
-    boxing, halving = not half_size and width >= _BOXED_SIGMA, half_size or width >= _LEAST_SIGMA * 2
+    boxing = False if half_size else width >= _BOXED_SIGMA  # A bloom's halos share one pyramid.
+    halving = True if half_size else width >= _LEAST_SIGMA * 2
     level = select(boxing, _boxed(whole, inner, format), _halved(whole, inner, 0, format))
     chosen, factor = select(halving, level, whole), select(halving, 2, 1)
     for index in range(2, _LEVELS + 1):

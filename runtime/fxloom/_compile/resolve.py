@@ -101,14 +101,9 @@ class Resolver:
             return constant("bool", parts[0] is FRAGMENT)
         if op == "on_grid":
             return constant("bool", is_on_grid(parts[0]))
-        if (
-            op == "fetch"
-            and expr._data
-            and (pixel := fetched_in_place(parts[0], parts[1], self.owners)) is not None
-        ):
-            return pixel
         if op == "fetch" and max(part._rate for part in parts) > Rate.FRAME:
-            return _unchecked_fetch(*parts)
+            pixel = fetched_in_place(parts[0], parts[1], self.owners) if expr._data else None
+            return _unchecked_fetch(*parts) if pixel is None else pixel
         if op == "finiteness":
             return finiteness(parts[0])
         if op == "size":

@@ -236,10 +236,6 @@ class _Link:
         if expr._op == "uniform":
             self._slots.add(expr._data)
             return f"u[{expr._data}]"
-        return (
-            f"image{expr._data}"
-            if expr._op == "texture"
-            else "iteration"
-            if expr._op == "iteration"
-            else None
-        )
+        if expr._op == "texture":
+            return f"image{expr._data}"
+        return "iteration" if expr._op == "iteration" else None
