@@ -35,15 +35,19 @@ def unit(bits: Expr) -> Expr:
     return convert(convert(bits >> 8, "int"), "float") * 2.0**-24
 
 
+def _whole_halves(bits: Expr) -> list[Expr]:
+    return [convert(convert(half, "int"), "float") for half in (bits >> 16, bits & 0xFFFF)]
+
+
 def halves(bits: Expr) -> tuple[Expr, Expr]:
     """Random bits as two floats between 0 and 1, of 16 bits each."""
-    high, low = (convert(convert(half, "int"), "float") for half in (bits >> 16, bits & 0xFFFF))
+    high, low = _whole_halves(bits)
     return (high + 0.5) * 2.0**-16, (low + 0.5) * 2.0**-16
 
 
 def signed_halves(bits: Expr) -> list[Expr]:
     """The same between −2¹⁵ and 2¹⁵, for whoever can scale a sum of many in one go."""
-    return [convert(convert(half, "int"), "float") - 32767.5 for half in (bits >> 16, bits & 0xFFFF)]
+    return [half - 32767.5 for half in _whole_halves(bits)]
 
 
 def hash_at(key: Expr, cell: Expr) -> Expr:

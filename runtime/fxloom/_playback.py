@@ -75,9 +75,7 @@ class Performance:
 
     def known(self, time: float, carry_on: bool = False) -> Inputs:
         """Every input that the frame at a time is worked out from, its states among them."""
-        moment = self._moment(time, carry_on)
-        controls = self.take.inputs(self.playback.controls, moment.step, self.step_rate)
-        return {**self.inputs, **controls, **moment.values, TIME: (time,)}
+        return self._inputs(self.playback.controls, self._moment(time, carry_on), time)
 
     def _moment(self, time: float, carry_on: bool) -> Moment:
         if self.playback.plan.states:
@@ -132,7 +130,9 @@ class Performance:
             return None
         pictures = {each: self.pictures[each] for each in task.pictures}
         later = (
-            task.jobs(self._inputs(task, Moment(step, moment.values), step / self.step_rate), pictures)
+            task.jobs(
+                self._inputs(task.controls, Moment(step, moment.values), step / self.step_rate), pictures
+            )
             for step in range(moment.step, moment.step + steps)
         )
         jobs, (result,) = next(later)
@@ -146,13 +146,13 @@ class Performance:
         if self.playback.steps_draw:
             shared_device().finish()
 
-    def _inputs(self, task: Task, moment: Moment, time: float) -> Inputs:
-        controls = self.take.inputs(task.controls, moment.step, self.step_rate)
-        return {**self.inputs, **controls, **moment.values, TIME: (time,)}
+    def _inputs(self, controls: frozenset[str], moment: Moment, time: float) -> Inputs:
+        taken = self.take.inputs(controls, moment.step, self.step_rate)
+        return {**self.inputs, **taken, **moment.values, TIME: (time,)}
 
     def _run(self, task: Task, moment: Moment, time: float, read_back: bool = False) -> list[Any]:
         pictures = {name: self.pictures[name].at(time) for name in task.pictures}
-        jobs, results = task.jobs(self._inputs(task, moment, time), pictures)
+        jobs, results = task.jobs(self._inputs(task.controls, moment, time), pictures)
         if not (wanted := [result for result in results if isinstance(result, str)]):
             return results
         held = {name: value for name, value in moment.values.items() if isinstance(value, Held)}

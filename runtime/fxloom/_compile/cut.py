@@ -51,14 +51,16 @@ def cut(
     """
     row = [expr for expr in postorder(roots, _deepest_first) if not _is_free(expr)]
     needs = {expr: operands(expr) for expr in row}
-    if too_long := sum(map(cost, row)) > budget:
+    costs = {expr: cost(expr) for expr in row}
+    if too_long := sum(costs.values()) > budget:
         row = _frugal(row, needs, roots)
     last_use = {part: index for index, expr in enumerate(row) for part in needs[expr]}
     last_use.update(dict.fromkeys(roots, len(row)))
-    costs = list(map(cost, row))
     wanted: Collection[int] = ()
     if too_long:
-        wanted = _by_size(_openings(row, last_use, owners), [0, *accumulate(costs)], budget, earlier)
+        wanted = _by_size(
+            _openings(row, last_use, owners), [0, *accumulate(costs[expr] for expr in row)], budget, earlier
+        )
     stored_in: dict[Expr, int] = {}
     pieces: list[Piece] = []
     start = 0
@@ -68,7 +70,7 @@ def cut(
         places: list[tuple[int, int, int]] = []
         for index in range(start, len(row)):
             expr = row[index]
-            spent += costs[index]
+            spent += costs[expr]
             textures.update(_textures(expr, needs[expr], stored_in))
             # The draw's results may be read from stored values too.
             if index > start and (spent > budget or len(textures) > MAX_TEXTURES - MAX_TARGETS):

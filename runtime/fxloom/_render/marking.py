@@ -1,7 +1,7 @@
 """Telling whether a picture held NaN or infinity, which an integer format cannot show.
 
-A second target for that would cost a fifth of a simple frame. So such a pixel is drawn in a rare colour, and
-only a picture that turns out to hold that colour is drawn again, with the second target.
+A second target for that would be drawn and read in every frame. So such a pixel is drawn in a rare colour,
+and only a picture that turns out to hold that colour is drawn again, with the second target.
 """
 
 from typing import Any
@@ -27,8 +27,6 @@ def can_mark(plan: Plan) -> bool:
 
 
 def has_mark(pixels: NDArray[Any]) -> bool:
-    mark, whole = (
-        np.array(MARK, pixels.dtype) * (np.iinfo(pixels.dtype).max // 255),
-        f"u{4 * pixels.itemsize}",
-    )
+    mark = np.array(MARK, pixels.dtype) * (np.iinfo(pixels.dtype).max // 255)
+    whole = f"u{4 * pixels.itemsize}"
     return bool((pixels.view(whole) == mark.view(whole)).any())
