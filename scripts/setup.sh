@@ -16,6 +16,7 @@ set_up() {
     [[ $OSTYPE != linux* ]] || has_gl || install_packages gl
     [[ $OSTYPE != linux* || $1 == run ]] || has_qt_libraries || install_packages qt
     [[ $1 != dev ]] || has_test_tools || install_packages tests
+    [[ $1 != dev ]] || has npm || install_packages node
     is_synced "${1/edit/run}" || with_lock sync_venv "${1/edit/run}"
 } </dev/null >&2
 
@@ -61,7 +62,8 @@ sync_venv() {
     rm -f "$stamp"
 
     # uv picks a Python that pyproject.toml allows, and downloads one if the machine has none.
-    local sync=("$uv" sync --project "$root" --frozen --inexact --compile-bytecode --reinstall-package fxloom)
+    local sync=("$uv" sync --project "$root" --frozen --inexact --all-extras --compile-bytecode)
+    sync+=(--reinstall-package fxloom)
     if [[ $scope == run ]]; then sync+=(--no-dev); fi
     unset VIRTUAL_ENV
     export UV_PROJECT_ENVIRONMENT=$venv
@@ -123,7 +125,8 @@ has_qt_libraries() {
 has_browser() { has chromium || has chromium-browser || has google-chrome; }
 
 has_test_tools() {
-    has glslangValidator && has ffmpeg && has_browser && { [[ $OSTYPE != linux* ]] || { has Xvfb && has xauth; }; }
+    has glslangValidator && has spirv-cross && has ffmpeg && has_browser &&
+        { [[ $OSTYPE != linux* ]] || { has Xvfb && has xauth; }; }
 }
 
 # install_packages gl|qt|tests|node: never fatal, since much of fxloom works without any.
@@ -148,14 +151,14 @@ install_packages() {
         brew=
         ;;
     tests)
-        purpose="the tests need glslang, ffmpeg, Chromium and Xvfb"
-        apt="glslang-tools chromium ffmpeg xvfb xauth"
-        dnf="glslang chromium ffmpeg-free xorg-x11-server-Xvfb xorg-x11-xauth"
-        pacman="glslang chromium ffmpeg xorg-server-xvfb xorg-xauth"
-        brew="glslang ffmpeg chromium"
+        purpose="the tests need glslang, SPIRV-Cross, ffmpeg, Chromium and Xvfb"
+        apt="glslang-tools spirv-cross chromium ffmpeg xvfb xauth"
+        dnf="glslang spirv-cross chromium ffmpeg-free xorg-x11-server-Xvfb xorg-x11-xauth"
+        pacman="glslang spirv-cross chromium ffmpeg xorg-server-xvfb xorg-xauth"
+        brew="glslang spirv-cross ffmpeg chromium"
         ;;
     node)
-        purpose="checking the web player needs Node.js"
+        purpose="checking the web player and fetching Godot need npm"
         apt="nodejs npm" dnf="nodejs npm" pacman="nodejs npm" brew=node
         ;;
     esac
