@@ -1,13 +1,10 @@
-"""Expressions as GLSL statements."""
+"""Expressions as statements of GLSL, or of a language that differs from it by a `Dialect`."""
 
-import struct
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
-from fxloom._lang.expr import WIDTH, Expr
-from fxloom._lang.ops import OPS
+from fxloom._emit.dialect import GLSL, Dialect, bare
+from fxloom._lang.expr import Expr
 from fxloom._lang.scope import Function, loop_parts, loop_results
 from fxloom._lang.usercode import GlslFunction
 from fxloom._lang.walk import operands, postorder
@@ -22,33 +19,17 @@ _UNNAMED = ("constant", "swizzle", "column")
 _NAMES_ITS_OPERANDS = ("select", "and", "or", "loop")
 
 
-def type_name(type: str) -> str:
-    return {"color": "vec4", "image": "sampler2D"}.get(type, type)
-
-
-def literal(expr: Expr) -> str:
-    def number(x: float) -> str:
-        if expr.type in ("bool", "int", "uint"):
-            return {"bool": str(bool(x)).lower(), "int": f"{x:d}", "uint": f"{x:d}u"}[expr.type]
-        with np.errstate(over="ignore"):
-            single = np.float32(x)
-        if np.isfinite(single):
-            return str(single)
-        return f"uintBitsToFloat(0x{struct.unpack('I', single.tobytes())[0]:08x}u)"
-
-    numbers = list(map(number, expr._data))
-    if len(numbers) == 1:
-        return f"({numbers[0]})" if numbers[0].startswith("-") else numbers[0]
-    return f"{type_name(expr.type)}({', '.join(numbers[:1] if len(set(numbers)) == 1 else numbers)})"
-
-
 class Writer:
     """Writes one shader stage. `leaf` spells what the stage is given, and None for anything else."""
 
     def __init__(
-        self, leaf: Callable[[Expr], str | None], stem: Callable[[Expr], str], authors: list[Place]
+        self,
+        leaf: Callable[[Expr], str | None],
+        stem: Callable[[Expr], str],
+        authors: list[Place],
+        dialect: Dialect = GLSL,
     ) -> None:
-        self._leaf, self._stem, self._authors = leaf, stem, authors
+        self._leaf, self._stem, self._authors, self._dialect = leaf, stem, authors, dialect
         self._count = 0
         self._functions: dict[Function, str] = {}
         self._included: list[GlslFunction] = []
@@ -87,7 +68,7 @@ class Writer:
                     known[expr] = text
                 else:
                     known[expr] = self._name(expr)
-                    lines.append(f"{type_name(expr.type)} {known[expr]} = {bare(text)};")
+                    lines.append(f"{self._dialect.type_name(expr.type)} {known[expr]} = {bare(text)};")
         return lines, [bare(known[root]) for root in roots]
 
     def _name(self, expr: Expr) -> str:
@@ -95,53 +76,17 @@ class Writer:
         return f"{self._stem(expr)}{self._count}"
 
     def _spell(self, expr: Expr, args: list[str]) -> str:
-        op, type = expr._op, type_name(expr.type)
-        if op in OPS:
-            spelling = OPS[op].glsl
-            if not spelling.endswith(")"):
-                return f"({spelling.format(*args)})"
-            widths = (WIDTH[arg.type] for arg in expr._args)
-            wide = (
-                bare(a) if w == WIDTH[type] else f"{type}({bare(a)})"
-                for a, w in zip(args, widths, strict=True)
-            )
-            return spelling.format(*wide)
-        listed = ", ".join(map(bare, args))
-        match op:
-            case "constant":
-                return literal(expr)
-            case "swizzle":
-                return f"{args[0]}.{''.join('xyzw'[index] for index in expr._data)}"
-            case "column":
-                return f"{args[0]}[{expr._data}]"
-            case "construct" if len(set(expr._args)) == 1 and expr._args[0].type == "float":
-                return f"{type}({bare(args[0])})"
-            case "construct" | "cast" | "matrix":
-                return f"{type}({listed})"
-            case "select":
-                return "({} ? {} : {})".format(*args)
-            case "transform":
-                return "({} * {})".format(*args)
-            case "interpolate":
-                return args[0]
-            case "dot" | "ddx" | "ddy":
-                return f"{ {'ddx': 'dFdx', 'ddy': 'dFdy'}.get(op, op) }({listed})"
-            case "fetch":
-                return f"texelFetch({args[0]}, ivec2({bare(args[1])}), 0)"
-            case "sample":
-                return f"textureLod({listed}{', 0.0' * (len(args) < 3)})"
-            case "call":
-                return f"{self._define(expr._data)}({listed})"
-            case "code":
-                return f"{self._include(*expr._data)}({listed})"
-        raise NotImplementedError(f"{op} has no GLSL spelling")
+        if expr._op not in ("call", "code"):
+            return self._dialect.spell(expr, args)
+        name = self._define(expr._data) if expr._op == "call" else self._include(*expr._data)
+        return f"{name}({', '.join(map(bare, args))})"
 
     def _loop(self, expr: Expr, known: dict[Expr, str]) -> list[str]:
         own, count, starts, steps = loop_parts(expr)
         index, *carried = names = [self._name(expr) for _ in own]
         outside = {part: text for part, text in known.items() if part._free.isdisjoint(expr._data[0])}
         body, results = self.block(steps, outside | dict(zip(own, names, strict=True)))
-        types = [type_name(start.type) for start in starts]
+        types = [self._dialect.type_name(start.type) for start in starts]
         if len(carried) > 1:  # All at once: one's new value may depend on another's old one.
             body += [f"{t} {name}_next = {r};" for t, name, r in zip(types, carried, results, strict=True)]
             results = [f"{name}_next" for name in carried]
@@ -159,8 +104,8 @@ class Writer:
             name = self._functions[function] = f"fx_{identifier(function.name)}{taken + 1 if taken else ''}"
             names = {p: f"{identifier(p._data)}_in" for p in function.parameters}
             lines, (result,) = self.block([function.body], dict(names), abreast=True)
-            parameters = ", ".join(f"{type_name(p.type)} {text}" for p, text in names.items())
-            head = f"{type_name(function.body.type)} {name}({parameters}) {{"
+            parameters = ", ".join(f"{self._dialect.type_name(p.type)} {text}" for p, text in names.items())
+            head = f"{self._dialect.type_name(function.body.type)} {name}({parameters}) {{"
             self.definitions += [head, *indent([*lines, f"return {result};"]), "}", ""]
         return self._functions[function]
 
@@ -174,16 +119,18 @@ class Writer:
             undefine = [f"#undef {macro}" for macro in function._macros]
             self.definitions += [start, function._text(prefix), "", *undefine, "#line 1", ""]
             names = {each.name: f"a{index}" for index, each in enumerate(function._arguments)}
-            takes = ", ".join(f"{type_name(each.type)} {names[each.name]}" for each in function.inputs)
+            takes = ", ".join(
+                f"{self._dialect.type_name(each.type)} {names[each.name]}" for each in function.inputs
+            )
             spare = [
-                f"{type_name(each.type)} {names[each.name]};"
+                f"{self._dialect.type_name(each.type)} {names[each.name]};"
                 for each in function._arguments
                 if each.is_output
             ]
             call = f"{prefix}{function._name}({', '.join(names.values())});"
             for index, each in enumerate(function.outputs):
                 body = [f"{call} return {names[each.name]};" if each.name in names else f"return {call}"]
-                head = f"{type_name(each.type)} fx_{prefix}{index}({takes}) {{"
+                head = f"{self._dialect.type_name(each.type)} fx_{prefix}{index}({takes}) {{"
                 self.definitions += [head, *indent([*spare, *body]), "}", ""]
         outputs = [each.name for each in function.outputs]
         return f"fx_own{self._included.index(function) + 1}x{outputs.index(output)}"
@@ -198,8 +145,3 @@ def identifier(text: str) -> str:
 
 def indent(lines: Sequence[str]) -> list[str]:
     return [f"    {line}" for line in lines]
-
-
-def bare(text: str) -> str:
-    """Without the brackets that an operator's text is wrapped in, where nothing binds to it."""
-    return text[1:-1] if text[0] == "(" and text[-1] == ")" else text

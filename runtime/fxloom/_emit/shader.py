@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from fxloom._compile.cost import UNIFORM_COST, cost
 from fxloom._compile.cut import MAX_TEXTURES
-from fxloom._emit.glsl import Writer, identifier, indent, type_name
+from fxloom._emit.dialect import GLSL
+from fxloom._emit.glsl import Writer, identifier, indent
 from fxloom._emit.matrices import merge_matrices
 from fxloom._lang.draw import Filter, Wrap
 from fxloom._lang.expr import Expr, make, on_cpu
@@ -205,7 +206,7 @@ class _Link:
                 self.attributes.setdefault(expr._data, expr.type)
                 return f"attribute{list(self.attributes).index(expr._data)}"
             if expr._op in ("ddx", "ddy"):
-                return f"{type_name(expr.type)}(0.0)"
+                return f"{GLSL.type_name(expr.type)}(0.0)"
             return "gl_InstanceID" if expr._op == "attribute" else self._given(expr)
 
         writer = Writer(leaf, lambda expr: self._stems.get(expr, "v"), self.authors)
@@ -220,7 +221,7 @@ class _Link:
 
     def _declare_varyings(self, direction: str) -> list[str]:
         return [
-            f"{'flat ' * (expr.type in ('int', 'uint'))}{direction} {type_name(expr.type)} {name};"
+            f"{'flat ' * (expr.type in ('int', 'uint'))}{direction} {GLSL.type_name(expr.type)} {name};"
             for expr, name in self.varyings.items()
         ]
 

@@ -137,6 +137,7 @@ _LEAST_RATE = {
     "texture": Rate.GPU,
     "sample": Rate.GPU,
     "code": Rate.GPU,
+    "spelt": Rate.GPU,
     "attribute": Rate.GPU,
     "iteration": Rate.GPU,
     "uniform": Rate.GPU,

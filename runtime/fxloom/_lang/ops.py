@@ -1,7 +1,7 @@
 """The table of component-wise primitives, with their spelling on every target.
 
 The Python column runs once a frame in 64-bit floats and folds constants. It never raises: like a GPU,
-it answers with NaN or infinity. The JavaScript column does the same work in a web export.
+it answers with NaN or infinity. The JavaScript and GDScript columns do the same work in exports.
 """
 
 import math
@@ -22,6 +22,10 @@ class Op:
     """Whether it takes scalars and gives a bool."""
     cost: int = 1
     """Roughly the instructions a component takes, for the size budget of a pass."""
+    hlsl: str | None = None
+    """Where it is not as in GLSL."""
+    gdscript: str | None = None
+    """Where it is not as in Python."""
 
 
 def _infix(sign: str, takes: Literal["number", "integer"], test: bool = False) -> Op:
@@ -41,7 +45,14 @@ OPS: dict[str, Op] = {
     "add": _infix("+", "number"),
     "subtract": _infix("-", "number"),
     "multiply": _infix("*", "number"),
-    "divide": Op("{0} / {1}", "{0} / {1} if {1} else by_zero({0})", "{0} / {1}", "{0} / {1}", cost=2),
+    "divide": Op(
+        "{0} / {1}",
+        "{0} / {1} if {1} else by_zero({0})",
+        "{0} / {1}",
+        "{0} / {1}",
+        cost=2,
+        gdscript="{0} / {1}",
+    ),
     "negate": Op("-{0}", "-{0}", "-{0}", "-{0}", "number"),
     "abs": Op("abs({0})", "abs({0})", "np.abs({0})", "Math.abs({0})", "number"),
     "min": Op(
@@ -58,18 +69,40 @@ OPS: dict[str, Op] = {
         "{1} > {0} ? {1} : {0}",
         "number",
     ),
-    "floor": Op("floor({0})", "{0} // 1.0", "np.floor({0})", "Math.floor({0})"),
-    "fract": Op("fract({0})", "{0} % 1.0", "{0} - np.floor({0})", "{0} - Math.floor({0})", cost=2),
-    "sign": Op("sign({0})", "float(({0} > 0) - ({0} < 0))", "np.sign({0})", "({0} > 0) - ({0} < 0)", cost=2),
+    "floor": Op("floor({0})", "{0} // 1.0", "np.floor({0})", "Math.floor({0})", gdscript="floorf({0})"),
+    "fract": Op(
+        "fract({0})",
+        "{0} % 1.0",
+        "{0} - np.floor({0})",
+        "{0} - Math.floor({0})",
+        cost=2,
+        hlsl="frac({0})",
+        gdscript="{0} - floorf({0})",
+    ),
+    "sign": Op(
+        "sign({0})",
+        "float(({0} > 0) - ({0} < 0))",
+        "np.sign({0})",
+        "({0} > 0) - ({0} < 0)",
+        cost=2,
+        gdscript="signf({0})",
+    ),
     "step": Op("step({0}, {1})", "float({1} >= {0})", "{1} >= {0}", "+({1} >= {0})", cost=2),
-    "lerp": Op("mix({0}, {1}, {2})", _LERP, _LERP, _LERP, cost=3),
+    "lerp": Op("mix({0}, {1}, {2})", _LERP, _LERP, _LERP, cost=3, hlsl="lerp({0}, {1}, {2})"),
     "sqrt": _call("sqrt", cost=2),
     "exp": _call("exp", cost=8),
     "log": _call("log", cost=8),
     "pow": Op("pow({0}, {1})", "pow({0}, {1})", "np.power({0}, {1})", "Math.pow({0}, {1})", cost=12),
     "sin": _call("sin", cost=12),
     "cos": _call("cos", cost=12),
-    "atan2": Op("atan({0}, {1})", "atan2({0}, {1})", "np.arctan2({0}, {1})", "Math.atan2({0}, {1})", cost=20),
+    "atan2": Op(
+        "atan({0}, {1})",
+        "atan2({0}, {1})",
+        "np.arctan2({0}, {1})",
+        "Math.atan2({0}, {1})",
+        cost=20,
+        hlsl="atan2({0}, {1})",
+    ),
     "less": _infix("<", "number", test=True),
     "at_most": _infix("<=", "number", test=True),
     "equal": _infix("==", "number", test=True),
@@ -80,6 +113,7 @@ OPS: dict[str, Op] = {
         "np.isfinite({0})",
         "Math.abs({0}) <= 3.4028235e38",
         test=True,
+        hlsl="(asuint({0}) & 0x7f800000u) != 0x7f800000u",
     ),
     "and": Op("{0} && {1}", "{0} and {1}", "{0} & {1}", "{0} && {1}", "bool"),
     "or": Op("{0} || {1}", "{0} or {1}", "{0} | {1}", "{0} || {1}", "bool"),
@@ -150,6 +184,22 @@ def javascript_spelling(op: str, result: str) -> str:
         return _JAVASCRIPT_CASTS[result]
     spelling = _JAVASCRIPT_INTEGERS.get((op, result), OPS[op].javascript)
     return _JAVASCRIPT_CASTS[result].format(spelling) if result in ("int", "uint") else spelling
+
+
+_GDSCRIPT_CASTS = {**PYTHON_CASTS, "uint": "int({0}) & 0xFFFFFFFF"}
+# GDScript refuses to shift a negative number.
+_GDSCRIPT_INTEGERS = {
+    ("shift_left", "int"): "{0} * (1 << {1})",
+    ("shift_right", "int"): "floori({0} / pow(2, {1}))",
+}
+
+
+def gdscript_spelling(op: str, result: str) -> str:
+    """The script must define `to_int`."""
+    if op == "cast":
+        return _GDSCRIPT_CASTS[result]
+    spelling = _GDSCRIPT_INTEGERS.get((op, result), OPS[op].gdscript or OPS[op].python)
+    return _GDSCRIPT_CASTS[result].format(spelling) if result in ("int", "uint") else spelling
 
 
 @cache
