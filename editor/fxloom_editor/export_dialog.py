@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QWidget
 
 from fxloom._document import OUTPUT
-from fxloom._export.job import Exported
+from fxloom._export.owned import Exported
 from fxloom._problems import Problem
 from fxloom_editor import choosing, parts, theme
 from fxloom_editor.inspector.field import ComboBox

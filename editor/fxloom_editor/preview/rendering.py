@@ -11,7 +11,7 @@ from fxloom._render.job import Progress, RenderOptions, run
 from fxloom_editor.preview.jobs import Snapshot
 
 if TYPE_CHECKING:
-    from fxloom._export.job import Exported
+    from fxloom._export.owned import Exported
 
 _STRIDE = 0.1
 _running: list[Generator[Progress, None, None]] = []

@@ -1,19 +1,20 @@
 """`fxloom export`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from cyclopts import Parameter
 
 from fxloom._cli.options import Graph, Json, Output, Settings, Size, open_document, parse_size
 from fxloom._cli.report import print_json, printable, report
+from fxloom._export import Target
 
 
 def export(
     graph: Graph,
     /,
     *,
-    target: Literal["web"],
+    target: Target,
     out: Annotated[Path, Parameter(name=("--out", "-o"), metavar="DIR")],
     settings: Settings = (),
     output: Output = None,

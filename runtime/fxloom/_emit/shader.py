@@ -11,28 +11,18 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from fxloom._compile.cost import UNIFORM_COST, cost
-from fxloom._compile.cut import MAX_TEXTURES
 from fxloom._emit.dialect import GLSL
-from fxloom._emit.glsl import Writer, identifier, indent
-from fxloom._emit.matrices import merge_matrices
-from fxloom._lang.draw import Filter, Wrap
-from fxloom._lang.expr import Expr, make, on_cpu
-from fxloom._lang.fold import is_constant, rebuild
-from fxloom._lang.packing import from_floats, to_floats
-from fxloom._lang.typed import components, lift
+from fxloom._emit.glsl import Writer, indent
+from fxloom._emit.lifting import Lifted, Sampler
+from fxloom._lang.expr import Expr
+from fxloom._lang.fold import is_constant
 from fxloom._lang.walk import operands, postorder
 from fxloom._plan import DrawCall
-from fxloom._problems import FxloomError, Place
+from fxloom._problems import Place
 
 DESKTOP = "#version 330 core"
 ES = "\n".join(["#version 300 es", *(f"precision highp {type};" for type in ("float", "int", "sampler2D"))])
 _COVER_TARGET = "gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0.0, 1.0);"
-
-
-class Sampler(NamedTuple):
-    image: Expr
-    filter: Filter = "linear"
-    wrap: Wrap = "clamp"
 
 
 class Stage(NamedTuple):
@@ -87,95 +77,32 @@ class Shader:
 
 def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None, header: str = DESKTOP) -> Shader:
     """With `owners`, variables are named after the nodes that made them, for people to read."""
-    link = _Link(owners or {}, header)
-    on_mesh = draw.state.mesh is not None
-    if on_mesh:
-        link.place_uniforms(draw.shaded[1:])
-    vertex, keep, *colors = link.lift_out(draw.shaded)
-    if len(link.samplers) > MAX_TEXTURES:
-        message = f"one draw reads {len(link.samplers)} textures; the limit is {MAX_TEXTURES}"
-        raise FxloomError(message, draw.place)
+    lifted = Lifted(draw, owners or {})
+    link, on_mesh = _Link(lifted, header), draw.state.mesh is not None
+    vertex, keep, colors = lifted.vertex, lifted.keep, lifted.colors
     fragment = link.fragment(keep, colors, on_mesh)
     return Shader(
         (link.vertex(vertex) if on_mesh else Stage(header, "", f"    {_COVER_TARGET}"), fragment),
         on_mesh,
         len(link.varyings),
-        tuple(link.floats),
-        tuple(link.samplers),
-        frozenset(link.filtered),
+        tuple(lifted.floats),
+        tuple(lifted.samplers),
+        frozenset(lifted.filtered),
         tuple(link.attributes),
         tuple(link.authors),
-        sum(map(cost, postorder([keep, *colors], operands))) + UNIFORM_COST * len(link.floats),
+        sum(map(cost, postorder([keep, *colors], operands))) + UNIFORM_COST * len(lifted.floats),
     )
 
 
 class _Link:
     """What the two stages share with each other and with the host."""
 
-    def __init__(self, owners: Mapping[Expr, Place], header: str) -> None:
-        self._owners, self._header = owners, header
-        self._stems: dict[Expr, str] = {}
+    def __init__(self, lifted: Lifted, header: str) -> None:
+        self._lifted, self._stems, self._header = lifted, lifted.stems, header
         self.varyings: dict[Expr, str] = {}
-        self._uniforms: dict[Expr, Expr] = {}
-        """Where each of the floats is."""
         self._slots: set[int] = set()
-        self.floats: list[Expr] = []
-        self.samplers: dict[Sampler, int] = {}
-        self.filtered: set[Sampler] = set()
         self.attributes: dict[str, str] = {}
         self.authors: list[Place] = []
-
-    def place_uniforms(self, shaded: Sequence[Expr]) -> None:
-        """Put the fragment stage's uniforms side by side, ahead of the vertex stage's."""
-
-        def children(expr: Expr) -> list[Expr]:
-            ends = on_cpu(expr) or (expr._op == "interpolate" and not expr._free)
-            return [] if ends else [arg for arg in expr._args if arg.type != "image"]
-
-        for expr in filter(on_cpu, postorder(shaded, children)):
-            self._uniform(expr)
-
-    def lift_out(self, roots: Sequence[Expr]) -> list[Expr]:
-        """The roots with per-frame values as uniforms and images as samplers."""
-        done: dict[Expr, Expr] = {}
-
-        def children(expr: Expr) -> list[Expr]:
-            return [] if on_cpu(expr) else [arg for arg in expr._args if arg.type != "image"]
-
-        def slot(image: Expr, reader: Expr) -> Expr:
-            sampler = Sampler(image, *(reader._data if reader._op == "sample" else ()))
-            if reader._op == "sample" and sampler.filter != "nearest":
-                self.filtered.add(sampler)
-            return make("texture", "image", (), self.samplers.setdefault(sampler, len(self.samplers)))
-
-        for expr in postorder(roots, children):
-            if on_cpu(expr):
-                done[expr] = self._uniform(expr)
-            else:
-                done[expr] = rebuild(
-                    expr, [slot(a, expr) if a.type == "image" else done[a] for a in expr._args]
-                )
-            if (owner := self._owners.get(expr)) and owner.node:
-                self._stems.setdefault(done[expr], f"{identifier(owner.node)}_")
-        self.floats += [lift(0)] * (-len(self.floats) % 4)
-        merged = merge_matrices(lifted := [done[root] for root in roots])
-        for old, new in merged.items():
-            if old in self._stems:
-                self._stems.setdefault(new, self._stems[old])
-        return [merged.get(root, root) for root in lifted]
-
-    def _uniform(self, value: Expr) -> Expr:
-        if value._op == "constant":
-            return value
-        floats = to_floats(value)
-        new = [
-            each for each in dict.fromkeys(floats) if each._op != "constant" and each not in self._uniforms
-        ]
-        for each in new:
-            slot, lane = divmod(len(self.floats), 4)
-            self._uniforms[each] = components(make("uniform", "vec4", (), slot), [lane])
-            self.floats.append(each)
-        return from_floats([self._uniforms.get(each, each) for each in floats], value.type)
 
     def fragment(self, keep: Expr, colors: Sequence[Expr], on_mesh: bool) -> Stage:
         def leaf(expr: Expr) -> str | None:
@@ -226,8 +153,8 @@ class _Link:
         ]
 
     def _stage(self, declarations: Sequence[str], writer: Writer, lines: Sequence[str]) -> Stage:
-        given = [f"uniform vec4 u[{len(self.floats) // 4}];"] if self.floats else []
-        given += [f"uniform sampler2D image{slot};" for slot in self.samplers.values()]
+        given = [f"uniform vec4 u[{len(self._lifted.floats) // 4}];"] if self._lifted.floats else []
+        given += [f"uniform sampler2D image{slot};" for slot in self._lifted.samplers.values()]
         given += ["uniform int iteration;"] if any("iteration" in line for line in lines) else []
         head, slots = "\n".join([self._header, "", *given, *declarations]), frozenset(self._slots)
         self._slots.clear()

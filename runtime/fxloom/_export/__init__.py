@@ -1,1 +1,5 @@
 """Exporting an effect, to run without fxloom. Every target reads the same `Recipe`."""
+
+from typing import Literal
+
+Target = Literal["web", "godot", "unity", "isf"]

@@ -1,7 +1,8 @@
 """An effect compiled for another host: its Plan, its pictures, and what that host may change."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,13 +16,17 @@ from fxloom._document import PARAMETER, Document
 from fxloom._editing.palettes import palettes_of
 from fxloom._files.picture import Picture
 from fxloom._lang.draw import Draw, raster
+from fxloom._lang.expr import Expr
 from fxloom._playback import Playback
 from fxloom._ports import Port
-from fxloom._problems import FxloomError, Place, Problem
+from fxloom._problems import FxloomError, Place, Problem, UsageError, suggest
 from fxloom._render.check import harmless_faults
-from fxloom._render.compiled import Goal, encoded_as_file, field_of, lower_images
+from fxloom._render.compiled import Goal, encoded_as_file, lower_images
 from fxloom._render.overrides import with_values
 from fxloom._render.stage import Renderer, Stage
+
+OBJECT = "object3d"
+"""The type of wire whose record can be made a material."""
 
 
 @dataclass(frozen=True)
@@ -39,54 +44,108 @@ class Parameter:
 @dataclass(frozen=True)
 class Recipe:
     name: str
-    document: Document
-    size: tuple[int, int]
-    sizer: str | None
-    """The live picture whose size the canvas takes."""
-    playback: Playback
-    values: Values
+    stage: Stage
+    traced: Trace
+    goal: Goal
+    result: Any
+    """The field to draw, or the record to make a material of."""
     pictures: Mapping[str, Picture]
-    uses: Mapping[str, PictureUse]
     parameters: tuple[Parameter, ...]
     palettes: Mapping[str, Mapping[str, Any]]
     notices: tuple[Problem, ...]
 
+    @property
+    def document(self) -> Document:
+        return self.stage.document
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.stage.canvas_size
+
+    @property
+    def values(self) -> Values:
+        return self.traced.values
+
+    @property
+    def uses(self) -> Mapping[str, PictureUse]:
+        return self.traced.pictures
+
+    @property
+    def place(self) -> Place:
+        return self.stage.graph[self.goal.node].place
+
+    @property
+    def sizer(self) -> str | None:
+        """The live picture whose size the canvas takes."""
+        sizer = self.stage.sizer
+        return next(
+            (name for name, use in self.uses.items() if sizer and use.file._name == sizer._name), None
+        )
+
+    @property
+    def image(self) -> Expr:
+        """The 8-bit picture of a render."""
+        return raster(Draw(encoded_as_file(self.result, True)), format="rgba8")
+
+    @cached_property
+    def playback(self) -> Playback:
+        """Its one result is `image`, at any canvas size."""
+        return lower_images(self.traced, [self.image], self.goal, self.place)[0]
+
 
 def prepare(document: Document, output: str | None = None, library: Library | None = None) -> Recipe:
-    """Its one result is the 8-bit picture of a render, at any canvas size and scale."""
-    renderer = Renderer()
-    renderer.library = library or renderer.library
-    stage = _with_blank_pictures(renderer.stage(document))
-    id, canvas = stage.output(output), document.canvas
+    stage = _staged(document, library)
+    id = stage.output(output)
     shot = stage.shot(id)
     shot.compiled.playback.first_jobs(shot.inputs, shot.pictures)  # What a render would refuse.
+    return _recipe(document.path.stem if document.path else "effect", stage, id, "out", shot.notices)
 
+
+def prepare_material(document: Document, object: str, library: Library | None = None) -> Recipe:
+    """`object` is a node that gives a 3D object: its id, or its path through groups, as in `sea/surface`."""
+    stage = _staged(document, library)
+    objects = {
+        node.place.node: (id, port)
+        for id, node in stage.graph.items()
+        for port, type in (node.type.outputs.items() if node.type else ())
+        if type == OBJECT and node.place.node
+    }
+    if object not in objects:
+        inside = [name for name in objects if name.startswith(f"{object}/")]
+        if len(inside) != 1:
+            hint = suggest(object, inside or objects) if objects else ""
+            problem = f"has several objects in {object!r}" if inside else f"has no 3D object {object!r}"
+            raise UsageError(f"the graph {problem}{hint}", Place(document.path))
+    name = f"{document.path.stem if document.path else 'effect'}_{object}"
+    return _recipe(name, stage, *objects[object if object in objects else inside[0]], ())
+
+
+def _staged(document: Document, library: Library | None) -> Stage:
+    renderer = Renderer()
+    renderer.library = library or renderer.library
+    return _with_blank_pictures(renderer.stage(document))
+
+
+def _recipe(name: str, stage: Stage, id: str, port: str, notices: Sequence[Problem]) -> Recipe:
+    canvas, shelf = stage.document.canvas, stage.renderer.shelf
     settings = int(canvas["padding"]), canvas["pixel_art"], canvas["step_rate"]
-    goal = Goal(id, "out", (8,), not canvas["pixel_art"], *settings)
-    traced = trace(stage.graph, [id], renderer.shelf, lambda _: False, overridable=True)
-    result = raster(Draw(encoded_as_file(field_of(stage.graph, traced, goal), True)), format="rgba8")
-    playback, _ = lower_images(traced, [result], goal, stage.graph[id].place)
-
+    traced = trace(stage.graph, [id], shelf, lambda _: False, overridable=True)
+    if traced.errors:
+        raise traced.errors[0]
     found = list(_parameters(stage, traced))
     parameters = tuple(each for each in found if isinstance(each, Parameter))
-    palettes, omitted = _palettes(document, parameters)
+    palettes, omitted = _palettes(stage.document, parameters)
     frozen = (each for each in found if isinstance(each, Problem))
-    sizers = (
-        name for name, use in traced.pictures.items() if stage.sizer and use.file._name == stage.sizer._name
-    )
     return Recipe(
-        document.path.stem if document.path else "effect",
-        document,
-        stage.canvas_size,
-        next(sizers, None),
-        playback,
-        traced.values,
-        {name: renderer.shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
-        | traced.tables,
-        traced.pictures,
+        name,
+        stage,
+        traced,
+        Goal(id, port, (8,), not canvas["pixel_art"], *settings),
+        traced.outputs[id][port],
+        {name: shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()} | traced.tables,
         parameters,
         palettes,
-        (*harmless_faults(stage), *shot.notices, *frozen, *omitted),
+        (*harmless_faults(stage), *notices, *frozen, *omitted),
     )
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from fxloom import _document, _gallery
 from fxloom._export import owned
-from fxloom._export.job import Exported
+from fxloom._export.owned import Exported
 from fxloom._export.recipe import Recipe, prepare
 from fxloom._export.web.documents import page, resource
 from fxloom._export.web.effect import effect_source
@@ -34,7 +34,7 @@ def write_site(folder: Path) -> Exported:
     index = Template(resource("page/index.html")).substitute(
         mark=owned.MARK, style=style, cards="\n".join(cards)
     )
-    return Exported(owned.write(folder, {"index.html": index, **texts}), notices)
+    return owned.write(folder, {"index.html": index, **texts})._replace(notices=notices)
 
 
 def _card(recipe: Recipe) -> str:

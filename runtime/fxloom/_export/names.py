@@ -1,0 +1,50 @@
+"""Users' names and words, made safe for generated code."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+
+from fxloom._emit.glsl import identifier
+
+
+def safe_names(wanted: Iterable[str], reserved: Collection[str]) -> list[str]:
+    """A different identifier for each. A name that will do as it is keeps its spelling.
+
+    None starts with a capital, as engines' own names do; and none with `fx_`, as generated ones do.
+    """
+    names = list(wanted)
+    plain = [_identifier(name) for name in names]
+    owners: dict[str, int] = {}
+    for index in sorted(range(len(names)), key=lambda index: plain[index] != names[index]):
+        stem = f"{plain[index]}_value" if plain[index] in reserved else plain[index]
+        name, number = stem, 1
+        while name in owners:
+            name = f"{stem}_{(number := number + 1)}"
+        owners[name] = index
+    return sorted(owners, key=owners.__getitem__)
+
+
+def _identifier(text: str) -> str:
+    letters = unicodedata.normalize("NFKD", text.replace("ß", "ss"))
+    name = identifier("".join(c for c in letters if not unicodedata.combining(c)))
+    if not re.search("[A-Za-z0-9]", letters):
+        return "parameter"
+    name = name.lower() if name.isupper() else name[0].lower() + name[1:]
+    return f"{name}_value" if name.endswith("_in") and name != text else name
+
+
+def file_stem(name: str) -> str:
+    """Letters of any script, digits, `_` and `-`."""
+    return re.sub(r"[^\w-]+", "_", name).strip("_")[:48] or "effect"
+
+
+def one_line(text: str) -> str:
+    """Text that cannot end the comment or the quoted label that it is put in."""
+    shown = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return (
+        shown.replace("\\", "/")
+        .replace("*/", "* /")
+        .replace("/*", "/ *")
+        .replace("//", "/ /")
+        .replace('"', "'")
+    )

@@ -1,0 +1,97 @@
+"""Live parameters as an engine holds them: plain values, each with a safe name."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from fxloom._document import is_number
+from fxloom._export.names import one_line, safe_names
+from fxloom._export.recipe import Parameter, Recipe
+from fxloom._lang.expr import Expr, Type
+from fxloom._ports import Curve, Gradient
+
+
+@dataclass(frozen=True)
+class Uniform:
+    name: str
+    label: str
+    """The name in the graph."""
+    type: Type
+    input: str
+    """Its name in the Plan."""
+    default: tuple[Any, ...] = ()
+    """A colour's is linear. An image has none."""
+    range: tuple[float, float] | None = None
+    options: tuple[str, ...] = ()
+    help: str = ""
+
+    @property
+    def about(self) -> str:
+        """For a comment or a tooltip."""
+        label = "" if self.name == self.label else f"{self.label}:" if self.help else self.label
+        return one_line(f"{label} {self.help}")
+
+    def shown(self, value: Sequence[Any] | None = None) -> tuple[Any, ...]:
+        """A value, or else the default, as an inspector has it: a colour sRGB-encoded."""
+        numbers = tuple(self.default if value is None else value)
+        if self.type != "color":
+            return numbers
+        *linear, alpha = numbers
+        return *(12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055 for x in linear), alpha
+
+
+def uniforms_of(recipe: Recipe) -> list[Uniform]:
+    """In the order of the graph's file. A ramp has two for each stop, and an animated parameter a switch."""
+    return [uniform for parameter in recipe.parameters for uniform in _uniforms(parameter, recipe)]
+
+
+def named(uniforms: Sequence[Uniform], reserved: Collection[str]) -> list[Uniform]:
+    names = safe_names((each.name for each in uniforms), reserved)
+    return [replace(each, name=name) for each, name in zip(uniforms, names, strict=True)]
+
+
+def _uniforms(parameter: Parameter, recipe: Recipe) -> Iterator[Uniform]:
+    port, input, values = parameter.port, parameter.input, recipe.values
+
+    def made(suffix: str, type: Any, input: str, **more: Any) -> Uniform:
+        name = port.name + suffix
+        return Uniform(name, name, type, input, values.get(input, ()), **{"help": parameter.help, **more})
+
+    if port.type in ("gradient", "curve"):
+        for index in range(sum(key.startswith(f"{input}:") and key.endswith(":at") for key in values)):
+            yield made(f"_{index}", "color" if port.type == "gradient" else "float", f"{input}:{index}")
+            yield made(
+                f"_{index}_at",
+                "float",
+                f"{input}:{index}:at",
+                help="Where that stop is. Keep stops in order.",
+            )
+        return
+    written = recipe.document.nodes[port.name].inputs
+    low, high = written.get("min", ""), written.get("max", "")
+    ranged = port.type in ("float", "int") and is_number(low) and is_number(high) and low < high
+    yield made("", port.type, input, range=(low, high) if ranged else None, options=port.options)
+    if parameter.switch:
+        yield made("_override", "bool", parameter.switch, help=f"Use {port.name} in place of its animation.")
+
+
+def presets(recipe: Recipe, uniforms: Sequence[Uniform]) -> dict[str, dict[Uniform, tuple[Any, ...]]]:
+    """Each palette's values."""
+    found = {title: dict(_inputs(recipe, values)) for title, values in recipe.palettes.items()}
+    chosen = {
+        title: {each: inputs[each.input] for each in uniforms if each.input in inputs}
+        for title, inputs in found.items()
+    }
+    return {title: values for title, values in chosen.items() if values}
+
+
+def _inputs(recipe: Recipe, values: Mapping[str, Expr | Gradient | Curve]) -> Iterator[tuple[str, Any]]:
+    for parameter in recipe.parameters:
+        value = values.get(parameter.port.name)
+        if isinstance(value, Expr):
+            yield parameter.input, value._data
+            yield parameter.switch or "", (True,)
+        elif value is not None:
+            for index, (at, held) in enumerate(value.stops):
+                yield f"{parameter.input}:{index}", held._data
+                yield f"{parameter.input}:{index}:at", at._data
