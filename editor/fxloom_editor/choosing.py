@@ -4,14 +4,18 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
-from fxloom._editing.dropping import MODEL_SUFFIXES
+from fxloom._document import GROUP
+from fxloom._editing.dropping import MODEL_SUFFIXES, SHADER_SUFFIXES
 from fxloom._files.decode import READABLE_SUFFIXES
 from fxloom_editor import theme
 
 GRAPHS = "fxloom graphs (*.json)"
 PICTURES = f"Pictures ({' '.join(f'*{suffix}' for suffix in READABLE_SUFFIXES)})"
 MODELS = f"Models ({' '.join(f'*{suffix}' for suffix in MODEL_SUFFIXES)})"
+SHADERS = f"Shaders ({' '.join(f'*{suffix}' for suffix in SHADER_SUFFIXES)})"
 ANY = "All files (*)"
+FOR_NODE = {GROUP: GRAPHS, "model": MODELS, "isf": SHADERS}
+"""What a type of node reads, where that is no picture."""
 _ICONS = {
     "backButton": "arrow-left",
     "forwardButton": "arrow-right",

@@ -35,8 +35,8 @@ def short_text(port: Port, value: Any) -> str:
         return "animated"
     if isinstance(value, bool):
         return "on" if value else "off"
-    if port.options and value in range(len(port.options)):
-        return port.options[int(value)]
+    if option := port.option_for(value):
+        return option
     if isinstance(value, str):
         return PurePosixPath(value.removeprefix("lib:")).name if port.type in PATH_TYPES else value[:80]
     numbers = value if isinstance(value, list) else [value]

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
 )
 
 from fxloom._document import PARAMETER
-from fxloom._editing.dropping import MODEL_SUFFIXES
+from fxloom._editing.dropping import MODEL_SUFFIXES, SHADER_SUFFIXES
 from fxloom_editor import commands, files, folders, parts, theme
 from fxloom_editor.canvas import looks
 from fxloom_editor.canvas.panel import CanvasPanel
@@ -182,12 +182,12 @@ class Window(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         names = [url.toLocalFile().lower() for url in event.mimeData().urls()[:1]]
-        event.setAccepted(any(name.endswith((".json", *MODEL_SUFFIXES)) for name in names))
+        event.setAccepted(any(name.endswith((".json", *MODEL_SUFFIXES, *SHADER_SUFFIXES)) for name in names))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """A model joins the graph on show. On the start page, it begins a new one."""
+        """A model or a shader joins the graph on show. On the start page, it begins a new one."""
         path = Path(event.mimeData().urls()[0].toLocalFile())
-        if path.suffix.lower() not in MODEL_SUFFIXES:
+        if path.suffix.lower() not in (*MODEL_SUFFIXES, *SHADER_SUFFIXES):
             self.files.open(path)
         elif self.editing or self.files.new():
             self.canvas.view.add_files([path], self.canvas.view.spot())

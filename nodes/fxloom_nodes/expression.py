@@ -60,7 +60,7 @@ def _atan2(y: Expr, x: Expr) -> Expr:
 
 
 _CONSTANTS = {"pi": math.pi, "tau": math.tau, "e": math.e, "true": True, "false": False}
-_FUNCTIONS = {
+FUNCTIONS = {
     "abs": _takes(1, abs),
     "sign": _takes(1, sign),
     "floor": _takes(1, floor),
@@ -143,4 +143,4 @@ def expression(
         "pixel": pixel(),
         "canvas": canvas(),
     }
-    return parse(formula, names, _FUNCTIONS)
+    return parse(formula, names, FUNCTIONS)

@@ -42,11 +42,11 @@ def parse(value: Any, port: Port, folder: Path) -> Any:
     if port.options and (port.setting or isinstance(value, str)):
         if value not in port.options:
             raise FxloomError(f"{brief(value)} is not an option{suggest(str(value), port.options)}")
-        return value if port.setting else constant("int", port.options.index(value))
+        return value if port.setting else constant("int", port.choices[value])
     match port.type, value:
         case type, _ if type in FIELD_TYPES or type in OPEN_TYPES:
             field = parse_field(value, type)
-            if port.options and not 0 <= field._data[0] < len(port.options):
+            if port.options and field._data[0] not in port.choices.values():
                 raise FxloomError(f"there is no option number {value}{suggest('', port.options)}")
             return field._data[0] if port.setting else field
         case "gradient" | "curve", [*stops] if 0 < len(stops) <= MAX_STOPS:

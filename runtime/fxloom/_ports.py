@@ -58,6 +58,16 @@ class Port:
     many: bool = False
     uniform: bool = False
     required: bool = False
+    numbers: tuple[int, ...] = ()
+    """What each option stands for, unless that is its index."""
+
+    @property
+    def choices(self) -> dict[str, int]:
+        return dict(zip(self.options, self.numbers or range(len(self.options)), strict=True))
+
+    def option_for(self, value: Any) -> str | None:
+        """The option that a literal means, by its name or its number."""
+        return next((name for name, number in self.choices.items() if value in (name, number)), None)
 
     @property
     def literal(self) -> Any:
@@ -86,15 +96,18 @@ def port(
     min: float | None = None,
     max: float | None = None,
     *,
-    options: tuple[str, ...] = (),
+    options: tuple[str, ...] | Mapping[str, int] = (),
     uniform: bool = False,
 ) -> Any:
     """Describe an input, as the default of its argument.
 
     `default` is a literal or a field. `min` and `max` are a slider's range and do not clamp. `options` names
-    the values 0, 1, 2… of an Int. A `uniform` input is refused if it varies by pixel.
+    the values 0, 1, 2… of an Int, or as a mapping any others. A `uniform` input is refused if it varies by
+    pixel.
     """
-    return Port("", "", _as_json(default), min, max, options, uniform=uniform)
+    numbers = tuple(options.values()) if isinstance(options, Mapping) else ()
+    numbers = () if numbers == tuple(range(len(numbers))) else numbers
+    return Port("", "", _as_json(default), min, max, tuple(options), uniform=uniform, numbers=numbers)
 
 
 def _as_json(value: Any) -> Any:

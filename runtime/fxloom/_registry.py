@@ -114,6 +114,14 @@ def find_type(name: str) -> NodeType | None:
     return _types.get(name) or node_types().get(name)
 
 
+def has_ports_from_a_file(name: str) -> bool:
+    """As a group has. They can change, or fail to be found, while the node stays as it is."""
+    base = find_type(name)
+    if base is None or (base.outputs and not base.reshape):
+        return False
+    return any(port.type == "file" for port in base.inputs.values())
+
+
 def node_types() -> Mapping[str, NodeType]:
     load_plugins()
     _load_own(None)

@@ -10,7 +10,7 @@ from fxloom._document import GROUP, Document, Node, serialize
 from fxloom._files.atomic import replacing
 from fxloom._gallery import rebase
 from fxloom._problems import FxloomError
-from fxloom._registry import NodeType, node_types
+from fxloom._registry import NodeType, has_ports_from_a_file, node_types
 
 PATH_TYPES = ("file", "picture", "image")
 
@@ -35,8 +35,9 @@ def _type(document: Document, id: str, library: Library) -> NodeType | None:
     try:
         return library.type_of(document, id)
     except FxloomError:
-        # A group whose file is missing still has a path to keep. Any other broken node stays as it is.
-        return node_types()[GROUP] if document.nodes[id].type == GROUP else None
+        # A node whose ports come from a faulty file still has a path to keep. Any other stays as it is.
+        name = document.nodes[id].type
+        return node_types()[name] if has_ports_from_a_file(name) else None
 
 
 def _written_out(

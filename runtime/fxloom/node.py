@@ -82,6 +82,7 @@ from fxloom._lang.space import (
 )
 from fxloom._lang.typed import convert, dot, lift, mat4, rgba, select, vector
 from fxloom._lang.usercode import glsl_function
+from fxloom._lang.usershader import GlslShader, glsl_shader
 from fxloom._ports import (
     Bool,
     Color,
@@ -114,7 +115,8 @@ __all__ = [  # noqa: RUF022  By topic.
     "variable", "bind", "depends_on", "refusal", "loop", "shared", "state",
     "duration", "step_rate", "pointer_state", "button_state", "Button", "Key",
     "uv", "screen", "pixel", "time", "canvas", "resolution", "zoom", "texel", "margin", "pixel_art",
-    "picture", "natural_size", "inspect_pictures", "stored_pixels", "table", "glsl_function",
+    "picture", "natural_size", "inspect_pictures", "stored_pixels", "table",
+    "glsl_function", "glsl_shader", "GlslShader",
     "buffered", "mipmapped", "rasterize", "to_image", "from_image", "inside",
     "Mesh", "Draw", "raster", "sample", "fetch", "size_of",
     "instance", "interpolate", "iteration", "previous",

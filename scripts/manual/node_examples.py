@@ -3,7 +3,7 @@
 from typing import Any
 
 from node_examples_3d import EXAMPLES_3D
-from uses import MASK, SCENE, SLIME, SPRITE, Use, use
+from uses import MASK, SCENE, SLIME, SPRITE, File, Use, use
 
 from fxloom._registry import NodeType
 
@@ -37,6 +37,7 @@ _EXAMPLES = [
     use("normal_from_height", height=use("bricks", "edge", scale=5)),
     use("buffer", value=SCENE, scale=0.125, filter="nearest"),
     use("glsl"),
+    use("isf", inputImage=SCENE, file=File("examples/shaders/stained_glass.fs")),
     use("expression", a="#242743", b="#ffb060", formula="mix(a, b, fract(length(uv - 0.5) * 6))"),
     use("mix", a=SCENE, b="#ffe9a8", t=use("gradient")),
     use("uv"),

@@ -5,9 +5,9 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from drawing import SLATE, art, over, render, sheet
+from drawing import ROOT, SLATE, art, over, render, sheet
 from PIL import Image
-from uses import MASK, SCENE, SLIME, SPRITE, Art, Use, use
+from uses import MASK, SCENE, SLIME, SPRITE, Art, File, Use, use
 
 from fxloom._registry import node_types
 
@@ -43,6 +43,8 @@ def _first_wired(example: Use) -> Art | Use | None:
 def _spelt(value: Any, quote: str = "`") -> str:
     if isinstance(value, Art):
         return f"the {value.name}"
+    if isinstance(value, File):
+        return f"{quote}{value.path}{quote}"
     if isinstance(value, Use):
         inputs = ", ".join(f"{name}={_spelt(each, '')}" for name, each in value.inputs.items())
         output = "" if value.output == "out" else f".{value.output}"
@@ -75,6 +77,8 @@ def _drawn(shown: Art | Use) -> Image.Image:
     def written(value: Any, on: str = "") -> Any:
         if isinstance(value, list):
             return [written(each, on) for each in value]
+        if isinstance(value, File):
+            return str(ROOT / value.path)
         if isinstance(value, Art):
             id = f"picture{len(pictures)}"
             pictures[id] = np.asarray(art("pixel_sprite") if on in _OWN_SIZE else _centred(value))

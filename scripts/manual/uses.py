@@ -12,6 +12,13 @@ class Art:
 
 
 @dataclass(frozen=True)
+class File:
+    """One of the repository's, from its root."""
+
+    path: str
+
+
+@dataclass(frozen=True)
 class Use:
     """One output of a node. An input is a literal, an Art, another Use or a list of those."""
 

@@ -8,10 +8,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QGraphicsScene
 
-from fxloom._document import GROUP, Document
+from fxloom._document import Document
 from fxloom._editing.placing import frames_of, layout_of, placed, position, with_frames
 from fxloom._editing.slots import Slot, Source, wires
 from fxloom._problems import Problem
+from fxloom._registry import has_ports_from_a_file
 from fxloom_editor import theme
 from fxloom_editor.canvas import looks
 from fxloom_editor.canvas.frame_item import FrameItem
@@ -69,7 +70,11 @@ class Board:
         for id, node in document.nodes.items():
             thumbnail = layout_of(document, id).get("thumbnail")
             facts = node, thumbnail, read.get(id, ()), problems[id]
-            if node.type == GROUP or id not in self._made_from or self._made_from[id][0] != facts:
+            if (
+                has_ports_from_a_file(node.type)
+                or id not in self._made_from
+                or self._made_from[id][0] != facts
+            ):
                 plain = looks.look(document, id, graph.library, facts[2], tuple(problems[id]))
                 self._made_from[id] = facts, plain
             look = looks.typed(self._made_from[id][1], graph.types)

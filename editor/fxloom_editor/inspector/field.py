@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+from fxloom._ports import Port
 from fxloom_editor import parts, theme
 
 HEIGHT = 24
@@ -39,16 +40,16 @@ class ComboBox(QComboBox):
 
 
 class ChoiceField(Field):
-    def __init__(self, options: Sequence[str]) -> None:
+    def __init__(self, port: Port) -> None:
         super().__init__()
-        self._options = options
+        self._port, options = port, port.options
         self.box = ComboBox([option.replace("_", " ") for option in options])
         self.box.activated.connect(lambda index: self.edited.emit(options[index], None))
         self.setLayout(parts.row(self.box))
 
     def show_value(self, value: Any) -> None:
-        known = self._options.index(value) if value in self._options else -1
-        self.box.setCurrentIndex(int(value) if value in range(len(self._options)) else known)
+        option = self._port.option_for(value)
+        self.box.setCurrentIndex(-1 if option is None else self._port.options.index(option))
 
 
 class BoolField(Field):

@@ -156,12 +156,15 @@ class Form(QWidget):
         of_source = any(shape.holder == dye.start for dye in self._dyes) or shape.slot.port.startswith("from")
         eyedropper = partial(self._pick, of_source or shape.slot.port == "colors")
         if port.options:
-            return ChoiceField(port.options)
+            return ChoiceField(port)
         if kind in PATH_TYPES:
-            is_group = (
-                shape.holder.port == "graph" and self.graph.document.nodes[shape.holder.node].type == GROUP
+            type = self.graph.document.nodes[shape.holder.node].type
+            own = (
+                choosing.FOR_NODE.get(type)
+                if shape.holder.port == ("graph" if type == GROUP else "file")
+                else None
             )
-            kinds = choosing.GRAPHS if is_group else choosing.ANY if kind == "file" else choosing.PICTURES
+            kinds = own or (choosing.ANY if kind == "file" else choosing.PICTURES)
             return FileField(kinds, lambda: self.graph.document)
         makers: dict[str, Callable[[], Field]] = {
             "float": lambda: NumberField(port.min, port.max),

@@ -23,7 +23,7 @@ def cost(expr: Expr) -> int:
     if expr._op == "call":
         own_cost = _function_cost(expr._data)
     elif expr._op == "code":
-        own_cost = len(expr._data[0]._pieces)
+        own_cost = expr._data[0]._cost
     elif expr._op in ("sample", "fetch"):
         own_cost = _READ_COST
     elif expr._op in ("construct", "swizzle", "variable", "constant"):

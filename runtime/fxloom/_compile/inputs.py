@@ -124,6 +124,8 @@ class Arguments:
         source = self._graph[wire.node].type if port.options else None
         if source and source.name == PARAMETER:
             offered = source.inputs["value"].options
+            if offered and port.numbers:
+                raise FxloomError("this input has numbers of its own for its options; wire an int to it")
             if offered != port.options[: len(offered)]:
                 raise FxloomError(f"a choice wired here must have these options: {', '.join(port.options)}")
 

@@ -1,6 +1,7 @@
 """Which nodes dropped files become."""
 
 import json
+import os
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,6 +15,15 @@ from fxloom._files.numbering import members
 
 _LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")
 MODEL_SUFFIXES = (".gltf", ".glb", ".obj", ".fbx")
+SHADER_SUFFIXES = (".fs", ".isf", ".frag", ".glsl")
+_VERTEX_SUFFIXES = (".vs", ".vert")
+_TYPES = {
+    ".json": GROUP,
+    ".cube": "lut",
+    **dict.fromkeys(MODEL_SUFFIXES, "model"),
+    **dict.fromkeys((*SHADER_SUFFIXES, *_VERTEX_SUFFIXES), "isf"),
+}
+"""Any other file is taken for a picture."""
 _LEAST_FRAMES = 3
 """Two numbered pictures are likelier to be a pair of layers than a film."""
 
@@ -28,7 +38,7 @@ class Reader(NamedTuple):
 def readers_of(paths: Sequence[Path]) -> list[Reader]:
     """A node for each file, and one for all the frames of a sequence that is dropped whole."""
     alike = defaultdict(list)
-    for path in paths:
+    for path in dict.fromkeys(map(_principal, paths)):
         alike[path.with_stem(_LAST_NUMBER.sub("####", path.stem)) if path.stem else path].append(path)
     return [
         _reader(path)
@@ -37,17 +47,20 @@ def readers_of(paths: Sequence[Path]) -> list[Reader]:
     ]
 
 
+def _principal(path: Path) -> Path:
+    """A vertex shader comes along with the ISF file of its name."""
+    beside = map(path.with_suffix, SHADER_SUFFIXES if path.suffix.lower() in _VERTEX_SUFFIXES else ())
+    return next(filter(os.path.isfile, beside), path)
+
+
 def _reader(path: Path) -> Reader:
     name, suffix = "_".join(path.stem.replace("####", "").lower().split()).strip("_-."), path.suffix.lower()
-    if suffix == ".json" and not _is_atlas(path):
-        return Reader(name, GROUP, "graph", path)
-    if suffix in MODEL_SUFFIXES:
-        return Reader(name, "model", "file", path)
-    return Reader(name, "lut" if suffix == ".cube" else "texture", "file", path)
+    type = "texture" if suffix == ".json" and _is_atlas(path) else _TYPES.get(suffix, "texture")
+    return Reader(name, type, "graph" if type == GROUP else "file", path)
 
 
 def _is_sequence(pattern: Path, files: Sequence[Path]) -> bool:
-    if len(files) < _LEAST_FRAMES or pattern.suffix.lower() in (".json", ".cube", *MODEL_SUFFIXES):
+    if len(files) < _LEAST_FRAMES or pattern.suffix.lower() in _TYPES:
         return False
     with suppress(OSError):
         frames = members(pattern)

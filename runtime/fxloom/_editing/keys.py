@@ -73,12 +73,14 @@ def _written(old: Any, keys: Sequence[Key]) -> dict[str, Any]:
 
 def track(value: Any, port: Port) -> tuple[str, Callable[[float], Sequence[Any]]]:
     """The type of a keyed input, and its components at any time."""
-    return _track(json.dumps(value["keys"]), port.type, port.options)
+    return _track(json.dumps(value["keys"]), port.type, port.options, port.numbers)
 
 
 @lru_cache(64)
-def _track(keys: str, type: str, options: tuple[str, ...]) -> tuple[str, Callable[[float], Sequence[Any]]]:
-    port = Port("", type, options=options)
+def _track(
+    keys: str, type: str, options: tuple[str, ...], numbers: tuple[int, ...]
+) -> tuple[str, Callable[[float], Sequence[Any]]]:
+    port = Port("", type, options=options, numbers=numbers)
     expr = _keyframes.animate(
         json.loads(keys), lambda each: _literals.parse(each, port, Path()), bool(options)
     )
@@ -94,7 +96,7 @@ def literal_at(value: Any, port: Port, time: float) -> Any:
     type, components = track(value, port)
     numbers = components(time)
     if type in ("bool", "int"):
-        return port.options[numbers[0]] if port.options else {"bool": bool, "int": int}[type](numbers[0])
+        return port.option_for(numbers[0]) or {"bool": bool, "int": int}[type](numbers[0])
     if type == "color" and (port.type != "color" or 0 <= min(numbers) <= max(numbers) <= 1):
         return hex_of(numbers)
     tidy = [round(number, 5) for number in numbers]

@@ -8,6 +8,7 @@ from typing import Any
 from fxloom import _literals
 from fxloom._compile.expand import Library
 from fxloom._document import PARAMETER, Document, Node
+from fxloom._editing.keys import is_keyed
 from fxloom._editing.nodes import added, free_id, redirected, removed, renamed, taken_ids
 from fxloom._editing.placing import Point
 from fxloom._editing.slots import (
@@ -35,12 +36,20 @@ def parameter_for(port: Port, value: Any) -> Node:
     """A parameter that gives a port the value that it has now."""
     kind = "file" if port.type == "picture" else port.type
     inputs: dict[str, Any] = {"value": value, "min": port.min, "max": port.max}
-    if port.options:
+    if port.numbers:  # A choice gives its index.
+        inputs = {"value": _numbered(value, port), "min": min(port.numbers), "max": max(port.numbers)}
+    elif port.options:
         kind, inputs["options"] = "choice", list(port.options)
     elif kind in OPEN_TYPES:
         sample = value["keys"][0][1] if isinstance(value, dict) and value.get("keys") else value
         kind = _literals.parse_field(sample or 0, kind).type if sample is not False else "bool"
     return Node(PARAMETER, {"kind": kind, **{k: v for k, v in inputs.items() if v is not None}})
+
+
+def _numbered(value: Any, port: Port) -> Any:
+    if is_keyed(value):  # A choice holds until its next key.
+        return {**value, "keys": [[at, _numbered(each, port), "step"] for at, each, *_ in value["keys"]]}
+    return port.choices.get(value, value) if isinstance(value, str) else value
 
 
 def promoted(document: Document, slot: Slot, at: Point, library: Library) -> tuple[Document, str]:

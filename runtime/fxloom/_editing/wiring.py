@@ -101,6 +101,8 @@ def why_not(document: Document, source: Source, slot: Slot, library: Library, ty
         return _why_not_a_setting(port, offered)
     if offered and offered.type in ("file", "text"):
         return f"a {offered.type} can only be wired to an input that takes a {offered.type}"
+    if offered and offered.options and port.numbers:
+        return f"{port.name} has numbers of its own for its options; wire an int to it"
     if (
         offered
         and offered.options

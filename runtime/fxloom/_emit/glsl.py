@@ -6,12 +6,8 @@ from collections.abc import Callable, Sequence
 from fxloom._emit.dialect import GLSL, Dialect, bare
 from fxloom._lang.expr import Expr
 from fxloom._lang.scope import Function, loop_parts, loop_results
-from fxloom._lang.usercode import GlslFunction
+from fxloom._lang.usercode import LINES_AN_AUTHOR, Author, GlslFunction
 from fxloom._lang.walk import operands, postorder
-from fxloom._problems import Place
-
-LINES_AN_AUTHOR = 100_000
-"""A user's text is numbered from a multiple of this, so that a driver's message tells whose it is."""
 
 _INLINE_LENGTH = 56
 _UNNAMED = ("constant", "swizzle", "column")
@@ -26,13 +22,13 @@ class Writer:
         self,
         leaf: Callable[[Expr], str | None],
         stem: Callable[[Expr], str],
-        authors: list[Place],
+        authors: list[Author],
         dialect: Dialect = GLSL,
     ) -> None:
         self._leaf, self._stem, self._authors, self._dialect = leaf, stem, authors, dialect
         self._count = 0
         self._functions: dict[Function, str] = {}
-        self._included: list[GlslFunction] = []
+        self._included: list[tuple[GlslFunction, list[str]]] = []
         self.definitions: list[str] = []
 
     def block(
@@ -78,7 +74,7 @@ class Writer:
     def _spell(self, expr: Expr, args: list[str]) -> str:
         if expr._op not in ("call", "code"):
             return self._dialect.spell(expr, args)
-        name = self._define(expr._data) if expr._op == "call" else self._include(*expr._data)
+        name = self._define(expr._data) if expr._op == "call" else self._include(expr, args)
         return f"{name}({', '.join(map(bare, args))})"
 
     def _loop(self, expr: Expr, known: dict[Expr, str]) -> list[str]:
@@ -109,15 +105,17 @@ class Writer:
             self.definitions += [head, *indent([*lines, f"return {result};"]), "}", ""]
         return self._functions[function]
 
-    def _include(self, function: GlslFunction, output: str, author: Place) -> str:
+    def _include(self, code: Expr, args: list[str]) -> str:
         """Add a user's text, and a function for each of its outputs. Gives the name of one of those."""
-        if function not in self._included:
-            self._included.append(function)
+        function, output, author = code._data
+        samplers = [text for arg, text in zip(code._args, args, strict=True) if arg.type == "image"]
+        if (key := (function, samplers)) not in self._included:
+            self._included.append(key)
             self._authors.append(author)
             prefix = f"own{len(self._included)}x"
             start = f"#line {len(self._authors) * LINES_AN_AUTHOR + 1}"
             undefine = [f"#undef {macro}" for macro in function._macros]
-            self.definitions += [start, function._text(prefix), "", *undefine, "#line 1", ""]
+            self.definitions += [start, function._text(prefix, samplers), "", *undefine, "#line 1", ""]
             names = {each.name: f"a{index}" for index, each in enumerate(function._arguments)}
             takes = ", ".join(
                 f"{self._dialect.type_name(each.type)} {names[each.name]}" for each in function.inputs
@@ -133,7 +131,7 @@ class Writer:
                 head = f"{self._dialect.type_name(each.type)} fx_{prefix}{index}({takes}) {{"
                 self.definitions += [head, *indent([*spare, *body]), "}", ""]
         outputs = [each.name for each in function.outputs]
-        return f"fx_own{self._included.index(function) + 1}x{outputs.index(output)}"
+        return f"fx_own{self._included.index(key) + 1}x{outputs.index(output)}"
 
 
 def identifier(text: str) -> str:

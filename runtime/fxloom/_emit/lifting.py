@@ -58,7 +58,9 @@ class Lifted:
 
         def slot(image: Expr, reader: Expr) -> Expr:
             sampler = Sampler(image, *(reader._data if reader._op == "sample" else ()))
-            if reader._op == "sample" and sampler.filter != "nearest":
+            if reader._op == "code":
+                sampler = sampler._replace(wrap=reader._data[0]._wrap)
+            if reader._op != "fetch" and sampler.filter != "nearest":
                 self.filtered.add(sampler)
             return make("texture", "image", (), self.samplers.setdefault(sampler, len(self.samplers)))
 

@@ -16,12 +16,15 @@ from fxloom._emit.glsl import Writer, indent
 from fxloom._emit.lifting import Lifted, Sampler
 from fxloom._lang.expr import Expr
 from fxloom._lang.fold import is_constant
+from fxloom._lang.usercode import Author
 from fxloom._lang.walk import operands, postorder
 from fxloom._plan import DrawCall
 from fxloom._problems import Place
 
 DESKTOP = "#version 330 core"
 ES = "\n".join(["#version 300 es", *(f"precision highp {type};" for type in ("float", "int", "sampler2D"))])
+_CONVERSIONS = [f"#extension GL_ARB_{name} : enable" for name in ("gpu_shader5", "shading_language_420pack")]
+"""Shader files are often written for GLSL 4, which converts more types unasked. A driver may lack these."""
 _COVER_TARGET = "gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0.0, 1.0);"
 
 
@@ -51,7 +54,7 @@ class Shader:
     """Those through which it blends pixels. From the rest it reads whole ones."""
     attributes: tuple[str, ...]
     """The mesh's attributes, by location."""
-    authors: tuple[Place, ...]
+    authors: tuple[Author, ...]
     """The nodes whose own GLSL is in it."""
     cost: int
     """Roughly the instructions of the fragment stage."""
@@ -102,7 +105,7 @@ class _Link:
         self.varyings: dict[Expr, str] = {}
         self._slots: set[int] = set()
         self.attributes: dict[str, str] = {}
-        self.authors: list[Place] = []
+        self.authors: list[Author] = []
 
     def fragment(self, keep: Expr, colors: Sequence[Expr], on_mesh: bool) -> Stage:
         def leaf(expr: Expr) -> str | None:
@@ -156,7 +159,8 @@ class _Link:
         given = [f"uniform vec4 u[{len(self._lifted.floats) // 4}];"] if self._lifted.floats else []
         given += [f"uniform sampler2D image{slot};" for slot in self._lifted.samplers.values()]
         given += ["uniform int iteration;"] if any("iteration" in line for line in lines) else []
-        head, slots = "\n".join([self._header, "", *given, *declarations]), frozenset(self._slots)
+        lenient = _CONVERSIONS if self._header == DESKTOP and any(a.source for a in self.authors) else ()
+        head, slots = "\n".join([self._header, *lenient, "", *given, *declarations]), frozenset(self._slots)
         self._slots.clear()
         return Stage(head, "\n".join([*writer.definitions, ""]), "\n".join(indent(lines)), slots)
 

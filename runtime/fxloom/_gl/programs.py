@@ -6,10 +6,10 @@ from ctypes import c_char_p
 from dataclasses import dataclass
 
 from fxloom._emit.carrying import carrying
-from fxloom._emit.glsl import LINES_AN_AUTHOR
 from fxloom._emit.shader import DESKTOP, Shader, Stage
 from fxloom._gl import direct
 from fxloom._gl.core import GL, info_log, integer
+from fxloom._lang.usercode import LINES_AN_AUTHOR
 from fxloom._problems import NOWHERE, FxloomError
 
 CAPACITY = 2048
@@ -73,6 +73,6 @@ def _refusal(log: str, shader: Shader) -> FxloomError:
         if found and "error" in text.lower():
             author, line = divmod(int(found[1]), LINES_AN_AUTHOR)
             if 0 < author <= len(shader.authors):
-                return FxloomError(f"line {line}: {found[2]}", shader.authors[author - 1].at("code"))
+                return shader.authors[author - 1].fault(line, found[2])
     place = shader.authors[0] if shader.authors else NOWHERE
     return FxloomError(f"the driver refused a shader: {' '.join(log.split())}", place)

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from fxloom import _limits
 from fxloom._lang.color import from_srgb
-from fxloom._lang.draw import Draw, Filter, Format, Wrap, raster, whole_size
+from fxloom._lang.draw import Draw, Filter, Format, Wrap, raster, size_of, whole_size
 from fxloom._lang.expr import WIDTH, Expr, Rate, Type, Value, make
 from fxloom._lang.mipmaps import minifiable, unminified
 from fxloom._lang.reading import inside, loaded, read, stored
@@ -141,11 +141,17 @@ def state(
     """A field that is `initial` at step 0, and after that `update` of what it was a step before.
 
     Its type widens to fit. It lives on the host unless it varies by pixel, reads a raster or has a `size`.
-    Where `reset` is true, the next step is `initial` again.
+    Where `reset` is true, the next step is `initial` again. If `initial` is an image, so are the result
+    and what `update` takes and gives, all of one size.
     """
     site = current.get()
     name, first, again = site.name_state(), lift(initial), convert(reset, "bool")
-    type, home = first.type, max(_home(first), _home(again), key=_HOMES.index) if size is None else "canvas"
+    if first.type == "image":
+        now = make("texture", "image", (unscaled(size_of(first)),), name)
+        site.declare(State(name, "vec4", first, select(again, first, update(now))))
+        return now
+    type: Type = first.type
+    home = max(_home(first), _home(again), key=_HOMES.index) if size is None else "canvas"
     while True:
         extent = (1, 1) if home == "texel" else size
         if home == "host":

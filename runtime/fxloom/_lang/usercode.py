@@ -7,18 +7,22 @@ declares so that it cannot clash with the rest of the shader. Every token stays 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from fxloom import _limits
 from fxloom._lang import site
+from fxloom._lang.draw import Wrap
 from fxloom._lang.expr import WIDTH, Expr, Type, Value, make
 from fxloom._lang.typed import convert
-from fxloom._problems import FxloomError, suggest
+from fxloom._problems import FxloomError, Place, suggest
 
 MAX_LENGTH = 90_000
+LINES_AN_AUTHOR = 100_000
+"""A user's text is numbered from a multiple of this, so that a driver's message tells whose it is."""
 _TYPES: dict[str, Type] = {
     "float": "float",
     "int": "int",
@@ -33,6 +37,7 @@ _TOKEN = re.compile(
     r"(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))|(?P<name>[A-Za-z_]\w*)|\.?\d(?:[eE][-+]|[\w.])*|\n|[ \t]+|.",
     re.DOTALL | re.ASCII,
 )
+_SWIZZLE = re.compile("[xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4}")
 _QUALIFIERS = ("in", "const", "highp", "mediump", "lowp")
 _DIRECTIVES = ("define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif")
 _CLOSERS = {"(": ")", "{": "}", "[": "]"}
@@ -53,32 +58,67 @@ class _Token(NamedTuple):
     depth: int
 
 
+class Own(NamedTuple):
+    """A name that the user's text declares."""
+
+    name: str
+
+
+Piece = str | Own | int
+"""Of a user's text. A number stands for the sampler that is given as that one of its images."""
+
+
+@dataclass(frozen=True)
+class Author(Place):
+    """The node whose text it is."""
+
+    source: str = ""
+    """The name of the file, unless the text is the node's own input `code`."""
+
+    def fault(self, line: int, message: str) -> FxloomError:
+        if self.source:
+            return FxloomError(f"{self.source}: line {line}: {message}", Place(self.file, self.node))
+        return FxloomError(f"line {line}: {message}", Place(self.file, self.node, "code"))
+
+
 @dataclass(frozen=True)
 class GlslFunction:
     """The last function of some GLSL text."""
 
-    inputs: tuple[Argument, ...]
-    outputs: tuple[Argument, ...]
-    """What it returns, as `out`, and then its `out` arguments."""
     _arguments: tuple[Argument, ...]
     _name: str
-    _pieces: tuple[str, ...]
-    _declared: frozenset[str]
-    _macros: tuple[str, ...]
+    _pieces: tuple[Piece, ...]
+    _cost: int
+    _source: str = ""
+    _wrap: Wrap = "clamp"
+    _returned: tuple[Argument, ...] = ()
+    _macros: tuple[str, ...] = ()
+
+    @property
+    def inputs(self) -> tuple[Argument, ...]:
+        return tuple(each for each in self._arguments if not each.is_output)
+
+    @property
+    def outputs(self) -> tuple[Argument, ...]:
+        """What it returns, as `out`, and then its `out` arguments."""
+        return *self._returned, *(each for each in self._arguments if each.is_output)
 
     def __call__(self, /, **values: Value) -> dict[str, Expr]:
         args = tuple(convert(values[each.name], each.type) for each in self.inputs)
         place = site.current.get().place
-        return {each.name: make("code", each.type, args, (self, each.name, place)) for each in self.outputs}
+        author = Author(place.file, place.node, source=self._source)
+        return {each.name: make("code", each.type, args, (self, each.name, author)) for each in self.outputs}
 
-    def _text(self, prefix: str) -> str:
+    def _text(self, prefix: str, samplers: Sequence[str]) -> str:
         """The user's text, with `prefix` before each name that it declares."""
-        pieces, before = [], ""
-        for piece in self._pieces:
-            swizzle = before == "." and re.fullmatch("[xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4}", piece)
-            pieces.append(prefix + piece if piece in self._declared and not swizzle else piece)
-            before = piece
-        return "".join(pieces)
+        return "".join(
+            prefix + piece.name
+            if isinstance(piece, Own)
+            else piece
+            if isinstance(piece, str)
+            else samplers[piece]
+            for piece in self._pieces
+        )
 
 
 @lru_cache(maxsize=256)
@@ -110,10 +150,11 @@ def glsl_function(source: str) -> GlslFunction:
     outputs = (*returned, *(each for each in arguments if each.is_output))
     if not outputs or any(each.type == "image" for each in outputs):
         raise FxloomError(f"line {name.line}: {name.text} must return a value, or have an out argument")
-    inputs = tuple(each for each in arguments if not each.is_output)
-    return GlslFunction(
-        inputs, outputs, arguments, name.text, tuple(pieces), frozenset(declared), tuple(macros)
+    marked = tuple(
+        Own(piece) if piece in declared and not (before == "." and _SWIZZLE.fullmatch(piece)) else piece
+        for before, piece in pairwise(["", *pieces])
     )
+    return GlslFunction(arguments, name.text, marked, len(pieces), _returned=returned, _macros=tuple(macros))
 
 
 def _significant(pieces: list[str], macros: list[str]) -> Iterator[_Token]:
