@@ -63,6 +63,12 @@ class RenderOptions:
     gutter: int = 0
     premultiply: bool = False
     bleed: bool = True
+    frame_files: Sequence[Path] | None = None
+    """In place of what `####` in `path` gives: a file for each frame, or none if any `#` there is mere text."""
+
+    @property
+    def numbered(self) -> bool:
+        return is_numbered(self.path) if self.frame_files is None else bool(self.frame_files)
 
 
 @dataclass(frozen=True)
@@ -106,7 +112,7 @@ def outline(document: Document, options: RenderOptions, moves: bool = False) -> 
     if options.depth and options.depth not in format.depths:
         raise UsageError(f"{format.name} cannot be written with --depth {options.depth}")
     fps = options.fps or document.canvas["fps"]
-    several = isinstance(format, AnimationFormat) or options.sheet is not None or is_numbered(path)
+    several = isinstance(format, AnimationFormat) or options.sheet is not None or options.numbered
     numbers = _frame_numbers(options, fps, document.canvas["duration"] if several else 0)
     if len(numbers) > 1 and not several:
         raise UsageError(
@@ -130,8 +136,8 @@ def outline(document: Document, options: RenderOptions, moves: bool = False) -> 
                 f"{path}: {format.name} plays at most {format.fastest} frames a second,"
                 f" so the same time was drawn in {timing.count:,} frames, not {len(numbers):,}"
             )
-    files: Sequence[Path] = NumberedPaths(path, numbers)
-    if not is_numbered(path):
+    files: Sequence[Path] = options.frame_files or NumberedPaths(path, numbers)
+    if not options.numbered:
         files = (path,) if options.sheet is None else (path, _atlas_path(path, notices))
     for file in files[:2]:
         require_writable(file)
@@ -145,9 +151,17 @@ def run(
 
     After a cancel or a failure, every file that was there is as it was.
     """
-    planned, renderer = outline(document, options), Renderer()
-    shared_device()
+    renderer = Renderer()
     renderer.library = library or renderer.library
+    return run_with(renderer, document, options)
+
+
+def run_with(
+    renderer: Renderer, document: Document, options: RenderOptions
+) -> Generator[Progress, None, None]:
+    """The same, using again whatever the renderer has compiled."""
+    planned = outline(document, options)
+    shared_device()
     stage = renderer.stage(with_size(document, options.size))
     depths = (options.depth,) if options.depth else planned.format.depths
     shot = stage.shot(stage.output(options.output), scale=options.scale, depths=depths)
@@ -211,9 +225,9 @@ def _format(options: RenderOptions, moves: bool) -> PictureFormat | AnimationFor
     if not path.suffix:
         raise UsageError(f"cannot write {path}: it needs an extension, one of {', '.join(SUFFIXES)}")
     still, moving = FORMATS.get(path.suffix.lower()), ANIMATION_FORMATS.get(path.suffix.lower())
-    if options.sheet is not None and is_numbered(path):
+    if options.sheet is not None and options.numbered:
         raise UsageError("a sheet holds every frame in one file; take the #### out of the path")
-    stills = options.sheet is not None or is_numbered(path)
+    stills = options.sheet is not None or options.numbered
     plays = options.frames or options.loop_blend or (moves and options.time is None and options.frame is None)
     if still and (stills or not moving or not plays):
         return still

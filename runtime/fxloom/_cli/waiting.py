@@ -1,0 +1,47 @@
+"""A long command at the terminal: its progress bar, and stopping it cleanly."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from types import FrameType
+
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+
+@contextmanager
+def interruptible() -> Iterator[threading.Event]:
+    """`kill` and a closed terminal then cancel as Ctrl+C does, and a second signal cannot stop the clean-up.
+
+    Python drops an exception that is raised within a finalizer, and one within its importer can leave the
+    import lock held, on which the OpenGL thread then waits for ever. So the caller watches the event too.
+    """
+    cancelled = threading.Event()
+
+    def cancel(_: int, frame: FrameType | None) -> None:
+        first = not cancelled.is_set()
+        cancelled.set()
+        if first and not (frame and "importlib._bootstrap" in frame.f_code.co_filename):
+            raise KeyboardInterrupt
+
+    with ExitStack() as stack:
+        for number in _STOP_SIGNALS if threading.current_thread() is threading.main_thread() else ():
+            if (before := signal.getsignal(number)) not in (signal.SIG_IGN, None):
+                stack.callback(signal.signal, number, before)
+                signal.signal(number, cancel)
+        yield cancelled
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = *Progress.get_default_columns(), MofNCompleteColumn()
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total if done else None)
