@@ -8,7 +8,21 @@ from io import TextIOWrapper
 
 from cyclopts import App, CycloptsError, Parameter
 
-from fxloom._cli import check, doctor, edit, export, gallery, info, nodes, render
+from fxloom._cli import (
+    batch,
+    check,
+    diff,
+    doctor,
+    edit,
+    export,
+    gallery,
+    info,
+    merge,
+    nodes,
+    pack,
+    render,
+    test,
+)
 from fxloom._cli.report import say
 from fxloom._problems import FxloomError, OpenGLError
 
@@ -28,8 +42,13 @@ app = App(
 _COMMANDS: list[Callable[..., int | None]] = [
     edit.edit,
     render.render,
+    batch.batch,
     export.export,
+    pack.pack,
     check.check,
+    test.test,
+    diff.diff,
+    merge.merge,
     info.info,
     nodes.nodes,
     gallery.gallery,

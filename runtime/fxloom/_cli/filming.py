@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import Output, Size, parse_size
+from fxloom._cli.options import Output, Size, Switch, parse_size
 from fxloom._problems import UsageError
 
 if TYPE_CHECKING:
@@ -62,13 +62,14 @@ class Filming:
     loop_blend: Annotated[int, Parameter(metavar="N")] = 0
     sheet: Annotated[int | None, Parameter(metavar="COLUMNS")] = None
     gutter: Annotated[int, Parameter(metavar="PIXELS")] = 0
-    premultiply: Annotated[bool, Parameter(show_default=False)] = False
-    no_bleed: Annotated[bool, Parameter(show_default=False)] = False
+    premultiply: Switch = False
+    no_bleed: Switch = False
 
     def options(self, path: Path) -> "RenderOptions":
         from fxloom._render.job import RenderOptions
 
-        given = asdict(self) | {"size": parse_size(self.size), "frames": _frames(self.frames)}
+        given = asdict(self)
+        given.update(size=parse_size(self.size), frames=_frames(self.frames))
         return RenderOptions(path, bleed=not given.pop("no_bleed"), **given)
 
 

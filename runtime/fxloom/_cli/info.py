@@ -1,10 +1,8 @@
 """`fxloom info`."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from cyclopts import Parameter
-
-from fxloom._cli.options import Graph, Json, Output, Settings, Size, open_stage
+from fxloom._cli.options import Graph, Json, Output, Settings, Size, Switch, open_stage
 from fxloom._cli.report import print_json, print_table, printable
 
 
@@ -15,8 +13,8 @@ def info(
     settings: Settings = (),
     output: Output = None,
     size: Size = None,
-    shaders: Annotated[bool, Parameter(show_default=False)] = False,
-    profile: Annotated[bool, Parameter(show_default=False)] = False,
+    shaders: Switch = False,
+    profile: Switch = False,
     json: Json = False,
 ) -> None:
     """Show a graph's parameters, outputs and passes. Only `--profile` needs OpenGL.

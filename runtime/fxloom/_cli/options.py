@@ -28,6 +28,7 @@ Output: TypeAlias = Annotated[
     Parameter(metavar="NAME", help="Which output. By default `image`, else the one with the lowest id."),
 ]
 Size: TypeAlias = Annotated[str | None, Parameter(metavar="WxH", help="Change the canvas's size.")]
+Switch: TypeAlias = Annotated[bool, Parameter(show_default=False)]
 Json: TypeAlias = Annotated[bool, Parameter(help="Print the result as JSON.", show_default=False)]
 
 
@@ -40,17 +41,23 @@ def open_stage(graph: str, settings: Sequence[str], size: str | None) -> "Stage"
 
 
 def open_document(graph: str, settings: Sequence[str], library: "Library") -> "Document":
-    from fxloom import _document, _gallery, _literals
+    from fxloom import _document, _gallery
+
+    return with_settings(_document.read(_gallery.find_graph(graph)), settings, library)
+
+
+def with_settings(document: "Document", settings: Sequence[str], library: "Library") -> "Document":
+    from fxloom import _literals
     from fxloom._render.overrides import with_values
 
-    values = list(map(_setting, settings))
-    return with_values(_document.read(_gallery.find_graph(graph)), library, values, _literals.from_text)
+    values = [split_setting(text, "--set takes NAME=VALUE") for text in settings]
+    return with_values(document, library, values, _literals.from_text)
 
 
-def _setting(text: str) -> tuple[str, str]:
+def split_setting(text: str, usage: str) -> tuple[str, str]:
     name, equals, value = text.partition("=")
     if not (name.strip() and equals):
-        raise UsageError(f"--set takes NAME=VALUE, not {text!r}")
+        raise UsageError(f"{usage}, not {text!r}")
     return name.strip(), value
 
 

@@ -18,6 +18,15 @@ def say(text: str, several_lines: bool = False) -> None:
     print(f"fxloom: {shown}", file=sys.stderr)
 
 
+def print_line(text: str) -> None:
+    """One line, whatever the names in it hold."""
+    print(printable(text.replace("\n", "\\n")))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def report(problems: Iterable[Problem]) -> None:
     for problem in problems:
         say(f"{problem.severity}: {problem}")

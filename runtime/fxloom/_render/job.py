@@ -30,7 +30,7 @@ from fxloom._problems import FxloomError, Problem, UsageError, suggest
 from fxloom._render.check import harmless_faults
 from fxloom._render.filming import Camera, Timing
 from fxloom._render.overrides import with_size
-from fxloom._render.stage import Renderer, Shot
+from fxloom._render.stage import Renderer, Shot, Stage
 from fxloom._take import Take
 from fxloom._take_file import read_take
 
@@ -64,7 +64,7 @@ class RenderOptions:
     premultiply: bool = False
     bleed: bool = True
     frame_files: Sequence[Path] | None = None
-    """In place of what `####` in `path` gives: a file for each frame, or none if any `#` there is mere text."""
+    """In place of what `####` in `path` gives: a file for each frame, or none if a `#` there is text."""
 
     @property
     def numbered(self) -> bool:
@@ -151,24 +151,20 @@ def run(
 
     After a cancel or a failure, every file that was there is as it was.
     """
-    renderer = Renderer()
-    renderer.library = library or renderer.library
-    return run_with(renderer, document, options)
-
-
-def run_with(
-    renderer: Renderer, document: Document, options: RenderOptions
-) -> Generator[Progress, None, None]:
-    """The same, using again whatever the renderer has compiled."""
-    planned = outline(document, options)
+    planned, renderer = outline(document, options), Renderer()
     shared_device()
-    stage = renderer.stage(with_size(document, options.size))
+    renderer.library = library or renderer.library
+    yield from run_on(renderer.stage(with_size(document, options.size)), options, planned)
+
+
+def run_on(stage: Stage, options: RenderOptions, planned: Outline) -> Generator[Progress, None, None]:
+    """The same, on a stage that has the options' size, and whose renderer may have compiled it before."""
     depths = (options.depth,) if options.depth else planned.format.depths
     shot = stage.shot(stage.output(options.output), scale=options.scale, depths=depths)
     if options.take:
         shot = shot.with_take(options.take if isinstance(options.take, Take) else read_take(options.take))
     if shot.moves:
-        planned = outline(document, options, moves=True)
+        planned = outline(stage.document, options, moves=True)
     size, writer = _writer(options, planned, shot)
     camera, texts, done = Camera(shot, planned.timing), dict.fromkeys(planned.notices), 0
     with writer as write, closing(camera.frames()) as frames:

@@ -126,9 +126,10 @@ class Renderer:
         self._compiled: OrderedDict[Goal, list[Compiled]] = OrderedDict()
         self._findings: WeakKeyDictionary[Picture, dict[Inspection, str | None]] = WeakKeyDictionary()
 
-    def stage(self, document: Document) -> "Stage":
+    def stage(self, document: Document, graph: FlatGraph | None = None) -> "Stage":
+        """`graph` is the document expanded, if the caller has that already."""
         self.shelf.begin_render(document.canvas["fps"])
-        return Stage(self, document)
+        return Stage(self, document, graph)
 
     def compile(self, stage: "Stage", goal: Goal) -> Compiled:
         variants = self._compiled.setdefault(goal, [])
@@ -159,9 +160,9 @@ class Renderer:
 
 
 class Stage:
-    def __init__(self, renderer: Renderer, document: Document) -> None:
+    def __init__(self, renderer: Renderer, document: Document, graph: FlatGraph | None = None) -> None:
         self.renderer, self.document = renderer, document
-        self.graph = expand(document, renderer.library)
+        self.graph = dict(graph) if graph else expand(document, renderer.library)
         self._swappable = {input_name(flat_id(id), "value") for id in document.ids_of(PARAMETER)}
 
     def with_nodes(self, nodes: FlatGraph) -> "Stage":

@@ -1,0 +1,159 @@
+"""`fxloom batch`."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from fxloom._cli.filming import USUAL, Filming
+from fxloom._cli.options import Graph, Json, Settings, Switch, open_document, split_setting
+from fxloom._cli.report import counted, print_json, print_line, report, say
+from fxloom._cli.waiting import interruptible, progress_bar
+from fxloom._problems import UsageError
+
+if TYPE_CHECKING:
+    from fxloom._studio.batch.running import Account, Crew
+    from fxloom._studio.batch.work import Job
+
+_MOST_WORKERS = 256
+
+
+def batch(
+    graph: Graph,
+    /,
+    *,
+    out: Annotated[str, Parameter(name=["--out", "-o"], metavar="PATTERN")],
+    each: Annotated[tuple[str, ...], Parameter(metavar="NAME=GLOB", show_default=False)] = (),
+    table: Annotated[Path | None, Parameter(metavar="FILE")] = None,
+    settings: Settings = (),
+    workers: Annotated[int | None, Parameter(metavar="N")] = None,
+    scheduler: Annotated[str | None, Parameter(metavar="ADDRESS")] = None,
+    resume: Switch = False,
+    dry_run: Switch = False,
+    filming: Filming = USUAL,
+    json: Json = False,
+) -> int:
+    """Render a graph for many files or variants. It goes on past a bad file, and then exits 1.
+
+    ```
+    fxloom batch outline --each source='sprites/*.png' -o 'out/{stem}.png'
+    fxloom batch recolor_demo --table teams.csv -o 'out/{name}.png' --workers 4
+    ```
+
+    Parameters
+    ----------
+    out
+        The files to write, with `{stem}`, `{dir}`, the table's columns and `####`.
+    each
+        Set a parameter to each file in turn. Repeatable: files are paired by their stems.
+    table
+        A CSV file with a row for each variant and a column for each parameter.
+    workers
+        Start a Dask cluster of this many processes on this machine.
+    scheduler
+        Join a Dask cluster, which must be trusted and share the file system.
+    resume
+        Skip what an earlier run of this batch finished, unless something that went into it has changed.
+    dry_run
+        List the work, and write nothing.
+    """
+    from fxloom._compile.expand import Library
+    from fxloom._studio.batch.planning import plan
+    from fxloom._studio.batch.running import open_account, run
+
+    _check_cluster(workers, scheduler)
+    library, options = Library(), filming.options(Path(os.path.expanduser(out)))  # noqa: PTH111
+    planned = plan(open_document(graph, settings, library), options, _globs(each), table, library)
+    account = open_account(planned, resume)
+    try:
+        if account.todo and not dry_run:
+            with (
+                interruptible() as cancelled,
+                _crew(workers and min(workers, len(account.todo)), scheduler) as crew,
+                progress_bar("Rendering") as show,
+            ):
+
+                def step(done: int, total: int) -> None:
+                    if cancelled.is_set():
+                        raise KeyboardInterrupt
+                    show(done, total)
+
+                run(planned, account, crew, step)
+    except BaseException as error:
+        _list_problems(account)
+        if isinstance(error, KeyboardInterrupt):
+            say(f"{counted(len(_files(account.written)), 'file')} written; --resume goes on from here")
+        raise
+    _tell(account, dry_run, json)
+    return int(bool(account.failures))
+
+
+def _globs(each: Sequence[str]) -> dict[str, str]:
+    globs: dict[str, str] = {}
+    for name, glob in (split_setting(text, "--each takes NAME=GLOB") for text in each):
+        if globs.setdefault(name, glob) != glob:
+            raise UsageError(
+                f"--each is given twice for {name!r}; one glob can match several names, as *.* does"
+            )
+    return globs
+
+
+def _check_cluster(workers: int | None, scheduler: str | None) -> None:
+    if workers is not None and scheduler is not None:
+        raise UsageError("give --workers to start a cluster or --scheduler to join one, not both")
+    if workers is not None and not 1 <= workers <= _MOST_WORKERS:
+        raise UsageError(f"--workers must be from 1 to {_MOST_WORKERS}, not {workers}")
+    if scheduler is not None and not scheduler.strip():
+        raise UsageError("--scheduler needs an address, as in tcp://HOST:8786")
+    if (workers or scheduler) and not find_spec("distributed"):
+        option = "--workers" if workers else "--scheduler"
+        raise UsageError(
+            f"{option} needs Dask; install fxloom's extra `dask`, or run: pip install distributed"
+        )
+
+
+def _crew(workers: int | None, scheduler: str | None) -> AbstractContextManager["Crew"]:
+    if workers or scheduler:
+        from fxloom._studio.batch.cluster import crew
+
+        return crew(workers, scheduler)
+    from fxloom._studio.batch.running import in_this_process
+
+    return nullcontext(in_this_process)
+
+
+def _files(jobs: Sequence["Job"]) -> list[str]:
+    return sorted(file for job in jobs for file in job.files)
+
+
+def _list_problems(account: "Account") -> None:
+    """A fault that many jobs share is told once."""
+    report(account.notices)
+    labels = defaultdict[str, dict[str, None]](dict)
+    for failure in sorted(account.failures, key=lambda failure: failure.files):
+        labels[str(failure.problem)][failure.label] = None
+    for problem, (first, *others) in labels.items():
+        whose = ", ".join([first, *others[:4]]) + (f" and {len(others) - 4:,} more" if others[4:] else "")
+        say(f"error: {whose}: {problem}" if whose else f"error: {problem}")
+
+
+def _tell(account: "Account", dry_run: bool, json: bool) -> None:
+    _list_problems(account)
+    files, skipped = _files(account.todo if dry_run else account.written), _files(account.skipped)
+    if json:
+        failures = [{"job": f.label, "files": f.files, **f.problem.to_json()} for f in account.failures]
+        notices = [notice.to_json() for notice in account.notices]
+        print_json({"files": files, "skipped": skipped, "failures": failures, "notices": notices})
+        return
+    for job in account.todo if dry_run else ():
+        made = f"{job.files[0]} ... {job.files[-1]}" if job.files[2:] else ", ".join(job.files)
+        print_line(f"{job.label} -> {made}" if job.label else made)
+    parts = [f"{counted(len(files), 'file')} {'to write' if dry_run else 'written'}"]
+    parts += [f"{len(skipped):,} already done"] if skipped else []
+    parts += [f"{sum(len(each.files) for each in account.failures):,} failed"] if account.failures else []
+    print(", ".join(parts))

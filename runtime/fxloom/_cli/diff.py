@@ -1,0 +1,99 @@
+"""`fxloom diff`."""
+
+import difflib
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from fxloom._cli.options import Json, Output, Settings, Size, parse_size, with_settings
+from fxloom._cli.report import print_json, print_line, say
+from fxloom._problems import FxloomError, UsageError
+
+if TYPE_CHECKING:
+    from fxloom._document import Document
+
+
+def diff(
+    *graphs: str,
+    out: Annotated[Path | None, Parameter(name=["--out", "-o"], metavar="PATH")] = None,
+    settings: Settings = (),
+    output: Output = None,
+    size: Size = None,
+    time: Annotated[float | None, Parameter(metavar="S")] = None,
+    json: Json = False,
+) -> None:
+    """Show what changed between two graphs, in nodes, wires and values. Layout is set aside.
+
+    ```
+    fxloom diff old.json new.json -o change.png
+    ```
+
+    Parameters
+    ----------
+    graphs
+        The graph before and the graph after; or the arguments that git gives a diff driver.
+    out
+        Also draw both, side by side with their difference. The other options are for this picture.
+    time
+        The moment to draw, in seconds.
+    """
+    from fxloom import _document, _gallery
+    from fxloom._compile.expand import Library
+    from fxloom._studio.diff import at_home, changes
+
+    if not out and (settings or output or size or time is not None):
+        raise UsageError("--set, --output, --size and --time are for the picture; add -o PATH")
+    if not 0 <= (time or 0) < 1e15:
+        raise UsageError(f"--time must be a number from 0 up, not {time}")
+    library = Library()
+    if len(graphs) == 2:
+        before, after = (_document.read(_gallery.find_graph(graph)) for graph in graphs)
+        before, after = at_home(before, after, library), at_home(after, before, library)
+    elif len(graphs) in (7, 9):
+        if not (versions := _from_git(graphs)):
+            return
+        before, after = versions
+    else:
+        raise UsageError("name two graphs, the one before and the one after")
+    found = changes(before, after, library)
+    if json:
+        print_json([change.to_json() for change in found])
+    else:
+        for line in map(str, found) if found else ["no change in nodes, wires or values"]:
+            print_line(line)
+    if out:
+        from fxloom._studio.diff_picture import write_before_and_after
+        from fxloom._studio.shots import Still
+
+        before, after = (with_settings(each, settings, library) for each in (before, after))
+        write_before_and_after(
+            out, before, after, Still(output=output, time=time or 0, size=parse_size(size))
+        )
+
+
+def _from_git(arguments: tuple[str, ...]) -> "tuple[Document, Document] | None":
+    """Git gives the path, then each version's file, hash and mode, and after a rename the new path.
+
+    It stops at the first driver that fails, so what is not a graph is shown as text.
+    """
+    from fxloom import _document
+
+    files = Path(arguments[1]), Path(arguments[4])
+    paths = Path(arguments[0]), Path(arguments[7] if arguments[7:] else arguments[0])
+    print_line(" -> ".join(map(str, dict.fromkeys(paths))))
+    try:
+        before, after = (
+            _document.Document({}, path=path) if mode == "." else replace(_document.read(file), path=path)
+            for file, path, mode in zip(files, paths, (arguments[3], arguments[6]), strict=True)
+        )
+    except FxloomError as error:
+        say(f"notice: {paths[1]}: {error._problem.message}")
+        old, new = (
+            file.read_text("utf-8", "replace").splitlines() if file.is_file() else [] for file in files
+        )
+        for line in list(difflib.unified_diff(old, new, lineterm=""))[2:]:
+            print_line(line)
+        return None
+    return before, after

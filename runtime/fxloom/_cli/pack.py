@@ -1,0 +1,39 @@
+"""`fxloom pack`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from fxloom._cli.options import Graph, Json, Settings, open_document
+from fxloom._cli.report import print_json, print_line, report
+from fxloom._cli.waiting import interruptible
+
+
+def pack(
+    graph: Graph,
+    /,
+    *,
+    out: Annotated[Path, Parameter(name=["--out", "-o"], metavar="DIR")],
+    settings: Settings = (),
+    json: Json = False,
+) -> None:
+    """Gather a graph with its groups, pictures and models into a folder that works anywhere.
+
+    Parameters
+    ----------
+    out
+        The folder. Only untouched files of an earlier pack are replaced.
+    """
+    from fxloom._compile.expand import Library
+    from fxloom._studio import pack
+
+    library = Library()
+    with interruptible():
+        files, notices = pack.pack(open_document(graph, settings, library), out, library)
+    report(notices)
+    if json:
+        print_json({"files": list(map(str, files)), "notices": [notice.to_json() for notice in notices]})
+    else:
+        for file in files:
+            print_line(str(file))

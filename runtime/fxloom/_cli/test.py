@@ -1,0 +1,60 @@
+"""`fxloom test`."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from fxloom._cli.options import Json, Switch
+from fxloom._cli.report import print_json, print_line, report
+from fxloom._cli.waiting import interruptible
+
+
+def test(
+    path: Path = Path(),
+    /,
+    *,
+    approved: Annotated[Path | None, Parameter(metavar="DIR")] = None,
+    out: Annotated[Path | None, Parameter(name=["--out", "-o"], metavar="DIR")] = None,
+    update: Switch = False,
+    json: Json = False,
+) -> int:
+    """Compare graphs with their approved pictures. It exits 1 if one differs or has none.
+
+    Parameters
+    ----------
+    path
+        A folder of graphs, or one graph file.
+    approved
+        The folder of approved pictures and of `shots.json`. By default `approved`, beside the graphs.
+    out
+        The folder for the difference pictures. By default that of the approved ones.
+    update
+        Approve each picture that is new or differs.
+    """
+    from fxloom._studio.approval import open_suite
+
+    suite, verdicts = open_suite(path, approved, out), []
+    with interruptible() as cancelled:
+        for verdict in suite.run(update):
+            if cancelled.is_set():
+                raise KeyboardInterrupt
+            verdicts.append(verdict)
+            if not json:
+                reason = f": {verdict.reason}" if verdict.reason else ""
+                picture = f"; see {verdict.picture}" if verdict.picture else ""
+                print_line(f"{verdict.status:<8}{verdict.name}{reason}{picture}")
+    report(suite.notices)
+    tally = Counter(verdict.status for verdict in verdicts)
+    if json:
+        shots = [vars(each) | {"picture": each.picture and str(each.picture)} for each in verdicts]
+        print_json({"shots": shots, "notices": [notice.to_json() for notice in suite.notices]})
+    else:
+        advice = (
+            "; --update approves them as they are now"
+            if not update and any(v.picture for v in verdicts)
+            else ""
+        )
+        print(", ".join(f"{count:,} {status}" for status, count in sorted(tally.items())) + advice)
+    return int("failed" in tally)

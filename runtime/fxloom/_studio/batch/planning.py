@@ -1,0 +1,184 @@
+"""Turning globs, a table and an output pattern into jobs. Whatever can be refused is refused here."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from fxloom import _limits, _literals
+from fxloom._compile.expand import Library, find
+from fxloom._compile.order import order, upstream
+from fxloom._compile.trace import trace
+from fxloom._document import Document, serialize
+from fxloom._gallery import locate
+from fxloom._ports import Port
+from fxloom._problems import FxloomError, Place, Problem, UsageError, suggest
+from fxloom._render.job import MOST_FRAMES, RenderOptions, outline
+from fxloom._render.overrides import with_size, with_values
+from fxloom._render.stage import Renderer
+from fxloom._saving import PATH_TYPES
+from fxloom._studio.batch.journal import digest, fingerprint
+from fxloom._studio.batch.matching import Pairing, paired
+from fxloom._studio.batch.naming import Pattern
+from fxloom._studio.batch.variants import Variant, first_file, read_variants, settable_ports
+from fxloom._studio.batch.work import Bench, Job, Order
+from fxloom._studio.dependencies import dependencies, parts_of
+from fxloom._take_file import read_take
+
+STRETCH = 8
+"""How many numbered frames make one job, where each can be drawn without those before it."""
+
+
+class Failure(NamedTuple):
+    label: str
+    files: tuple[str, ...]
+    problem: Problem
+
+
+@dataclass(frozen=True)
+class Batch:
+    order: Order
+    jobs: list[Job]
+    failures: list[Failure]
+    """The files that have no partner."""
+    notices: list[Problem]
+    name: bytes
+    """The same whenever this call is made again."""
+
+
+def plan(
+    document: Document, options: RenderOptions, globs: Mapping[str, str], table: Path | None, library: Library
+) -> Batch:
+    """`options.path` is the output pattern. Nothing is written, and no OpenGL is needed."""
+    pattern, numbers = Pattern(str(options.path)), outline(document, options).numbers
+    _require_sound(document, options)
+    ports = settable_ports(document, library)
+    for name in globs:
+        _require_file_port(document, name, ports, library)
+    pairings, notices = paired(globs) if globs else ([Pairing({})], [])
+    variants = read_variants(table, document, library, pattern.fields) if table else [Variant("", {}, {})]
+    if both := sorted({name for variant in variants for name in variant.values if name in globs}):
+        raise UsageError(f"{both[0]!r} is set by --each and by a column", Place(table))
+    frames = numbers if pattern.numbered else None
+    _limits.require(len(variants) * len(pairings) * len(frames or [0]), MOST_FRAMES, "that is {} files")
+
+    shared = sorted(map(str, filter(None, [*dependencies(document, library).files, options.take])))
+    recipe, read = (
+        digest(serialize(document), options, shared, fingerprint(shared)),
+        {*shared, str(table or "")},
+    )
+    call = digest(str(options.path.absolute()), document.path and str(document.path.absolute()), globs)
+    batch, here = Batch(Order(document, options), [], [], notices, call), Path.cwd()
+    # A variant may change a setting, so its files come one after another and it is compiled once.
+    for variant, pairing in product(variants, pairings):
+        values = variant.values | {name: str(here / match.path) for name, match in pairing.files.items()}
+        read.update(inputs := list(_inputs(values, ports)))
+        files = _outputs(batch.order, pattern, _words(pattern, variant, pairing, ports), frames)
+        if pairing.fault:
+            batch.failures.append(Failure("", files, Problem(pairing.fault)))
+        else:
+            label = " with ".join(filter(None, [pairing.lead and pairing.lead.path, variant.label]))
+            own = digest(recipe, values, fingerprint(inputs))
+            batch.jobs.append(Job(label, tuple(values.items()), files, frames, len(numbers), own))
+    _require_apart(batch.jobs, read, pattern)
+    return replace(batch, jobs=_in_stretches(batch))
+
+
+def _require_sound(document: Document, options: RenderOptions) -> None:
+    """A fault that no file or value can mend is told once, and not for each job."""
+    stage = Renderer().stage(with_size(document, options.size))
+    needed = upstream(stage.graph, [stage.output(options.output)])
+    for error in (*(find(stage.graph, id).error for id in sorted(needed)), *order(stage.graph, needed)[1]):
+        if error:
+            raise error
+    if isinstance(options.take, Path):
+        read_take(options.take)
+
+
+def _require_file_port(document: Document, name: str, ports: Mapping[str, Port], library: Library) -> None:
+    if name not in ports:
+        with_values(document, library, [(name, "")], _literals.from_text)  # It says what is wrong.
+    if ports[name].type not in PATH_TYPES:
+        raise UsageError(
+            f"--each gives files, and {name!r} is a {ports[name].type}; put its values in a --table",
+            Place(document.path),
+        )
+
+
+def _inputs(values: Mapping[str, str], ports: Mapping[str, Port]) -> Iterator[str]:
+    for name, text in values.items():
+        if ports[name].type in PATH_TYPES:
+            path = locate(text, Path())
+            yield from map(str, [path, *parts_of(path)])
+
+
+def _words(pattern: Pattern, variant: Variant, pairing: Pairing, ports: dict[str, Port]) -> dict[str, str]:
+    words = {}
+    if lead := pairing.lead:
+        words = {"stem": lead.stem, "dir": str(Path(lead.path).parent) if pattern.beside else lead.folder}
+    elif file := first_file(variant, ports):
+        words = {"stem": file.stem, "dir": str(file.parent) if pattern.beside else "."}
+    words |= variant.words
+    for field in pattern.fields:
+        if field not in words:
+            needs = "--each or a column of files" if field in ("stem", "dir") else "a column of that name"
+            near = suggest(field, [*words, *variant.values], list_all=False)
+            raise UsageError(f"{{{field}}} in the output needs {needs}{near}")
+    pattern.require_inside(words)
+    return words
+
+
+def _outputs(order: Order, pattern: Pattern, words: dict[str, str], frames: range | None) -> tuple[str, ...]:
+    files = tuple(pattern.filled(words, number) for number in frames or [0])
+    planned = outline(order.document, order.options_for(files[:2], frames))
+    return files if frames else tuple(map(str, planned.files))
+
+
+def _require_apart(jobs: Sequence[Job], inputs: set[str], pattern: Pattern) -> None:
+    real_folder = cache(os.path.realpath)
+
+    def identity(path: str) -> str:
+        folder, name = os.path.split(path)
+        real = os.path.realpath(path) if os.path.islink(path) else f"{real_folder(folder)}{os.sep}{name}"  # noqa: PTH114
+        return real.casefold() if sys.platform in ("darwin", "win32") else real
+
+    read, writers = set(map(identity, inputs)), dict[str, Job]()
+    for job in jobs:
+        for file in job.files:
+            if (real := identity(file)) in read:
+                raise UsageError(f"the output {file} would overwrite an input; write to another folder")
+            if (other := writers.setdefault(real, job)) is not job:
+                raise UsageError(
+                    f"{other.label} and {job.label} would both be written to {file};"
+                    f" {pattern.text} needs {{stem}}, {{dir}} or a column that tells them apart"
+                )
+
+
+def _in_stretches(batch: Batch) -> list[Job]:
+    """With state, every stretch would have to step through all the frames before it."""
+    jobs, first = [], next(iter(batch.jobs), None)
+    if not (first and first.frames and first.weight > STRETCH) or batch.order.options.loop_blend:
+        return batch.jobs
+    if _has_state(batch.order, first):
+        return batch.jobs
+    for job in batch.jobs:
+        assert job.frames
+        for start in range(0, job.weight, STRETCH):
+            frames, files = job.frames[start : start + STRETCH], job.files[start : start + STRETCH]
+            jobs.append(
+                job._replace(files=files, frames=frames, weight=len(files), recipe=digest(job.recipe, start))
+            )
+    return jobs
+
+
+def _has_state(order: Order, job: Job) -> bool:
+    try:
+        stage = Bench(order).stage(job)
+        traced = trace(stage.graph, [stage.output(order.options.output)], stage.renderer.shelf, stage.fits)
+    except FxloomError:
+        return True
+    return bool(traced.states or traced.errors)

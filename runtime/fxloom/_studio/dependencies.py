@@ -1,0 +1,151 @@
+"""The files that a graph needs: its groups, those that its inputs name, and those that they name in turn."""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from fxloom import _literals
+from fxloom._compile.expand import FlatGraph, Library, Wire, Written, expand, items
+from fxloom._compile.pictures import Shelf
+from fxloom._compile.trace import Trace, trace
+from fxloom._document import GROUP, PARAMETER, Document
+from fxloom._editing.slots import face
+from fxloom._files.decoders.atlas import is_json
+from fxloom._files.numbering import members, names_sequence
+from fxloom._gallery import locate
+from fxloom._problems import FxloomError, Place, Problem
+from fxloom._saving import PATH_TYPES
+
+
+@dataclass(frozen=True)
+class Link:
+    """An input that names a file."""
+
+    place: Place
+    path: Path
+    kind: str
+    """`group`, `picture` or `file`."""
+    default: bool
+    """Whether it is a parameter's, which a caller may replace."""
+
+
+@dataclass(frozen=True)
+class Dependencies:
+    documents: list[Document]
+    """The graph, and then every group below it."""
+    links: list[Link]
+    sides: dict[Path, set[Path]]
+    """For each link's path, the other files that reading it opens, such as a model's textures."""
+    problems: list[Problem]
+    """Of the nodes that read a file with code of their own."""
+
+    @property
+    def files(self) -> set[Path]:
+        named = {link.path for link in self.links if not names_sequence(link.path)}
+        return named.union(*self.sides.values(), (each.path for each in self.documents if each.path))
+
+
+def dependencies(document: Document, library: Library) -> Dependencies:
+    found = Dependencies([document], [], {}, [])
+    for each in found.documents:
+        found.links.extend(links_of(each, library))
+        for id in each.ids_of(GROUP):
+            with suppress(FxloomError):
+                inner = library.group(each, id)
+                if all(inner is not known for known in found.documents):
+                    found.documents.append(inner)
+    for link in found.links:
+        found.sides.setdefault(link.path, set()).update(parts_of(link.path) if link.kind == "picture" else ())
+    # A group is looked into by itself too, as its own defaults may be replaced by every caller.
+    for each in found.documents if any(link.kind == "file" for link in found.links) else ():
+        unmuted = {id: replace(node, extra={}) for id, node in each.nodes.items()}
+        _add_watched(expand(replace(each, nodes=unmuted), library), found, each is document)
+    return found
+
+
+def links_of(document: Document, library: Library) -> list[Link]:
+    found: list[Link] = []
+    relinked(document, library, found.append)
+    return found
+
+
+def relinked(document: Document, library: Library, spell: Callable[[Link], str | None]) -> Document:
+    """The document with each path spelt anew, or left as it is for None."""
+
+    def one(id: str, name: str, type: str, value: Any) -> Any:
+        if isinstance(value, list):
+            return [one(id, name, type, item) for item in value]
+        if type not in PATH_TYPES or not isinstance(value, str) or not value or "\0" in value:
+            return value
+        owner = document.nodes[id].type
+        kind = "group" if (owner, name) == (GROUP, "graph") else "file" if type == "file" else "picture"
+        try:
+            path = locate(value, document.folder)
+        except FxloomError:
+            path = document.folder / value
+        return spell(Link(Place(document.path, id, name), path, kind, owner == PARAMETER)) or value
+
+    nodes = {}
+    for id, node in document.nodes.items():
+        ports = face(document, id, library).ports()
+        inputs = {name: one(id, name, ports[name].type, value) for name, value in node.inputs.items()}
+        nodes[id] = replace(node, inputs=inputs)
+    return replace(document, nodes=nodes)
+
+
+def parts_of(picture: Path) -> list[Path]:
+    """The frames of a sequence, or the sheet of an atlas."""
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        if names_sequence(picture):
+            return list(members(picture).values())
+        if picture.is_file() and is_json(picture):
+            return [picture.parent / json.loads(picture.read_bytes())["meta"]["image"].replace("\\", "/")]
+    return []
+
+
+def files_read(traced: Trace) -> set[Path]:
+    """Those that exist. A node also watches the places where it looked in vain."""
+    opened = [*(use.file for use in traced.pictures.values()), *traced.pixels_read]
+    pictures = {file._source for file in opened if isinstance(file._source, Path)}
+    return set(filter(os.path.isfile, {*traced.files, *pictures}.union(*map(parts_of, pictures))))
+
+
+def _add_watched(graph: FlatGraph, found: Dependencies, with_problems: bool) -> None:
+    """Only a node's own code knows what else it opens, so each node that is given a file is traced."""
+    shelf = Shelf()
+    for id, node in graph.items():
+        if not node.type or node.type.name == PARAMETER or not (given := list(_given_files(graph, id))):
+            continue
+        # Without its wires it is quick, and no fault upstream can hide it. Few nodes need them.
+        ports = node.type.ports()
+        alone = replace(node, inputs={k: input for k, input in node.inputs.items() if ports[k].setting})
+        traced = trace({**graph, id: alone}, [id], shelf, lambda file: False)
+        read = files_read(traced)
+        if traced.errors:
+            traced = trace(graph, [id], shelf, lambda file: False)
+            before = trace(graph, [wire.node for _, wire in node.wires()], shelf, lambda file: False)
+            read |= files_read(traced) - files_read(before)
+        for path in given:
+            found.sides.setdefault(path, set()).update(read.difference(given))
+        if with_problems:
+            problems = [*(error._problem for error in traced.errors), *traced.notices]
+            found.problems.extend(each for each in problems if each.place.node == node.place.node)
+
+
+def _given_files(graph: FlatGraph, id: str) -> Iterator[Path]:
+    """The files on a node's inputs, also those that come from a parameter."""
+    node = graph[id]
+    for port in node.type.inputs.values() if node.type else ():
+        for input in items(node.inputs.get(port.name, ())) if port.type == "file" else ():
+            item: Any = input
+            followed = set()
+            while isinstance(item, Wire) and item.node in graph and item.node not in followed:
+                followed.add(item.node)
+                item = graph[item.node].inputs.get("value")
+            with suppress(FxloomError):
+                if isinstance(item, Written) and (path := _literals.parse(item.value, port, item.folder)):
+                    yield path

@@ -1,0 +1,1 @@
+"""A three-way merge of graphs. `combining` is the way in."""
