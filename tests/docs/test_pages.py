@@ -16,6 +16,7 @@ PAGES = [
     "3d",
     "animation",
     "architecture",
+    "batch",
     "command-line",
     "file-format",
     "gallery",
@@ -25,6 +26,7 @@ PAGES = [
     "python",
     "recolor",
     "time",
+    "version-control",
     "web",
     "writing-nodes",
 ]
@@ -36,7 +38,7 @@ def text_of(page):
 
 def blocks(page):
     """Each example's language, the file that it is, if any, and its text."""
-    return re.findall(r"^```(sh|python|json) ?(\S*)\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
+    return re.findall(r"^```(sh|python|json|csv) ?(\S*)\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -45,7 +47,8 @@ def test_a_page_s_examples_run_in_order(page, cli, tmp_path, own_nodes):
     names = {"__name__": "example"}
     assert blocks(page)
     for language, file, text in blocks(page):
-        if language == "json":
+        if language in ("json", "csv"):
+            (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / file).write_text(text)
         elif language == "python":
             exec(text, names)

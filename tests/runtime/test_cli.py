@@ -14,7 +14,7 @@ import fxloom
 from fxloom import _gallery
 from graphing import graph, node, sprite, wire, write
 
-COMMANDS = ["render", "check", "info", "nodes", "gallery", "doctor"]
+COMMANDS = ["render", "batch", "pack", "check", "test", "diff", "merge", "info", "nodes", "gallery", "doctor"]
 
 
 def pixels(path):
