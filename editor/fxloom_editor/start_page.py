@@ -33,8 +33,8 @@ _CARD, _COVER_HEIGHT, _GAP = QSize(196, 196), 124, 12
 class Card(QAbstractButton):
     def __init__(self, path: Path) -> None:
         super().__init__(text=path.stem)
-        document = _document.read(path)
-        self.path, self._description = path, document.description
+        document = self.document = _document.read(path)
+        self._description = document.description
         self.effort = len(document.nodes) * bool(document.ids_of("render"))
         """Scenes are slow to compile, and the more so the more nodes they have."""
         self._cache = (
@@ -126,7 +126,7 @@ class StartPage(QWidget):
 
     def _draw_covers(self) -> None:
         blank = sorted((card for card in self.cards.values() if card.cover.isNull()), key=lambda c: c.effort)
-        self.covers.draw([(card.path, card.take_cover) for card in blank])
+        self.covers.draw([(card.document, card.take_cover) for card in blank])
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.covers.draw([])

@@ -9,9 +9,8 @@ from PySide6.QtGui import QColor
 from fxloom import _literals
 from fxloom._document import brief, is_number
 from fxloom._editing.keys import hex_of, is_keyed
-from fxloom._ports import OPEN_TYPES, Port
+from fxloom._ports import OPEN_TYPES, PATH_TYPES, Port
 from fxloom._problems import FxloomError
-from fxloom._saving import PATH_TYPES
 
 
 def type_of(port: Port, value: Any) -> str:

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 from fxloom._problems import FxloomError, Notice, OpenGLError, UsageError
 
 if TYPE_CHECKING:
-    from fxloom._effect import Effect, load
+    from fxloom._effect import Effect, load, new
 
-__all__ = ["Effect", "FxloomError", "Notice", "OpenGLError", "UsageError", "load"]
+__all__ = ["Effect", "FxloomError", "Notice", "OpenGLError", "UsageError", "load", "new"]
 
 
 def __getattr__(name: str) -> Any:
     """The engine loads on first use, so that `fxloom --help` does not wait for NumPy."""
-    if name in ("Effect", "load"):
+    if name in ("Effect", "load", "new"):
         from fxloom import _effect
 
         return getattr(_effect, name)

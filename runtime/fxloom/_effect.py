@@ -3,7 +3,9 @@
 import os
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -11,17 +13,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom import _document, _gallery, _literals, _saving
+from fxloom import _building, _document, _gallery, _literals, _saving
+from fxloom._building import Wire
 from fxloom._compile.pictures import stamp
-from fxloom._document import OUTPUT, PARAMETER, Document
-from fxloom._problems import Notice, UsageError
+from fxloom._document import CANVAS_DEFAULTS, OUTPUT, PARAMETER, Document
+from fxloom._ports import Port
+from fxloom._problems import FxloomError, Notice, Problem, UsageError, suggest
 from fxloom._render.check import harmless_faults
 from fxloom._render.overrides import with_size, with_values
-from fxloom._render.stage import Renderer
+from fxloom._render.stage import Renderer, Shot
+from fxloom._simulation import Simulations
 from fxloom._take import NO_TAKE, Take
 from fxloom._take_file import read_take
 
-_OPTIONS = ("output", "time", "frame", "size", "scale", "dtype", "take")
+_OPTIONS = ("output", "size", "scale", "dtype", "take")
 _DEPTHS = {"uint8": (8,), "uint16": (16,), "float32": ()}
 
 
@@ -30,8 +35,20 @@ def load(graph: str | os.PathLike[str]) -> "Effect":
     return Effect(_document.read(_gallery.find_graph(graph).absolute()))
 
 
+def new(*, description: str = "", **canvas: Any) -> "Effect":
+    """An effect with no nodes yet. The keywords are those of a file's canvas, such as `size` and `fps`."""
+    for key in canvas.keys() - CANVAS_DEFAULTS.keys():
+        raise UsageError(f"a canvas has no {key!r}{suggest(key, CANVAS_DEFAULTS)}")
+    canvas = {**CANVAS_DEFAULTS, **_literals.from_python(canvas, Port("", "any"))}
+    try:
+        _document.check_canvas(canvas)
+    except FxloomError as error:
+        raise UsageError(str(error)) from None
+    return Effect(Document({}, canvas, extra={"description": str(description)} if description else {}))
+
+
 class Effect:
-    """A graph, ready to call. `fxloom.load` makes one."""
+    """A graph, ready to call. `fxloom.load` and `fxloom.new` make one."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
@@ -40,7 +57,18 @@ class Effect:
         self._last_take: tuple[object, Take] = None, NO_TAKE
 
     def __repr__(self) -> str:
-        return f"<fxloom.Effect {self._document.path}>"
+        return f"<fxloom.Effect {self._document.path or f'of {len(self._document.nodes)} nodes'}>"
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        """For a notebook. A graph that cannot be drawn says why, as one that is half built well may."""
+        from fxloom._notebook import bundle
+
+        name = self._document.description or repr(self)
+        try:
+            with self._lock:
+                return {"text/plain": repr(self), **bundle(self._renderer.stage(self._document), name)}
+        except FxloomError as error:
+            return {"text/plain": f"{self!r} cannot be drawn: {error}"}
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -66,33 +94,84 @@ class Effect:
         Where a parameter has an option's name, spell the option with a trailing underscore: `scale_=2`.
         A picture is a path or an array. Notices are issued as `fxloom.Notice` warnings.
         """
-        options = {
-            name: values.pop(name) for name in _OPTIONS if name in values and name not in self.parameters
-        }
-        for name in _OPTIONS:
-            if f"{name}_" in values and f"{name}_" not in self.parameters:
-                options[name] = values.pop(f"{name}_")
-        options = {name: value for name, value in options.items() if value is not None}
-        time, scale = self._time(options), _number("scale", options.get("scale", 1))
-        if scale <= 0:
-            raise UsageError(f"scale must be above 0, not {scale:g}")
+        options = self._options(values, "time", "frame")
+        time = self._time(options)
         with self._lock:
-            document = with_values(
-                self._document, self._renderer.library, values.items(), _literals.from_python
-            )
-            stage = self._renderer.stage(with_size(document, _size(options.get("size"))))
-            output = stage.output(str(options["output"]) if "output" in options else None)
-            shot = stage.shot(output, scale=scale, depths=_depths(options.get("dtype", "uint8")))
-            shot = shot.with_take(self._take(options["take"]) if "take" in options else NO_TAKE)
+            shot, notices = self._shot(values, options)
             pixels, finite = shot.draw(time)
-            notices = [*harmless_faults(stage), *shot.notices, *([] if finite else [shot.blame(time)])]
-        for notice in notices:
-            warnings.warn(str(notice), Notice, stacklevel=2)
+            notices += [] if finite else [shot.blame(time)]
+        _warn(notices)
         return pixels
+
+    def frames(self, numbers: Iterable[int] | None = None, /, **values: Any) -> Iterator[NDArray[Any]]:
+        """Draw frames one at a time, each as `render` would. By default, those of the canvas's duration.
+
+        `numbers` may be endless. The keywords are those of `render`, with `fps` for `time` and `frame`.
+        """
+        options, canvas = self._options(values, "fps"), self._document.canvas
+        fps = _above_zero("fps", options.get("fps", canvas["fps"]))
+        if numbers is None:
+            numbers = range(max(round(min(canvas["duration"] * fps, 1e15)), 1))
+        elif not isinstance(numbers, Iterable):
+            raise UsageError(f"frames takes the frames' numbers, such as range(10), not {numbers!r}")
+        with self._lock:
+            shot, notices = self._shot(values, options)
+        _warn(notices)
+        # With a state of its own, or a render between two frames would have it step from 0 again.
+        return self._played(replace(shot, simulations=Simulations()), numbers, fps)
+
+    def _played(self, shot: Shot, numbers: Iterable[int], fps: float) -> Iterator[NDArray[Any]]:
+        blamed = False
+        for number in numbers:
+            time = _number("a frame", number) / fps
+            with self._lock:
+                pixels, finite = shot.draw(time)
+                notices = [] if finite or blamed else [shot.blame(time)]
+            blamed |= not finite
+            _warn(notices)
+            yield pixels
+
+    def add(self, type: str, id: str | None = None, /, **inputs: Any) -> Wire:
+        """Add a node, and give the wire from its main output. `wire["name"]` is another of its outputs.
+
+        An input is a value, a wire or keyframes. Give an `id` to a parameter, an output, or a node to `set`.
+        """
+        with self._lock:
+            self._document, wire = _building.with_node(
+                self, self._document, self._renderer.library, type, id, inputs
+            )
+        return wire
+
+    def set(self, /, **values: Any) -> "Effect":
+        """Keep values for parameters or `"node.input"`, for later renders and `save`. Gives this effect."""
+        with self._lock:
+            self._document = with_values(
+                self._document, self._renderer.library, values.items(), partial(_building.kept, self)
+            )
+        return self
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the graph with every input spelt out. Its relative paths lead to the same files as before."""
-        _saving.save(self._document, Path(path), self._renderer.library)
+        with self._lock:
+            _saving.save(self._document, Path(path), self._renderer.library)
+
+    def _options(self, values: dict[str, Any], *more: str) -> dict[str, Any]:
+        """Take the options out of a call's keywords."""
+        options, parameters = {}, self.parameters
+        for name in (*_OPTIONS, *more):
+            for spelling in (name, f"{name}_"):
+                if spelling in values and spelling not in parameters:
+                    options[name] = values.pop(spelling)
+        return {name: value for name, value in options.items() if value is not None}
+
+    def _shot(self, values: dict[str, Any], options: dict[str, Any]) -> tuple[Shot, list[Problem]]:
+        scale, spell = _above_zero("scale", options.get("scale", 1)), partial(_building.spelt, self)
+        document = with_values(self._document, self._renderer.library, values.items(), spell)
+        stage = self._renderer.stage(with_size(document, _size(options.get("size"))))
+        output = stage.output(str(options["output"]) if "output" in options else None)
+        shot = stage.shot(output, scale=scale, depths=_depths(options.get("dtype", "uint8")))
+        shot = shot.with_take(self._take(options["take"]) if "take" in options else NO_TAKE)
+        return shot, [*harmless_faults(stage), *shot.notices]
 
     def _take(self, path: Any) -> Take:
         """It is read again only when the file has changed."""
@@ -109,6 +188,17 @@ class Effect:
         if "time" in options:
             raise UsageError("give time or frame, not both")
         return _number("frame", options["frame"]) / float(self._document.canvas["fps"])
+
+
+def _warn(notices: Iterable[Problem]) -> None:
+    for notice in notices:
+        warnings.warn(str(notice), Notice, stacklevel=3)
+
+
+def _above_zero(name: str, value: Any) -> float:
+    if (number := _number(name, value)) <= 0:
+        raise UsageError(f"{name} must be above 0, not {number:g}")
+    return number
 
 
 def _number(name: str, value: Any) -> float:

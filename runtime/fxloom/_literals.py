@@ -13,7 +13,7 @@ from fxloom._gallery import locate
 from fxloom._lang.expr import VECTOR, WIDTH, Expr, Type
 from fxloom._lang.fold import constant
 from fxloom._lang.typed import convert
-from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Curve, Gradient, Port
+from fxloom._ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Curve, Gradient, Port
 from fxloom._problems import FxloomError, suggest
 
 MAX_STOPS = 64
@@ -123,7 +123,7 @@ def from_text(text: str, port: Port) -> Any:
     if port.many:  # `1,2,3` is three items, and `1,2;3,4` two vectors.
         items = text.split(";" if ";" in text else ",")
         return [from_text(item, replace(port, many=False)) for item in items if item.strip()]
-    if port.type in ("file", "picture", "image"):
+    if port.type in PATH_TYPES:
         return os.path.expanduser(text)  # noqa: PTH111  No shell expands the ~ in NAME=~/file.
     word = text.strip()
     if port.type == "text" or word in port.options or port.type == "choice":
@@ -145,8 +145,10 @@ def from_text(text: str, port: Port) -> Any:
 
 def from_python(value: Any, port: Port) -> Any:
     """An argument of a Python call as a file spells it. Pictures stay as they are."""
-    if port.type in ("file", "picture", "image"):
-        return value
+    if isinstance(value, dict):
+        return {key: from_python(item, port) for key, item in value.items()}
+    if port.type in PATH_TYPES:
+        return Path(os.fsdecode(value)).absolute() if isinstance(value, os.PathLike) else value
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return [from_python(item, port) for item in value] if isinstance(value, tuple | list) else value

@@ -28,6 +28,7 @@ Feedback: TypeAlias = Annotated[Expr | None, "feedback"]
 FIELD_TYPES = ("float", "int", "bool", "vec2", "vec3", "vec4", "color")
 OPEN_TYPES = ("number", "field", "feedback", "any")
 """Types of ports that take whatever field arrives."""
+PATH_TYPES = ("file", "picture", "image")
 
 
 @dataclass(frozen=True)

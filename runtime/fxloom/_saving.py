@@ -5,14 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from fxloom._compile.expand import Library, split_source
 from fxloom._document import GROUP, Document, Node, serialize
 from fxloom._files.atomic import replacing
 from fxloom._gallery import rebase
-from fxloom._problems import FxloomError
+from fxloom._ports import PATH_TYPES
+from fxloom._problems import FxloomError, Place, UsageError
 from fxloom._registry import NodeType, has_ports_from_a_file, node_types
 
-PATH_TYPES = ("file", "picture", "image")
+__all__ = ["PATH_TYPES", "moved", "save"]
 
 
 def save(document: Document, path: Path, library: Library | None = None) -> Document:
@@ -60,11 +63,20 @@ def _written_out(
         items = value if port.many and isinstance(value, list) else [value]
         items = [_with_port(item, document, types) for item in items]
         if port.type in PATH_TYPES:
-            items = [rebase(item, base, folder) if isinstance(item, str) else item for item in items]
+            items = [_path(item, base, folder, Place(document.path, id, name)) for item in items]
         inputs[name] = items if port.many else items[0]
     return replace(
         node, inputs=inputs | {key: value for key, value in node.inputs.items() if key not in inputs}
     )
+
+
+def _path(value: Any, old: Path, new: Path, place: Place) -> Any:
+    """Text is as a file in the folder `old` spelt it, and a Path as a caller gave it."""
+    if isinstance(value, np.ndarray):
+        raise UsageError("a graph file cannot hold an array; write it to a picture, and set that", place)
+    if isinstance(value, Path):
+        return rebase(value.name, value.parent, new)
+    return rebase(value, old, new) if isinstance(value, str) else value
 
 
 def _with_port(value: Any, document: Document, types: Mapping[str, NodeType | None]) -> Any:

@@ -1,6 +1,7 @@
 """The manual says what the code does: its examples run and its lists are whole."""
 
 import json
+import pkgutil
 import re
 import shlex
 import shutil
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+import fxloom
 from fxloom import _cli, node
 
 ROOT = Path(__file__).parents[2]
@@ -92,3 +94,12 @@ def test_the_gallery_page_has_a_graph_s_parameters_and_their_defaults(path):
     for name, default in listed.items():
         value = nodes[name]["inputs"]["value"]
         assert isinstance(value, dict | list) or default in (f"`{value}`", f"`{json.dumps(value)}`")
+
+
+def test_the_python_page_lists_every_public_name_and_no_other():
+    table = text_of("python").partition("\n## The public names\n")[2].partition("\n## ")[0]
+    cells = " ".join(re.findall(r"^\| (`.*?`) \|", table, re.MULTILINE))
+    members = {f"Effect.{name}" for name in dir(fxloom.load("recolor")) if not name.startswith("_")}
+    assert set(re.findall(r"`([\w.]+)[(`]", cells)) == {*fxloom.__all__, *members} - {"Effect"}
+    modules = {module.name for module in pkgutil.iter_modules(fxloom.__path__)}
+    assert {name for name in modules if not name.startswith("_")} == {"node"}

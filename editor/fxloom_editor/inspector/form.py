@@ -13,8 +13,8 @@ from fxloom._document import GROUP, PARAMETER, brief, is_number
 from fxloom._editing import dyes, keys
 from fxloom._editing.slots import Slot, Source, is_wire, port_at, source_of, value_at
 from fxloom._editing.wiring import takes_wires
-from fxloom._ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, Port
-from fxloom._saving import PATH_TYPES
+from fxloom._keyframes import can_be_keyed
+from fxloom._ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom_editor import choosing, commands, parts, theme, values
 from fxloom_editor.inspector.code import LinesField
 from fxloom_editor.inspector.colors import ColorField
@@ -127,7 +127,7 @@ class Form(QWidget):
         promoted = shape.holder != shape.slot
         help = f"Set by the parameter {shape.holder.node}. {shape.help}" if promoted else shape.help
         end = parts.row(None, self.menu_button(shape), spacing=0)
-        if shape.slot in self.fields and keys.can_be_keyed(shape.port):
+        if shape.slot in self.fields and can_be_keyed(shape.port):
             key = self.keys[shape.slot] = parts.tool(
                 "", "Set or remove a keyframe here", partial(self.graph.toggle_key, shape.holder)
             )

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject
 
-from fxloom_editor.preview import jobs
+from fxloom._document import Document
+from fxloom._render.cover import cover
 from fxloom_editor.preview.worker import Worker
 
 
@@ -17,9 +17,9 @@ class Covers(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.worker = Worker(self, low_priority=True, one_core=True)
-        self._waiting: list[tuple[Path, Callable[[Any], None]]] = []
+        self._waiting: list[tuple[Document, Callable[[Any], None]]] = []
 
-    def draw(self, wanted: list[tuple[Path, Callable[[Any], None]]]) -> None:
+    def draw(self, wanted: list[tuple[Document, Callable[[Any], None]]]) -> None:
         """In this order, and in place of whatever was wanted before."""
         self.worker.stop()
         self._waiting = list(wanted)
@@ -29,10 +29,10 @@ class Covers(QObject):
         if not self._waiting:
             self.worker.stop()
             return
-        path, then = self._waiting.pop(0)
+        document, then = self._waiting.pop(0)
 
         def receive(reply: Any) -> None:
             then(reply)
             self._next()
 
-        self.worker.call(partial(jobs.cover, path), receive)
+        self.worker.call(partial(cover, document), receive)

@@ -9,7 +9,6 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom import _document
 from fxloom._editing.analysis import Finding, Trail, flat_source, locate, wire_types
 from fxloom._editing.project import Documents, OpenLibrary
 from fxloom._editing.sighting import Scene
@@ -110,11 +109,6 @@ def _stage(snapshot: Snapshot) -> Stage:
     return _staged[snapshot.serial]
 
 
-def _full_size(stage: Stage) -> tuple[int, int]:
-    (width, height), margin = stage.canvas_size, 2 * int(stage.document.canvas["padding"])
-    return width + margin, height + margin
-
-
 def _wire(stage: Stage, target: Target | None) -> tuple[str, str]:
     node, port = flat_source(stage, *target) if target else (_viewer.featured(stage), "out")
     if node not in stage.graph or (
@@ -142,7 +136,7 @@ def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float
     before, stepped = device.describe(), clock.perf_counter()
     pixels, finite = shot.draw(time, carry_on)
     seconds, after = clock.perf_counter() - stepped, device.describe()
-    compiled, size = after["programs_compiled"] - before["programs_compiled"], _full_size(stage)
+    compiled, size = after["programs_compiled"] - before["programs_compiled"], stage.padded_size
     if compiled:
         seconds = min(seconds, _SECONDS_A_PIXEL * sum(np.prod(each["size"]) for each in passes_of(shot)))
     cost = float(seconds * (np.prod(size) / np.prod(shot.size)) ** (_SCENE_GROWTH if view.render else 1))
@@ -187,7 +181,7 @@ def thumbnail(
     if not scenes and _viewer.is_scene(stage, *_wire(stage, target)):
         return None
     view = _view(stage, target, moment._replace(viewing=Viewing()), plain=True)
-    scale = min(1, side / max(_full_size(stage)))
+    scale = stage.scale_within(side)
     shot = view.shot(scale)
     if (type := shot.compiled.type) != "color":
         shot = view.shot(scale, depths=())
@@ -199,14 +193,6 @@ def thumbnail(
     if np.isfinite(first := pixels[0, 0]).all() and (pixels == first).all():
         return tuple(first[: _COMPONENTS.get(type, 1)].tolist()), time
     return np.rint(np.nan_to_num(pixels).clip(0, 1) * 255).astype(np.uint8), time
-
-
-def cover(path: Path) -> NDArray[np.uint8]:
-    """A graph file's picture, a third of the way through its duration."""
-    stage = Renderer().stage(_document.read(path))
-    side = 640 if stage.document.ids_of("render") else 1024
-    shot = stage.shot(stage.output(), scale=min(1, side / max(_full_size(stage))))
-    return np.ascontiguousarray(shot.draw(stage.document.canvas["duration"] / 3)[0])
 
 
 def probe(snapshot: Snapshot, target: Target | None, moment: Moment, x: int, y: int) -> list[float]:

@@ -71,13 +71,13 @@ class Library:
 
     def __init__(self) -> None:
         self._documents: dict[str, Document] = {}
-        self._paths: dict[tuple[Path, str], Document] = {}
+        self._paths: dict[tuple[Path, str | Path], Document] = {}
         self._parameters: dict[tuple[Path | None, str], tuple[Node, NodeType]] = {}
 
     def group(self, document: Document, id: str) -> Document:
         place = Place(document.path, id, "graph")
         reference = document.nodes[id].inputs.get("graph")
-        if not reference or not isinstance(reference, str):
+        if not reference or not isinstance(reference, str | Path):
             raise FxloomError(f"a group needs the path of a graph, not {brief(reference)}", place)
         if (key := (document.folder, reference)) not in self._paths:
             with located(place):

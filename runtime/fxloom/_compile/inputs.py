@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -91,10 +90,7 @@ class Arguments:
             self._check_options(item, port)
             return self._output_of(item)
         if isinstance(item.value, dict):
-            if port.setting or port.type not in (*FIELD_TYPES, *OPEN_TYPES):
-                raise FxloomError("this input cannot have keyframes")
-            parse = partial(_literals.parse, port=port, folder=item.folder)
-            return _keyframes.animate(item.value.get("keys"), parse, discrete=bool(port.options))
+            return _keyframes.animate(item.value.get("keys"), port)
         value = _literals.parse(item.value, port, item.folder)
         if port.type in ("picture", "image") and value is not None:
             return PictureFile(value, name, item.place)

@@ -3,14 +3,13 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from fxloom import _keyframes, _literals
+from fxloom import _keyframes
 from fxloom._document import Document, is_number
 from fxloom._editing.evaluating import function_of
 from fxloom._editing.slots import Slot
-from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port
+from fxloom._ports import Port
 
 _SAME_TIME = 1e-4
 
@@ -20,10 +19,6 @@ class Key(NamedTuple):
     value: Any
     easing: str = "linear"
     """Of the way to this key from the one before."""
-
-
-def can_be_keyed(port: Port) -> bool:
-    return not port.setting and port.type in (*FIELD_TYPES, *OPEN_TYPES)
 
 
 def is_keyed(value: Any) -> bool:
@@ -81,9 +76,7 @@ def _track(
     keys: str, type: str, options: tuple[str, ...], numbers: tuple[int, ...]
 ) -> tuple[str, Callable[[float], Sequence[Any]]]:
     port = Port("", type, options=options, numbers=numbers)
-    expr = _keyframes.animate(
-        json.loads(keys), lambda each: _literals.parse(each, port, Path()), bool(options)
-    )
+    expr = _keyframes.animate(json.loads(keys), port)
     return expr.type, function_of(expr)
 
 

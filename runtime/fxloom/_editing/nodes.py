@@ -11,7 +11,7 @@ from fxloom._document import PARAMETER, REROUTE, Document, Node
 from fxloom._editing import palettes
 from fxloom._editing.placing import Point, placed
 from fxloom._editing.slots import Slot, Source, face, is_wire, rewired, wires, with_node, with_value
-from fxloom._ports import Port
+from fxloom._ports import PATH_TYPES, Port
 from fxloom._problems import FxloomError
 from fxloom._registry import node_types
 
@@ -138,7 +138,7 @@ def assigned(document: Document, slot: Slot, value: Any, library: Library) -> Do
 def _holds(port: Port, value: Any, document: Document) -> bool:
     if value is None or isinstance(value, dict) or port.many:
         return True
-    if port.type in ("file", "picture", "image") and isinstance(value, str) and value.startswith("#"):
+    if port.type in PATH_TYPES and isinstance(value, str) and value.startswith("#"):
         return False
     try:
         _literals.parse(value, port, document.folder)

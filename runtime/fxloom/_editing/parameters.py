@@ -25,9 +25,8 @@ from fxloom._editing.slots import (
 from fxloom._editing.wiring import Types, carried, takes_wires
 from fxloom._lang.expr import Expr
 from fxloom._lang.typed import convert, converts
-from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port
+from fxloom._ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._problems import FxloomError
-from fxloom._saving import PATH_TYPES
 
 _TEXTURE = "texture"
 

@@ -10,8 +10,8 @@ from fxloom._compile.pictures import stamp
 from fxloom._document import GROUP, Document
 from fxloom._editing.grouping import reference_to
 from fxloom._editing.slots import Slot, face, with_value
+from fxloom._ports import PATH_TYPES
 from fxloom._problems import FxloomError
-from fxloom._saving import PATH_TYPES
 
 
 def named_files(document: Document, library: Library) -> Iterator[tuple[Slot, Path]]:

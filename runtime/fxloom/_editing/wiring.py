@@ -20,10 +20,9 @@ from fxloom._editing.slots import (
 )
 from fxloom._lang.expr import WIDTH
 from fxloom._lang.typed import converts, wider
-from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port
+from fxloom._ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._problems import FxloomError
 from fxloom._registry import NodeType, node_types
-from fxloom._saving import PATH_TYPES
 
 LOOP = "this would close a loop, and only a delay can do that"
 UNWIRED_TYPES = ("range", "names")

@@ -8,32 +8,48 @@ from typing import Any
 from fxloom import _limits, _literals
 from fxloom._compile.expand import Library, split_source
 from fxloom._document import PARAMETER, Document
+from fxloom._gallery import BUNDLED
+from fxloom._keyframes import animate
 from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, UsageError, suggest
 
+Spelling = Callable[[Any, Port], Any]
+"""Turns a caller's value into the file's form of it."""
+
 
 def with_values(
-    document: Document, library: Library, values: Iterable[tuple[str, Any]], spell: Callable[[Any, Port], Any]
+    document: Document, library: Library, values: Iterable[tuple[str, Any]], spell: Spelling
 ) -> Document:
-    """Each name is a parameter or `node.input`. `spell` turns a value into the file's form of it."""
+    """Each name is a parameter or `node.input`."""
     for name, given in values:
-        id, port = _target(document, library, name)
-        value, node = spell(given, port), document.nodes[id]
-        try:
-            if port.many and isinstance(value, list):
-                value = [_checked(item, port) for item in value]
-            else:
-                value = _checked(value, port)
-        except FxloomError as error:
-            raise UsageError(str(error), Place(document.path, id, port.name)) from None
-        nodes = {**document.nodes, id: replace(node, inputs={**node.inputs, port.name: value})}
-        document = replace(document, nodes=nodes)
+        document = with_input(document, *_target(document, library, name), given, spell)
     return document
 
 
+def with_input(document: Document, id: str, port: Port, given: Any, spell: Spelling) -> Document:
+    try:
+        value = spell(given, port)
+        if port.many and isinstance(value, list):
+            value = [_checked(item, port) for item in value]
+        else:
+            value = _checked(value, port)
+    except FxloomError as error:
+        raise UsageError(str(error), Place(document.path, id, port.name)) from None
+    node = replace(document.nodes[id], inputs={**document.nodes[id].inputs, port.name: value})
+    return replace(document, nodes={**document.nodes, id: node})
+
+
 def _checked(value: Any, port: Port) -> Any:
-    parsed = _literals.parse(value, port, Path.cwd())
-    return str(parsed) if isinstance(parsed, Path) else value  # A path starts at the caller, not the graph.
+    match value:
+        case {"keys": keys} if len(value) == 1:
+            animate(keys, port)
+        case {"from": str()} if len(value) == 1:
+            pass  # Its node may be yet to come.
+        case _:
+            parsed = _literals.parse(value, port, Path.cwd())
+            if isinstance(parsed, Path) and isinstance(value, str) and not value.startswith(BUNDLED):
+                return str(parsed)  # A path starts at the caller, not the graph.
+    return value
 
 
 def _target(document: Document, library: Library, name: str) -> tuple[str, Port]:

@@ -182,6 +182,15 @@ class Stage:
             return self.renderer.shelf.size(self.sizer) if self.sizer else DEFAULT_SIZE
         return int(size[0]), int(size[1])
 
+    @property
+    def padded_size(self) -> tuple[int, int]:
+        (width, height), margin = self.canvas_size, 2 * int(self.document.canvas["padding"])
+        return width + margin, height + margin
+
+    def scale_within(self, side: int) -> float:
+        """The scale, 1 at the most, at which no side of the picture is longer than this."""
+        return min(1, side / max(self.padded_size))
+
     def fits(self, file: PictureFile) -> bool:
         """Whether shaders may count on a picture having the canvas's size, whichever parameters are set."""
         try:
@@ -204,8 +213,7 @@ class Stage:
         raise broken or FxloomError('the graph has no node of type "output"', Place(self.document.path))
 
     def shot(self, node: str, port: str = "out", scale: float = 1, depths: tuple[int, ...] = (8,)) -> Shot:
-        renderer, canvas = self.renderer, self.document.canvas
-        padded = [side + 2 * int(canvas["padding"]) for side in self.canvas_size]
+        renderer, canvas, padded = self.renderer, self.document.canvas, self.padded_size
         pixel_bytes = depths[0] // 2 if depths else 16
         with located(Place(self.document.path)):
             _limits.require_texture(padded[0] * min(scale, 1), padded[1] * min(scale, 1), pixel_bytes)

@@ -16,7 +16,7 @@ from fxloom._export.recipe import Recipe, prepare
 from fxloom._export.web.documents import page, resource
 from fxloom._export.web.effect import effect_source
 from fxloom._problems import Problem
-from fxloom._render.stage import Renderer
+from fxloom._render.cover import cover
 
 _COVER_SIDE = 640
 
@@ -42,16 +42,13 @@ def _card(recipe: Recipe) -> str:
     shape = "wide" if width > height else "tall"
     return (
         f'<a href="{quote(recipe.name)}.html">'
-        f'<img alt="" class="{shape}" src="data:image/webp;base64,{_cover(recipe)}">'
+        f'<img alt="" class="{shape}" src="data:image/webp;base64,{_cover_as_text(recipe)}">'
         f"<h2>{escape(recipe.name)}</h2><p>{escape(recipe.document.description)}</p></a>"
     )
 
 
-def _cover(recipe: Recipe) -> str:
-    """A third of the way through its duration."""
-    stage, file = Renderer().stage(recipe.document), BytesIO()
-    pixels, _ = stage.shot(stage.output()).draw(recipe.document.canvas["duration"] / 3)
-    image = Image.fromarray(pixels)
+def _cover_as_text(recipe: Recipe) -> str:
+    image, file = Image.fromarray(cover(recipe.document)), BytesIO()
     image.thumbnail((_COVER_SIDE, _COVER_SIDE))
     image.save(file, "WEBP", quality=85)
     return b64encode(file.getvalue()).decode()
