@@ -32,7 +32,8 @@ def recover(path: Path) -> Project:
     try:
         content = json.loads(path.read_bytes())
         files = [
-            (_document.parse(each["text"], Path(each["path"])), each["stamp"]) for each in content["files"]
+            (_document.parse(each["text"], Path(each["path"])), each["stamp"] and tuple(each["stamp"]))
+            for each in content["files"]
         ]
         root = next(document for document, _ in files if document.path == Path(content["graph"]))
         project = Project(root, bool(content["untitled"]), content.get("origin"))

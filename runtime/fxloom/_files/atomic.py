@@ -1,20 +1,27 @@
-"""Replace a file whole or not at all."""
+"""Replace a file whole or not at all.
+
+On Linux new content has no name until it is whole, so not even a process that is killed leaves half a file.
+"""
 
 import errno
 import os
 import stat
+import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from fxloom._problems import FxloomError
 
 Replacer = Callable[[Path], AbstractContextManager[Path]]
+_HANDLES = Path("/proc/self/fd")
+_MOST_NAMELESS = 100
+"""Each is held open. Further files that wait for the rest do so whole, under a hidden name."""
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary path that takes the place of `path` if the block ends well."""
+    """Yield a path to open and write, whose content takes the place of `path` if the block ends well."""
     with replacing_together() as replacer, replacer(path) as temporary:
         yield temporary
 
@@ -23,27 +30,30 @@ def replacing(path: Path) -> Iterator[Path]:
 def replacing_together() -> Iterator[Replacer]:
     """Yield a function like `replacing`, whose files all wait for this block to end well."""
     moves: list[tuple[str, str, str]] = []  # As text, which is small, since a sequence may have a million.
+    nameless = ExitStack()
 
     @contextmanager
     def replacer(path: Path) -> Iterator[Path]:
-        with _explained(path):
+        with _explained(path), ExitStack() as own:
             target, mode = _inspect(path)
             target.parent.mkdir(parents=True, exist_ok=True)
             # Not named after the target, whose name may be as long as a name can be.
-            suffix = path.suffix if len(path.suffix) <= 32 else ""
-            temporary = target.with_name(f".fxloom-{os.urandom(6).hex()}{suffix}")
+            temporary = target.with_name(f".fxloom-{os.urandom(6).hex()}.tmp")
             moves.append((str(path), str(temporary), str(target)))
             # `tempfile` would ignore the umask. A private file's new content is private from the start.
-            temporary.touch(0o666 if mode is None else 0o600, exist_ok=False)
-            yield temporary
-            with temporary.open("r+b") as file:
+            draft = own.enter_context(_creating(path, temporary, 0o666 if mode is None else 0o600))
+            yield draft
+            with draft.open("r+b") as file:
                 os.fsync(file.fileno())
             if mode is not None:
                 with suppress(OSError):  # FAT and some network drives keep no permissions.
-                    temporary.chmod(mode)
+                    draft.chmod(mode)
+            if len(moves) <= _MOST_NAMELESS:
+                nameless.enter_context(own.pop_all())
 
     try:
-        yield replacer
+        with nameless:
+            yield replacer
         try:
             _move(moves)
         except KeyboardInterrupt:  # Too late: stopping now would leave some files new and others old.
@@ -54,6 +64,25 @@ def replacing_together() -> Iterator[Replacer]:
             with suppress(OSError):
                 Path(temporary).unlink()
         raise
+
+
+@contextmanager
+def _creating(path: Path, temporary: Path, mode: int) -> Iterator[Path]:
+    """Yield where to write a new file, which is at `temporary` once the block has ended well."""
+    handle = None
+    if sys.platform == "linux" and _HANDLES.is_dir():
+        with suppress(OSError):  # Not every file system has nameless files.
+            handle = os.open(temporary.parent, os.O_TMPFILE | os.O_RDWR, mode)
+    if handle is None:
+        temporary.touch(mode, exist_ok=False)
+        yield temporary
+        return
+    try:
+        yield _HANDLES / str(handle)
+        with _explained(path):
+            os.link(_HANDLES / str(handle), temporary, src_dir_fd=handle)  # With that, it follows the link.
+    finally:
+        os.close(handle)
 
 
 def _move(moves: Iterable[tuple[str, str, str]]) -> None:

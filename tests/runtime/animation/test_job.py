@@ -6,7 +6,6 @@ import pickle
 import signal
 import subprocess
 import sys
-import time
 import tracemalloc
 from contextlib import closing, suppress
 from itertools import islice
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from disasters import wait_until_writing
 from fxloom._problems import FxloomError
 from fxloom._render.job import Progress, RenderOptions, outline, run
 from graphing import count, document, graph, node, wire, write
@@ -143,8 +143,7 @@ def test_a_signal_stops_the_command_cleanly(sent, tmp_path):
         folder / "a.mp4",
     ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        while process.poll() is None and len(list(folder.iterdir())) < 2:
-            time.sleep(0.02)
+        wait_until_writing(process, folder)
         process.send_signal(signal.Signals[sent])
         try:
             said = process.communicate(timeout=60)[1]

@@ -55,6 +55,16 @@ def test_an_interrupt_while_files_take_their_places_leaves_no_mix_of_old_and_new
     assert contents(old.parent) == {"old.json": "new", "old.png": "new"}
 
 
+def test_more_files_can_wait_together_than_are_held_open(tmp_path):
+    names = [str(number) for number in range(150)]
+    with replacing_together() as together:
+        for name in names:
+            with together(tmp_path / name) as temporary:
+                temporary.write_text(name)
+        assert set(contents(tmp_path)).isdisjoint(names)
+    assert contents(tmp_path) == {name: name for name in names}
+
+
 @posix
 def test_links_and_permissions_survive(old):
     old.chmod(0o640)
