@@ -6,14 +6,13 @@ between opening and saving. What an input means is the compiler's business.
 
 import json
 import math
-import re
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
 from fxloom import _limits
+from fxloom._json import MainList, decode, read_file
 from fxloom._problems import NOWHERE, FxloomError, Place, located, suggest
 
 VERSION = 1
@@ -29,6 +28,7 @@ CANVAS_DEFAULTS: Mapping[str, Any] = {
     "padding": 0,
     "pixel_art": False,
 }
+_NODES = MainList("nodes", _limits.NODES, "the graph has {} nodes")
 
 
 @dataclass(frozen=True)
@@ -77,24 +77,12 @@ class Document:
 
 
 def read(path: Path, named_at: Place = NOWHERE) -> Document:
-    """Open a graph file. If it cannot be read, the fault lies with the place that named it."""
-    try:
-        with located(Place(path)):
-            _limits.require(path.stat().st_size, _limits.GRAPH_BYTES, "the file is {} bytes long")
-        with path.open("rb") as file:
-            content = file.read(_limits.GRAPH_BYTES)
-    except FileNotFoundError:
-        near = suggest(path.name, (other.name for other in path.parent.glob("*.json")), list_all=False)
-        raise FxloomError(f"there is no graph file {path}{near}", named_at) from None
-    except (OSError, ValueError) as error:
-        reason = str(getattr(error, "strerror", error)).lower()
-        raise FxloomError(f"cannot read {path}: {reason}", named_at) from None
-    return parse(content, path)
+    return parse(read_file(path, "graph file", _limits.GRAPH_BYTES, named_at), path)
 
 
 def parse(text: str | bytes, path: Path | None = None) -> Document:
     with located(Place(path)):
-        top = _object(decode(text), "a graph file")
+        top = _object(decode(text, _NODES), "a graph file")
         if (format := top.pop("format", None)) != "fxloom":
             found = "it lacks" if format is None else f"its format is {brief(format)}, and it needs"
             raise FxloomError(f'this is not an fxloom graph: {found} "format": "fxloom"')
@@ -102,73 +90,11 @@ def parse(text: str | bytes, path: Path | None = None) -> Document:
         if "nodes" not in top:
             raise FxloomError('the graph has no "nodes"' + suggest("nodes", top, list_all=False))
         entries = _object(top.pop("nodes"), '"nodes"')
-        _limits.require(len(entries), _limits.NODES, "the graph has {} nodes")
+        _NODES.require(len(entries))
         nodes = {id: _node(entry, Place(path, id)) for id, entry in entries.items()}
         canvas = {**CANVAS_DEFAULTS, **_object(top.pop("canvas", {}), '"canvas"')}
         check_canvas(canvas)
         return Document(nodes, canvas, _object(top.pop("layout", {}), '"layout"'), top, path)
-
-
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?')
-"""A string or a number in JSON."""
-
-
-class _NotFinite(Exception):
-    """The decoder does not say where it met the number that this holds."""
-
-
-def decode(text: str | bytes) -> Any:
-    """JSON as Python data. What could not be saved again as it was is refused."""
-    try:
-        return json.loads(text, object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise FxloomError(f"broken JSON at {where}: {_explain(error)}") from None
-    except _NotFinite as error:
-        whole = text if isinstance(text, str) else text.decode(json.detect_encoding(text), "replace")
-        (number,) = error.args
-        at = next(token.start() for token in _TOKEN.finditer(whole) if token[0] == number)
-        found = json.JSONDecodeError("", whole, at)
-        where = f"line {found.lineno}, column {found.colno}"
-        raise FxloomError(f"broken JSON at {where}: {number[:40]} is not a finite number") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise FxloomError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
-    except RecursionError:
-        raise FxloomError("the JSON is nested too deeply") from None
-    except ValueError:
-        raise FxloomError("a number in the JSON has too many digits") from None
-
-
-def _explain(error: json.JSONDecodeError) -> str:
-    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip()
-    if not rest:
-        return "the file ends too early" if before else "the file is empty"
-    if rest.startswith(("//", "/*")):
-        return "JSON has no comments"
-    if rest.startswith("```"):
-        return "leave out the ``` lines around the JSON"
-    if rest[0] in "'\u201c\u201d":
-        return 'JSON needs straight double quotes (")'
-    if before.endswith(",") and rest[0] in "]}":
-        return "there is a comma too many before this bracket"
-    if "escape" in error.msg:
-        return "a backslash must be doubled; in a path, write / instead"
-    return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
-
-
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    result = dict(pairs)
-    if len(result) < len(pairs):
-        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
-        raise FxloomError(f"the key {key!r} is given twice in one object")
-    return result
-
-
-def _finite(text: str) -> float:
-    if not math.isfinite(number := float(text)):
-        raise _NotFinite(text)
-    return number
 
 
 def _object(value: Any, what: str) -> dict[str, Any]:

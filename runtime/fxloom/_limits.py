@@ -5,6 +5,7 @@ from fxloom._problems import FxloomError
 NODES = 10_000
 GROUP_DEPTH = 64
 GRAPH_BYTES = 64_000_000
+JSON_DEPTH = 100
 STEPS = 1_000_000
 KEYFRAMES = 10_000
 EVENTS = 1_000_000

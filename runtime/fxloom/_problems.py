@@ -21,6 +21,7 @@ class Place:
 
     def __str__(self) -> str:
         inside = [f"{kind} {name!r}" for kind, name in (("node", self.node), ("input", self.input)) if name]
+        inside = [_abridged(text, 200) for text in inside]
         return ": ".join(filter(None, [_short_name(self.file) if self.file else "", ", ".join(inside)]))
 
 
@@ -31,7 +32,12 @@ def _short_name(file: Path) -> str:
             return f"{file.stem} (gallery)"
         case [*_, "fxloom_graphs", "lib", _]:
             return f"lib:{file.stem}"
-    return str(file)
+    return _abridged(str(file), 400)
+
+
+def _abridged(text: str, most: int) -> str:
+    """A message quotes what a file or a caller gave, which may be megabytes of anything."""
+    return text if len(text) <= most else f"{text[: most // 2]} ... {text[-most // 2 :]}"
 
 
 NOWHERE = Place()
@@ -42,6 +48,9 @@ class Problem:
     message: str
     place: Place = NOWHERE
     severity: Literal["error", "notice"] = "error"
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "message", _abridged(self.message, 2000))
 
     def __str__(self) -> str:
         return ": ".join(filter(None, [str(self.place), self.message]))

@@ -5,28 +5,21 @@ from pathlib import Path
 from typing import Any
 
 from fxloom import _limits
-from fxloom._document import brief, decode, is_number
+from fxloom._document import brief, is_number
 from fxloom._files.atomic import replacing
+from fxloom._json import MainList, decode, read_file
 from fxloom._problems import FxloomError, Place, located, suggest
 from fxloom._take import Event, Move, Switch, Take, checked
 
 FORMAT, VERSION = "fxloom-take", 1
+_EVENTS = MainList("events", _limits.EVENTS, "the take has {} events")
 _ACTIONS = ("pointer", "press", "release")
 
 
 def read_take(path: Path) -> Take:
-    try:
-        with located(Place(path)):
-            _limits.require(path.stat().st_size, _limits.TAKE_BYTES, "the take is {} bytes long")
-        with path.open("rb") as file:
-            content = file.read(_limits.TAKE_BYTES)
-    except FileNotFoundError:
-        near = suggest(path.name, (other.name for other in path.parent.glob("*.json")), list_all=False)
-        raise FxloomError(f"there is no take {path}{near}") from None
-    except (OSError, ValueError) as error:
-        raise FxloomError(f"cannot read {path}: {str(getattr(error, 'strerror', error)).lower()}") from None
+    content = read_file(path, "take", _limits.TAKE_BYTES)
     with located(Place(path)):
-        return _parse(decode(content))
+        return _parse(decode(content, _EVENTS))
 
 
 def write_take(path: Path, take: Take) -> None:
@@ -57,7 +50,7 @@ def _parse(top: Any) -> Take:
         )
     if not isinstance(entries := top.get("events"), list):
         raise FxloomError(f'a take needs a list of "events", not {brief(entries)}')
-    _limits.require(len(entries), _limits.EVENTS, "the take has {} events")
+    _EVENTS.require(len(entries))
     events = []
     for number, entry in enumerate(entries, 1):
         try:

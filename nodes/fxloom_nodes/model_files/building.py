@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fxloom_nodes.model_files.data import Clip, Floats, Rig, damaged, require
+from fxloom_nodes.model_files.data import Clip, Floats, Rig, require, require_finite
 
 MAX_DEPTH = 1024
 NO_MOTION = np.eye(4)
@@ -43,8 +43,7 @@ class RigBuilder:
     def rig(self, clips: Iterable[Clip]) -> Rig:
         rest, binds = np.reshape(self._rest, (-1, 3, 4)), np.reshape(self._binds, (-1, 4, 4))
         weights = tuple(weight for _, weight in self._morphs)
-        if not all(np.isfinite(numbers).all() for numbers in (rest, binds, np.array(weights))):
-            raise damaged("a transform holds NaN or infinity")
+        require_finite("a transform", rest, binds, weights)
         parents, nodes = np.array(self.parents, int), np.array(self._joint_nodes, int)
         morphs = tuple(name for name, _ in self._morphs)
         return Rig(tuple(self.names), parents, rest, nodes, binds, morphs, weights, tuple(clips))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fxloom.node import Filter, FxloomError, Wrap
 
@@ -21,6 +21,12 @@ TRANSLATION, ROTATION, SCALE = range(3)
 def require(count: int, limit: int, what: str) -> None:
     if count > limit:
         raise FxloomError(f"it has {count:,} {what}; the limit is {limit:,}")
+
+
+def require_finite(what: str, *arrays: ArrayLike) -> None:
+    """As the 32-bit floats that a GPU takes."""
+    if not all((np.abs(numbers) <= np.finfo(np.float32).max).all() for numbers in arrays):
+        raise damaged(f"{what} holds NaN or infinity")
 
 
 def damaged(reason: str) -> FxloomError:

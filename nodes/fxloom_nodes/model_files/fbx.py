@@ -3,6 +3,7 @@
 import marshal
 import subprocess
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ import numpy as np
 from fxloom.node import FxloomError
 from fxloom_nodes.model_files import data
 from fxloom_nodes.model_files.building import RigBuilder
+from fxloom_nodes.model_files.counting import fbx_triangles
 from fxloom_nodes.model_files.data import Clip, Floats, Geometry, Indices, Model, Piece, Surface, Track
 from fxloom_nodes.model_files.fbx_materials import surface_of
 from fxloom_nodes.model_files.folder import Folder
@@ -23,6 +25,16 @@ _PROGRAM = Path(__file__).with_name("ufbx_process.py")
 _SECONDS, _SECONDS_A_BYTE = 60, 2e-6
 
 Found = dict[str, Any]
+
+
+def read_fbx(content: bytes, folder: Folder) -> Model:
+    data.require(fbx_triangles(content), data.MAX_TRIANGLES, "triangles")
+    return read_with_ufbx(content if content.startswith(b"Kaydara") else plain_text(content), folder)
+
+
+def plain_text(text: bytes) -> bytes:
+    """ufbx knows neither a byte order mark nor a line that ends in a carriage return alone."""
+    return text.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def read_with_ufbx(content: bytes, folder: Folder, mtl: bytes | None = None) -> Model:

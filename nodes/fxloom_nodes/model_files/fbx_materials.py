@@ -1,12 +1,11 @@
 """The materials of FBX and MTL files as metal-roughness ones."""
 
-import math
 import re
 from dataclasses import replace
 from typing import Any
 
 from fxloom.node import Wrap
-from fxloom_nodes.model_files.data import Surface, Texture, damaged
+from fxloom_nodes.model_files.data import Surface, Texture, require_finite
 from fxloom_nodes.model_files.folder import Folder
 
 _USES = {
@@ -27,8 +26,7 @@ _WHITE, _BLACK = (1.0, 1.0, 1.0), (0.0, 0.0, 0.0)
 def surface_of(material: dict[str, Any], textures: list[dict[str, Any]], folder: Folder) -> Surface:
     """In these formats a texture takes the place of its value, which is often left black beside it."""
     values, props = material["values"], material["props"]
-    if not all(math.isfinite(number) for value in values.values() for number in value):
-        raise damaged(f"the material {material['name']!r} holds NaN or infinity")
+    require_finite(f"the material {material['name']!r}", *values.values())
     physical = material["pbr"] or "Pr" in props or "Pm" in props
     named = {_USES[name]: textures[id] for name, id in material["textures"].items() if name in _USES}
     if not physical:  # It would be a map of shininess.

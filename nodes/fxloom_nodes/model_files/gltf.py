@@ -83,8 +83,7 @@ class _Reader:
         transform: Any = [node.get(path, default) for path, default in _UNMOVED.items()]
         if "matrix" in node and not np.array_equal(node["matrix"], np.eye(4).ravel()):
             matrix = np.array(node["matrix"], float).reshape(4, 4).T
-            if not np.isfinite(matrix).all():
-                raise damaged("a transform holds NaN or infinity")
+            data.require_finite("a transform", matrix)
             outer, transform = decomposed(matrix)
             above = self._builder.node("", above, outer)
         self._numbers[index] = self._builder.node(str(node.get("name") or ""), above, transform)

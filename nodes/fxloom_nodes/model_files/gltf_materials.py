@@ -94,7 +94,7 @@ class Materials:
 
 
 def _number(value: Any) -> float:
-    if not isinstance(value, int | float) or not math.isfinite(value):
+    if not isinstance(value, int | float) or not abs(value) <= 1e38:
         raise damaged(f"a material has {value!r:.20} for a number")
     return float(value)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from fxloom.node import FxloomError
 from fxloom_nodes.model_files.data import Model, damaged
-from fxloom_nodes.model_files.fbx import read_with_ufbx
+from fxloom_nodes.model_files.fbx import read_fbx
 from fxloom_nodes.model_files.folder import Folder, Stamp, stamp
 from fxloom_nodes.model_files.gltf import read_gltf
 from fxloom_nodes.model_files.obj import read_obj
@@ -90,8 +90,8 @@ def _parse(content: bytes, folder: Folder) -> Model:
     if head.startswith((b"glTF", b"{")):
         return read_gltf(content, folder)
     if head.startswith((b"Kaydara FBX", b"; FBX")) or b"FBXHeaderExtension" in head:
-        return read_with_ufbx(content.removeprefix(BOM_UTF8), folder)
-    if suffix == ".obj" or re.search(rb"(?m)^(v|mtllib)[ \t]", head):
+        return read_fbx(content, folder)
+    if suffix == ".obj" or re.search(rb"(?:^|[\r\n])(v|mtllib)[ \t]", head):
         return read_obj(content, folder)
     if suffix == ".gltf":
         return read_gltf(content, folder)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fxloom_nodes.model_files.data import Floats, Indices, Track, damaged, require
+from fxloom_nodes.model_files.data import Floats, Indices, Track, damaged, require, require_finite
 from fxloom_nodes.model_files.transforms import unit
 
 _MAX_KEYS = 4_000_000
@@ -16,8 +16,9 @@ def track(times: Floats, values: Floats, interpolation: str = "LINEAR", rotation
     require(len(times), _MAX_KEYS, "keys in one track")
     if not len(times) or len(values) != len(times) * (3 if interpolation == "CUBICSPLINE" else 1):
         raise damaged(f"a clip has {len(values):,} values for {len(times):,} times")
-    if not (np.isfinite(times).all() and np.isfinite(values).all()) or (np.diff(times) < 0).any():
-        raise damaged("a clip's keys are out of order, or hold NaN or infinity")
+    require_finite("a clip", times, values)
+    if (np.diff(times) < 0).any():
+        raise damaged("a clip's keys are out of order")
     times, values = times.astype(float), np.pad(values.astype(float), ((0, 0), (0, 4 - values.shape[1])))
     if interpolation == "CUBICSPLINE":
         times, values = _hermite(times, values.reshape(-1, 3, 4))

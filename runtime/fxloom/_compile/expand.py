@@ -17,6 +17,8 @@ from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, located, suggest
 from fxloom._registry import NodeType, default_value, find_type, node_types
 
+_MOST_READ = 2 * _limits.NODES
+"""Nodes in all the files together. Past this, the exact count is not worth reading the rest for."""
 _MOST_HINTS = 50
 """Finding a near name looks at every node, so thousands of wires to nowhere cannot each have one."""
 
@@ -146,7 +148,7 @@ class _Expansion:
         self.library = library
         self.nodes: dict[str, FlatNode] = {}
         self._measures: dict[int, tuple[int, int]] = {}
-        self._loose_wires = 0
+        self._loose_wires = self._nodes_read = 0
         self._files: dict[int, str | None] = {}
         self._types: dict[tuple[int, str], NodeType | FxloomError] = {}
 
@@ -154,6 +156,11 @@ class _Expansion:
         """The number of nodes and the depth of groups that expanding would give, without expanding."""
         if id(document) not in self._measures:
             _limits.require(len(callers), _limits.GROUP_DEPTH, "groups are nested at least {} deep")
+            self._nodes_read += len(document.nodes) - 1
+            if self._nodes_read > _MOST_READ:
+                _limits.require(
+                    self._nodes_read, _limits.NODES, "the graph and its groups have at least {} nodes"
+                )
             chain, count, depth = (*callers, document), len(document.nodes), 0
             for group in document.ids_of(GROUP):
                 try:

@@ -1,8 +1,10 @@
 """A bad model gives one clear error."""
 
 import copy
+import random
 import struct
 import tracemalloc
+import zlib
 from contextlib import suppress
 
 import pytest
@@ -106,6 +108,51 @@ def test_the_limit_holds_for_fbx_and_for_obj_before_it_is_parsed(tmp_path, monke
     monkeypatch.setattr(obj, "MAX_TRIANGLES", 1)
     (tmp_path / "a.obj").write_text("v 0 0 0\nf 1 2 3 4 5\n")
     assert refusal(tmp_path / "a.obj") == "it has 3 triangles; the limit is 1"
+
+
+def binary_corners(corners, packed):
+    stored = struct.pack(f"<{len(corners)}i", *corners)
+    stored = zlib.compress(stored) if packed else stored
+    return b"\x12PolygonVertexIndex" + struct.pack("<c3I", b"i", len(corners), packed, len(stored)) + stored
+
+
+@pytest.mark.parametrize("form", ["binary", "packed", "text", "older text", "obj"])
+def test_triangles_are_counted_exactly_before_ufbx_is_started(form, tmp_path, monkeypatch):
+    dice = random.Random(1)
+    meshes = [[[dice.randrange(999) for _ in range(dice.randint(3, 7))] for _ in range(6000)] for _ in "ab"]
+    lists = [[n for *most, last in mesh for n in (*most, ~last)] for mesh in meshes]
+    if form == "obj":
+        ends = ["\n", "\r\n", "\r", " # f 1 2\n", "\n\n \t", "\nv 0 0 0\n", "\nusemtl f f\nfoo 1 2 3\n"]
+        faces = (f"f {'  '.join(f'{n}/1' for n in face)}{dice.choice(ends)}" for m in meshes for face in m)
+        content = "".join(faces).encode()
+    elif "text" in form:
+        head, tail = ("*9 {\n\ta: ", "\n}") if form == "text" else ("", "")
+        arrays = (f"PolygonVertexIndex: {head}{str(each)[1:-1]}{tail}\nEdges: 1,2,-3\n" for each in lists)
+        content = f"; FBX\n{''.join(arrays)}".encode()
+    else:
+        content = b"Kaydara FBX" + b"".join(binary_corners(each, form == "packed") for each in lists)
+    for module in (data, obj):
+        monkeypatch.setattr(module, "MAX_TRIANGLES", 1)
+    monkeypatch.setattr(fbx, "_PROGRAM", tmp_path / "none.py")
+    (path := tmp_path / ("a.obj" if form == "obj" else "a.fbx")).write_bytes(content)
+    expected = sum(len(face) - 2 for mesh in meshes for face in mesh)
+    assert refusal(path) == f"it has {expected:,} triangles; the limit is 1"
+
+
+def test_an_fbx_mesh_counts_each_time_that_it_is_drawn(tmp_path, monkeypatch):
+    monkeypatch.setattr(data, "MAX_TRIANGLES", 3)
+    twice = fbx_arm(b"").replace("Objects: {", 'Objects: {\nModel: 99, "Model::twin", "Mesh" {\n}')
+    (tmp_path / "a.fbx").write_text(
+        twice.replace("Connections: {", 'Connections: {\nC: "OO", 99, 0\nC: "OO", 2, 99')
+    )
+    assert refusal(tmp_path / "a.fbx") == "it has 4 triangles; the limit is 3"
+
+
+@pytest.mark.parametrize(("newline", "encoding"), [("\r", "utf-8"), ("\r\n", "utf-8-sig")])
+def test_a_text_fbx_is_not_damaged_by_its_line_ends(newline, encoding, tmp_path):
+    (tmp_path / "a.fbx").write_text(fbx_arm(png([[7]])), encoding, newline=newline)
+    (piece,) = read_model(tmp_path / "a.fbx").pieces
+    assert (len(piece.geometry.triangles), piece.surface.textures["color"].content) == (2, png([[7]]))
 
 
 def test_a_crash_of_ufbx_is_an_error(tmp_path, monkeypatch):

@@ -1,0 +1,123 @@
+"""Reading fxloom's own JSON files strictly, with messages for people who write them by hand."""
+
+import json
+import math
+import re
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fxloom import _limits
+from fxloom._json_outline import Outline
+from fxloom._problems import NOWHERE, FxloomError, Place, located, suggest
+
+_QUICK_BYTES = 4_000_000
+"""Up to here parsing is quick, and may find a fault that says more than a limit does."""
+_TOO_DEEP = f"the JSON is nested too deeply; the limit is {_limits.JSON_DEPTH} levels"
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?')
+"""A string or a number in JSON."""
+
+
+class _NotFinite(Exception):
+    """The decoder does not say where it met the number that this holds."""
+
+
+class MainList(NamedTuple):
+    """What a file is mostly made of: a list or an object under one key, of a limited length."""
+
+    key: str
+    limit: int
+    text: str
+    """Has a `{}` where the length goes."""
+
+    def require(self, length: int) -> None:
+        _limits.require(length, self.limit, self.text)
+
+
+def read_file(path: Path, what: str, limit: int, named_at: Place = NOWHERE) -> bytes:
+    """If it cannot be read, the fault lies with the place that named it."""
+    try:
+        with located(Place(path)):
+            _limits.require(path.stat().st_size, limit, "the file is {} bytes long")
+            with path.open("rb") as file:
+                content = file.read(limit + 1)
+            _limits.require(len(content), limit, "the file is at least {} bytes long")  # A pipe has no size.
+    except FileNotFoundError:
+        near = suggest(path.name, (other.name for other in path.parent.glob("*.json")), list_all=False)
+        raise FxloomError(f"there is no {what} {path}{near}", named_at) from None
+    except (OSError, ValueError) as error:
+        reason = str(getattr(error, "strerror", error)).lower()
+        raise FxloomError(f"cannot read {path}: {reason}", named_at) from None
+    return content
+
+
+def decode(text: str | bytes, main: MainList) -> Any:
+    """JSON as Python data. What could not be saved again as it was is refused."""
+    outline = Outline(_as_utf8(text), main.key)
+    if len(text) > _QUICK_BYTES:
+        main.require(outline.length)
+    content = _parsed(text)
+    if outline.depth > _limits.JSON_DEPTH:
+        raise FxloomError(_TOO_DEEP)
+    return content
+
+
+def _as_utf8(text: str | bytes) -> bytes:
+    if isinstance(text, bytes) and (encoding := json.detect_encoding(text)) not in ("utf-8", "utf-8-sig"):
+        text = text.decode(encoding, "replace")
+    return text if isinstance(text, bytes) else text.encode(errors="replace")
+
+
+def _parsed(text: str | bytes) -> Any:
+    try:
+        return json.loads(text, object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise FxloomError(f"broken JSON at {where}: {_explain(error)}") from None
+    except _NotFinite as error:
+        whole = text if isinstance(text, str) else text.decode(json.detect_encoding(text), "replace")
+        (number,) = error.args
+        at = next(token.start() for token in _TOKEN.finditer(whole) if token[0] == number)
+        found = json.JSONDecodeError("", whole, at)
+        where = f"line {found.lineno}, column {found.colno}"
+        raise FxloomError(f"broken JSON at {where}: {number[:40]} is not a finite number") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise FxloomError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+    except RecursionError:
+        raise FxloomError(_TOO_DEEP) from None
+    except MemoryError:
+        raise FxloomError("there is not enough memory for so many values") from None
+    except ValueError:
+        raise FxloomError("a number in the JSON has too many digits") from None
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip()
+    if not rest:
+        return "the file ends too early" if before else "the file is empty"
+    if rest.startswith(("//", "/*")):
+        return "JSON has no comments"
+    if rest.startswith("```"):
+        return "leave out the ``` lines around the JSON"
+    if rest[0] in "'\u201c\u201d":
+        return 'JSON needs straight double quotes (")'
+    if before.endswith(",") and rest[0] in "]}":
+        return "there is a comma too many before this bracket"
+    if "escape" in error.msg:
+        return "a backslash must be doubled; in a path, write / instead"
+    return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
+
+
+def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    result = dict(pairs)
+    if len(result) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise FxloomError(f"the key {key!r} is given twice in one object")
+    return result
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise _NotFinite(text)
+    return number
