@@ -27,7 +27,7 @@ from fxloom._render.check import check
 from fxloom._render.overrides import with_values
 from fxloom._render.stage import Renderer
 from fxloom._take_file import read_take, write_take
-from fxloom_nodes.expression import _FUNCTIONS
+from fxloom_nodes.expression import FUNCTIONS
 from graphing import graph, node, wire, write
 from modelling import TRIANGLE, Gltf, about_z, fbx_arm, png
 
@@ -174,10 +174,15 @@ def refusable():
         require_clear(str(error))
 
 
-def checked(document):
-    for problem in check(document):
+def checked(document, draw=False):
+    problems = check(document)
+    for problem in problems:
         assert problem.place.file, problem
         require_clear(str(problem))
+    if draw and all(problem.severity == "notice" for problem in problems):
+        with refusable():
+            stage = Renderer().stage(document)
+            stage.shot(stage.output(), scale=stage.scale_within(64)).draw(0.05)
 
 
 SOUND_GRAPH = graph(
@@ -214,7 +219,7 @@ def graphs(dice, folder):
     with refusable():
         document = _document.read(path)
     if document:
-        checked(document)
+        checked(document, draw=dice.random() < 0.3)
         _saving.save(document, saved)
         first = saved.read_bytes()
         _saving.save(_document.read(saved), saved)
@@ -235,9 +240,8 @@ def inputs(dice, folder):
     """Anything on any input of any node."""
     name, port = dice.choice(every_port())
     value = with_wrong_values(dice, [port.literal]) if dice.random() < 0.5 else [nonsense(dice)]
-    checked(
-        _document.read(write(folder / "graph.json", alone(name, **dict.fromkeys([port.name], *value[:1]))))
-    )
+    content = alone(name, **dict.fromkeys([port.name], *value[:1]))
+    checked(_document.read(write(folder / "graph.json", content)), draw=dice.random() < 0.3)
 
 
 def settings(dice, folder):
@@ -285,11 +289,11 @@ def formula(dice, depth):
     if depth <= 0:
         return dice.choice(leaves)
     parts = [formula(dice, depth - dice.choice([1, 1, 2, 3])) for _ in range(5)]
-    name = dice.choice(sorted(_FUNCTIONS))
+    name = dice.choice(sorted(FUNCTIONS))
     operator = dice.choice(["+", "-", "*", "/", "%", "^", "<", "==", "&&", "||"])
     return dice.choice(
         [
-            *[f"{name}({', '.join(parts[: dice.choice(_FUNCTIONS[name].counts)])})"] * 3,
+            *[f"{name}({', '.join(parts[: dice.choice(FUNCTIONS[name].counts)])})"] * 3,
             f"({parts[0]} {operator} {parts[1]})",
             f"({parts[0]} ? {parts[1]} : {parts[2]})",
             f"{dice.choice('-!+')}{parts[0]}",
