@@ -51,10 +51,10 @@ def read_file(path: Path, what: str, limit: int, named_at: Place = NOWHERE) -> b
     return content
 
 
-def decode(text: str | bytes, main: MainList) -> Any:
+def decode(text: str | bytes, main: MainList | None = None) -> Any:
     """JSON as Python data. What could not be saved again as it was is refused."""
-    outline = Outline(_as_utf8(text), main.key)
-    if len(text) > _QUICK_BYTES:
+    outline = Outline(_as_utf8(text), main.key if main else "")
+    if main and len(text) > _QUICK_BYTES:
         main.require(outline.length)
     content = _parsed(text)
     if outline.depth > _limits.JSON_DEPTH:

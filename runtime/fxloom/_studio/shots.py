@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from fxloom import _literals
-from fxloom._document import Document, brief, decode, is_number
+from fxloom._document import Document, brief, is_number
 from fxloom._gallery import BUNDLED
+from fxloom._json import decode
 from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, located, suggest
 from fxloom._render.overrides import with_size, with_values
