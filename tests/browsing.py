@@ -1,9 +1,18 @@
-"""Reading an exported page's picture, and holding it to a render."""
+"""Opening Chromium, reading an exported page's picture, and holding it to a render."""
 
+import shutil
+import threading
 from base64 import b64decode
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
+from playwright.sync_api import sync_playwright
 
+_FLAGS = ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"]
+# Only WebGL needs the emulated GPU, which is a slow way to paint the rest of a page.
+_FLAGS += ["--disable-gpu-compositing", "--disable-gpu-rasterization"]
 _READ = """(time) => {
     if (time !== null) fxloom.seek(time);
     const {width, height, data} = fxloom.read();
@@ -13,6 +22,33 @@ _READ = """(time) => {
     }
     return [width, height, btoa(text)];
 }"""
+
+
+@contextmanager
+def chromium():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    assert path, "these tests need Chromium on the PATH"
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+        yield launched
+        launched.close()
+
+
+class _Quiet(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "no-store")  # A file may change within the second.
+        super().end_headers()
+
+
+@contextmanager
+def serving(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 def pixels(page, time=None):

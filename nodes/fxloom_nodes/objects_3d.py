@@ -1,42 +1,30 @@
 """An object: a mesh, where it stands, and the fields that move and colour it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from fxloom.node import Color, Expr, Float, FxloomError, Vec3, bind, depends_on, node, port, variable
-from fxloom_nodes.meshes_3d import AlphaMode, Mesh3D, Part
+from fxloom.node import Color, Draw, Expr, Float, FxloomError, Vec3, bind, depends_on, node, port, variable
+from fxloom_nodes.engine_materials import material_draw
+from fxloom_nodes.meshes_3d import Mesh3D, Part
+from fxloom_nodes.pieces import Piece, Sides
 from fxloom_nodes.primitives_3d import sphere_3d
 from fxloom_nodes.shading import AS_AUTHORED
 from fxloom_nodes.surface import MATERIAL_NORMAL, POINT
 from fxloom_nodes.transforms_3d import Transform
 
-Sides = Literal["auto", "front", "both", "foliage"]
 _OWN_CUTOFF = variable("material_cutoff", "float", 0.5)
-
-
-@dataclass(frozen=True)
-class Piece:
-    """One part of an object, with all that its draws need."""
-
-    part: Part
-    transform: Transform
-    color: Expr
-    normal: Expr
-    alpha: Expr
-    unshaded_alpha: Expr
-    """For the shadow map, which the colour's own shading cannot read."""
-    offset: Expr
-    mode: AlphaMode
-    cutoff: Expr | float
-    sides: Sides
-    casts_shadow: bool
-    receives_shadow: bool
-    reflected: bool
 
 
 @dataclass(frozen=True)
 class Object3D:
     pieces: tuple[Piece, ...]
+
+    def material(self, engine: Mapping[str, Expr]) -> Draw:
+        """What an export asks of it."""
+        if len({(piece.color, piece.normal, piece.alpha, piece.offset) for piece in self.pieces}) != 1:
+            raise FxloomError("this is not one object, so it has no one material; name an object_3d")
+        return material_draw(self.pieces[0], engine)
 
 
 @node("Scene", synonyms=("mesh renderer", "actor", "mesh instance", "surface shader", "displace"))

@@ -15,6 +15,8 @@ _RECEIVES = scene_variable("receives_shadow", "bool")
 _MAP = variable("shadow_map", "image")
 _TO_MAP = variable("shadow_matrix", "mat4")
 _TEXEL = variable("shadow_texel", "float")
+_UNMAPPED = variable("sun_visibility", "float", 1)
+"""Where there is no map. A game engine supplies its own shadows here."""
 
 
 def sun_camera(sun: Sun, center: Expr) -> tuple[Camera, Expr]:
@@ -44,6 +46,7 @@ def no_map() -> dict[str, Expr]:
         "shadow_map": fx.raster(size=1),
         "shadow_matrix": fx.mat4(*[nothing] * 4),
         "shadow_texel": fx.lift(1),
+        "sun_visibility": fx.lift(1),
     }
 
 
@@ -72,4 +75,4 @@ def shadow(position: Vec3 = port(POSITION), normal: Vec3 = port(NORMAL, -1, 1)) 
         depths = vector(*(fx.sample(_MAP, tap, "nearest").x for tap in taps))
         lit += weight * dot(across, clamp(depths * (1 / _TEXEL) - (place.z - 1.5)))
     out = abs(place.xy) / half
-    return select(_RECEIVES, fx.maximum(lit, clamp(fx.maximum(out.x, out.y) * 10 - 9)), 1)
+    return select(_RECEIVES, fx.maximum(lit, clamp(fx.maximum(out.x, out.y) * 10 - 9)), _UNMAPPED)

@@ -15,7 +15,7 @@ from fxloom_nodes import surface
 from fxloom_nodes.cameras import Camera
 from fxloom_nodes.mapping_3d import laid
 from fxloom_nodes.meshes_3d import Part
-from fxloom_nodes.objects_3d import Piece
+from fxloom_nodes.pieces import Piece
 from fxloom_nodes.surface import (
     IN_VERTEX_STAGE,
     MESH_NORMAL,
@@ -144,7 +144,8 @@ class Seen:
         piece, own = placed.piece, placed.point
         rest = placed.from_origin + (piece.transform.position - view.camera.eye)
         unmoved = {**view.sight(rest), **self._from_main(rest), **own, "world_position": own["rest_position"]}
-        self._way = rest + near(placed.at_vertex(piece.offset, unmoved, MESH_NORMAL))
+        self.offset = near(placed.at_vertex(piece.offset, unmoved, MESH_NORMAL))
+        self._way = rest + self.offset
         if placed.part.spread is not None:
             spread = placed.part.spread * piece.transform.growth
             if view.floor is not None:  # A level mirror's camera is upside down, and cards must stay upright.

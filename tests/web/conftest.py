@@ -1,29 +1,17 @@
 """Exports, opened in headless Chromium. A test fails if the console shows an error or a warning."""
 
-import shutil
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
-from playwright.sync_api import sync_playwright
 
+from browsing import chromium, serving
 from graphing import write
 
-_FLAGS = ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"]
-# Only WebGL needs the emulated GPU, which is a slow way to paint the rest of a page.
-_FLAGS += ["--disable-gpu-compositing", "--disable-gpu-rasterization"]
 _HARMLESS = ("GPU stall due to ReadPixels", "CONTEXT_LOST_WEBGL")
 
 
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    assert path, "these tests need Chromium on the PATH"
-    with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=path, args=_FLAGS)
+    with chromium() as launched:
         yield launched
-        launched.close()
 
 
 @pytest.fixture(scope="module")
@@ -79,15 +67,8 @@ def exported(cli, tmp_path, visit):
     return export
 
 
-class _Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def served(tmp_path):
     """The URL of the test's folder."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Quiet, directory=tmp_path)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
+    with serving(tmp_path) as url:
+        yield url

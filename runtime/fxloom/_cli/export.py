@@ -18,6 +18,7 @@ def export(
     out: Annotated[Path, Parameter(name=("--out", "-o"), metavar="DIR")],
     settings: Settings = (),
     output: Output = None,
+    material: Annotated[str | None, Parameter(metavar="OBJECT")] = None,
     size: Size = None,
     json: Json = False,
 ) -> None:
@@ -26,9 +27,12 @@ def export(
     Parameters
     ----------
     target
-        `web` gives a page that opens from disk, and an ES module with its types.
+        `web` gives a page that opens from disk, and an ES module with its types. `godot` gives a shader
+        with a material, or a scene; `unity` URP shaders with materials; and `isf` one file for VJ tools.
     out
         The folder. Only files of an earlier export are replaced.
+    material
+        For Godot or Unity: the id of a 3D object, whose fields become a material for your own mesh.
     """
     from fxloom._compile.expand import Library
     from fxloom._export import job
@@ -36,7 +40,7 @@ def export(
 
     canvas, library = parse_size(size), Library()
     document = with_size(open_document(graph, settings, library), canvas)
-    files, notices = job.export(document, target, out, output, library)
+    files, notices = job.export(document, target, out, output, library, material)
     report(notices)
     if json:
         print_json({"files": list(map(str, files)), "notices": [notice.to_json() for notice in notices]})

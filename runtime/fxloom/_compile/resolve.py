@@ -26,7 +26,9 @@ MAX_WORK = 3_000_000
 
 
 class Resolver:
-    def __init__(self, owners: Mapping[Expr, Place]) -> None:
+    def __init__(self, owners: Mapping[Expr, Place], host_works: bool = True) -> None:
+        """Unless the `host_works` out each frame's values, they are left for a shader to."""
+        self._inlined_up_to = Rate.FRAME if host_works else Rate.CONSTANT
         self._traced_owners = owners
         self.owners: dict[Expr, Place] = {}
         self._done: dict[tuple[Any, ...], Expr] = {}
@@ -108,7 +110,7 @@ class Resolver:
             return finiteness(parts[0])
         if op == "size":
             return size_of(parts[0])
-        if op == "call" and all(part._rate <= Rate.FRAME for part in parts):
+        if op == "call" and all(part._rate <= self._inlined_up_to for part in parts):
             # Inlined, so that it folds, or else runs on the host.
             function = expr._data
             return (

@@ -25,8 +25,11 @@ class Dialect:
         return {"color": "vec4", "image": "sampler2D"}.get(type, type)
 
     def construct(self, type: str, parts: Sequence[str]) -> str:
-        """A value from its parts, from one of another type, or from one number for every component."""
+        """A value from its parts, or from one of another type."""
         return f"{self.type_name(type)}({', '.join(parts)})"
+
+    def splat(self, type: str, number: str) -> str:
+        return self.construct(type, [number])
 
     def from_bits(self, single: np.float32) -> str:
         return f"uintBitsToFloat(0x{struct.unpack('I', single.tobytes())[0]:08x}u)"
@@ -44,7 +47,11 @@ class Dialect:
         numbers = list(map(number, expr._data))
         if len(numbers) == 1:
             return f"({numbers[0]})" if numbers[0].startswith("-") else numbers[0]
-        return self.construct(expr.type, numbers[:1] if len(set(numbers)) == 1 else numbers)
+        return (
+            self.splat(expr.type, numbers[0])
+            if len(set(numbers)) == 1
+            else self.construct(expr.type, numbers)
+        )
 
     def primitive(self, op: str) -> str:
         """Its column of the table."""
@@ -58,7 +65,7 @@ class Dialect:
             if not spelling.endswith(")"):
                 return f"({spelling.format(*args)})"
             wide = (
-                text if WIDTH[arg.type] == WIDTH[expr.type] else self.construct(expr.type, [text])
+                text if WIDTH[arg.type] == WIDTH[expr.type] else self.splat(expr.type, text)
                 for arg, text in zip(expr._args, plain, strict=True)
             )
             return spelling.format(*wide)
@@ -70,7 +77,7 @@ class Dialect:
             case "column":
                 return f"{args[0]}[{expr._data}]"
             case "construct" if len(set(expr._args)) == 1 and expr._args[0].type == "float":
-                return self.construct(expr.type, plain[:1])
+                return self.splat(expr.type, plain[0])
             case "construct" | "cast" | "matrix":
                 return self.construct(expr.type, plain)
             case "select":

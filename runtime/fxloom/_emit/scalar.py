@@ -1,4 +1,4 @@
-"""Per-frame expressions as one straight-line function, in 64-bit floats: in Python, or in JavaScript.
+"""Per-frame expressions as one straight-line function, in 64-bit floats: Python, JavaScript or GDScript.
 
 The text holds only numbered names and numbers. Anything that a user wrote is passed in as data.
 """
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from fxloom._emit.glsl import indent
 from fxloom._files.picture import Picture
 from fxloom._lang.expr import WIDTH, Expr
-from fxloom._lang.ops import OPS, PYTHON_NAMES, javascript_spelling, python_spelling
+from fxloom._lang.ops import OPS, PYTHON_NAMES, gdscript_spelling, javascript_spelling, python_spelling
 from fxloom._lang.scope import loop_parts, loop_results
 from fxloom._lang.walk import operands, postorder
 
@@ -29,8 +29,9 @@ class _Language(NamedTuple):
     spelling: Callable[[str, str], str]
     number: Callable[[Any], str]
     define: str
-    unpack: str
-    assign: str
+    unpack: Callable[[Sequence[str], str], list[str]]
+    assign: Callable[[Sequence[str], Sequence[str]], list[str]]
+    """All at once."""
     input: str
     fetch: str
     select: str
@@ -42,8 +43,8 @@ _PYTHON = _Language(
     python_spelling,
     repr,
     define="{} = {}",
-    unpack="{}, = {}",
-    assign="{} = {}",
+    unpack=lambda names, whole: [f"{', '.join(names)}, = {whole}"],
+    assign=lambda names, values: [f"{', '.join(names)} = {', '.join(values)}"],
     input="inputs[{}]",
     fetch="fetch(pictures[{}], {}, {})",
     select="{1} if {0} else {2}",
@@ -54,13 +55,28 @@ _JAVASCRIPT = _Language(
     javascript_spelling,
     json.dumps,
     define="let {} = {};",
-    unpack="let [{}] = {};",
-    assign="[{}] = [{}];",
+    unpack=lambda names, whole: [f"let [{', '.join(names)}] = {whole};"],
+    assign=lambda names, values: [f"[{', '.join(names)}] = [{', '.join(values)}];"],
     input="inputs.get({})",
     fetch="fetch({}, {}, {})",
     select="{} ? {} : {}",
     loop="for (let {0} = 0; {0} < Math.min({1}, {2}); {0}++) {{",
     end=("}",),
+)
+_GDSCRIPT = _Language(
+    gdscript_spelling,
+    lambda number: json.dumps(number).replace("Infinity", "INF").replace("NaN", "NAN"),
+    define="var {} = {}",
+    unpack=lambda names, whole: [f"var {name} = {whole}[{index}]" for index, name in enumerate(names)],
+    assign=lambda names, values: [
+        *(f"var {name}_next = {value}" for name, value in zip(names, values, strict=True)),
+        *(f"{name} = {name}_next" for name in names),
+    ],
+    input="inputs[{}]",
+    fetch="fetch.call({}, {}, {})",
+    select="{1} if {0} else {2}",
+    loop="for {0} in mini({1}, {2}):",
+    end=(),
 )
 
 
@@ -133,6 +149,14 @@ def javascript(groups: Sequence[Sequence[Expr]]) -> tuple[str, list[str]]:
     return "\n".join(["(inputs, fetch, names) => {", *indent(body), "}"]), writer.names
 
 
+def gdscript(groups: Sequence[Sequence[Expr]], quoted: Callable[[str], str]) -> list[str]:
+    """The same as the body of a function of `inputs` and `fetch`. `quoted` spells a name of the Plan."""
+    writer, known = _Writer(_GDSCRIPT, quoted), dict[Expr, list[str]]()
+    lines = writer.block([root for group in groups for root in group], known)
+    results = [f"[{', '.join(part for root in group for part in known[root])}]," for group in groups]
+    return [*lines, "return [", *indent(results), "]"]
+
+
 def _fetch(picture: Picture, x: float, y: float) -> list[float]:
     width, height = picture.size
     if not (math.isfinite(x + y) and 0 <= x < width and 0 <= y < height):
@@ -143,8 +167,8 @@ def _fetch(picture: Picture, x: float, y: float) -> list[float]:
 
 
 class _Writer:
-    def __init__(self, language: _Language) -> None:
-        self._language = language
+    def __init__(self, language: _Language, quoted: Callable[[str], str] | None = None) -> None:
+        self._language, self.name = language, quoted or self._listed
         self.names: list[str] = []
         self._count = 0
 
@@ -152,7 +176,7 @@ class _Writer:
         self._count += count
         return [f"v{number}" for number in range(self._count - count, self._count)]
 
-    def name(self, name: str) -> str:
+    def _listed(self, name: str) -> str:
         self.names.append(name)
         return f"names[{len(self.names) - 1}]"
 
@@ -170,7 +194,7 @@ class _Writer:
                 known[expr] = self._fresh(WIDTH.get(expr.type, 1))
                 values = self._computed(expr, args)
                 if isinstance(values, str):
-                    lines.append(self._language.unpack.format(", ".join(known[expr]), values))
+                    lines += self._language.unpack(known[expr], values)
                 else:
                     lines += map(self._language.define.format, known[expr], values)
         return lines
@@ -224,6 +248,6 @@ class _Writer:
         return [
             *map(language.define.format, targets, firsts),
             language.loop.format(index, known[count][0], MAX_ITERATIONS),
-            *indent([*body, language.assign.format(", ".join(targets), ", ".join(nexts))]),
+            *indent([*body, *language.assign(targets, nexts)]),
             *language.end,
         ]

@@ -6,25 +6,41 @@ from pathlib import Path
 from fxloom._compile.expand import Library
 from fxloom._document import Document
 from fxloom._export import Target, owned
-from fxloom._export.names import file_stem
+from fxloom._export.godot import effect as godot_effect
+from fxloom._export.godot import material as godot_material
 from fxloom._export.owned import Exported, Kept
-from fxloom._export.recipe import Recipe, prepare
+from fxloom._export.recipe import Recipe, prepare, prepare_material
 from fxloom._export.web import documents
-from fxloom._problems import Problem
+from fxloom._problems import Problem, UsageError
 
 _Files = Callable[[Recipe, Path], tuple[Mapping[str, str | Kept], list[Problem]]]
 """It may look in the folder, but writes nothing. Its first file is the one to start from."""
 
 _EFFECTS: dict[Target, _Files] = {
     "web": lambda recipe, _: documents.files(recipe),
+    "godot": godot_effect.files,
 }
+_MATERIALS: dict[Target, _Files] = {"godot": godot_material.files}
 
 
 def export(
-    document: Document, target: Target, folder: Path, output: str | None, library: Library
+    document: Document,
+    target: Target,
+    folder: Path,
+    output: str | None,
+    library: Library,
+    material: str | None = None,
 ) -> Exported:
-    recipe = prepare(document, output, library)
-    files, notices = _EFFECTS[target](recipe, folder)
-    record = None if target == "web" else f".{file_stem(recipe.name)}.{target}.json"
+    """`material` names a 3D object, to export in place of the output."""
+    if material is None:
+        recipe, files_of = prepare(document, output, library), _EFFECTS[target]
+    elif target not in _MATERIALS:
+        raise UsageError(f"a material is for the target {' or '.join(_MATERIALS)}, not {target}")
+    elif output is not None:
+        raise UsageError("a material comes from an object, not an output; leave --output out")
+    else:
+        recipe, files_of = prepare_material(document, material, library), _MATERIALS[target]
+    files, notices = files_of(recipe, folder)
+    record = None if target == "web" else f".{recipe.stem}.{target}.json"
     written = owned.write(folder, files, record)
     return Exported(written.files, list(dict.fromkeys([*recipe.notices, *notices, *written.notices])))

@@ -29,13 +29,23 @@ def _identifier(text: str) -> str:
     name = identifier("".join(c for c in letters if not unicodedata.combining(c)))
     if not re.search("[A-Za-z0-9]", letters):
         return "parameter"
-    name = name.lower() if name.isupper() else name[0].lower() + name[1:]
-    return f"{name}_value" if name.endswith("_in") and name != text else name
+    return name.lower() if name.isupper() else name[0].lower() + name[1:]
 
 
 def file_stem(name: str) -> str:
     """Letters of any script, digits, `_` and `-`."""
     return re.sub(r"[^\w-]+", "_", name).strip("_")[:48] or "effect"
+
+
+def distinct_stems(names: Iterable[str]) -> list[str]:
+    """A `file_stem` for each, which differ even where a disk ignores case."""
+    stems: dict[str, str] = {}
+    for name in map(file_stem, names):
+        stem, number = name, 1
+        while stem.casefold() in stems:
+            stem = f"{name}_{(number := number + 1)}"
+        stems[stem.casefold()] = stem
+    return list(stems.values())
 
 
 def one_line(text: str) -> str:

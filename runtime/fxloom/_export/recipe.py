@@ -14,6 +14,7 @@ from fxloom._compile.pictures import PictureUse
 from fxloom._compile.trace import Trace, trace
 from fxloom._document import PARAMETER, Document
 from fxloom._editing.palettes import palettes_of
+from fxloom._export.names import file_stem
 from fxloom._files.picture import Picture
 from fxloom._lang.draw import Draw, raster
 from fxloom._lang.expr import Expr
@@ -53,6 +54,11 @@ class Recipe:
     parameters: tuple[Parameter, ...]
     palettes: Mapping[str, Mapping[str, Any]]
     notices: tuple[Problem, ...]
+
+    @property
+    def stem(self) -> str:
+        """How its files' names start, in an engine."""
+        return file_stem(self.name)
 
     @property
     def document(self) -> Document:

@@ -85,6 +85,7 @@ OPS: dict[str, Op] = {
         "np.sign({0})",
         "({0} > 0) - ({0} < 0)",
         cost=2,
+        hlsl="sign({0}) * 1.0",
         gdscript="signf({0})",
     ),
     "step": Op("step({0}, {1})", "float({1} >= {0})", "{1} >= {0}", "+({1} >= {0})", cost=2),

@@ -22,7 +22,7 @@ def read(image: Expr, place: Expr, decode: Callable[[Expr], Expr], filter: Filte
     position = place * size
 
     def at(cell: Expr) -> Expr:
-        return decode(fetch(image, _wrapped(cell, size, wrap)))
+        return decode(fetch(image, wrapped(cell, size, wrap)))
 
     blended = nearest = at(floor(position))
     if filter == "linear" and nearest.type not in ("bool", "int"):
@@ -40,7 +40,7 @@ def read(image: Expr, place: Expr, decode: Callable[[Expr], Expr], filter: Filte
     return select(_on_pixel(position), decode(fetch(image, position)), blended)
 
 
-def _wrapped(cell: Expr, size: Expr, wrap: Wrap) -> Expr:
+def wrapped(cell: Expr, size: Expr, wrap: Wrap) -> Expr:
     if wrap != "clamp":
         period = size if wrap == "repeat" else size * 2
         cell -= period * floor((cell + 0.5) / period)

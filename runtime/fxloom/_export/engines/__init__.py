@@ -1,0 +1,1 @@
+"""What the exports to Godot and to Unity share."""

@@ -1,0 +1,84 @@
+"""The uniforms and the pictures that some expressions need from an engine."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+from fxloom._export.recipe import Recipe
+from fxloom._export.uniforms import Uniform, named, uniforms_of
+from fxloom._lang.expr import Expr
+from fxloom._lang.walk import postorder
+from fxloom._problems import FxloomError, Place
+
+SOURCE = "source"
+"""The image parameter that becomes the user's sprite."""
+
+
+@dataclass(frozen=True)
+class Texture:
+    pixels: NDArray[Any] | None
+    """None for one that is white until the user gives it a picture."""
+    srgb: bool
+    live: bool = False
+    filter: str = "nearest"
+    """How the engine's own sampler reads it: `nearest`, `linear` or `mipmap`."""
+    wrap: str = "clamp"
+
+
+@dataclass(frozen=True)
+class Assets:
+    uniforms: Mapping[str, Uniform]
+    textures: Mapping[str, Texture] = field(default_factory=dict)
+    """Both by their names in the Plan. Each texture has a uniform."""
+
+    @property
+    def names(self) -> list[str]:
+        return [each.name for each in self.uniforms.values()]
+
+    @property
+    def source(self) -> Uniform | None:
+        return next((each for each in self.uniforms.values() if _is_source(each)), None)
+
+
+def _is_source(uniform: Uniform) -> bool:
+    return (uniform.label, uniform.type) == (SOURCE, "image") and ":" in uniform.input
+
+
+def source_of(recipe: Recipe) -> str | None:
+    """The name in the Plan of the picture that the user's sprite replaces."""
+    return next((each.input for each in uniforms_of(recipe) if _is_source(each)), None)
+
+
+def names_in(roots: Iterable[Expr]) -> set[str]:
+    return {expr._data for expr in postorder(roots) if expr._op in ("input", "picture", "texture")}
+
+
+def assets_of(
+    recipe: Recipe,
+    used: Collection[str],
+    reserved: Collection[str],
+    more: Sequence[Uniform] = (),
+    more_textures: Mapping[str, Texture] | None = None,
+) -> Assets:
+    """Those that are `used`, of the live parameters, the graph's other pictures and `more`."""
+    used = {*used, *(name for name in recipe.pictures if f"{name}:size" in used)}
+    live = {each.input: each for each in uniforms_of(recipe)}
+    textures, fixed = dict(more_textures or {}), []
+    for name, picture in recipe.pictures.items():
+        if name not in used:
+            continue
+        place = recipe.uses[name].file._place if name in recipe.uses else Place()
+        if picture.clip:
+            raise FxloomError(
+                "an engine's texture holds one frame, and this picture moves; "
+                "use a sprite sheet with a flipbook node, or the target web",
+                place,
+            )
+        textures[name] = Texture(picture.pixels, picture.srgb, name in live)
+        if name not in live:
+            label = f"{place.node}_picture" if place.node else "table"
+            fixed.append(Uniform(label, label, "image", name))
+    chosen = named([each for each in (*live.values(), *more, *fixed) if each.input in used], reserved)
+    return Assets({each.input: each for each in chosen}, {k: v for k, v in textures.items() if k in used})

@@ -1,0 +1,120 @@
+"""One 3D object's fields as a material for the user's own mesh."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from fxloom._export.engines.assets import Texture
+from fxloom._export.engines.one_draw import AUTOMATIC, GIVEN, Engine, OneDraw, one_draw
+from fxloom._export.engines.rewriting import rewritten
+from fxloom._export.recipe import Recipe
+from fxloom._export.uniforms import Uniform
+from fxloom._lang.color import from_srgb
+from fxloom._lang.draw import Draw, raster, sample
+from fxloom._lang.expr import Expr, Type, make
+from fxloom._lang.fold import CANVAS, FRAGMENT
+from fxloom._lang.scope import variable
+from fxloom._lang.space import uv
+from fxloom._lang.typed import rgba, select, vector
+from fxloom._lang.walk import postorder
+from fxloom._problems import located
+
+_VALUES: dict[str, Type] = {
+    "eye": "vec3",
+    "forward": "vec3",
+    "far": "float",
+    "perspective": "bool",
+    "sun_direction": "vec3",
+    "sun_color": "vec3",
+    "sun_visibility": "float",
+    "sky_color": "vec3",
+    "ground_color": "vec3",
+}
+OPAQUE, MIRROR = f"{GIVEN}opaque", f"{GIVEN}mirror"
+
+
+def own_uniform(name: str, type: Type, default: tuple[float, ...], help: str) -> Uniform:
+    """One that the graph has no parameter for."""
+    return Uniform(name, name, type, GIVEN + name, default, (0, 1) if type == "float" else None, help=help)
+
+
+_OF_THE_MESH = (
+    own_uniform("base_texture", "image", (), "The mesh's own picture."),
+    own_uniform("base_color", "color", (1, 1, 1, 1), "The mesh's own colour."),
+    own_uniform("metallic", "float", (0,), "Of the mesh's own material."),
+    own_uniform("roughness", "float", (0.6,), "Of the mesh's own material."),
+    own_uniform("emission", "color", (0, 0, 0, 1), "Of the mesh's own material."),
+)
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What an engine says of its scene: right-handed, with y up, in linear light."""
+
+    values: Callable[[str, Mapping[str, Uniform]], Expr]
+    """Each of `_VALUES`, given the material's uniforms."""
+    viewport: Expr
+    color: Callable[[Expr], Expr]
+    depth: Callable[[Expr], Expr]
+    mirrored: Callable[[Expr], Expr]
+    """Each at a uv of the screen. The last is what a mirror there shows."""
+    uniforms: Sequence[Uniform] = ()
+
+
+def material_draw(recipe: Recipe, engine: Engine, scene: Scene) -> OneDraw:
+    """Its vertices end in the world, and its colour is linear with straight alpha."""
+    canvas = make("input", "vec2", (), CANVAS)
+    given = {name: make("input", type, (), GIVEN + name) for name, type in _VALUES.items()}
+    given |= {each.name: make("input", each.type, (), each.input) for each in _OF_THE_MESH[1:]}
+    given |= {name: make("texture", "image", (canvas,), GIVEN + name) for name in ("opaque", "mirror")}
+    base = make("picture", "image", (vector(1, 1),), _OF_THE_MESH[0].input)
+    near, far = sample(base, uv(), "linear", "repeat"), _filtered(base, "repeat")
+    texel = _decoded(select(variable("mipmap_pictures", "bool", False), far, near))
+    given["base_color"] = rgba(texel * given["base_color"], texel.a * given["base_color"].a)
+    with located(recipe.place):
+        draw: Draw = recipe.result.material(given)
+
+    def engine_filtered(expr: Expr, args: list[Expr]) -> Expr | None:
+        """So that a picture stays live, where the graph would draw its mipmaps."""
+        if expr._op != "minifiable":
+            return None
+        image = next(part for part in postorder(args[:1]) if part._op == "picture")
+        read = _filtered(image, expr._data)
+        return select(
+            args[1],
+            _decoded(read) if recipe.pictures[image._data].srgb and expr.type == "color" else read,
+            args[0],
+        )
+
+    owners = dict(recipe.traced.owners)
+    (image,) = rewritten([raster(draw)], engine_filtered, owners)
+    recipe = replace(
+        recipe, traced=replace(recipe.traced, owners=owners), goal=replace(recipe.goal, pixel_art=False)
+    )
+    white = {base._data: Texture(None, srgb=True, live=True)}
+    made = one_draw(recipe, image, engine, (), [*_OF_THE_MESH, *scene.uniforms], white)
+
+    def rule(expr: Expr, args: list[Expr]) -> Expr | None:
+        if expr is FRAGMENT or expr is canvas:
+            return engine.screen if expr is FRAGMENT else scene.viewport
+        if expr._op == "input" and (name := expr._data.removeprefix(GIVEN)) in _VALUES:
+            return scene.values(name, made.assets.uniforms)
+        if expr._op == "sample" and args[0]._data == OPAQUE:
+            place = 1 - abs(1 - abs(args[1]))
+            return vector(scene.color(place), scene.depth(place))
+        if expr._op == "sample" and args[0]._data == MIRROR:  # The graph's image is left for right.
+            return vector(scene.mirrored(vector(1 - args[1].x, args[1].y)), 1)
+        return None
+
+    return made.under(engine, recipe, rule)
+
+
+def moves_vertices(draw: OneDraw) -> bool:
+    return draw.vertex.xyz._op != "attribute"
+
+
+def _filtered(image: Expr, wrap: str) -> Expr:
+    return make("sample", "vec4", (image, uv()), (AUTOMATIC, wrap))
+
+
+def _decoded(stored: Expr) -> Expr:
+    return rgba(from_srgb(stored.rgb), stored.a)

@@ -1,0 +1,235 @@
+"""An effect as a single draw, in which the shader also does each frame's work.
+
+An image that the graph draws for itself is baked to a texture, if it is the same on every sprite, always.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NoReturn
+
+from fxloom._compile.bake import bake
+from fxloom._compile.lower import host_scope
+from fxloom._compile.resolve import Resolver
+from fxloom._export.engines.assets import Assets, Texture, assets_of, names_in
+from fxloom._export.engines.code import argument_names, refuse_own_code
+from fxloom._export.engines.rewriting import Rule, rewritten
+from fxloom._export.recipe import Recipe
+from fxloom._export.uniforms import Uniform
+from fxloom._lang.controls import CONTROLS
+from fxloom._lang.draw import MIPMAPPED, Draw, DrawState, fetch, raster, size_of
+from fxloom._lang.expr import Expr, make
+from fxloom._lang.fold import CANVAS, FRAGMENT, constant
+from fxloom._lang.maths import ddy, sign
+from fxloom._lang.typed import lift, select
+from fxloom._lang.walk import postorder
+from fxloom._plan import DURATION, STEP_RATE, TIME
+from fxloom._playback import Performance
+from fxloom._problems import FxloomError, Place, Problem, located
+from fxloom._render.compiled import lower_images
+from fxloom._take import NO_TAKE
+
+GIVEN = "engine "
+"""How the name in the Plan starts, of anything that the engine supplies."""
+AUTOMATIC = "automatic"
+"""The filter of a read that leaves the choice of mipmap to the engine."""
+
+
+class Engine(ABC):
+    """What a shader is given. Places run from the top left, and pictures give their stored values."""
+
+    name: str
+    reserved: Collection[str]
+    way_out: str
+    """For an effect that needs more than a draw."""
+    time: Expr
+    screen: Expr
+    """The place being shaded, in the screen's pixels."""
+
+    @abstractmethod
+    def value(self, uniform: Uniform) -> Expr:
+        """A colour is linear."""
+
+    @abstractmethod
+    def size(self, uniform: Uniform) -> Expr: ...
+
+    @abstractmethod
+    def texel(self, uniform: Uniform, texture: Texture, pixel: Expr) -> Expr: ...
+
+    @abstractmethod
+    def sampled(self, uniform: Uniform, texture: Texture, uv: Expr, level: Expr | None) -> Expr:
+        """Through the engine's own sampler. With no level it chooses one."""
+
+
+@dataclass(frozen=True)
+class OneDraw:
+    state: DrawState
+    vertex: Expr
+    keep: Expr
+    color: Expr
+    owners: dict[Expr, Place]
+    assets: Assets
+    names: Collection[str]
+    """Of all that it reads, as in the Plan."""
+    notices: Sequence[Problem]
+
+    def under(self, engine: Engine, recipe: Recipe, rule: Rule) -> "OneDraw":
+        """In the engine's own terms. `rule` has the first say."""
+        canvas, uniforms, textures = recipe.document.canvas, self.assets.uniforms, self.assets.textures
+        known = {TIME: engine.time, DURATION: lift(canvas["duration"]), STEP_RATE: lift(canvas["step_rate"])}
+        known |= {name: engine.value(each) for name, each in uniforms.items() if each.type != "image"}
+        known |= {f"{name}:size": engine.size(uniforms[name]) for name in textures}
+
+        def spell(expr: Expr, args: list[Expr]) -> Expr | None:
+            if (ruled := rule(expr, args)) is not None:
+                return ruled
+            match expr._op:
+                case "input" if expr._data in known:
+                    return known[expr._data]
+                case "input":
+                    return constant(expr.type, *recipe.values[expr._data])
+                case "ddy":  # Which way is down differs between graphics APIs, and even between targets.
+                    return ddy(args[0]) * sign(ddy(engine.screen.y))
+                case "sample" | "fetch":
+                    uniform, texture = uniforms[name := args[0]._data], textures[name]
+                    if expr._op == "fetch" or (expr._data[0] == "nearest" and expr._data[1] == "clamp"):
+                        return engine.texel(uniform, texture, pixel_read(expr, args))
+                    level = None if expr._data[0] == AUTOMATIC else (*args[2:], lift(0))[0]
+                    return engine.sampled(uniform, texture, args[1], level)
+            return None
+
+        vertex, keep, color = rewritten([self.vertex, self.keep, self.color], spell, self.owners)
+        return replace(self, vertex=vertex, keep=keep, color=color)
+
+
+def pixel_read(read: Expr, args: Sequence[Expr]) -> Expr:
+    """Where a `fetch` or a `sample` with these arguments looks, in its image's pixels."""
+    place, size = args[1], size_of(args[0])
+    if read._op == "fetch":
+        return place
+    return place._args[0] if place._op == "multiply" and place._args[1] is 1 / size else place * size
+
+
+def one_draw(
+    recipe: Recipe,
+    image: Expr,
+    engine: Engine,
+    varying: Collection[str] = (),
+    more: Sequence[Uniform] = (),
+    more_textures: Mapping[str, Texture] | None = None,
+) -> OneDraw:
+    """`image` is a raster of the one draw. `varying` names the pictures that nothing baked may read."""
+    owners = recipe.traced.owners | dict.fromkeys(postorder([image], skip=recipe.traced.owners), recipe.place)
+    (image,), notices = bake([image], owners)
+    resolver = Resolver(owners, host_works=False)
+    with located(recipe.place):
+        draw = resolver.resolve(image, host_scope({"padding": 0, "pixel_art": recipe.goal.pixel_art}, False))
+    draw, owners = draw._args[0]._args[4], resolver.owners
+    _refuse_what_is_remembered(draw, recipe, owners, engine)
+
+    baker = _Baker(recipe, engine, owners, {TIME, CANVAS, *varying})
+    roots = rewritten(rewritten(draw._args[1:], _one_image_a_read, owners), baker.rule_for(draw), owners)
+    refuse_own_code(roots, engine.name)
+    used = names_in(roots) - baker.frozen
+    assets = assets_of(
+        recipe,
+        used,
+        {*engine.reserved, *argument_names(roots)},
+        [*more, *baker.uniforms],
+        {**(more_textures or {}), **baker.textures},
+    )
+    textures = dict(assets.textures)
+    for read in postorder(roots):
+        if (
+            read._op == "sample"
+            and (name := read._args[0]._data) in textures
+            and read._data != ("nearest", "clamp")
+        ):
+            filter = "mipmap" if read._data[0] == AUTOMATIC else read._data[0]
+            textures[name] = replace(textures[name], filter=filter, wrap=read._data[1])
+    found = replace(assets, textures=textures), used, [*notices, *baker.notices()]
+    return OneDraw(draw._data, roots[0], roots[1], roots[2], owners, *found)
+
+
+def _refuse_what_is_remembered(
+    draw: Expr, recipe: Recipe, owners: Mapping[Expr, Place], engine: Engine
+) -> None:
+    for expr in postorder([draw]):
+        if expr._op in ("input", "texture") and expr._data in recipe.traced.states:
+            place = recipe.stage.graph[expr._data.rsplit(":", 2)[0]].place
+            _refuse("remembers from step to step", place, engine)
+        if expr._op == "input" and expr._data in CONTROLS:
+            advice = "wire a parameter in its place, and set that from the game"
+            raise FxloomError(f"a shader cannot read the pointer or the keys; {advice}", owners[expr])
+
+
+def _refuse(what: str, place: Place, engine: Engine) -> NoReturn:
+    raise FxloomError(
+        f"this node {what}, which a single draw in {engine.name} cannot; {engine.way_out}", place
+    )
+
+
+def _one_image_a_read(expr: Expr, args: list[Expr]) -> Expr | None:
+    """A shader can choose between two reads, but not between two samplers."""
+    if expr._op not in ("sample", "fetch") or args[0]._op != "select":
+        return None
+    condition, *images = args[0]._args
+    reads = [make(expr._op, expr.type, (image, *args[1:]), expr._data) for image in images]
+    yes, no = (
+        read if (split := _one_image_a_read(read, list(read._args))) is None else split for read in reads
+    )
+    return select(condition, yes, no)
+
+
+class _Baker:
+    def __init__(
+        self, recipe: Recipe, engine: Engine, owners: Mapping[Expr, Place], varying: set[str]
+    ) -> None:
+        self._recipe, self._engine, self._owners, self._varying = recipe, engine, owners, varying
+        self.uniforms: list[Uniform] = []
+        self.textures: dict[str, Texture] = {}
+        self._baked_into: dict[str, str] = {}
+        self.frozen: set[str] = set()
+        """The values that went into a texture. They are constants everywhere, or the two could disagree."""
+
+    def rule_for(self, draw: Expr) -> Rule:
+        parts = postorder(draw._args, lambda expr: () if expr._op == "target" else expr._args)
+        images = [expr for expr in parts if expr._op == "target"]
+        for image in images:
+            names = names_in([image])
+            if not names.isdisjoint(self._varying) or any(name.startswith(GIVEN) for name in names):
+                _refuse("draws an image of its own first", self._owners[image], self._engine)
+        baked = {image: self._baked(image) for image in images}
+        return lambda expr, _: baked.get(expr)
+
+    def _baked(self, image: Expr) -> Expr:
+        recipe, place, canvas = self._recipe, self._owners[image], self._recipe.document.canvas
+        copy = raster(Draw(fetch(image, FRAGMENT)), size=size_of(image))
+        traced = replace(recipe.traced, owners={**recipe.traced.owners, **self._owners})
+        playback, _ = lower_images(traced, [copy], recipe.goal, place)
+        if playback.plan.frame:
+            _refuse("draws an image of its own in every frame", place, self._engine)
+        inputs = {**recipe.values, DURATION: (canvas["duration"],), STEP_RATE: (canvas["step_rate"],)}
+        inputs |= {f"{name}:size": picture.size for name, picture in recipe.pictures.items()}
+        with located(place):
+            (pixels,) = Performance(
+                playback, inputs, recipe.pictures, NO_TAKE, recipe.stage.renderer.simulations
+            ).draw(0)
+        name, label = f"baked {len(self.textures)}", (place.node or "baked").rpartition("/")[2]
+        halves = image._args[0]._data[image._data] in (MIPMAPPED, "rgba16f")
+        self.textures[name] = Texture(pixels.astype("float16") if halves else pixels, srgb=False)
+        self.uniforms.append(Uniform(label, label, "image", name, help=f"Baked from the node {place.node}."))
+        self._baked_into |= dict.fromkeys(names := names_in([image]), str(place.node))
+        self.frozen |= names.intersection(recipe.values)
+        return make("picture", "image", (lift(pixels.shape[1::-1]),), name)
+
+    def notices(self) -> list[Problem]:
+        return [
+            Problem(
+                f"this parameter is fixed in the export, since the node {node!r} is baked to a texture",
+                Place(self._recipe.document.path, each.port.name),
+                "notice",
+            )
+            for each in self._recipe.parameters
+            if (node := self._baked_into.get(each.input) or self._baked_into.get(f"{each.input}:0"))
+        ]

@@ -1,0 +1,25 @@
+"""The README in an export's folder."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from pathlib import Path
+
+from fxloom._export import owned
+from fxloom._export.uniforms import Uniform
+
+
+def readme(
+    folder: Path, stem: str, steps: str, uniforms: Iterable[Uniform], presets: Sequence[str], prefix: str = ""
+) -> dict[str, str]:
+    """`presets` are the names of files, and `prefix` is what the engine has before a parameter's name."""
+    rows = [f"| `{prefix}{each.name}` | {each.type} | {_plain(each.about)} |" for each in uniforms]
+    parts = [owned.readme_head(stem), f"{steps.strip()}\n"]
+    if presets:
+        parts.append(f"Each palette is a preset: {', '.join(f'`{name}`' for name in presets)}.\n")
+    if rows:
+        parts.append("\n".join(["| Parameter | Type | |", "|---|---|---|", *rows, ""]))
+    return {owned.readme_name(folder, stem): "\n".join(parts)}
+
+
+def _plain(text: str) -> str:
+    return "".join(f"\\{c}" if c in "|[]" else c for c in escape(text, quote=False))

@@ -1,0 +1,23 @@
+"""Putting an engine's own expressions in the place of some of a graph's."""
+
+from collections.abc import Callable, Sequence
+
+from fxloom._lang.expr import Expr
+from fxloom._lang.fold import rebuild
+from fxloom._lang.walk import postorder
+from fxloom._problems import Place
+
+Rule = Callable[[Expr, list[Expr]], Expr | None]
+"""Given an expression and what its arguments have become, it gives what that becomes, or None to keep it."""
+
+
+def rewritten(roots: Sequence[Expr], rule: Rule, owners: dict[Expr, Place]) -> list[Expr]:
+    """New expressions are added to `owners`, under the node of the one that they replace."""
+    done: dict[Expr, Expr] = {}
+    for expr in postorder(roots):
+        args = [done[arg] for arg in expr._args]
+        new = rule(expr, args)
+        done[expr] = rebuild(expr, args) if new is None else new
+        if expr in owners:
+            owners.update(dict.fromkeys(postorder([done[expr]], skip=owners), owners[expr]))
+    return [done[root] for root in roots]

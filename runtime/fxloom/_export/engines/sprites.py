@@ -1,0 +1,123 @@
+"""A flat effect on the user's own sprite, whose cell of its sheet is the canvas."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fxloom import _literals
+from fxloom._export.engines.assets import SOURCE, source_of
+from fxloom._export.engines.one_draw import GIVEN, Engine, OneDraw, one_draw, pixel_read
+from fxloom._export.engines.rewriting import rewritten
+from fxloom._export.recipe import Recipe, prepare
+from fxloom._export.uniforms import Uniform
+from fxloom._lang.expr import Expr, make
+from fxloom._lang.fold import CANVAS, FRAGMENT
+from fxloom._lang.maths import clamp, equal, floor
+from fxloom._lang.space import pixel
+from fxloom._lang.typed import select
+from fxloom._problems import Place
+from fxloom._render.overrides import with_values
+
+SCREEN_OFFSET = make("input", "vec2", (), f"{GIVEN}screen offset")
+"""From a place on the canvas to the same place on the screen, in pixels."""
+_CANVAS = make("input", "vec2", (), CANVAS)
+_NO_BUDGET = 10**9
+
+
+def on_sprite(recipe: Recipe) -> Recipe:
+    """The same effect, on a canvas of whatever size its source turns out to be, anywhere on a screen."""
+    recipe = _with_plain_source(recipe)
+    source_size = make("input", "vec2", (), f"{source_of(recipe)}:size")
+    changes = {source_size: _CANVAS, pixel(): pixel() + SCREEN_OFFSET}
+    owners, states = dict(recipe.traced.owners), recipe.traced.states
+    parts = [recipe.result, *(part for state in states.values() for part in (state.initial, state.next))]
+    result, *halves = rewritten(parts, lambda expr, _: changes.get(expr), owners)
+    moved = {
+        name: replace(state, initial=initial, next=following)
+        for (name, state), initial, following in zip(states.items(), halves[::2], halves[1::2], strict=True)
+    }
+    traced, goal = (
+        replace(recipe.traced, owners=owners, states=moved),
+        replace(recipe.goal, scaled=False, budget=_NO_BUDGET),
+    )
+    return replace(recipe, result=result, traced=traced, goal=goal)
+
+
+def _with_plain_source(recipe: Recipe) -> Recipe:
+    """A game's sprite is a still of 8 bits in sRGB, whatever stood in for it in the graph."""
+    if (name := source_of(recipe)) is None:
+        return recipe
+    picture, decoded = recipe.pictures[name], recipe.uses[name].colorspace == "auto"
+    if picture.pixels.dtype == np.uint8 and not picture.clip and (picture.srgb or not decoded):
+        return recipe
+    values = picture.pixels.astype(float)
+    values = np.nan_to_num(
+        values / (np.iinfo(picture.pixels.dtype).max if picture.pixels.dtype.kind == "u" else 1)
+    ).clip(0, 1)
+    if decoded and not picture.srgb:
+        linear = values[..., :3]
+        values[..., :3] = np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+    library, plain = recipe.stage.renderer.library, [(SOURCE, np.round(values * 255).astype(np.uint8))]
+    document = with_values(recipe.document, library, plain, _literals.from_python)
+    return prepare(document, recipe.place.node, library)
+
+
+@dataclass(frozen=True)
+class Sprite:
+    """What an engine says of the sprite being drawn, as shares of its sheet from the top left."""
+
+    uv: Expr
+    corner: Expr
+    extent: Expr
+
+
+def sprite_draw(recipe: Recipe, engine: Engine, sprite: Sprite) -> OneDraw:
+    """Its colour is as a picture file would store it."""
+    own_size = Uniform(
+        "canvas_size", "canvas_size", "vec2", CANVAS, recipe.size, help="The effect's size in pixels."
+    )
+    source_name = source_of(recipe)
+    draw = one_draw(
+        recipe,
+        recipe.image,
+        engine,
+        [source_name or "", SCREEN_OFFSET._data],
+        [own_size] * (source_name is None),
+    )
+    uniforms, textures = draw.assets.uniforms, draw.assets.textures
+    if source_name:
+        source = uniforms.get(source_name) or Uniform(SOURCE, SOURCE, "image", source_name)
+        sheet = engine.size(source)
+        corner, canvas = (floor(share * sheet + 0.5) for share in (sprite.corner, sprite.extent))
+        position = sprite.uv * sheet - corner
+    else:
+        canvas = engine.value(uniforms[CANVAS]) if CANVAS in uniforms else _CANVAS
+        position = (sprite.uv - sprite.corner) / sprite.extent * canvas
+    here = clamp(floor(position), 0, canvas - 1) + 0.5 if recipe.goal.pixel_art else position
+    known = {_CANVAS: canvas, FRAGMENT: here, SCREEN_OFFSET: engine.screen - here}
+    cells: dict[str, tuple[Expr, Expr]] = {}
+    for name in (name for name, texture in textures.items() if source_name and texture.live):
+        own = engine.size(uniforms[name])
+        shares = equal(own, sheet)
+        cells[name] = (
+            (corner, canvas)
+            if name == source_name
+            else (select(shares, corner, 0), select(shares, canvas, own))
+        )
+        known[make("input", "vec2", (), f"{name}:size")] = cells[name][1]
+
+    def rule(expr: Expr, args: list[Expr]) -> Expr | None:
+        if expr._op == "interpolate":
+            return args[0]
+        if expr._op not in ("sample", "fetch") or (name := args[0]._data) not in cells:
+            return known.get(expr)
+        start, size = cells[name]
+        in_place = name == source_name and expr._args[1] is FRAGMENT * (1 / _CANVAS)
+        inside = start + clamp(pixel_read(expr, args), 0.5, size - 0.5)
+        if in_place and not recipe.goal.pixel_art:  # So that the sprite keeps its own filter and mipmaps.
+            return engine.sampled(uniforms[name], textures[name], inside / sheet, None)
+        return engine.texel(uniforms[name], textures[name], inside)
+
+    sprite_node = Place(node="sprite")
+    draw.owners.update(dict.fromkeys([*known, *known.values()], sprite_node))
+    return draw.under(engine, recipe, rule)

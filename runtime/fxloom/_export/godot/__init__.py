@@ -1,0 +1,1 @@
+"""The export to Godot 4.5 and later."""

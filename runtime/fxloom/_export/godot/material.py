@@ -1,0 +1,195 @@
+"""A 3D object's fields as a `spatial` shader with its material.
+
+Only `light()` knows of a scene's lights, so whatever the sun has a part in is worked out there.
+"""
+
+import math
+from collections.abc import Mapping
+from importlib.resources import files as resources
+from pathlib import Path
+
+from fxloom._emit.dialect import spelt
+from fxloom._export.engines.code import Code, stems_of
+from fxloom._export.engines.materials import MIRROR, OPAQUE, Scene, material_draw, moves_vertices, own_uniform
+from fxloom._export.engines.one_draw import GIVEN, OneDraw
+from fxloom._export.engines.readme import readme
+from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
+from fxloom._export.godot.resources import picture_files, with_presets
+from fxloom._export.owned import MARK, Files
+from fxloom._export.recipe import Recipe
+from fxloom._export.uniforms import Uniform
+from fxloom._lang.expr import Expr
+from fxloom._lang.typed import select, vector
+from fxloom._lang.walk import postorder
+from fxloom._plan import TIME
+from fxloom._problems import FxloomError, Problem
+
+_SHADER = """\
+// {mark}
+shader_type spatial;
+render_mode {modes};
+
+{uniforms}
+{varyings}
+{curves}
+// The Compatibility renderer gives and takes colours sRGB-encoded, and the others linear.
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+vec4 fx_stored(vec4 fx_color) {{ return fx_color; }}
+vec3 fx_linear(vec3 fx_color) {{ return fx_decoded(fx_color); }}
+vec3 fx_shown(vec3 fx_color) {{ return fx_encoded(fx_color); }}
+float fx_clip_z(float fx_z) {{ return fx_z * 2.0 - 1.0; }}
+#else
+vec4 fx_stored(vec4 fx_color) {{ return vec4(fx_encoded(fx_color.rgb), fx_color.a); }}
+vec3 fx_linear(vec3 fx_color) {{ return fx_color; }}
+vec3 fx_shown(vec3 fx_color) {{ return fx_color; }}
+float fx_clip_z(float fx_z) {{ return fx_z; }}
+#endif
+
+float fx_metres(float fx_z, mat4 fx_from_clip) {{
+    vec4 fx_point = fx_from_clip * vec4(0.0, 0.0, fx_clip_z(fx_z), 1.0);
+    return -fx_point.z / fx_point.w;
+}}
+
+{functions}
+void vertex() {{
+{vertex}
+}}
+
+void fragment() {{
+{fragment}
+}}
+{light}"""
+_LIGHT = """
+void light() {{
+    if (LIGHT_IS_DIRECTIONAL) {{
+{}
+    }}
+}}
+"""
+_SCENE_TEXTURES = {
+    "fx_screen": "uniform sampler2D fx_screen : hint_screen_texture, filter_nearest, repeat_disable;\n",
+    "fx_depth": "uniform sampler2D fx_depth : hint_depth_texture, filter_nearest, repeat_disable;\n",
+}
+_MIRROR = """\
+/** The mirror script sets this. */
+uniform sampler2D mirror : filter_linear, repeat_disable, hint_default_black;
+"""
+_VALUES = {
+    "eye": spelt("vec3", "INV_VIEW_MATRIX[3].xyz"),
+    "forward": -spelt("vec3", "INV_VIEW_MATRIX[2].xyz"),
+    "far": spelt("float", "fx_metres(0.0, INV_PROJECTION_MATRIX)"),
+    "perspective": spelt("float", "PROJECTION_MATRIX[3].w") < 0.5,
+}
+_SUN = {
+    "sun_direction": spelt("vec3", "normalize(mat3(INV_VIEW_MATRIX) * LIGHT)"),
+    "sun_color": spelt("vec3", "LIGHT_COLOR") * (1 / math.pi),
+    "sun_visibility": spelt("float", "ATTENUATION"),
+}
+_AMBIENT = (  # A shader cannot ask for the environment's. These are a `render` node's own.
+    own_uniform("sky_color", "color", (0.236, 0.3195, 0.4857, 1), "The ambient light from above."),
+    own_uniform("ground_color", "color", (0.1029, 0.0819, 0.0683, 1), "The ambient light from below."),
+)
+_ATTRIBUTES = {
+    "position": "VERTEX",
+    "normal": "NORMAL",
+    "tangent": "vec4(TANGENT, dot(cross(NORMAL, TANGENT), BINORMAL) < 0.0 ? -1.0 : 1.0)",
+    "texcoord": "UV",
+    "color": "COLOR",
+    "local": "(inverse(MODEL_MATRIX) * vec4(VERTEX, 1.0)).xyz",
+    "origin": "MODEL_MATRIX[3].xyz",
+}
+_STEPS = """
+For Godot 4.5 or later. Copy this folder into your project, and set `{stem}.tres` as the Material Override
+of a MeshInstance3D. Change a parameter in the inspector, or with `material.set_shader_parameter(name, value)`.
+"""
+_NEEDS = {
+    "sun": "\nThe scene needs exactly one DirectionalLight3D, as the sun. Other lights have no effect.\n",
+    "offset": "\nIt moves vertices, so the mesh needs plenty, and an Extra Cull Margin to match.\n",
+    "mirror": "\nFor the reflection, give the mesh a child Node3D with the script `{stem}_mirror.gd`.\n",
+    "time": '\nIt follows the engine\'s clock until `mesh.set_instance_shader_parameter("time", seconds)`.\n',
+}
+
+
+class _Spatial(Godot):
+    way_out = "bake it to a picture with `fxloom render`, and read that with a texture node"
+    screen = spelt("vec2", "SCREEN_UV") * spelt("vec2", "VIEWPORT_SIZE")
+    time = select(spelt("float", "time") < 0, spelt("float", "TIME"), spelt("float", "time"))
+
+
+def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
+    stem = recipe.stem
+    engine = _Spatial()
+
+    def value(name: str, uniforms: Mapping[str, Uniform]) -> Expr:
+        given = _VALUES | _SUN
+        return given[name] if name in given else engine.value(uniforms[GIVEN + name]).rgb
+
+    scene = Scene(
+        value,
+        spelt("vec2", "VIEWPORT_SIZE"),
+        lambda uv: spelt("vec3", "fx_linear(textureLod(fx_screen, {0}, 0.0).rgb)", uv),
+        lambda uv: spelt("float", "fx_metres(textureLod(fx_depth, {0}, 0.0).r, INV_PROJECTION_MATRIX)", uv),
+        lambda uv: spelt(
+            "vec3", "fx_decoded(textureLod(mirror, vec2(1.0, 0.0) + vec2(-1.0, 1.0) * ({0}), 0.0).rgb)", uv
+        ),
+        _AMBIENT,
+    )
+    draw = material_draw(recipe, engine, scene)
+    pictures, paths = picture_files(stem, draw.assets)
+    materials = with_presets(stem, recipe, draw.assets, f"{stem}.gdshader", paths)
+    made: Files = {f"{stem}.gdshader": _shader(draw, recipe), **materials, **pictures}
+    if MIRROR in draw.names:
+        made[f"{stem}_mirror.gd"] = f"# {MARK}\n{(resources(__package__) / 'mirror.gd').read_text('utf-8')}"
+    needs = {
+        "sun": _is_lit(draw.color),
+        "offset": moves_vertices(draw),
+        "mirror": MIRROR in draw.names,
+        "time": TIME in draw.names,
+    }
+    steps = "".join([_STEPS, *(_NEEDS[name] for name, needed in needs.items() if needed)]).format(stem=stem)
+    about = readme(folder, stem, steps, draw.assets.uniforms.values(), list(materials)[1:])
+    return {**about, **made}, list(draw.notices)
+
+
+def _is_lit(*roots: Expr) -> bool:
+    return not set(_SUN.values()).isdisjoint(postorder(roots))
+
+
+def _shader(draw: OneDraw, recipe: Recipe) -> str:
+    varyings = [part for part in postorder([draw.color]) if part._op == "interpolate"]
+    if _is_lit(draw.vertex, draw.keep, draw.color.a, *varyings):
+        raise FxloomError(
+            "Godot tells a shader of the sun only as it colours a pixel, so the sun cannot move vertices, "
+            "change alpha or pass through a per_vertex node; use a parameter there",
+            recipe.place,
+        )
+    lit, blended = _is_lit(draw.color), draw.state.blend == "over"
+    code = Code(GDSHADER, stems_of(draw.owners), draw.assets.names, _attribute)
+    surface = {"ALPHA = {};": draw.color.a} if blended else {}
+    surface |= {"ALBEDO = {};": vector(1, 1, 1)} if lit else {"ALBEDO = fx_shown({});": draw.color.rgb}
+    fragment = code.pixel(surface, draw.keep)
+    light = _LIGHT.format(code.pixel({"DIFFUSE_LIGHT += {};": draw.color.rgb}, depth=2)) if lit else ""
+    vertex = code.vertex({"VERTEX = {};": draw.vertex.xyz})
+    modes = ["world_vertex_coords", "cull_back" if draw.state.cull == "back" else "cull_disabled"]
+    modes += ["ambient_light_disabled", "specular_disabled"] if lit else ["unshaded"]
+    # Reading the scene puts it among the transparent objects, which write no depth unless told to.
+    modes += ["depth_draw_always"] * (OPAQUE in draw.names and not blended)
+    uniforms = (
+        declarations(draw.assets) + TIME_UNIFORM * (TIME in draw.names) + _MIRROR * (MIRROR in draw.names)
+    )
+    uniforms += "".join(line for name, line in _SCENE_TEXTURES.items() if f"({name}," in fragment + light)
+    return _SHADER.format(
+        mark=MARK,
+        modes=", ".join(modes),
+        uniforms=uniforms,
+        varyings="".join(f"varying {type} {name};\n" for type, name in code.varyings),
+        curves=CURVES,
+        functions=code.functions,
+        vertex=vertex,
+        fragment=fragment,
+        light=light,
+    )
+
+
+def _attribute(expr: Expr) -> str | None:
+    return _ATTRIBUTES[expr._data] if expr._op == "attribute" else None

@@ -1,0 +1,82 @@
+"""One draw of a scene's pass, as a `canvas_item` shader. The script gives it each frame's values."""
+
+from collections.abc import Mapping
+
+from fxloom._emit.lifting import Lifted
+from fxloom._export.engines.code import Code
+from fxloom._export.godot.language import GDSHADER, sampler_hints
+from fxloom._export.owned import MARK
+from fxloom._lang.expr import Expr
+from fxloom._plan import DrawCall
+from fxloom._problems import Place
+
+MESH_WIDTH = 1024
+"""Of the texture that holds a mesh's attributes, a pixel each. A 2D mesh has no room for them."""
+
+_BLENDS = {"replace": "disabled", "over": "premul_alpha", "add": "add", "multiply": "mul"}
+_UNPACKED = """\
+float fx_unpacked(vec4 pixel) {
+    uvec4 bytes = uvec4(pixel * 255.0 + 0.5);
+    return uintBitsToFloat(bytes.x | (bytes.y << 8u) | (bytes.z << 16u) | (bytes.w << 24u));
+}
+"""
+_PACKED = """\
+vec4 fx_packed(vec4 value, float plane) {
+    vec2 pair = plane < 1.5 ? value.xy : value.zw;
+    uint bits = floatBitsToUint(mod(plane, 2.0) < 0.5 ? pair.x : pair.y);
+    return vec4((uvec4(bits) >> uvec4(0u, 8u, 16u, 24u)) & uvec4(255u)) / 255.0;
+}
+"""
+_ATTRIBUTE = f"""\
+uniform highp sampler2D fx_mesh : filter_nearest;
+
+vec4 fx_attribute(int index) {{
+    return texelFetch(fx_mesh, ivec2(index % {MESH_WIDTH}, index / {MESH_WIDTH}), 0);
+}}
+"""
+# A viewport is at least two pixels each way.
+_PLAIN_PLACE = "    vec2 fx_pixel = min(FRAGCOORD.xy, fx_size - 0.5);"
+_PACKED_PLACE = """\
+    float fx_stride = fx_size.x + mod(fx_size.x, 2.0);
+    float fx_plane = floor(FRAGCOORD.x / fx_stride);
+    vec2 fx_pixel = FRAGCOORD.xy - vec2(fx_plane * fx_stride, 0.0);"""
+_TO_PIXELS = "VERTEX = (({}) * vec2(0.5, -0.5) + 0.5) * max(fx_size, 2.0);"
+
+
+def pass_shader(draw: DrawCall, owners: Mapping[Expr, Place], planes: int) -> str:
+    lifted, mesh = Lifted(draw, owners), draw.state.mesh
+    attributes = list(mesh.attributes) if mesh else []
+
+    def given(expr: Expr) -> str | None:
+        if expr._op == "attribute" and expr._data is not None:
+            lanes = "xyzw"[: 1 if expr.type == "float" else int(expr.type[-1])]
+            return f"fx_attribute(fx_first + {attributes.index(expr._data)}).{lanes}"
+        names = {"uniform": f"u[{expr._data}]", "texture": f"image{expr._data}", "attribute": "INSTANCE_ID"}
+        return {**names, "fragment": "fx_pixel", "iteration": "iteration"}.get(expr._op)
+
+    code = Code(GDSHADER, lifted.stems, given=given)
+    statement = "COLOR = fx_packed({}, fx_plane);" if planes else "COLOR = {};"
+    body = code.pixel({statement: lifted.colors[0]}, lifted.keep)
+    stages = [f"void fragment() {{\n{_PACKED_PLACE if planes else _PLAIN_PLACE}\n{body}\n}}\n"]
+    if mesh:
+        moving = code.vertex({_TO_PIXELS: lifted.vertex.xy / lifted.vertex.w})
+        stages.insert(
+            0, f"void vertex() {{\n    int fx_first = int(VERTEX.x) * {len(attributes)};\n{moving}\n}}\n"
+        )
+    text = "\n".join(stages)
+    head = [
+        f"// {MARK}",
+        "shader_type canvas_item;",
+        f"render_mode unshaded, blend_{_BLENDS[draw.state.blend]}{', skip_vertex_transform' * bool(mesh)};\n",
+        "uniform vec2 fx_size;",
+        "uniform int iteration;",
+        *[f"uniform vec4 u[{len(lifted.floats) // 4}];"] * bool(lifted.floats),
+        *(
+            f"uniform highp sampler2D image{slot} : {sampler_hints(each.filter, each.wrap)};"
+            for each, slot in lifted.samplers.items()
+        ),
+        *(f"varying {'flat ' * (type == 'int')}{type} {name};" for type, name in code.varyings),
+        "",
+    ]
+    needed = {"fx_attribute(": _ATTRIBUTE, "fx_unpacked(": _UNPACKED, "fx_packed(": _PACKED}
+    return "\n".join([*head, *(part for call, part in needed.items() if call in text), code.functions, text])

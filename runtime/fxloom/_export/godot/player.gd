@@ -1,0 +1,188 @@
+## Plays the effect. As the child of a Sprite2D or an AnimatedSprite2D, it is drawn in that sprite's place.
+##
+## State advances in fixed steps from 0, so a frame is the same however it is reached.
+extends Node2D
+
+## The time has reached the effect's duration.
+signal finished
+
+const Plan = preload("plan.gd")
+const Parameters = preload("parameters.gd")
+const Controls = preload("controls.gd")
+const Gpu = preload("gpu.gd")
+const SpriteCell = preload("sprite_cell.gd")
+## In seconds. Each step needs viewports of its own, so a slow frame slows time, and never drops a step.
+const LONGEST_FRAME = 0.05
+
+@export var parameters: Parameters
+@export var playing := true
+@export var loop := Plan.STATES.is_empty() and Plan.CONTROLS.is_empty()
+## In seconds. After a jump, an effect that remembers takes some frames to catch up.
+@export var time := 0.0
+
+var _gpu := Gpu.new()
+var _controls := Controls.new()
+var _inputs := Plan.VALUES.merged({"duration": [Plan.DURATION], "step_rate": [Plan.STEP_RATE]})
+var _pictures := {}
+## By a picture's name, its texture and the region that is used.
+var _regions := {}
+var _version := 0
+## The step that the state is at, or -1 if there is none.
+var _step := -1
+var _size := Vector2.ZERO
+var _placement := Transform2D.IDENTITY
+var _sprite: Node2D
+
+
+func restart() -> void:
+	time = 0.0
+	playing = true
+	_step = -1
+	_controls = Controls.new()
+
+
+func _enter_tree() -> void:
+	if parameters == null:
+		parameters = Parameters.new()
+	var parent := get_parent()
+	_sprite = parent if Plan.SOURCE and (parent is Sprite2D or parent is AnimatedSprite2D) else null
+	RenderingServer.frame_pre_draw.connect(_show_frame)
+
+
+func _exit_tree() -> void:
+	RenderingServer.frame_pre_draw.disconnect(_show_frame)
+	if _sprite:
+		RenderingServer.canvas_item_set_self_modulate(_sprite.get_canvas_item(), _sprite.self_modulate)
+
+
+func _process(delta: float) -> void:
+	if not playing or (Plan.STATES and _step_at(time) > maxi(_step, 0) + 1):
+		return
+	var before := time
+	time += minf(delta, LONGEST_FRAME) if Plan.STATES else delta
+	if before < Plan.DURATION and time >= Plan.DURATION:
+		finished.emit()
+	if loop:
+		time = fmod(time, Plan.DURATION)
+
+
+func _input(event: InputEvent) -> void:
+	if Plan.CONTROLS and event is InputEventMouse:
+		_controls.point(event, _placement.affine_inverse() * make_input_local(event).position / _size)
+	elif Plan.CONTROLS and event is InputEventKey:
+		_controls.type(event)
+
+
+func _show_frame() -> void:
+	if _sprite: # On the server alone, so that the sprite keeps its tint for the effect to take.
+		var tint: Color = Color.TRANSPARENT if visible else _sprite.self_modulate
+		RenderingServer.canvas_item_set_self_modulate(_sprite.get_canvas_item(), tint)
+	if not is_visible_in_tree():
+		return
+	RenderingServer.canvas_item_clear(get_canvas_item())
+	var source: Texture2D = parameters.get(Plan.SOURCE) if Plan.SOURCE else null
+	var cell := SpriteCell.new(_sprite, source, Vector2(Plan.SIZE[0], Plan.SIZE[1]))
+	if _sprite and cell.texture == null:
+		return
+	_gpu.host = get_viewport().get_viewport_rid()
+	_read(cell)
+	var reached := _advance()
+	var picture: Gpu.Picture = _run("frame", reached)[0]
+	_gpu.free_what_is_unused()
+	var bounds := Rect2(Vector2.ZERO, _size).grow(Plan.PADDING)
+	RenderingServer.canvas_item_add_set_transform(get_canvas_item(), _placement)
+	RenderingServer.canvas_item_add_texture_rect(
+		get_canvas_item(), bounds, picture.texture, false, _sprite.self_modulate if _sprite else Color.WHITE
+	)
+
+
+func _read(cell: SpriteCell) -> void:
+	if cell.region.size != _size:
+		if _step > 0 and Plan.STATES: # State has the canvas's size, so it begins again.
+			time = 0.0
+		_step = -1
+	_size = cell.region.size
+	_placement = cell.placement
+	var to_screen := get_viewport_transform() * global_transform * _placement
+	var offset := to_screen.affine_inverse().basis_xform(to_screen.origin) if to_screen.determinant() else Vector2.ZERO
+	_inputs["canvas"] = _numbers(_size)
+	_inputs["screen_offset"] = _numbers(offset)
+	for key in Plan.PARAMETERS:
+		var value = cell.texture if key == Plan.SOURCE else parameters.get(key)
+		if value != null and value is not Texture2D:
+			_inputs[Plan.PARAMETERS[key]] = _numbers(value)
+		elif key == Plan.SOURCE:
+			_give(Plan.PARAMETERS[key], value, cell.region)
+		elif key in Plan.LIVE_PICTURES and cell.is_shared_by(value):
+			_give(Plan.PARAMETERS[key], value, cell.region_in_sheet())
+		else:
+			_give(Plan.PARAMETERS[key], value, Rect2(Vector2.ZERO, value.get_size() if value else Vector2.ONE))
+
+
+func _give(input: String, texture: Texture2D, region: Rect2) -> void:
+	if texture and not texture.changed.is_connected(_on_texture_changed):
+		texture.changed.connect(_on_texture_changed)
+	var version := Engine.get_frames_drawn() if texture is ViewportTexture else _version
+	_pictures[input] = _gpu.cell(input, texture, region, version)
+	_regions[input] = [texture, region, null]
+	_inputs[input + ":size"] = _numbers(region.size)
+
+
+func _on_texture_changed() -> void:
+	_version += 1
+
+
+## Steps towards the present time, and gives the time reached.
+func _advance() -> float:
+	var wanted := _step_at(time)
+	if Plan.STATES.is_empty():
+		if wanted != _step or not playing:
+			_controls.latch(_inputs)
+		_step = wanted
+		return time
+	if _step <= 0 or _step > wanted:
+		_controls.latch(_inputs)
+		for index in Plan.STATES.size():
+			_remember(Plan.STATES[index], _run("start_%d" % index, 0.0)[0])
+		_step = 0
+	for _count in mini(wanted - _step, ceili(LONGEST_FRAME * Plan.STEP_RATE)):
+		var values := _run("step", _step / Plan.STEP_RATE)
+		for index in values.size():
+			_remember(Plan.STATES[index], values[index])
+		_controls.latch(_inputs)
+		_step += 1
+	return time if _step == wanted else _step / Plan.STEP_RATE
+
+
+func _run(task: String, now: float) -> Array:
+	_inputs["time"] = [now]
+	return _gpu.run(task, _inputs, _pictures, _fetch)
+
+
+func _remember(state: String, value) -> void:
+	(_inputs if value is Array else _pictures)[state] = value
+
+
+## One pixel of a picture, for the script's own sums. Reading back stalls the GPU, so it is done once a frame.
+func _fetch(input: String, x: float, y: float) -> Array:
+	var entry: Array = _regions[input]
+	var region: Rect2 = entry[1]
+	if entry[0] == null or not Rect2(Vector2.ZERO, region.size).has_point(Vector2(x, y)):
+		return [0.0, 0.0, 0.0, 0.0]
+	if entry[2] == null:
+		entry[2] = entry[0].get_image()
+		entry[2].decompress()
+	var pixel: Color = entry[2].get_pixelv(Vector2i(region.position + Vector2(x, y)))
+	return [pixel.r, pixel.g, pixel.b, pixel.a]
+
+
+static func _step_at(seconds: float) -> int:
+	return maxi(floori(seconds * Plan.STEP_RATE + 1e-6), 0)
+
+
+static func _numbers(value) -> Array:
+	if value is Color:
+		var linear: Color = value.srgb_to_linear()
+		return [linear.r, linear.g, linear.b, linear.a]
+	var width: int = {TYPE_VECTOR2: 2, TYPE_VECTOR3: 3, TYPE_VECTOR4: 4}.get(typeof(value), 0)
+	return range(width).map(func(index): return value[index]) if width else [value]

@@ -1,0 +1,120 @@
+"""Godot's text resources: materials, presets, and pictures with their import settings."""
+
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._export.engines.assets import Assets, Texture
+from fxloom._export.names import distinct_stems
+from fxloom._export.owned import Files, Kept, picture_file
+from fxloom._export.recipe import Recipe
+from fxloom._export.uniforms import Uniform, presets
+
+_CONSTRUCTORS = {"vec2": "Vector2", "vec3": "Vector3", "vec4": "Vector4", "color": "Color"}
+# Left to itself, Godot repaints the colour under transparent pixels, and compresses whatever is seen in 3D.
+_IMPORT = """\
+[remap]
+
+importer="texture"
+type="CompressedTexture2D"
+
+[params]
+
+compress/mode=0
+mipmaps/generate={mipmaps}
+process/fix_alpha_border=false
+process/premult_alpha=false
+process/size_limit=0
+detect_3d/compress_to=0
+"""
+
+
+def literal(uniform: Uniform, value: Sequence[Any] | None = None) -> str:
+    """As a resource or a script spells it."""
+    numbers = uniform.shown(value)
+    if uniform.type in ("bool", "int"):
+        return str(bool(numbers[0])).lower() if uniform.type == "bool" else f"{numbers[0]:d}"
+    listed = ", ".join(str(float(f"{number:.9g}")) for number in numbers)
+    return f"{_CONSTRUCTORS[uniform.type]}({listed})" if uniform.type in _CONSTRUCTORS else listed
+
+
+def picture_files(stem: str, assets: Assets, without: Uniform | None = None) -> tuple[Files, dict[str, str]]:
+    """The files, and the one that each sampler is given."""
+    files, paths = Files(), dict[str, str]()
+    uniforms = [assets.uniforms[name] for name, each in assets.textures.items() if each.pixels is not None]
+    for uniform, name in zip(uniforms, distinct_stems(each.name for each in uniforms), strict=True):
+        if uniform is not without:
+            made = _picture(f"{stem}.{name}", assets.textures[uniform.input])
+            paths[uniform.name] = next(iter(made))
+            files |= made
+    return files, paths
+
+
+def _picture(stem: str, texture: Texture) -> Files:
+    assert texture.pixels is not None
+    mipmaps = texture.filter == "mipmap"
+    if texture.pixels.dtype == np.uint8:
+        settings = Kept(_IMPORT.format(mipmaps=str(mipmaps).lower()).encode(), expected=True)
+        return {f"{stem}.png": picture_file(texture.pixels)[1], f"{stem}.png.import": settings}
+    pixels = texture.pixels / np.float32(65535) if texture.pixels.dtype == np.uint16 else texture.pixels
+    return {f"{stem}.tres": Kept(_float_texture(pixels, mipmaps).encode())}
+
+
+def _float_texture(pixels: NDArray[Any], mipmaps: bool) -> str:
+    """It goes through no importer, so every bit is kept."""
+    levels = [pixels]
+    while mipmaps and max(levels[-1].shape[:2]) > 1:
+        level = levels[-1].astype(np.float32)
+        for axis in (0, 1):
+            pairs = np.arange(max(level.shape[axis] // 2, 1)) * 2
+            level = (level.take(pairs, axis) + level.take(pairs + 1, axis, mode="clip")) / 2
+        levels.append(level.astype(pixels.dtype))
+    height, width = pixels.shape[:2]
+    fields = {
+        "data": f'PackedByteArray("{b64encode(b"".join(level.tobytes() for level in levels)).decode()}")',
+        "format": '"RGBAHalf"' if pixels.dtype == np.float16 else '"RGBAFloat"',
+        "height": height,
+        "mipmaps": str(mipmaps).lower(),
+        "width": width,
+    }
+    data = ",\n".join(f'"{key}": {value}' for key, value in fields.items())
+    return (
+        '[gd_resource type="ImageTexture" format=4]\n\n'
+        f'[sub_resource type="Image" id="image"]\ndata = {{\n{data}\n}}\n\n'
+        '[resource]\nimage = SubResource("image")\n'
+    )
+
+
+def with_presets(
+    stem: str, recipe: Recipe, assets: Assets, source: str, pictures: Mapping[str, str]
+) -> Files:
+    """A resource with the defaults, and one for each palette. `source` is its shader or its script."""
+    palettes = presets(recipe, list(assets.uniforms.values()))
+    names = [stem, *(f"{stem}_{title}" for title in distinct_stems(palettes))]
+    return {
+        f"{name}.tres": Kept(_resource(source, pictures, values).encode())
+        for name, values in zip(names, [{}, *palettes.values()], strict=True)
+    }
+
+
+def _resource(source: str, pictures: Mapping[str, str], values: Mapping[Uniform, Sequence[Any]]) -> str:
+    """It leaves out what is at its default, so that a later export's defaults reach it."""
+    shader = source.endswith(".gdshader")
+    type, kind, prefix = (
+        ("ShaderMaterial", "Shader", "shader_parameter/") if shader else ("Resource", "Script", "")
+    )
+    needed = [(kind, source), *(("Texture2D", path) for path in pictures.values())]
+    lines = [
+        f'[gd_resource type="{type}" format=3]\n',
+        *(
+            f'[ext_resource type="{type}" path="{path}" id="{id}"]'
+            for id, (type, path) in enumerate(needed, 1)
+        ),
+        f'\n[resource]\n{kind.lower()} = ExtResource("1")',
+        *(f'{prefix}{name} = ExtResource("{id}")' for id, name in enumerate(pictures, 2)),
+        *(f"{prefix}{each.name} = {literal(each, value)}" for each, value in values.items()),
+    ]
+    return "\n".join([*lines, ""])

@@ -1,0 +1,90 @@
+"""An effect with passes, state or meshes, as a scene to put under a sprite."""
+
+from importlib.resources import files as resources
+from pathlib import Path
+
+from fxloom._export.engines.assets import Assets, assets_of, source_of
+from fxloom._export.engines.readme import readme
+from fxloom._export.godot.language import options_of, range_of
+from fxloom._export.godot.plan_script import plan_files, tasks_of
+from fxloom._export.godot.resources import literal, picture_files, with_presets
+from fxloom._export.godot.storage import for_viewports
+from fxloom._export.owned import MARK, Files, Kept
+from fxloom._export.recipe import Recipe
+from fxloom._export.uniforms import Uniform
+from fxloom._playback import Playback
+from fxloom._problems import Problem
+
+_SCRIPTS = ("player.gd", "sprite_cell.gd", "controls.gd", "gpu.gd", "surface.gd", "copy.gdshader")
+_RESERVED = """
+    and as assert await break breakpoint class class_name const continue elif else enum extends false for
+    func if in is match namespace not null or pass preload return self signal static super trait true var void
+    when while yield bool int float
+    script changed setup_local_to_scene_requested property_list_changed script_changed resource_name
+    resource_path resource_local_to_scene resource_scene_unique_id call callv connect disconnect duplicate free
+    get set notification reference unreference tr
+"""
+_TYPES = {"image": "Texture2D", "color": "Color", "vec2": "Vector2", "vec3": "Vector3", "vec4": "Vector4"}
+_SCENE = """\
+[gd_scene format=3]
+
+[ext_resource type="Script" path="{stem}/player.gd" id="1"]
+[ext_resource type="Resource" path="{stem}.tres" id="2"]
+
+[node name="{stem}" type="Node2D"]
+script = ExtResource("1")
+parameters = ExtResource("2")
+"""
+_STEPS = """
+For Godot 4.5 or later. Copy this folder into your project, and drag `{stem}.tscn` into a scene. {source}
+It draws when the game runs.
+
+```gdscript
+$"{stem}".restart()                        # Each instance has its own `time`, `playing` and `loop`.
+$"{stem}".parameters.set(name, value)      # Instances share these, until you make them unique.
+```
+"""
+_ON_SOURCE = """
+As the child of a Sprite2D or an AnimatedSprite2D, it takes that sprite's present cell as its `source`, and is
+drawn in its place with its tint. A picture of the sheet's size shares the cell."""
+
+
+def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
+    stem = recipe.stem
+    plan, storage = for_viewports(recipe.playback)
+    playback = Playback(plan, recipe.goal.step_rate)
+    used = {name for task in tasks_of(playback).values() for name in (*task.inputs, *task.pictures)}
+    assets = assets_of(recipe, {*used, source_of(recipe) or ""}, _RESERVED.split())
+    pictures, paths = picture_files(stem, assets)
+    made = plan_files(recipe, playback, storage, assets) | {"parameters.gd": _parameters(assets, paths)}
+    for name in _SCRIPTS:
+        comment = "//" if name.endswith("shader") else "#"
+        made[name] = f"{comment} {MARK}\n{(resources(__package__) / name).read_text('utf-8')}"
+    tunings = with_presets(stem, recipe, assets, f"{stem}/parameters.gd", {})
+    steps = _STEPS.format(stem=stem, source=_ON_SOURCE if assets.source else "")
+    about = readme(folder, stem, steps, assets.uniforms.values(), list(tunings)[1:])
+    scene = {f"{stem}.tscn": Kept(_SCENE.format(stem=stem).encode())}
+    return {
+        **about,
+        **scene,
+        **tunings,
+        **pictures,
+        **{f"{stem}/{name}": text for name, text in made.items()},
+    }, []
+
+
+def _parameters(assets: Assets, pictures: dict[str, str]) -> str:
+    lines = [f"# {MARK}", "extends Resource", "", '@warning_ignore_start("shadowed_global_identifier")', ""]
+    for name, each in assets.uniforms.items():
+        value = f'preload("../{pictures[each.name]}")' if each.type == "image" else literal(each)
+        tunable = name not in assets.textures or assets.textures[name].live
+        lines += [f"## {each.about}"] * bool(each.about)
+        declaration = f"var {each.name}: {_TYPES.get(each.type, each.type)} = {value}"
+        lines.append(_annotation(each) + declaration if tunable else declaration)
+    return "\n".join([*lines, ""])
+
+
+def _annotation(uniform: Uniform) -> str:
+    if uniform.options:
+        return f"@export_enum({options_of(uniform)}) "
+    return f'@export_range({range_of(uniform)}, "or_less", "or_greater") ' if uniform.range else "@export "

@@ -1,0 +1,106 @@
+"""An effect of one draw, as a `canvas_item` shader with its material."""
+
+from pathlib import Path
+
+from fxloom._emit.dialect import spelt
+from fxloom._export.engines.assets import Texture, source_of
+from fxloom._export.engines.code import Code, stems_of
+from fxloom._export.engines.readme import readme
+from fxloom._export.engines.sprites import Sprite, sprite_draw
+from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
+from fxloom._export.godot.resources import picture_files, with_presets
+from fxloom._export.owned import MARK, Files
+from fxloom._export.recipe import Recipe
+from fxloom._export.uniforms import Uniform
+from fxloom._lang.expr import Expr
+from fxloom._lang.maths import clamp, mod
+from fxloom._lang.typed import select
+from fxloom._plan import TIME
+from fxloom._problems import Problem
+
+_SHADER = """\
+// {mark}
+shader_type canvas_item;
+
+{uniforms}/** Switch this on for HDR 2D under Forward+ or Mobile, where colours are linear. */
+uniform bool hdr_2d = false;
+
+varying vec4 fx_tint;
+
+{curves}
+vec4 fx_stored(vec4 fx_color) {{
+    if (hdr_2d) return vec4(fx_encoded(fx_color.rgb), fx_color.a);
+    return fx_color;
+}}
+
+{functions}
+void vertex() {{
+    fx_tint = COLOR;
+}}
+
+void fragment() {{
+{fragment}
+    if (hdr_2d) COLOR.rgb = fx_decoded(COLOR.rgb);
+    COLOR *= fx_tint;
+}}
+"""
+_STEPS = """
+For Godot 4.5 or later. Copy this folder into your project, and set `{stem}.tres` as the Material of a
+Sprite2D, an AnimatedSprite2D or a TextureRect. {source}
+
+Change a parameter in the inspector, or with `material.set_shader_parameter(name, value)`.
+"""
+_ON_SOURCE = (
+    "The sprite's picture is the effect's `source`, and a picture of its sheet's size shares its cell."
+)
+_TIME = """
+The effect loops with the engine's clock. To play it once from the start, on one sprite alone:
+
+```gdscript
+create_tween().tween_property(sprite, "instance_shader_parameters/time", {duration}, {duration}).from(0.0)
+```
+"""
+
+
+class _Canvas(Godot):
+    way_out = "this is a fault in fxloom, which should have made a scene of it"
+    screen = spelt("vec2", "FRAGCOORD.xy")
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._source, own = source_of(recipe), spelt("float", "time")
+        self.time = select(own < 0, mod(spelt("float", "TIME"), recipe.document.canvas["duration"]), own)
+
+    def sampler(self, uniform: Uniform) -> str:
+        return "TEXTURE" if uniform.input == self._source else uniform.name
+
+    def texel(self, uniform: Uniform, texture: Texture, pixel: Expr) -> Expr:
+        return self._stored(uniform, super().texel(uniform, texture, pixel))
+
+    def sampled(self, uniform: Uniform, texture: Texture, uv: Expr, level: Expr | None) -> Expr:
+        return self._stored(uniform, super().sampled(uniform, texture, uv, level))
+
+    def _stored(self, uniform: Uniform, texel: Expr) -> Expr:
+        """Godot decodes only the sprite's own texture."""
+        return spelt("vec4", "fx_stored({0})", texel) if uniform.input == self._source else texel
+
+
+def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
+    stem = recipe.stem
+    region = spelt("vec4", "REGION_RECT")  # A flip makes its size negative.
+    draw = sprite_draw(recipe, _Canvas(recipe), Sprite(spelt("vec2", "UV"), region.xy, abs(region.zw)))
+    assets, moves = draw.assets, TIME in draw.names
+    code = Code(GDSHADER, stems_of(draw.owners), assets.names)
+    fragment = code.pixel({"COLOR = {};": clamp(draw.color)})
+    uniforms = declarations(assets, without=assets.source) + TIME_UNIFORM * moves
+    shader = _SHADER.format(
+        mark=MARK, uniforms=uniforms, curves=CURVES, functions=code.functions, fragment=fragment
+    )
+    pictures, paths = picture_files(stem, assets, without=assets.source)
+    materials = with_presets(stem, recipe, assets, f"{stem}.gdshader", paths)
+    steps = _STEPS.format(
+        stem=stem, source=_ON_SOURCE if assets.source else "The effect fills its rectangle."
+    )
+    steps += _TIME.format(duration=float(recipe.document.canvas["duration"])) * moves
+    listed = [each for each in assets.uniforms.values() if each is not assets.source]
+    about = readme(folder, stem, steps, listed, list(materials)[1:])
+    return {**about, f"{stem}.gdshader": shader, **materials, **pictures}, list(draw.notices)

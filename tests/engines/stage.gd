@@ -1,0 +1,70 @@
+## What every test's script extends. It prints the pictures that the test takes, and then quits.
+extends Node
+
+const BACKGROUND = Color8(51, 102, 153)
+
+
+## Only Godot's editor can import a picture. This reads one as the export's import settings would.
+class PngLoader:
+	extends ResourceFormatLoader
+
+	func _get_recognized_extensions() -> PackedStringArray:
+		return ["png"]
+
+	func _handles_type(type: StringName) -> bool:
+		return ClassDB.is_parent_class("ImageTexture", type)
+
+	func _get_resource_type(path: String) -> String:
+		return "ImageTexture" if path.get_extension() == "png" else ""
+
+	func _load(path: String, _original: String, _threads: bool, _cache: int) -> Variant:
+		var image := Image.new()
+		image.load_png_from_buffer(FileAccess.get_file_as_bytes(path))
+		image.generate_mipmaps()
+		return ImageTexture.create_from_image(image)
+
+
+var view: SubViewport
+
+
+func _ready() -> void:
+	ResourceLoader.add_resource_format_loader(PngLoader.new(), true)
+	await call("run")
+	print("fxloom finished")
+	get_tree().quit()
+
+
+## Begins again with an empty viewport.
+func clear(width: int, height: int) -> void:
+	if view:
+		view.free()
+	RenderingServer.set_default_clear_color(BACKGROUND)
+	view = SubViewport.new()
+	view.size = Vector2i(width, height)
+	view.own_world_3d = true
+	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	add_child(view)
+
+
+## Makes a node, or takes one, and adds it with these properties.
+func add(node: Node, properties := {}, parent: Node = view) -> Node:
+	for property in properties:
+		node.set(property, properties[property])
+	parent.add_child(node)
+	return node
+
+
+func sprite(path: String, properties := {}) -> Sprite2D:
+	return add(Sprite2D.new(), {"texture": load(path), "centered": false}.merged(properties, true))
+
+
+## An exported scene, paused.
+func scene(path: String, parent: Node = view, properties := {}) -> Node2D:
+	return add(load(path).instantiate(), {"playing": false}.merged(properties, true), parent)
+
+
+func shot(title: String, frames := 1) -> void:
+	await get_tree().process_frame
+	for _frame in frames:
+		await RenderingServer.frame_post_draw
+	print("fxloom picture %s %s" % [title, Marshalls.raw_to_base64(view.get_texture().get_image().save_png_to_buffer())])
