@@ -9,7 +9,7 @@ from fxloom.node import Draw, Expr, FxloomError, Ports, Value, bind, canvas, nod
 from fxloom_nodes.expression import FUNCTIONS
 from fxloom_nodes.formula import parse
 from fxloom_nodes.quads import CORNER, quad_mesh
-from fxloom_nodes.shader_files.data import Buffer, Control, Formula, Imported, ShaderFile
+from fxloom_nodes.shader_files.data import NOTHING, Buffer, Control, Formula, Imported, ShaderFile
 from fxloom_nodes.shader_files.reading import content_of, in_file, read_shader, vertex_files
 
 _MAX_PICTURE_BYTES = 2**28
@@ -196,6 +196,8 @@ def _given(index: int, size: Expr) -> dict[str, Value]:
 
 def _seen(value: Expr, control: Control) -> Expr:
     """An input as the shader gets it. A picture holds what a file of that field would."""
+    if value is NOTHING:
+        return raster(size=(1, 1))
     if value.type == "color":
         value = vector(fx.to_srgb(value), value.a)
     if control.type != "image":

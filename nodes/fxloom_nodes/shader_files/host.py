@@ -4,40 +4,44 @@ Shaders count y from the bottom, and an image's first row is its top. So every r
 """
 
 _READS = """
-vec2 fx_over(vec2 p) { return vec2(p.x, 1.0 - p.y); }
-vec4 fx_read(sampler2D s, vec2 p) { return textureLod(s, fx_over(p), 0.0); }
-vec4 fx_read(sampler2D s, vec2 p, float level) { return fx_read(s, p); }
-vec4 fx_texture(sampler2D s, vec2 p) { return fx_read(s, p); }
-vec4 fx_texture(sampler2D s, vec2 p, float bias) { return fx_read(s, p); }
-vec4 fx_projected(sampler2D s, vec3 p) { return fx_read(s, p.xy / p.z); }
-vec4 fx_projected(sampler2D s, vec4 p) { return fx_read(s, p.xy / p.w); }
-vec4 fx_beside(sampler2D s, vec2 p, ivec2 by) { return fx_read(s, p + vec2(by) / vec2(textureSize(s, 0))); }
-vec4 fx_fetch(sampler2D s, ivec2 p) { return texelFetch(s, ivec2(p.x, textureSize(s, 0).y - 1 - p.y), 0); }
-#define texture fx_texture
-#define texture2D fx_read
-#define texture2DLod fx_read
-#define texture2DLodEXT fx_read
-#define textureLod fx_read
-#define textureGrad(s, p, across, up) fx_read(s, p)
-#define textureProj fx_projected
-#define texture2DProj fx_projected
-#define textureOffset fx_beside
-#define textureLodOffset(s, p, level, by) fx_beside(s, p, by)
-#define texelFetch(s, p, level) fx_fetch(s, p)
-#define texelFetchOffset(s, p, level, by) fx_fetch(s, (p) + (by))
+vec2 fxloom_over(vec2 p) { return vec2(p.x, 1.0 - p.y); }
+vec4 fxloom_read(sampler2D s, vec2 p) { return textureLod(s, fxloom_over(p), 0.0); }
+vec4 fxloom_read(sampler2D s, vec2 p, float level) { return fxloom_read(s, p); }
+vec4 fxloom_texture(sampler2D s, vec2 p) { return fxloom_read(s, p); }
+vec4 fxloom_texture(sampler2D s, vec2 p, float bias) { return fxloom_read(s, p); }
+vec4 fxloom_projected(sampler2D s, vec3 p) { return fxloom_read(s, p.xy / p.z); }
+vec4 fxloom_projected(sampler2D s, vec4 p) { return fxloom_read(s, p.xy / p.w); }
+vec4 fxloom_beside(sampler2D s, vec2 p, ivec2 by) {
+    return fxloom_read(s, p + vec2(by) / vec2(textureSize(s, 0)));
+}
+vec4 fxloom_fetch(sampler2D s, ivec2 p) {
+    return texelFetch(s, ivec2(p.x, textureSize(s, 0).y - 1 - p.y), 0);
+}
+#define texture fxloom_texture
+#define texture2D fxloom_read
+#define texture2DLod fxloom_read
+#define texture2DLodEXT fxloom_read
+#define textureLod fxloom_read
+#define textureGrad(s, p, across, up) fxloom_read(s, p)
+#define textureProj fxloom_projected
+#define texture2DProj fxloom_projected
+#define textureOffset fxloom_beside
+#define textureLodOffset(s, p, level, by) fxloom_beside(s, p, by)
+#define texelFetch(s, p, level) fxloom_fetch(s, p)
+#define texelFetchOffset(s, p, level, by) fxloom_fetch(s, (p) + (by))
 #define dFdy(value) (-dFdy(value))
 """
 
 # GLSL leaves the power of a negative number undefined, and many shaders count on their driver's whole powers.
 _POWERS = "".join(
     f"""
-{type} fx_pow({type} x, {type} y) {{
+{type} fxloom_pow({type} x, {type} y) {{
     {type} whole = step(fract(y), {type}(0.0)), odd = whole * mod(y, 2.0);
     return pow(max(x, x * (1.0 - 2.0 * whole)), y) * (1.0 + odd * 2.0 * (step(0.0, x) - 1.0));
 }}"""
     for type in ("float", "vec2", "vec3", "vec4")
 )
-_BOTH = f"{_READS}{_POWERS}\n#define pow fx_pow"
+_BOTH = f"{_READS}{_POWERS}\n#define pow fxloom_pow"
 
 FRAGMENT = f"""{_BOTH}
 #define varying in
@@ -55,16 +59,16 @@ out vec4 gl_Position;
 # A GPU rounds its filter's weights to 8 bits, so a read at a pixel's centre is exact, and feedback counts on
 # that. A software driver does not round them for float textures.
 ISF = """
-vec2 fx_size(sampler2D s) { return vec2(textureSize(s, 0)); }
-vec4 fx_pixel(sampler2D s, vec2 p) {
-    vec2 size = fx_size(s);
-    if (any(greaterThan(abs(fract(p) - 0.5), vec2(1.0 / 512.0)))) return fx_read(s, p / size);
-    return fx_fetch(s, ivec2(clamp(p, vec2(0.5), size - 0.5)));
+vec2 fxloom_size(sampler2D s) { return vec2(textureSize(s, 0)); }
+vec4 fxloom_pixel(sampler2D s, vec2 p) {
+    vec2 size = fxloom_size(s);
+    if (any(greaterThan(abs(fract(p) - 0.5), vec2(1.0 / 512.0)))) return fxloom_read(s, p / size);
+    return fxloom_fetch(s, ivec2(clamp(p, vec2(0.5), size - 0.5)));
 }
-#define IMG_SIZE fx_size
-#define IMG_PIXEL fx_pixel
-#define IMG_NORM_PIXEL fx_read
-#define IMG_THIS_PIXEL(s) fx_pixel(s, isf_FragNormCoord * fx_size(s))
+#define IMG_SIZE fxloom_size
+#define IMG_PIXEL fxloom_pixel
+#define IMG_NORM_PIXEL fxloom_read
+#define IMG_THIS_PIXEL(s) fxloom_pixel(s, isf_FragNormCoord * fxloom_size(s))
 #define IMG_THIS_NORM_PIXEL IMG_THIS_PIXEL
 #define vv_FragNormCoord isf_FragNormCoord
 uniform int PASSINDEX, FRAMEINDEX;
@@ -90,8 +94,8 @@ def isf_image(name: str) -> str:
     """With the variables that Vidvox's hosts add, which the specification only hints at."""
     return f"""
 uniform sampler2D {name};
-#define _{name}_imgSize fx_size({name})
-#define _{name}_imgRect vec4(0.0, 0.0, fx_size({name}))
+#define _{name}_imgSize fxloom_size({name})
+#define _{name}_imgRect vec4(0.0, 0.0, fxloom_size({name}))
 #define _{name}_flip false
 """
 
@@ -100,8 +104,8 @@ TRANSITION = """
 uniform sampler2D from, to;
 uniform float progress, ratio;
 in vec2 isf_FragNormCoord;
-vec4 getFromColor(vec2 p) { return fx_read(from, p); }
-vec4 getToColor(vec2 p) { return fx_read(to, p); }
+vec4 getFromColor(vec2 p) { return fxloom_read(from, p); }
+vec4 getToColor(vec2 p) { return fxloom_read(to, p); }
 """
 TRANSITION_MAIN = "void main() { gl_FragColor = transition(isf_FragNormCoord); }"
 

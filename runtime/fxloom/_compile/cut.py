@@ -66,14 +66,15 @@ def cut(
     start = 0
     while True:
         spent = held = 0
+        room = MAX_TEXTURES - MAX_TARGETS  # The draw's results may be read from stored values too.
         textures: set[object] = set()
         places: list[tuple[int, int, int]] = []
         for index in range(start, len(row)):
             expr = row[index]
             spent += costs[expr]
-            textures.update(_textures(expr, needs[expr], stored_in))
-            # The draw's results may be read from stored values too.
-            if index > start and (spent > budget or len(textures) > MAX_TEXTURES - MAX_TARGETS):
+            textures.update(own := _textures(expr, needs[expr], stored_in))
+            room = max(room, len(own))  # No cut helps a user's code that reads more.
+            if index > start and (spent > budget or len(textures) > room):
                 break
             ending = {part for part in needs[expr] if last_use[part] == index and part not in stored_in}
             held += floats_in(expr) - sum(floats_in(part) for part in ending if part in needs)

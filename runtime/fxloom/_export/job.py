@@ -5,7 +5,7 @@ from pathlib import Path
 
 from fxloom._compile.expand import Library
 from fxloom._document import Document
-from fxloom._export import Target, owned
+from fxloom._export import Target, isf, owned
 from fxloom._export.godot import effect as godot_effect
 from fxloom._export.godot import material as godot_material
 from fxloom._export.owned import Exported, Kept
@@ -19,6 +19,7 @@ _Files = Callable[[Recipe, Path], tuple[Mapping[str, str | Kept], list[Problem]]
 _EFFECTS: dict[Target, _Files] = {
     "web": lambda recipe, _: documents.files(recipe),
     "godot": godot_effect.files,
+    "isf": isf.files,
 }
 _MATERIALS: dict[Target, _Files] = {"godot": godot_material.files}
 

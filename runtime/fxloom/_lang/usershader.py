@@ -14,18 +14,18 @@ that of the larger shader's own. Every token stays on its line.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from fxloom import _limits
-from fxloom._lang import site
-from fxloom._lang.draw import Wrap
+from fxloom._lang.draw import Wrap, raster
 from fxloom._lang.expr import VECTOR, Expr, Type, Value
 from fxloom._lang.fold import constant
 from fxloom._lang.preprocessor import TOKEN, Token, preprocessed
+from fxloom._lang.statements import STORAGES, Statement, function_name, outermost, reachable, statements_of
 from fxloom._lang.usercode import LINES_AN_AUTHOR, Argument, GlslFunction, Own, Piece
 from fxloom._problems import FxloomError
 
@@ -33,8 +33,6 @@ MAX_LENGTH = 2_000_000
 _MAX_ELEMENTS = 256
 _MOST_COST = 2000
 """A shader cannot be cut, and counted in full it would have what is round it cut off for nothing."""
-_CLOSERS = {"(": ")", "{": "}", "[": "]"}
-_STORAGES = ("uniform", "in", "out")
 _PRECISIONS = ("lowp", "mediump", "highp")
 _FREED = frozenset(
     {"active", "buffer", "common", "filter", "flat", "input", "layout", "noperspective", "output"}
@@ -42,7 +40,7 @@ _FREED = frozenset(
 )
 """Names that some versions of GLSL leave free, and others do not."""
 _PLAIN = re.compile(r"float|u?int|bool|[biu]?vec(?P<lanes>[2-4])|mat(?P<columns>[2-4])")
-_DISCARDED = "fx_discarded"
+_DISCARDED = "fxloom_discarded"
 
 
 class _Slot(NamedTuple):
@@ -59,7 +57,7 @@ class _Slot(NamedTuple):
         return self.variable + self.element
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GlslShader:
     """The types of a shader's variables by their names. An array or a matrix is `name[0]`, `name[1]`…"""
 
@@ -67,16 +65,29 @@ class GlslShader:
     inputs: Mapping[str, Type]
     outputs: Mapping[str, Type]
     """The `in` and `out` variables are only those that it mentions after declaring them."""
-    _function: GlslFunction
+    _statements: Sequence[Statement]
+    _name: str
+    _wrap: Wrap
+    _functions: dict[tuple[tuple[str, int], ...], GlslFunction] = field(default_factory=dict)
 
     def __call__(self, /, **values: Value) -> dict[str, Expr]:
-        """The outputs, which are zero where it discards. What is not given is zero too."""
+        """The outputs, which are zero where it discards. What is not given is zero too.
 
-        def nothing(type: Type) -> Expr:
-            return site.table([[[0, 0, 0, 0]]]) if type == "image" else constant(type, 0)
+        A Python int leaves out of the shader the branches of `if (name == number)` that it does not take.
+        """
+        known = {
+            name: value for name, value in values.items() if type(value) is int and name in self.uniforms
+        }
+        if (key := tuple(known.items())) not in self._functions:
+            program = _Program(reachable(self._statements, known))
+            self._functions[key] = program.function(self.outputs, self._name, self._wrap)
+        function = self._functions[key]
+        missing = {each.name: _nothing(each.type) for each in function.inputs if each.name not in values}
+        return function(**values, **missing)
 
-        missing = {each.name: nothing(each.type) for each in self._function.inputs if each.name not in values}
-        return self._function(**values, **missing)
+
+def _nothing(type: Type) -> Expr:
+    return raster(size=(1, 1)) if type == "image" else constant(type, 0)
 
 
 @lru_cache(maxsize=64)
@@ -91,65 +102,11 @@ def glsl_shader(
     try:
         _limits.require(len(source), MAX_LENGTH, "it is {} characters long")
         _limits.require(len(source.splitlines()), LINES_AN_AUTHOR - 1000, "it has {} lines")
-        program = _Program()
-        for statement in _needed(list(_statements(preprocessed(before, source, after)))):
-            program.add(statement)
-        return program.finished(name, wrap)
+        statements = reachable(list(statements_of(preprocessed(before, source, after))), {})
+        uniforms, inputs, outputs = map(_Program(statements).interface, STORAGES)
+        return GlslShader(uniforms, inputs, outputs, statements, name, wrap)
     except FxloomError as error:
         raise FxloomError(f"{name}: {error}") from None
-
-
-def _statements(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    """The declarations and function definitions."""
-    opened, statement, is_function = list[Token](), list[Token](), False
-    for token in tokens:
-        if token.text in _CLOSERS:
-            if token.text == "{" and not opened:
-                is_function = bool(statement) and statement[-1].text == ")"
-            opened.append(token)
-        elif token.text in _CLOSERS.values() and not (opened and _CLOSERS[opened.pop().text] == token.text):
-            raise token.fault(f"this {token.text} does not match the bracket before it")
-        if statement and statement[-1].line and not token.line and len(opened) <= (token.text in _CLOSERS):
-            break
-        statement.append(token)
-        if not opened and (token.text == ";" or (token.text == "}" and is_function)):
-            yield statement
-            statement = []
-    if own := [token for token in opened if token.line]:
-        raise own[-1].fault(f"this {own[-1].text} is never closed")
-    if statement:
-        raise statement[-1].fault(f"expected a ; after {statement[-1].text[:40]}")
-
-
-def _outermost(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
-    """The index and text of each token that is inside no brackets."""
-    depth = 0
-    for at, token in enumerate(tokens):
-        depth -= token.text in _CLOSERS.values()
-        if not depth:
-            yield at, token.text
-        depth += token.text in _CLOSERS
-
-
-def _function_name(statement: Sequence[Token]) -> int | None:
-    """The index of the name, if this defines or declares a function."""
-    for at, text in _outermost(statement):
-        if text in ("=", "{", *_STORAGES):
-            break
-        if text == "(" and at > 1:
-            return at - 1
-    return None
-
-
-def _needed(statements: Sequence[list[Token]]) -> list[list[Token]]:
-    """Without those functions of `before` that nothing calls."""
-    mentioned, kept = {"main"}, []
-    for statement in reversed(statements):
-        at = _function_name(statement)
-        if statement[0].line or at is None or statement[at].text in mentioned:
-            mentioned.update(token.text for token in statement)
-            kept.append(statement)
-    return kept[::-1]
 
 
 class _Declarator(NamedTuple):
@@ -161,15 +118,15 @@ class _Declarator(NamedTuple):
 def _declaration(statement: Sequence[Token]) -> tuple[Sequence[Token], list[_Declarator]] | None:
     """The qualifiers and type, and each variable. None for anything else, which is the driver's to judge."""
     parts, start = [], 0
-    for at, text in _outermost(statement):
+    for at, text in outermost(statement):
         if text in (",", ";"):
             parts.append(statement[start:at])
             start = at + 1
     head: Sequence[Token] = ()
     declarators = list[_Declarator]()
     for part in parts:
-        end = next((at for at, text in _outermost(part) if text == "="), len(part))
-        names = [at for at, text in _outermost(part[:end]) if text.isidentifier()]
+        end = next((at for at, text in outermost(part) if text == "="), len(part))
+        names = [at for at, text in outermost(part[:end]) if text.isidentifier()]
         if not names or bool(names[-1]) == bool(declarators) or end == len(part) - 1:
             return None
         head = head or part[: names[-1]]
@@ -180,7 +137,7 @@ def _declaration(statement: Sequence[Token]) -> tuple[Sequence[Token], list[_Dec
 class _Program:
     """Rewrites one statement after another. A name is the shader's own from where it is declared."""
 
-    def __init__(self) -> None:
+    def __init__(self, statements: Sequence[Statement]) -> None:
         self._written: list[tuple[Token, bool]] = []
         """Each token, and whether it is a name of the shader's own."""
         self._variables, self._callables = {_DISCARDED, *_FREED}, set(_FREED)
@@ -189,16 +146,20 @@ class _Program:
         self._mentioned: set[str] = set()
         self._starts: list[str] = []
         self._has_main = False
+        for statement in statements:
+            self._add(statement)
+        if not self._has_main:
+            raise FxloomError("it has no main function")
 
-    def add(self, statement: list[Token]) -> None:
-        words = [text for _, text in _outermost(statement)]
+    def _add(self, statement: Statement) -> None:
+        words = [text for _, text in outermost(statement)]
         if words[0] in ("precision", ";"):  # Either would reach beyond this shader's own text.
             return
-        if (at := _function_name(statement)) is not None:
+        if (at := function_name(statement)) is not None:
             self._callables.add(statement[at].text)
             self._has_main |= statement[at].text == "main" and words[-1] == "}"
             self._write(self._without_discards(statement, returns=statement[at - 1].text == "void"))
-        elif storage := next((word for word in words if word in _STORAGES), None):
+        elif storage := next((word for word in words if word in STORAGES), None):
             self._add_interface(statement, storage)
         elif "struct" in words:
             names = [word for word in words[words.index("struct") + 1 :] if word.isidentifier()]
@@ -212,7 +173,7 @@ class _Program:
             self._write(statement)
 
     def _add_interface(self, statement: Sequence[Token], storage: str) -> None:
-        at = next(at for at, text in _outermost(statement) if text == storage)
+        at = next(at for at, text in outermost(statement) if text == storage)
         found = _declaration([token for token in statement[at + 1 :] if token.text not in _PRECISIONS])
         if not found or any(token.text == "{" for token in statement):
             raise statement[at].fault(f"write each as {storage} type name;")
@@ -249,7 +210,7 @@ class _Program:
             self._constants[name.text] = "".join(token.text for token in value)
             self._write([*typed, *(_tokens(" =", name.line) if value else ()), *value, *end])
             return
-        self._starts.append(start := f"fx_start{len(self._starts)}")
+        self._starts.append(start := f"fxloom_start{len(self._starts)}")
         self._callables.add(start)
         opening = _tokens(f"; void {start}() {{ {name.text} =", name.line)
         self._write([*typed, *opening, *value, *end, *_tokens(" }", end[0].line)])
@@ -275,29 +236,26 @@ class _Program:
             if own and mentions:
                 self._mentioned.add(token.text)
 
-    def finished(self, name: str, wrap: Wrap) -> GlslShader:
-        if not self._has_main:
-            raise FxloomError("it has no main function")
-        every = [slot for slots in self._slots.values() for slot in slots]
-        used = [slot for slot in every if slot.variable in self._mentioned]
+    def interface(self, storage: str) -> dict[str, Type]:
+        slots = (slot for slots in self._slots.values() for slot in slots if slot.storage == storage)
+        return {s.name: s.type for s in slots if storage == "uniform" or s.variable in self._mentioned}
+
+    def function(self, outputs: Container[str], name: str, wrap: Wrap) -> GlslFunction:
+        every = (slot for slots in self._slots.values() for slot in slots)
+        used = [slot for slot in every if slot.variable in self._mentioned or slot.name in outputs]
         discards = _DISCARDED in self._mentioned
         images = [slot.name for slot in used if slot.type == "image"]
-        self._callables.add("fx_run")
+        self._callables.add("fxloom_run")
         self._write(_tokens(self._entry(used, discards), 0))
         arguments = tuple(Argument(slot.name, slot.type, None, slot.storage == "out") for slot in used)
         flag: list[Piece] = ["bool ", Own(_DISCARDED), "; "] if discards else []
         pieces = _merged([*flag, *self._pieces(images)])
-        function = GlslFunction(arguments, "fx_run", pieces, min(len(self._written), _MOST_COST), name, wrap)
-        uniforms, inputs, outputs = (
-            {slot.name: slot.type for slot in slots if slot.storage == storage}
-            for storage, slots in zip(_STORAGES, (every, used, used), strict=True)
-        )
-        return GlslShader(uniforms, inputs, outputs, function)
+        return GlslFunction(arguments, "fxloom_run", pieces, min(len(self._written), _MOST_COST), name, wrap)
 
     def _entry(self, slots: Sequence[_Slot], discards: bool) -> str:
         parameters, first, last = [], [f"{_DISCARDED} = false;"] * discards, []
         for index, slot in enumerate(slots):
-            given = f"fx_argument{index}"
+            given = f"fxloom_argument{index}"
             if slot.type == "image":
                 parameters.append(f"sampler2D {given}")
             elif slot.storage == "out":
@@ -310,7 +268,7 @@ class _Program:
                 whole = f"floor({given} + 0.5)" if slot.spelt.startswith(("ivec", "uvec")) else given
                 first.append(f"{slot.name} = {slot.spelt}({whole});")
         calls = [f"{name}();" for name in (*self._starts, "main")]
-        return f" void fx_run({', '.join(parameters)}) {{ {' '.join([*first, *calls, *last])} }}"
+        return f" void fxloom_run({', '.join(parameters)}) {{ {' '.join([*first, *calls, *last])} }}"
 
     def _pieces(self, images: list[str]) -> Iterator[Piece]:
         line, before = 1, ""

@@ -147,6 +147,12 @@ def test_what_the_driver_refuses_has_the_line_of_the_file_that_it_is_in(newline,
         render(holding(str(tmp_path / "sound.fs")))
 
 
+def test_a_fault_is_told_even_in_a_function_that_nothing_calls(tmp_path):
+    file = saved(tmp_path, isf_text(f"{WHITE}\nfloat spare() {{ return wobble; }}"))
+    with pytest.raises(FxloomError, match=r"shader.fs: line 3: .*wobble"):
+        render(holding(file))
+
+
 def assert_read_or_refused(text, folder):
     for problem in faults(saved(folder, text)):
         assert problem.place.node == "it"

@@ -344,6 +344,35 @@ def test_glsl_as_people_write_it(before, expression, expected, value):
     assert value(expression, before=before) == [expected] * 3
 
 
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "if (PASSINDEX == 0) x = 1.0; else if (PASSINDEX == 1) { x = 2.0; } else x = 3.0;",
+        "if (PASSINDEX == 1) for (int i = 0; i < 2; i++) if (i < 5) x += 1.0; else x = 9.0; else x = 1.0;",
+        "if (PASSINDEX == 0) do x += 1.0; while (x < 1.0); else { if (PASSINDEX == 1) x = 2.0; }",
+        "x = 1.0; for (int PASSINDEX = 0; PASSINDEX < 9; PASSINDEX++) if (PASSINDEX == 7) x += shift();",
+    ],
+)
+def test_each_pass_takes_its_own_branch(statements, tmp_path):
+    ending = "gl_FragColor = vec4(x / 255.0, IMG_THIS_PIXEL(first).r, 0, 1);"
+    code = "float shift() { return float(PASSINDEX); }" + main(f"float x = 0.0; {statements} {ending}")
+    file = saved(tmp_path, isf_text(code, PASSES=[{"TARGET": "first"}, {}]))
+    assert render(holding(file))[0, 0, :2].tolist() == [2, 1]
+
+
+def test_a_pass_is_given_only_the_buffers_that_it_reads(tmp_path):
+    branches = (f"if (PASSINDEX == {n + 1}) gl_FragColor = IMG_THIS_PIXEL(b{n}) + 0.008;" for n in range(20))
+    text = isf_text(main(" else ".join(branches)), PASSES=[*({"TARGET": f"b{n}"} for n in range(20)), {}])
+    assert render(holding(saved(tmp_path, text)))[0, 0, 0] == 40
+
+
+def test_a_shader_can_read_as_many_pictures_as_a_pass_can(tmp_path):
+    inputs = {f"p{n}": (n + 1) / 255 for n in range(16)}
+    code = main(f"gl_FragColor = {' + '.join(f'IMG_THIS_PIXEL({name})' for name in inputs)};")
+    file = saved(tmp_path, isf_text(code, *(declared(name, "image") for name in inputs)))
+    assert render(holding(file, **inputs))[0, 0, 0] == 16 * 17 / 2
+
+
 def test_a_shader_may_name_its_own_output(tmp_path):
     text = isf_text("layout(location = 0) out highp vec4 mine;\n" + main("mine = vec4(0.2);"))
     assert render(holding(saved(tmp_path, text)))[0, 0].tolist() == [51] * 4

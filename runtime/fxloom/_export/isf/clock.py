@@ -1,0 +1,46 @@
+"""The effect's own time, which one persistent pixel keeps.
+
+It holds the host's time at the effect's start, and which steps this frame takes. Where a frame has too few
+rounds for the steps that are due, time slows; no step is dropped.
+"""
+
+from typing import NamedTuple
+
+from fxloom._emit.dialect import spelt
+from fxloom._lang.draw import fetch
+from fxloom._lang.expr import Expr, make
+from fxloom._lang.maths import floor, minimum
+from fxloom._lang.typed import lift, select, vector
+
+CLOCK = make("texture", "image", (lift((1, 1)),), "fx_clock")
+_HOST_TIME = spelt("float", "TIME")
+_RUNNING = 2
+"""As the pixel's alpha. A host may start a buffer transparent or black."""
+
+
+class _Reading(NamedTuple):
+    origin: Expr
+    step: Expr
+    """The one that this frame shows."""
+    before: Expr
+    """The one that the last frame showed, or −1 at the start."""
+    running: Expr
+
+
+_PIXEL = fetch(CLOCK, (0.5, 0.5))
+READING = _Reading(_PIXEL.x, _PIXEL.y, _PIXEL.z, _PIXEL.w > 1)
+NOW = _HOST_TIME - READING.origin
+STARTING = READING.before < 0
+
+
+def ticked(restart: Expr, step_rate: float, rounds: int) -> Expr:
+    """The clock's pixel for this frame, from that of the last. With no `rounds`, there are no steps."""
+    origin = select(restart, _HOST_TIME, select(READING.origin > _HOST_TIME, 0, READING.origin))
+    if not rounds:
+        return vector(origin, 0, 0, _RUNNING)
+    slack = 1e-3 + _HOST_TIME * (step_rate * 2.0**-22)  # A host's time has 24 bits.
+    due = floor((_HOST_TIME - origin) * step_rate + slack)
+    starting = restart | ~READING.running | (due < READING.step)
+    step = select(starting, 0, minimum(due, READING.step + rounds))
+    origin = select(due > step, _HOST_TIME - step / step_rate, origin)
+    return vector(origin, step, select(starting, -1, READING.step), _RUNNING)

@@ -1,0 +1,140 @@
+"""The GLSL of an export: a function for each distinct job, and a `main` that picks one by PASSINDEX."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import reduce
+
+from fxloom._emit.glsl import Writer, identifier, indent
+from fxloom._export.isf.buffers import Buffer
+from fxloom._export.isf.dialect import Earliest
+from fxloom._export.isf.inputs import GIVEN, Inputs
+from fxloom._export.isf.jobs import Job
+from fxloom._export.isf.pictures import SIZE_OF, Origin
+from fxloom._export.isf.reads import Reads, size_variable
+from fxloom._export.isf.settling import Rewriter
+from fxloom._lang.expr import Expr, make
+from fxloom._lang.fold import CANVAS, FRAGMENT, is_constant
+from fxloom._lang.maths import clamp, split
+from fxloom._lang.typed import lift, vector
+from fxloom._lang.usercode import Author
+from fxloom._lang.walk import postorder
+from fxloom._problems import Place
+
+_FRAME = make("input", "vec2", (), CANVAS)
+_OWN_CODE = 330
+
+
+class Code:
+    def __init__(
+        self,
+        inputs: Inputs,
+        origins: Mapping[str, Origin],
+        buffers: Mapping[str, Buffer],
+        owners: dict[Expr, Place],
+    ) -> None:
+        self._inputs, self._buffers, self._owners = inputs, buffers, owners
+        self._reads = Reads({texture: buffer.name for texture, buffer in buffers.items()}, origins)
+        self._dialect, self._authors = Earliest(), list[Author]()
+        self._writer = Writer(self._leaf, self._stem, self._authors, self._dialect)
+        self._in_buffer, self._in_frame = Rewriter(self._reads.change, owners), Rewriter(_turned_over, owners)
+        self._functions: dict[tuple[Expr, ...], str] = {}
+        self._lines: list[str] = []
+        self._sized = [name for name, origin in origins.items() if origin.pixels is None]
+        self._place = Place()
+
+    @property
+    def version(self) -> int:
+        return _OWN_CODE if self._authors else self._dialect.version
+
+    def text(self, jobs: Sequence[Job], frame: str | None) -> str:
+        """`frame` is a buffer as large as the host's frame, if some pass is not."""
+        calls = [f"gl_FragColor = {self._call(job)};" for job in jobs]
+        sizes = {"fx_canvas": f"IMG_SIZE({frame})" if frame else "RENDERSIZE"}
+        sizes |= {size_variable(name): f"IMG_SIZE({name})" for name in self._sized}
+        choices = [f"{'else ' * bool(at)}if (PASSINDEX == {at}) {call}" for at, call in enumerate(calls[:-1])]
+        body = [
+            *(f"{name} = {size};" for name, size in sizes.items()),
+            *choices,
+            "else " * bool(choices) + calls[-1],
+        ]
+        version = f"{self.version / 100:.2f}"
+        guard = [
+            f"#if __VERSION__ < {self.version}",
+            f"#error This shader needs GLSL {version}.",
+            "#endif",
+            "",
+        ]
+        return "\n".join(
+            [
+                *(guard if self.version > 120 else ()),
+                f"vec2 {', '.join(sizes)};",
+                "",
+                *self._reads.definitions,
+                *self._writer.definitions,
+                *self._lines,
+                "void main() {",
+                *indent(body),
+                "}",
+                "",
+            ]
+        )
+
+    def _call(self, job: Job) -> str:
+        if job.target is None:
+            job = replace(job, color=self._in_frame(clamp(job.color)))
+        elif not self._buffers[job.target].room.exact:  # Two more pixels are drawn, for the derivatives.
+            beyond = reduce(Expr.__or__, (part > 2 for part in split(FRAGMENT - job.size)))
+            job = replace(job, exits=((beyond, lift((0, 0, 0, 0))), *job.exits))
+        job = replace(job, exits=tuple(exit for exit in job.exits if not is_constant(exit[0], 0)))
+        parts = tuple(map(self._in_buffer, job.parts))
+        used = set(postorder(parts))
+        arguments = [(variable, value) for variable, value in job.arguments if variable in used]
+        if parts not in self._functions:
+            name = self._functions[parts] = (
+                f"fx_pass{len(self._functions)}_{identifier(job.place.node or '')}"
+            )
+            self._place = job.place
+            takes = ", ".join(f"{variable.type} {variable._data}" for variable, _ in arguments)
+            self._lines += [f"vec4 {name}({takes}) {{", *indent(self._body(parts)), "}", ""]
+        values = (f"{value}{'.0' * (variable.type == 'float')}" for variable, value in arguments)
+        return f"{self._functions[parts]}({', '.join(values)})"
+
+    def _body(self, parts: Sequence[Expr]) -> list[str]:
+        known, lines = dict[Expr, str](), list[str]()
+        for condition, pixel in zip(parts[:-1:2], parts[1::2], strict=True):
+            before, (test,) = self._writer.block([condition], known)
+            inside, (result,) = self._writer.block([pixel], dict(known))
+            leaving = ["{", *indent([*inside, f"return {result};"]), "}"] if inside else [f"return {result};"]
+            lines += [*before, f"if ({test}) {leaving[0]}", *leaving[1:]]
+        shading, (result,) = self._writer.block(parts[-1:], known)
+        return [*lines, *shading, f"return {result};"]
+
+    def _leaf(self, expr: Expr) -> str | None:
+        if expr._op == "input":
+            name: str = expr._data
+            if name.startswith(SIZE_OF):
+                return size_variable(name.removeprefix(SIZE_OF))
+            return "fx_canvas" if name == CANVAS else name.removeprefix(GIVEN)
+        if expr.type == "image":
+            return self._reads.sampler(expr)
+        return {"fragment": "gl_FragCoord.xy", "attribute": "0", "iteration": "0"}.get(expr._op)
+
+    def _stem(self, expr: Expr) -> str:
+        """A local of an input's name would hide it."""
+        stem = f"{identifier(self._owners.get(expr, self._place).node or 'v')}_"
+        while any(re.fullmatch(rf"{stem}\d+", name) for name in self._inputs.entries):
+            stem += "v"
+        return stem
+
+
+def _turned_over(expr: Expr) -> Expr | None:
+    if expr is FRAGMENT:
+        return vector(FRAGMENT.x, _FRAME.y - FRAGMENT.y)
+    return -expr if expr._op == "ddy" else None
+
+
+def minds_the_way_up(job: Job) -> bool:
+    """Whether a user's own code in it would notice that it is drawn into the host's frame."""
+    pieces = (piece for expr in postorder(job.parts) if expr._op == "code" for piece in expr._data[0]._pieces)
+    return any(isinstance(piece, str) and re.search("dFdy|gl_FragCoord", piece) for piece in pieces)

@@ -1,0 +1,138 @@
+"""The files of an ISF export: the shader with its header, the pictures that it imports, and a README."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fxloom._export.isf.buffers import Buffer, CrowdedError, allocate, rooms_of
+from fxloom._export.isf.code import Code, minds_the_way_up
+from fxloom._export.isf.inputs import GIVEN, SOURCE, Inputs
+from fxloom._export.isf.jobs import SLOWEST_HOST, Job, jobs_of
+from fxloom._export.isf.pictures import SIZE_OF, Pictures
+from fxloom._export.isf.settling import Settled
+from fxloom._export.isf.sizes import MAX_SIDE, Sizes
+from fxloom._export.names import one_line
+from fxloom._export.owned import MARK, Files, picture_file, readme_head, readme_name
+from fxloom._export.recipe import Recipe
+from fxloom._lang.draw import fetch
+from fxloom._lang.expr import make
+from fxloom._lang.fold import FRAGMENT
+from fxloom._lang.typed import lift
+from fxloom._lang.walk import postorder
+from fxloom._problems import Place, Problem
+
+_FRAME = "fx_frame"
+
+
+def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
+    """A width that follows the frame's size needs fewer buffers if the frame is known to be smaller."""
+    for side in (MAX_SIDE, MAX_SIDE // 2):
+        with suppress(CrowdedError):
+            return _files(recipe, folder, side)
+    return _files(recipe, folder, MAX_SIDE // 4)
+
+
+def _files(recipe: Recipe, folder: Path, side: int) -> tuple[Files, list[Problem]]:
+    stem, inputs = recipe.stem, Inputs(recipe)
+    pictures = Pictures(recipe, inputs)
+    settled = Settled(recipe, inputs, pictures, side)
+    jobs, rounds = jobs_of(settled, inputs.restart, recipe.place)
+    if minds_the_way_up(last := jobs[-1]):
+        whole = make("texture", "image", (last.size,), "upright")
+        jobs[-1:] = [replace(last, target=whole._data), replace(last, color=fetch(whole, FRAGMENT))]
+    parts = postorder(part for job in jobs for part in (job.size, *job.parts))
+    read = {expr._data for expr in parts if expr._op in ("input", "picture")}
+    origins = {name: each for name, each in pictures.origins.items() if {name, SIZE_OF + name} & read}
+    entries = [
+        each for name, each in inputs.entries.items() if name in inputs.parameters or GIVEN + name in read
+    ]
+    imported = {name: each for name, each in origins.items() if each.pixels is not None}
+
+    sizes = Sizes(inputs.entries, settled.ranges)
+    rooms = rooms_of(jobs, sizes)
+    # RENDERSIZE is a pass's own, so a smaller one learns the frame's from a buffer that is as large.
+    framed = any(room.texts != sizes.frame.texts for room in rooms[jobs[0].persistent :])
+    buffers = allocate(jobs, rooms, len(inputs.images) + len(imported) + framed)
+    if framed:
+        jobs.insert(0, Job(Place(node="frame"), _FRAME, last.size, lift((0, 0, 0, 0))))
+        buffers[_FRAME] = Buffer(_FRAME, sizes.frame)
+
+    code = Code(inputs, origins, buffers, settled.owners)
+    text, version = code.text(jobs, _FRAME if framed else None), f"{code.version / 100:.2f}"
+    paths = {name: f"{stem}_{name.removeprefix('fx_file_')}.png" for name in imported}
+    header = {
+        "CREDIT": MARK,
+        "ISFVSN": "2",
+        "GLSL_VERSION": code.version,
+        "DESCRIPTION": one_line(f"{recipe.document.description} Needs GLSL {version}."),
+        "CATEGORIES": ["fxloom"],
+        "INPUTS": entries,
+        "IMPORTED": {name: {"PATH": path} for name, path in paths.items()},
+        "PASSES": [_pass(buffers.get(job.target or "")) for job in jobs] if len(jobs) > 1 else [],
+    }
+    made: Files = {f"{stem}.fs": f"/*{_laid_out(header)}*/\n\n{text}"}
+    made |= {paths[name]: picture_file(each.stored())[1] for name, each in imported.items()}
+    made[readme_name(folder, stem)] = _readme(stem, version, entries, inputs.help, bool(paths), len(jobs))
+    return made, list(_notices(recipe, rounds, side))
+
+
+def _pass(buffer: Buffer | None) -> dict[str, Any]:
+    if buffer is None:
+        return {}
+    sides = zip(("WIDTH", "HEIGHT"), buffer.room.texts, strict=True)
+    flags = {"FLOAT": buffer.name != _FRAME, "PERSISTENT": buffer.persistent}
+    entry: dict[str, Any] = {"TARGET": buffer.name, **{key: True for key, on in flags.items() if on}}
+    return entry | {key: text for key, text in sides if text != f"${key}"}
+
+
+def _laid_out(header: Mapping[str, Any]) -> str:
+    """An input or a pass on each line."""
+
+    def spelt(value: Any) -> str:
+        if isinstance(value, list) and isinstance(value[0], dict):
+            return "[\n" + ",\n".join(f"        {json.dumps(each)}" for each in value) + "\n    ]"
+        return json.dumps(value)
+
+    lines = (f'    "{key}": {spelt(value)}' for key, value in header.items() if value)
+    return "{\n" + ",\n".join(lines) + "\n}"
+
+
+def _notices(recipe: Recipe, rounds: int, side: int) -> Iterator[Problem]:
+    place = Place(recipe.document.path)
+    if recipe.goal.padding:
+        yield Problem("the canvas's padding is left out, since an ISF host sets the frame", place, "notice")
+    if side < MAX_SIDE:
+        yield Problem(
+            f"to fit ISF's buffers, it is made for frames of up to {side:,} pixels a side", place, "notice"
+        )
+    if rounds and (needed := recipe.goal.step_rate / rounds) > SLOWEST_HOST:
+        message = f"a frame takes up to {rounds} steps, so below {needed:.0f} frames a second it runs slow"
+        yield Problem(f"{message}; lower the step_rate", place, "notice")
+
+
+def _readme(
+    stem: str,
+    version: str,
+    entries: Sequence[Mapping[str, Any]],
+    help: Mapping[str, str],
+    imports: bool,
+    passes: int,
+) -> str:
+    kind = "filter" if any(entry["NAME"] == SOURCE for entry in entries) else "generator"
+    needs = f"GLSL {version}" + f", {passes} passes and float buffers" * (passes > 1)
+    cells = ((each["NAME"], each["TYPE"], help[each["NAME"]] or each["LABEL"]) for each in entries)
+    rows = [f"| `{name}` | {type} | {about.replace('|', '/')} |" for name, type, about in cells]
+    return "\n".join(
+        [
+            readme_head(stem),
+            f"An ISF {kind}. It needs {needs}.",
+            "",
+            f"Copy `{stem}.fs`{' and its pictures' * imports} to where your host looks for ISF files.",
+            "It fills the host's frame, and takes and gives sRGB colours with straight alpha.",
+            "",
+            *(["| Input | Type | |", "|---|---|---|", *rows, ""] if rows else ()),
+        ]
+    )

@@ -1,0 +1,152 @@
+"""The header's INPUTS, and what the Plan's own inputs are in terms of them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fxloom._document import is_number
+from fxloom._export.isf.dialect import RESERVED
+from fxloom._export.isf.ranges import Range
+from fxloom._export.names import one_line, safe_names
+from fxloom._export.recipe import Recipe
+from fxloom._export.uniforms import Uniform, presets, uniforms_of
+from fxloom._lang.color import from_srgb
+from fxloom._lang.controls import BUTTONS, KEYS, POINTER, POINTER_IDLE
+from fxloom._lang.expr import WIDTH, Expr, Type, make
+from fxloom._lang.fold import constant
+from fxloom._lang.maths import equal
+from fxloom._lang.site import State
+from fxloom._lang.typed import convert, rgba, select, vector
+
+SOURCE = "inputImage"
+GIVEN = "$"
+"""Before the name of an ISF input, it makes that of an `input` expression."""
+_LARGE = 1024
+"""A parameter with no range is taken to stay within this much of zero, or within its slider."""
+_OWN = ("palette", "restart", "pointer", "use_pointer", "use_keys", *BUTTONS, *(f"key_{key}" for key in KEYS))
+
+
+class Inputs:
+    def __init__(self, recipe: Recipe) -> None:
+        self.entries: dict[str, dict[str, Any]] = {}
+        """By name, as the header has them."""
+        self.help: dict[str, str] = {}
+        self.ranges: dict[str, Range] = {}
+        self.meanings: dict[str, Expr] = {}
+        """Of the Plan's inputs."""
+        self.images: dict[str, str] = {}
+        """The input that each live picture comes from."""
+        self.parameters: set[str] = set()
+        self.memories: list[State] = []
+        """What the controls were a step ago."""
+        self._recipe = recipe
+        uniforms = uniforms_of(recipe)
+        wanted = [name for each in uniforms for name in _parts(each)]
+        names = iter(safe_names([*wanted, *_OWN], RESERVED))
+        for each in uniforms:
+            self._add_parameter(each, [next(names) for _ in _parts(each)])
+        self.parameters.update(self.entries)
+        self._own = dict(zip(_OWN, names, strict=True))
+        self._add_palettes(presets(recipe, uniforms))
+        self.restart = self._add("restart", "event", "bool", "Start again from time 0.")
+        self._add_controls()
+
+    def _declare(self, name: str, label: str, kind: str, type: Type, help: str, **more: Any) -> Expr:
+        self.entries[name] = {"NAME": name, "LABEL": one_line(label), "TYPE": kind, **more}
+        self.help[name] = one_line(help)
+        return make("input", type, (), GIVEN + name)
+
+    def _add(self, own: str, kind: str, type: Type, help: str, **more: Any) -> Expr:
+        return self._declare(self._own[own], own.replace("_", " "), kind, type, help, **more)
+
+    def _add_parameter(self, uniform: Uniform, names: Sequence[str]) -> None:
+        def declare(kind: str, type: Type, part: int = 0, **more: Any) -> Expr:
+            label = uniform.label + f" {'xyzw'[part]}" * (len(names) > 1)
+            return self._declare(names[part], label, kind, type, uniform.help, **more)
+
+        shown, type = [_tidy(number) for number in uniform.shown()], uniform.type
+        if type == "image":
+            names = [SOURCE] if uniform.label == "source" else names
+            self.images[uniform.input] = declare("image", type)._data.removeprefix(GIVEN)
+            return
+        if type == "color":
+            encoded = declare("color", "vec4", DEFAULT=shown)
+            value = rgba(from_srgb(encoded.rgb), encoded.a)
+        elif type == "bool":
+            value = declare("bool", type, DEFAULT=bool(shown[0]))
+        elif uniform.options:
+            value = declare("long", type, DEFAULT=shown[0], **_menu(uniform.options))
+            self.ranges[value._data] = 0, len(uniform.options) - 1
+        else:
+            lows, highs, reach = self._slider(uniform, shown)
+            if type == "vec2":
+                parts = [declare("point2D", type, DEFAULT=shown, MIN=lows, MAX=highs)]
+            else:
+                scalar: Type = "int" if type == "int" else "float"
+                parts = [
+                    declare("long" if type == "int" else "float", scalar, at, DEFAULT=x, MIN=low, MAX=high)
+                    for at, (x, low, high) in enumerate(zip(shown, lows, highs, strict=True))
+                ]
+            self.ranges |= {part._data: reach for part in parts}
+            value = vector(*parts) if len(parts) > 1 else parts[0]
+        self.meanings[uniform.input] = value
+
+    def _slider(self, uniform: Uniform, default: Sequence[float]) -> tuple[list[float], list[float], Range]:
+        """Each component's ends, and how far any can go. A host clamps, so a slider holds its default."""
+        node = self._recipe.document.nodes.get(uniform.label)
+        low, high = (_numbers(node.inputs.get(key) if node else None, len(default)) for key in ("min", "max"))
+        most = 1 if uniform.input.endswith(":at") else max(1, 4 * max(map(abs, default)))
+        lows = [*map(min, low or [-most if min(default) < 0 or len(default) > 1 else 0] * 4, default)]
+        highs = [*map(max, high or [most] * 4, default)]
+        reach = min(*lows, lows[0] if low else -_LARGE), max(*highs, highs[0] if high else _LARGE)
+        whole = round if uniform.type == "int" else _tidy
+        return list(map(whole, lows)), list(map(whole, highs)), reach
+
+    def _add_palettes(self, palettes: dict[str, dict[Uniform, tuple[Any, ...]]]) -> None:
+        help = "A preset, which takes the place of the inputs that it has values for."
+        chosen = self._add("palette", "long", "int", help, DEFAULT=0, **_menu(["(none)", *palettes]))
+        for index, values in enumerate(palettes.values(), 1):
+            for uniform, value in values.items():
+                own = self.meanings[uniform.input]
+                self.meanings[uniform.input] = select(equal(chosen, index), constant(own.type, *value), own)
+
+    def _add_controls(self) -> None:
+        def before(name: str, now: Expr) -> Expr:
+            self.memories.append(State(f"last:{name}", now.type, now, now))
+            return make("input", now.type, (), f"last:{name}")
+
+        use_pointer, use_keys = (
+            self._add(
+                f"use_{what}", "bool", "bool", f"Follow the {what}, not the idle motion.", DEFAULT=False
+            )
+            for what in ("pointer", "keys")
+        )
+        ends = {"DEFAULT": [0.5, 0.5], "MIN": [0, 0], "MAX": [1, 1]}
+        point = self._add("pointer", "point2D", "vec2", "From the bottom left, in 0 to 1.", **ends)
+        place = vector(point.x, 1 - point.y)
+        self.meanings |= {POINTER: vector(place, before(POINTER, place)), POINTER_IDLE: ~use_pointer}
+        for name in (*BUTTONS, *KEYS):
+            own, used = (name, use_pointer) if name in BUTTONS else (f"key_{name}", use_keys)
+            down = self._add(own, "bool", "bool", "Whether it is held.", DEFAULT=False) & used
+            self.meanings[name] = vector(
+                *(convert(x, "float") for x in (down, down & ~before(name, down), ~used))
+            )
+
+
+def _parts(uniform: Uniform) -> list[str]:
+    """ISF has no vectors of three or four numbers."""
+    if uniform.type in ("vec3", "vec4"):
+        return [f"{uniform.name}_{axis}" for axis in "xyzw"[: WIDTH[uniform.type]]]
+    return [uniform.name]
+
+
+def _menu(labels: Sequence[str]) -> dict[str, Any]:
+    return {"VALUES": list(range(len(labels))), "LABELS": list(map(one_line, labels))}
+
+
+def _numbers(written: Any, count: int) -> list[float] | None:
+    numbers = written if isinstance(written, list) else [written] * count
+    return numbers if len(numbers) == count and all(map(is_number, numbers)) else None
+
+
+def _tidy(number: float) -> float:
+    return float(f"{min(max(number, -1e38), 1e38):.8g}") if isinstance(number, float) else number

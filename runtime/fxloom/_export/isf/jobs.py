@@ -1,0 +1,266 @@
+"""Every pass that a frame may need, as expressions, in the order that the host runs them:
+
+    clock → steady passes → the start → round 1 … round n → the frame
+
+A state has two persistent buffers. In a round that has a step to take, `next` is moved to `now`, and a new
+`next` is made from that. So a step reads the picture that the host gave a step earlier, as in a render.
+The states that are plain numbers share one pair of buffers, a row of pixels.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+
+from fxloom._emit.dialect import spelt
+from fxloom._export.isf.clock import CLOCK, NOW, READING, STARTING, ticked
+from fxloom._export.isf.settling import Rewriter, Settled, parts_of
+from fxloom._lang.draw import MIPMAPPED, NO_IMAGE, PREVIOUS, Format, fetch, size_of
+from fxloom._lang.expr import Expr, make
+from fxloom._lang.fold import FRAGMENT
+from fxloom._lang.maths import clamp, floor, maximum, minimum, split
+from fxloom._lang.packing import from_floats, to_floats
+from fxloom._lang.typed import convert, lift, select, vector
+from fxloom._plan import TIME, Pass
+from fxloom._problems import FxloomError, Place
+
+MAX_PASSES = 120
+ELSEWHERE = "bake it with `fxloom render`, or use the web or godot target"
+SLOWEST_HOST = 30
+"""In frames a second. An effect keeps up with one that is no slower."""
+ROUND, ITERATION = spelt("float", "fx_round"), spelt("int", "fx_iteration")
+_NOTHING = lift((0, 0, 0, 0))
+_BLENDS: dict[str, Callable[[Expr, Expr], Expr]] = {
+    "replace": lambda top, _: top,
+    "over": lambda top, base: top + base * (1 - top.w),
+    "add": Expr.__add__,
+    "multiply": Expr.__mul__,
+    "min": minimum,
+    "max": maximum,
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    place: Place
+    target: str | None
+    """The texture that it draws. None for the host's frame."""
+    size: Expr
+    color: Expr
+    exits: tuple[tuple[Expr, Expr], ...] = ()
+    """Conditions under which it has nothing to do, each with the pixel that it then gives."""
+    persistent: bool = False
+    arguments: tuple[tuple[Expr, int], ...] = ()
+    """The values of `ROUND` and `ITERATION`."""
+    planned_size: Expr | None = None
+    """Its size before the clock took the place of the time, if that is not `size`."""
+
+    @property
+    def parts(self) -> list[Expr]:
+        return [*(part for exit in self.exits for part in exit), self.color]
+
+
+@dataclass(frozen=True)
+class _Memory:
+    place: Place
+    name: str
+    size: Expr
+    initial: Expr
+    next: Expr
+    """These two are images, or for the row of numbers its pixels."""
+
+    def image(self, which: str) -> Expr:
+        return make("texture", "image", (self.size,), f"{self.name}:{which}")
+
+
+def jobs_of(settled: Settled, restart: Expr, place: Place) -> tuple[list[Job], int]:
+    """The jobs, and how many steps they can take in a frame."""
+    wanted = math.ceil(settled.step_rate / SLOWEST_HOST) if settled.states else 0
+    for rounds in range(min(wanted, MAX_PASSES // 2), min(wanted, 1) - 1, -1):
+        if len(jobs := list(_Frame(settled).jobs(restart, rounds, place))) <= MAX_PASSES:
+            return jobs, rounds
+    message = f"in ISF it would take {len(jobs)} passes, and the limit is {MAX_PASSES}; {ELSEWHERE}"
+    raise FxloomError(message, max((job.place for job in jobs), key=[job.place for job in jobs].count))
+
+
+@dataclass(frozen=True)
+class _Context:
+    """A time at which passes are drawn."""
+
+    rewrite: Rewriter
+    idle: Expr
+    """Whether there is nothing to do in it."""
+    arguments: tuple[tuple[Expr, int], ...] = ()
+
+
+class _Frame:
+    def __init__(self, settled: Settled) -> None:
+        self._settled = settled
+        self._steady = {name for targets in settled.steady for name in targets}
+        self._numbers = [state for state in settled.states if state.initial.type != "image"]
+        self._memories = [
+            _Memory(settled.passes_for([s.initial])[-1].place, s.name, size_of(s.initial), s.initial, s.next)
+            for s in settled.states
+            if s.initial.type == "image"
+        ]
+        self._remembered: dict[str, Expr] = {}
+        if self._numbers:
+            self._add_row()
+
+    def _add_row(self) -> None:
+        firsts = [part for state in self._numbers for part in _packed(state.initial)]
+        nexts = [part for state in self._numbers for part in _packed(state.next)]
+        size = lift((math.ceil(len(firsts) / 4), 1))
+        row = _Memory(Place(node="numbers"), "numbers", size, _row(firsts), _row(nexts))
+        self._memories.insert(0, row)
+        stored = (x for at in range(len(firsts)) for x in split(fetch(row.image("now"), (at + 0.5, 0.5))))
+        for state in self._numbers:
+            floats = [next(stored) for _ in _packed(state.initial)]
+            whole = state.initial.type == "int"
+            self._remembered[state.name] = (
+                convert(floats[0], "int") if whole else from_floats(floats, state.initial.type)
+            )
+
+    def jobs(self, restart: Expr, rounds: int, place: Place) -> Iterator[Job]:
+        settled, memories = self._settled, self._memories
+        if rounds or TIME in settled.names:
+            tick = ticked(restart, settled.step_rate, rounds)
+            yield Job(replace(place, node="clock"), CLOCK._data, size_of(CLOCK), tick, persistent=True)
+        start = self._context("start", lift(0), ~STARTING, first=True)
+        frame = self._context("frame", NOW, lift(False))
+        roots = [settled.result, *(memory.next for memory in memories)]
+        always = {work.targets for work in settled.passes_for(roots)}
+        finals = [*roots, *(memory.initial for memory in memories)]
+        for work in settled.passes_for([part for final in finals for part in self._needs(final)]):
+            if work.targets in settled.steady:
+                yield from self._drawn(work, frame if work.targets in always else start)
+        drawn = set[tuple[str, ...]]()
+        for memory in memories:
+            *earlier, last = self._made(memory.initial, memory, start, drawn)
+            yield from (*earlier, _kept(last, memory.image("next"), start))
+        for round in range(1, rounds + 1):
+            step = READING.before + ROUND
+            context = self._context(f"round {round}", step / settled.step_rate, step > READING.step)
+            context, drawn = replace(context, arguments=((ROUND, round),)), set()
+            for memory in memories:
+                moved = Job(memory.place, None, memory.size, fetch(memory.image("next"), FRAGMENT))
+                yield _kept(moved, memory.image("now"), context)
+            for memory in memories:
+                *earlier, last = self._made(memory.next, memory, context, drawn)
+                yield from (*earlier, _kept(last, memory.image("next"), context))
+        whole = Job(place, None, size_of(settled.result), _NOTHING)
+        yield from self._made(settled.result, whole, frame, set())
+
+    def _context(self, name: str, time: Expr, idle: Expr, first: bool = False) -> _Context:
+        images = {memory.name: memory.image("next" if first else "now") for memory in self._memories}
+        numbers = {state.name: state.initial for state in self._numbers}
+
+        def change(expr: Expr) -> Expr | None:
+            if expr._op == "input" and expr._data in numbers:
+                return rewrite(numbers[expr._data]) if first else self._remembered[expr._data]
+            if expr._op == "input":
+                return time if expr._data == TIME else None
+            if expr._op != "texture" or expr is NO_IMAGE or expr._data in (PREVIOUS, *self._steady):
+                return None
+            return images.get(expr._data) if expr._data in images else _renamed(expr, f"{expr._data} {name}")
+
+        rewrite = Rewriter(change, self._settled.owners)
+        return _Context(rewrite, idle)
+
+    def _maker(self, final: Expr) -> Pass | None:
+        """The pass that makes an image, if it can as well draw that straight into a buffer or the frame."""
+        if final._op != "texture" or not (passes := self._settled.passes_for([final])):
+            return None
+        return passes[-1] if passes[-1].start is NO_IMAGE else None
+
+    def _needs(self, final: Expr) -> list[Expr]:
+        return parts_of(maker) if (maker := self._maker(final)) else [final]
+
+    def _made(
+        self, final: Expr, into: _Memory | Job, context: _Context, drawn: set[tuple[str, ...]]
+    ) -> Iterator[Job]:
+        """The jobs for an image, or for a row of pixels. The last has no target yet."""
+        for work in self._settled.passes_for(self._needs(final)):
+            if work.targets not in drawn and work.targets not in self._settled.steady:
+                drawn.add(work.targets)
+                yield from self._drawn(work, context)
+        if maker := self._maker(final):
+            color = self._color(maker, maker.targets.index(final._data))
+        else:
+            color = fetch(final, FRAGMENT) if final.type == "image" else final
+        yield Job(into.place, None, into.size, context.rewrite(color))
+
+    def _drawn(self, work: Pass, context: _Context) -> Iterator[Job]:
+        """A job for each target, and for each repeat that there may be."""
+        most = 1 if work.start is NO_IMAGE else max(self._settled.ranges.of(work.repeat)[1], 1)
+        if most > MAX_PASSES:
+            message = "ISF lists its passes, and this node may repeat one too often"
+            raise FxloomError(f"{message}; give its parameters a min and a max, or {ELSEWHERE}", work.place)
+        rewrite, count = context.rewrite, int(most)
+        size, done = rewrite(work.size), maximum(rewrite(work.repeat), 1) <= ITERATION
+        empty = lift(False) if self._settled.ranges.of(work.size)[0] >= 1 else minimum(*split(size)) < 1
+        finals = [rewrite(make("texture", "image", (work.size,), name)) for name in work.targets]
+        colors = [rewrite(self._color(work, index)) for index in range(len(finals))]
+        lasts = [rewrite(work.start)] * len(finals)
+        for iteration in range(count):
+            images = [_renamed(f, f"{f._data} #{iteration}") if iteration < count - 1 else f for f in finals]
+            repeated = Rewriter(partial(_in_repeat, lasts[0]), self._settled.owners)
+            for image, color, last in zip(images, colors, lasts, strict=True):
+                exits = [(context.idle | empty, _NOTHING), *[(done, fetch(last, FRAGMENT))] * (count > 1)]
+                arguments = (*context.arguments, (ITERATION, iteration))
+                yield Job(
+                    work.place, image._data, size, repeated(color), tuple(exits), False, arguments, work.size
+                )
+            lasts = images
+
+    def _color(self, work: Pass, index: int) -> Expr:
+        """What a pass's draws leave in one of its targets."""
+        color, format = work.clear, work.formats[index]
+        if format == MIPMAPPED:
+            raise FxloomError(f"ISF has no mipmaps, which this node reads; {ELSEWHERE}", work.place)
+        for draw in work.draws:
+            if draw.state.mesh is not None or self._settled.ranges.of(draw.count)[1] > 1:
+                raise FxloomError(
+                    f"ISF cannot draw meshes or copies, as this node does; {ELSEWHERE}", draw.place
+                )
+            blended = _BLENDS[draw.state.blend](draw.colors[index], color)
+            color = select(draw.keep & (draw.count > 0), blended, color)
+        return color if work.targets[index] == self._settled.result._data else _as_stored(color, format)
+
+
+def _kept(job: Job, image: Expr, context: _Context) -> Job:
+    """Into a persistent buffer, which stays as it is while there is nothing to do."""
+    exits = ((context.idle, fetch(image, FRAGMENT)),)
+    return replace(job, target=image._data, exits=exits, persistent=True, arguments=context.arguments)
+
+
+def _renamed(texture: Expr, name: str) -> Expr:
+    return make("texture", "image", texture._args, name)
+
+
+def _in_repeat(last: Expr, expr: Expr) -> Expr | None:
+    if expr._op == "texture" and expr._data == PREVIOUS:
+        return last
+    return ITERATION if expr._op == "iteration" else None
+
+
+def _as_stored(color: Expr, format: Format) -> Expr:
+    """Every buffer holds four floats."""
+    if format in ("rgba8", "r8", "rgba16"):
+        steps = 65_535 if format == "rgba16" else 255
+        color = floor(clamp(color) * steps + 0.5) / steps
+    channels = {"rg32f": 2, "r32f": 1, "r8": 1}.get(format, 4)
+    return vector(*split(color)[:channels], *(0, 0, 0, 1)[channels:])
+
+
+def _packed(value: Expr) -> list[Expr]:
+    """An int is one float, since GLSL 1.20 cannot take its bits apart."""
+    return [convert(value, "float")] if value.type == "int" else to_floats(value)
+
+
+def _row(floats: Sequence[Expr]) -> Expr:
+    padded = [*floats, *[lift(0)] * 3]
+    pixels = [vector(*padded[at : at + 4]) for at in range(0, len(floats), 4)]
+    return reduce(
+        lambda rest, at: select(at < FRAGMENT.x, pixels[at], rest), range(1, len(pixels)), pixels[0]
+    )

@@ -1,0 +1,85 @@
+"""Where each picture of a Plan comes from: an input of the host's, or a file beside the shader."""
+
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom import _limits
+from fxloom._export.isf.inputs import Inputs
+from fxloom._export.names import safe_names
+from fxloom._export.recipe import Recipe
+from fxloom._lang.expr import Expr, make
+from fxloom._lang.maths import maximum
+from fxloom._lang.typed import lift, select
+from fxloom._problems import FxloomError, Place, located
+
+SIZE_OF = "size of "
+"""Before an image input's name, it makes that of the `input` expression that is its size."""
+PACKED_STEPS = 2**24 - 1
+
+
+class Origin(NamedTuple):
+    place: Place
+    pixels: NDArray[Any] | None = None
+    """Those of a file to import. None for an input."""
+    moves: bool = False
+    linear: bool = False
+    """Whether the Plan expects linear light of an input, which a host gives encoded."""
+
+    @property
+    def span(self) -> tuple[float, float] | None:
+        """The least and the greatest of floats, which are packed, since hosts import only 8 bits."""
+        if self.pixels is None or self.pixels.dtype.kind != "f":
+            return None
+        return float(self.pixels.min()), float(self.pixels.max())
+
+    def stored(self) -> NDArray[Any]:
+        """As its file holds it. Packed, each channel is a picture of 24-bit numbers, one below another."""
+        assert self.pixels is not None
+        if self.moves:
+            message = (
+                "ISF cannot import a moving picture; make it an image parameter, and play it in the host"
+            )
+            raise FxloomError(message, self.place)
+        if not self.span:
+            return self.pixels
+        low, high = self.span
+        with located(self.place):
+            _limits.require(
+                4 * len(self.pixels), _limits.SIDE, "packed for ISF, this picture is {} pixels high"
+            )
+        planes = np.concatenate(np.moveaxis(self.pixels, 2, 0)).astype(float)
+        steps = np.round((planes - low) / (high - low or 1) * PACKED_STEPS).astype(np.uint32)
+        return np.dstack([steps >> 16, steps >> 8 & 255, steps & 255, np.full_like(steps, 255)]).astype(
+            np.uint8
+        )
+
+
+class Pictures:
+    def __init__(self, recipe: Recipe, inputs: Inputs) -> None:
+        self.origins: dict[str, Origin] = {}
+        """By the names of their samplers."""
+        self.images: dict[str, Expr] = {}
+        self.sizes: dict[str, Expr] = {}
+        """These two are by their names in the Plan."""
+        places = {name: use.file._place for name, use in recipe.uses.items()}
+        stems = safe_names(
+            (PurePath(places.get(name, Place()).node or "table").name for name in recipe.pictures), ()
+        )
+        for (name, picture), stem in zip(recipe.pictures.items(), stems, strict=True):
+            place, use = places.get(name, recipe.place), recipe.uses.get(name)
+            self.origins[f"fx_file_{stem}"] = Origin(place, picture.pixels, picture.clip is not None)
+            image = make("picture", "image", (size := lift(picture.size),), f"fx_file_{stem}")
+            if use and (input := inputs.images.get(name)):
+                self.origins[input] = Origin(place, linear=use.colorspace == "auto" and not picture.srgb)
+                own = make("input", "vec2", (), SIZE_OF + input)
+                # An input that nothing feeds is one pixel. A filter's own picture is always fed.
+                has_default = place.node != "source" and isinstance(use.file._source, PurePath)
+                fed = maximum(own.x, own.y) > 1 if has_default and not picture.clip else lift(True)
+                image, size = (
+                    select(fed, make("picture", "image", (own,), input), image),
+                    select(fed, own, size),
+                )
+            self.images[name], self.sizes[f"{name}:size"] = image, size

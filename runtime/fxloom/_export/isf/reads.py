@@ -1,0 +1,137 @@
+"""Reading images with IMG_PIXEL alone, which filters linearly, clamps, and takes only an image's own name.
+
+A buffer's first row is the picture's top, as in a Plan. The host's pictures, and its frame, are the other
+way up.
+"""
+
+from collections.abc import Callable, Mapping
+
+from fxloom._emit.dialect import GLSL, spelt
+from fxloom._emit.glsl import indent
+from fxloom._export.isf.jobs import ELSEWHERE
+from fxloom._export.isf.pictures import PACKED_STEPS, Origin
+from fxloom._lang.color import from_srgb, mix
+from fxloom._lang.draw import NO_IMAGE, Filter, Wrap, size_of
+from fxloom._lang.expr import Expr
+from fxloom._lang.fold import FRAGMENT, constant
+from fxloom._lang.maths import clamp, floor
+from fxloom._lang.reading import wrapped
+from fxloom._lang.typed import lift, select, vector
+from fxloom._lang.walk import postorder
+from fxloom._problems import FxloomError
+
+
+def size_variable(input: str) -> str:
+    return f"fx_size_{input}"
+
+
+class Reads:
+    def __init__(self, buffers: Mapping[str, str], origins: Mapping[str, Origin]) -> None:
+        """`buffers` are the names of those that hold each texture."""
+        self._buffers, self._origins = buffers, origins
+        self._functions: dict[tuple[str, ...], str] = {}
+        self.definitions: list[str] = []
+
+    def change(self, expr: Expr) -> Expr | None:
+        """A read in ISF's terms. Hosts replace IMG_PIXEL as text, so each use is in a function of its own."""
+        if expr._op == "code":
+            self._require_plain_images(expr)
+        if expr._op not in ("fetch", "sample"):
+            return None
+        image, place = expr._args
+        if image is NO_IMAGE:
+            return lift((0, 0, 0, 0))
+        read, packed = self._reader(image)
+        if expr._op == "fetch":
+            return read(place if place is FRAGMENT else floor(place) + 0.5)
+        filter, wrap = expr._data
+        return _sampled(read, size_of(image), place, filter, wrap, by_hand=packed)
+
+    def sampler(self, image: Expr) -> str:
+        return self._buffers.get(image._data, image._data) if image._op == "texture" else str(image._data)
+
+    def _require_plain_images(self, code: Expr) -> None:
+        function, _, author = code._data
+        for image in (arg for arg in code._args if arg.type == "image"):
+            if image._op != "texture" or image is NO_IMAGE or function._wrap != "clamp":
+                raise FxloomError(
+                    f"ISF cannot give this code its pictures as it reads them; {ELSEWHERE}", author
+                )
+
+    def _reader(self, image: Expr) -> tuple[Callable[[Expr], Expr], bool]:
+        """A function of a place in pixels, and whether it can read only whole ones."""
+        names, which = list[str](), dict[Expr, Expr]()
+        for each in postorder([image], lambda e: e._args[1:] if e._op == "select" else ()):
+            if each._op == "select":
+                which[each] = select(each._args[0], which[each._args[1]], which[each._args[2]])
+            else:
+                names += [name] if (name := self.sampler(each)) not in names else []
+                which[each] = constant("int", names.index(name))
+        function, origins = self._function(tuple(names)), [self._origins.get(name) for name in names]
+
+        def read(place: Expr) -> Expr:
+            if len(names) == 1:
+                pixel = spelt("vec4", f"{function}({{0}})", place)
+            else:
+                pixel = spelt("vec4", f"{function}({{0}}, {{1}})", which[image], place)
+            for index in (index for index, origin in enumerate(origins) if origin and origin.linear):
+                given = (which[image] >= index) & (which[image] <= index)
+                pixel = select(given, vector(from_srgb(pixel.xyz), pixel.w), pixel)
+            return pixel
+
+        return read, any(origin and origin.span for origin in origins)
+
+    def _function(self, names: tuple[str, ...]) -> str:
+        if names not in self._functions:
+            if len(names) == 1:
+                name = f"fx_read_{names[0].removeprefix('fx_') or 'nothing'}"
+                name += "_" * (name in self._functions.values())
+                head, body = f"vec4 {name}(vec2 at) {{", self._read(names[0])
+            else:
+                reads = [f"return {self._function((each,))}(at);" for each in names]
+                name = f"fx_choose{len(self._functions)}"
+                body = [*(f"if (which == {at}) {read}" for at, read in enumerate(reads[:-1])), reads[-1]]
+                head = f"vec4 {name}(int which, vec2 at) {{"
+            self._functions[names] = name
+            self.definitions += [head, *indent(body), "}", ""]
+        return self._functions[names]
+
+    def _read(self, name: str) -> list[str]:
+        if not name:
+            return ["return vec4(0.0);"]
+        if not (origin := self._origins.get(name)):
+            return [f"return IMG_PIXEL({name}, at);"]
+        height = f"{size_variable(name)}.y" if origin.pixels is None else f"{len(origin.pixels)}.0"
+        if not origin.span:
+            return [f"vec2 over = vec2(at.x, {height} - at.y);", f"return IMG_PIXEL({name}, over);"]
+        low, step = (
+            GLSL.literal(lift(x)) for x in (origin.span[0], (origin.span[1] - origin.span[0]) / PACKED_STEPS)
+        )
+        return [
+            "vec4 steps;",
+            "for (int channel = 0; channel < 4; channel++) {",
+            f"    vec2 over = vec2(at.x, float(4 - channel) * {height} - at.y);",
+            f"    vec4 bytes = IMG_PIXEL({name}, over);",
+            "    steps[channel] = dot(floor(bytes.rgb * 255.0 + 0.5), vec3(65536.0, 256.0, 1.0));",
+            "}",
+            f"return {low} + steps * {step};",
+        ]
+
+
+def _sampled(
+    read: Callable[[Expr], Expr], size: Expr, place: Expr, filter: Filter, wrap: Wrap, by_hand: bool
+) -> Expr:
+    """An image may fill only a corner of its buffer, so the edges are seen to here."""
+    position = place * size
+
+    def at(cell: Expr) -> Expr:
+        return read(wrapped(cell, size, wrap) + 0.5)
+
+    if filter == "nearest":
+        return at(floor(position))
+    if wrap == "clamp" and not by_hand:
+        return read(clamp(position, 0.5, size - 0.5))
+    corner = floor(position - 0.5)
+    t = position - 0.5 - corner
+    top, bottom = (mix(at(corner + vector(0, y)), at(corner + vector(1, y)), t.x) for y in (0, 1))
+    return mix(top, bottom, t.y)

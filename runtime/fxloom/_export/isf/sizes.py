@@ -1,0 +1,150 @@
+"""A buffer's size as ISF's formulas, which have no conditions and know no time.
+
+Where a size is a choice, the buffer has room for the largest case, and the pass uses its corner. Formulas
+are compared by their values for some hundred frames and settings.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._export.isf.inputs import GIVEN
+from fxloom._export.isf.ranges import Ranges
+from fxloom._lang.expr import WIDTH, Expr
+from fxloom._lang.fold import CANVAS, lanes
+from fxloom._lang.walk import postorder
+from fxloom._problems import FxloomError
+
+MAX_SIDE = 8192
+"""Of the frames that an export is made for."""
+_SAMPLES = 400
+_MOST_CASES = 256
+_LONGEST = 2000
+_SPELLINGS: dict[str, tuple[str, Callable[..., Any]]] = {
+    "add": ("({} + {})", np.add),
+    "subtract": ("({} - {})", np.subtract),
+    "multiply": ("({} * {})", np.multiply),
+    "divide": ("({} / {})", np.divide),
+    "negate": ("(0 - {})", np.negative),
+    "abs": ("abs({})", np.abs),
+    "floor": ("floor({})", np.floor),
+    "ceil": ("ceil({})", np.ceil),
+    "sqrt": ("sqrt({})", np.sqrt),
+    "min": ("min({}, {})", np.minimum),
+    "max": ("max({}, {})", np.maximum),
+    "pow": ("pow({}, {})", np.power),
+}
+
+
+class Formula(NamedTuple):
+    text: str
+    values: NDArray[np.float64]
+    """The first is for a full HD frame, and the defaults."""
+
+
+def largest(formulas: Iterable[Formula]) -> Formula:
+    kept = list[Formula]()
+    for each in sorted(formulas, key=lambda formula: (-formula.values.sum(), len(formula.text))):
+        if not kept or (each.values > np.max([other.values for other in kept], axis=0)).any():
+            kept.append(each)
+    return reduce(lambda a, b: _applied("max", a, b), kept)
+
+
+class Room(NamedTuple):
+    width: Formula
+    height: Formula
+    exact: bool
+    """Whether it is always just the size."""
+
+    @property
+    def texts(self) -> tuple[str, str]:
+        return self.width.text, self.height.text
+
+    @property
+    def area(self) -> float:
+        return float(self.width.values[0] * self.height.values[0])
+
+    def joined(self, other: "Room") -> "Room":
+        exact = self.exact and other.exact and self.texts == other.texts
+        return Room(largest([self.width, other.width]), largest([self.height, other.height]), exact)
+
+
+class Sizes:
+    def __init__(self, entries: Mapping[str, Mapping[str, Any]], ranges: Ranges) -> None:
+        self._ranges, self._known = ranges, dict[tuple[Expr, int], list[Formula]]()
+        random = np.random.default_rng(0)
+        sides = np.floor(MAX_SIDE ** random.random((2, _SAMPLES)))
+        sides[:, :3] = [[1920, 1, MAX_SIDE], [1080, 1, MAX_SIDE]]
+        self._frame = [Formula("$WIDTH", sides[0]), Formula("$HEIGHT", sides[1])]
+        self._sliders: dict[str, Formula] = {}
+        for name, entry in entries.items():
+            if entry["TYPE"] == "float" or (entry["TYPE"] == "long" and "MIN" in entry):
+                share = np.clip(random.random(_SAMPLES) * 1.5 - 0.25, 0, 1)
+                values = entry["MIN"] + share * (entry["MAX"] - entry["MIN"])
+                self._sliders[GIVEN + name] = Formula(f"${name}", np.r_[entry["DEFAULT"], values[1:]])
+
+    @property
+    def frame(self) -> Room:
+        return Room(self._frame[0], self._frame[1], True)
+
+    def room_for(self, size: Expr) -> Room:
+        try:
+            across, down = (self._cases(*lane) for lane in lanes(size))
+        except RecursionError:
+            raise FxloomError("its size takes too long a formula") from None
+        width, height = (largest([*cases, _number(1)]) for cases in (across, down))
+        if max(len(width.text), len(height.text)) > _LONGEST:
+            raise FxloomError("its size takes too long a formula")
+        if not max(width.values[0], height.values[0]) <= MAX_SIDE:
+            raise FxloomError(f"its size may be over {MAX_SIDE:,} pixels")
+        return Room(width, height, len(across) == len(down) == 1)
+
+    def _cases(self, expr: Expr, lane: int) -> list[Formula]:
+        if (key := (expr, min(lane, WIDTH[expr.type] - 1))) not in self._known:
+            self._known[key] = list({each.text: each for each in self._spelt(*key)}.values())
+            if len(self._known[key]) > _MOST_CASES:
+                raise FxloomError("its size has too many cases")
+        return self._known[key]
+
+    def _spelt(self, expr: Expr, lane: int) -> Iterable[Formula]:
+        op, args = expr._op, expr._args
+        if op == "negate" and args[0]._op == "floor" and args[0]._args[0]._op == "negate":
+            op, args = "ceil", args[0]._args[0]._args
+        if op == "constant":
+            return [_number(expr._data[lane])]
+        if op == "input" and (expr._data == CANVAS or expr._data in self._sliders):
+            return [self._frame[lane] if expr._data == CANVAS else self._sliders[expr._data]]
+        if op in ("swizzle", "construct"):
+            return self._cases(*lanes(expr)[lane])
+        if op == "select":
+            return [*self._cases(args[1], lane), *self._cases(args[2], lane)]
+        if op == "cast" and expr.type == "float":
+            return self._cases(args[0], lane)
+        if op in _SPELLINGS and (self._has_frame(expr) or self._is_steady(expr)):
+            return (_applied(op, *case) for case in product(*(self._cases(arg, lane) for arg in args)))
+        return map(_number, self._ranges.of(expr))
+
+    def _has_frame(self, expr: Expr) -> bool:
+        return any(part._op == "input" and part._data == CANVAS for part in postorder([expr]))
+
+    def _is_steady(self, expr: Expr) -> bool:
+        return all(part._data in self._sliders for part in postorder([expr]) if part._op == "input")
+
+
+def _number(value: float) -> Formula:
+    if not math.isfinite(value):
+        raise FxloomError("its size has no bound")
+    text = np.format_float_positional(abs(float(value)), trim="0")
+    return Formula(f"(0 - {text})" if value < 0 else text, np.full(_SAMPLES, float(value)))
+
+
+def _applied(op: str, *parts: Formula) -> Formula:
+    spelling, function = _SPELLINGS[op]
+    with np.errstate(all="ignore"):
+        values = np.nan_to_num(function(*(part.values for part in parts)), posinf=1e30, neginf=-1e30)
+    return Formula(spelling.format(*(part.text for part in parts))[: _LONGEST + 1], values)
