@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from fxloom import _literals
 from fxloom._compile.expand import FlatGraph, Library, Wire, Written, expand, items
@@ -117,7 +118,10 @@ def files_read(traced: Trace) -> set[Path]:
 def _add_watched(graph: FlatGraph, found: Dependencies, with_problems: bool) -> None:
     """Only a node's own code knows what else it opens, so each node that is given a file is traced."""
     shelf = Shelf()
+    readers = {(link.place.file, link.place.node) for link in found.links if link.kind == "file"}
     for id, node in graph.items():
+        if with_problems and node.error and (node.place.file, unquote(id.rpartition("/")[2])) in readers:
+            found.problems.append(node.error._problem)
         if not node.type or node.type.name == PARAMETER or not (given := list(_given_files(graph, id))):
             continue
         # Without its wires it is quick, and no fault upstream can hide it. Few nodes need them.

@@ -12,6 +12,7 @@ from folders import contents, paint, pixels
 from fxloom import _gallery
 from graphing import graph, node, wire, write
 from modelling import SQUARE, SQUARE_UVS, Gltf
+from shader_texts import isf_text, main
 
 SIZE = {"size": [8, 8]}
 SWAPPING_LUT = "LUT_3D_SIZE 2\n" + "".join(f"{b} {g} {r}\n" for b in "01" for g in "01" for r in "01")
@@ -91,10 +92,10 @@ def test_a_model_keeps_its_side_files_also_when_a_group_is_given_it(texture, cli
         Path("work/show.json"),
         showing(file=node("parameter", kind="file"), it=node("model", file=wire("file"))),
     )
-    main = write(
+    outer = write(
         Path("work/main.json"), graph(SIZE, it=node("group", graph="show.json", file="models/square.gltf"))
     )
-    files, (red, green, *_) = travels(cli, main, notices=int(Path(texture).is_absolute()))
+    files, (red, green, *_) = travels(cli, outer, notices=int(Path(texture).is_absolute()))
     assert ({Path(name).name for name in files}, len(files)) == (
         {"main.json", "show.json", "square.gltf", "square.bin", "skin.png"},
         5,
@@ -123,6 +124,26 @@ def test_a_muted_model_has_its_material_file_and_a_plug_in_has_what_it_watches(c
     nodes = {"off": node("model", file="a.obj") | {"muted": True}, "it": node("swatch", file="index.txt")}
     files, color = travels(cli, write(Path("work/main.json"), graph(SIZE, **nodes)), notices=1)
     assert ({Path(name).name for name in files}, color) == ({*texts, "skin.png", "main.json"}, [255] * 4)
+
+
+def test_a_shader_keeps_its_vertex_shader_and_the_pictures_that_it_imports(cli):
+    paint("work/art/noise.png", "#0f0")
+    Path("work/shaders").mkdir()
+    code = "varying float red;\n" + main(
+        "gl_FragColor = IMG_NORM_PIXEL(art, vec2(0.5)) + vec4(red, 0, 0, 0);"
+    )
+    Path("work/shaders/a.fs").write_text(isf_text(code, IMPORTED={"art": {"PATH": "../art/noise.png"}}))
+    Path("work/shaders/a.vs").write_text("varying float red;\n" + main("isf_vertShaderInit(); red = 1.0;"))
+    files, color = travels(
+        cli, write(Path("work/main.json"), graph(SIZE, it=node("isf", file="shaders/a.fs")))
+    )
+    assert (len(files), color) == (4, [255, 255, 0, 255])
+
+
+def test_a_shader_too_broken_to_tell_its_side_files_is_refused(cli):
+    Path("a.fs").write_text('/*{"IMPORTED": }*/')
+    code, _, errors = cli("pack", write(Path("a.json"), graph(it=node("isf", file="a.fs"))), "-o", "new")
+    assert (code, "a.fs" in errors, Path("new").exists()) == (1, True, False)
 
 
 def test_a_gallery_graph_takes_its_bundled_files_and_what_is_set(cli):

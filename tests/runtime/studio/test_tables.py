@@ -75,6 +75,9 @@ def test_a_table_as_a_spreadsheet_saves_it_gives_the_same_pictures(text, cli):
         ("name;dye_color\na;1,0.5,0\n", {"dye_color": "1,0.5,0"}),
         ("mode,on,it.b\nHard,TRUE,2\n", {"mode": "hard", "on": "TRUE", "it.b": "2"}),
         ("name,gain\na,\n", {}),
+        ('name,gain\na,"1,250.5"\n', {"gain": "1250.5"}),
+        ("name;gain\na;1.250,5\n", {"gain": "1250.5"}),
+        ("name;gain\na;1\xa0250,5\n", {"gain": "1250.5"}),
     ],
 )
 def test_what_a_cell_means(text, expected, tmp_path):
@@ -90,6 +93,7 @@ def test_what_a_cell_means(text, expected, tmp_path):
         ("name,gain,Gain\na,1,2\n", "the column 'Gain' is given twice"),
         ("gain\n1\n", "{name} in the output needs a column"),
         ("name,gain\na,1\nb,lots\n", "line 3, column 'gain': expected a number"),
+        ("name,gain\na,(0.5)\n", "brackets could make (0.5) negative"),
         ("name,mode\na,sof\n", "did you mean 'soft'?"),
         ("name,gain\na,0,5\n", "line 2 has '5' in column 3, which has no name; put quotes"),
         ("name,gain\na,1\nMade on Monday\n", "line 3 has 1 of the header's 2 cells"),

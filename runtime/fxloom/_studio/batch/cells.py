@@ -12,6 +12,7 @@ from fxloom._problems import UsageError
 from fxloom._saving import PATH_TYPES
 
 _DECIMAL = re.compile(r"[-+]?\d*([.,])\d+(?:[eE][-+]?\d+)?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’\s])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -35,6 +36,10 @@ class Spelling(NamedTuple):
             raise UsageError(
                 f"{cell} looks like a colour that a spreadsheet took for a number; put # before it"
             )
+        if re.fullmatch(r"\([\d.]+\)", cell) or (_is_single(port) and cell.startswith("(")):
+            raise UsageError(f"brackets could make {cell} negative; write it without them")
+        if _is_single(port) and (grouped := _GROUPED.fullmatch(cell)):
+            return cell.replace(grouped[1], "").replace(",", ".")
         if not _is_single(port) and len(parts := re.split(r"\s*;\s*|,?\s+", cell.strip("[]() "))) > 1:
             return ",".join(map(self._number, parts))
         if _is_single(port) or port.type in ("vec3", "vec4", "color"):

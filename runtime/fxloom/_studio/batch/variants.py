@@ -73,7 +73,7 @@ def _names(table: Table, ports: dict[str, Port], fields: Collection[str]) -> lis
         if not name and folded(title) not in fields:
             known = [each for each in (*ports, *fields) if ("." in each) == ("." in title)]
             hint = suggest(title, known, list_all=False) or (
-                f"; use it in the output as {{{title}}}, or remove it{suggest('', known)}"
+                f"; use it in the output as {{{title}}}, or remove it"
             )
             raise UsageError(f"the column {title!r} is no parameter of the graph{hint}", Place(table.path))
         names.append(name)
