@@ -70,11 +70,12 @@ def batch(
     library, options = Library(), filming.options(Path(os.path.expanduser(out)))  # noqa: PTH111
     planned = plan(open_document(graph, settings, library), options, _globs(each), table, library)
     account = open_account(planned, resume)
+    parts = sum(job.weight if job.divisible else 1 for job in account.todo)
     try:
         if account.todo and not dry_run:
             with (
                 interruptible() as cancelled,
-                _crew(workers and min(workers, len(account.todo)), scheduler) as crew,
+                _crew(workers and min(workers, parts), scheduler) as crew,
                 progress_bar("Rendering") as show,
             ):
 

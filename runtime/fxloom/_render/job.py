@@ -157,16 +157,23 @@ def run(
     yield from run_on(renderer.stage(with_size(document, options.size)), options, planned)
 
 
-def run_on(stage: Stage, options: RenderOptions, planned: Outline) -> Generator[Progress, None, None]:
-    """The same, on a stage that has the options' size, and whose renderer may have compiled it before."""
+def shot_on(stage: Stage, options: RenderOptions, planned: Outline) -> Shot:
     depths = (options.depth,) if options.depth else planned.format.depths
     shot = stage.shot(stage.output(options.output), scale=options.scale, depths=depths)
     if options.take:
         shot = shot.with_take(options.take if isinstance(options.take, Take) else read_take(options.take))
+    return shot
+
+
+def run_on(
+    stage: Stage, options: RenderOptions, planned: Outline, film: Callable[[Shot, Timing], Camera] = Camera
+) -> Generator[Progress, None, None]:
+    """Like `run`, on a stage that has the options' size, and whose renderer may have compiled it before."""
+    shot = shot_on(stage, options, planned)
     if shot.moves:
         planned = outline(stage.document, options, moves=True)
     size, writer = _writer(options, planned, shot)
-    camera, texts, done = Camera(shot, planned.timing), dict.fromkeys(planned.notices), 0
+    camera, texts, done = film(shot, planned.timing), dict.fromkeys(planned.notices), 0
     with writer as write, closing(camera.frames()) as frames:
         yield Progress(0, planned.timing.count)
         for pixels in frames:

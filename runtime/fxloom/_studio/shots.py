@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from fxloom import _literals
+from fxloom import _limits, _literals
 from fxloom._document import Document, brief, is_number
 from fxloom._gallery import BUNDLED
-from fxloom._json import decode
+from fxloom._json import MainList, decode, read_file
 from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, located, suggest
 from fxloom._render.overrides import with_size, with_values
@@ -80,13 +80,18 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
+def _read_json(path: Path) -> Any:
+    content = read_file(path, "file", _limits.GRAPH_BYTES)
+    return decode(content, MainList("nodes", _limits.NODES, "it has {} nodes"))
+
+
 def graphs_in(folder: Path) -> dict[str, Path]:
     """Takes, atlases and other JSON are left out. A file that is no JSON at all may be a broken graph."""
 
     def may_be_graph(path: Path) -> bool:
         try:
-            content = decode(path.read_bytes())
-        except (OSError, FxloomError):
+            content = _read_json(path)
+        except FxloomError:
             return not path.is_dir()
         return (
             isinstance(content, dict) and content.get("format", "nodes" in content and "fxloom") == "fxloom"
@@ -100,10 +105,7 @@ def read_shots(approved: Path, graphs: Mapping[str, Path]) -> dict[str, Shot]:
     """By name, and in order of their graphs. A shot starts from its graph's own, and that from `*`."""
     path = approved / FILE
     with located(Place(path)):
-        try:
-            entries = decode(path.read_bytes()) if os.path.lexists(path) else {}
-        except OSError as error:
-            raise FxloomError(f"cannot read it: {error.strerror}") from None
+        entries = _read_json(path) if os.path.lexists(path) else {}
         if not isinstance(entries, dict):
             raise FxloomError("it must be a JSON object, with an entry for each shot")
         for name, entry in entries.items():

@@ -5,8 +5,9 @@ from graphing import graph, node, sprite, wire, write
 
 
 @pytest.fixture(autouse=True)
-def own_cache(tmp_path_factory, monkeypatch):
-    """For the journals of batches."""
+def own_folders(tmp_path, tmp_path_factory, monkeypatch):
+    """To work in, and for the journals of batches."""
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
 
 

@@ -15,7 +15,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from folders import contents, paint
-from fxloom._studio.batch import cluster
+from fxloom._studio.batch import cluster, dispatching
 from graphing import graph, node, wire, write
 
 EACH = "--each", "source=sprites/*.png"
@@ -50,13 +50,16 @@ def test_workers_give_the_same_files_as_one_process_and_go_on_past_a_bad_one(cli
     assert contents("many") == contents("one")
 
 
-def test_a_gallery_graph_s_frames_are_split_across_the_workers(cli, client):
-    options = "burn_dissolve", "--frames", "2-37", "--size", "24x24"
+@pytest.mark.parametrize(
+    ("name", "more"), [("##.png", ()), ("a.webp", ("--preroll", 0.1)), ("a.png", ("--sheet", 6))]
+)
+def test_a_gallery_graph_s_frames_are_split_across_the_workers(name, more, cli, client):
+    options = "burn_dissolve", "--frames", "2-37", "--size", "24x24", *more
     before = client.run(lambda dask_worker: dask_worker.state.executed_count)
-    assert cli("batch", *options, "-o", "many/##.png", *on(client)) == (0, "36 files written\n", "")
+    assert cli("batch", *options, "-o", f"many/{name}", *on(client))[::2] == (0, "")
     after = client.run(lambda dask_worker: dask_worker.state.executed_count)
     assert all(after[worker] > before[worker] for worker in after)
-    cli("render", *options, "-o", "one/##.png")
+    cli("render", *options, "-o", f"one/{name}")
     assert contents("many") == contents("one")
 
 
@@ -84,24 +87,49 @@ def test_a_worker_is_killed_halfway_and_the_pixels_are_the_same(cli, client, tin
     assert result == (0, "203 files written\n", "")
     cli(*call, "one/{stem}.png")
     assert {name: each for name, each in contents("many").items() if name[0] != "."} == contents("one")
-    assert json.loads(cli(*call, "many/{stem}.png", "--resume", "--json")[1])["files"] == []
+    # At worst, the scheduler had not yet heard that the last parcel of 16 was delivered, and had it redone.
+    assert len(json.loads(cli(*call, "many/{stem}.png", "--resume", "--json")[1])["files"]) <= 16
+
+
+def test_ctrl_c_stops_the_workers_quietly_and_leaves_no_part_of_a_file(clock):
+    Path("t.csv").write_text("name\na\nb\n")
+    call = (
+        "batch",
+        str(clock),
+        "--table",
+        "t.csv",
+        "--frames",
+        "0-900000",
+        "-o",
+        "out/{name}.apng",
+        "--workers",
+        "2",
+    )
+    command = [sys.executable, "-m", "fxloom", *call]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        while not Path("out").exists() and process.poll() is None:
+            time.sleep(0.02)
+        os.killpg(process.pid, signal.SIGINT)
+        errors = process.communicate()[1].splitlines()
+    assert errors == ["fxloom: 0 files written; --resume goes on from here", "fxloom: interrupted"]
+    assert (process.returncode, contents("out")) == (130, {})
 
 
 def test_a_worker_that_does_not_share_the_folder_is_refused(cli, client, tint, monkeypatch):
-    real = cluster.NamedTemporaryFile
+    real = dispatching.NamedTemporaryFile
 
     def unseen(**options):
         token = real(**options)
         token.name += "-elsewhere"
         return token
 
-    monkeypatch.setattr(cluster, "NamedTemporaryFile", unseen)
+    monkeypatch.setattr(dispatching, "NamedTemporaryFile", unseen)
     code, _, errors = cli("batch", tint, *EACH, "-o", "out/{stem}.png", *on(client))
     assert (code, "needs the same file system" in errors, Path("out").exists()) == (2, True, False)
 
 
 def test_a_worker_with_another_version_is_refused(cli, client, tint, monkeypatch):
-    monkeypatch.setattr(cluster, "version", lambda name: "99")
+    monkeypatch.setattr(dispatching, "version", lambda name: "99")
     code, _, errors = cli("batch", tint, *EACH, "-o", "out/{stem}.png", *on(client))
     assert (code, "and this is fxloom 99" in errors, Path("out").exists()) == (2, True, False)
 

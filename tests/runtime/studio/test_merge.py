@@ -241,9 +241,8 @@ def test_any_merge_has_no_loose_wire_and_one_side_alone_gets_its_way(ours, their
 
 
 @pytest.fixture
-def git(tmp_path, monkeypatch):
+def git():
     """A repository that is set up as the manual says."""
-    monkeypatch.chdir(tmp_path)
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
 

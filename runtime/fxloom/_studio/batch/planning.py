@@ -12,7 +12,6 @@ from typing import NamedTuple
 from fxloom import _limits, _literals
 from fxloom._compile.expand import Library, find
 from fxloom._compile.order import order, upstream
-from fxloom._compile.trace import trace
 from fxloom._document import Document, serialize
 from fxloom._gallery import locate
 from fxloom._ports import Port
@@ -85,7 +84,7 @@ def plan(
             own = digest(recipe, values, fingerprint(inputs))
             batch.jobs.append(Job(label, tuple(values.items()), files, frames, len(numbers), own))
     _require_apart(batch.jobs, read, pattern)
-    return replace(batch, jobs=_in_stretches(batch))
+    return replace(batch, jobs=_divided(batch.order, batch.jobs))
 
 
 def _require_sound(document: Document, options: RenderOptions) -> None:
@@ -158,27 +157,23 @@ def _require_apart(jobs: Sequence[Job], inputs: set[str], pattern: Pattern) -> N
                 )
 
 
-def _in_stretches(batch: Batch) -> list[Job]:
-    """With state, every stretch would have to step through all the frames before it."""
-    jobs, first = [], next(iter(batch.jobs), None)
-    if not (first and first.frames and first.weight > STRETCH) or batch.order.options.loop_blend:
-        return batch.jobs
-    if _has_state(batch.order, first):
-        return batch.jobs
-    for job in batch.jobs:
-        assert job.frames
-        for start in range(0, job.weight, STRETCH):
-            frames, files = job.frames[start : start + STRETCH], job.files[start : start + STRETCH]
-            jobs.append(
-                job._replace(files=files, frames=frames, weight=len(files), recipe=digest(job.recipe, start))
-            )
-    return jobs
-
-
-def _has_state(order: Order, job: Job) -> bool:
+def _divided(order: Order, jobs: list[Job]) -> list[Job]:
+    """Long frame ranges, made ready to share out. With state, each part would replay the frames before."""
+    if not jobs or len(outline(order.document, order.options, moves=True).numbers) <= STRETCH:
+        return jobs
     try:
-        stage = Bench(order).stage(job)
-        traced = trace(stage.graph, [stage.output(order.options.output)], stage.renderer.shelf, stage.fits)
+        shot = Bench(order).shot(jobs[0])
     except FxloomError:
-        return True
-    return bool(traced.states or traced.errors)
+        return jobs  # It fails again in its turn.
+    weight = len(outline(order.document, order.options, shot.moves).numbers)
+    divisible = weight > STRETCH and not (shot.has_state or order.options.loop_blend)
+    if divisible and jobs[0].frames:
+        return [stretch for job in jobs for stretch in _stretches(job)]
+    return [job._replace(weight=weight, divisible=divisible) for job in jobs]
+
+
+def _stretches(job: Job) -> Iterator[Job]:
+    assert job.frames
+    for start in range(0, job.weight, STRETCH):
+        frames, files = job.frames[start : start + STRETCH], job.files[start : start + STRETCH]
+        yield job._replace(files=files, frames=frames, weight=len(files), recipe=digest(job.recipe, start))

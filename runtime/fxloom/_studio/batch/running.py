@@ -35,8 +35,7 @@ def open_account(batch: Batch, resume: bool) -> Account:
 
 def run(batch: Batch, account: Account, crew: Crew, show: Callable[[int, int], None]) -> None:
     """`show` is given the frames done and their total, and may raise to cancel."""
-    done = sum(job.weight for job in account.skipped)
-    total = done + sum(job.weight for job in account.todo)
+    done, total = 0, sum(job.weight for job in account.todo)
 
     def step(frames: int) -> None:
         show(done + frames, total)

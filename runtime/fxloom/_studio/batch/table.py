@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fxloom import _limits
-from fxloom._problems import FxloomError, Place, located, suggest
+from fxloom._json import read_file
+from fxloom._problems import FxloomError, Place, located
 from fxloom._studio.batch.naming import folded
 
 _SEPARATORS = ";\t,|"
@@ -48,24 +49,17 @@ def read_table(path: Path, known: Collection[str]) -> Table:
 
 
 def _text(path: Path) -> str:
-    try:
-        with located(Place(path)):
-            _limits.require(path.stat().st_size, _limits.GRAPH_BYTES, "the table is {} bytes long")
-        text = path.read_text("utf-8-sig")
-    except FileNotFoundError:
-        near = suggest(path.name, (other.name for other in path.parent.glob("*.csv")), list_all=False)
-        raise FxloomError(f"there is no table {path}{near}") from None
-    except UnicodeDecodeError:
-        text = "\0"
-    except (OSError, ValueError) as error:
-        raise FxloomError(f"cannot read {path}: {str(getattr(error, 'strerror', error)).lower()}") from None
-    if "\0" in text:
-        raise FxloomError('this is not UTF-8 text; save the table as "CSV UTF-8"', Place(path))
-    return text
+    with suppress(UnicodeDecodeError):
+        if "\0" not in (text := read_file(path, "table", _limits.GRAPH_BYTES).decode("utf-8-sig")):
+            return text
+    raise FxloomError('this is not UTF-8 text; save the table as "CSV UTF-8"', Place(path))
 
 
 def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
-    reader, line = csv.reader(StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict), 1
+    reader, line = (
+        csv.reader(StringIO(text, None), delimiter=separator, skipinitialspace=True, strict=strict),
+        1,
+    )
     try:
         for cells in reader:
             if any(stripped := [cell.strip() for cell in cells]):

@@ -10,9 +10,10 @@ from fxloom import _literals
 from fxloom._compile.expand import Written, expand, flat_id
 from fxloom._document import PARAMETER, Document
 from fxloom._problems import FxloomError, OpenGLError, Problem
-from fxloom._render.job import RenderOptions, outline, run_on
+from fxloom._render.filming import Camera, Timing
+from fxloom._render.job import RenderOptions, outline, run_on, shot_on
 from fxloom._render.overrides import with_size, with_values
-from fxloom._render.stage import Renderer, Stage
+from fxloom._render.stage import Renderer, Shot, Stage
 from fxloom._studio.batch.journal import fingerprint
 
 
@@ -29,6 +30,8 @@ class Job(NamedTuple):
     """How many frames it draws."""
     recipe: bytes
     """A hash of all that decides its result."""
+    divisible: bool = False
+    """Whether several workers could draw the frames of its one sheet, animation or video."""
 
 
 class Outcome(NamedTuple):
@@ -64,13 +67,15 @@ class Bench:
         self._document = with_size(order.document, order.options.size)
         self._graph = expand(self._document, self._renderer.library)
 
-    def perform(self, job: Job, step: Callable[[int], None] = lambda frames: None) -> Outcome:
+    def perform(
+        self, job: Job, step: Callable[[int], None], film: Callable[[Shot, Timing], Camera] = Camera
+    ) -> Outcome:
         """`step` hears of the frames done, and may raise to cancel. Only a lack of OpenGL ends a batch."""
         options = self._order.options_for(job.files, job.frames)
         try:
-            with closing(run_on(self.stage(job), options, outline(self._document, options))) as work:
+            with closing(run_on(self._stage(job), options, outline(self._document, options), film)) as work:
                 for progress in work:
-                    step(progress.done)
+                    step(min(progress.done, job.weight))
         except OpenGLError:
             raise
         except FxloomError as error:
@@ -80,7 +85,11 @@ class Bench:
         assert progress.result
         return Outcome(None, progress.result.notices, fingerprint(progress.result.files))
 
-    def stage(self, job: Job) -> Stage:
+    def shot(self, job: Job) -> Shot:
+        options = self._order.options_for(job.files, job.frames)
+        return shot_on(self._stage(job), options, outline(self._document, options))
+
+    def _stage(self, job: Job) -> Stage:
         """Expanding the graph takes longer than a sprite does, and a parameter's value changes one node."""
         document = with_values(self._document, self._renderer.library, job.values, _literals.from_text)
         graph = dict(self._graph)
