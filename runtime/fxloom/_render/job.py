@@ -103,6 +103,14 @@ class Progress:
 
 
 def outline(document: Document, options: RenderOptions, moves: bool = False) -> Outline:
+    """A `sketch` whose files can be written."""
+    planned = sketch(document, options, moves)
+    for file in planned.files[:2]:
+        require_writable(file)
+    return planned
+
+
+def sketch(document: Document, options: RenderOptions, moves: bool = False) -> Outline:
     """Check the options against the graph's canvas. It compiles nothing and reads no picture.
 
     Whether the picture `moves` decides only if a format that can be either is a still or an animation.
@@ -139,8 +147,6 @@ def outline(document: Document, options: RenderOptions, moves: bool = False) -> 
     files: Sequence[Path] = options.frame_files or NumberedPaths(path, numbers)
     if not options.numbered:
         files = (path,) if options.sheet is None else (path, _atlas_path(path, notices))
-    for file in files[:2]:
-        require_writable(file)
     return Outline(format, numbers, fps, timing, files, tuple(notices))
 
 

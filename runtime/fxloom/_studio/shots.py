@@ -9,7 +9,7 @@ from typing import Any
 from fxloom import _limits, _literals
 from fxloom._document import Document, brief, is_number
 from fxloom._gallery import BUNDLED
-from fxloom._json import MainList, decode, read_file
+from fxloom._json import decode, read_file
 from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, located, suggest
 from fxloom._render.overrides import with_size, with_values
@@ -81,8 +81,7 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 
 def _read_json(path: Path) -> Any:
-    content = read_file(path, "file", _limits.GRAPH_BYTES)
-    return decode(content, MainList("nodes", _limits.NODES, "it has {} nodes"))
+    return decode(read_file(path, "file", _limits.GRAPH_BYTES))
 
 
 def graphs_in(folder: Path) -> dict[str, Path]:

@@ -118,6 +118,21 @@ def test_after_any_conflict_the_graph_still_draws(one, other, message, swap, mer
     assert cli("check", "o.json")[0] == 0
 
 
+def test_a_group_that_is_broken_on_one_side_is_no_conflict(merge):
+    write(Path("inner.json"), graph(it=node("uv")))
+    ours = edited(("inner", node("group", graph="inner.json", stray=1)), ("spare.b", wire("inner.image")))
+    merged, conflicts = merge(ours, edited(("first.b", 1)))
+    assert (conflicts, "inner" in merged["nodes"], level()) == ([], True, 1.75)
+
+
+def test_a_read_only_file_is_left_as_it_is(cli):
+    sides = {"b": BASE, "o": edited(("first.b", 1)), "t": edited(("second.b", 2))}
+    files = [write(Path(f"{name}.json"), content) for name, content in sides.items()]
+    files[1].chmod(0o444)
+    assert cli("merge", *files)[::2] == (1, "fxloom: error: cannot write o.json: the file is read-only\n")
+    assert json.loads(files[1].read_text()) == sides["o"]
+
+
 def test_two_changes_that_only_fail_together_are_a_conflict(merge):
     ours = edited(("level.kind", "vec2"), ("level.value", [0, 1]))
     _, (conflict,) = merge(ours, edited(("second.a", wire("level")), ("second.b", [1, 2, 3])))

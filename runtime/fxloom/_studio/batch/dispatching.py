@@ -167,6 +167,8 @@ def _result(future: Any) -> Any:
         return future.result(timeout=DESERTED_SECONDS)
     except KilledWorker:
         return None
+    except CancelledError as error:
+        raise _lost("the scheduler has gone, or has dropped the work") from error
     except FxloomError:
         raise
     except Exception as error:

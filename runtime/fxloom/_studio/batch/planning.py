@@ -16,7 +16,7 @@ from fxloom._document import Document, serialize
 from fxloom._gallery import locate
 from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, Problem, UsageError, suggest
-from fxloom._render.job import MOST_FRAMES, RenderOptions, outline
+from fxloom._render.job import MOST_FRAMES, RenderOptions, outline, sketch
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer
 from fxloom._saving import PATH_TYPES
@@ -53,7 +53,7 @@ def plan(
     document: Document, options: RenderOptions, globs: Mapping[str, str], table: Path | None, library: Library
 ) -> Batch:
     """`options.path` is the output pattern. Nothing is written, and no OpenGL is needed."""
-    pattern, numbers = Pattern(str(options.path)), outline(document, options).numbers
+    pattern, numbers = Pattern(str(options.path)), sketch(document, options).numbers
     _require_sound(document, options)
     ports = settable_ports(document, library)
     for name in globs:
@@ -159,13 +159,13 @@ def _require_apart(jobs: Sequence[Job], inputs: set[str], pattern: Pattern) -> N
 
 def _divided(order: Order, jobs: list[Job]) -> list[Job]:
     """Long frame ranges, made ready to share out. With state, each part would replay the frames before."""
-    if not jobs or len(outline(order.document, order.options, moves=True).numbers) <= STRETCH:
+    if not jobs or len(sketch(order.document, order.options, moves=True).numbers) <= STRETCH:
         return jobs
     try:
         shot = Bench(order).shot(jobs[0])
     except FxloomError:
         return jobs  # It fails again in its turn.
-    weight = len(outline(order.document, order.options, shot.moves).numbers)
+    weight = len(sketch(order.document, order.options, shot.moves).numbers)
     divisible = weight > STRETCH and not (shot.has_state or order.options.loop_blend)
     if divisible and jobs[0].frames:
         return [stretch for job in jobs for stretch in _stretches(job)]

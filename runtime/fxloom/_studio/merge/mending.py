@@ -1,7 +1,7 @@
 """After a merge: the faults that two sound changes make together."""
 
 from fxloom._compile.expand import Library, expand
-from fxloom._compile.order import order
+from fxloom._compile.order import order, upstream
 from fxloom._compile.pictures import Shelf
 from fxloom._compile.trace import trace
 from fxloom._document import Document
@@ -73,7 +73,7 @@ def _cycle_start(document: Document, library: Library) -> str | None:
         graph = expand(document, library)
     except FxloomError:
         return None
-    for error in order(graph, set(graph))[1]:
+    for error in order(graph, upstream(graph, graph))[1]:
         name = error._problem.place.node or ""
         return name if name in document.nodes else name.partition("/")[0]
     return None
