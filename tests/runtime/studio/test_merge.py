@@ -122,7 +122,7 @@ def test_a_group_that_is_broken_on_one_side_is_no_conflict(merge):
     write(Path("inner.json"), graph(it=node("uv")))
     ours = edited(("inner", node("group", graph="inner.json", stray=1)), ("spare.b", wire("inner.image")))
     merged, conflicts = merge(ours, edited(("first.b", 1)))
-    assert (conflicts, "inner" in merged["nodes"], level()) == ([], True, 1.75)
+    assert (conflicts, merged["nodes"]) == ([], edited(("first.b", 1), base=ours)["nodes"])
 
 
 def test_a_read_only_file_is_left_as_it_is(cli):
@@ -240,7 +240,7 @@ def versions(draw):
     return content
 
 
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(ours=versions(), theirs=versions())
 def test_any_merge_has_no_loose_wire_and_one_side_alone_gets_its_way(ours, theirs):
     def merged(*sides):

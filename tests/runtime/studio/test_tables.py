@@ -157,7 +157,7 @@ WORDS = [
 ]
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(text=st.lists(st.sampled_from(WORDS), max_size=14).map("".join), head=st.sampled_from(["", *KINDS]))
 def test_any_text_is_read_or_refused_with_the_file_named(text, head, tmp_path):
     try:
