@@ -15,18 +15,18 @@ from measuring import verdict, write_graph
 
 _FIRST_PICTURE = """
 import importlib, os
-from fxloom._cli import edit, main
+from fxloom._cli import main
+from fxloom_editor import launch
 
 def load_and_watch(name):
     module = importlib.import_module(name)
-    if name == "fxloom_editor.app":
-        from fxloom_editor.viewport.picture import Picture
+    from fxloom_editor.viewport.picture import Picture
 
-        paint = Picture.paintEvent
-        Picture.paintEvent = lambda self, event: (paint(self, event), self.live.frame and os._exit(0))[0]
+    paint = Picture.paintEvent
+    Picture.paintEvent = lambda self, event: (paint(self, event), self.live.frame and os._exit(0))[0]
     return module
 
-edit.import_module = load_and_watch  # So that the editor loads in its own order.
+launch.import_module = load_and_watch  # So that the editor loads in its own order.
 main(["edit", "recolor"])
 """
 
@@ -60,8 +60,10 @@ def in_the_window(folder: Path) -> list[bool]:
     from fxloom._editing.project import Project
     from fxloom._editing.slots import Slot
     from fxloom_editor import app
+    from fxloom_editor.loading import loading
 
-    window = app.open_window()
+    with loading():
+        window = app.open_window()
     graph, live, view = window.graph, window.live, window.canvas.view
 
     def until(condition: Callable[[], object]) -> None:

@@ -1,6 +1,5 @@
-"""Starting the editor."""
+"""The application: its window, and what it does about signals and faults."""
 
-import gc
 import os
 import signal
 import sys
@@ -32,14 +31,10 @@ def open_window(start_page: bool = True) -> Window:
     window = Window()
     window.start_page.setVisible(start_page)
     window.show()
-    gc.freeze()  # Or each full collection would walk all that was imported, and stall the window.
-    gc.enable()
     return window
 
 
-def run(graph: str | None) -> int:
-    window = open_window(start_page=not graph)
-
+def run(window: Window, graph: str | None) -> int:
     def report(kind: type[BaseException], error: BaseException, where: TracebackType | None) -> None:
         """A fault in the editor itself costs one action, and never the work."""
         traceback.print_exception(kind, error, where)

@@ -69,9 +69,7 @@ def _nodes() -> Iterator[Entry]:
 
 
 def _groups() -> Iterator[Entry]:
-    # As with `lib:`, a group hides the gallery graph of its name.
-    by_name = _gallery.graphs() | {path.stem: path for path in _gallery.folder().glob("lib/*.json")}
-    library, bundled = Library(), list(by_name.values())
+    library, bundled = Library(), list(_gallery.groups().values())
     for path in [*bundled, *folders.groups().glob("*.json")]:
         own = None if path in bundled else path
         node = Node(GROUP, {"graph": str(own or _gallery.BUNDLED + path.stem)})

@@ -11,13 +11,13 @@ from fxloom._document import OUTPUT, PARAMETER, REROUTE, Document, Node
 from fxloom._editing import clipboard, nodes, parameters, wiring
 from fxloom._editing.analysis import Trail
 from fxloom._editing.dropping import readers_of
+from fxloom._editing.group_files import OpenLibrary, is_bundled, key_of, reachable, with_copies
 from fxloom._editing.grouping import reference_to
 from fxloom._editing.placing import Box, Frame, Point, frames_of, position, with_frames
-from fxloom._editing.project import OpenLibrary, is_bundled, key_of, reachable, with_copies
 from fxloom._editing.slots import Slot, Source, downstream, face, port_at, value_at, with_value
 from fxloom._editing.staging import staged
 from fxloom._problems import FxloomError
-from fxloom_editor.canvas import looks
+from fxloom_editor.canvas import layout
 from fxloom_editor.catalog import Entry
 from fxloom_editor.open_graph import OpenGraph, Selection
 
@@ -85,7 +85,7 @@ def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
                 others = document.nodes.keys() - {id}
                 document, id, render = staged(document, id, graph.focus, graph.library)
                 frames = len(frames_of(document))
-                document = looks.cleared(document, document.nodes.keys() - others, frames, graph.library)
+                document = layout.cleared(document, document.nodes.keys() - others, frames, graph.library)
             ids.append(id)
         graph.edit("Add files", document, select=Selection(tuple(sorted(ids))))
         if render and render in graph.document.nodes:
@@ -189,7 +189,7 @@ def _room_beside(graph: OpenGraph, slot: Slot) -> Point:
 def _spans(graph: OpenGraph, x: float) -> list[tuple[float, float]]:
     boxes = [
         box
-        for box in looks.boxes(graph.document, graph.library).values()
+        for box in layout.boxes(graph.document, graph.library).values()
         if box[0] < x + 170 and x < box[0] + box[2]
     ]
     return [(top, top + height + 10) for _, top, _, height in boxes]
@@ -236,7 +236,7 @@ def duplicate(graph: OpenGraph) -> None:
 def _put(graph: OpenGraph, title: str, piece: Document, at: Point, groups: Sequence[Document] = ()) -> None:
     with graph.refusals():
         library = _library_with(graph, groups)
-        piece = looks.completed(piece, library)
+        piece = layout.completed(piece, library)
         before = len(frames_of(graph.document))
         document, names = clipboard.pasted(graph.document, piece, at, library)
         select = Selection(tuple(sorted(names.values())), tuple(range(before, len(frames_of(document)))))

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from fxloom import _gallery
 from fxloom._document import Document
-from fxloom._editing.project import ChangedOnDisk, Project, key_of
+from fxloom._editing.group_files import key_of
+from fxloom._editing.project import ChangedOnDisk, Project
 from fxloom._problems import FxloomError
 from fxloom_editor import choosing, folders, groups, parts
 from fxloom_editor.open_graph import OpenGraph

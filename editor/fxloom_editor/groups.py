@@ -6,12 +6,12 @@ from pathlib import Path
 from fxloom._document import GROUP, Document
 from fxloom._editing import grouping
 from fxloom._editing.analysis import document_at
+from fxloom._editing.group_files import OpenLibrary, is_bundled, key_of, reachable, with_copies
 from fxloom._editing.placing import frames_of, position, with_frames
-from fxloom._editing.project import OpenLibrary, is_bundled, key_of, reachable, with_copies
 from fxloom._editing.slots import Slot, with_value
 from fxloom._problems import FxloomError
 from fxloom._saving import moved, save
-from fxloom_editor.canvas import looks
+from fxloom_editor.canvas import layout
 from fxloom_editor.open_graph import OpenGraph, Selection
 
 
@@ -31,9 +31,9 @@ def make(graph: OpenGraph) -> None:
         frames = dict(enumerate(frames_of(outer)))
         going = [frames.pop(at) for at in graph.selection.frames if not any(map(frames[at].holds, staying))]
         outer, inner = with_frames(outer, list(frames.values())), with_frames(inner, going)
-        inner = looks.arranged(inner, graph.library)
+        inner = layout.arranged(inner, graph.library)
         library = OpenLibrary({**graph.project.documents, key_of(inner): inner})
-        outer = looks.cleared(outer, [id], len(frames), library)
+        outer = layout.cleared(outer, [id], len(frames), library)
         graph.edit("Group", outer, inner, select=Selection((id,)), keep_size=True)
 
 
@@ -41,10 +41,10 @@ def dissolve(graph: OpenGraph) -> None:
     with graph.refusals():
         if id := selected_group(graph):
             inner = graph.library.group(graph.document, id)
-            if (laid_out := looks.completed(inner, graph.library)) is not inner:
+            if (laid_out := layout.completed(inner, graph.library)) is not inner:
                 graph.project.show_as(laid_out)
             document, ids = grouping.ungrouped(graph.document, id, graph.library, graph.types)
-            document = looks.cleared(document, ids, len(frames_of(graph.document)), graph.library)
+            document = layout.cleared(document, ids, len(frames_of(graph.document)), graph.library)
             graph.edit("Ungroup", document, select=Selection(tuple(sorted(ids))), keep_size=True)
 
 

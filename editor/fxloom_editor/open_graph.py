@@ -15,8 +15,9 @@ from fxloom._compile.expand import Library
 from fxloom._document import Document
 from fxloom._editing import dyes, keys, nodes, sizing
 from fxloom._editing.analysis import Finding, Trail, document_at
+from fxloom._editing.group_files import OpenLibrary, is_bundled, key_of
 from fxloom._editing.placing import frames_of, position
-from fxloom._editing.project import OpenLibrary, Project, Version, is_bundled, key_of
+from fxloom._editing.project import Project, Version
 from fxloom._editing.showroom import Vector
 from fxloom._editing.slots import Slot, Source, face, port_at, value_at
 from fxloom._editing.wiring import Types

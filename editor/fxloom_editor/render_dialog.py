@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QProgressBar, QWidget
 
+from fxloom._compile.pictures import DEFAULT_SIZE
 from fxloom._document import OUTPUT
 from fxloom._files.write import FORMATS
 from fxloom._files.write_animation import ANIMATION_FORMATS
@@ -39,7 +40,7 @@ class RenderDialog(parts.Dialog):
         self._worker.start()
         self._cancelled = False
         root, project, canvas = graph.project.root, graph.project, graph.project.root.canvas
-        self._canvas = list(live.frame.canvas if live.frame else (1024, 1024))
+        self._canvas = list(live.frame.canvas if live.frame else DEFAULT_SIZE)
         last = max(round(min(canvas["duration"] * canvas["fps"], 1e9)) - 1, 0)
         self._values: dict[str, Any] = {}
         self.fields: dict[str, Field] = {}

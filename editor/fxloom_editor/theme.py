@@ -121,8 +121,6 @@ QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
 QProgressBar {{ background: {WELL}; border: none; border-radius: 4px; text-align: center; }}
 QProgressBar::chunk {{ background: {ACCENT_FILL}; border-radius: 4px; }}
-QSlider::groove {{ height: 4px; background: {RAISED}; border-radius: 2px; }}
-QSlider::handle {{ width: 10px; margin: -4px 0; background: {ACCENT}; border-radius: 5px; }}
 QLabel[role="dim"] {{ color: {DIM}; }}
 QLabel[role="error"] {{ color: {ERROR}; }}
 QLabel[role="notice"] {{ color: {NOTICE}; }}

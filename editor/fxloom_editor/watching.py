@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 
 from fxloom._compile.pictures import stamp
-from fxloom._editing.project import key_of, reachable
+from fxloom._editing.group_files import key_of, reachable
 from fxloom._editing.relinking import named_files
 from fxloom_editor.open_graph import OpenGraph
 

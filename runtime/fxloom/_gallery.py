@@ -19,6 +19,11 @@ def graphs() -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder().glob("*.json"))}
 
 
+def groups() -> dict[str, Path]:
+    """What `lib:` can name. A group hides the gallery graph of its name."""
+    return graphs() | {path.stem: path for path in sorted(folder().glob("lib/*.json"))}
+
+
 def find_graph(name: str | os.PathLike[str]) -> Path:
     """A graph by its path, or failing that by its name in the gallery."""
     path = Path(name)
@@ -39,10 +44,9 @@ def locate(reference: str, base: Path) -> Path:
     name = reference.removeprefix(BUNDLED)
     if Path(name).suffix:
         return folder() / name
-    groups = graphs() | {path.stem: path for path in sorted(folder().glob("lib/*.json"))}
-    if name not in groups:
-        raise FxloomError(f"there is no bundled group {name!r}{suggest(name, groups)}")
-    return groups[name]
+    if name not in (found := groups()):
+        raise FxloomError(f"there is no bundled group {name!r}{suggest(name, found)}")
+    return found[name]
 
 
 def rebase(reference: str, old: Path, new: Path) -> str:

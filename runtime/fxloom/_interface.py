@@ -3,7 +3,6 @@ a wire on."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any, get_args
 
 from fxloom._document import GROUP, OUTPUT, PARAMETER, REROUTE
@@ -16,7 +15,7 @@ from fxloom._problems import FxloomError, suggest
 from fxloom._registry import NodeType, node_types, register
 
 GROUP_FILE = Port("graph", "file", setting=True, required=True)
-_LITERAL_KINDS = (*FIELD_TYPES, "image", "file", "text", "gradient", "curve", "choice")
+LITERAL_KINDS = (*FIELD_TYPES, "image", "file", "text", "gradient", "curve", "choice")
 
 
 def _ports(*ports: Port) -> dict[str, Port]:
@@ -35,28 +34,22 @@ def _parameter(kind: str, value: Any, **settings: Any) -> Any:
 
 def _shape_parameter(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
     kind = setting("kind")
-    if kind not in _LITERAL_KINDS:
+    if kind not in LITERAL_KINDS:
         records = {type for other in node_types().values() for type in other.outputs.values()}
-        kinds = [*_LITERAL_KINDS, *sorted(records.difference(_LITERAL_KINDS, OPEN_TYPES))]
+        kinds = [*LITERAL_KINDS, *sorted(records.difference(LITERAL_KINDS, OPEN_TYPES))]
         if kind not in kinds:
             raise FxloomError(f"unknown kind {kind!r}{suggest(kind, kinds)}")
-    ports, output = _ports_of_kind(kind, tuple(setting("options") or ()) if kind == "choice" else ())
-    return replace(base, inputs={**base.inputs, **ports}, outputs={"out": output})
-
-
-@lru_cache(256)
-def _ports_of_kind(kind: str, options: tuple[str, ...]) -> tuple[dict[str, Port], str]:
     value = Port("value", kind, setting=kind in ("file", "text"))
     more: list[Port] = []
     output = kind
     if kind == "choice":
-        if not options:
+        if not (options := tuple(setting("options") or ())):
             raise FxloomError('a choice needs "options", a list of names')
         value, output = Port("value", "int", options=options), "int"
     elif kind == "image":
         more = [_choice("colorspace", Colorspace), _choice("filter", Filter), _choice("wrap", Wrap)]
         output = "color"
-    return _ports(value, *more), output
+    return replace(base, inputs={**base.inputs, **_ports(value, *more)}, outputs={"out": output})
 
 
 @dataclass(frozen=True)
@@ -70,7 +63,7 @@ class _Bypass:
             )
 
         def nothing(type: str) -> int | None:
-            return 0 if type in (*_LITERAL_KINDS, *OPEN_TYPES) else None
+            return 0 if type in (*LITERAL_KINDS, *OPEN_TYPES) else None
 
         return {name: value if fits(type) else nothing(type) for name, type in self.outputs}
 

@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from fxloom import _srgb
 from fxloom._document import brief, is_number
 from fxloom._gallery import locate
 from fxloom._lang.expr import VECTOR, WIDTH, Expr, Type
@@ -96,8 +97,7 @@ def parse_field(value: Any, type: str) -> Expr:
 def _hex_color(digits: str) -> Expr:
     pairs = [digit * 2 for digit in digits] if len(digits) < 6 else re.findall("..", digits)
     *encoded, alpha = [int(pair, 16) / 255 for pair in [*pairs, "ff"][:4]]
-    linear = (x / 12.92 if x <= 0.04045 else ((x + 0.055) / 1.055) ** 2.4 for x in encoded)
-    return constant("color", *linear, alpha)
+    return constant("color", *_srgb.decoded(encoded).tolist(), alpha)
 
 
 def _ramp(stops: list[Any], type: str) -> Gradient | Curve:

@@ -9,7 +9,8 @@ import fxloom
 from driving import sweep_up
 from fxloom import _gallery
 from fxloom._document import PARAMETER, serialize
-from fxloom._editing.project import Project, reachable
+from fxloom._editing.group_files import reachable
+from fxloom._editing.project import Project
 from fxloom._editing.slots import Slot, Source, face
 from fxloom._editing.wiring import takes_wires
 from fxloom._saving import save

@@ -14,7 +14,7 @@ from fxloom._editing.slots import Slot, Source, wires
 from fxloom._problems import Problem
 from fxloom._registry import has_ports_from_a_file
 from fxloom_editor import theme
-from fxloom_editor.canvas import looks
+from fxloom_editor.canvas import layout, looks
 from fxloom_editor.canvas.frame_item import FrameItem
 from fxloom_editor.canvas.node_item import NodeItem
 from fxloom_editor.canvas.wire_item import WireItem, pen
@@ -35,7 +35,7 @@ class Board:
 
     def sync(self) -> None:
         graph = self.graph
-        if (complete := looks.completed(graph.document, graph.library)) is not graph.document:
+        if (complete := layout.completed(graph.document, graph.library)) is not graph.document:
             graph.project.show_as(complete)
         document = graph.document
         if self._shown != (graph.project, graph.trail):  # A node of the same name is another node here.

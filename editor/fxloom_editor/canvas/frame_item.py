@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsSceneMouseEvent, QStyleOpt
 
 from fxloom._editing.placing import Box, Frame
 from fxloom_editor import theme
-from fxloom_editor.canvas.looks import FRAME_MARGIN, FRAME_TEXT, FRAME_TITLE
+from fxloom_editor.canvas.layout import FRAME_MARGIN, FRAME_TEXT, FRAME_TITLE
 from fxloom_editor.canvas.nodegraphqt import AbstractNodeItem
 
 _GRIP, _SMALLEST = 18, 60

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, Signal
 from PySide6.QtGui import QPainterPath
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsView, QRubberBand, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPathItem, QGraphicsView, QWidget
 
 __all__ = ["AbstractNodeItem", "NodeViewer"]
 
@@ -35,7 +35,6 @@ if TYPE_CHECKING:
         _SLICER_PIPE: _Slicer
         _scene_range: QRectF
         _previous_pos: QPoint
-        _rubber_band: QRubberBand
 
         def __init__(self, parent: QWidget | None = None) -> None: ...
         def _update_scene(self) -> None: ...

@@ -10,7 +10,7 @@ from fxloom._editing.analysis import Trail
 from fxloom._editing.placing import with_layout
 from fxloom._editing.slots import Source
 from fxloom_editor import commands, groups, parts, values
-from fxloom_editor.canvas import looks
+from fxloom_editor.canvas import layout
 from fxloom_editor.canvas.view import Canvas
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.preview.background import Background
@@ -90,12 +90,12 @@ class CanvasPanel(QWidget):
             self.view.look_at(item.sceneBoundingRect().center(), max(self.view.zoom, 0.8))
 
     def arrange(self) -> None:
-        self.graph.edit("Lay out", looks.arranged(self.graph.document, self.graph.library))
+        self.graph.edit("Lay out", layout.arranged(self.graph.document, self.graph.library))
         self.view.frame_all()
 
     def add_frame(self) -> None:
         """Round the selection, if there is one."""
-        area = self.view.board.bounds(selected_only=True).adjusted(-12, -looks.FRAME_TITLE, 12, 16)
+        area = self.view.board.bounds(selected_only=True).adjusted(-12, -layout.FRAME_TITLE, 12, 16)
         around = area.x(), area.y(), area.width(), area.height()
         commands.add_frame(self.graph, around if any(self.graph.selection) else (*self.view.spot(), 380, 260))
 

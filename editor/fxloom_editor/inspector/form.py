@@ -13,6 +13,7 @@ from fxloom._document import GROUP, PARAMETER, brief, is_number
 from fxloom._editing import dyes, keys
 from fxloom._editing.slots import Slot, Source, is_wire, port_at, source_of, value_at
 from fxloom._editing.wiring import takes_wires
+from fxloom._interface import LITERAL_KINDS
 from fxloom._keyframes import can_be_keyed
 from fxloom._ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom_editor import choosing, commands, parts, theme, values
@@ -26,7 +27,6 @@ from fxloom_editor.open_graph import OpenGraph
 
 Pick = Callable[[bool, Callable[[str], None]], None]
 """Starts the viewport's eyedropper; on the picture before the effect, if the first argument is true."""
-_KINDS = (*FIELD_TYPES, "image", "file", "text", "gradient", "curve", "choice")
 _LABEL_WIDTH, _WIDEST_LABEL = 88, 132
 
 
@@ -70,7 +70,7 @@ def shape_of(graph: OpenGraph, slot: Slot, label: str, help: str = "") -> Shape:
 
 def _with_limits(port: Port, inputs: Mapping[str, Any], name: str) -> Port:
     if name == "kind":
-        return replace(port, options=_KINDS)
+        return replace(port, options=LITERAL_KINDS)
     low, high = (limit if is_number(limit := inputs.get(key)) else None for key in ("min", "max"))
     return replace(port, min=low, max=high) if name == "value" else port
 
@@ -254,8 +254,8 @@ class Form(QWidget):
         for slot in self.fields:
             self._show_value(slot)
         for weights, pin in self.pins.items():
-            choice = value_at(document, weights, library)
-            pinned = choice not in (dyes.AUTO, 0) and not is_wire(choice)
+            choice = dyes.pin_at(document, weights, library)
+            pinned = choice is not None
             _show_icon(pin, theme.icon("pin", theme.NOTICE) if pinned else theme.icon("pin-outline"))
             pin.setEnabled(pinned)
             solved = "The mixer's weights are solved for. Dragging this colour, once it is set, pins them."

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom._editing.analysis import Finding, Trail, flat_source, locate, wire_types
-from fxloom._editing.project import Documents, OpenLibrary
+from fxloom._editing.group_files import Documents, OpenLibrary
 from fxloom._editing.sighting import Scene
 from fxloom._editing.slots import Source
 from fxloom._editing.viewing import Orbit, View, Viewer, Viewing
@@ -29,7 +29,7 @@ _SECONDS_A_PIXEL = 25e-9
 """What a pass is taken to cost until a draw has been timed: about that of a simple one on software GL."""
 _SCENE_GROWTH = 0.7
 """A scene's time grows as about this power of its pixels, since vertices and shadows take their share."""
-_COMPONENTS = {"vec2": 2, "vec3": 3, "vec4": 4}
+COMPONENTS = {"vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
 
 Thumbnail = NDArray[np.uint8] | tuple[float, ...]
 """Pixels or, for numbers that are the same everywhere, those numbers."""
@@ -191,7 +191,7 @@ def thumbnail(
     if type == "color":
         return np.ascontiguousarray(pixels), time
     if np.isfinite(first := pixels[0, 0]).all() and (pixels == first).all():
-        return tuple(first[: _COMPONENTS.get(type, 1)].tolist()), time
+        return tuple(first[: COMPONENTS.get(type, 1)].tolist()), time
     return np.rint(np.nan_to_num(pixels).clip(0, 1) * 255).astype(np.uint8), time
 
 

@@ -6,7 +6,7 @@ from collections.abc import Generator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fxloom._editing.project import OpenLibrary
+from fxloom._editing.group_files import OpenLibrary
 from fxloom._render.job import Progress, RenderOptions, run
 from fxloom_editor.preview.jobs import Snapshot
 

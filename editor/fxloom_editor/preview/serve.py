@@ -3,7 +3,6 @@
 It answers each call twice: with None as it begins, and then with the result.
 """
 
-import gc
 import os
 import pickle
 import signal
@@ -14,6 +13,7 @@ from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 from fxloom._problems import FxloomError, Problem
+from fxloom_editor.loading import loading
 from fxloom_editor.preview import jobs, rendering
 
 
@@ -35,7 +35,6 @@ def _send(replies: BinaryIO, message: object) -> None:
 
 
 def main() -> None:
-    gc.disable()  # Loading makes many objects and no garbage.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a plug-in or a driver prints is no reply.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -43,9 +42,8 @@ def main() -> None:
         os.nice(5)  # Any lower, and it would starve on a busy machine.
     calls: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=[calls], daemon=True).start()
-    jobs.warm_up()
-    gc.freeze()
-    gc.enable()
+    with loading():
+        jobs.warm_up()
     while True:
         call = calls.get()
         _send(replies, None)

@@ -21,7 +21,6 @@ from fxloom_editor.preview.live import LivePreview
 from fxloom_editor.viewport.controls import Controls
 from fxloom_editor.viewport.picture import CHANNELS, Picture
 
-_WIDTHS = {"vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
 _SHAPES: dict[Literal["plane", "sphere"] | None, str] = {
     None: "square-outline",
     "plane": "rhombus-outline",
@@ -207,7 +206,7 @@ class Viewport(QWidget):
 
         def show(found: list[float] | Problem) -> None:
             if frame and self.readout.text() == text and not isinstance(found, Problem):
-                numbers = "  ".join(f"{value:.4g}" for value in found[: _WIDTHS.get(frame.type, 1)])
+                numbers = "  ".join(f"{value:.4g}" for value in found[: jobs.COMPONENTS.get(frame.type, 1)])
                 self.readout.setText(f"{text}   {numbers}")
 
         if self.live.heavy or (frame and frame.render and self.live.moving):

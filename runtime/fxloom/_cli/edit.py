@@ -1,6 +1,5 @@
 """`fxloom edit`."""
 
-import gc
 import os
 import sys
 from importlib import import_module
@@ -8,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._problems import FxloomError, UsageError
+from fxloom._problems import UsageError
 
 _DISPLAYS = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
 
@@ -19,11 +18,5 @@ def edit(
     """Open the editor, on a graph or on its start page."""
     if sys.platform == "linux" and not any(map(os.environ.get, _DISPLAYS)):
         raise UsageError("the editor needs a display, and DISPLAY is not set; `fxloom render` needs none")
-    gc.disable()  # Until the window is up. Loading makes many objects and no garbage.
-    try:
-        # By name, since the runtime does not depend on Qt.
-        import_module("fxloom_editor.preview.spawning").spawn_early()
-        editor = import_module("fxloom_editor.app")
-    except ImportError as error:
-        raise FxloomError(f"the editor cannot start: {error}; docs/editor.md lists what it needs") from None
-    return int(editor.run(graph))
+    # By name, since the runtime does not depend on the editor.
+    return int(import_module("fxloom_editor.launch").launch(graph))

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from fxloom import _document
-from fxloom._editing.project import OnDisk, Project, Version, key_of
+from fxloom._editing.group_files import key_of
+from fxloom._editing.project import OnDisk, Project, Version
 from fxloom._files.atomic import replacing
 from fxloom._problems import FxloomError
 

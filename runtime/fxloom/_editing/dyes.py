@@ -59,9 +59,9 @@ def _dyes(document: Document, slots: Mapping[str, Slot], library: Library) -> li
     return found
 
 
-def pin_of(document: Document, dye: Dye, library: Library) -> Any:
+def pin_at(document: Document, weights: Slot, library: Library) -> Any:
     """The pinned weights, or None if they are solved for."""
-    value = value_at(document, dye.weights, library)
+    value = value_at(document, weights, library)
     return None if value in (AUTO, 0) or is_wire(value) else value
 
 

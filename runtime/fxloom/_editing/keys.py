@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from fxloom import _keyframes
+from fxloom import _keyframes, _srgb
 from fxloom._document import Document, is_number
 from fxloom._editing.evaluating import function_of
 from fxloom._editing.slots import Slot
@@ -99,6 +99,5 @@ def literal_at(value: Any, port: Port, time: float) -> Any:
 def hex_of(linear: Sequence[float]) -> str:
     """A linear colour, clamped to what a screen shows."""
     *rgb, alpha = (min(max(x, 0), 1) for x in linear)
-    encoded = (12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055 for x in rgb)
-    digits = bytes(round(255 * x) for x in (*encoded, alpha)).hex()
+    digits = bytes(round(255 * x) for x in (*_srgb.encoded(rgb).tolist(), alpha)).hex()
     return f"#{digits[:6] if digits.endswith('ff') else digits}"

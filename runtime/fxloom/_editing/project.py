@@ -1,24 +1,30 @@
 """A graph that is being edited, with the groups that it calls: what they hold now, and what is on disk."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from fxloom import _document, _gallery, _saving
+from fxloom import _document, _saving
 from fxloom._compile.expand import Library
 from fxloom._compile.pictures import stamp
-from fxloom._document import GROUP, Document
-from fxloom._editing.grouping import following, reference_to
-from fxloom._editing.slots import Slot, with_value
+from fxloom._document import Document
+from fxloom._editing.group_files import (
+    Documents,
+    OpenLibrary,
+    free_path,
+    groups_of,
+    is_bundled,
+    key_of,
+    reachable,
+    relocated,
+    with_copies,
+)
+from fxloom._editing.grouping import following
 from fxloom._files.atomic import require_writable
 from fxloom._problems import FxloomError
-
-Documents = Mapping[str, Document]
-"""By their real paths."""
 
 
 class ChangedOnDisk(FxloomError):
@@ -44,22 +50,6 @@ class OnDisk:
     """The document that counts as saved. It may have a layout, or lack defaults, unlike the file."""
 
 
-def key_of(document: Document) -> str:
-    return os.path.realpath(document.path or "")
-
-
-def is_bundled(document: Document) -> bool:
-    return Path(key_of(document)).is_relative_to(_gallery.folder().resolve())
-
-
-class OpenLibrary(Library):
-    """A library in which open documents stand in for their files."""
-
-    def __init__(self, documents: Documents) -> None:
-        super().__init__()
-        self._documents.update(documents)
-
-
 class Project:
     def __init__(self, root: Document, untitled: bool, origin: str | None = None) -> None:
         self.untitled = untitled
@@ -80,9 +70,9 @@ class Project:
     @classmethod
     def new(cls, document: Document, name: str = "untitled") -> "Project":
         """Until it is saved, its paths start from the working directory."""
-        path = _free_path(Path.cwd(), name, {})
+        path = free_path(Path.cwd(), name, {})
         if is_bundled(replace(document, path=path)):
-            path = _free_path(Path.home(), name, {})
+            path = free_path(Path.home(), name, {})
         return cls(
             _saving.moved(document, path, Library()), True, key_of(document) if document.path else None
         )
@@ -120,7 +110,7 @@ class Project:
     def restore(self, version: Version) -> None:
         documents = version.documents
         for moves in self._moves[version.moves :]:
-            documents = _relocated(documents, moves, OpenLibrary({**self._unedited, **documents}))
+            documents = relocated(documents, moves, OpenLibrary({**self._unedited, **documents}))
         self._edited = documents
         self.library = self._library()
 
@@ -131,7 +121,7 @@ class Project:
         if news.keys() - {self._root}:
             after = OpenLibrary({**self._unedited, **edited})
             for caller in reachable(edited.get(self._root, self.root), after):
-                for id, inner in () if is_bundled(caller) else _groups(caller, after):
+                for id, inner in () if is_bundled(caller) else groups_of(caller, after):
                     if key_of(inner) in news and key_of(inner) in self.documents:
                         current = edited.get(key_of(caller), caller)
                         if (followed := following(current, id, self.library, after, names or {})) != current:
@@ -151,7 +141,7 @@ class Project:
 
     def free_path(self, name: str) -> Path:
         """Where a new group can be kept: beside the graph, under a name that no file has."""
-        return _free_path(self.root.folder, name, self.documents)
+        return free_path(self.root.folder, name, self.documents)
 
     def adopted(self, piece: Document, groups: Sequence[Document]) -> list[Document]:
         """Some nodes, and then copies of the groups that come with them, to be kept beside the graph."""
@@ -220,7 +210,7 @@ class Project:
             error.keys = theirs
             raise error
         # Whatever names a file that moves changes too.
-        after = _relocated({**self._edited, **pending}, moves, self.library)
+        after = relocated({**self._edited, **pending}, moves, self.library)
         keys = [os.path.realpath(moves.get(key, key)) for key in pending]
         for key in keys:
             require_writable(Path(key))
@@ -233,7 +223,7 @@ class Project:
             self.on_disk.update({key: each for key, each in written.items() if key in pending})
         if moves:
             leaving = {key: self._unedited.pop(key) for key in moves if key in self._unedited}
-            self._unedited.update(_relocated(leaving, moves, self.library))
+            self._unedited.update(relocated(leaving, moves, self.library))
             self.on_disk = {key: known for key, known in self.on_disk.items() if key not in moves}
             self._moves.append(moves)
         self.on_disk.update(written)
@@ -267,7 +257,7 @@ class Project:
             name = Path(key).stem
             if name.startswith(f"{self.path.stem}_group"):
                 name = path.stem + name.removeprefix(self.path.stem)
-            new = _free_path(path.parent, name, {**others, **taken})
+            new = free_path(path.parent, name, {**others, **taken})
             taken[os.path.realpath(new)] = document
             if os.path.realpath(new) != key:
                 moves[key] = new
@@ -276,59 +266,3 @@ class Project:
 
 def _same(a: Document, b: Document) -> bool:
     return _document.serialize(a) == _document.serialize(b)
-
-
-def _groups(document: Document, library: Library) -> Iterator[tuple[str, Document]]:
-    for id, node in document.nodes.items():
-        if node.type == GROUP:
-            with suppress(FxloomError):
-                yield id, library.group(document, id)
-
-
-def reachable(root: Document, library: Library) -> list[Document]:
-    """A graph and every group that it calls, at any depth."""
-    found = {id(root): root}
-    todo = [root]
-    while todo:
-        for _, inner in _groups(todo.pop(), library):
-            if id(inner) not in found:
-                found[id(inner)] = inner
-                todo.append(inner)
-    return list(found.values())
-
-
-def _free_path(folder: Path, name: str, taken: Documents) -> Path:
-    paths = (folder / f"{name}{f'_{number}' if number > 1 else ''}.json" for number in count(1))
-    return next(path for path in paths if not os.path.lexists(path) and os.path.realpath(path) not in taken)
-
-
-def with_copies(
-    caller: Document, groups: Sequence[Document], folder: Path, others: Documents
-) -> list[Document]:
-    """A document that calls copies of some groups, and then those copies, under free names in a folder."""
-    taken, moves = dict(others), {}
-    for each in groups:
-        moves[key_of(each)] = path = _free_path(folder, Path(key_of(each)).stem[:100] or GROUP, taken)
-        taken[os.path.realpath(path)] = each
-    library = OpenLibrary({**others, **{key_of(each): each for each in groups}})
-    return [
-        _following(caller, caller, moves, library),
-        *_relocated({key_of(e): e for e in groups}, moves, library).values(),
-    ]
-
-
-def _following(old: Document, new: Document, moves: Mapping[str, Path], library: Library) -> Document:
-    """`new`, calling the groups of `old` where they have moved to."""
-    for id, inner in _groups(old, library):
-        if target := moves.get(key_of(inner)):
-            new = with_value(new, Slot(id, "graph"), reference_to(target, new), library)
-    return new
-
-
-def _relocated(documents: Documents, moves: Mapping[str, Path], library: Library) -> dict[str, Document]:
-    """The documents after some of them have moved, with every path leading to the same content."""
-    result = {}
-    for key in sorted(documents, key=moves.__contains__):  # What moves displaces what was in its place.
-        new = _saving.moved(documents[key], moves[key], library) if key in moves else documents[key]
-        result[key_of(new)] = _following(documents[key], new, moves, library)
-    return result

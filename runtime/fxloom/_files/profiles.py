@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fxloom import _srgb
 from fxloom._limits import require_texture
 
 # The columns are the primaries of sRGB in the profile connection space: XYZ adapted to D50.
@@ -131,9 +132,7 @@ def _by_formula(color: NDArray[Any], curves: NDArray[Any], matrix: NDArray[Any])
 
 def _is_srgb(curves: NDArray[Any]) -> bool:
     """Whether curves are within an 8-bit level of sRGB's, as the many profiles of that name are."""
-    linear = curves[:, ::257]
-    encoded = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    return bool(abs(255 * encoded - np.arange(256)).max() <= 1)
+    return bool(abs(255 * _srgb.encoded(curves[:, ::257]) - np.arange(256)).max() <= 1)
 
 
 def _by_table(profile: bytes, color: NDArray[Any], notices: list[str]) -> NDArray[Any] | None:

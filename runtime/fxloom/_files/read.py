@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,10 +22,10 @@ from fxloom._files.picture import Picture
 from fxloom._files.profiles import ProfileError, apply_chromaticities, apply_profile, inks_to_srgb
 from fxloom._files.reel import Reel
 from fxloom._files.stored import Stored
+from fxloom._lang.site import Colorspace
 from fxloom._limits import require_texture
 from fxloom._problems import FxloomError, UsageError, suggest
 
-Colorspace = Literal["auto", "srgb", "linear", "data"]
 _OTHER_MARKS = re.compile(r"%\d*d|\*|#+|\$F\d*")
 """How other programs spell a frame's number."""
 
@@ -66,8 +66,12 @@ def _part(path: Path) -> Stored:
     """A frame of a sequence, or the picture of an atlas."""
     with _reading(Path(path.name), prefix=""):
         _require_file(path)
-        found = decode(path)
-        return found if isinstance(found, Stored) else next(frame() for frame in found.play(0))
+        return _first_frame(path)
+
+
+def _first_frame(path: Path) -> Stored:
+    found = decode(path)
+    return found if isinstance(found, Stored) else next(frame() for frame in found.play(0))
 
 
 def picture_from_bytes(content: bytes, colorspace: Colorspace) -> Picture:
@@ -75,8 +79,7 @@ def picture_from_bytes(content: bytes, colorspace: Colorspace) -> Picture:
     try:
         with TemporaryDirectory() as folder:  # Some of the decoders take nothing but a path.
             (path := Path(folder, "picture")).write_bytes(content)
-            found = decode(path)
-            stored = found if isinstance(found, Stored) else next(frame() for frame in found.play(0))
+            stored = _first_frame(path)
     except OSError as error:
         raise FxloomError((error.strerror or str(error)).lower()) from error
     return _develop(stored, colorspace)

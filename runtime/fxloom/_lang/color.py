@@ -4,22 +4,23 @@ from functools import partial, reduce
 
 from fxloom._lang.expr import WIDTH, Expr, Value
 from fxloom._lang.maths import each, nonzero, power
-from fxloom._lang.scope import shared
+from fxloom._lang.scope import shared_curve
 from fxloom._lang.typed import apply, convert, lift, rgba, select, vector, wider
 
 # Weighting by alpha + ε changes nothing that can be seen, needs no test for zero, and keeps the colour under
 # transparent pixels.
 _EPSILON = 2.0**-30
+_ENCODE = "srgb_encode"
 
 
-@shared
+@shared_curve
 def _srgb_encode(linear: Expr) -> Expr:
     """IEC 61966-2-1. The straight piece carries on below zero, so the curve can be undone everywhere."""
     curved = 1.055 * power(linear, 1 / 2.4) - 0.055
     return each(lambda x, high: select(x > 0.0031308, high, x * 12.92), linear, curved)
 
 
-@partial(shared, inverse="srgb_encode")
+@partial(shared_curve, inverse=_ENCODE)
 def _srgb_decode(encoded: Expr) -> Expr:
     curved = power(encoded * (1 / 1.055) + 0.055 / 1.055, 2.4)
     return each(lambda x, high: select(x > 0.04045, high, x * (1 / 12.92)), encoded, curved)
@@ -33,7 +34,7 @@ def to_srgb(linear: Value) -> Expr:
 
 def is_encoded(value: Expr) -> bool:
     """Whether a value comes straight from `to_srgb`."""
-    return value._op == "call" and value._data.name == "srgb_encode"
+    return value._op == "call" and value._data.name == _ENCODE
 
 
 def from_srgb(encoded: Value) -> Expr:

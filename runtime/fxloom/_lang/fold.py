@@ -15,7 +15,6 @@ FRAGMENT = make("fragment", "vec2")
 """The centre of the pixel being shaded, in the target's pixels from its top left."""
 CANVAS, RESOLUTION = "canvas", "resolution"
 """The host's inputs that are sizes, in whole pixels."""
-SRGB_CURVES = ("srgb_encode", "srgb_decode")
 
 
 def constant(type: Type, *numbers: Any) -> Expr:
@@ -172,7 +171,7 @@ def _simplify(op: str, type: Type, args: tuple[Expr, ...], data: Any) -> Expr | 
             return constant(type, 0)
         case "call", (a,) if a._op == "call" and a._data.undoes(data):
             return a._args[0]
-        case "call", (a,) if data.name in SRGB_CURVES and a._op in ("construct", "swizzle"):
+        case "call", (a,) if data.by_channel and a._op in ("construct", "swizzle"):
             # Each channel has the curve to itself, and a driver drops the work of those that are not used.
             whole = make(op, type, args, data)
             undone = (

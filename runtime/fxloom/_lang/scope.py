@@ -88,6 +88,8 @@ class Function:
     parameters: tuple[Expr, ...]
     body: Expr
     inverse: str | None
+    by_channel: bool
+    """Whether each component of the result depends on that of the one argument alone."""
 
     def undoes(self, other: "Function") -> bool:
         return self.inverse == other.name or other.inverse == self.name
@@ -101,7 +103,15 @@ def shared(definition: F, inverse: str | None = None) -> F:
 
     It may use nothing but its arguments. `inverse` names a shared function that undoes it.
     """
+    return _share(definition, inverse, by_channel=False)
 
+
+def shared_curve(definition: F, inverse: str | None = None) -> F:
+    """As `shared`, for a function that treats each component on its own."""
+    return _share(definition, inverse, by_channel=True)
+
+
+def _share(definition: F, inverse: str | None, by_channel: bool) -> F:
     @cache
     def traced(*types: Type) -> Function:
         names = definition.__code__.co_varnames[: len(types)]
@@ -109,7 +119,7 @@ def shared(definition: F, inverse: str | None = None) -> F:
         body = lift(definition(*parameters))
         if body._rate or body._free - {parameter._data for parameter in parameters}:
             raise FxloomError(f"the shared function {definition.__name__} may use only its arguments")
-        return Function(definition.__name__.strip("_"), parameters, body, inverse)
+        return Function(definition.__name__.strip("_"), parameters, body, inverse, by_channel)
 
     @wraps(definition)
     def call(*values: Value) -> Any:
