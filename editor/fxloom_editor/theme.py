@@ -123,7 +123,6 @@ QProgressBar {{ background: {WELL}; border: none; border-radius: 4px; text-align
 QProgressBar::chunk {{ background: {ACCENT_FILL}; border-radius: 4px; }}
 QLabel[role="dim"] {{ color: {DIM}; }}
 QLabel[role="error"] {{ color: {ERROR}; }}
-QLabel[role="notice"] {{ color: {NOTICE}; }}
 QLabel[role="heading"] {{ font-size: 14px; font-weight: bold; }}
 QLabel[role="title"] {{ font-size: 30px; font-weight: bold; }}
 QFrame[role="bar"] {{ background: {WELL}; }}

@@ -34,7 +34,17 @@ from fxloom.node import (
 )
 from fxloom_nodes.footprint import faded, pixel_width, read_at, stretch
 from fxloom_nodes.noise import curl_noise
-from fxloom_nodes.plane import aspect, bounded, direction, from_plane, heading, point, rotated, to_plane
+from fxloom_nodes.plane import (
+    aspect,
+    bounded,
+    direction,
+    from_plane,
+    heading,
+    left_of,
+    point,
+    rotated,
+    to_plane,
+)
 from fxloom_nodes.samples import CARD
 from fxloom_nodes.space import Edges, with_edges
 
@@ -52,7 +62,7 @@ def mirror(
     angles, and keeps the quarter ahead: by default, the top left.
     """
     along, way = direction(angle), point() - center
-    left = vector(-along.y, along.x)
+    left = left_of(along)
     move = left * maximum(-dot(way, left), 0) + along * select(both, maximum(-dot(way, along), 0), 0)
     return bind(source, uv=uv() + move * ((2, -2) / aspect()))
 

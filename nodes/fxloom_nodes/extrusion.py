@@ -39,8 +39,7 @@ from fxloom.node import (
 )
 from fxloom_nodes.lights_2d import Lamp
 from fxloom_nodes.occluders import Occluders
-from fxloom_nodes.plane import aspect, direction, from_plane
-from fxloom_nodes.polygons import left_of, wedge
+from fxloom_nodes.plane import aspect, direction, from_plane, left_of, wedge
 from fxloom_nodes.quads import CORNER
 
 _TOUCHING = 1e-5

@@ -8,7 +8,7 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Color, Mesh, node, port
-from fxloom_nodes.meshes_3d import Array, Material, Mesh3D, Part, grid_triangles, part_of, summed, unit
+from fxloom_nodes.meshes_3d import Array, Material, Mesh3D, Part, grid_triangles, part_of, summed, unit, with_only
 from fxloom_nodes.primitives_3d import counted, sphere_3d
 
 MAX_CARDS = 20_000
@@ -169,8 +169,7 @@ def _thinned(mesh: Mesh, share: float) -> Mesh:
     new["position"] = centers[pieces] + arms * growth - sunk
     if "spread" in new:
         new["spread"] = new["spread"] * growth
-    triangles = (np.cumsum(kept) - 1)[mesh.triangles[kept[mesh.triangles[:, 0]]]]
-    return Mesh(triangles, **{name: values[kept] for name, values in new.items()})
+    return with_only(kept, mesh.triangles, new)
 
 
 @node("Mesh", synonyms=("decimate foliage", "simplify leaves", "reduce cards", "prune"))

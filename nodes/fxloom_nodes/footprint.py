@@ -13,6 +13,8 @@ from fxloom.node import (
     clamp,
     convert,
     coverage,
+    ddx,
+    ddy,
     dot,
     each,
     floor,
@@ -43,6 +45,12 @@ def stretch(mapping: Callable[[Expr], Expr], seam: bool = False) -> Expr:
     """The size in uv of this pixel once it is mapped. With a `seam`, a jump by the canvas is no move."""
     moves = [mapping(uv() + texel() * axis) - mapping(uv()) for axis in ((1, 0), (0, 1))]
     across, down = (move - floor(move + 0.5) if seam else move for move in moves)
+    return sqrt(across * across + down * down)
+
+
+def change_across(place: Expr) -> Expr:
+    """The size of this pixel in a uv that has no seams, such as a triangle's."""
+    across, down = ddx(place), ddy(place)
     return sqrt(across * across + down * down)
 
 

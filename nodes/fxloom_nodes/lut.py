@@ -1,10 +1,7 @@
 """Grading through a look-up table. The shader blends its entries, as a GPU's filter has 8-bit weights."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
-
-import numpy as np
 
 from fxloom.node import (
     Color,
@@ -12,7 +9,6 @@ from fxloom.node import (
     Float,
     clamp,
     dot,
-    fetch,
     floor,
     maximum,
     minimum,
@@ -21,32 +17,22 @@ from fxloom.node import (
     port,
     select,
     split,
-    table,
     vector,
 )
 from fxloom_nodes.color_spaces import Space, adjusted
 from fxloom_nodes.cube_file import Lut, read_cube
+from fxloom_nodes.long_tables import listed
 from fxloom_nodes.samples import CARD
 
 Interpolation = Literal["tetrahedral", "trilinear"]
-_WIDTH = 2048
-
-
-def _entries(lut: Lut) -> Callable[[Expr], Expr]:
-    """A way to read a row by its number. The rows are wrapped into a picture, so that any size fits."""
-    count = len(lut.rows)
-    pixels = np.pad(lut.rows, ((0, -count % _WIDTH), (0, 1))).reshape(-1, _WIDTH, 4)
-    image = table(pixels)
-
-    def entry(index: Expr) -> Expr:
-        line = floor(index * (1 / _WIDTH))
-        return fetch(image, vector(index - line * _WIDTH, line) + 0.5).rgb
-
-    return entry
 
 
 def _looked_up(rgb: Expr, lut: Lut, interpolation: Interpolation) -> Expr:
-    entry, low, high = _entries(lut), vector(*lut.low), vector(*lut.high)
+    rows, low, high = listed(lut.rows, "the table"), vector(*lut.low), vector(*lut.high)
+
+    def entry(index: Expr) -> Expr:
+        return rows(index).rgb
+
     place = clamp((rgb - low) / (high - low)) * (lut.size - 1)
     cell = minimum(floor(place), lut.size - 2)
     t = place - cell

@@ -3,7 +3,7 @@
 from fxloom import node as fx
 from fxloom.node import Expr, Field, Float, Int, Number, Vec2, Vec3, Wrap, node, port
 from fxloom_nodes.cameras import DEFAULT_CAMERA, Camera
-from fxloom_nodes.footprint import read_at
+from fxloom_nodes.footprint import change_across, read_at
 from fxloom_nodes.neighbors import as_field, format_for
 from fxloom_nodes.samples import CARD
 from fxloom_nodes.surface import MESH_NORMAL, POSITION, at
@@ -12,8 +12,7 @@ from fxloom_nodes.transforms_3d import near, on_ground
 
 def laid(field: Expr, place: Expr) -> Expr:
     """A field at another uv, where a pixel is as large as that uv's change across it."""
-    across, down = fx.ddx(place), fx.ddy(place)
-    return read_at(field, place, fx.sqrt(across * across + down * down))
+    return read_at(field, place, change_across(place))
 
 
 def _share(spot: Expr, size: Expr) -> Expr:

@@ -27,11 +27,9 @@ from fxloom.node import (
 from fxloom_nodes.color_spaces import to_oklab, tone
 from fxloom_nodes.distance import signed_distance
 from fxloom_nodes.painting import Side, limits
-from fxloom_nodes.palettes import MAX_COLORS
+from fxloom_nodes.palettes import MAX_COLORS, ROUNDING, reach_of
 from fxloom_nodes.samples import BAR, CARD, STAR
 
-_ROUNDING = 1e-4
-"""A difference that only rounding makes. The nearest two 8-bit colours are further apart."""
 _FURTHEST = 2**15
 """In pixels: more than any canvas's diagonal."""
 _CHANNELS = ("red", "green", "blue", "alpha")
@@ -40,10 +38,6 @@ _CHANNELS = ("red", "green", "blue", "alpha")
 def check_colors(colors: list[Expr]) -> None:
     if len(colors) > MAX_COLORS:
         raise FxloomError(f"there are {len(colors):,} colours; the limit is {MAX_COLORS}")
-
-
-def reach_of(tolerance: Expr) -> Expr:
-    return maximum(tolerance, 0) + _ROUNDING
 
 
 def unlikeness(color: Expr, picked: Expr, ignore_shading: Expr) -> Expr:
@@ -88,7 +82,7 @@ def luminance_mask(
     mask too.
     """
     lightness = clamp(tone(image))
-    share = _fading(maximum(low - lightness, lightness - high) - _ROUNDING / 16, softness)
+    share = _fading(maximum(low - lightness, lightness - high) - ROUNDING / 16, softness)
     return share * clamp(image.a) if image.type == "color" else share
 
 

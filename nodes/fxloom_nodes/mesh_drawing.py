@@ -12,8 +12,6 @@ from fxloom.node import (
     ceil,
     clamp,
     convert,
-    ddx,
-    ddy,
     each,
     floor,
     fract,
@@ -27,12 +25,11 @@ from fxloom.node import (
     raster,
     rgba,
     select,
-    sqrt,
     to_image,
     unpremultiply,
     vector,
 )
-from fxloom_nodes.footprint import read_at
+from fxloom_nodes.footprint import change_across, read_at
 from fxloom_nodes.meshes_2d import SNAP, Mesh2D, kept_in, quad_2d
 from fxloom_nodes.neighbors import here, read_back
 from fxloom_nodes.plane import from_plane
@@ -67,7 +64,7 @@ def draw_mesh_2d(
     vertex = vector(select((quad < mesh.quads) & (tint.a > 0), spot * (2, -2) + (-1, 1), -2), 0, 1)
 
     place, tint = interpolate(at_vertex(mesh.uv)), interpolate(tint)
-    pixel_size = sqrt(ddx(place) * ddx(place) + ddy(place) * ddy(place))
+    pixel_size = change_across(place)
     size = natural_size(color)
     at = each(_centred, kept_in(place, interpolate(at_vertex(mesh.window))) * size) / size
     seen = read_at(bind(color, instance=interpolate(number)), at, pixel_size)

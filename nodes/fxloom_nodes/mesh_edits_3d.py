@@ -7,10 +7,10 @@ import numpy as np
 
 from fxloom.node import Float, FxloomError, Mesh, Vec3, clamp, maximum, mix, node, port
 from fxloom_nodes.meshes_3d import SCREEN_SIZE, Array, Mesh3D, Part, summed, unit
+from fxloom_nodes.model_files.data import MAX_TRIANGLES
 from fxloom_nodes.primitives_3d import box_3d, counted, sphere_3d
 from fxloom_nodes.transforms_3d import Transform
 
-MAX_TRIANGLES = 20_000_000
 _HULL_POINTS = 2048
 _LEVEL_TINTS = ((1, 0.1, 0.08), (1, 0.75, 0.05), (0.08, 0.3, 1), (0.6, 0.1, 1))
 

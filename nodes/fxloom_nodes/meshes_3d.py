@@ -4,7 +4,7 @@ The triangles are built once with NumPy. Whatever may change while playing (a si
 copy) is a formula of their attributes, which the vertex stage works out.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -118,6 +118,12 @@ def unit(vectors: Array, otherwise: ArrayLike = (0, 1, 0)) -> Array:
 def summed(indices: Array, values: Array, count: int) -> Array:
     """For each index below `count`, the sum of the rows of `values` that are listed under it."""
     return np.stack([np.bincount(indices, column, count) for column in values.T], axis=1)
+
+
+def with_only(kept: Array, triangles: Array, attributes: Mapping[str, Array]) -> Mesh:
+    """A mesh of the vertices that are kept. A triangle keeps all of its corners, or none."""
+    renumbered = (np.cumsum(kept) - 1)[triangles[kept[triangles[:, 0]]]]
+    return Mesh(renumbered, **{name: rows[kept] for name, rows in attributes.items()})
 
 
 def _at_corners(triangles: Array, values: Array, count: int) -> Array:

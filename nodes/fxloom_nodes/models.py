@@ -10,7 +10,7 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Float, FxloomError, Mesh, Vec3, node, port
-from fxloom_nodes.meshes_3d import Mesh3D, Part
+from fxloom_nodes.meshes_3d import Mesh3D, Part, with_only
 from fxloom_nodes.model_batches import Batch, batches_of
 from fxloom_nodes.model_files.data import Model, Surface
 from fxloom_nodes.model_files.stand_in import skittle
@@ -144,5 +144,4 @@ def _pieces(mesh: Mesh) -> list[int]:
 @lru_cache(64)
 def _only(mesh: Mesh, pieces: frozenset[int]) -> Mesh:
     kept = np.isin(mesh.attributes["piece"][:, 0], list(pieces))
-    triangles = (np.cumsum(kept) - 1)[mesh.triangles[kept[mesh.triangles[:, 0]]]]
-    return Mesh(triangles, **{name: rows[kept] for name, rows in mesh.attributes.items()})
+    return with_only(kept, mesh.triangles, mesh.attributes)

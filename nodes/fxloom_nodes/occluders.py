@@ -37,8 +37,8 @@ from fxloom.node import (
 )
 from fxloom_nodes.casters_2d import Caster2D, Frame
 from fxloom_nodes.contours import Contours
-from fxloom_nodes.plane import direction, from_plane, to_plane
-from fxloom_nodes.polygons import area, crosses, wedge
+from fxloom_nodes.plane import direction, from_plane, to_plane, wedge
+from fxloom_nodes.polygons import area, crosses
 from fxloom_nodes.quads import CORNER, quad_mesh
 
 _ROW = 64

@@ -26,9 +26,14 @@ from fxloom_nodes.dithering import Pattern, dither_threshold
 from fxloom_nodes.samples import CARD
 
 MAX_COLORS = 256
-_ROUNDING = 1e-4
+ROUNDING = 1e-4
 """A distance that only rounding makes. The nearest two 8-bit colours are further apart."""
 _DUSK = ("#1b1734", "#45305c", "#3d6a86", "#4c9468", "#a8486a", "#e07f5c", "#f5c27a", "#f7f0dc")
+
+
+def reach_of(tolerance: Expr) -> Expr:
+    """How far in Oklab a colour may be, and still match."""
+    return maximum(tolerance, 0) + ROUNDING
 
 
 def _least(candidates: Iterable[Sequence[Expr]]) -> Sequence[Expr]:
@@ -65,7 +70,7 @@ def replace_color(
     `from`. The alpha of `to` multiplies theirs, so a clear `to` keys them out.
     """
     here, old, new = (to_oklab(each.rgb) for each in (color, from_, to))
-    edge = maximum(tolerance, 0) + _ROUNDING
+    edge = reach_of(tolerance)
     share = 1 - smoothstep(edge, edge + maximum(softness, 1e-6), length(here - old))
     lightness = maximum(new.x + here.x - old.x, 0)
     # Chroma falls with lightness, as it does on a surface in shadow.
@@ -92,7 +97,7 @@ def palette_swap(
             f"'from' and 'to' need as many colours as each other, not {len(from_)} and {len(to)}"
         )
     _check_size(from_)
-    here, reach = to_oklab(color.rgb), maximum(tolerance, 0) + _ROUNDING
+    here, reach = to_oklab(color.rgb), reach_of(tolerance)
     swaps = ((_squared(here - to_oklab(old.rgb)), new) for old, new in zip(from_, to, strict=True))
     _, found = _least([(reach * reach, rgba(color)), *swaps])
     return rgba(found, found.a * color.a)

@@ -13,8 +13,6 @@ from fxloom.node import (
     canvas,
     ceil,
     clamp,
-    ddx,
-    ddy,
     dot,
     floor,
     interpolate,
@@ -31,7 +29,6 @@ from fxloom.node import (
     resolution,
     rgba,
     select,
-    sqrt,
     step,
     to_image,
     unpremultiply,
@@ -40,10 +37,10 @@ from fxloom.node import (
     zoom,
 )
 from fxloom_nodes.bloom import add_light
-from fxloom_nodes.footprint import read_at, within
+from fxloom_nodes.footprint import change_across, read_at, within
 from fxloom_nodes.neighbors import here, read_back
 from fxloom_nodes.particles_2d import Particles2D, particles_2d
-from fxloom_nodes.plane import direction, from_plane
+from fxloom_nodes.plane import direction, from_plane, left_of
 from fxloom_nodes.polygons import limited
 from fxloom_nodes.quads import BATCH, CORNER, batch, quad_number
 from fxloom_nodes.ramps import sample_curve, sample_gradient
@@ -64,7 +61,7 @@ class _Card(NamedTuple):
 
 
 def _turned(way: Expr, axis: Expr) -> Expr:
-    return axis * way.x + vector(-axis.y, axis.x) * way.y
+    return axis * way.x + left_of(axis) * way.y
 
 
 def _dot(width: Expr, tail: Expr, forward: Expr, softness: Expr) -> _Card:
@@ -88,10 +85,10 @@ def _sprite(sprite: Expr, extent: Expr, axis: Expr, tail: Expr, forward: Expr) -
     extent = maximum(extent, 1e-3)
     share = (CORNER - 0.5) * (1 + 2 / extent)  # With a pixel all round, for the antialiased edge.
     corner = _turned(share * extent, axis)
-    span = abs(dot(axis, forward)) * extent.x + abs(dot(vector(-axis.y, axis.x), forward)) * extent.y
+    span = abs(dot(axis, forward)) * extent.x + abs(dot(left_of(axis), forward)) * extent.y
     corner += forward * (tail * (dot(corner, forward) / span - 0.5))
     place = interpolate(share * (1, -1) + 0.5)
-    pixel_size = sqrt(ddx(place) * ddx(place) + ddy(place) * ddy(place))
+    pixel_size = change_across(place)
     seen = bind(read_at(sprite, clamp(place), pixel_size), on_mesh=False)
     return _Card(corner, rgba(seen, clamp(seen.a) * within(place, 0, 1, pixel_size)))
 

@@ -35,7 +35,7 @@ from fxloom.node import (
 from fxloom_nodes.footprint import band
 from fxloom_nodes.hashing import hash_at, stream, unit
 from fxloom_nodes.noise import wrapped
-from fxloom_nodes.plane import aspect, direction, heading, point, rotated
+from fxloom_nodes.plane import aspect, direction, heading, point, rotated, wedge
 
 _ROW = math.sqrt(3) / 2
 """From one row of hexagons to the next, in hexagon widths."""
@@ -71,13 +71,9 @@ class _Lattice:
 
     def random(self, cell: Expr, seed: Expr) -> Expr:
         """A number for each cell. When tiling, a cell is known by its place on the canvas (Cramer's rule)."""
-        place = vector(_cross(cell, self.up), _cross(self.across, cell))
-        name = select(self.tile, wrapped(place, maximum(_cross(self.across, self.up), 1)), cell)
+        place = vector(wedge(cell, self.up), wedge(self.across, cell))
+        name = select(self.tile, wrapped(place, maximum(wedge(self.across, self.up), 1)), cell)
         return unit(hash_at(stream(seed), name))
-
-
-def _cross(a: Expr, b: Expr) -> Expr:
-    return a.x * b.y - a.y * b.x
 
 
 def _lattice(cells: Value, angle: Expr, center: Expr, tile: Expr, repeat: Value = 1) -> _Lattice:

@@ -37,6 +37,15 @@ def rotated(vector_: Value, degrees: Value) -> Expr:
     return vector(v.x * turn.x - v.y * turn.y, v.x * turn.y + v.y * turn.x)
 
 
+def wedge(a: Expr, b: Expr) -> Expr:
+    """The 2D cross product: positive where `b` lies counter-clockwise of `a`."""
+    return a.x * b.y - a.y * b.x
+
+
+def left_of(way: Expr) -> Expr:
+    return vector(-way.y, way.x)
+
+
 def heading(vector_: Expr) -> Expr:
     """The angle of a vector, from −180 to 180 degrees. Zero gives 0."""
     return atan2(vector_.y, nonzero(vector_.x)) * (180 / math.pi)

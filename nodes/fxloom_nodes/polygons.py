@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from fxloom.node import Expr, FxloomError, clamp, dot, lift, maximum, minimum, nonzero, select, sqrt, vector
-from fxloom_nodes.plane import rotated
+from fxloom.node import Expr, FxloomError, clamp, dot, lift, maximum, minimum, nonzero, select, sqrt
+from fxloom_nodes.plane import rotated, wedge
 
 MOST_POINTS = 256
 Ring = tuple[Expr, ...]
@@ -28,15 +28,6 @@ def ring_of(points: Sequence[Expr]) -> Ring:
 
 def sides(ring: Ring) -> list[tuple[Expr, Expr]]:
     return list(pairwise((*ring, *ring[:1])))
-
-
-def wedge(a: Expr, b: Expr) -> Expr:
-    """The 2D cross product: positive where `b` lies counter-clockwise of `a`."""
-    return a.x * b.y - a.y * b.x
-
-
-def left_of(way: Expr) -> Expr:
-    return vector(-way.y, way.x)
 
 
 def area(ring: Ring) -> Expr:

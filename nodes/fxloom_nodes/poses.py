@@ -5,7 +5,7 @@ row (translation, rotation or scale; a morph's weight is the x of its first part
 blends fuses into one small pass, and Python works out only each clip's time and weight.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,31 +13,16 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Expr, FxloomError, Value
+from fxloom_nodes.long_tables import listed
 from fxloom_nodes.model_files.data import ROTATION, Clip, Floats, Rig, Track
 
 ROW, PART = fx.variable("pose_row", "float"), fx.variable("pose_part", "float")
-_WIDTH = 1024
-_MAX_ENTRIES = 2**24
-"""Past this a float cannot count them."""
 
 
 @dataclass(frozen=True)
 class Pose:
     rig: Rig
     value: Expr
-
-
-def listed(rows: Floats, what: str) -> Callable[[Expr], Expr]:
-    """A way to read any number of vec4s by their index."""
-    if len(rows) > _MAX_ENTRIES:
-        raise FxloomError(f"{what} takes {len(rows):,} texels; the limit is {_MAX_ENTRIES:,}")
-    image = fx.table(np.pad(rows, ((0, -len(rows) % _WIDTH), (0, 0))).reshape(-1, _WIDTH, 4))
-
-    def entry(index: Expr) -> Expr:
-        line = fx.floor(index * (1 / _WIDTH))
-        return fx.fetch(image, fx.vector(index - line * _WIDTH, line) + 0.5)
-
-    return entry
 
 
 def row_count(rig: Rig) -> int:

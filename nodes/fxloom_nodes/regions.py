@@ -31,7 +31,8 @@ from fxloom.node import (
     to_srgb,
     vector,
 )
-from fxloom_nodes.masks import check_colors, reach_of, unlikeness
+from fxloom_nodes.masks import check_colors, unlikeness
+from fxloom_nodes.palettes import reach_of
 from fxloom_nodes.samples import CARD, DISCS
 
 _THRESHOLD = 0.1

@@ -12,11 +12,12 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, cross, dot, fetch, variable, vector
+from fxloom_nodes.long_tables import listed
 from fxloom_nodes.meshes_3d import Part
 from fxloom_nodes.model_batches import Batch
 from fxloom_nodes.model_files.data import ROTATION, SCALE, TRANSLATION, Floats, Rig
 from fxloom_nodes.model_files.transforms import ancestry
-from fxloom_nodes.poses import Pose, listed, row_count, with_morphs
+from fxloom_nodes.poses import Pose, row_count, with_morphs
 
 _STORED = {
     "position": variable("position", "vec3"),
