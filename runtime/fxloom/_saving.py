@@ -15,8 +15,6 @@ from fxloom._ports import PATH_TYPES
 from fxloom._problems import FxloomError, Place, UsageError
 from fxloom._registry import NodeType, has_ports_from_a_file, node_types
 
-__all__ = ["PATH_TYPES", "moved", "save"]
-
 
 def save(document: Document, path: Path, library: Library | None = None) -> Document:
     """Write a graph file, whole or not at all. Gives the document as it now is on disk."""

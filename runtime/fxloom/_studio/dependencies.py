@@ -18,8 +18,8 @@ from fxloom._editing.slots import face
 from fxloom._files.decoders.atlas import is_json
 from fxloom._files.numbering import members, names_sequence
 from fxloom._gallery import locate
+from fxloom._ports import PATH_TYPES
 from fxloom._problems import FxloomError, Place, Problem
-from fxloom._saving import PATH_TYPES
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple
 from fxloom._compile.expand import Library
 from fxloom._document import Document
 from fxloom._editing.slots import face, is_wire, source_of
-from fxloom._saving import PATH_TYPES, moved
+from fxloom._ports import PATH_TYPES
+from fxloom._saving import moved
 
 _HEX = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 

@@ -10,11 +10,10 @@ from fxloom import _limits, _literals
 from fxloom._document import Document, brief, is_number
 from fxloom._gallery import BUNDLED
 from fxloom._json import decode, read_file
-from fxloom._ports import Port
+from fxloom._ports import PATH_TYPES, Port
 from fxloom._problems import FxloomError, Place, located, suggest
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer
-from fxloom._saving import PATH_TYPES
 from fxloom._studio.comparison import Pixels
 from fxloom._take import NO_TAKE
 from fxloom._take_file import read_take

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fxloom._gallery import BUNDLED
-from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port
+from fxloom._ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._problems import UsageError
-from fxloom._saving import PATH_TYPES
 
 _DECIMAL = re.compile(r"[-+]?\d*([.,])\d+(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'\u2019\s])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+")

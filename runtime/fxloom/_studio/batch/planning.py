@@ -14,12 +14,11 @@ from fxloom._compile.expand import Library, find
 from fxloom._compile.order import order, upstream
 from fxloom._document import Document, serialize
 from fxloom._gallery import locate
-from fxloom._ports import Port
+from fxloom._ports import PATH_TYPES, Port
 from fxloom._problems import FxloomError, Place, Problem, UsageError, suggest
 from fxloom._render.job import MOST_FRAMES, RenderOptions, outline, sketch
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer
-from fxloom._saving import PATH_TYPES
 from fxloom._studio.batch.journal import digest, fingerprint
 from fxloom._studio.batch.matching import Pairing, paired
 from fxloom._studio.batch.naming import Pattern

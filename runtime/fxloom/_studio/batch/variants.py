@@ -8,10 +8,9 @@ from typing import NamedTuple
 from fxloom import _literals
 from fxloom._compile.expand import Library
 from fxloom._document import PARAMETER, Document
-from fxloom._ports import Port
+from fxloom._ports import PATH_TYPES, Port
 from fxloom._problems import FxloomError, Place, UsageError, suggest
 from fxloom._render.overrides import with_values
-from fxloom._saving import PATH_TYPES
 from fxloom._studio.batch.cells import spelling_of
 from fxloom._studio.batch.naming import folded, require_name
 from fxloom._studio.batch.table import Table, read_table
