@@ -9,7 +9,7 @@ from graphing import write
 
 @pytest.fixture
 def export(cli, tmp_path):
-    """Exports a gallery graph, or a graph's content as effect.json, to the test's folder. Gives the notices."""
+    """Exports a gallery graph, or a graph's content as effect.json, and gives the notices."""
 
     def run(target, graph, *arguments, folder="."):
         source = graph if isinstance(graph, str) else write(tmp_path / "effect.json", graph)

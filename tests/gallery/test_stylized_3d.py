@@ -32,9 +32,10 @@ def unit(vector):
 def white_ball():
     """It fills the middle 400 pixels of 480 by 432, since the camera sees 5.4 m from top to bottom."""
     changes = {
-        "hero": {"mesh": wire("globe"), "color": "#ffffff", "position": [0, 0, 0]},
+        "hero": {"mesh": wire("globe"), "position": [0, 0, 0]},
+        "dots": {"color": "#ffffff"},
         "scene": {"objects": [wire("hero")]},
-        "image": {"value": wire("dots")},
+        "image": {"value": wire("scene")},
     }
     return rewired("halftone_shading", [480, 432], changes, globe=node("sphere_3d", radius=2.5, segments=96))
 

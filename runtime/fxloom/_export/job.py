@@ -10,6 +10,8 @@ from fxloom._export.godot import effect as godot_effect
 from fxloom._export.godot import material as godot_material
 from fxloom._export.owned import Exported, Kept
 from fxloom._export.recipe import Recipe, prepare, prepare_material
+from fxloom._export.unity import flat as unity_effect
+from fxloom._export.unity import surface as unity_material
 from fxloom._export.web import documents
 from fxloom._problems import Problem, UsageError
 
@@ -19,9 +21,10 @@ _Files = Callable[[Recipe, Path], tuple[Mapping[str, str | Kept], list[Problem]]
 _EFFECTS: dict[Target, _Files] = {
     "web": lambda recipe, _: documents.files(recipe),
     "godot": godot_effect.files,
+    "unity": unity_effect.files,
     "isf": isf.files,
 }
-_MATERIALS: dict[Target, _Files] = {"godot": godot_material.files}
+_MATERIALS: dict[Target, _Files] = {"godot": godot_material.files, "unity": unity_material.files}
 
 
 def export(

@@ -71,10 +71,12 @@ def write(folder: Path, files: Mapping[str, str | Kept], record: str | None = No
         for path, content in (contents | recorded).items():
             with replacing(path) as temporary:
                 temporary.write_bytes(content)
-    for name in earlier.keys() - files.keys():
+    for name in sorted(earlier.keys() - files.keys()):
         path = folder / name
-        if path.resolve().is_relative_to(folder.resolve()) and _hash_of(path) == earlier[name]:
-            with suppress(OSError):
+        with suppress(OSError):
+            # A picture that stays needs its `.meta` or `.import`.
+            unneeded = _hash_of(path) == earlier[name] and not path.with_suffix("").is_file()
+            if unneeded and path.resolve().is_relative_to(folder.resolve()):
                 path.unlink()
     return Exported(list(contents), notices)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from fxloom._export.names import distinct_stems
 from fxloom._export.recipe import Recipe
 from fxloom._export.uniforms import Uniform, named, uniforms_of
 from fxloom._lang.expr import Expr
@@ -40,6 +41,18 @@ class Assets:
     @property
     def source(self) -> Uniform | None:
         return next((each for each in self.uniforms.values() if _is_source(each)), None)
+
+    def pictures(self, stem: str, without: Uniform | None) -> list[tuple[Uniform, Texture, str]]:
+        """Those that need a file, each with the start of its name."""
+        stored = [
+            (self.uniforms[name], each) for name, each in self.textures.items() if each.pixels is not None
+        ]
+        names = distinct_stems(uniform.name for uniform, _ in stored)
+        return [
+            (*each, f"{stem}.{name}")
+            for each, name in zip(stored, names, strict=True)
+            if each[0] is not without
+        ]
 
 
 def _is_source(uniform: Uniform) -> bool:

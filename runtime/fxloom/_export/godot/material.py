@@ -100,7 +100,8 @@ _ATTRIBUTES = {
 }
 _STEPS = """
 For Godot 4.5 or later. Copy this folder into your project, and set `{stem}.tres` as the Material Override
-of a MeshInstance3D. Change a parameter in the inspector, or with `material.set_shader_parameter(name, value)`.
+of a MeshInstance3D. Change a parameter in the inspector, or with
+`material.set_shader_parameter(name, value)`.
 """
 _NEEDS = {
     "sun": "\nThe scene needs exactly one DirectionalLight3D, as the sun. Other lights have no effect.\n",

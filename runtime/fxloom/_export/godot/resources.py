@@ -44,12 +44,10 @@ def literal(uniform: Uniform, value: Sequence[Any] | None = None) -> str:
 def picture_files(stem: str, assets: Assets, without: Uniform | None = None) -> tuple[Files, dict[str, str]]:
     """The files, and the one that each sampler is given."""
     files, paths = Files(), dict[str, str]()
-    uniforms = [assets.uniforms[name] for name, each in assets.textures.items() if each.pixels is not None]
-    for uniform, name in zip(uniforms, distinct_stems(each.name for each in uniforms), strict=True):
-        if uniform is not without:
-            made = _picture(f"{stem}.{name}", assets.textures[uniform.input])
-            paths[uniform.name] = next(iter(made))
-            files |= made
+    for uniform, texture, name in assets.pictures(stem, without):
+        made = _picture(name, texture)
+        paths[uniform.name] = next(iter(made))
+        files |= made
     return files, paths
 
 

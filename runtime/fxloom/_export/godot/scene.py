@@ -18,11 +18,10 @@ from fxloom._problems import Problem
 _SCRIPTS = ("player.gd", "sprite_cell.gd", "controls.gd", "gpu.gd", "surface.gd", "copy.gdshader")
 _RESERVED = """
     and as assert await break breakpoint class class_name const continue elif else enum extends false for
-    func if in is match namespace not null or pass preload return self signal static super trait true var void
-    when while yield bool int float
-    script changed setup_local_to_scene_requested property_list_changed script_changed resource_name
-    resource_path resource_local_to_scene resource_scene_unique_id call callv connect disconnect duplicate free
-    get set notification reference unreference tr
+    func if in is match namespace not null or pass preload return self signal static super trait true var
+    void when while yield bool int float script changed setup_local_to_scene_requested property_list_changed
+    script_changed resource_name resource_path resource_local_to_scene resource_scene_unique_id call callv
+    connect disconnect duplicate free get set notification reference unreference tr
 """
 _TYPES = {"image": "Texture2D", "color": "Color", "vec2": "Vector2", "vec3": "Vector3", "vec4": "Vector4"}
 _SCENE = """\

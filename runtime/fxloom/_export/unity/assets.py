@@ -1,0 +1,112 @@
+"""Unity's assets: materials, pictures, the script, and the `.meta` files by which they find each other."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from importlib.resources import files as resources
+from pathlib import Path
+from string import Template
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+
+from fxloom._emit.glsl import identifier
+from fxloom._export.engines.assets import Assets, Texture
+from fxloom._export.names import distinct_stems
+from fxloom._export.owned import MARK, Files, Kept, picture_file
+from fxloom._export.recipe import Recipe
+from fxloom._export.uniforms import Uniform, presets
+from fxloom._export.unity.language import is_integer, number
+from fxloom._lang.expr import WIDTH
+
+_FILTERS, _WRAPS = ("nearest", "linear", "mipmap"), ("repeat", "clamp", "mirror")
+"""In the order of Unity's FilterMode and TextureWrapMode."""
+_AUTOMATIC, _RGBA_FLOAT = -1, 20
+
+
+def filled(template: str, **values: Any) -> str:
+    return Template((resources(__package__) / template).read_text("utf-8")).substitute(values, mark=MARK)
+
+
+def script(recipe: Recipe, loops: bool) -> tuple[str, str]:
+    """Its file and its text. Unity wants the file named after the class."""
+    name = "".join(word.capitalize() for word in identifier(recipe.stem).split("_")) + "Effect"
+    if not recipe.stem.isascii():  # So that effects whose names have no Latin letters get different classes.
+        name += "".join(f"{ord(c):X}" for c in recipe.stem if not c.isascii())[:32]
+    duration = number(recipe.document.canvas["duration"])
+    return f"{name}.cs", filled("Effect.cs", name=name, duration=duration, loop=str(loops).lower())
+
+
+def with_materials(
+    folder: Path, recipe: Recipe, assets: Assets, shaders: Mapping[str, str], without: Uniform | None = None
+) -> tuple[Files, list[str]]:
+    """The shaders, by their stems, with a material each and the pictures; and the presets of the first."""
+    files, pictures = Files(), dict[str, str]()
+
+    def add(name: str, content: str | Kept, importer: str) -> str:
+        guid = _guid(folder / f"{name}.meta")
+        meta = Kept(f"fileFormatVersion: 2\nguid: {guid}\n{importer}".encode(), expected=True)
+        files.update({name: content, f"{name}.meta": meta})
+        return guid
+
+    guids = {
+        stem: add(f"{stem}.shader", text, "ShaderImporter:\n  defaultTextures: []\n")
+        for stem, text in shaders.items()
+    }
+    for uniform, texture, stem in assets.pictures(recipe.stem, without):
+        assert texture.pixels is not None
+        suffix, file = picture_file(
+            texture.pixels.astype("f4") if texture.pixels.dtype == np.float16 else texture.pixels
+        )
+        pictures[uniform.name] = add(stem + suffix, file, _importer(texture))
+    files |= {f"{stem}.mat": _material(stem, guid, pictures, {}) for stem, guid in guids.items()}
+    palettes, (first, guid) = presets(recipe, list(assets.uniforms.values())), next(iter(guids.items()))
+    names = [f"{first}_{title}" for title in distinct_stems(palettes)]
+    for name, values in zip(names, palettes.values(), strict=True):
+        files[f"{name}.mat"] = _material(name, guid, pictures, values)
+    return files, [f"{name}.mat" for name in names]
+
+
+def _guid(meta: Path) -> str:
+    """That which Unity knows the asset by, if it has been exported before."""
+    with suppress(OSError):
+        if found := re.search(rb"^guid: *([0-9a-f]{32})", meta.read_bytes(), re.MULTILINE):
+            return found[1].decode()
+    return uuid4().hex
+
+
+def _importer(texture: Texture) -> str:
+    exact = texture.pixels is not None and texture.pixels.dtype == np.float32
+    return filled(
+        "texture.yaml",
+        mipmaps=int(texture.filter == "mipmap"),
+        srgb=int(texture.srgb),
+        filter=_FILTERS.index(texture.filter),
+        wrap=_WRAPS.index(texture.wrap),
+        format=_RGBA_FLOAT if exact else _AUTOMATIC,
+    )
+
+
+def _material(
+    name: str, shader: str, pictures: Mapping[str, str], values: Mapping[Uniform, Sequence[Any]]
+) -> Kept:
+    """It leaves out what is at its default, so that a later export's defaults reach it."""
+    lists: dict[str, list[str]] = {"textures": [], "ints": [], "floats": [], "colors": []}
+    for sampler, guid in pictures.items():
+        fields = [
+            f"m_Texture: {{fileID: 2800000, guid: {guid}, type: 3}}",
+            "m_Scale: {x: 1, y: 1}",
+            "m_Offset: {x: 0, y: 0}",
+        ]
+        lists["textures"].append("\n        ".join([f"_{sampler}:", *fields]))
+    for uniform, value in values.items():
+        numbers = list(map(number, uniform.shown(value)))
+        if is_integer(uniform):
+            lists["ints"].append(f"_{uniform.name}: {value[0]}")
+        elif WIDTH[uniform.type] == 1:
+            lists["floats"].append(f"_{uniform.name}: {numbers[0]}")
+        else:
+            lists["colors"].append("_{}: {{r: {}, g: {}, b: {}, a: {}}}".format(uniform.name, *numbers, 0, 0))
+    spelt = {key: "".join(f"\n    - {item}" for item in items) or " []" for key, items in lists.items()}
+    return Kept(filled("material.yaml", name=name, shader=shader, **spelt).encode())

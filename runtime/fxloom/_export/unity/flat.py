@@ -1,0 +1,101 @@
+"""An effect of one draw, as shaders for sprites, for UI and for meshes."""
+
+from dataclasses import replace
+from pathlib import Path
+from textwrap import indent
+
+from fxloom._emit.dialect import spelt
+from fxloom._export.engines.assets import source_of
+from fxloom._export.engines.code import Code, stems_of
+from fxloom._export.engines.readme import readme
+from fxloom._export.engines.sprites import Sprite, on_sprite, sprite_draw
+from fxloom._export.owned import Files
+from fxloom._export.recipe import Recipe
+from fxloom._export.unity.assets import filled, script, with_materials
+from fxloom._export.unity.language import HLSL, Unity, declarations, properties
+from fxloom._lang.color import from_srgb
+from fxloom._lang.maths import mod
+from fxloom._lang.typed import select, vector
+from fxloom._problems import Place, Problem
+
+_UI_PROPERTIES = """\
+[HideInInspector] _StencilComp ("Stencil comparison", Float) = 8
+[HideInInspector] _Stencil ("Stencil", Float) = 0
+[HideInInspector] _StencilOp ("Stencil operation", Float) = 0
+[HideInInspector] _StencilWriteMask ("Stencil write mask", Float) = 255
+[HideInInspector] _StencilReadMask ("Stencil read mask", Float) = 255
+[HideInInspector] _ColorMask ("Colour mask", Float) = 15
+"""
+_UI_STATE = """\
+ZTest [unity_GUIZTestMode]
+ColorMask [_ColorMask]
+Stencil
+{
+    Ref [_Stencil]
+    Comp [_StencilComp]
+    Pass [_StencilOp]
+    ReadMask [_StencilReadMask]
+    WriteMask [_StencilWriteMask]
+}
+"""
+_UI_PROGRAM = (
+    "#pragma multi_compile_local _ UNITY_UI_CLIP_RECT\n#pragma multi_compile_local _ UNITY_UI_ALPHACLIP\n"
+)
+_USES = {
+    "Sprite": ("", "", "#define FX_SPRITE\n"),
+    "UI": (_UI_PROPERTIES, _UI_STATE, _UI_PROGRAM),
+    "Mesh": ("", "", ""),
+}
+_STEPS = """
+For URP 12 or later. Its HLSL was compiled and run, but not in Unity itself. Copy this folder into `Assets`.
+
+1. Give a Sprite Renderer `{stem}_Sprite.mat`, an Image `{stem}_UI.mat`, or a Mesh Renderer `{stem}_Mesh.mat`.
+2. Add the component `{component}`. It tells the shader the sprite's cell, and gives this object its own
+   `time`, which `Restart()` sets to 0.
+
+Import sprites with the Mesh Type Full Rect, and pack them without Tight Packing or rotation. Import a mask
+with sRGB off, Point filtering and no compression. A picture of the sheet's size shares the sprite's cell.
+"""
+
+
+def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
+    recipe, notices = on_sprite(recipe), []
+    if recipe.goal.padding:
+        message = (
+            "a shader draws only within its sprite, so the padding is left out; give the sprite a margin"
+        )
+        notices.append(Problem(message, Place(recipe.document.path), "notice"))
+        recipe = replace(recipe, goal=replace(recipe.goal, padding=0))
+    own, uv, cell = spelt("float", "_FxTime"), spelt("vec2", "fx_uv"), spelt("vec4", "_FxCell")
+    time = select(own < 0, mod(spelt("float", "_Time.y"), recipe.document.canvas["duration"]), own)
+    sprite = Sprite(vector(uv.x, 1 - uv.y), vector(cell.x, 1 - cell.y - cell.w), cell.zw)
+    draw = sprite_draw(recipe, Unity(time, source_of(recipe)), sprite)
+
+    stem, assets, code = recipe.stem, draw.assets, Code(HLSL, stems_of(draw.owners))
+    effect = code.pixel({"return {};": vector(from_srgb(draw.color.rgb), draw.color.a)})
+    declared = declarations(assets, ["float4 _FxCell;", "float _FxTime;"])
+    hlsl = filled(
+        "flat.hlsl",
+        declarations=declared,
+        common=filled("common.hlsl"),
+        functions=code.functions,
+        effect=effect,
+    )
+    shaders = {
+        f"{stem}_{use}": filled(
+            "flat.shader",
+            stem=stem,
+            use=use,
+            hidden="[NoScaleOffset] " if use == "Mesh" and assets.source else "[PerRendererData] ",
+            properties=properties(assets, without=assets.source),
+            more_properties=indent(more, " " * 8),
+            state=indent(state, " " * 8),
+            program=indent(program, " " * 12),
+        )
+        for use, (more, state, program) in _USES.items()
+    }
+    made, presets = with_materials(folder, recipe, assets, shaders, without=assets.source)
+    name, component = script(recipe, loops=True)
+    listed = [each for each in assets.uniforms.values() if each is not assets.source]
+    about = readme(folder, stem, _STEPS.format(stem=stem, component=name[:-3]), listed, presets, "_")
+    return {**about, f"{stem}.hlsl": hlsl, **made, name: component}, [*notices, *draw.notices]

@@ -1,0 +1,153 @@
+"""HLSL, and how ShaderLab and URP declare and read a material's properties."""
+
+import re
+import struct
+from collections.abc import Sequence
+
+import numpy as np
+
+from fxloom._emit.dialect import Dialect, bare, spelt
+from fxloom._export.engines.assets import Assets, Texture
+from fxloom._export.engines.one_draw import Engine
+from fxloom._export.names import one_line, safe_names
+from fxloom._export.uniforms import Uniform
+from fxloom._lang.color import to_srgb
+from fxloom._lang.expr import WIDTH, Expr
+from fxloom._lang.ops import OPS
+from fxloom._lang.typed import convert, vector
+
+_TYPES = {"vec2": "float2", "vec3": "float3", "vec4": "float4", "color": "float4", "mat4": "float4x4"}
+_MOST_OPTIONS = 7
+"""That ShaderLab's `Enum` takes."""
+_BLOCK_WORD = re.compile(r"(?:HLSL|CG|GLSL)(?:PROGRAM|INCLUDE)|END(?:HLSL|CG|GLSL)")
+
+
+class _Language(Dialect):
+    """A matrix is kept transposed, since HLSL builds and indexes one by rows."""
+
+    def type_name(self, type: str) -> str:
+        return _TYPES.get(type, type)
+
+    def splat(self, type: str, number: str) -> str:
+        if re.fullmatch(r"-?[\w.+-]+", number):
+            return self.construct(type, [number] * WIDTH[type])
+        return f"({number}).{'x' * WIDTH[type]}"
+
+    def from_bits(self, single: np.float32) -> str:
+        return f"asfloat(0x{struct.unpack('I', single.tobytes())[0]:08x}u)"
+
+    def primitive(self, op: str) -> str:
+        return OPS[op].hlsl or OPS[op].glsl
+
+    def spell(self, expr: Expr, args: Sequence[str]) -> str:
+        if expr._op == "transform":
+            return f"mul({bare(args[1])}, {bare(args[0])})"
+        return f"{expr._op}({bare(args[0])})" if expr._op in ("ddx", "ddy") else super().spell(expr, args)
+
+
+HLSL = _Language()
+
+
+class Unity(Engine):
+    """Its template must have `fx_screen`, and the functions of `common.hlsl`."""
+
+    name = "Unity"
+    reserved = ()  # Each has an underscore before it, and after that Unity's own have a capital.
+    way_out = "bake it to a picture or a sheet with `fxloom render`, or use the target godot or web"
+    screen = spelt("vec2", "fx_screen")
+
+    def __init__(self, time: Expr, source: str | None = None) -> None:
+        self.time, self._source = time, source
+
+    def value(self, uniform: Uniform) -> Expr:
+        name = f"_{uniform.name}"
+        if uniform.type == "color":
+            return convert(spelt("vec4", f"FxLinear({name})"), "color")
+        if uniform.type == "bool":
+            return spelt("float", name) > 0.5
+        if uniform.type == "int":
+            return spelt("int", name if is_integer(uniform) else f"int(round({name}))")
+        return spelt(uniform.type, name + {"vec2": ".xy", "vec3": ".xyz"}.get(uniform.type, ""))
+
+    def _texture(self, uniform: Uniform) -> str:
+        return "_MainTex" if uniform.input == self._source else f"_{uniform.name}"
+
+    def size(self, uniform: Uniform) -> Expr:
+        return spelt("vec2", f"FxSize({self._texture(uniform)})")
+
+    def texel(self, uniform: Uniform, texture: Texture, pixel: Expr) -> Expr:
+        return self._stored(
+            uniform, texture, spelt("vec4", f"FxTexel({self._texture(uniform)}, {{0}})", pixel)
+        )
+
+    def sampled(self, uniform: Uniform, texture: Texture, uv: Expr, level: Expr | None) -> Expr:
+        name, place = self._texture(uniform), vector(uv.x, 1 - uv.y)
+        if level is None:
+            read = spelt("vec4", f"SAMPLE_TEXTURE2D({name}, sampler{name}, {{0}})", place)
+        else:
+            read = spelt("vec4", f"SAMPLE_TEXTURE2D_LOD({name}, sampler{name}, {{0}}, {{1}})", place, level)
+        return self._stored(uniform, texture, read)
+
+    def _stored(self, uniform: Uniform, texture: Texture, read: Expr) -> Expr:
+        """Unity decodes a sprite, and any other colour picture. The graph's own decoding cancels this."""
+        if not (texture.srgb or uniform.input == self._source):
+            return read
+        linear = spelt("vec4", "FxLinear({0})", read)
+        return vector(to_srgb(linear.rgb), linear.a)
+
+
+def is_integer(uniform: Uniform) -> bool:
+    """A slider or a menu needs a float."""
+    return uniform.type == "int" and not (uniform.range or uniform.options)
+
+
+def number(value: float) -> str:
+    """ShaderLab reads no exponents."""
+    return np.format_float_positional(np.float32(np.clip(value, -3e38, 3e38)), trim="-")
+
+
+def declarations(assets: Assets, more: Sequence[str]) -> str:
+    """`more` are the template's own members of the material's buffer."""
+    values, textures = [], []
+    for each in assets.uniforms.values():
+        if each.type != "image":
+            type = "int" if is_integer(each) else "float" if WIDTH[each.type] == 1 else "float4"
+            values.append(f"{type} _{each.name};")
+        elif each is not assets.source:
+            textures += [f"TEXTURE2D(_{each.name});", f"SAMPLER(sampler_{each.name});"]
+    members = (f"    {line}" for line in (*values, *more))
+    return "\n".join(["CBUFFER_START(UnityPerMaterial)", *members, "CBUFFER_END", *textures])
+
+
+def properties(assets: Assets, without: Uniform | None = None) -> str:
+    lines = []
+    for name, each in assets.uniforms.items():
+        if each is not without:
+            lines += [f"// {_words(each.help)}"] * bool(each.help) + [
+                _property(each, assets.textures.get(name))
+            ]
+    return "".join(f"        {line}\n" for line in lines)
+
+
+def _words(text: str) -> str:
+    return _BLOCK_WORD.sub(lambda word: word[0].lower(), one_line(text))
+
+
+def _property(uniform: Uniform, texture: Texture | None) -> str:
+    attribute, type, numbers = "", "Float", list(map(number, uniform.shown()))
+    default = numbers[0] if len(numbers) == 1 else f"({', '.join([*numbers, '0', '0'][:4])})"
+    if texture:
+        attribute, type = "[NoScaleOffset] ", "2D"
+        default = '"white" {}' if texture.pixels is None else '"black" {}'
+    elif 0 < len(uniform.options) <= _MOST_OPTIONS:
+        pairs = (f"{name}, {index}" for index, name in enumerate(safe_names(uniform.options, ())))
+        attribute = f"[Enum({', '.join(pairs)})] "
+    elif ends := uniform.range or (uniform.options and (0, len(uniform.options) - 1)):
+        attribute, type = "[IntRange] " * (uniform.type == "int"), f"Range({', '.join(map(number, ends))})"
+    elif uniform.type == "bool":
+        attribute = "[ToggleUI] "
+    elif is_integer(uniform):
+        type, default = "Integer", str(uniform.default[0])
+    elif uniform.type != "float":
+        type = "Color" if uniform.type == "color" else "Vector"
+    return f'{attribute}_{uniform.name} ("{_words(uniform.label)}", {type}) = {default}'

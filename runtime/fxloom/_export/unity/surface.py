@@ -1,0 +1,132 @@
+"""A 3D object's fields as a shader for the user's own mesh."""
+
+from pathlib import Path
+
+from fxloom._emit.dialect import spelt
+from fxloom._export.engines.code import Code, stems_of
+from fxloom._export.engines.materials import MIRROR, OPAQUE, Scene, material_draw
+from fxloom._export.engines.one_draw import OneDraw
+from fxloom._export.engines.readme import readme
+from fxloom._export.owned import Files
+from fxloom._export.recipe import Recipe
+from fxloom._export.unity.assets import filled, script, with_materials
+from fxloom._export.unity.language import HLSL, Unity, declarations, properties
+from fxloom._lang.expr import Expr
+from fxloom._lang.typed import select, vector
+from fxloom._problems import Problem
+
+_VALUES = {
+    "eye": spelt("vec3", "FxFlip(GetCameraPositionWS())"),
+    "forward": spelt("vec3", "FxFlip(GetViewForwardDir())"),
+    "far": spelt("float", "_ProjectionParams.z"),
+    "perspective": spelt("float", "unity_OrthoParams.w") < 0.5,
+    "sun_direction": spelt("vec3", "FxFlip(GetMainLight().direction)"),
+    "sun_color": spelt("vec3", "FxLight(GetMainLight().color)"),
+    "sun_visibility": spelt("float", "FxSunVisibility(fx.positionWS)"),
+    "sky_color": spelt("vec3", "FxLight(SampleSH(half3(0, 1, 0)))"),
+    "ground_color": spelt("vec3", "FxLight(SampleSH(half3(0, -1, 0)))"),
+}
+_VIEWPORT = spelt("vec2", "GetScaledScreenParams().xy")
+_SCENE = Scene(
+    lambda name, _: _VALUES[name],
+    _VIEWPORT,
+    lambda uv: spelt("vec3", "FxLight(SampleSceneColor({0}))", vector(uv.x, 1 - uv.y)),
+    lambda uv: spelt("float", "FxSceneDepth({0})", uv),
+    lambda uv: spelt("vec3", "FxReflection(fx, {0})", uv - Unity.screen / _VIEWPORT),
+)
+_ATTRIBUTES = {
+    "position": "FxFlip(fx.positionWS)",
+    "normal": "FxFlip(fx.normalAndFog.xyz)",
+    "tangent": "float4(FxFlip(TransformObjectToWorldDir(input.tangentOS.xyz)), "
+    "-input.tangentOS.w * GetOddNegativeScale())",
+    "texcoord": "float2(input.uv.x, 1.0 - input.uv.y)",
+    "color": "input.color",
+    "local": "FxFlip(input.positionOS)",
+    "origin": "FxFlip(TransformObjectToWorld(float3(0, 0, 0)))",
+}
+_PASS = """
+        Pass
+        {{
+            Tags {{ "LightMode" = "{mode}" }}
+            ColorMask {mask}
+
+            HLSLPROGRAM
+            #pragma target 3.5
+            #pragma vertex {vertex}
+            #pragma fragment {fragment}{more}
+            #include "{stem}.hlsl"
+            ENDHLSL
+        }}
+"""
+_PUNCTUAL = "\n            #pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW"
+_OPAQUE_PASSES = (
+    {
+        "mode": "ShadowCaster",
+        "mask": "0",
+        "vertex": "ShadowVertex",
+        "fragment": "DepthFragment",
+        "more": _PUNCTUAL,
+    },
+    {"mode": "DepthOnly", "mask": "R", "vertex": "Vertex", "fragment": "DepthFragment", "more": ""},
+    {
+        "mode": "DepthNormalsOnly",
+        "mask": "RGBA",
+        "vertex": "Vertex",
+        "fragment": "NormalFragment",
+        "more": "",
+    },
+)
+_STEPS = """
+For URP 12 or later. Its HLSL was compiled and run, but not in Unity itself. Copy this folder into `Assets`,
+and give a Mesh Renderer `{stem}.mat`. The scene's main light is the sun.
+
+It follows the engine's clock. The component `{component}` gives an object its own `time`, and `Restart()`.
+"""
+_READS_SCENE = "\nIt reads the scene, so switch on Depth Texture and Opaque Texture in the URP asset.\n"
+
+
+def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
+    own = spelt("float", "_FxTime")
+    draw = material_draw(recipe, Unity(select(own < 0, spelt("float", "_Time.y"), own)), _SCENE)
+    stem, blended, reads_scene = recipe.stem, draw.state.blend == "over", OPAQUE in draw.names
+    shader = filled(
+        "surface.shader",
+        stem=stem,
+        properties=properties(draw.assets),
+        queue="Transparent" if blended else "Transparent-100" if reads_scene else "Geometry",
+        cull="Back" if draw.state.cull == "back" else "Off",
+        blend="ZWrite Off Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha" if blended else "ZWrite On",
+        more_passes=""
+        if blended or reads_scene
+        else "".join(_PASS.format(stem=stem, **each) for each in _OPAQUE_PASSES),
+    )
+    made, presets = with_materials(folder, recipe, draw.assets, {stem: shader})
+    name, component = script(recipe, loops=False)
+    steps = _STEPS.format(stem=stem, component=name[:-3]) + _READS_SCENE * reads_scene
+    about = readme(folder, stem, steps, draw.assets.uniforms.values(), presets, "_")
+    message = "Unity has no planar reflection, so this object reads the reflection probe in its place"
+    notices = [*draw.notices, *[Problem(message, recipe.place, "notice")] * (MIRROR in draw.names)]
+    return {**about, f"{stem}.hlsl": _hlsl(draw), **made, name: component}, notices
+
+
+def _hlsl(draw: OneDraw) -> str:
+    code = Code(HLSL, stems_of(draw.owners), given=_attribute, varying_prefix="fx.")
+    surface, cut_out = code.pixel({"return {};": draw.color}), code.pixel({}, draw.keep)
+    vertex = code.vertex({"fx.positionWS = FxFlip({});": draw.vertex.xyz})
+    varyings = (
+        f"    {type} {name} : TEXCOORD{slot};\n" for slot, (type, name) in enumerate(code.varyings, 2)
+    )
+    return filled(
+        "surface.hlsl",
+        declarations=declarations(draw.assets, ["float4 _FxCell;", "float _FxTime;"]),
+        varyings="".join(varyings),
+        common=filled("common.hlsl"),
+        functions=code.functions,
+        vertex=vertex,
+        cut_out=cut_out,
+        surface=surface,
+    )
+
+
+def _attribute(expr: Expr) -> str | None:
+    return _ATTRIBUTES[expr._data] if expr._op == "attribute" else None
