@@ -11,16 +11,12 @@ import pytest
 
 import fxloom
 from fxloom._export.web.passes import es_shader
-from fxloom._registry import node_types
 from fxloom._render.stage import Renderer
-from graphing import graph, node, picture, reference, shot, sprite, wire, write
+from graphing import graph, node, reference, shot, write
+from showing import TYPES, alone, in_use
 
-TYPES = node_types()
-CANVAS = {"size": [37, 23]}
 TIME = 0.07
-MAIN_INPUTS = ("color", "number", "field", "feedback", "any")
 EXTREMES = (0, -1, -1_000_000_000, 1_000_000_000)
-SCENE_READS = ("scene_depth", "scene_color", "reflection")
 VISUAL = ("Mask", "Space", "Noise", "Pattern", "Shape", "Filter", "Stylize")
 
 
@@ -32,74 +28,6 @@ def required_inputs(name, folder):
 
 def outputs_of(name):
     return list(TYPES[name].outputs) or ["out"]
-
-
-def scene(**inputs):
-    """As plain as will show the input, since compiling is most of a test's time."""
-    return node("render", **{"objects": [wire("thing")], "smooth_edges": False, **inputs})
-
-
-def on_a_surface(source):
-    """Above a floor, for the nodes that read the scene, and as an opaque colour whatever its type."""
-    return {
-        "ball": node("sphere_3d", radius=1.1, segments=6),
-        "rgb": node("expression", a=source, formula="vec3(vec2(a), length(a)) * 0.25 + 0.5"),
-        "thing": node("object_3d", mesh=wire("ball"), color=wire("rgb")),
-        "floor": node("object_3d", color="#406080", position=[-1, -1, -1], casts_shadow=False),
-        "seen": scene(objects=[wire("floor"), wire("thing")]),
-    }
-
-
-def shown(type, source):
-    """The nodes that make a picture of a wire, the last of them an output."""
-    facing = {"way": node("normal_3d"), "thing": node("object_3d", color=wire("way"))}
-    lit = {"light": node("lambert"), "thing": node("object_3d", color=wire("light"))}
-    viewers = {
-        "mesh3d": {**facing, "thing": node("object_3d", mesh=source, color=wire("way")), "seen": scene()},
-        "pose": {
-            **facing,
-            "posed": node("pose", pose=source),
-            "thing": node("object_3d", mesh=wire("posed"), color=wire("way")),
-            "seen": scene(),
-        },
-        "object3d": {"seen": scene(objects=[source])},
-        "camera": {**facing, "seen": scene(camera=source)},
-        "fog": {**facing, "seen": scene(fog=source)},
-        "sun": {**lit, "seen": scene(sun=source)},
-        "ambient": {**lit, "seen": scene(ambient=source)},
-        "3d field": on_a_surface(source),
-        "mesh2d": {"seen": node("draw_mesh_2d", mesh=source)},
-        "light2d": {
-            "wall": node("caster_2d"),
-            "seen": node("lighting_2d", lights=[source], casters=[wire("wall")]),
-        },
-        "caster2d": {"seen": node("lighting_2d", casters=[source])},
-        "emitter2d": {
-            "flying": node("particles_2d", emitter=source, capacity=64),
-            "seen": node("draw_particles_2d", particles=wire("flying"), size=0.2),
-        },
-        "particles2d": {"seen": node("draw_particles_2d", particles=source, size=0.2)},
-    }.get(type, {})
-    return {**viewers, "image": node("output", value=wire("seen") if viewers else source)}
-
-
-def alone(name, output, inputs, **others):
-    needs_render = TYPES[name].category in ("Geometry", "Shading") or name in SCENE_READS
-    viewer = shown("3d field" if needs_render else TYPES[name].outputs.get(output), wire(f"it.{output}"))
-    return graph(CANVAS, **others, it=node(name, **inputs), **viewer)
-
-
-def in_use(name, output, inputs):
-    """With its defaults a node may fold to a constant. Here its first input varies, so its shader runs."""
-    ports = [p for p in TYPES[name].inputs.values() if not (p.setting or p.uniform or p.many)]
-    if not ports or name in ("parameter", "group"):
-        return alone(name, output, inputs)
-    first = ports[0]
-    if first.type in MAIN_INPUTS:
-        return alone(name, output, {first.name: wire("source"), **inputs}, source=picture(sprite()))
-    if first.type == "float" and first.min in (0, None) and first.max in (1, None):
-        return alone(name, output, {first.name: wire("source"), **inputs}, source=node("noise", scale=3))
-    return alone(name, output, inputs)
 
 
 @lru_cache(maxsize=16)
