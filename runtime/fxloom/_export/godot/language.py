@@ -57,7 +57,7 @@ class _Language(Dialect):
     def decimal(self, single: np.float32) -> str:
         """Godot writes numbers out again with 14 decimal places, so a small one would lose its digits."""
         loses = 0 < abs(single) < _SMALLEST_DECIMAL and float(f"{single:.14f}") != float(str(single))
-        return self.from_bits(single) if loses else super().decimal(single)
+        return f"{self.from_bits(single)[:-1]} /* {single!s} */)" if loses else super().decimal(single)
 
     def spell(self, expr: Expr, args: Sequence[str]) -> str:
         if expr._op == "negate" and bare(args[0]).startswith("-"):  # Godot 4.6 reads -(-x) as -x.

@@ -7,7 +7,7 @@ from fxloom._export.engines.code import Code
 from fxloom._export.godot.language import GDSHADER, sampler_hints
 from fxloom._export.owned import MARK
 from fxloom._lang.expr import Expr
-from fxloom._plan import DrawCall
+from fxloom._plan import DrawCall, texture_names
 from fxloom._problems import Place
 
 MESH_WIDTH = 1024
@@ -54,6 +54,11 @@ def pass_shader(draw: DrawCall, owners: Mapping[Expr, Place], planes: int) -> st
         names = {"uniform": f"u[{expr._data}]", "texture": f"image{expr._data}", "attribute": "INSTANCE_ID"}
         return {**names, "fragment": "fx_pixel", "iteration": "iteration"}.get(expr._op)
 
+    def filter_of(image: Expr) -> str:
+        """A table of 32-bit floats cannot be filtered everywhere, and then reads as black."""
+        return "nearest" if image._op == "picture" and image._data not in filtered else "linear"
+
+    filtered = texture_names([each.image for each in lifted.filtered])
     code = Code(GDSHADER, lifted.stems, given=given)
     statement = "COLOR = fx_packed({}, fx_plane);" if planes else "COLOR = {};"
     body = code.pixel({statement: lifted.colors[0]}, lifted.keep)
@@ -72,7 +77,7 @@ def pass_shader(draw: DrawCall, owners: Mapping[Expr, Place], planes: int) -> st
         "uniform int iteration;",
         *[f"uniform vec4 u[{len(lifted.floats) // 4}];"] * bool(lifted.floats),
         *(
-            f"uniform highp sampler2D image{slot} : {sampler_hints(each.filter, each.wrap)};"
+            f"uniform highp sampler2D image{slot} : {sampler_hints(filter_of(each.image), 'repeat')};"
             for each, slot in lifted.samplers.items()
         ),
         *(f"varying {'flat ' * (type == 'int')}{type} {name};" for type, name in code.varyings),

@@ -57,7 +57,8 @@ _TIME = """
 The effect loops with the engine's clock. To play it once from the start, on one sprite alone:
 
 ```gdscript
-create_tween().tween_property(sprite, "instance_shader_parameters/time", {duration}, {duration}).from(0.0)
+var set_time = func(seconds): sprite.set_instance_shader_parameter("time", seconds)
+create_tween().tween_method(set_time, 0.0, {duration}, {duration})
 ```
 """
 

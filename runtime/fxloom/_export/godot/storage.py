@@ -152,10 +152,15 @@ class _Reader:
         return read
 
 
-def _plain(image: Expr, place: Expr, filter: str, wrap: str) -> Expr:
-    if wrap == "mirror":
-        place, wrap = mirrored(place), "clamp"
-    return make("sample", "vec4", (image, place), (filter, wrap))
+def _plain(image: Expr, place: Expr, filter: str, wrap: Wrap) -> Expr:
+    """Under Compatibility, a texture has the settings of only one of its samplers, so all have the same."""
+    size = size_of(image)
+    if filter == "nearest":
+        return make("fetch", "vec4", (image, maximum(wrapped(floor(place * size), size, wrap), 0)))
+    if wrap != "repeat":
+        edge = 0.5 / maximum(size, 1)
+        place = clamp(mirrored(place) if wrap == "mirror" else place, edge, 1 - edge)
+    return make("sample", "vec4", (image, place), (filter, "repeat"))
 
 
 def _packed(image: Expr, place: Expr, planes: int, filter: str, wrap: Wrap) -> Expr:

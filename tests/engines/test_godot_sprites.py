@@ -1,0 +1,303 @@
+"""Flat effects in a real Godot give the picture of their render."""
+
+import textwrap
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import fxloom
+from browsing import alike
+from engine_cases import HEIGHT, WIDTH, awkward, hero, parameter, sheet
+from fxloom import _document, _gallery
+from godot_engine import on_background
+from graphing import effect, graph, node, to_linear, wire
+
+SOURCE, MASK = hero(), hero("hero_mask")
+SETTING_OUT = f"""
+    clear({WIDTH}, {HEIGHT})
+    var cell = sprite("sheet.png", {{"hframes": 3, "vframes": 4, "frame": 4}})
+"""
+
+
+@pytest.fixture(autouse=True)
+def pictures(tmp_path):
+    for name, pixels in {"sheet": sheet(SOURCE), "masks": sheet(MASK), "mask": MASK}.items():
+        Image.fromarray(pixels).save(tmp_path / f"{name}.png")
+
+
+def rendered(name, tint=(1, 1, 1, 1), **values):
+    return on_background(fxloom.load(name).render(source=SOURCE, **values), tint)
+
+
+def all_alike(shown, expected):
+    assert list(shown) == list(expected)
+    assert [title for title in shown if not alike(shown[title], expected[title])] == []
+
+
+def test_halftone_and_recolor_are_shaders_on_a_middle_cell_of_an_atlas(export, godot, tmp_path):
+    export("godot", "halftone", "--set", "scale=0.1")
+    export("godot", "recolor")
+    export("godot", "recolor_demo")
+    assert not list(tmp_path.glob("*.tscn"))
+    shown = godot(
+        SETTING_OUT
+        + """
+    cell.material = load("halftone.tres")
+    await shot("dots")
+    cell.material.set_shader_parameter("radius", 0.45)
+    cell.modulate = Color(1, 0.5, 0.25, 0.8)
+    await shot("larger_and_tinted")
+    cell.modulate = Color.WHITE
+    cell.position = Vector2(4, 3)
+    await shot("moved")
+    cell.position = Vector2.ZERO
+    cell.material = load("recolor.tres")
+    cell.material.set_shader_parameter("mask", load("masks.png"))
+    await shot("undyed")
+    cell.material.set_shader_parameter("to_1", Color("#e8ebb1"))
+    await shot("dyed")
+    cell.material.set_shader_parameter("mask", load("mask.png"))
+    cell.flip_h = true
+    await shot("flipped_with_a_mask_of_its_own")
+    cell.flip_h = false
+    cell.material = load("recolor_demo_frost.tres")
+    cell.material.set_shader_parameter("mask", load("masks.png"))
+    await shot("palette")
+    """
+    )
+    moved = np.pad(SOURCE, ((3, 0), (4, 0), (0, 0)))[:HEIGHT, :WIDTH]
+    dyed = rendered("recolor", mask=MASK, to_1="#e8ebb1")
+    frost = _document.read(_gallery.graphs()["recolor_demo"]).extra["palettes"]["frost"]
+    all_alike(
+        shown,
+        {
+            "dots": rendered("halftone", scale=0.1),
+            "larger_and_tinted": rendered("halftone", (1, 0.5, 0.25, 0.8), scale=0.1, radius=0.45),
+            "moved": on_background(fxloom.load("halftone").render(source=moved, scale=0.1, radius=0.45)),
+            "undyed": on_background(SOURCE),
+            "dyed": dyed,
+            "flipped_with_a_mask_of_its_own": dyed[:, ::-1],
+            "palette": rendered("recolor_demo", mask=MASK, **frost),
+        },
+    )
+    assert not alike(dyed, shown["undyed"])
+
+
+def test_awkward_parameters_stay_live_and_each_sprite_has_its_own_time(export, godot, tmp_path):
+    export("godot", awkward())
+    playing = (tmp_path / "README.md").read_text("utf-8").partition("```gdscript\n")[2].partition("```")[0]
+    shown = godot(
+        SETTING_OUT
+        + f"""
+    cell.material = load("effect.tres")
+    var other = add(cell.duplicate(), {{"position": Vector2({WIDTH}, 0)}})
+    view.size.x *= 2
+    cell.set_instance_shader_parameter("time", 0.5)
+    var sprite = other
+{textwrap.indent(playing, "    ")}
+    var tween = get_tree().get_processed_tweens()[0]
+    tween.pause()
+    tween.custom_step(1.5)
+    await shot("two_times")
+    view.size.x /= 2
+    cell.material.set_shader_parameter("grosse", Vector2(-0.1, 0.07))
+    cell.material.set_shader_parameter("class_1", Color.GREEN)
+    cell.material.set_shader_parameter("fade", 0.4)
+    cell.material.set_shader_parameter("fade_override", true)
+    await shot("changed")
+    """
+    )
+    render = effect(awkward()).render
+    changes = {
+        "größe": (-0.1, 0.07),
+        "fade": 0.4,
+        "class": [[0, "#102030"], [0.4, "#00ff00"], [1, "#ffffff"]],
+    }
+    all_alike(
+        shown,
+        {
+            "two_times": on_background(np.hstack([render(source=SOURCE, time=time) for time in (0.5, 1.5)])),
+            "changed": on_background(render(source=SOURCE, **changes)),
+        },
+    )
+
+
+def test_with_hdr_2d_a_shader_takes_and_gives_linear_light(export, godot, tmp_path):
+    """Only Forward+ and Mobile make a sprite linear, so here it is given as they would give it."""
+    linear = np.round(to_linear(SOURCE / 255) * 255).astype(np.uint8) | np.uint8([0, 0, 0, 255])
+    Image.fromarray(linear).save(tmp_path / "linear.png")
+    content = graph(
+        source=parameter("image", ""),
+        color=parameter("color", "#bcbcbc"),
+        dim=node("multiply", a=wire("source"), b=wire("color")),
+    )
+    export("godot", content)
+    shown = godot(f"""
+    clear({WIDTH}, {HEIGHT})
+    var lit = sprite("linear.png", {{"material": load("effect.tres")}})
+    lit.material.set_shader_parameter("hdr_2d", true)
+    lit.material.set_shader_parameter("color", Color(0.5, 0.25, 1))
+    await shot("linear")
+    """)
+    assert abs(shown["linear"] - linear[..., :3] * [0.5, 0.25, 1]).max() <= 1
+
+
+def test_outline_bloom_and_chunk_dissolve_are_scenes_on_a_middle_cell_of_an_atlas(export, godot):
+    for name in ("outline", "bloom", "chunk_dissolve"):
+        export("godot", name)
+    shown = godot(
+        SETTING_OUT
+        + f"""
+    var effect = scene("outline.tscn", cell)
+    await shot("outline")
+    effect.parameters.width = 2.5
+    effect.parameters.color = Color.RED
+    cell.self_modulate = Color(1, 1, 0.5, 0.8)
+    cell.flip_v = true
+    await shot("thin_tinted_and_flipped")
+    effect.free()
+    await shot("bare")
+    cell.free()
+    var frames = SpriteFrames.new()
+    var part = AtlasTexture.new()
+    part.atlas = load("sheet.png")
+    part.region = Rect2({WIDTH}, {HEIGHT}, {WIDTH}, {HEIGHT})
+    frames.add_frame("default", part)
+    cell = add(AnimatedSprite2D.new(), {{"sprite_frames": frames, "position": part.region.size / 2}})
+    effect = scene("bloom.tscn", cell)
+    await shot("bloom")
+    effect.parameters.threshold = 0.2
+    effect.parameters.size = 6
+    await shot("brighter")
+    effect.free()
+    effect = scene("chunk_dissolve.tscn", cell, {{"time": 0.8}})
+    await shot("flying")
+    effect.parameters.speed = 20
+    await shot("slower")
+    effect.restart()
+    effect.playing = false
+    await shot("restarted")
+    """
+    )
+    tint = (1, 1, 0.5, 0.8)
+    all_alike(
+        shown,
+        {
+            "outline": rendered("outline"),
+            "thin_tinted_and_flipped": rendered("outline", tint, width=2.5, color="#ff0000")[::-1],
+            "bare": on_background(SOURCE, tint)[::-1],
+            "bloom": rendered("bloom"),
+            "brighter": rendered("bloom", threshold=0.2, size=6),
+            "flying": rendered("chunk_dissolve", time=0.8),
+            "slower": rendered("chunk_dissolve", time=0.8, speed=20),
+            "restarted": rendered("chunk_dissolve"),
+        },
+    )
+    assert not alike(shown["bloom"], shown["brighter"])
+    assert not alike(shown["flying"], shown["slower"])
+
+
+def test_a_scene_has_padding_a_shared_mask_and_dots_that_stay_on_the_screen(export, godot):
+    def content(padding):
+        return graph(
+            {"padding": padding},
+            source=parameter("image", "lib:assets/hero.png"),
+            mask=parameter("image", "lib:assets/hero_mask.png", colorspace="data", filter="nearest"),
+            tinted=node("expression", a=wire("source"), b=wire("mask"), formula="a * (b.xyz * 0.8 + 0.2)"),
+            soft=node("blur", image=wire("tinted"), sigma=1),
+            dots=node("halftone", color=wire("soft"), scale=0.1),
+        )
+
+    export("godot", content(6))
+    shown = godot(
+        SETTING_OUT
+        + """
+    view.size += Vector2i(18, 18)
+    cell.position = Vector2(9, 9)
+    scene("effect.tscn", cell).parameters.mask = load("masks.png")
+    await shot("a_cell_in")
+    cell.position = Vector2(13, 12)
+    await shot("moved")
+    """
+    )
+    padded = effect(content(6)).render(source=SOURCE, mask=MASK)
+    assert alike(shown["a_cell_in"], on_background(np.pad(padded, ((3, 3), (3, 3), (0, 0)))))
+    wider = [np.pad(each, ((12, 6), (13, 5), (0, 0))) for each in (SOURCE, MASK)]
+    moved = effect(content(0)).render(source=wider[0], mask=wider[1], **{"dots.scale": 9 / (WIDTH + 18)})
+    assert alike(shown["moved"], on_background(moved))
+
+
+def test_paint_trail_and_sparks_remember_from_step_to_step(export, godot):
+    export("godot", "paint_trail", "--size", "96x54")
+    export("godot", "sparks", "--size", "96x54")
+    shown = godot("""
+    clear(96, 54)
+    var middle = {"position": Vector2(48, 27)}
+    var effect = scene("paint_trail.tscn", view, middle)
+    await shot("first")
+    effect.time = 0.4
+    await shot("later", 8)
+    effect.parameters.swirl = 0.6
+    effect.parameters.colors_0 = Color.WHITE
+    effect.time = 0.0
+    await shot("first_again")
+    effect.time = 0.3
+    await shot("changed", 6)
+    effect.free()
+    scene("sparks.tscn", view, middle.merged({"time": 0.1}))
+    await shot("sparks", 2)
+    """)
+
+    def render(name, **values):
+        return on_background(fxloom.load(name).render(size_=(96, 54), **values))
+
+    stops = _document.read(_gallery.graphs()["paint_trail"]).nodes["colors"].inputs["value"]
+    changes = {"swirl": 0.6, "colors": [[0, "#ffffff"], *stops[1:]]}
+    all_alike(
+        shown,
+        {
+            "first": render("paint_trail"),
+            "later": render("paint_trail", time=0.4),
+            "first_again": render("paint_trail", **changes),
+            "changed": render("paint_trail", time=0.3, **changes),
+            "sparks": render("sparks", time=0.1),
+        },
+    )
+    assert not alike(shown["first"], shown["later"])
+
+
+def test_a_scene_plays_by_itself_and_reads_the_pointer_and_the_keys(export, godot):
+    content = graph(
+        {"size": [8, 8], "duration": 0.1},
+        pointer=node("pointer", idle_down=False),
+        jump=node("key", key="space"),
+        presses=node("delay", value=wire("more")),
+        more=node("add", a=wire("presses"), b=wire("jump.pressed")),
+        shown=node("expression", a=wire("pointer.uv"), b=wire("presses"), formula="(a.x, a.y, b / 4)"),
+    )
+    export("godot", content)
+    shown = godot("""
+    clear(8, 8)
+    var effect = scene("effect.tscn", view, {"position": Vector2(4, 4), "playing": true})
+    await effect.finished
+    var click = InputEventMouseButton.new()
+    click.button_index = MOUSE_BUTTON_LEFT
+    click.pressed = true
+    click.position = Vector2(2, 6)
+    view.push_input(click)
+    for down in [true, false]:
+        var key = InputEventKey.new()
+        key.keycode = KEY_SPACE
+        key.pressed = down
+        view.push_input(key)
+    var then = effect.time
+    while effect.time < then + 0.1:
+        await get_tree().process_frame
+    await shot("played")
+    effect.restart()
+    effect.playing = false
+    await shot("restarted")
+    """)
+    assert abs(shown["played"] - np.array([0.25, 0.75, 0.25]) * 255).max() <= 1
+    assert shown["restarted"][..., 2].max() == 0

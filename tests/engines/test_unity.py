@@ -1,0 +1,168 @@
+"""Unity exports, compiled and run without Unity, give the picture of their render."""
+
+import re
+
+import numpy as np
+import pytest
+
+import fxloom
+from browsing import alike
+from engine_cases import HEIGHT, METRES, SIDE, SUN, WIDTH, awkward, hero, sheet, wall
+from fxloom import _document, _gallery
+from graphing import effect, node, to_encoded, to_linear, wire
+from scenes import scene
+from unity_engine import Texture, compiled, draw, material
+
+SOURCE, MASK = hero(), hero("hero_mask")
+CORNERS = np.array([(0, 0), (0, 1), (1, 1), (1, 0)])
+CLOCKWISE = [0, 1, 2, 0, 2, 3]
+CELL = np.array([1 / 3, 2 / 4, 1 / 3, 1 / 4])
+"""From the sheet's bottom left."""
+WHITE = (1, 1, 1, 1)
+
+
+def as_file(pixels, linear=True):
+    stored = np.dstack([to_encoded(pixels[..., :3]), pixels[..., 3]]) if linear else pixels
+    return np.round(stored.clip(0, 1) * 255).astype(np.uint8)
+
+
+@pytest.fixture
+def on_sprite(tmp_path):
+    """Draws the sheet's cell with a material. A unit of the world is a pixel."""
+
+    def run(name, *defines, at=(0, 0), tint=WHITE, **given):
+        linear = "UNITY_COLORSPACE_GAMMA" not in defines
+        shader, values = material(tmp_path, name, linear)
+        size = np.array([WIDTH, HEIGHT])
+        values |= {"_MainTex": Texture(sheet(SOURCE), srgb=True), "_FxCell": CELL, "origin": (*at, 0, 0)}
+        values |= {"unity_OrthoParams": (*size / 2, 0, 1), "_ProjectionParams": (1, 0, 1, 1)}
+        values |= {"unity_SpriteProps": WHITE, "unity_SpriteColor": WHITE, **given}
+        attributes = [(CORNERS - 0.5) * size, [tint] * 4, CELL[:2] + CORNERS * CELL[2:]]
+        return as_file(
+            draw(tmp_path, shader, values, (WIDTH, HEIGHT), CLOCKWISE, attributes, *defines), linear
+        )
+
+    return run
+
+
+@pytest.mark.parametrize("defines", [(), ("UNITY_COLORSPACE_GAMMA",)], ids=["linear", "gamma"])
+@pytest.mark.parametrize("name", ["halftone", "hit_flash", "clouds", "stars"])
+def test_a_gallery_graph_on_a_cell_of_an_atlas(name, defines, export, on_sprite):
+    has_source = name in ("halftone", "hit_flash")
+    export("unity", name, *([] if has_source else ["--size", f"{WIDTH}x{HEIGHT}"]))
+    values = {"source": SOURCE} if has_source else {"size_": (WIDTH, HEIGHT)}
+    assert alike(
+        on_sprite(f"{name}_Sprite.mat", *defines, _FxTime=0.1), fxloom.load(name).render(time=0.1, **values)
+    )
+
+
+def test_a_mask_shares_the_cell_and_a_palette_is_a_material(export, on_sprite, tmp_path):
+    export("unity", "recolor_demo")
+    own = material(tmp_path, "recolor_demo_Sprite.mat")[1]["_mask"]
+    assert (own.srgb, own.filter) == (0, 0)
+    frost = _document.read(_gallery.graphs()["recolor_demo"]).extra["palettes"]["frost"]
+    expected = fxloom.load("recolor_demo").render(source=SOURCE, mask=MASK, **frost)
+    for mask in (sheet(MASK), MASK):
+        assert alike(on_sprite("recolor_demo_Sprite_frost.mat", _mask=Texture(mask)), expected)
+    assert not alike(on_sprite("recolor_demo_Sprite.mat", _mask=Texture(MASK)), expected)
+
+
+def test_dots_stay_put_as_a_sprite_moves_and_flips_and_its_tint_applies(export, on_sprite):
+    export("unity", "halftone", "--set", "scale=0.1", "--set", "angle=20")
+
+    def expected(source, tint=WHITE):
+        return as_file(
+            fxloom.load("halftone").render(source=source, scale=0.1, angle=20, dtype="float32") * tint
+        )
+
+    moved = on_sprite("halftone_Sprite.mat", at=(4, -3))
+    assert alike(moved[3:, 4:], expected(np.roll(SOURCE, (3, 4), (0, 1)))[3:, 4:])
+    turned = {"unity_SpriteProps": (-1, -1, 0, 0), "unity_SpriteColor": (1, 0.5, 1, 0.5)}
+    shown = on_sprite("halftone_Sprite.mat", tint=(0.25, 1, 1, 1), **turned)
+    assert alike(shown, expected(SOURCE[::-1, ::-1], (0.25, 0.5, 1, 0.5)))
+
+
+def test_awkward_parameters_stay_live_and_keep_their_labels(export, on_sprite, tmp_path):
+    export("unity", awkward())
+    shader, render = (tmp_path / "effect_Mesh.shader").read_text("utf-8"), effect(awkward()).render
+    assert '_grosse ("größe", Vector)' in shader
+    assert '_fade ("fade", Range(0, 1))' in shader
+    assert len(re.findall(r"\bENDHLSL", shader)) == 1
+    assert alike(on_sprite("effect_Mesh.mat", _Time=(0, 2.5, 0, 0)), render(source=SOURCE, time=0.5))
+    shown = on_sprite("effect_Mesh.mat", _grosse=(-0.1, 0.07, 0, 0), _fade=0.4, _fade_override=1, _octaves=1)
+    assert alike(shown, render(source=SOURCE, fade=0.4, octaves="one", größe=(-0.1, 0.07)))
+
+
+def test_ui_is_clipped_to_its_mask_s_rectangle_and_has_a_stencil(export, on_sprite, tmp_path):
+    export("unity", "halftone")
+    shown = on_sprite(
+        "halftone_UI.mat", "UNITY_UI_CLIP_RECT", "UNITY_UI_ALPHACLIP", _ClipRect=(-15, -7.5, 25, 17.5)
+    )
+    expected = np.zeros_like(shown)
+    expected[20:45, 30:70] = fxloom.load("halftone").render(source=SOURCE)[20:45, 30:70]
+    expected[expected[..., 3] == 0] = 0
+    assert alike(shown, expected)
+    shader = (tmp_path / "halftone_UI.shader").read_text()
+    used = set(re.findall(r"\[(_\w+)\]", shader))
+    assert len(used) == 6
+    assert used <= material(tmp_path, "halftone_UI.mat")[1].keys()
+
+
+def on_quad(folder, name, **given):
+    """Unity's world is the graph's with z negated."""
+    shader, values = material(folder, name)
+    sky, ground = (
+        to_linear(np.array(color) / 255) * 0.7 for color in ((0x9D, 0xB4, 0xD9), (0x6B, 0x60, 0x58))
+    )
+    values |= {
+        "eye": (0, 0, -10, 0),
+        "origin": (0.25, -0.5, 0, 0),
+        "unity_OrthoParams": (METRES / 2, METRES / 2, 0, 1),
+        "_ProjectionParams": (1, 0.5, 50, 0),
+        "sun_direction": (*SUN * (1, 1, -1), 0),
+        "sun_color": (0.5, 0.5, 0.5, 1),
+        "sky": (*sky, 0),
+        "ground": (*ground, 0),
+        "scene_depth": ((12 - 0.5) / (50 - 0.5), 0, 0, 0),
+        "opaque": Texture(np.full((2, 2, 4), (0xC0, 0x80, 0x40, 255), np.uint8), srgb=True),
+        **given,
+    }
+    attributes = [CORNERS * 2 - 1, [(0, 0, -1)] * 4, [(1, 0, 0, -1)] * 4, [WHITE] * 4, CORNERS]
+    return draw(folder, shader, values, (SIDE, SIDE), CLOCKWISE, attributes)
+
+
+def test_a_material_has_the_engine_s_mesh_camera_sun_and_scene(export, tmp_path):
+    export("unity", wall(), "--material", "front")
+    shown = as_file(on_quad(tmp_path, "effect_front.mat", _FxTime=1))
+    assert (shown[..., 3] > 0).sum() == 32 * 32 - 8 * 16
+    shown[shown[..., 3] == 0] = (0xC0, 0x80, 0x40, 255)
+    assert alike(shown, effect(wall()).render(time=1))
+
+
+def test_a_reflection_falls_back_to_the_probe_with_a_notice(export, tmp_path):
+    content = scene(["pool"], mirrored=node("reflection"), pool=node("object_3d", color=wire("mirrored")))
+    assert "node 'pool': Unity has no planar reflection" in export("unity", content, "--material", "pool")
+    shown = on_quad(tmp_path, "effect_pool.mat", sky=(0.2, 0.4, 0.8, 0), ground=(0.4, 0, 0.2, 0))
+    assert shown[40, 36] == pytest.approx([0.3, 0.2, 0.5, 1], abs=1e-4)
+
+
+def test_the_ocean_s_waves_move_its_vertices(export, tmp_path):
+    export("unity", "ocean", "--material", "sea")
+    calm, rough = (on_quad(tmp_path, "ocean_sea.mat", _wave_scale=each, _FxTime=1) for each in (0.001, 0.5))
+    assert np.isfinite([calm, rough]).all()
+    assert (calm[24:56, 20:52, 3] == 1).all()
+    assert (calm[..., 3] != rough[..., 3]).sum() > 100
+
+
+def test_an_opaque_material_has_passes_for_shadows_and_depth(export, tmp_path):
+    export("unity", "halftone_shading", "--material", "planet")
+    shader = (tmp_path / "halftone_shading_planet.shader").read_text()
+    assert re.findall(r'"LightMode" = "(\w+)"', shader)[1:] == [
+        "ShadowCaster",
+        "DepthOnly",
+        "DepthNormalsOnly",
+    ]
+    for entry in set(re.findall(r"#pragma (?:vertex|fragment) (\w+)", shader)):
+        assert ("discard" in compiled(tmp_path, "halftone_shading_planet.shader", entry)) == entry.endswith(
+            "Fragment"
+        )

@@ -1,0 +1,65 @@
+// A stand-in for the part of URP that exports use, as on OpenGL. `scripts/check_urp.py` uses the real one.
+#ifndef STAND_IN
+#define STAND_IN
+#define CBUFFER_START(name)
+#define CBUFFER_END
+#define TEXTURE2D(name) Texture2D name
+#define SAMPLER(name) SamplerState name
+#define SAMPLE_TEXTURE2D(name, state, uv) name.Sample(state, uv)
+#define SAMPLE_TEXTURE2D_LOD(name, state, uv, level) name.SampleLevel(state, uv, level)
+#define LOAD_TEXTURE2D(name, pixel) name.Load(int3(pixel, 0))
+#define UNITY_VERTEX_INPUT_INSTANCE_ID
+#define UNITY_VERTEX_OUTPUT_STEREO
+#define UNITY_SETUP_INSTANCE_ID(input)
+#define UNITY_INITIALIZE_VERTEX_OUTPUT_STEREO(output)
+#define UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(input)
+#define UNITY_NEAR_CLIP_VALUE (-1.0)
+#define UNITY_MATRIX_V float4x4(1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1)
+
+float4 _Time, _ProjectionParams, _ZBufferParams, unity_OrthoParams, unity_SpriteProps, unity_SpriteColor;
+// The camera looks along +z from `eye`, and is orthographic.
+float4 screen, eye, origin, sun_direction, sun_color, sky, ground, scene_depth;
+TEXTURE2D(opaque);
+SAMPLER(sampler_opaque);
+
+float4 SRGBToLinear(float4 c)
+{
+    return float4(lerp(c.rgb / 12.92, pow((c.rgb + 0.055) / 1.055, 2.4), step(0.04045, c.rgb)), c.a);
+}
+float4 LinearToSRGB(float4 c)
+{
+    return float4(lerp(c.rgb * 12.92, 1.055 * pow(c.rgb, 1 / 2.4) - 0.055, step(0.0031308, c.rgb)), c.a);
+}
+
+float4 GetScaledScreenParams() { return screen; }
+float2 GetNormalizedScreenSpaceUV(float4 positionCS) { return positionCS.xy / screen.xy; }
+float3 GetCameraPositionWS() { return eye.xyz; }
+float3 GetViewForwardDir() { return float3(0, 0, 1); }
+float3 GetWorldSpaceNormalizeViewDir(float3 place) { return -GetViewForwardDir(); }
+float GetOddNegativeScale() { return 1; }
+float3 TransformObjectToWorld(float3 place) { return place + origin.xyz; }
+float3 TransformObjectToWorldDir(float3 way) { return normalize(way); }
+float3 TransformObjectToWorldNormal(float3 way) { return normalize(way); }
+float4 TransformWorldToHClip(float3 place)
+{
+    return float4((place - eye.xyz) / float3(unity_OrthoParams.xy, _ProjectionParams.z), 1);
+}
+float4 TransformObjectToHClip(float3 place) { return TransformWorldToHClip(TransformObjectToWorld(place)); }
+float3 UnityFlipSprite(float3 place, float2 flip) { return float3(place.xy * flip, place.z); }
+
+struct Light { float3 direction; float3 color; };
+Light GetMainLight() { Light light = {sun_direction.xyz, sun_color.rgb}; return light; }
+float4 TransformWorldToShadowCoord(float3 place) { return float4(place, 1); }
+float MainLightRealtimeShadow(float4 place) { return sun_color.a; }
+float GetMainLightShadowFade(float3 place) { return 0; }
+float3 ApplyShadowBias(float3 place, float3 normal, float3 toLight) { return place; }
+float3 SampleSH(float3 way) { return lerp(ground.rgb, sky.rgb, way.y * 0.5 + 0.5); }
+float3 GlossyEnvironmentReflection(float3 way, float roughness, float occlusion) { return SampleSH(way); }
+float ComputeFogFactor(float depth) { return 0; }
+float3 MixFog(float3 color, float factor) { return color; }
+
+float3 SampleSceneColor(float2 uv) { return opaque.SampleLevel(sampler_opaque, uv, 0).rgb; }
+float SampleSceneDepth(float2 uv) { return scene_depth.x; }
+float LinearDepthToEyeDepth(float stored) { return lerp(_ProjectionParams.y, _ProjectionParams.z, stored); }
+float LinearEyeDepth(float stored, float4 terms) { return 1 / (terms.z * stored + terms.w); }
+#endif
