@@ -1,7 +1,9 @@
 """The small widgets that panels are put together from. Whatever text they show is plain text."""
 
 import html
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import NDArray
@@ -45,6 +47,22 @@ class ElidedLabel(QLabel):
         text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), self.alignment() | Qt.TextFlag.TextSingleLine, text)
+
+
+class Status(QLabel):
+    """What a dialog's job has to say."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", "dim")
+
+    def say(self, text: str, error: bool = False) -> None:
+        self.setText(text)
+        self.setStyleSheet(f"color: {theme.ERROR}" if error else "")
+
+
+def typed_path(text: str) -> Path:
+    return Path(os.path.expanduser(text.strip())).absolute()  # noqa: PTH111  It never raises.
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

@@ -1,6 +1,5 @@
 """The render dialog. It has the options of `fxloom render`, and runs the same job in a process of its own."""
 
-import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +13,7 @@ from fxloom._files.write import FORMATS
 from fxloom._files.write_animation import ANIMATION_FORMATS
 from fxloom._problems import FxloomError, Problem
 from fxloom._render.job import Progress, RenderOptions, outline
-from fxloom_editor import choosing, parts, theme
+from fxloom_editor import choosing, parts
 from fxloom_editor.inspector.field import ComboBox, Field
 from fxloom_editor.inspector.numbers import NumberField, VectorField
 from fxloom_editor.open_graph import OpenGraph
@@ -86,7 +85,7 @@ class RenderDialog(parts.Dialog):
         for name, widget, _ in self._rows:
             self._form.addRow(name, widget)
         self._settings.setFixedWidth(480)
-        self.progress, self.status = QProgressBar(), parts.label(role="dim", wrap=True)
+        self.progress, self.status = QProgressBar(), parts.Status()
         self.status.setFixedWidth(480)
         self.start, self.stop = (
             parts.button("Render", self._start, primary=True),
@@ -124,8 +123,7 @@ class RenderDialog(parts.Dialog):
         return dict(ANIMATION_FORMATS if self.kind.currentText() == ANIMATION else FORMATS)
 
     def _target(self) -> Path:
-        text = os.path.expanduser(self.path.text().strip() or "picture")  # noqa: PTH111  It never raises.
-        return Path(text).absolute()
+        return parts.typed_path(self.path.text().strip() or "picture")
 
     def _take_kind(self) -> None:
         kind, formats, path = self.kind.currentText(), self._formats(), self._target()
@@ -190,15 +188,11 @@ class RenderDialog(parts.Dialog):
             max(round(min((side + margin) * self._values["scale"], 1e12)), 1) for side in self._values["size"]
         )
         count = "" if self.kind.currentText() == PICTURE else f"{max(last - first + 1, 0):,} frames of "
-        self._say(
+        self.status.say(
             count + "{:,}×{:,} pixels".format(*sides)
             if self.output.count()
             else "The graph has no output yet."
         )
-
-    def _say(self, text: str, error: bool = False) -> None:
-        self.status.setText(text)
-        self.status.setStyleSheet(f"color: {theme.ERROR}" if error else "")
 
     def _show_running(self, running: bool) -> None:
         self.progress.setVisible(running)
@@ -211,7 +205,7 @@ class RenderDialog(parts.Dialog):
         try:
             files = outline(self._graph.project.root, options).files
         except FxloomError as error:
-            self._say(str(error), error=True)
+            self.status.say(str(error), error=True)
             return
         taken = next((each for each in files[:10_000] if each.exists()), None)
         if taken and parts.ask(self, f"{taken.name} already exists.", "", ("Replace", "Cancel")) == "Cancel":
@@ -219,7 +213,7 @@ class RenderDialog(parts.Dialog):
         self._cancelled = False
         self.progress.setRange(0, 0)
         self._show_running(True)
-        self._say("Rendering…")
+        self.status.say("Rendering…")
         self._worker.call(partial(rendering.begin, self._graph.snapshot(), options), self._next)
 
     def _next(self, reply: Progress | Problem | None) -> None:
@@ -233,9 +227,9 @@ class RenderDialog(parts.Dialog):
             wrote = f"Wrote {result.files[0]}" + f" and {len(result.files) - 1:,} more" * (
                 len(result.files) > 1
             )
-            self._say("\n".join([wrote, *(notice.message for notice in result.notices[:3])]))
+            self.status.say("\n".join([wrote, *(notice.message for notice in result.notices[:3])]))
         else:
-            self._say(
+            self.status.say(
                 str(reply or "Cancelled. The files that were there are as they were."), error=bool(reply)
             )
 
@@ -243,7 +237,7 @@ class RenderDialog(parts.Dialog):
         """While rendering, Escape and the button only cancel. A second press does not wait for that."""
         if self._worker.busy and not self._cancelled:
             self._cancelled = True
-            self._say("Cancelling…")
+            self.status.say("Cancelling…")
         else:
             self._worker.stop()
             super().done(result)

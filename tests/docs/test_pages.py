@@ -20,14 +20,18 @@ PAGES = [
     "architecture",
     "batch",
     "command-line",
+    "exports",
     "file-format",
     "gallery",
     "geometry-2d",
+    "godot",
+    "isf",
     "models",
     "particles",
     "python",
     "recolor",
     "time",
+    "unity",
     "version-control",
     "web",
     "writing-nodes",
@@ -40,7 +44,9 @@ def text_of(page):
 
 def blocks(page):
     """Each example's language, the file that it is, if any, and its text."""
-    return re.findall(r"^```(sh|python|json|csv) ?(\S*)\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL)
+    return re.findall(
+        r"^```(sh|python|json|csv|glsl) ?(\S*)\n(.*?)^```", text_of(page), re.MULTILINE | re.DOTALL
+    )
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -49,7 +55,7 @@ def test_a_page_s_examples_run_in_order(page, cli, tmp_path, own_nodes):
     names = {"__name__": "example"}
     assert blocks(page)
     for language, file, text in blocks(page):
-        if language in ("json", "csv"):
+        if language in ("json", "csv", "glsl"):
             (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / file).write_text(text)
         elif language == "python":

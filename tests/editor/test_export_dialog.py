@@ -1,13 +1,17 @@
 from driving import wait_until
 from fxloom._editing.slots import Slot
 from graphing import graph, node
+from scenes import scene
 
 GREY = graph({"size": [8, 8]}, level=node("parameter", value=0.25))
 
 
-def exported(user):
+def exported(user, target=0, output=None):
     user.press("Ctrl+E")
     dialog = user._top()
+    dialog.target.setCurrentIndex(target)
+    if output:
+        dialog.output.setCurrentText(output)
     user.click(dialog.start)
     wait_until(dialog.start.isEnabled)
     said = dialog.status.text()
@@ -22,6 +26,16 @@ def test_the_dialog_writes_what_the_command_does_with_unsaved_changes_too(opened
     assert cli("export", "effect.json", "--target", "web", "--set", "level=0.75", "-o", "command")[0] == 0
     for name in ("effect.html", "effect.js", "effect.d.ts"):
         assert (tmp_path / "web" / name).read_bytes() == (tmp_path / "command" / name).read_bytes()
+
+
+def test_each_target_has_a_folder_and_an_engine_can_take_an_object_s_material(opened, tmp_path):
+    user = opened(scene(["ball"], ball=node("object_3d")))
+    assert "export one of its objects" in exported(user, 1)
+    assert "Wrote" in exported(user, 1, "The material of ball")
+    assert "Wrote" in exported(user, 2, "The material of ball")
+    assert "Wrote" not in exported(user, 3, "The material of ball")
+    assert "shader_type spatial" in (tmp_path / "godot" / "effect_ball.gdshader").read_text()
+    assert (tmp_path / "unity" / "effect_ball.mat").exists()
 
 
 def test_the_dialog_says_why_it_could_not(opened, tmp_path):

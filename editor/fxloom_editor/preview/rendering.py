@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fxloom._editing.group_files import OpenLibrary
+from fxloom._export import Target
 from fxloom._render.job import Progress, RenderOptions, run
 from fxloom_editor.preview.jobs import Snapshot
 
@@ -39,9 +40,11 @@ def cancel() -> None:
             _running.pop().close()
 
 
-def export(snapshot: Snapshot, folder: Path, output: str) -> "Exported":
+def export(
+    snapshot: Snapshot, target: Target, folder: Path, output: str | None, material: str | None
+) -> "Exported":
     from fxloom._export import job  # Every worker loads this module, and few export.
 
     document, library = snapshot.documents[snapshot.root], OpenLibrary(snapshot.documents)
     with _lock:
-        return job.export(document, "web", folder, output, library)
+        return job.export(document, target, folder, output, library, material)

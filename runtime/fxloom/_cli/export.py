@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fxloom._cli.options import Graph, Json, Output, Settings, Size, open_document, parse_size
-from fxloom._cli.report import print_json, printable, report
+from fxloom._cli.report import print_json, print_line, report
 from fxloom._export import Target
 
 
@@ -45,4 +45,5 @@ def export(
     if json:
         print_json({"files": list(map(str, files)), "notices": [notice.to_json() for notice in notices]})
     else:
-        print("\n".join(printable(str(file)) for file in files))
+        for file in files:
+            print_line(str(file))

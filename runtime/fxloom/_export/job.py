@@ -18,13 +18,13 @@ from fxloom._problems import Problem, UsageError
 _Files = Callable[[Recipe, Path], tuple[Mapping[str, str | Kept], list[Problem]]]
 """It may look in the folder, but writes nothing. Its first file is the one to start from."""
 
-_EFFECTS: dict[Target, _Files] = {
+EFFECTS: dict[Target, _Files] = {
     "web": lambda recipe, _: documents.files(recipe),
     "godot": godot_effect.files,
     "unity": unity_effect.files,
     "isf": isf.files,
 }
-_MATERIALS: dict[Target, _Files] = {"godot": godot_material.files, "unity": unity_material.files}
+MATERIALS: dict[Target, _Files] = {"godot": godot_material.files, "unity": unity_material.files}
 
 
 def export(
@@ -37,13 +37,13 @@ def export(
 ) -> Exported:
     """`material` names a 3D object, to export in place of the output."""
     if material is None:
-        recipe, files_of = prepare(document, output, library), _EFFECTS[target]
-    elif target not in _MATERIALS:
-        raise UsageError(f"a material is for the target {' or '.join(_MATERIALS)}, not {target}")
+        recipe, files_of = prepare(document, output, library), EFFECTS[target]
+    elif target not in MATERIALS:
+        raise UsageError(f"a material is for the target {' or '.join(MATERIALS)}, not {target}")
     elif output is not None:
         raise UsageError("a material comes from an object, not an output; leave --output out")
     else:
-        recipe, files_of = prepare_material(document, material, library), _MATERIALS[target]
+        recipe, files_of = prepare_material(document, material, library), MATERIALS[target]
     files, notices = files_of(recipe, folder)
     record = None if target == "web" else f".{recipe.stem}.{target}.json"
     written = owned.write(folder, files, record)

@@ -15,19 +15,17 @@ from fxloom._compile.trace import Trace, trace
 from fxloom._document import PARAMETER, Document
 from fxloom._editing.palettes import palettes_of
 from fxloom._export.names import file_stem
+from fxloom._export.objects import find_object
 from fxloom._files.picture import Picture
 from fxloom._lang.draw import Draw, raster
 from fxloom._lang.expr import Expr
 from fxloom._playback import Playback
 from fxloom._ports import Port
-from fxloom._problems import FxloomError, Place, Problem, UsageError, suggest
+from fxloom._problems import FxloomError, Place, Problem
 from fxloom._render.check import harmless_faults
 from fxloom._render.compiled import Goal, encoded_as_file, lower_images
 from fxloom._render.overrides import with_values
 from fxloom._render.stage import Renderer, Stage
-
-OBJECT = "object3d"
-"""The type of wire whose record can be made a material."""
 
 
 @dataclass(frozen=True)
@@ -110,20 +108,8 @@ def prepare(document: Document, output: str | None = None, library: Library | No
 def prepare_material(document: Document, object: str, library: Library | None = None) -> Recipe:
     """`object` is a node that gives a 3D object: its id, or its path through groups, as in `sea/surface`."""
     stage = _staged(document, library)
-    objects = {
-        node.place.node: (id, port)
-        for id, node in stage.graph.items()
-        for port, type in (node.type.outputs.items() if node.type else ())
-        if type == OBJECT and node.place.node
-    }
-    if object not in objects:
-        inside = [name for name in objects if name.startswith(f"{object}/")]
-        if len(inside) != 1:
-            hint = suggest(object, inside or objects) if objects else ""
-            problem = f"has several objects in {object!r}" if inside else f"has no 3D object {object!r}"
-            raise UsageError(f"the graph {problem}{hint}", Place(document.path))
     name = f"{document.path.stem if document.path else 'effect'}_{object}"
-    return _recipe(name, stage, *objects[object if object in objects else inside[0]], ())
+    return _recipe(name, stage, *find_object(stage.graph, object, Place(document.path)), ())
 
 
 def _staged(document: Document, library: Library | None) -> Stage:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from fxloom import _srgb
 from fxloom._document import is_number
 from fxloom._export.names import one_line, safe_names
 from fxloom._export.recipe import Parameter, Recipe
@@ -37,7 +38,7 @@ class Uniform:
         if self.type != "color":
             return numbers
         *linear, alpha = numbers
-        return *(12.92 * x if x <= 0.0031308 else 1.055 * x ** (1 / 2.4) - 0.055 for x in linear), alpha
+        return *_srgb.encoded(linear).tolist(), alpha
 
 
 def uniforms_of(recipe: Recipe) -> list[Uniform]:

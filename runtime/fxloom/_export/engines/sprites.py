@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fxloom import _literals
+from fxloom import _literals, _srgb
 from fxloom._export.engines.assets import SOURCE, source_of
 from fxloom._export.engines.one_draw import GIVEN, Engine, OneDraw, one_draw, pixel_read
 from fxloom._export.engines.rewriting import rewritten
@@ -55,8 +55,7 @@ def _with_plain_source(recipe: Recipe) -> Recipe:
         values / (np.iinfo(picture.pixels.dtype).max if picture.pixels.dtype.kind == "u" else 1)
     ).clip(0, 1)
     if decoded and not picture.srgb:
-        linear = values[..., :3]
-        values[..., :3] = np.where(linear > 0.0031308, 1.055 * linear ** (1 / 2.4) - 0.055, 12.92 * linear)
+        values[..., :3] = _srgb.encoded(values[..., :3])
     library, plain = recipe.stage.renderer.library, [(SOURCE, np.round(values * 255).astype(np.uint8))]
     document = with_values(recipe.document, library, plain, _literals.from_python)
     return prepare(document, recipe.place.node, library)

@@ -1,0 +1,30 @@
+"""The 3D objects of a graph, of which materials can be made."""
+
+from fxloom._compile.expand import FlatGraph
+from fxloom._problems import Place, UsageError, suggest
+
+_WIRE = "object3d"
+
+
+def objects_in(graph: FlatGraph) -> dict[str, tuple[str, str]]:
+    """The node and the port of each, by its id or its path through groups. A gathering is not one."""
+    return {
+        node.place.node: (id, port)
+        for id, node in sorted(graph.items())
+        if node.type and node.place.node and all(each.type != _WIRE for each in node.type.inputs.values())
+        for port, type in node.type.outputs.items()
+        if type == _WIRE
+    }
+
+
+def find_object(graph: FlatGraph, name: str, place: Place) -> tuple[str, str]:
+    """A group's id will do for the one object in it."""
+    objects = objects_in(graph)
+    found = [name] if name in objects else [each for each in objects if each.startswith(f"{name}/")]
+    if len(found) > 1:
+        raise UsageError(
+            f"the group {name!r} has several objects; choose from {', '.join(found[:12])}", place
+        )
+    if not found:
+        raise UsageError(f"the graph has no 3D object {name!r}{suggest(name, objects)}", place)
+    return objects[found[0]]

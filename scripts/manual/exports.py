@@ -1,0 +1,46 @@
+"""Rewrite the table in docs/exports.md, by exporting every gallery graph to every target."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fxloom import FxloomError, _document, _gallery
+from fxloom._compile.expand import Library, expand
+from fxloom._export.job import EFFECTS, MATERIALS
+from fxloom._export.objects import objects_in
+from fxloom._export.recipe import Recipe, prepare, prepare_material
+
+PAGE = Path(__file__).parents[2] / "docs" / "exports.md"
+_HEAD = "| Graph | Web | Godot | Unity | ISF | Materials |\n|---|---|---|---|---|---|\n"
+
+
+def row(name: str) -> str:
+    document = _document.read(_gallery.graphs()[name])
+    recipe, materials = prepare(document), []
+    cells = [_form(EFFECTS[target], recipe) for target in ("web", "godot", "unity", "isf")]
+    objects = objects_in(expand(document, Library()))
+    for object in objects:
+        own = prepare_material(document, object)
+        if targets := [target for target, files in MATERIALS.items() if _form(files, own)]:
+            materials.append(f"`{object}`" + ("" if len(targets) > 1 else f" ({targets[0].title()})"))
+    return f"| `{name}` | {' | '.join(cell or 'no' for cell in cells)} | {', '.join(materials)} |\n"
+
+
+def _form(files_of: Callable, recipe: Recipe) -> str:
+    with TemporaryDirectory() as folder:
+        try:
+            files, _ = files_of(recipe, Path(folder))
+        except FxloomError:
+            return ""
+    for name, content in files.items():
+        if name.endswith(".fs"):
+            return "GLSL {}.{}".format(*re.search(r'"GLSL_VERSION": "?(\d)\.?(\d+)', content).groups())
+        if name.endswith((".tscn", ".gdshader")):
+            return "scene" if name.endswith(".tscn") else "shader"
+    return "yes"
+
+
+if __name__ == "__main__":
+    text = PAGE.read_text(encoding="utf-8").partition(_HEAD)[0]
+    PAGE.write_text(text + _HEAD + "".join(map(row, _gallery.graphs())), encoding="utf-8")
