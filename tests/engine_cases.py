@@ -98,7 +98,10 @@ def wall():
         kept=node("mipmaps", source=wire("bumps"), size=[64, 64], wrap="clamp", anisotropy=1),
         bent=node("normal_map", map=wire("kept")),
         lit=node("lambert", color=wire("tint")),
-        seen=formula("a * 0.7 + b * c * 0.1 + max(d, 0) * 0.1", "lit", "behind", "depth.gap", "here.local"),
+        light=node("scene_light"),
+        slant=formula("a * b + 1", "here.local", "light.direction"),
+        coarse=node("per_vertex", value=wire("slant")),
+        seen=formula("a * 0.7 + b * c * 0.1 + d * 0.1", "lit", "behind", "depth.gap", "coarse"),
         shift=formula("(0.25 * time, 0.125, 0.5)"),
         holes=formula("uv.x > 0.25 || uv.y > 0.5"),
         front=node(

@@ -58,7 +58,6 @@ from fxloom._lang.site import (
     natural_size,
     notice,
     picture,
-    state,
     stored_pixels,
     table,
     watch_file,
@@ -80,6 +79,7 @@ from fxloom._lang.space import (
     uv,
     zoom,
 )
+from fxloom._lang.state import state
 from fxloom._lang.typed import convert, dot, lift, mat4, rgba, select, vector
 from fxloom._lang.usercode import glsl_function
 from fxloom._lang.usershader import GlslShader, glsl_shader

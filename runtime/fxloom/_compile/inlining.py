@@ -1,7 +1,7 @@
 """Where a longer shader is a quicker one: unrolling a loop, and working a raster out where it is read."""
 
 from fxloom._compile.cost import cost
-from fxloom._lang.draw import NO_IMAGE, PLAIN
+from fxloom._lang.draw import CHANNELS, NO_IMAGE, PLAIN
 from fxloom._lang.expr import Expr, on_cpu
 from fxloom._lang.fold import FRAGMENT, is_constant, rebuild
 from fxloom._lang.typed import vector
@@ -12,7 +12,7 @@ _MOST_ROUNDS = 10
 _MOST_UNROLLED = 2000
 _MOST_IN_PLACE = 300
 """These two are in a shader's instructions."""
-_EXACT = {"rgba32f": 4, "rg32f": 2, "r32f": 1}
+_EXACT = {format: CHANNELS.get(format, 4) for format in ("rgba32f", "rg32f", "r32f")}
 _NEEDS_NEIGHBORS = ("ddx", "ddy", "code")
 
 

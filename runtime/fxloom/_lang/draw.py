@@ -35,6 +35,8 @@ PIXEL_BYTES: dict[str, int] = {
     "r8": 1,
     "mipmapped16f": 8,
 }
+CHANNELS: dict[str, int] = {"rg32f": 2, "r32f": 1, "r8": 1}
+"""Of the formats that have fewer than four."""
 MIPMAPPED = cast(Format, "mipmapped16f")
 """Four 16-bit floats, and their mipmaps. It is not among the formats that users choose from."""
 PREVIOUS = "previous"

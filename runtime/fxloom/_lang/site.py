@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import partial
 from hashlib import blake2b, sha256
 from pathlib import Path
 from typing import Any, Literal, Protocol
@@ -13,12 +12,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from fxloom import _limits
 from fxloom._lang.color import from_srgb
-from fxloom._lang.draw import Draw, Filter, Format, Wrap, raster, size_of, whole_size
-from fxloom._lang.expr import WIDTH, Expr, Rate, Type, Value, make
-from fxloom._lang.mipmaps import minifiable, unminified
-from fxloom._lang.reading import inside, loaded, read, stored
-from fxloom._lang.space import canvas, margin, to_image, unscaled, uv
-from fxloom._lang.typed import convert, lift, rgba, select, wider
+from fxloom._lang.draw import Filter, Wrap
+from fxloom._lang.expr import Expr, Type, make
+from fxloom._lang.mipmaps import minifiable
+from fxloom._lang.reading import inside, read
+from fxloom._lang.space import canvas, margin, uv
+from fxloom._lang.typed import convert, lift, rgba, select
 from fxloom._lang.walk import postorder
 from fxloom._problems import FxloomError, Place
 
@@ -127,66 +126,6 @@ def natural_size(field: Expr) -> Expr:
 def _pictures_in(field: Expr) -> Iterator[Expr]:
     """A table's size is a constant, and a file's is not."""
     return (e for e in postorder([field]) if e._op == "picture" and e._args[0]._op != "constant")
-
-
-def state(
-    initial: Value,
-    update: Callable[[Expr], Value],
-    size: Value | None = None,
-    format: Format = "rgba32f",
-    filter: Filter = "linear",
-    wrap: Wrap = "clamp",
-    reset: Value = False,
-) -> Expr:
-    """A field that is `initial` at step 0, and after that `update` of what it was a step before.
-
-    Its type widens to fit. It lives on the host unless it varies by pixel, reads a raster or has a `size`.
-    Where `reset` is true, the next step is `initial` again. If `initial` is an image, so are the result
-    and what `update` takes and gives, all of one size.
-    """
-    site = current.get()
-    name, first, again = site.name_state(), lift(initial), convert(reset, "bool")
-    if first.type == "image":
-        now = make("texture", "image", (unscaled(size_of(first)),), name)
-        site.declare(State(name, "vec4", first, select(again, first, update(now))))
-        return now
-    type: Type = first.type
-    home = max(_home(first), _home(again), key=_HOMES.index) if size is None else "canvas"
-    while True:
-        extent = (1, 1) if home == "texel" else size
-        if home == "host":
-            now = make("input", type, (), name)
-        else:
-            place = lift((0.5, 0.5)) if home == "texel" else to_image(uv())
-            image = make("texture", "image", (unscaled(whole_size(extent)),), name)
-            now = read(image, place, partial(loaded, type=type), filter, wrap)
-        after = lift(update(now))
-        settled = wider(type, after.type), max(home, _home(after), key=_HOMES.index)
-        if settled == (type, home):
-            break
-        type, home = settled
-    first, after = convert(first, type), convert(after, type)
-    if home != "host" and WIDTH[type] > (channels := _CHANNELS.get(format, 4)):
-        site.notice(f"a {type} has {WIDTH[type]} numbers, and the format {format} keeps only {channels}")
-
-    def kept(value: Expr) -> Expr:
-        return value if home == "host" else raster(Draw(stored(value)), size=extent, format=format)
-
-    # A choice between whole images leaves `initial` out of the shader that runs at every step.
-    whole = _home(again) == "host"
-    following = select(again, kept(first), kept(after)) if whole else kept(select(again, first, after))
-    site.declare(State(name, type, kept(first), following))
-    return now
-
-
-_CHANNELS = {"rg32f": 2, "r32f": 1, "r8": 1}
-_HOMES = ("host", "texel", "canvas")
-
-
-def _home(value: Expr) -> str:
-    if "uv" in value._free:
-        return "canvas"
-    return "host" if value._rate <= Rate.FRAME and "target" not in unminified(value)._free else "texel"
 
 
 def notice(message: str) -> None:

@@ -154,12 +154,15 @@ def one_draw(
 def _refuse_what_is_remembered(
     draw: Expr, recipe: Recipe, owners: Mapping[Expr, Place], engine: Engine
 ) -> None:
+    advice = "wire a parameter in its place, and set that from the game"
     for expr in postorder([draw]):
         if expr._op in ("input", "texture") and expr._data in recipe.traced.states:
             place = recipe.stage.graph[expr._data.rsplit(":", 2)[0]].place
-            _refuse("remembers from step to step", place, engine)
+            way_out = advice if expr._op == "input" else engine.way_out
+            raise FxloomError(
+                f"a shader cannot remember from step to step, as this node does; {way_out}", place
+            )
         if expr._op == "input" and expr._data in CONTROLS:
-            advice = "wire a parameter in its place, and set that from the game"
             raise FxloomError(f"a shader cannot read the pointer or the keys; {advice}", owners[expr])
 
 

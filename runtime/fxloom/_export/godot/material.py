@@ -1,6 +1,7 @@
 """A 3D object's fields as a `spatial` shader with its material.
 
-Only `light()` knows of a scene's lights, so whatever the sun has a part in is worked out there.
+Only `light()` knows of a scene's lights, so whatever the sun has a part in is worked out there, even
+where the graph asks for it by vertex.
 """
 
 import math
@@ -13,6 +14,7 @@ from fxloom._export.engines.code import Code, stems_of
 from fxloom._export.engines.materials import MIRROR, OPAQUE, Scene, material_draw, moves_vertices, own_uniform
 from fxloom._export.engines.one_draw import GIVEN, OneDraw
 from fxloom._export.engines.readme import readme
+from fxloom._export.engines.rewriting import rewritten
 from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
 from fxloom._export.godot.resources import picture_files, with_presets
 from fxloom._export.owned import MARK, Files
@@ -157,19 +159,22 @@ def _is_lit(*roots: Expr) -> bool:
 
 
 def _shader(draw: OneDraw, recipe: Recipe) -> str:
-    varyings = [part for part in postorder([draw.color]) if part._op == "interpolate"]
-    if _is_lit(draw.vertex, draw.keep, draw.color.a, *varyings):
+    def by_pixel(expr: Expr, args: list[Expr]) -> Expr | None:
+        return args[0] if expr._op == "interpolate" and _is_lit(args[0]) else None
+
+    (color,) = rewritten([draw.color], by_pixel, draw.owners)
+    if _is_lit(draw.vertex, draw.keep, color.a):
         raise FxloomError(
-            "Godot tells a shader of the sun only as it colours a pixel, so the sun cannot move vertices, "
-            "change alpha or pass through a per_vertex node; use a parameter there",
+            "Godot tells a shader of the sun only as it colours a pixel, so the sun cannot move vertices "
+            "or change alpha; use a parameter there",
             recipe.place,
         )
-    lit, blended = _is_lit(draw.color), draw.state.blend == "over"
+    lit, blended = _is_lit(color), draw.state.blend == "over"
     code = Code(GDSHADER, stems_of(draw.owners), draw.assets.names, _attribute)
-    surface = {"ALPHA = {};": draw.color.a} if blended else {}
-    surface |= {"ALBEDO = {};": vector(1, 1, 1)} if lit else {"ALBEDO = fx_shown({});": draw.color.rgb}
+    surface = {"ALPHA = {};": color.a} if blended else {}
+    surface |= {"ALBEDO = {};": vector(1, 1, 1)} if lit else {"ALBEDO = fx_shown({});": color.rgb}
     fragment = code.pixel(surface, draw.keep)
-    light = _LIGHT.format(code.pixel({"DIFFUSE_LIGHT += {};": draw.color.rgb}, depth=2)) if lit else ""
+    light = _LIGHT.format(code.pixel({"DIFFUSE_LIGHT += {};": color.rgb}, depth=2)) if lit else ""
     vertex = code.vertex({"VERTEX = {};": draw.vertex.xyz})
     modes = ["world_vertex_coords", "cull_back" if draw.state.cull == "back" else "cull_disabled"]
     modes += ["ambient_light_disabled", "specular_disabled"] if lit else ["unshaded"]

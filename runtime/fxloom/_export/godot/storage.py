@@ -12,7 +12,7 @@ from fxloom._emit.dialect import spelt
 from fxloom._export.engines.code import refuse_own_code
 from fxloom._export.engines.rewriting import rewritten
 from fxloom._export.godot.language import mirrored
-from fxloom._lang.draw import MIPMAPPED, NO_IMAGE, PLAIN, PREVIOUS, Wrap, size_of
+from fxloom._lang.draw import CHANNELS, MIPMAPPED, NO_IMAGE, PLAIN, PREVIOUS, Wrap, size_of
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.fold import constant, is_constant
 from fxloom._lang.maths import clamp, equal, floor, maximum, mod, sqrt
@@ -85,7 +85,7 @@ def _storage(work: Pass, format: str, is_light: bool) -> Storage:
         or (format == "rgba32f" and is_light)
     ):
         return Storage(half=True)
-    return Storage({"rgba8": 0, "r8": 0, "r32f": 1, "rg32f": 2}.get(format, 4))
+    return Storage(0 if format in ("rgba8", "r8") else CHANNELS.get(format, 4))
 
 
 class _Reader:

@@ -1,0 +1,70 @@
+"""Remembering a field from step to step: on the host where it can be, and otherwise in an image."""
+
+from collections.abc import Callable
+from functools import partial
+
+from fxloom._lang.draw import CHANNELS, Draw, Filter, Format, Wrap, raster, size_of, whole_size
+from fxloom._lang.expr import WIDTH, Expr, Rate, Type, Value, make
+from fxloom._lang.mipmaps import unminified
+from fxloom._lang.reading import loaded, read, stored
+from fxloom._lang.site import State, current
+from fxloom._lang.space import to_image, unscaled, uv
+from fxloom._lang.typed import convert, lift, select, wider
+
+_HOMES = ("host", "texel", "canvas")
+
+
+def state(
+    initial: Value,
+    update: Callable[[Expr], Value],
+    size: Value | None = None,
+    format: Format = "rgba32f",
+    filter: Filter = "linear",
+    wrap: Wrap = "clamp",
+    reset: Value = False,
+) -> Expr:
+    """A field that is `initial` at step 0, and after that `update` of what it was a step before.
+
+    Its type widens to fit. It lives on the host unless it varies by pixel, reads a raster or has a `size`.
+    Where `reset` is true, the next step is `initial` again. If `initial` is an image, so are the result
+    and what `update` takes and gives, all of one size.
+    """
+    site = current.get()
+    name, first, again = site.name_state(), lift(initial), convert(reset, "bool")
+    if first.type == "image":
+        now = make("texture", "image", (unscaled(size_of(first)),), name)
+        site.declare(State(name, "vec4", first, select(again, first, update(now))))
+        return now
+    type: Type = first.type
+    home = max(_home(first), _home(again), key=_HOMES.index) if size is None else "canvas"
+    while True:
+        extent = (1, 1) if home == "texel" else size
+        if home == "host":
+            now = make("input", type, (), name)
+        else:
+            place = lift((0.5, 0.5)) if home == "texel" else to_image(uv())
+            image = make("texture", "image", (unscaled(whole_size(extent)),), name)
+            now = read(image, place, partial(loaded, type=type), filter, wrap)
+        after = lift(update(now))
+        settled = wider(type, after.type), max(home, _home(after), key=_HOMES.index)
+        if settled == (type, home):
+            break
+        type, home = settled
+    first, after = convert(first, type), convert(after, type)
+    if home != "host" and WIDTH[type] > (channels := CHANNELS.get(format, 4)):
+        site.notice(f"a {type} has {WIDTH[type]} numbers, and the format {format} keeps only {channels}")
+
+    def kept(value: Expr) -> Expr:
+        return value if home == "host" else raster(Draw(stored(value)), size=extent, format=format)
+
+    # A choice between whole images leaves `initial` out of the shader that runs at every step.
+    whole = _home(again) == "host"
+    following = select(again, kept(first), kept(after)) if whole else kept(select(again, first, after))
+    site.declare(State(name, type, kept(first), following))
+    return now
+
+
+def _home(value: Expr) -> str:
+    if "uv" in value._free:
+        return "canvas"
+    return "host" if value._rate <= Rate.FRAME and "target" not in unminified(value)._free else "texel"
