@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import fxloom
+import primitives
 from browsing import alike
 from engine_cases import HEIGHT, METRES, SIDE, SUN, WIDTH, awkward, hero, sheet, wall
 from fxloom import _document, _gallery
@@ -166,3 +167,9 @@ def test_an_opaque_material_has_passes_for_shadows_and_depth(export, tmp_path):
         assert ("discard" in compiled(tmp_path, "halftone_shading_planet.shader", entry)) == entry.endswith(
             "Fragment"
         )
+
+
+def test_every_primitive_means_the_same_in_hlsl(export, on_sprite, own_nodes):
+    content = primitives.in_rows((WIDTH, HEIGHT))
+    export("unity", content)
+    assert abs(on_sprite("effect_Sprite.mat").astype(int) - effect(content).render()).max() <= 1

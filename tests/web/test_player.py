@@ -1,6 +1,5 @@
 """The player's own interface, and the parts of a Plan that the gallery does not reach."""
 
-import itertools
 import math
 from base64 import b64encode
 
@@ -10,26 +9,13 @@ from PIL import Image
 from playwright.sync_api import Error
 
 import fxloom
+import primitives
 from browsing import alike, pixels
 from fxloom import node as fx
 from fxloom._emit import scalar
-from fxloom._lang.expr import make
-from fxloom._lang.ops import OPS
 from graphing import graph, node, random_pixels, wire
 
 SOURCE = graph(source=node("parameter", kind="image"))
-SAMPLES = {
-    "float": [-2.5, -1.0, 0.0, 0.5, 3.0, 1e20],
-    "int": [-(2**31), -7, 0, 3, 2**31 - 1],
-    "uint": [0, 5, 0x9E3779B9, 2**32 - 1],
-    "bool": [False, True],
-}
-TAKES = {
-    "number": ("float", "int", "uint"),
-    "float": ("float",),
-    "integer": ("int", "uint"),
-    "bool": ("bool",),
-}
 
 
 def rendered(tmp_path, **values):
@@ -37,15 +23,8 @@ def rendered(tmp_path, **values):
 
 
 def test_every_primitive_means_the_same_in_javascript_as_in_python(visit):
-    page, names = visit("about:blank"), "abc"
-    cases = [(op, type, "bool" if OPS[op].test else type) for op in OPS for type in TAKES[OPS[op].takes]]
-    for op, type, result in [*cases, *(("cast", *pair) for pair in itertools.permutations(SAMPLES, 2))]:
-        count = 1 if op == "cast" else sum(f"{{{index}}}" in OPS[op].python for index in range(3))
-        groups = [[make(op, result, tuple(make("input", type, (), name) for name in names[:count]))]]
-        columns = [SAMPLES[type], [0, 1, 31] if "shift" in op else SAMPLES[type], SAMPLES[type]][:count]
-        rows = [
-            {name: [x] for name, x in zip(names, row, strict=False)} for row in itertools.product(*columns)
-        ]
+    page = visit("about:blank")
+    for op, type, groups, rows in primitives.cases():
         function, known = scalar.javascript(groups)
         each = f"row => +({function})(new Map(Object.entries(row)), null, names)[0][0]"
         found = page.evaluate(f"([rows, names]) => rows.map({each})", [rows, known])

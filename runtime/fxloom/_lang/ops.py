@@ -198,7 +198,8 @@ _GDSCRIPT_INTEGERS = {
 def gdscript_spelling(op: str, result: str) -> str:
     """The script must define `to_int`."""
     if op == "cast":
-        return _GDSCRIPT_CASTS[result]
+        whole = result in ("int", "uint")  # Past 64 bits, GDScript's own conversion does not wrap.
+        return _GDSCRIPT_CASTS[result].format("fmod(float({0}), 4294967296.0)" if whole else "{0}")
     spelling = _GDSCRIPT_INTEGERS.get((op, result), OPS[op].gdscript or OPS[op].python)
     return _GDSCRIPT_CASTS[result].format(spelling) if result in ("int", "uint") else spelling
 

@@ -29,7 +29,7 @@ extends RefCounted
 
 @warning_ignore_start("unused_variable", "unused_parameter", "incompatible_ternary")
 """
-_TO_INT = """\
+TO_INT = """\
 func to_int(number) -> int:
     return ((int(number) & 0xFFFFFFFF) ^ 0x80000000) - 0x80000000
 """
@@ -95,7 +95,7 @@ def plan_files(
         },
     }
     parts = [_HEAD, *(f"const {name} = {json.dumps(value)}" for name, value in constants.items())]
-    parts += ["const PASSES = [", *indent(passes), "]\n\n", _TO_INT]
+    parts += ["const PASSES = [", *indent(passes), "]\n\n", TO_INT]
     for name, task in tasks.items():
         body = scalar.gdscript(task.groups, lambda name: json.dumps(names.get(name, name)))
         parts += [f"\nfunc {name}(inputs: Dictionary, fetch: Callable) -> Array:", *indent(body), ""]

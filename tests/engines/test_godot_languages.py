@@ -1,0 +1,39 @@
+"""Every primitive means the same in Godot's two languages as in a render."""
+
+import json
+import textwrap
+
+import primitives
+from fxloom._emit import scalar
+from fxloom._export.godot.plan_script import TO_INT
+from graphing import render
+
+
+def spelt(value):
+    return json.dumps(value).replace("Infinity", "INF").replace("NaN", "NAN")
+
+
+def test_every_primitive_in_a_shader_and_in_a_script(export, godot, own_nodes, tmp_path):
+    content = primitives.in_rows((64, 48))
+    export("godot", content)
+    functions, checks = [TO_INT], []
+    for index, (op, type, groups, rows) in enumerate(primitives.cases()):
+        body = textwrap.indent("\n".join(scalar.gdscript(groups, json.dumps)), "    ")
+        functions.append(f"func case_{index}(inputs, _fetch):\n{body}\n")
+        results = [float(scalar.program(groups)(row, {})[0][0]) for row in rows]
+        checks.append([f"case_{index}", f"{op} of {type}", list(zip(rows, results, strict=True))])
+    (tmp_path / "cases.gd").write_text("\n".join([f"const CHECKS = {spelt(checks)}", *functions]))
+    shown = godot("""
+    var cases = load("cases.gd").new()
+    for check in cases.CHECKS:
+        for row in check[2]:
+            var found = float(cases.call(check[0], row[0], null)[0][0])
+            var same = is_same(found, row[1]) or found == row[1] or absf(found / row[1] - 1) < 1e-12
+            # A negative base's overflow may have either sign.
+            if not (same or (check[1] == "pow of float" and is_inf(found) and is_inf(row[1]))):
+                push_error("%s: %s gave %s" % [check[1], row, found])
+    clear(64, 48)
+    add(ColorRect.new(), {"size": Vector2(64, 48), "material": load("effect.tres")})
+    await shot("rows")
+    """)
+    assert abs(shown["rows"].astype(int) - render(content)[..., :3]).max() <= 1
