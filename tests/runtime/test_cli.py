@@ -337,3 +337,41 @@ def test_output_to_a_stream_that_lacks_a_letter_does_not_fail():
     done = fresh("nodes", "multiply", PYTHONIOENCODING="ascii")
     assert (done.returncode, done.stderr) == (0, "")
     assert r"a \xd7 b" in done.stdout
+
+
+def redirected(arguments, redirection):
+    script = f'"$0" -m fxloom {arguments} {redirection}'
+    done = subprocess.run(["bash", "-c", script, sys.executable], capture_output=True, text=True)
+    return done.returncode, done.stdout, done.stderr
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_reader_that_has_gone_neither_stops_the_work_nor_hides_a_failure(unbuffered, tmp_path):
+    for name in "ab":
+        write(tmp_path / f"{name}.json", graph({"size": [2, 2]}, uv=node("uv")))
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing) as pipe:
+        command = [sys.executable, "-m", "fxloom", "test", tmp_path]
+        environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, env=environment)
+    assert (done.returncode, done.stderr, len(list(tmp_path.glob("approved/*.diff.png")))) == (1, b"", 2)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs /dev/full.")
+@pytest.mark.parametrize("arguments", ["--help", "nodes --json", "check recolor"])
+def test_a_result_that_cannot_be_printed_is_an_error(arguments):
+    message = "fxloom: error: cannot write to standard output: no space left on device\n"
+    assert redirected(arguments, "> /dev/full") == (1, "", message)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs /dev/full.")
+def test_a_closed_or_full_stream_changes_no_exit_code(tmp_path):
+    assert redirected(f"render recolor -o '{tmp_path}/a.png'", ">&- 2>&-") == (0, "", "")
+    assert pixels(tmp_path / "a.png").any()
+    assert redirected("render", "2> /dev/full") == redirected("render", "2>&-") == (2, "", "")
+
+
+def test_a_glob_that_the_shell_expanded_is_explained(cli):
+    code, _, errors = cli("batch", "outline", "--each", "source=a.png", "b.png", "-o", "{stem}.png")
+    assert (code, "'b.png' is an argument too many; put quotes round a glob" in errors) == (2, True)

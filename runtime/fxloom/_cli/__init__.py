@@ -1,12 +1,10 @@
 """The command line. Each command is a module, which loads the engine only when it runs."""
 
-import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
-from io import TextIOWrapper
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
 from fxloom._cli import (
     batch,
@@ -24,7 +22,8 @@ from fxloom._cli import (
     test,
 )
 from fxloom._cli.report import say
-from fxloom._problems import FxloomError, OpenGLError
+from fxloom._cli.streams import guarded_errors, guarded_output
+from fxloom._problems import FxloomError, OpenGLError, UsageError
 
 _INTERRUPTED = 130
 
@@ -58,16 +57,12 @@ for order, command in enumerate(_COMMANDS):
     app.command(command, sort_key=order, help_format="markdown")
 
 
+@guarded_errors()
 def main(arguments: Sequence[str] | None = None) -> int:
     tokens = list(sys.argv[1:] if arguments is None else arguments)
     debug = "--debug" in tokens
-    if isinstance(sys.stdout, TextIOWrapper):  # A pipe on Windows has a code page that lacks most letters.
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return _run([token for token in tokens if token != "--debug"])
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except KeyboardInterrupt:
         say("interrupted")
         return _INTERRUPTED
@@ -81,12 +76,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
 
 
+@guarded_output()
 def _run(tokens: list[str]) -> int:
     try:
         command, bound, _ = app.parse_args(tokens, print_error=False, exit_on_error=False)
     except CycloptsError as error:
-        say(f"error: {' '.join(str(error).split())}")
-        return 2
-    code = command(*bound.args, **bound.kwargs)
-    sys.stdout.flush()
-    return code or 0
+        raise UsageError(_explained(error)) from None
+    return command(*bound.args, **bound.kwargs) or 0
+
+
+def _explained(error: CycloptsError) -> str:
+    if isinstance(error, UnusedCliTokensError) and error.unused_tokens:
+        return (
+            f"{error.unused_tokens[0]!r} is an argument too many; put quotes round a glob or a value with"
+            " spaces, and give each NAME=VALUE a --set of its own"
+        )
+    return " ".join(str(error).split())
