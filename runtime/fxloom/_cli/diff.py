@@ -1,6 +1,7 @@
 """`fxloom diff`."""
 
 import difflib
+import os
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -55,6 +56,9 @@ def diff(
         if not (versions := _from_git(graphs)):
             return
         before, after = versions
+    elif len(graphs) == 1 and "GIT_DIFF_PATH_COUNTER" in os.environ:  # Git gives no versions in a conflict.
+        print_line(f"{graphs[0]} is not merged yet")
+        return
     else:
         raise UsageError("name two graphs, the one before and the one after")
     found = changes(before, after, library)

@@ -313,3 +313,15 @@ def test_git_shows_changes_through_the_diff_driver(git):
         '-{"format": "fxloom-take"}',
         '+{"format": "other"}',
     ]
+
+
+def test_git_can_show_changes_during_a_conflict(git):
+    commit(git, "main", fx=BASE, other=BASE)
+    commit(git, "theirs", fx=edited(("second.a", 9)), other=edited(("second.a", 3)))
+    commit(git, "ours", fx=edited(("second.a", 2)))
+    git("merge", "theirs", check=False)
+    assert git("diff", "--cached").stdout.splitlines() == [
+        "effects/fx.json is not merged yet",
+        "effects/other.json",
+        "~ second.a: 0.5 -> 3",
+    ]
