@@ -152,3 +152,10 @@ def test_an_unreachable_scheduler_is_refused_before_any_work(scheme, cli, tint, 
         code, _, errors = cli("batch", tint, *EACH, "-o", "out/{stem}.png", "--scheduler", address)
     assert (code, len(errors.splitlines()), Path("out").exists()) == (2, 1, False)
     assert f"cannot reach the scheduler {address}" in errors
+
+
+@pytest.mark.parametrize("address", ["tcp://127.0.0.1:1x", "tcp://127.0.0.1", "127.0.0.1:1:2", "tcp://[::1"])
+def test_a_malformed_address_is_refused_before_a_client_is_made(address, cli, tint, monkeypatch):
+    monkeypatch.setattr(cluster, "Client", None)
+    code, _, errors = cli("batch", tint, *EACH, "-o", "out/{stem}.png", "--scheduler", address)
+    assert (code, "as in tcp://HOST:8786" in errors, "NoneType" in errors) == (2, True, False)

@@ -11,6 +11,7 @@ from typing import Any
 
 import dask
 from distributed import Client, LocalCluster
+from distributed.comm import resolve_address
 
 from fxloom._problems import UsageError
 from fxloom._studio.batch.dispatching import Dispatcher
@@ -64,6 +65,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 def _join(address: str, stack: ExitStack) -> Any:
     try:
+        resolve_address(address)  # A client that is given a malformed one takes 10 s to close, and complains.
         with warnings.catch_warnings(action="ignore"):  # Of other versions of libraries that no job sends.
             return stack.enter_context(Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
     except (OSError, ValueError, TypeError, RuntimeError) as error:
