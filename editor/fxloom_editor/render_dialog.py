@@ -12,7 +12,8 @@ from fxloom._document import OUTPUT
 from fxloom._files.write import FORMATS
 from fxloom._files.write_animation import ANIMATION_FORMATS
 from fxloom._problems import FxloomError, Problem
-from fxloom._render.job import Progress, RenderOptions, outline
+from fxloom._render.job import Progress
+from fxloom._render.options import RenderOptions, outline
 from fxloom_editor import choosing, parts
 from fxloom_editor.inspector.field import ComboBox, Field
 from fxloom_editor.inspector.numbers import NumberField, VectorField

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from driving import wait_until
-from fxloom._render.job import RenderOptions
+from fxloom._render.options import RenderOptions
 from fxloom_editor.render_dialog import ANIMATION, NUMBERED, SHEET, RenderDialog
 from graphing import graph, node, wire
 

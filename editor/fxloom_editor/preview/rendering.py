@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from fxloom._editing.group_files import OpenLibrary
 from fxloom._export import Target
-from fxloom._render.job import Progress, RenderOptions, run
+from fxloom._render.job import Progress, run
+from fxloom._render.options import RenderOptions
 from fxloom_editor.preview.jobs import Snapshot
 
 if TYPE_CHECKING:

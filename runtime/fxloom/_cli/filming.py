@@ -11,7 +11,7 @@ from fxloom._cli.options import Output, Size, Switch, parse_size
 from fxloom._problems import UsageError
 
 if TYPE_CHECKING:
-    from fxloom._render.job import RenderOptions
+    from fxloom._render.options import RenderOptions
 
 
 @Parameter(name="*")
@@ -66,7 +66,7 @@ class Filming:
     no_bleed: Switch = False
 
     def options(self, path: Path) -> "RenderOptions":
-        from fxloom._render.job import RenderOptions
+        from fxloom._render.options import RenderOptions
 
         given = asdict(self)
         given.update(size=parse_size(self.size), frames=_frames(self.frames))

@@ -2,7 +2,7 @@
 
 import shutil
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import partial
 from io import BytesIO
@@ -31,12 +31,16 @@ class PictureFormat:
 
 def picture_format(path: Path) -> PictureFormat:
     """The format that the extension of `path` names."""
-    if found := FORMATS.get(path.suffix.lower()):
-        return found
+    require_extension(path, FORMATS)
+    return FORMATS[path.suffix.lower()]
+
+
+def require_extension(path: Path, known: Collection[str]) -> None:
     if not path.suffix:
-        raise UsageError(f"cannot write {path}: it needs an extension, one of {', '.join(FORMATS)}")
-    hint = suggest(path.suffix, FORMATS)
-    raise UsageError(f"cannot write {path}: {path.suffix!r} is not a format that fxloom writes{hint}")
+        raise UsageError(f"cannot write {path}: it needs an extension, one of {', '.join(known)}")
+    if path.suffix.lower() not in known:
+        hint = suggest(path.suffix, known)
+        raise UsageError(f"cannot write {path}: {path.suffix!r} is not a format that fxloom writes{hint}")
 
 
 def write_picture(

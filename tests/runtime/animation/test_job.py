@@ -15,7 +15,8 @@ import pytest
 
 from disasters import wait_until_writing
 from fxloom._problems import FxloomError
-from fxloom._render.job import Progress, RenderOptions, outline, run
+from fxloom._render.job import Progress, run
+from fxloom._render.options import RenderOptions, outline
 from graphing import count, document, graph, node, wire, write
 
 CANVAS = {"size": [32, 32], "fps": 10, "duration": 1}

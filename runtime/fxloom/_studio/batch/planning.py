@@ -16,7 +16,7 @@ from fxloom._document import Document, serialize
 from fxloom._gallery import locate
 from fxloom._ports import PATH_TYPES, Port
 from fxloom._problems import FxloomError, Place, Problem, UsageError, suggest
-from fxloom._render.job import MOST_FRAMES, RenderOptions, outline, sketch
+from fxloom._render.options import MOST_FRAMES, RenderOptions, outline, sketch
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer
 from fxloom._studio.batch.journal import digest, fingerprint

@@ -11,7 +11,8 @@ from fxloom._compile.expand import Written, expand, flat_id
 from fxloom._document import PARAMETER, Document
 from fxloom._problems import FxloomError, OpenGLError, Problem
 from fxloom._render.filming import Camera, Timing
-from fxloom._render.job import RenderOptions, outline, run_on, shot_on
+from fxloom._render.job import run_on, shot_on
+from fxloom._render.options import RenderOptions, outline
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer, Shot, Stage
 from fxloom._studio.batch.journal import fingerprint

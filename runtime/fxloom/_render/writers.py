@@ -1,0 +1,108 @@
+"""What takes a render's frames: a file for each, an animation, or a sheet with its atlas."""
+
+import json
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom import _limits
+from fxloom._files.atomic import replacing, replacing_together, require_writable
+from fxloom._files.bleed import bled
+from fxloom._files.encoders.footage import Footage
+from fxloom._files.sheet import Sheet, atlas, paste
+from fxloom._files.write import EXR, premultiplied, write_picture
+from fxloom._files.write_animation import AnimationFormat, writing_animation
+from fxloom._problems import FxloomError, UsageError
+from fxloom._render.options import Outline, RenderOptions
+from fxloom._render.stage import Shot
+
+Writer = Callable[[int, NDArray[Any]], list[str]]
+"""Takes a frame and its index, and returns notices."""
+
+
+def writer_for(
+    options: RenderOptions, planned: Outline, shot: Shot
+) -> tuple[tuple[int, int], AbstractContextManager[Writer]]:
+    """The size of the picture in a file, and what writes it."""
+    format, color = planned.format, shot.compiled.type == "color"
+    if options.sheet is not None:
+        sheet = Sheet(shot.size, planned.timing.count, options.sheet, options.gutter)
+        _require_room(sheet, shot.compiled.depth or 32, options.path)
+        size, writer = sheet.size, _sheet_writer(options, planned, sheet, shot)
+    elif isinstance(format, AnimationFormat):
+        footage = Footage(
+            shot.size, planned.timing.count, planned.timing.fps, shot.compiled.depth or 8, color
+        )
+        size, writer = format.stored_size(shot.size), _animation_writer(options.path, footage)
+    else:
+        size, writer = shot.size, _picture_writer(planned.files, color)
+    if max(size) > format.side:
+        raise FxloomError(
+            f"cannot write {options.path}: the picture is {size[0]}x{size[1]};"
+            f" the limit of {format.name} is {format.side:,} pixels a side"
+        )
+    return size, writer
+
+
+def _require_room(sheet: Sheet, depth: int, path: Path) -> None:
+    try:
+        _limits.require_texture(*sheet.size, depth // 2)
+    except FxloomError as error:
+        raise FxloomError(
+            f"cannot write {path}: in a sheet of {sheet.columns:,} by {sheet.rows:,} frames, {error};"
+            " try another number of columns, fewer frames or a lower --scale"
+        ) from None
+
+
+@contextmanager
+def _picture_writer(files: Sequence[Path], color: bool) -> Iterator[Writer]:
+    """A new sequence lands frame by frame. One that replaces another waits, so that the two never mix."""
+    existing = False
+    for file in filter(os.path.exists, files):
+        require_writable(file)
+        existing = True
+    with replacing_together() as together:
+
+        def write(index: int, pixels: NDArray[Any]) -> list[str]:
+            losses = write_picture(files[index], pixels, color=color, via=together if existing else replacing)
+            return [loss.replace(str(files[index]), str(files[0]), 1) for loss in losses]
+
+        yield write
+
+
+@contextmanager
+def _animation_writer(path: Path, footage: Footage) -> Iterator[Writer]:
+    with writing_animation(path, footage) as add:
+        yield lambda _, pixels: add(pixels)
+
+
+@contextmanager
+def _sheet_writer(options: RenderOptions, planned: Outline, sheet: Sheet, shot: Shot) -> Iterator[Writer]:
+    (path, atlas_path), format, depth = planned.files, planned.format, shot.compiled.depth
+    color = shot.compiled.type == "color"
+    pixels = np.zeros((*sheet.size[::-1], 4), f"uint{depth}" if depth else "f")
+    if options.premultiply and not color:
+        raise UsageError(f"--premultiply is for a colour, and this output is a {shot.compiled.type}")
+    # The others are premultiplied as they are written.
+    straight = color and bool(format.alpha) and format is not EXR
+    names = [f"{path.stem}_{number:04d}" for number in planned.numbers]
+    premultiply = options.premultiply or (color and not straight)
+    description = atlas(sheet, path.name, names, planned.timing.fps, premultiply)
+
+    def write(index: int, frame: NDArray[Any]) -> list[str]:
+        if straight:
+            frame = premultiplied(frame) if options.premultiply else bled(frame) if options.bleed else frame
+        paste(sheet, pixels, index, frame)
+        if index < sheet.count - 1:
+            return []
+        with together(atlas_path) as temporary:
+            temporary.write_text(json.dumps(description, indent=1) + "\n", "utf-8")
+        return list(write_picture(path, pixels, color=color, via=together))
+
+    with replacing_together() as together:
+        yield write
