@@ -11,6 +11,7 @@ from pathlib import Path
 from fxloom import _gallery
 from fxloom._compile.expand import Library
 from fxloom._document import GROUP, OUTPUT, PARAMETER, Document, Node
+from fxloom._paths import BUNDLED
 from fxloom._problems import FxloomError
 from fxloom._registry import NodeType, node_types
 from fxloom_editor import folders
@@ -72,7 +73,7 @@ def _groups() -> Iterator[Entry]:
     library, bundled = Library(), list(_gallery.groups().values())
     for path in [*bundled, *folders.groups().glob("*.json")]:
         own = None if path in bundled else path
-        node = Node(GROUP, {"graph": str(own or _gallery.BUNDLED + path.stem)})
+        node = Node(GROUP, {"graph": str(own or BUNDLED + path.stem)})
         with suppress(FxloomError):
             summary = library.group(Document({"new": node}), "new").description
             title = f"{words(path.stem)} group"

@@ -12,7 +12,7 @@ from typing import Any
 from fxloom import _limits, _literals
 from fxloom._compile.expand import Library
 from fxloom._document import GROUP, OUTPUT, Document, Node
-from fxloom._gallery import BUNDLED
+from fxloom._paths import BUNDLED
 from fxloom._ports import PATH_TYPES, Port
 from fxloom._problems import FxloomError, Place, UsageError, suggest
 from fxloom._registry import find_type

@@ -1,4 +1,4 @@
-"""Finding files: the bundled graphs, and the paths that a graph names."""
+"""The bundled graphs and groups."""
 
 import os
 from functools import cache
@@ -6,8 +6,6 @@ from importlib.resources import files
 from pathlib import Path
 
 from fxloom._problems import FxloomError, suggest
-
-BUNDLED = "lib:"
 
 
 @cache
@@ -34,31 +32,3 @@ def find_graph(name: str | os.PathLike[str]) -> Path:
         near = suggest(path.name, [*gallery, *(other.name for other in Path().glob("*.json"))])
         raise FxloomError(f"{path.name!r} is neither a graph file nor a gallery graph{near}")
     return gallery[path.name]
-
-
-def locate(reference: str, base: Path) -> Path:
-    """The file that a path in a graph means. `lib:ocean` and `lib:assets/hero.png` are bundled."""
-    reference = reference.replace("\\", "/")
-    if not reference.startswith(BUNDLED):
-        return base / reference
-    name = reference.removeprefix(BUNDLED)
-    if Path(name).suffix:
-        return folder() / name
-    if name not in (found := groups()):
-        raise FxloomError(f"there is no bundled group {name!r}{suggest(name, found)}")
-    return found[name]
-
-
-def rebase(reference: str, old: Path, new: Path) -> str:
-    """A path that was relative to one folder, as a graph in another must spell it."""
-    if not reference or reference.startswith(BUNDLED):
-        return reference
-    reference = reference.replace("\\", "/")
-    if old.resolve() == new.resolve() or Path(reference).is_absolute():
-        return reference
-    target = (old / reference).parent.resolve() / Path(reference).name
-    if target.is_relative_to(folder().resolve()):
-        return BUNDLED + target.relative_to(folder().resolve()).as_posix()
-    if target.drive != new.resolve().drive:
-        return target.as_posix()
-    return Path(os.path.relpath(target, new.resolve())).as_posix()

@@ -10,10 +10,10 @@ import numpy as np
 
 from fxloom import _srgb
 from fxloom._document import brief, is_number
-from fxloom._gallery import locate
 from fxloom._lang.expr import VECTOR, WIDTH, Expr, Type
 from fxloom._lang.fold import constant
 from fxloom._lang.typed import convert
+from fxloom._paths import locate
 from fxloom._ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Curve, Gradient, Port
 from fxloom._problems import FxloomError, suggest
 

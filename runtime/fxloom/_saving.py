@@ -10,7 +10,7 @@ import numpy as np
 from fxloom._compile.expand import Library, split_source
 from fxloom._document import GROUP, Document, Node, serialize
 from fxloom._files.atomic import replacing
-from fxloom._gallery import rebase
+from fxloom._paths import rebase
 from fxloom._ports import PATH_TYPES
 from fxloom._problems import FxloomError, Place, UsageError
 from fxloom._registry import NodeType, has_ports_from_a_file, node_types

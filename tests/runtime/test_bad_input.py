@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from fxloom import _document
-from fxloom._gallery import locate
+from fxloom._paths import locate
 from fxloom._problems import Place
 from fxloom._render.check import check
 from graphing import graph, node, sprite, wire, write

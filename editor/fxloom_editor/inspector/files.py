@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 
 from fxloom._document import Document
 from fxloom._editing.grouping import reference_to
-from fxloom._gallery import BUNDLED
+from fxloom._paths import BUNDLED
 from fxloom_editor import choosing, parts
 from fxloom_editor.inspector.field import TextField
 

@@ -23,7 +23,7 @@ from fxloom._editing.slots import (
     with_value,
 )
 from fxloom._editing.wiring import Types, carried, parameter_behind
-from fxloom._gallery import rebase
+from fxloom._paths import rebase
 from fxloom._ports import OPEN_TYPES
 from fxloom._problems import FxloomError
 from fxloom._saving import moved

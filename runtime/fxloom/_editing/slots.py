@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from fxloom._compile.expand import Library, split_source
 from fxloom._document import GROUP, Document, Node
-from fxloom._gallery import rebase
+from fxloom._paths import rebase
 from fxloom._ports import DEFAULTS, PATH_TYPES, Port
 from fxloom._problems import FxloomError
 from fxloom._registry import NodeType, node_types

@@ -8,8 +8,8 @@ from typing import Any
 from fxloom import _limits, _literals
 from fxloom._compile.expand import Library, split_source
 from fxloom._document import PARAMETER, Document
-from fxloom._gallery import BUNDLED
 from fxloom._keyframes import animate
+from fxloom._paths import BUNDLED
 from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, UsageError, suggest
 

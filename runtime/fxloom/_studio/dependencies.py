@@ -17,7 +17,7 @@ from fxloom._document import GROUP, PARAMETER, Document
 from fxloom._editing.slots import face
 from fxloom._files.decoders.atlas import is_json
 from fxloom._files.numbering import members, names_sequence
-from fxloom._gallery import locate
+from fxloom._paths import locate
 from fxloom._ports import PATH_TYPES
 from fxloom._problems import FxloomError, Place, Problem
 

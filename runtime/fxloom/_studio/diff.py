@@ -10,7 +10,7 @@ from fxloom._document import Document, Node
 from fxloom._editing.nodes import renamed
 from fxloom._editing.palettes import palettes_of
 from fxloom._editing.relinking import missing_files
-from fxloom._gallery import locate
+from fxloom._paths import locate
 from fxloom._problems import FxloomError
 from fxloom._studio.meaning import NOTHING, Meaning, Said, meanings, said
 from fxloom._studio.renames import renames

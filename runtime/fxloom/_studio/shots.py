@@ -8,8 +8,8 @@ from typing import Any
 
 from fxloom import _limits, _literals
 from fxloom._document import Document, brief, is_number
-from fxloom._gallery import BUNDLED
 from fxloom._json import decode, read_file
+from fxloom._paths import BUNDLED
 from fxloom._ports import PATH_TYPES, Port
 from fxloom._problems import FxloomError, Place, located, suggest
 from fxloom._render.overrides import with_size, with_values

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from fxloom._gallery import BUNDLED
+from fxloom._paths import BUNDLED
 from fxloom._ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._problems import UsageError
 

@@ -13,7 +13,7 @@ from fxloom import _limits, _literals
 from fxloom._compile.expand import Library, find
 from fxloom._compile.order import order, upstream
 from fxloom._document import Document, serialize
-from fxloom._gallery import locate
+from fxloom._paths import locate
 from fxloom._ports import PATH_TYPES, Port
 from fxloom._problems import FxloomError, Place, Problem, UsageError, suggest
 from fxloom._render.options import MOST_FRAMES, RenderOptions, outline, sketch
