@@ -11,7 +11,7 @@ from typing import Any
 
 import dask
 from distributed import Client, LocalCluster
-from distributed.comm import resolve_address
+from distributed.comm.addressing import resolve_address
 
 from fxloom._problems import UsageError
 from fxloom._studio.batch.dispatching import Dispatcher
