@@ -290,3 +290,15 @@ def test_an_interrupted_batch_leaves_whole_pictures_and_resumes(stop, cli, tint)
     assert 0 < len(written(cli, *call, "--resume")) <= 140
     assert {path: path.stat().st_mtime_ns for path in first} == first
     assert np.array_equal([pixels(f"out/{n}.png")[0, 0, 0] for n in range(150)], range(150))
+
+
+@pytest.mark.parametrize("out", ["{dir}/{stem}_lit.png", "sprites/out/{dir}/{stem}.png"])
+def test_a_batch_whose_glob_reaches_its_own_outputs_resumes_and_runs_again(out, cli, tint):
+    call = "batch", tint, "--each", "source=sprites/**/*.png", "-o", out
+    files = json.loads(cli(*call, "--json")[1])["files"]
+    Path(files[0]).unlink()
+    assert cli(*call, "--resume") == (0, "1 file written, 2 already done\n", "")
+    for gain in (0.5, 2):
+        assert cli(*call, "--set", f"gain={gain}") == (0, "3 files written\n", "")
+    paint(files[1], "red")  # Now it is someone's own work.
+    assert f"the output {files[1]} would overwrite an input" in cli(*call)[2]

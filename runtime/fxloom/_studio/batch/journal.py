@@ -1,8 +1,9 @@
 """Which jobs of a batch are done, so that it can resume.
 
 A job's entry is a hash of its recipe and of the files that it wrote. So a job counts as done only while its
-graph, values and inputs are the same and its outputs are untouched. The journal is a cache: it lies with the
-user's other caches and not among the pictures, and losing it costs only time.
+graph, values and inputs are the same and its outputs are untouched. Each file has an entry too, by which a
+glob that reaches the output folder knows it from an input. The journal is a cache: it lies with the user's
+other caches and not among the pictures, and losing it loses no picture.
 """
 
 import os
@@ -37,6 +38,10 @@ def fingerprint(files: Iterable[str | Path]) -> bytes:
     return digest(*stamps())
 
 
+def _entry_of(file: str) -> bytes:
+    return digest(os.path.abspath(file), fingerprint([file]))  # noqa: PTH100
+
+
 class Journal:
     def __init__(self, name: bytes) -> None:
         cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
@@ -49,10 +54,16 @@ class Journal:
             self._earlier = {content[at : at + _ENTRY_BYTES] for at in range(0, len(content), _ENTRY_BYTES)}
 
     def is_done(self, recipe: bytes, files: Iterable[str]) -> bool:
-        done = bool(self._earlier) and (entry := digest(recipe, fingerprint(files))) in self._earlier
-        if done:
+        return bool(self._earlier) and self._holds(digest(recipe, fingerprint(files)))
+
+    def wrote(self, file: str) -> bool:
+        """Whether an earlier run wrote it, by whatever recipe, and it is untouched."""
+        return bool(self._earlier) and self._holds(_entry_of(file))
+
+    def _holds(self, entry: bytes) -> bool:
+        if holds := entry in self._earlier:
             self._holding.append(entry)
-        return done
+        return holds
 
     def begin(self) -> None:
         """Keep only the entries that were found to hold, and drop the journals of batches long past."""
@@ -66,12 +77,12 @@ class Journal:
                 if time.time() - other.stat().st_mtime > _SECONDS_KEPT:
                     other.unlink()
 
-    def add(self, recipe: bytes, written: bytes) -> None:
+    def add(self, recipe: bytes, written: bytes, files: Iterable[str]) -> None:
         """An entry that a kill cuts short matches no job."""
         try:
             if not self.notices:
                 with self._path.open("ab") as file:
-                    file.write(digest(recipe, written))
+                    file.write(b"".join([digest(recipe, written), *map(_entry_of, files)]))
         except OSError as error:
             self._give_up(f"cannot write {self._path}: {error.strerror}")
 

@@ -4,7 +4,7 @@ import glob
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from typing import NamedTuple
@@ -43,9 +43,12 @@ class _Found:
     nested: bool
 
 
-def paired(patterns: Mapping[str, str]) -> tuple[list[Pairing], list[Problem]]:
+def paired(
+    patterns: Mapping[str, str], is_output: Callable[[str], bool]
+) -> tuple[list[Pairing], list[Problem]]:
     """For each file of the first glob, its partner from every other; and notices of partners left over."""
-    (lead, first), *others = _apart({name: _find(name, glob) for name, glob in patterns.items()}).items()
+    every = {name: _find(name, glob, is_output) for name, glob in patterns.items()}
+    (lead, first), *others = _apart(every).items()
     pairings, notices = [Pairing({lead: match}) for match in first.matches], []
     for name, found in others:
         by_folder = first.nested and found.nested
@@ -91,7 +94,7 @@ def _apart(every: dict[str, _Found]) -> dict[str, _Found]:
     return result
 
 
-def _find(name: str, pattern: str) -> _Found:
+def _find(name: str, pattern: str, is_output: Callable[[str], bool]) -> _Found:
     *folders, last = PurePath(os.path.expanduser(pattern)).parts or ("",)  # noqa: PTH111  It never raises.
     root = Path()
     while folders and (not _WILDCARD.search(folders[0]) or os.path.isdir(root / folders[0])):  # noqa: PTH112
@@ -108,7 +111,7 @@ def _find(name: str, pattern: str) -> _Found:
             str(root / path), str(path.parent), path.stem, path.stem.removeprefix(before).removesuffix(after)
         )
         for path in map(PurePath, sorted(set(names), key=_as_counted))
-        if not os.path.isdir(root / path)  # noqa: PTH112
+        if not (os.path.isdir(root / path) or is_output(str(root / path)))  # noqa: PTH112
     ]
     if not matches:
         raise UsageError(f"--each {name}={pattern} matches no file{_hint(root, last)}")

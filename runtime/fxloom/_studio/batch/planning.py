@@ -19,7 +19,7 @@ from fxloom._problems import FxloomError, Place, Problem, UsageError, suggest
 from fxloom._render.options import MOST_FRAMES, RenderOptions, outline, sketch
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer
-from fxloom._studio.batch.journal import digest, fingerprint
+from fxloom._studio.batch.journal import Journal, digest, fingerprint
 from fxloom._studio.batch.matching import Pairing, paired
 from fxloom._studio.batch.naming import Pattern
 from fxloom._studio.batch.variants import Variant, first_file, read_variants, settable_ports
@@ -44,8 +44,8 @@ class Batch:
     failures: list[Failure]
     """The files that have no partner."""
     notices: list[Problem]
-    name: bytes
-    """The same whenever this call is made again."""
+    journal: Journal
+    """Of earlier runs of this call."""
 
 
 def plan(
@@ -57,7 +57,10 @@ def plan(
     ports = settable_ports(document, library)
     for name in globs:
         _require_file_port(document, name, ports, library)
-    pairings, notices = paired(globs) if globs else ([Pairing({})], [])
+    journal = Journal(
+        digest(str(options.path.absolute()), document.path and str(document.path.absolute()), globs)
+    )
+    pairings, notices = paired(globs, journal.wrote) if globs else ([Pairing({})], [])
     variants = read_variants(table, document, library, pattern.fields) if table else [Variant("", {}, {})]
     if both := sorted({name for variant in variants for name in variant.values if name in globs}):
         raise UsageError(f"{both[0]!r} is set by --each and by a column", Place(table))
@@ -65,12 +68,9 @@ def plan(
     _limits.require(len(variants) * len(pairings) * len(frames or [0]), MOST_FRAMES, "that is {} files")
 
     shared = sorted(map(str, filter(None, [*dependencies(document, library).files, options.take])))
-    recipe, read = (
-        digest(serialize(document), options, shared, fingerprint(shared)),
-        {*shared, str(table or "")},
-    )
-    call = digest(str(options.path.absolute()), document.path and str(document.path.absolute()), globs)
-    batch, here = Batch(Order(document, options), [], [], notices, call), Path.cwd()
+    recipe = digest(serialize(document), options, shared, fingerprint(shared))
+    read = {*shared, str(table or "")}
+    batch, here = Batch(Order(document, options), [], [], notices, journal), Path.cwd()
     # A variant may change a setting, so its files come one after another and it is compiled once.
     for variant, pairing in product(variants, pairings):
         values = variant.values | {name: str(here / match.path) for name, match in pairing.files.items()}

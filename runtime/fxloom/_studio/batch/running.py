@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from fxloom._problems import Problem
-from fxloom._studio.batch.journal import Journal
 from fxloom._studio.batch.planning import Batch, Failure
 from fxloom._studio.batch.work import Bench, Job, Order, Outcome
 
@@ -21,14 +20,13 @@ class Account:
     skipped: list[Job]
     failures: list[Failure]
     notices: dict[Problem, None]
-    journal: Journal
     written: list[Job] = field(default_factory=list)
 
 
 def open_account(batch: Batch, resume: bool) -> Account:
-    account = Account([], [], list(batch.failures), dict.fromkeys(batch.notices), Journal(batch.name))
+    account = Account([], [], list(batch.failures), dict.fromkeys(batch.notices))
     for job in batch.jobs:
-        done = account.journal.is_done(job.recipe, job.files)
+        done = batch.journal.is_done(job.recipe, job.files)
         (account.skipped if done and resume else account.todo).append(job)
     return account
 
@@ -40,14 +38,14 @@ def run(batch: Batch, account: Account, crew: Crew, show: Callable[[int, int], N
     def step(frames: int) -> None:
         show(done + frames, total)
 
-    account.journal.begin()
+    batch.journal.begin()
     for job, outcome in crew(batch.order, account.todo, step):
         if outcome.fault:
             account.failures.append(Failure(job.label, job.files, outcome.fault))
         else:
-            account.journal.add(job.recipe, outcome.written)
+            batch.journal.add(job.recipe, outcome.written, job.files)
             account.written.append(job)
-        account.notices.update(dict.fromkeys([*outcome.notices, *account.journal.notices]))
+        account.notices.update(dict.fromkeys([*outcome.notices, *batch.journal.notices]))
         done += job.weight
         step(0)
 
