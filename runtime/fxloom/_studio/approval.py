@@ -14,6 +14,7 @@ from fxloom._files.write import write_picture
 from fxloom._problems import FxloomError, OpenGLError, Place, Problem, UsageError, suggest
 from fxloom._render.stage import Renderer
 from fxloom._studio.comparison import Pixels, distance, write_comparison
+from fxloom._studio.dependencies import dependencies
 from fxloom._studio.shots import Shot, graphs_in, read_shots
 
 _DIFFERENCE = ".diff.png"
@@ -43,7 +44,11 @@ class Suite:
                 try:
                     with suppress(OSError):  # It would tell of an earlier run.
                         (self.differences / f"{name}{_DIFFERENCE}").unlink()
-                    pixels = shot.draw(_document.read(self.graphs[graph]), renderer, self.approved)
+                    document, library = _document.read(self.graphs[graph]), renderer.library
+                    if update:
+                        needs = dependencies(shot.applied(document, library, self.approved), library)
+                        needs.require_unread(self.approved / f"{name}.png")
+                    pixels = shot.draw(document, renderer, self.approved)
                     yield self._judge(name, shot, pixels, update)
                 except OpenGLError:
                     raise

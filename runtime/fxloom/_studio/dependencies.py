@@ -19,7 +19,7 @@ from fxloom._files.decoders.atlas import is_json
 from fxloom._files.numbering import members, names_sequence
 from fxloom._paths import locate
 from fxloom._ports import PATH_TYPES
-from fxloom._problems import FxloomError, Place, Problem
+from fxloom._problems import FxloomError, Place, Problem, UsageError
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,10 @@ class Dependencies:
     def files(self) -> set[Path]:
         named = {link.path for link in self.links if not names_sequence(link.path)}
         return named.union(*self.sides.values(), (each.path for each in self.documents if each.path))
+
+    def require_unread(self, output: Path) -> None:
+        if os.path.realpath(output) in map(os.path.realpath, self.files):
+            raise UsageError(f"the output {output} would overwrite an input")
 
 
 def dependencies(document: Document, library: Library) -> Dependencies:

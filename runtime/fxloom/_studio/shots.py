@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fxloom import _limits, _literals
+from fxloom._compile.expand import Library
 from fxloom._document import Document, brief, is_number
 from fxloom._json import decode, read_file
 from fxloom._paths import BUNDLED
@@ -32,15 +33,17 @@ class Still:
     scale: float = 1
     take: str | None = None
 
-    def draw(self, document: Document, renderer: Renderer, folder: Path = Path()) -> Pixels:
-        """Its paths start at `folder`."""
+    def applied(self, document: Document, library: Library, folder: Path = Path()) -> Document:
+        """The graph with its values and size. Its paths start at `folder`."""
 
         def spell(value: Any, port: Port) -> Any:
             local = port.type in PATH_TYPES and isinstance(value, str) and not value.startswith(BUNDLED)
             return str(folder / value) if local and value else _literals.from_python(value, port)
 
-        document = with_values(document, renderer.library, self.set.items(), spell)
-        stage = renderer.stage(with_size(document, self.size))
+        return with_size(with_values(document, library, self.set.items(), spell), self.size)
+
+    def draw(self, document: Document, renderer: Renderer, folder: Path = Path()) -> Pixels:
+        stage = renderer.stage(self.applied(document, renderer.library, folder))
         shot = stage.shot(stage.output(self.output), scale=self.scale)
         return shot.with_take(read_take(folder / self.take) if self.take else NO_TAKE).draw(self.time)[0]
 

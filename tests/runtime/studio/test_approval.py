@@ -124,3 +124,12 @@ def test_the_graphs_own_folder_cannot_hold_the_approved_pictures(cli):
     paint("fx/hero.png", "red")
     assert cli("test", "fx", "--approved", "fx", "--update")[0] == 2
     assert pixels("fx/hero.png")[0, 0].tolist() == [255, 0, 0, 255]
+
+
+def test_update_never_replaces_a_picture_that_the_shot_reads(cli):
+    paint("fx/approved/hero.png", "red")
+    nodes = {"source": node("parameter", kind="image"), "dim": node("multiply", a=wire("source"), b=0.5)}
+    write(Path("fx/dim.json"), graph({"size": [4, 4]}, **nodes))
+    write(Path("fx/approved/shots.json"), {"hero": {"graph": "dim", "set": {"source": "hero.png"}}})
+    assert statuses(cli, "fx", "--update") == {"dim": "updated", "hero": "failed"}
+    assert pixels("fx/approved/hero.png")[0, 0].tolist() == [255, 0, 0, 255]

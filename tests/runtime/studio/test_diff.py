@@ -103,6 +103,7 @@ def test_the_picture_has_before_after_and_where_they_differ_also_for_a_copy_out_
         ("a.json c.json", 1, "there is no graph file c.json"),
         ("a.json b.json --time 1", 2, "add -o PATH"),
         ("a.json b.json -o a.exr", 2, "8-bit"),
+        ("a.json b.json -o a.gif", 2, "8-bit picture format"),
         ("a.json b.json -o art/a.png", 2, "would overwrite an input"),
     ],
 )
