@@ -104,12 +104,19 @@ def relinked(document: Document, library: Library, spell: Callable[[Link], str |
 
 def parts_of(picture: Path) -> list[Path]:
     """The frames of a sequence, or the sheet of an atlas."""
-    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+    with suppress(OSError, ValueError):
         if names_sequence(picture):
             return list(members(picture).values())
+    sheet = sheet_of(picture)
+    return [picture.parent / sheet] if sheet else []
+
+
+def sheet_of(picture: Path) -> Path | None:
+    """If it is an atlas, the path that it has for its sheet."""
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         if picture.is_file() and is_json(picture):
-            return [picture.parent / json.loads(picture.read_bytes())["meta"]["image"].replace("\\", "/")]
-    return []
+            return Path(json.loads(picture.read_bytes())["meta"]["image"].replace("\\", "/"))
+    return None
 
 
 def files_read(traced: Trace) -> set[Path]:

@@ -3,6 +3,7 @@
 The pack is put together in a temporary folder and tried there, before anything is written in its place.
 """
 
+import json
 import os
 import shutil
 from collections.abc import Collection, Iterator
@@ -20,7 +21,15 @@ from fxloom._files.numbering import names_sequence
 from fxloom._problems import FxloomError, Problem, suggest
 from fxloom._registry import find_type
 from fxloom._saving import moved
-from fxloom._studio.dependencies import Dependencies, Link, dependencies, files_read, parts_of, relinked
+from fxloom._studio.dependencies import (
+    Dependencies,
+    Link,
+    dependencies,
+    files_read,
+    parts_of,
+    relinked,
+    sheet_of,
+)
 from fxloom._studio.manifest import install
 
 
@@ -64,6 +73,12 @@ def _beside(path: Path) -> Path:
 
 def _exists(path: Path) -> bool:
     return bool(parts_of(path)) if names_sequence(path) else os.path.isfile(path)  # noqa: PTH113
+
+
+def _whole_sheet(path: Path) -> Path | None:
+    """The sheet, if this is an atlas that names it by an absolute path."""
+    sheet = sheet_of(path)
+    return sheet if sheet and sheet.is_absolute() else None
 
 
 def _require_whole(needs: Dependencies) -> Iterator[Problem]:
@@ -113,7 +128,8 @@ class _Layout:
         for path, sides in needs.sides.items():
             ways = self._ways.setdefault(_beside(path), {})
             for side in sides:
-                ways[side] = side.name if _real(side) in by_whole_path else os.path.relpath(side, path.parent)
+                beside = _real(side) in by_whole_path or side == _whole_sheet(path)
+                ways[side] = side.name if beside else os.path.relpath(side, path.parent)
         self._taken: set[str] = set()
 
     def write(self, name: PurePath, library: Library) -> None:
@@ -151,7 +167,11 @@ class _Layout:
         home = own.joinpath(*above[len(above) - up :])
         for side, way in sorted(ways.items()):
             self._copy(side, PurePath(os.path.normpath(home / way)))
-        if not names_sequence(path):
+        if (sheet := _whole_sheet(path)) and sheet in ways:
+            atlas = json.loads(path.read_bytes())
+            atlas["meta"]["image"] = ways[sheet]
+            (self._folder / home / path.name).write_text(json.dumps(atlas, indent=1) + "\n", "utf-8")
+        elif not names_sequence(path):
             self._copy(path, home / path.name)
         return home / path.name
 

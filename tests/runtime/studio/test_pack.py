@@ -62,6 +62,14 @@ def test_a_sequence_an_atlas_and_a_lut(cli):
     assert (len(files), color) == (6, [0, 255, 200, 255])
 
 
+def test_an_atlas_that_names_its_sheet_by_an_absolute_path_is_rewritten(cli, tmp_path):
+    paint("work/sheets/green.png", "#0f0")
+    meta = {"image": str(tmp_path / "work/sheets/green.png")}
+    write(Path("work/a.json"), {"frames": [{"frame": {"x": 0, "y": 0, "w": 2, "h": 2}}], "meta": meta})
+    found = travels(cli, write(Path("work/main.json"), graph(SIZE, it=node("texture", file="a.json"))))
+    assert found == ({"main.json", "assets/a/a.json", "assets/a/green.png"}, [0, 255, 0, 255])
+
+
 def showing(**nodes):
     """A graph of the node `it`, a model, in front of the camera."""
     return graph(
