@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 __all__ = ["Effect", "FxloomError", "Notice", "OpenGLError", "UsageError", "load", "new"]
 
 
+def __dir__() -> list[str]:
+    """For a notebook's completion, which would not find what is yet to load."""
+    return sorted({*globals(), *__all__} - {"TYPE_CHECKING", "Any"})
+
+
 def __getattr__(name: str) -> Any:
     """The engine loads on first use, so that `fxloom --help` does not wait for NumPy."""
     if name in ("Effect", "load", "new"):

@@ -244,3 +244,7 @@ def test_a_colour_divided_by_zero_is_infinite_whether_or_not_the_zero_is_folded_
     for dtype, full in (("uint8", 255), ("float32", np.inf)):
         with pytest.warns(fxloom.Notice, match="node 'bad'"):
             assert render(graph(**nodes), dtype=dtype)[0, 0, 0] == full
+
+
+def test_completion_finds_every_public_name():
+    assert {"load", "new", "Effect", "FxloomError"} <= set(dir(fxloom))
