@@ -375,3 +375,13 @@ def test_a_closed_or_full_stream_changes_no_exit_code(tmp_path):
 def test_a_glob_that_the_shell_expanded_is_explained(cli):
     code, _, errors = cli("batch", "outline", "--each", "source=a.png", "b.png", "-o", "{stem}.png")
     assert (code, "'b.png' is an argument too many; put quotes round a glob" in errors) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["render recolor --frame 0 -o ~/to/##.png", "batch recolor -o ~/to/a.png", "pack recolor --out=~/to"],
+)
+def test_a_tilde_that_the_shell_left_is_the_home_folder(call, cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    assert cli(*call.split())[0] == 0
+    assert ([path.name for path in Path().iterdir()], Path("home/to").is_dir()) == (["home"], True)

@@ -1,6 +1,5 @@
 """`fxloom batch`."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 from fxloom._cli.filming import USUAL, Filming
-from fxloom._cli.options import Graph, Json, Settings, Switch, open_document, split_setting
+from fxloom._cli.options import PATH, Graph, Json, Settings, Switch, open_document, split_setting
 from fxloom._cli.report import counted, print_json, print_line, report, say
 from fxloom._cli.waiting import interruptible, progress_bar
 from fxloom._problems import UsageError
@@ -27,9 +26,9 @@ def batch(
     graph: Graph,
     /,
     *,
-    out: Annotated[str, Parameter(name=["--out", "-o"], metavar="PATTERN")],
+    out: Annotated[Path, PATH, Parameter(name=["--out", "-o"], metavar="PATTERN")],
     each: Annotated[tuple[str, ...], Parameter(metavar="NAME=GLOB", show_default=False)] = (),
-    table: Annotated[Path | None, Parameter(metavar="FILE")] = None,
+    table: Annotated[Path | None, PATH, Parameter(metavar="FILE")] = None,
     settings: Settings = (),
     workers: Annotated[int | None, Parameter(metavar="N")] = None,
     scheduler: Annotated[str | None, Parameter(metavar="ADDRESS")] = None,
@@ -67,7 +66,7 @@ def batch(
     from fxloom._studio.batch.running import open_account, run
 
     _check_cluster(workers, scheduler)
-    library, options = Library(), filming.options(Path(os.path.expanduser(out)))  # noqa: PTH111
+    library, options = Library(), filming.options(out)
     planned = plan(open_document(graph, settings, library), options, _globs(each), table, library)
     account = open_account(planned, resume)
     parts = sum(job.weight if job.divisible else 1 for job in account.todo)

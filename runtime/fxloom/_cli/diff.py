@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import Json, Output, Settings, Size, parse_size, with_settings
+from fxloom._cli.options import PATH, Json, Output, Settings, Size, parse_size, with_settings
 from fxloom._cli.report import print_json, print_line, say
 from fxloom._problems import FxloomError, UsageError
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def diff(
     *graphs: str,
-    out: Annotated[Path | None, Parameter(name=["--out", "-o"], metavar="PATH")] = None,
+    out: Annotated[Path | None, PATH, Parameter(name=["--out", "-o"], metavar="PATH")] = None,
     settings: Settings = (),
     output: Output = None,
     size: Size = None,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import Graph, Json, Output, Settings, Size, open_document, parse_size
+from fxloom._cli.options import PATH, Graph, Json, Output, Settings, Size, open_document, parse_size
 from fxloom._cli.report import print_json, print_line, report
 from fxloom._export import Target
 
@@ -15,7 +15,7 @@ def export(
     /,
     *,
     target: Target,
-    out: Annotated[Path, Parameter(name=("--out", "-o"), metavar="DIR")],
+    out: Annotated[Path, PATH, Parameter(name=("--out", "-o"), metavar="DIR")],
     settings: Settings = (),
     output: Output = None,
     material: Annotated[str | None, Parameter(metavar="OBJECT")] = None,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import Output, Size, Switch, parse_size
+from fxloom._cli.options import PATH, Output, Size, Switch, parse_size
 from fxloom._problems import UsageError
 
 if TYPE_CHECKING:
@@ -57,7 +57,7 @@ class Filming:
     frame: Annotated[int | None, Parameter(metavar="N")] = None
     frames: Annotated[str | None, Parameter(metavar="A-B")] = None
     fps: Annotated[float | None, Parameter(metavar="F")] = None
-    take: Annotated[Path | None, Parameter(metavar="FILE")] = None
+    take: Annotated[Path | None, PATH, Parameter(metavar="FILE")] = None
     preroll: Annotated[float, Parameter(metavar="S")] = 0
     loop_blend: Annotated[int, Parameter(metavar="N")] = 0
     sheet: Annotated[int | None, Parameter(metavar="COLUMNS")] = None

@@ -5,11 +5,13 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import Json
+from fxloom._cli.options import PATH, Json
 from fxloom._cli.report import print_json, print_table, report, say
 
 
-def gallery(*, web: Annotated[Path | None, Parameter(metavar="DIR")] = None, json: Json = False) -> None:
+def gallery(
+    *, web: Annotated[Path | None, PATH, Parameter(metavar="DIR")] = None, json: Json = False
+) -> None:
     """List the bundled graphs. Their names work wherever a graph file does.
 
     Parameters

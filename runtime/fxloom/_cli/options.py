@@ -1,10 +1,12 @@
 """The options that several commands share, and what they mean."""
 
+import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
-from cyclopts import Parameter
+from cyclopts import Parameter, Token
 
 from fxloom._problems import UsageError
 
@@ -13,6 +15,13 @@ if TYPE_CHECKING:
     from fxloom._document import Document
     from fxloom._render.stage import Stage
 
+
+def _from_home(_: type, tokens: Sequence[Token]) -> Path:
+    """No shell expands the ~ in `--out=~/a.png`, or in a path that has quotes for its `####`."""
+    return Path(os.path.expanduser(tokens[0].value))  # noqa: PTH111  It never raises.
+
+
+PATH = Parameter(converter=_from_home)
 Graph: TypeAlias = Annotated[str, Parameter(help="A graph file, or a name from `fxloom gallery`.")]
 Settings: TypeAlias = Annotated[
     tuple[str, ...],

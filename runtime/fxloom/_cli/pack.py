@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import Graph, Json, Settings, open_document
+from fxloom._cli.options import PATH, Graph, Json, Settings, open_document
 from fxloom._cli.report import print_json, print_line, report
 from fxloom._cli.waiting import interruptible
 
@@ -14,7 +14,7 @@ def pack(
     graph: Graph,
     /,
     *,
-    out: Annotated[Path, Parameter(name=["--out", "-o"], metavar="DIR")],
+    out: Annotated[Path, PATH, Parameter(name=["--out", "-o"], metavar="DIR")],
     settings: Settings = (),
     json: Json = False,
 ) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fxloom._cli.filming import USUAL, Filming
-from fxloom._cli.options import Graph, Json, Settings, open_document
+from fxloom._cli.options import PATH, Graph, Json, Settings, open_document
 from fxloom._cli.report import print_json, report
 from fxloom._cli.waiting import interruptible, progress_bar
 
@@ -16,7 +16,7 @@ def render(
     graph: Graph,
     /,
     *,
-    out: Annotated[Path, Parameter(name=["--out", "-o"], metavar="PATH")],
+    out: Annotated[Path, PATH, Parameter(name=["--out", "-o"], metavar="PATH")],
     settings: Settings = (),
     filming: Filming = USUAL,
     json: Json = False,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import Json, Switch
+from fxloom._cli.options import PATH, Json, Switch
 from fxloom._cli.report import print_json, print_line, report
 from fxloom._cli.waiting import interruptible
 
@@ -15,8 +15,8 @@ def test(
     path: Path = Path(),
     /,
     *,
-    approved: Annotated[Path | None, Parameter(metavar="DIR")] = None,
-    out: Annotated[Path | None, Parameter(name=["--out", "-o"], metavar="DIR")] = None,
+    approved: Annotated[Path | None, PATH, Parameter(metavar="DIR")] = None,
+    out: Annotated[Path | None, PATH, Parameter(name=["--out", "-o"], metavar="DIR")] = None,
     update: Switch = False,
     json: Json = False,
 ) -> int:
