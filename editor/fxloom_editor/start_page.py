@@ -8,9 +8,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
+    QFontMetrics,
     QHideEvent,
     QImage,
     QPainter,
@@ -95,7 +96,16 @@ class Card(QAbstractButton):
             painter.drawText(words, Qt.TextFlag.TextSingleLine, self.text())
             painter.setFont(theme.font(11))
             painter.setPen(QColor(theme.DIM))
-            painter.drawText(words.adjusted(0, 19, 0, 0), Qt.TextFlag.TextWordWrap, self._description)
+            words.adjust(0, 19, 0, 0)
+            text = shortened(self._description, painter.fontMetrics(), words.toRect())
+            painter.drawText(words, Qt.TextFlag.TextWordWrap, text)
+
+
+def shortened(text: str, metrics: QFontMetrics, room: QRect) -> str:
+    """As many of its words as fit, in whole lines."""
+    while " " in text and metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() > room.height():
+        text = text.rpartition(" ")[0].rstrip(",;.") + "…"
+    return text
 
 
 class StartPage(QWidget):

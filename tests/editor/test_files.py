@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFontMetrics
 
 from driving import User, wait_until
 from fxloom import _gallery
@@ -14,6 +15,7 @@ from fxloom._editing import autosave
 from fxloom._editing.slots import Slot
 from fxloom_editor import files, folders, recovery
 from fxloom_editor.menus import GESTURES
+from fxloom_editor.start_page import shortened
 from graphing import graph, node, wire, write
 from modelling import Gltf
 
@@ -110,6 +112,13 @@ def test_a_gallery_graph_opens_from_the_start_page_as_a_copy(another_window, tmp
     assert said == ["Save the graph as"]
     assert '"lib:assets/valley.png"' in (tmp_path / "mine.json").read_text()
     assert _gallery.graphs()["bloom"].read_bytes() == bundled
+
+
+def test_a_card_cuts_its_description_at_a_word_and_never_through_a_line(qapp):
+    metrics = QFontMetrics(qapp.font())
+    room = QRect(0, 0, metrics.horizontalAdvance("nine nine nin"), metrics.lineSpacing() * 5 // 2)
+    assert shortened("nine " * 3 + "nine", metrics, room) == "nine nine nine nine"
+    assert shortened("nine " * 8 + "nine", metrics, room) == "nine nine nine nine…"
 
 
 def test_unknown_nodes_are_placeholders_and_are_saved_intact(opened, tmp_path):
