@@ -67,6 +67,16 @@ def test_a_page_s_examples_run_in_order(page, cli, tmp_path, own_nodes):
                 assert (program, code, errors) == ("fxloom", 0, ""), line
 
 
+def test_the_readme_s_examples_run_in_a_checkout(cli, tmp_path):
+    shutil.copytree(ROOT / "graphs" / "assets", tmp_path / "graphs" / "assets")
+    (*_, (_, _, commands), (_, _, program)) = blocks("../README")
+    for line in commands.replace("\\\n", "").splitlines():
+        script, *arguments = shlex.split(line)
+        assert (script, cli(*arguments)[0]) == ("scripts/start", 0), line
+    exec(program, {})
+    assert {path.name for path in tmp_path.iterdir()} == {"graphs", "out"}
+
+
 def test_every_command_and_option_is_mentioned(cli):
     text = text_of("command-line")
     commands = {name for name in _cli.app if not name.startswith("-")}
