@@ -13,6 +13,7 @@ from graphing import document, effect, graph, node, picture, wire
 _TYPES = {"event": "bool", "long": "int", "point2D": "vec2", "color": "vec4", "image": "sampler2D"}
 _HOST = """
 uniform int PASSINDEX;
+vec4 isf_FragColor;
 uniform float TIME;
 uniform vec2 RENDERSIZE;
 #define IMG_SIZE(image) vec2(1.0)
@@ -30,15 +31,17 @@ class Export:
         self.version = self.header["GLSL_VERSION"]
 
     def errors(self, version=None):
-        """What glslang says of it, at the version that it states."""
-        types = {name: _TYPES.get(each["TYPE"], each["TYPE"]) for name, each in self.inputs.items()}
+        """What glslang says of it, at the version that it states, with its uniforms as VVISF declares them."""
+        targets = [each for each in self.header.get("PASSES", ()) if each]
         images = [
             *self.header.get("IMPORTED", ()),
-            *(each.get("TARGET") for each in self.header.get("PASSES", ())),
+            *{each["TARGET"] for each in targets if each.get("PERSISTENT")},
+            *(each["TARGET"] for each in targets if not each.get("PERSISTENT")),
         ]
-        types |= dict.fromkeys(filter(None, images), "sampler2D")
-        assert list(types.values()).count("sampler2D") <= 16
-        declared = "".join(f"uniform {type} {name};\n" for name, type in types.items())
+        types = [(name, _TYPES.get(each["TYPE"], each["TYPE"])) for name, each in self.inputs.items()]
+        types += [(name, "sampler2D") for name in images]
+        declared = "".join(f"uniform {type} {name};\n" for name, type in types)
+        assert declared.count("sampler2D") <= 16
         code = (
             re.sub(r"#if __VERSION__.*?#endif", "", self.text, count=1, flags=re.DOTALL)
             if version

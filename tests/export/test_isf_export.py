@@ -1,6 +1,7 @@
 """`fxloom export --target isf`."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -66,6 +67,34 @@ def test_feedback_at_many_steps_a_frame_matches_its_render(export):
     assert difference(expected.render(size=size), expected.render(size=size, time=0.3)) > 1
     found = made.loaded({"size": list(size), "step_rate": 30}).render(time=0.3)
     assert difference(found, expected.render(size=size, time=0.3)) < 0.1
+
+
+def test_a_buffer_that_is_used_again_persists_and_yet_carries_nothing_to_the_next_frame(export, art):
+    blurs = {"once": node("blur", image=wire("source"), sigma=1), "it": node("blur", image=wire("once"))}
+    made = export(graph(source=picture(art), **blurs))
+    targets = [each["TARGET"] for each in made.header["PASSES"] if each.get("PERSISTENT")]
+    assert len(targets) > len(set(targets))
+    loaded = made.loaded(source=SPRITE)
+    assert np.array_equal(loaded.render(), loaded.render(time=10**6))
+
+
+@pytest.mark.parametrize("names", [["width"], ["repeat"], ["cell", "cELL"]])
+def test_a_size_has_no_name_that_a_host_s_formulas_take_for_another(names, export, art):
+    parameters = {name: parameter(0.5, min=0.25, max=1) for name in names}
+    scale = node("multiply", a=wire(names[0]), b=wire(names[-1]))
+    kept = node("buffer", value=wire("source"), scale=wire("scale"))
+    content = graph(source=picture(art), **parameters, scale=scale, it=kept)
+    made = export(content)
+    assert set(re.findall(r"\$(\w+)", made.text)) <= {"WIDTH", "HEIGHT"}
+    changed = {names[0]: 0.8}
+    assert difference(made.loaded(source=SPRITE, **changed).render(), effect(content).render(**changed)) < 0.1
+
+
+@pytest.mark.parametrize("name", ["over", "at", "isf_FragColor", "inversesqrt"])
+def test_a_picture_may_have_a_name_that_the_code_has_a_use_for(name, export, art):
+    code = "color f(color c) { return c * inversesqrt(4.0); }"
+    content = graph(SMALL, **{name: picture(art)}, it=node("glsl", code=code, c=wire(name)))
+    assert difference(export(content).loaded(SMALL).render(), effect(content).render()) < 0.1
 
 
 def test_the_version_is_the_lowest_that_compiles(export):

@@ -20,7 +20,10 @@ RESERVED = frozenset(
     fwidth greaterThan inverse length lessThan log log2 max min mix mod normalize not pow radians reflect
     refract round sign sin smoothstep sqrt step tan texelFetch texture texture2D texture2DRect textureLod
     textureSize transpose trunc
-    main defined inputImage isf_FragNormCoord isf_vertShaderInit vv_FragNormCoord
+    acosh asinh atanh cosh determinant faceforward floatBitsToInt floatBitsToUint greaterThanEqual
+    intBitsToFloat inversesqrt isinf isnan lessThanEqual matrixCompMult modf notEqual outerProduct roundEven
+    sinh tanh texelFetchOffset textureGrad textureOffset textureProj uintBitsToFloat
+    main defined inputImage isf_FragColor isf_FragNormCoord isf_vertShaderInit vv_FragNormCoord
     """.split()  # noqa: SIM905  As a list it would fill pages.
     + [f"{kind}vec{width}" for kind in ("", *"bdfhiu") for width in "234"]
     + [f"{kind}mat{a}{b}" for kind in ("", "d") for a in "234" for b in ("", "x2", "x3", "x4")]

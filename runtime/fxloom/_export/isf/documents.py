@@ -83,7 +83,8 @@ def _pass(buffer: Buffer | None) -> dict[str, Any]:
     if buffer is None:
         return {}
     sides = zip(("WIDTH", "HEIGHT"), buffer.room.texts, strict=True)
-    flags = {"FLOAT": buffer.name != _FRAME, "PERSISTENT": buffer.persistent}
+    # VVISF declares a sampler for each mention of a target, unless that persists.
+    flags = {"FLOAT": buffer.name != _FRAME, "PERSISTENT": buffer.persistent or buffer.draws > 1}
     entry: dict[str, Any] = {"TARGET": buffer.name, **{key: True for key, on in flags.items() if on}}
     return entry | {key: text for key, text in sides if text != f"${key}"}
 

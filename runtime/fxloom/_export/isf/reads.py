@@ -86,31 +86,32 @@ class Reads:
             if len(names) == 1:
                 name = f"fx_read_{names[0].removeprefix('fx_') or 'nothing'}"
                 name += "_" * (name in self._functions.values())
-                head, body = f"vec4 {name}(vec2 at) {{", self._read(names[0])
+                head, body = f"vec4 {name}(vec2 fx_at) {{", self._read(names[0])
             else:
-                reads = [f"return {self._function((each,))}(at);" for each in names]
+                reads = [f"return {self._function((each,))}(fx_at);" for each in names]
                 name = f"fx_choose{len(self._functions)}"
                 body = [*(f"if (which == {at}) {read}" for at, read in enumerate(reads[:-1])), reads[-1]]
-                head = f"vec4 {name}(int which, vec2 at) {{"
+                head = f"vec4 {name}(int which, vec2 fx_at) {{"
             self._functions[names] = name
             self.definitions += [head, *indent(body), "}", ""]
         return self._functions[names]
 
     def _read(self, name: str) -> list[str]:
+        """No input's name starts with `fx_`, so `fx_at` hides none."""
         if not name:
             return ["return vec4(0.0);"]
         if not (origin := self._origins.get(name)):
-            return [f"return IMG_PIXEL({name}, at);"]
+            return [f"return IMG_PIXEL({name}, fx_at);"]
         height = f"{size_variable(name)}.y" if origin.pixels is None else f"{len(origin.pixels)}.0"
         if not origin.span:
-            return [f"vec2 over = vec2(at.x, {height} - at.y);", f"return IMG_PIXEL({name}, over);"]
+            return [f"fx_at.y = {height} - fx_at.y;", f"return IMG_PIXEL({name}, fx_at);"]
         low, step = (
             GLSL.literal(lift(x)) for x in (origin.span[0], (origin.span[1] - origin.span[0]) / PACKED_STEPS)
         )
         return [
             "vec4 steps;",
             "for (int channel = 0; channel < 4; channel++) {",
-            f"    vec2 over = vec2(at.x, float(4 - channel) * {height} - at.y);",
+            f"    vec2 over = vec2(fx_at.x, float(4 - channel) * {height} - fx_at.y);",
             f"    vec4 bytes = IMG_PIXEL({name}, over);",
             "    steps[channel] = dot(floor(bytes.rgb * 255.0 + 0.5), vec3(65536.0, 256.0, 1.0));",
             "}",

@@ -5,6 +5,7 @@ are compared by their values for some hundred frames and settings.
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 from itertools import product
@@ -13,10 +14,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fxloom._export.isf.dialect import RESERVED
 from fxloom._export.isf.inputs import GIVEN
 from fxloom._export.isf.ranges import Ranges
 from fxloom._lang.expr import WIDTH, Expr
 from fxloom._lang.fold import CANVAS, lanes
+from fxloom._lang.typed import lift
 from fxloom._lang.walk import postorder
 from fxloom._problems import FxloomError
 
@@ -25,20 +28,21 @@ MAX_SIDE = 8192
 _SAMPLES = 400
 _MOST_CASES = 256
 _LONGEST = 2000
-_SPELLINGS: dict[str, tuple[str, Callable[..., Any]]] = {
-    "add": ("({} + {})", np.add),
-    "subtract": ("({} - {})", np.subtract),
-    "multiply": ("({} * {})", np.multiply),
-    "divide": ("({} / {})", np.divide),
-    "negate": ("(0 - {})", np.negative),
-    "abs": ("abs({})", np.abs),
-    "floor": ("floor({})", np.floor),
-    "ceil": ("ceil({})", np.ceil),
-    "sqrt": ("sqrt({})", np.sqrt),
-    "min": ("min({}, {})", np.minimum),
-    "max": ("max({}, {})", np.maximum),
-    "pow": ("pow({}, {})", np.power),
+_SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **{op: getattr(np, op) for op in (*_SIGNS, "abs", "floor", "ceil", "sqrt")},
+    "min": np.minimum,
+    "max": np.maximum,
+    "pow": np.power,
 }
+_HOSTS_WORDS = frozenset(
+    """
+    width height and assert atan2 avg cot csc deg2grad deg2rad erf erfc expm1 frac grad2deg hypot iclamp ilike
+    inrange like log10 log1p logn mand mor mul nand ncdf nor not_equal null or rad2deg repeat root roundn sec
+    sgn shl shr sinc sum swap until var xnor xor
+    """.split()  # noqa: SIM905  As a list it would fill a page.
+)
+"""What means something else to ExprTk, which works out VVISF's formulas and ignores case."""
 
 
 class Formula(NamedTuple):
@@ -82,7 +86,10 @@ class Sizes:
         sides[:, :3] = [[1920, 1, MAX_SIDE], [1080, 1, MAX_SIDE]]
         self._frame = [Formula("$WIDTH", sides[0]), Formula("$HEIGHT", sides[1])]
         self._sliders: dict[str, Formula] = {}
+        meanings = Counter(map(str.lower, [*entries, *_HOSTS_WORDS, *RESERVED]))
         for name, entry in entries.items():
+            if meanings[name.lower()] > 1:  # Its range must do.
+                continue
             if entry["TYPE"] == "float" or (entry["TYPE"] == "long" and "MIN" in entry):
                 share = np.clip(random.random(_SAMPLES) * 1.5 - 0.25, 0, 1)
                 values = entry["MIN"] + share * (entry["MAX"] - entry["MIN"])
@@ -115,6 +122,8 @@ class Sizes:
         op, args = expr._op, expr._args
         if op == "negate" and args[0]._op == "floor" and args[0]._args[0]._op == "negate":
             op, args = "ceil", args[0]._args[0]._args
+        elif op == "negate":
+            op, args = "subtract", (lift(0), *args)
         if op == "constant":
             return [_number(expr._data[lane])]
         if op == "input" and (expr._data == CANVAS or expr._data in self._sliders):
@@ -125,7 +134,7 @@ class Sizes:
             return [*self._cases(args[1], lane), *self._cases(args[2], lane)]
         if op == "cast" and expr.type == "float":
             return self._cases(args[0], lane)
-        if op in _SPELLINGS and (self._has_frame(expr) or self._is_steady(expr)):
+        if op in _FUNCTIONS and (self._has_frame(expr) or self._is_steady(expr)):
             return (_applied(op, *case) for case in product(*(self._cases(arg, lane) for arg in args)))
         return map(_number, self._ranges.of(expr))
 
@@ -144,7 +153,8 @@ def _number(value: float) -> Formula:
 
 
 def _applied(op: str, *parts: Formula) -> Formula:
-    spelling, function = _SPELLINGS[op]
+    texts = [part.text for part in parts]
+    text = f"({f' {_SIGNS[op]} '.join(texts)})" if op in _SIGNS else f"{op}({', '.join(texts)})"
     with np.errstate(all="ignore"):
-        values = np.nan_to_num(function(*(part.values for part in parts)), posinf=1e30, neginf=-1e30)
-    return Formula(spelling.format(*(part.text for part in parts))[: _LONGEST + 1], values)
+        values = np.nan_to_num(_FUNCTIONS[op](*(part.values for part in parts)), posinf=1e30, neginf=-1e30)
+    return Formula(text[: _LONGEST + 1], values)
