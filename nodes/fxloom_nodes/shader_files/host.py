@@ -7,8 +7,6 @@ _READS = """
 vec2 fxloom_over(vec2 p) { return vec2(p.x, 1.0 - p.y); }
 vec4 fxloom_read(sampler2D s, vec2 p) { return textureLod(s, fxloom_over(p), 0.0); }
 vec4 fxloom_read(sampler2D s, vec2 p, float level) { return fxloom_read(s, p); }
-vec4 fxloom_texture(sampler2D s, vec2 p) { return fxloom_read(s, p); }
-vec4 fxloom_texture(sampler2D s, vec2 p, float bias) { return fxloom_read(s, p); }
 vec4 fxloom_projected(sampler2D s, vec3 p) { return fxloom_read(s, p.xy / p.z); }
 vec4 fxloom_projected(sampler2D s, vec4 p) { return fxloom_read(s, p.xy / p.w); }
 vec4 fxloom_beside(sampler2D s, vec2 p, ivec2 by) {
@@ -17,7 +15,7 @@ vec4 fxloom_beside(sampler2D s, vec2 p, ivec2 by) {
 vec4 fxloom_fetch(sampler2D s, ivec2 p) {
     return texelFetch(s, ivec2(p.x, textureSize(s, 0).y - 1 - p.y), 0);
 }
-#define texture fxloom_texture
+#define texture fxloom_read
 #define texture2D fxloom_read
 #define texture2DLod fxloom_read
 #define texture2DLodEXT fxloom_read
@@ -65,6 +63,7 @@ vec4 fxloom_pixel(sampler2D s, vec2 p) {
     if (any(greaterThan(abs(fract(p) - 0.5), vec2(1.0 / 512.0)))) return fxloom_read(s, p / size);
     return fxloom_fetch(s, ivec2(clamp(p, vec2(0.5), size - 0.5)));
 }
+vec4 fxloom_pixel(sampler2D s, vec2 p, float bias) { return fxloom_pixel(s, p); }
 #define IMG_SIZE fxloom_size
 #define IMG_PIXEL fxloom_pixel
 #define IMG_NORM_PIXEL fxloom_read

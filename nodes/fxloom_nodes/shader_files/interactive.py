@@ -110,7 +110,7 @@ def _control(entry: Entry) -> Control:
         case "event":
             return Control("bool", False)
         case "bool":
-            return Control("bool", entry.flag("DEFAULT"))
+            return Control("bool", entry.get("DEFAULT") is None or entry.flag("DEFAULT"))
         case "float":
             low, high, default = map(entry.number, ("MIN", "MAX", "DEFAULT"))
             if low is None or high is None:

@@ -1,6 +1,9 @@
 """GLSL's preprocessor, so that what a shader declares and uses is known without a driver.
 
 Every token keeps the line that it was written on; those of a macro take the line of its use.
+
+A host puts a function of its own in a built-in's place by `#define pow fxloom_pow`. That changes only calls,
+so the name stays free for a variable.
 """
 
 import operator
@@ -17,6 +20,7 @@ TOKEN = re.compile(
     r"|[A-Za-z_]\w*|\.?\d(?:[eE][-+]|[\w.])*|<<=|>>=|\+\+|--|<<|>>|&&|\|\||\^\^|##|[-+*/%<>=!&|^]=|.",
     re.DOTALL | re.ASCII,
 )
+_HOSTS = "fxloom_"
 _IGNORED = ("version", "extension", "pragma", "line")
 _LEVELS: tuple[dict[str, Callable[[int, int], int]], ...] = (
     {"||": lambda a, b: bool(a or b)},
@@ -55,6 +59,11 @@ class _Macro(NamedTuple):
     parameters: tuple[str, ...] | None
     body: Sequence[Token]
 
+    @property
+    def is_called(self) -> bool:
+        stands_in = len(self.body) == 1 and self.body[0].text.startswith(_HOSTS)
+        return stands_in or self.parameters is not None
+
 
 def preprocessed(before: str, source: str, after: str) -> list[Token]:
     """The tokens of a user's text between two others, as desktop GLSL 3.30 sees them."""
@@ -65,7 +74,15 @@ def preprocessed(before: str, source: str, after: str) -> list[Token]:
     for token in tokens:
         if not (token.text.isascii() and token.text.isprintable()) or token.text in ("##", *"\"'`$@#\\"):
             raise token.fault(f"GLSL has no character {token.text[0]!r}")
-    return tokens
+    return list(_with_constant_powers(tokens))
+
+
+def _with_constant_powers(tokens: Sequence[Token]) -> Iterator[Token]:
+    """A constant can call only built-in functions, so there a host's `pow` is GLSL's again."""
+    in_constant = False
+    for token in tokens:
+        in_constant = token.text == "const" or (in_constant and token.text not in (";", "{"))
+        yield token._replace(text="pow") if in_constant and token.text == f"{_HOSTS}pow" else token
 
 
 def _lines(source: str) -> list[list[Token]]:
@@ -145,7 +162,7 @@ class _Macros:
         while ahead:
             token = ahead.pop()
             macro = None if token.text in token.hidden else self._known.get(token.text)
-            if not macro or (macro.parameters is not None and not (ahead and ahead[-1].text == "(")):
+            if not macro or (macro.is_called and not (ahead and ahead[-1].text == "(")):
                 done.append(token._replace(text=str(token.line)) if token.text == "__LINE__" else token)
                 continue
             given: dict[str, list[Token]] = {}

@@ -67,6 +67,8 @@ def test_time_is_the_graph_s_and_a_frame_is_a_step(value):
         "IMG_THIS_PIXEL(inputImage)",
         "IMG_THIS_NORM_PIXEL(inputImage)",
         "IMG_PIXEL(inputImage, gl_FragCoord.xy)",
+        "IMG_PIXEL(inputImage, gl_FragCoord.xy, 0.0)",
+        "texture(inputImage, isf_FragNormCoord)",
         "IMG_NORM_PIXEL(inputImage, gl_FragCoord.xy / IMG_SIZE(inputImage))",
         "texture2D(inputImage, gl_FragCoord.xy / _inputImage_imgRect.zw)",
         "texelFetch(inputImage, ivec2(gl_FragCoord.xy), 0)",
@@ -75,6 +77,11 @@ def test_time_is_the_graph_s_and_a_frame_is_a_step(value):
 def test_each_way_to_read_a_picture_gives_it_back_exactly(read, tmp_path):
     file = saved(tmp_path, isf_text(main(f"gl_FragColor = {read};"), INPUT_IMAGE))
     assert np.array_equal(render(holding(file, pictures={"inputImage": NOISE})), NOISE)
+
+
+def test_a_picture_may_be_named_texture(tmp_path):
+    text = isf_text(main("gl_FragColor = IMG_THIS_PIXEL(texture);"), declared("texture", "image"))
+    assert np.array_equal(render(holding(saved(tmp_path, text), pictures={"texture": NOISE})), NOISE)
 
 
 def test_a_shader_sees_encoded_values_and_filters_those(tmp_path):
@@ -95,6 +102,8 @@ def test_inputs_become_ports_with_their_ranges_and_defaults(tmp_path):
         declared("gain", "float", DEFAULT=2, MIN=1, MAX=5),
         declared("middling", "float", MIN=2, MAX=4),
         declared("on", "bool", DEFAULT=1),
+        declared("off", "bool", DEFAULT=False),
+        declared("unsaid", "bool"),
         declared("go", "event"),
         declared("count", "long", DEFAULT=3, MIN=1, MAX=9),
         declared("mode", "long", VALUES=[0, 1], LABELS=["Soft", "Hard"], DEFAULT=1),
@@ -108,6 +117,8 @@ def test_inputs_become_ports_with_their_ranges_and_defaults(tmp_path):
         ("gain", "float", 2, "1 to 5"),
         ("middling", "float", 3, "2 to 4"),
         ("on", "bool", True, ""),
+        ("off", "bool", False, ""),
+        ("unsaid", "bool", True, ""),
         ("go", "bool", False, ""),
         ("count", "int", 3, "1 to 9"),
         ("mode", "int", "Hard", "Soft, Hard"),
@@ -337,6 +348,8 @@ def test_padding_moves_nothing_and_a_scale_draws_the_same_picture(tmp_path):
             18,
         ),
         ("uniform float extra = 2.5;\nuniform float TIME;\n", "extra", 2.5),
+        ("const float a = pow(2.0, 3.0), b = pow(a, 2.0);\n", "b + pow(-RENDERSIZE.y, 3.0)", 56),
+        ("uniform float pow = 3.0, texture = 2.0;\n", "pow * texture", 6),
         ("", "pow(-RENDERSIZE.y, 3.0) + pow(-RENDERSIZE.x, 2.0)", 8),
     ],
 )
