@@ -1,8 +1,7 @@
 """How soon a graph or a file that is past a limit is refused, with the process held to 2 GB.
 
 Run it with `python benchmarks/limits.py [WORD]`, on Linux. It exits with 1 if a refusal takes over 2 s, or
-does not state the limit. A take, which may be twice as long as a graph file, has twice the time. The largest
-file that it writes has 180 MB.
+does not state the limit. The largest file that it writes has 180 MB.
 """
 
 import json
@@ -17,7 +16,6 @@ from typing import Any
 from measuring import measure_python, verdict, write_graph
 
 NODES, DEPTH, SIDE, TEXTURE, TRIANGLES = "10,000", "64", "16,384", "1,073,741,824", "20,000,000"
-LONG_TAKE = "A take of 5,000,000 events, in 125 MB"
 _CAPPED = """
 import contextlib, io, resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9,) * 2)
@@ -96,7 +94,7 @@ def cases(folder: Path) -> Iterator[tuple[str, str, Callable[[], Arguments]]]:
     yield "A group called 9,999 times at each of 63 levels", NODES, lambda: nested(63, 9_999)
     yield "Groups 1,000 deep", DEPTH, lambda: nested(1000, 1)
     yield "A seek of a billion steps", "1,000,000", lambda: graph("--time", "2e7", it=stepping)
-    yield LONG_TAKE, "1,000,000", many_events
+    yield "A take of 5,000,000 events, in 125 MB", "1,000,000", many_events
     yield "A canvas 16,385 wide", SIDE, lambda: graph("--size", "16385x1", it=uv)
     yield "A canvas of 2 GiB", TEXTURE, lambda: graph("--size", "16384x16384", "--depth", "16", it=uv)
     yield "A scale of 1,000", SIDE, lambda: graph("--scale", "1000", it=uv)
@@ -123,8 +121,7 @@ def main(folder: Path, word: str = "") -> int:
         if word in name:
             try:
                 run = measure_python("-c", _CAPPED, limit, "render", *prepare(), "-o", folder / "out.png")
-                allowed = 4 if name == LONG_TAKE else 2
-                held.append(verdict(f"{name} ({run.megabytes:.0f} MB)", run.seconds, allowed, "s"))
+                held.append(verdict(f"{name} ({run.megabytes:.0f} MB)", run.seconds, 2, "s"))
             except SystemExit as failure:
                 print(f"{name}: MISSED: {str(failure).strip().splitlines()[-1]}")
                 held.append(False)
