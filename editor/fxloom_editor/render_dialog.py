@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QProgressBar, QWidget
 
-from fxloom._compile.pictures import DEFAULT_SIZE
+from fxloom._compile.auto_canvas import DEFAULT_SIZE
 from fxloom._document import OUTPUT
 from fxloom._files.write import FORMATS
 from fxloom._files.write_animation import ANIMATION_FORMATS

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-from fxloom._compile.pictures import stamp
 from fxloom._editing.group_files import key_of, reachable
 from fxloom._editing.relinking import named_files
+from fxloom._files.stamps import stamp
 from fxloom_editor.open_graph import OpenGraph
 
 _INTERVAL_MS = 600

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from fxloom import _building, _document, _gallery, _literals, _saving
 from fxloom._building import Wire
-from fxloom._compile.pictures import stamp
 from fxloom._document import CANVAS_DEFAULTS, OUTPUT, PARAMETER, Document
+from fxloom._files.stamps import stamp
 from fxloom._ports import Port
 from fxloom._problems import FxloomError, Notice, Problem, UsageError, suggest
 from fxloom._render.check import harmless_faults

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from fxloom._compile.pictures import DEFAULT_SIZE
+from fxloom._compile.auto_canvas import DEFAULT_SIZE
 from fxloom._document import GROUP, PARAMETER, Node, check_canvas
 from fxloom._editing.placing import frames_of, with_frames
 from fxloom._editing.slots import Slot, face, port_at, value_at

@@ -1,7 +1,5 @@
-"""The pictures that a graph reads, and the one that gives an `auto` canvas its size."""
+"""The pictures that a graph reads."""
 
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,17 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom import _literals
-from fxloom._compile.expand import FlatGraph, Wire, Written
-from fxloom._compile.inputs import input_name
-from fxloom._document import CANVAS_DEFAULTS, PARAMETER
-from fxloom._files.numbering import members, names_sequence
+from fxloom._document import CANVAS_DEFAULTS
+from fxloom._files.numbering import names_sequence
 from fxloom._files.picture import Picture
 from fxloom._files.read import picture_from_array, picture_from_bytes, read_picture
+from fxloom._files.stamps import stamp
 from fxloom._lang.site import Colorspace, PictureFile
 from fxloom._problems import located
-
-DEFAULT_SIZE = (1024, 1024)
 
 
 @dataclass(frozen=True)
@@ -83,41 +77,3 @@ class Shelf:
 
 def _same(a: NDArray[Any], b: NDArray[Any]) -> bool:
     return a.dtype == b.dtype and np.array_equal(a, b)
-
-
-def stamp(path: Path) -> tuple[int, ...]:
-    """What changes when a file does, or any of a sequence. Empty if there is none."""
-    with suppress(OSError, ValueError):
-        if names_sequence(path):
-            frames = tuple((number, stamp(each)) for number, each in members(path).items())
-            return (hash(frames),) if frames else ()
-        status = path.stat()
-        return status.st_ino, status.st_mtime_ns, status.st_size
-    return ()
-
-
-def canvas_picture(graph: FlatGraph) -> PictureFile | None:
-    """The image parameter `source`, else the picture with the lowest id, outside groups before inside."""
-    ranked = sorted(graph, key=lambda id: (graph[id].depth, not _is_source(graph, id), id))
-    return next((file for id in ranked for file in _pictures_of(graph, id)), None)
-
-
-def _is_source(graph: FlatGraph, id: str) -> bool:
-    type = graph[id].type
-    return id.rpartition("/")[2] == "source" and type is not None and type.name == PARAMETER
-
-
-def _pictures_of(graph: FlatGraph, id: str) -> Iterator[PictureFile]:
-    node = graph[id]
-    for port in node.type.inputs.values() if node.type else ():
-        if port.type not in ("picture", "image"):
-            continue
-        item, followed = node.inputs.get(port.name), set()
-        while port.setting and isinstance(item, Wire) and item.node in graph and item.node not in followed:
-            followed.add(item.node)
-            item = graph[item.node].inputs.get("value")
-        if isinstance(item, Written):
-            with located(item.place):
-                source = _literals.parse(item.value, port, item.folder)
-            if source is not None:
-                yield PictureFile(source, input_name(id, port.name), item.place)

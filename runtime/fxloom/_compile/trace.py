@@ -16,9 +16,10 @@ from numpy.typing import NDArray
 from fxloom._compile.expand import FlatGraph, FlatNode, Wire, find
 from fxloom._compile.inputs import Arguments, Values
 from fxloom._compile.order import order, upstream
-from fxloom._compile.pictures import PictureUse, Shelf, stamp
+from fxloom._compile.pictures import PictureUse, Shelf
 from fxloom._document import PARAMETER
 from fxloom._files.picture import Picture
+from fxloom._files.stamps import stamp
 from fxloom._lang import site
 from fxloom._lang.draw import size_of
 from fxloom._lang.expr import Expr, make

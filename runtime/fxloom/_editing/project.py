@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from fxloom import _document, _saving
 from fxloom._compile.expand import Library
-from fxloom._compile.pictures import stamp
 from fxloom._document import Document
 from fxloom._editing.group_files import (
     Documents,
@@ -24,6 +23,7 @@ from fxloom._editing.group_files import (
 )
 from fxloom._editing.grouping import following
 from fxloom._files.atomic import require_writable
+from fxloom._files.stamps import stamp
 from fxloom._problems import FxloomError
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from fxloom import _literals
 from fxloom._compile.expand import Library
-from fxloom._compile.pictures import stamp
 from fxloom._document import GROUP, Document
 from fxloom._editing.grouping import reference_to
 from fxloom._editing.slots import Slot, face, with_value
+from fxloom._files.stamps import stamp
 from fxloom._ports import PATH_TYPES
 from fxloom._problems import FxloomError
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from fxloom._compile.auto_canvas import DEFAULT_SIZE, canvas_picture
 from fxloom._compile.expand import Library, expand
-from fxloom._compile.pictures import DEFAULT_SIZE, Shelf, canvas_picture
+from fxloom._compile.pictures import Shelf
 from fxloom._document import Document
 from fxloom._problems import FxloomError
 

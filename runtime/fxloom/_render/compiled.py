@@ -12,9 +12,10 @@ from fxloom._compile.cut import BUDGET
 from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written
 from fxloom._compile.inputs import Values, input_name, keep_live
 from fxloom._compile.lower import lower
-from fxloom._compile.pictures import PictureUse, Shelf, stamp
+from fxloom._compile.pictures import PictureUse, Shelf
 from fxloom._compile.trace import Trace, fields_in, trace
 from fxloom._files.picture import Picture
+from fxloom._files.stamps import stamp
 from fxloom._lang.color import to_srgb
 from fxloom._lang.draw import Draw, Format, raster, rasters
 from fxloom._lang.expr import WIDTH, Expr

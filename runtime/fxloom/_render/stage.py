@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom import _limits
+from fxloom._compile.auto_canvas import DEFAULT_SIZE, canvas_picture
 from fxloom._compile.cut import BUDGET
 from fxloom._compile.expand import FlatGraph, Library, expand, flat_id
 from fxloom._compile.inputs import Values, input_name
-from fxloom._compile.pictures import DEFAULT_SIZE, Shelf, canvas_picture
+from fxloom._compile.pictures import Shelf
 from fxloom._compile.trace import Trace
 from fxloom._document import OUTPUT, PARAMETER, Document
 from fxloom._files.picture import Picture

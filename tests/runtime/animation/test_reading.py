@@ -11,8 +11,8 @@ import pytest
 from PIL import Image
 
 import ffmpeg
-from fxloom._compile.pictures import stamp
 from fxloom._files.read import read_picture
+from fxloom._files.stamps import stamp
 from fxloom._problems import FxloomError
 from fxloom._render.stage import Renderer
 from graphing import count, effect, graph, node, picture, random_pixels, render, shot, wire, write

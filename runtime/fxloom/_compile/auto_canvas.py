@@ -1,0 +1,40 @@
+"""The picture that gives an `auto` canvas its size."""
+
+from collections.abc import Iterator
+
+from fxloom import _literals
+from fxloom._compile.expand import FlatGraph, Wire, Written
+from fxloom._compile.inputs import input_name
+from fxloom._document import PARAMETER
+from fxloom._lang.site import PictureFile
+from fxloom._problems import located
+
+DEFAULT_SIZE = (1024, 1024)
+"""Where the graph has none."""
+
+
+def canvas_picture(graph: FlatGraph) -> PictureFile | None:
+    """The image parameter `source`, else the picture with the lowest id, outside groups before inside."""
+    ranked = sorted(graph, key=lambda id: (graph[id].depth, not _is_source(graph, id), id))
+    return next((file for id in ranked for file in _pictures_of(graph, id)), None)
+
+
+def _is_source(graph: FlatGraph, id: str) -> bool:
+    type = graph[id].type
+    return id.rpartition("/")[2] == "source" and type is not None and type.name == PARAMETER
+
+
+def _pictures_of(graph: FlatGraph, id: str) -> Iterator[PictureFile]:
+    node = graph[id]
+    for port in node.type.inputs.values() if node.type else ():
+        if port.type not in ("picture", "image"):
+            continue
+        item, followed = node.inputs.get(port.name), set()
+        while port.setting and isinstance(item, Wire) and item.node in graph and item.node not in followed:
+            followed.add(item.node)
+            item = graph[item.node].inputs.get("value")
+        if isinstance(item, Written):
+            with located(item.place):
+                source = _literals.parse(item.value, port, item.folder)
+            if source is not None:
+                yield PictureFile(source, input_name(id, port.name), item.place)
