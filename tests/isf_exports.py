@@ -31,7 +31,7 @@ class Export:
         self.version = self.header["GLSL_VERSION"]
 
     def errors(self, version=None):
-        """What glslang says of it, at the version that it states, with its uniforms as VVISF declares them."""
+        """What glslang says of it, at the version that it states, with the uniforms that VVISF adds."""
         targets = [each for each in self.header.get("PASSES", ()) if each]
         images = [
             *self.header.get("IMPORTED", ()),

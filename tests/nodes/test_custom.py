@@ -29,6 +29,17 @@ def test_the_default_code_draws_rings_that_move_outward():
     assert abs(found - np.dstack([wave, 0.4 * wave, 0.1 * wave, wave * 0 + 1])).max() < 1e-3
 
 
+@pytest.mark.parametrize(
+    ("argument", "softness"), [("float s = 0", "s"), ("vec2 s = vec2(1)", "s.x - s.y"), ("color s", "s.a")]
+)
+def test_code_may_divide_by_an_input_of_zero(argument, softness):
+    edge = f"smoothstep(0.0, {softness}, uv.x - 0.5)"
+    code = f"vec4 f(vec2 uv, {argument}) {{ return vec4(0.6, 0.6, 0.6, {edge}); }}"
+    given = {"s": "#ffffff00"} if "color" in argument else {}
+    found = render(graph({"size": [4, 1]}, it=node("glsl", code=code, **given)))
+    assert found[0, :, 3].tolist() == [0, 0, 255, 255]
+
+
 def test_arguments_are_inputs_and_out_arguments_are_outputs():
     code = """
         float f(float a = 2, int n = 3, bool flip = false, vec2 v = vec2(1, -4), out vec2 scaled) {

@@ -17,7 +17,9 @@ from fxloom import _limits
 from fxloom._lang import site
 from fxloom._lang.draw import Wrap
 from fxloom._lang.expr import WIDTH, Expr, Type, Value, make
-from fxloom._lang.typed import convert
+from fxloom._lang.maths import minimum
+from fxloom._lang.space import step_rate
+from fxloom._lang.typed import convert, vector
 from fxloom._problems import FxloomError, Place, suggest
 
 MAX_LENGTH = 90_000
@@ -104,7 +106,7 @@ class GlslFunction:
         return *self._returned, *(each for each in self._arguments if each.is_output)
 
     def __call__(self, /, **values: Value) -> dict[str, Expr]:
-        args = tuple(convert(values[each.name], each.type) for each in self.inputs)
+        args = tuple(_as_uniform(convert(values[each.name], each.type)) for each in self.inputs)
         place = site.current.get().place
         author = Author(place.file, place.node, source=self._source)
         return {each.name: make("code", each.type, args, (self, each.name, author)) for each in self.outputs}
@@ -119,6 +121,17 @@ class GlslFunction:
             else samplers[piece]
             for piece in self._pieces
         )
+
+
+def _as_uniform(value: Expr) -> Expr:
+    """Constant floats plus a 0 that only the host knows, so that the driver sees a uniform, as in the editor.
+
+    Code divides by inputs of 0, as in `smoothstep(0.0, softness, x)`. That is infinite; but llvmpipe takes a
+    division by a constant 0 for undefined, and drops all that depends on it.
+    """
+    if value._op != "constant" or value.type in ("bool", "int"):
+        return value
+    return convert(vector(value) + minimum(step_rate(), 0), value.type)
 
 
 @lru_cache(maxsize=256)

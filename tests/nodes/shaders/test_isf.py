@@ -163,6 +163,12 @@ def test_an_input_may_vary_by_pixel_and_changing_one_compiles_nothing(tmp_path):
     assert count("programs_compiled") == before
 
 
+def test_an_edge_with_a_softness_of_zero_is_hard(tmp_path):
+    code = main("gl_FragColor = vec4(0.2, 0.4, 0.6, 1.0 - smoothstep(0.0, soft, gl_FragCoord.x - 2.0));")
+    file = saved(tmp_path, isf_text(code, declared("soft", "float", DEFAULT=0)))
+    assert render(holding(file))[0, :, 3].tolist() == [255, 255, 0, 0]
+
+
 def test_passes_have_their_own_sizes_and_precisions(tmp_path):
     code = """
         void main() {
