@@ -36,3 +36,26 @@ def test_a_menu_shows_the_label_of_the_shader_s_number(opened, tmp_path):
     user = opened(graph({"size": [8, 8]}, it=it, image=node("output", value=wire("it"))))
     user.select("it")
     assert user.field("it", "taps").box.currentText() == "None"
+
+
+def test_inputs_that_a_file_has_dropped_are_kept_until_the_user_removes_them(opened, tmp_path):
+    def rewrite(*names):
+        inputs = (declared(name, "float", DEFAULT=0.2) for name in names)
+        saved(tmp_path, isf_text(main("gl_FragColor = vec4(vec3(level), 1.0);"), *inputs))
+
+    rewrite("level")
+    it = node("isf", file="shader.fs", level=0.4, gain=3, speed=wire("clock"))
+    user = opened(graph({"size": [8, 8]}, clock=node("time"), it=it, image=node("output", value=wire("it"))))
+    user.select("it")
+    wait_until(lambda: "shader.fs has no input 'gain'" in user.window.inspector.page.problems.text())
+    assert b'"gain": 3' in user.text()
+
+    rewrite("level", "gain")
+    wait_until(lambda: "has no input 'speed'" in user.window.inspector.page.problems.text())
+    user.from_row_menu("it", "speed", "Disconnect")
+    assert user.picture()[0, 0, 0] == 102
+
+    rewrite("level")
+    wait_until(lambda: "has no input 'gain'" in user.window.inspector.page.problems.text())
+    user.from_row_menu("it", "gain", "Remove")
+    assert user.picture()[0, 0, 0] == 102

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLayout, QMenu, QToo
 
 from fxloom._document import GROUP, PARAMETER, brief, is_number
 from fxloom._editing import dyes, keys
-from fxloom._editing.slots import Slot, Source, is_wire, port_at, source_of, value_at
+from fxloom._editing.slots import Slot, Source, is_stray, is_wire, port_at, source_of, value_at
 from fxloom._editing.wiring import takes_wires
 from fxloom._interface import LITERAL_KINDS
 from fxloom._keyframes import can_be_keyed
@@ -208,6 +208,8 @@ class Form(QWidget):
             menu.addAction("Disconnect", partial(self.graph.assign, slot, None))
             if source.node in document.nodes:
                 menu.addAction(parts.caption(f"Select {source.node}"), partial(graph.select, [source.node]))
+        elif is_stray(document, slot, graph.library):
+            menu.addAction("Remove", partial(self.graph.assign, slot, None))
         else:
             menu.addAction("Reset to default", partial(self.graph.assign, slot, None))
             if takes_wires(document, slot.node, port) and document.nodes[slot.node].type != PARAMETER:

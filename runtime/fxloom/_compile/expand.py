@@ -224,7 +224,7 @@ class _Expansion:
         for name, value in node.inputs.items():
             at = place.at(name)
             if name not in ports:
-                what = "this group" if node.type == GROUP else repr(node.type)
+                what = _declarer(node, type)
                 raise FxloomError(f"{what} has no input {name!r}{suggest(name, ports)}", at)
             if ports[name].many and value is not None:
                 inputs[name] = tuple(
@@ -256,6 +256,15 @@ class _Expansion:
         if type.name == GROUP and not document.nodes[id].muted:
             return Wire(flat_id(port, f"{flat_id(id, prefix)}/"), "out", place)
         return Wire(flat_id(id, prefix), port, place)
+
+
+def _declarer(node: Node, type: NodeType) -> str:
+    """What a node's ports come from."""
+    if node.type == GROUP:
+        return "this group"
+    files = (node.inputs.get(name) for name, port in type.ports().items() if port.type == "file")
+    file = next(files, None) if type.reshape and node.type != PARAMETER else None
+    return Path(file).name if isinstance(file, str) else repr(node.type)
 
 
 def _passed_on(type: NodeType, inputs: Mapping[str, Input]) -> dict[str, Input]:

@@ -74,6 +74,11 @@ def face(document: Document, id: str, library: Library) -> NodeType:
     return replace(type, inputs={**type.inputs, **strays}) if strays else type
 
 
+def is_stray(document: Document, slot: Slot, library: Library) -> bool:
+    """Whether the node's type has no such input, as when a shader's file has dropped it."""
+    return f"stray {slot.port}" in face(document, slot.node, library).inputs
+
+
 def port_at(document: Document, slot: Slot, library: Library) -> Port:
     return face(document, slot.node, library).ports()[slot.port]
 
