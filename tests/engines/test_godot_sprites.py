@@ -228,6 +228,126 @@ def test_a_scene_has_padding_a_shared_mask_and_dots_that_stay_on_the_screen(expo
     assert alike(shown["moved"], on_background(moved))
 
 
+def dimmed(canvas=None, between="reroute", **settings):
+    """It reads the sprite to one side, and a mask. With a buffer in `between`, it is a scene."""
+    return graph(
+        canvas,
+        source=parameter("image", "lib:assets/hero.png"),
+        mask=parameter("image", "lib:assets/hero_mask.png", colorspace="data", filter="nearest"),
+        tinted=node("expression", a=wire("source"), b=wire("mask"), formula="a * (b.xyz * 0.8 + 0.2)"),
+        kept=node(between, value=wire("tinted"), **settings),
+        moved=node("warp", source=wire("kept"), offset=[0.1, 0]),
+    )
+
+
+def test_a_sprite_may_repeat_or_have_a_normal_map_and_a_shader_may_be_on_a_polygon(export, godot, tmp_path):
+    Image.fromarray(SOURCE).save(tmp_path / "source.png")
+    export("godot", dimmed(), folder="shader")
+    export("godot", dimmed(between="buffer"), folder="scene")
+    shown = godot(f"""
+    var material = load("shader/effect.tres")
+    material.set_shader_parameter("mask", load("mask.png"))
+    var parameters = load("scene/effect_parameters.tres")
+    parameters.mask = load("mask.png")
+    var lit = CanvasTexture.new()
+    lit.diffuse_texture = load("source.png")
+    var repeated = {{"region_enabled": true, "region_rect": Rect2(-30, 20, 200, 100), "texture_repeat": 2}}
+    clear(200, 100)
+    sprite("source.png", repeated.merged({{"material": material}}))
+    await shot("repeated_shader")
+    clear(200, 100)
+    scene("scene/effect.tscn", sprite("source.png", repeated))
+    await shot("repeated_scene")
+    clear({WIDTH}, {HEIGHT})
+    scene("scene/effect.tscn", sprite("source.png", {{"texture": lit}}))
+    await shot("canvas_texture")
+    clear({WIDTH}, {HEIGHT})
+    var corners = [Vector2.ZERO, Vector2({WIDTH}, 0), Vector2({WIDTH}, {HEIGHT}), Vector2(0, {HEIGHT})]
+    add(Polygon2D.new(), {{"texture": load("source.png"), "polygon": corners, "material": material}})
+    await shot("polygon")
+    """)
+    render = effect(dimmed()).render
+    source, mask = (np.tile(each, (2, 3, 1))[20:120, 60:260] for each in (SOURCE, MASK))
+    whole, repeated = map(on_background, (render(source=SOURCE, mask=MASK), render(source=source, mask=mask)))
+    all_alike(
+        shown,
+        {"repeated_shader": repeated, "repeated_scene": repeated, "canvas_texture": whole, "polygon": whole},
+    )
+
+
+def test_an_enlarged_scene_has_no_dark_fringe_and_pixel_art_stays_hard(export, godot, tmp_path):
+    dot = np.zeros((4, 10, 4), np.uint8)
+    dot[1:3, 4:7] = 255
+    Image.fromarray(dot).save(tmp_path / "dot.png")
+    for folder, canvas in {"smooth": {}, "hard": {"pixel_art": True}}.items():
+        export("godot", dimmed(canvas, "buffer"), folder=folder)
+    shown = godot("""
+    for folder in ["smooth", "hard"]:
+        clear(80, 32)
+        var effect = scene(folder + "/effect.tscn", sprite("dot.png", {"scale": Vector2(8, 8)}))
+        effect.parameters.mask = load("dot.png")
+        await shot(folder)
+    """)
+    moved = Image.fromarray(np.roll(dot[..., 3], -1, 1))
+    white = np.full((32, 80, 3), 255)
+    all_alike(
+        shown,
+        {
+            title: on_background(np.dstack([white, moved.resize((80, 32), filter)]))
+            for title, filter in {"smooth": Image.BILINEAR, "hard": Image.NEAREST}.items()
+        },
+    )
+
+
+def test_scenes_under_one_sprite_take_turns_as_they_are_shown(export, godot):
+    export("godot", dimmed(between="buffer"))
+    shown = godot(
+        SETTING_OUT
+        + """
+    var first = scene("effect.tscn", cell)
+    var second = scene("effect.tscn", cell, {"visible": false})
+    first.parameters.mask = load("mask.png")
+    await shot("first")
+    first.hide()
+    second.show()
+    await shot("second")
+    first.show()
+    second.hide()
+    await shot("first_again")
+    first.hide()
+    await shot("neither")
+    """
+    )
+    one = on_background(effect(dimmed()).render(source=SOURCE, mask=MASK))
+    all_alike(shown, {"first": one, "second": one, "first_again": one, "neither": on_background(SOURCE)})
+
+
+def test_a_shader_needs_no_canvas_or_mesh_and_a_scene_s_one_channel_is_opaque_red(export, godot):
+    unsized = graph(
+        {"size": [WIDTH, HEIGHT]},
+        here=node("pixel_position"),
+        copy=node("instance"),
+        shown=node("expression", a=wire("here"), b=wire("copy"), formula="vec3(a / 100, b + 0.5)"),
+    )
+    export("godot", unsized, folder="shader")
+    export("godot", narrow := dimmed(between="buffer", format="r8"), folder="scene")
+    shown = godot(
+        SETTING_OUT
+        + """
+    cell.material = load("shader/effect.tres")
+    await shot("unsized")
+    cell.material = null
+    scene("scene/effect.tscn", cell).parameters.mask = load("mask.png")
+    await shot("narrow")
+    """
+    )
+    expected = {
+        "unsized": effect(unsized).render(),
+        "narrow": effect(narrow).render(source=SOURCE, mask=MASK),
+    }
+    all_alike(shown, {title: on_background(pixels) for title, pixels in expected.items()})
+
+
 def test_paint_trail_and_sparks_remember_from_step_to_step(export, godot):
     export("godot", "paint_trail", "--size", "96x54")
     export("godot", "sparks", "--size", "96x54")

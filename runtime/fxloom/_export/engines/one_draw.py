@@ -88,6 +88,8 @@ class OneDraw:
                     return known[expr._data]
                 case "input":
                     return constant(expr.type, *recipe.values[expr._data])
+                case "attribute" if expr._data is None:  # The instance's number, of which there is just one.
+                    return constant("int", 0)
                 case "ddy":  # Which way is down differs between graphics APIs, and even between targets.
                     return ddy(args[0]) * sign(ddy(engine.screen.y))
                 case "sample" | "fetch":

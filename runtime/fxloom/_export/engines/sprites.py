@@ -14,7 +14,7 @@ from fxloom._lang.expr import Expr, make
 from fxloom._lang.fold import CANVAS, FRAGMENT
 from fxloom._lang.maths import clamp, equal, floor
 from fxloom._lang.space import pixel
-from fxloom._lang.typed import select
+from fxloom._lang.typed import lift, select
 from fxloom._problems import Place
 from fxloom._render.overrides import with_values
 
@@ -90,7 +90,7 @@ def sprite_draw(recipe: Recipe, engine: Engine, sprite: Sprite) -> OneDraw:
         corner, canvas = (floor(share * sheet + 0.5) for share in (sprite.corner, sprite.extent))
         position = sprite.uv * sheet - corner
     else:
-        canvas = engine.value(uniforms[CANVAS]) if CANVAS in uniforms else _CANVAS
+        canvas = engine.value(uniforms[CANVAS]) if CANVAS in uniforms else lift(recipe.size)
         position = (sprite.uv - sprite.corner) / sprite.extent * canvas
     here = clamp(floor(position), 0, canvas - 1) + 0.5 if recipe.goal.pixel_art else position
     known = {_CANVAS: canvas, FRAGMENT: here, SCREEN_OFFSET: engine.screen - here}

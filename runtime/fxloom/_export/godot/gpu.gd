@@ -4,6 +4,7 @@ extends RefCounted
 const Plan = preload("plan.gd")
 const Surface = preload("surface.gd")
 const COPY = preload("copy.gdshader")
+const BLEED = preload("bleed.gdshader")
 const FRAMES_UNUSED = 120
 
 
@@ -31,7 +32,7 @@ func cell(name: String, texture: Texture2D, region: Rect2, version: int) -> Pict
 	var key := [texture.get_instance_id(), region, version]
 	if not (name in _made and _made[name][0] == key):
 		var picture := _held(texture)
-		if texture is AtlasTexture or region != Rect2(Vector2.ZERO, texture.get_size()):
+		if texture is AtlasTexture or texture is CanvasTexture or region != Rect2(Vector2.ZERO, texture.get_size()):
 			picture = _begin(Vector2i(region.size), false)
 			var surface: Surface = picture.owner
 			var stretch := Vector2(surface.size) / region.size
@@ -54,6 +55,16 @@ func run(task: String, inputs: Dictionary, given: Dictionary, fetch: Callable) -
 			_made[target] = [key, _draw(job, pictures)]
 		pictures[target] = _made[target][1]
 	return roots.map(func(root): return pictures.get(root[0], _nothing) if root[0] is String else root)
+
+
+## A result as it is shown, with a colour under the clear pixels at its rim.
+func filterable(result: Picture, size: Vector2i) -> Picture:
+	if not ("shown" in _made and _made.shown[0] == result.get_instance_id()):
+		_made.erase("shown")
+		var picture := _begin(size, false)
+		picture.owner.cover(BLEED, {"image": result.texture})
+		_made["shown"] = [result.get_instance_id(), picture]
+	return _made.shown[1]
 
 
 func free_what_is_unused() -> void:

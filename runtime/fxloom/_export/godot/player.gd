@@ -34,6 +34,13 @@ var _placement := Transform2D.IDENTITY
 var _sprite: Node2D
 
 
+func _init() -> void:
+	hidden.connect(_give_back_sprite)
+	texture_repeat = TEXTURE_REPEAT_DISABLED
+	if Plan.PIXEL_ART:
+		texture_filter = TEXTURE_FILTER_NEAREST
+
+
 func restart() -> void:
 	time = 0.0
 	playing = true
@@ -51,6 +58,12 @@ func _enter_tree() -> void:
 
 func _exit_tree() -> void:
 	RenderingServer.frame_pre_draw.disconnect(_show_frame)
+	_give_back_sprite()
+	_sprite = null
+
+
+## Another effect that is showing under the same sprite hides it again, before the next frame is drawn.
+func _give_back_sprite() -> void:
 	if _sprite:
 		RenderingServer.canvas_item_set_self_modulate(_sprite.get_canvas_item(), _sprite.self_modulate)
 
@@ -74,11 +87,10 @@ func _input(event: InputEvent) -> void:
 
 
 func _show_frame() -> void:
-	if _sprite: # On the server alone, so that the sprite keeps its tint for the effect to take.
-		var tint: Color = Color.TRANSPARENT if visible else _sprite.self_modulate
-		RenderingServer.canvas_item_set_self_modulate(_sprite.get_canvas_item(), tint)
 	if not is_visible_in_tree():
 		return
+	if _sprite: # On the server alone, so that the sprite keeps its tint for the effect to take.
+		RenderingServer.canvas_item_set_self_modulate(_sprite.get_canvas_item(), Color.TRANSPARENT)
 	RenderingServer.canvas_item_clear(get_canvas_item())
 	var source: Texture2D = parameters.get(Plan.SOURCE) if Plan.SOURCE else null
 	var cell := SpriteCell.new(_sprite, source, Vector2(Plan.SIZE[0], Plan.SIZE[1]))
@@ -87,9 +99,9 @@ func _show_frame() -> void:
 	_gpu.host = get_viewport().get_viewport_rid()
 	_read(cell)
 	var reached := _advance()
-	var picture: Gpu.Picture = _run("frame", reached)[0]
-	_gpu.free_what_is_unused()
 	var bounds := Rect2(Vector2.ZERO, _size).grow(Plan.PADDING)
+	var picture := _gpu.filterable(_run("frame", reached)[0], Vector2i(bounds.size))
+	_gpu.free_what_is_unused()
 	RenderingServer.canvas_item_add_set_transform(get_canvas_item(), _placement)
 	RenderingServer.canvas_item_add_texture_rect(
 		get_canvas_item(), bounds, picture.texture, false, _sprite.self_modulate if _sprite else Color.WHITE
@@ -122,7 +134,7 @@ func _read(cell: SpriteCell) -> void:
 func _give(input: String, texture: Texture2D, region: Rect2) -> void:
 	if texture and not texture.changed.is_connected(_on_texture_changed):
 		texture.changed.connect(_on_texture_changed)
-	var version := Engine.get_frames_drawn() if texture is ViewportTexture else _version
+	var version := Engine.get_frames_drawn() if texture is ViewportTexture or texture is AnimatedTexture else _version
 	_pictures[input] = _gpu.cell(input, texture, region, version)
 	_regions[input] = [texture, region, null]
 	_inputs[input + ":size"] = _numbers(region.size)

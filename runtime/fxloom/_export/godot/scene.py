@@ -15,7 +15,15 @@ from fxloom._export.uniforms import Uniform
 from fxloom._playback import Playback
 from fxloom._problems import Problem
 
-_SCRIPTS = ("player.gd", "sprite_cell.gd", "controls.gd", "gpu.gd", "surface.gd", "copy.gdshader")
+_SCRIPTS = (
+    "player.gd",
+    "sprite_cell.gd",
+    "controls.gd",
+    "gpu.gd",
+    "surface.gd",
+    "copy.gdshader",
+    "bleed.gdshader",
+)
 _RESERVED = """
     and as assert await break breakpoint class class_name const continue elif else enum extends false for
     func if in is match namespace not null or pass preload return self signal static super trait true var
@@ -28,7 +36,7 @@ _SCENE = """\
 [gd_scene format=3]
 
 [ext_resource type="Script" path="{stem}/player.gd" id="1"]
-[ext_resource type="Resource" path="{stem}.tres" id="2"]
+[ext_resource type="Resource" path="{stem}_parameters.tres" id="2"]
 
 [node name="{stem}" type="Node2D"]
 script = ExtResource("1")
@@ -59,15 +67,16 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     for name in _SCRIPTS:
         comment = "//" if name.endswith("shader") else "#"
         made[name] = f"{comment} {MARK}\n{(resources(__package__) / name).read_text('utf-8')}"
-    tunings = with_presets(stem, recipe, assets, f"{stem}/parameters.gd", {})
+    # Not named as the shader's materials are, since a tuned one of those outlives a change of form.
+    tunings = with_presets(f"{stem}_parameters", recipe, assets, f"{stem}/parameters.gd", {})
     steps = _STEPS.format(stem=stem, source=_ON_SOURCE if assets.source else "")
     about = readme(folder, stem, steps, assets.uniforms.values(), list(tunings)[1:])
     scene = {f"{stem}.tscn": Kept(_SCENE.format(stem=stem).encode())}
     return {
-        **about,
         **scene,
         **tunings,
         **pictures,
+        **about,
         **{f"{stem}/{name}": text for name, text in made.items()},
     }, []
 

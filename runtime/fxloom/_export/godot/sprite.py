@@ -13,7 +13,7 @@ from fxloom._export.owned import MARK, Files
 from fxloom._export.recipe import Recipe
 from fxloom._export.uniforms import Uniform
 from fxloom._lang.expr import Expr
-from fxloom._lang.maths import clamp, mod
+from fxloom._lang.maths import clamp, floor, mod
 from fxloom._lang.typed import select
 from fxloom._plan import TIME
 from fxloom._problems import Problem
@@ -39,6 +39,9 @@ void vertex() {{
 }}
 
 void fragment() {{
+    // A flip makes the region's size negative. A polygon or a mesh is given its whole texture, in pixels.
+    vec4 fx_region = vec4(REGION_RECT.xy, abs(REGION_RECT.zw));
+    if (distance(fx_region.zw * TEXTURE_PIXEL_SIZE, vec2(1.0)) < 0.001) fx_region.zw = vec2(1.0);
 {fragment}
     if (hdr_2d) COLOR.rgb = fx_decoded(COLOR.rgb);
     COLOR *= fx_tint;
@@ -75,6 +78,8 @@ class _Canvas(Godot):
         return "TEXTURE" if uniform.input == self._source else uniform.name
 
     def texel(self, uniform: Uniform, texture: Texture, pixel: Expr) -> Expr:
+        if self._source and texture.live:  # A sprite that repeats has a region beyond its sheet.
+            pixel = mod(floor(pixel) + 0.5, self.size(uniform))
         return self._stored(uniform, super().texel(uniform, texture, pixel))
 
     def sampled(self, uniform: Uniform, texture: Texture, uv: Expr, level: Expr | None) -> Expr:
@@ -87,8 +92,8 @@ class _Canvas(Godot):
 
 def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     stem = recipe.stem
-    region = spelt("vec4", "REGION_RECT")  # A flip makes its size negative.
-    draw = sprite_draw(recipe, _Canvas(recipe), Sprite(spelt("vec2", "UV"), region.xy, abs(region.zw)))
+    region = spelt("vec4", "fx_region")
+    draw = sprite_draw(recipe, _Canvas(recipe), Sprite(spelt("vec2", "UV"), region.xy, region.zw))
     assets, moves = draw.assets, TIME in draw.names
     code = Code(GDSHADER, stems_of(draw.owners), assets.names)
     fragment = code.pixel({"COLOR = {};": clamp(draw.color)})
@@ -104,4 +109,4 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     steps += _TIME.format(duration=float(recipe.document.canvas["duration"])) * moves
     listed = [each for each in assets.uniforms.values() if each is not assets.source]
     about = readme(folder, stem, steps, listed, list(materials)[1:])
-    return {**about, f"{stem}.gdshader": shader, **materials, **pictures}, list(draw.notices)
+    return {**materials, f"{stem}.gdshader": shader, **pictures, **about}, list(draw.notices)

@@ -113,11 +113,15 @@ class _Reader:
         def rule(expr: Expr, args: list[Expr]) -> Expr | None:
             if expr._op == "interpolate" and draw.state.mesh is None:
                 return args[0]
+            if expr._op == "attribute" and draw.state.mesh is None:
+                return constant("int", 0)
             return self._read(work, args[0], args[1], *expr._data) if expr._op == "sample" else None
 
         vertex, keep, color = rewritten([draw.vertex, draw.keep, draw.colors[index]], rule, self.owners)
         if work.formats[index] == "rgba16":
             color = clamp(color)
+        if work.formats[index] == "r8":
+            color = vector(color.x, 0, 0, 1)
         if draw.state.blend == "add":  # Godot multiplies all four numbers by alpha first.
             factor = maximum(sqrt(maximum(color.a, 0)), 2.0**-8)
             color = vector(color.rgb / factor, factor)

@@ -56,6 +56,7 @@ func add_item(shader: Shader, uniforms := {}) -> RID:
 		RenderingServer.canvas_item_set_draw_index(item, _used)
 		RenderingServer.canvas_item_set_material(item, material)
 		RenderingServer.canvas_item_set_default_texture_filter(item, RenderingServer.CANVAS_ITEM_TEXTURE_FILTER_NEAREST)
+		RenderingServer.canvas_item_set_default_texture_repeat(item, RenderingServer.CANVAS_ITEM_TEXTURE_REPEAT_ENABLED)
 		RenderingServer.canvas_item_set_custom_rect(item, true, Rect2(Vector2.ZERO, size))
 		_layers.append({"item": item, "material": material, "copies": RenderingServer.multimesh_create(), "shader": null})
 	var layer := _layers[_used]
