@@ -107,7 +107,8 @@ class ExportDialog(parts.Dialog):
         notices = [": ".join(filter(None, [each.place.node, each.message])) for each in reply.notices]
         if len(notices) > _MOST_NOTICES:
             notices[_MOST_NOTICES:] = [f"and {len(notices) - _MOST_NOTICES} more"]
-        self.status.say("\n".join([f"Wrote {first} and {len(reply.files) - 1} more", *notices]))
+        more = f" and {len(reply.files) - 1} more" * (len(reply.files) > 1)
+        self.status.say("\n".join([f"Wrote {first}{more}", *notices]))
 
     def _open(self) -> None:
         QDesktopServices.openUrl(QUrl.fromLocalFile(self._result))

@@ -31,8 +31,8 @@ def test_the_dialog_writes_what_the_command_does_with_unsaved_changes_too(opened
 def test_each_target_has_a_folder_and_an_engine_can_take_an_object_s_material(opened, tmp_path):
     user = opened(scene(["ball"], ball=node("object_3d")))
     assert "export one of its objects" in exported(user, 1)
-    assert "Wrote" in exported(user, 1, "The material of ball")
-    assert "Wrote" in exported(user, 2, "The material of ball")
+    assert f"Wrote {tmp_path / 'godot' / 'effect_ball.tres'} and" in exported(user, 1, "The material of ball")
+    assert f"Wrote {tmp_path / 'unity' / 'effect_ball.mat'} and" in exported(user, 2, "The material of ball")
     assert "Wrote" not in exported(user, 3, "The material of ball")
     assert "shader_type spatial" in (tmp_path / "godot" / "effect_ball.gdshader").read_text()
     assert (tmp_path / "unity" / "effect_ball.mat").exists()

@@ -48,6 +48,67 @@ def test_exporting_again_updates_presets_but_for_one_that_was_tuned(target, mate
     assert before.keys() - contents(folder).keys() == {cold}
 
 
+def pictured(*ids, **more):
+    nodes = {id: node("texture", file="lib:assets/pixel_sprite.png") for id in ids}
+    return graph(**nodes, both=node("add", a=wire(ids[0]), b=wire(ids[-1])), **more)
+
+
+def tune(path):
+    path.write_text(path.read_text() + "\n")
+
+
+@pytest.mark.parametrize(("target", "material"), [("godot", "effect.tres"), ("unity", "effect_Sprite.mat")])
+def test_a_tuned_material_is_told_of_a_picture_that_it_lacks(target, material, export, tmp_path):
+    export(target, pictured("old"))
+    tune(tmp_path / material)
+    assert "lacks" not in export(target, pictured("old"))
+    notices = export(target, pictured("old", "new"))
+    assert ("lacks" in notices, "new_picture" in notices, "old_picture" in notices) == (True, True, False)
+
+
+def test_a_tuned_material_keeps_its_files_until_it_is_deleted_even_if_the_effect_is_a_scene(export, tmp_path):
+    folder, blurred = tmp_path / "out", pictured("new", soft=node("blur", image=wire("both")))
+    export("godot", pictured("old"), folder="out")
+    tune(folder / "effect.tres")
+    own = {"effect.tres", "effect.gdshader", "effect.old_picture.png", "effect.old_picture.png.import"}
+    for _ in range(2):
+        export("godot", blurred, folder="out")
+        assert own <= contents(folder).keys()
+    assert '"effect.tres"' not in (folder / "effect.tscn").read_text()
+    (folder / "effect.tres").unlink()
+    (folder / "effect.old_picture.png.import").write_text('source_file="res://out/effect.old_picture.png"')
+    export("godot", blurred, folder="out")
+    assert own & contents(folder).keys() == {"effect.old_picture.png.import"}
+
+
+def test_windows_line_endings_are_not_a_tuning(export, tmp_path):
+    export("godot", with_palette("#ff0000"))
+    warm = tmp_path / "effect_warm.tres"
+    warm.write_bytes(warm.read_bytes().replace(b"\n", b"\r\n"))
+    assert "kept" not in export("godot", with_palette("#00ff00"))
+    assert "Color(0.0, 1.0, 0.0" in warm.read_text()
+
+
+@pytest.mark.parametrize(
+    ("target", "name", "first"),
+    [
+        ("godot", "stars", "stars.tres"),
+        ("godot", "outline", "outline.tscn"),
+        ("unity", "stars", "stars_Sprite.mat"),
+    ],
+)
+def test_the_first_file_is_the_one_to_put_in_the_game(target, name, first, cli):
+    assert Path(cli("export", name, "--target", target, "-o", "out")[1].splitlines()[0]).name == first
+
+
+@pytest.mark.parametrize(
+    ("target", "setting"), [("godot", "fix_alpha_border=true"), ("unity", "alphaIsTransparency: 1")]
+)
+def test_a_material_s_picture_imports_without_a_dark_fringe(target, setting, export, tmp_path):
+    export(target, ball("leaf", leaf=SOURCE), "--material", "ball")
+    assert setting in next(tmp_path.glob("effect_ball.leaf.png.*")).read_text()
+
+
 @ENGINES
 def test_the_engine_s_own_files_are_kept_without_a_word(target, export, tmp_path):
     export(target, "recolor_demo", "--set", "method=mixer", folder="out")
@@ -69,7 +130,7 @@ def test_a_mask_is_written_exactly_and_imports_as_data(target, export, tmp_path)
     settings = next(tmp_path.glob("recolor.mask.png.*")).read_text()
     godot, unity = (
         ["compress/mode=0", "fix_alpha_border=false"],
-        ["sRGBTexture: 0", "filterMode: 0", "Compression: 0"],
+        ["sRGBTexture: 0", "filterMode: 0", "Compression: 0", "alphaIsTransparency: 0"],
     )
     assert all(line in settings for line in (godot if target == "godot" else unity))
 

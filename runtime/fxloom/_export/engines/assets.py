@@ -27,6 +27,11 @@ class Texture:
     """How the engine's own sampler reads it: `nearest`, `linear` or `mipmap`."""
     wrap: str = "clamp"
 
+    @property
+    def bleeds(self) -> bool:
+        """Whether to import it with colour spread under its clear pixels. Engines filter without alpha."""
+        return self.srgb and self.filter == "mipmap"
+
 
 @dataclass(frozen=True)
 class Assets:

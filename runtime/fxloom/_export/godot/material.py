@@ -140,7 +140,7 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     draw = material_draw(recipe, engine, scene)
     pictures, paths = picture_files(stem, draw.assets)
     materials = with_presets(stem, recipe, draw.assets, f"{stem}.gdshader", paths)
-    made: Files = {f"{stem}.gdshader": _shader(draw, recipe), **materials, **pictures}
+    made: Files = {**materials, f"{stem}.gdshader": _shader(draw, recipe), **pictures}
     if MIRROR in draw.names:
         made[f"{stem}_mirror.gd"] = f"# {MARK}\n{(resources(__package__) / 'mirror.gd').read_text('utf-8')}"
     needs = {
@@ -151,7 +151,7 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     }
     steps = "".join([_STEPS, *(_NEEDS[name] for name, needed in needs.items() if needed)]).format(stem=stem)
     about = readme(folder, stem, steps, draw.assets.uniforms.values(), list(materials)[1:])
-    return {**about, **made}, list(draw.notices)
+    return {**made, **about}, list(draw.notices)
 
 
 def _is_lit(*roots: Expr) -> bool:

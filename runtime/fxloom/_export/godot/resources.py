@@ -25,7 +25,7 @@ type="CompressedTexture2D"
 
 compress/mode=0
 mipmaps/generate={mipmaps}
-process/fix_alpha_border=false
+process/fix_alpha_border={bleeds}
 process/premult_alpha=false
 process/size_limit=0
 detect_3d/compress_to=0
@@ -55,7 +55,8 @@ def _picture(stem: str, texture: Texture) -> Files:
     assert texture.pixels is not None
     mipmaps = texture.filter == "mipmap"
     if texture.pixels.dtype == np.uint8:
-        settings = Kept(_IMPORT.format(mipmaps=str(mipmaps).lower()).encode(), expected=True)
+        text = _IMPORT.format(mipmaps=str(mipmaps).lower(), bleeds=str(texture.bleeds).lower())
+        settings = Kept(text.encode(), expected=True)
         return {f"{stem}.png": picture_file(texture.pixels)[1], f"{stem}.png.import": settings}
     pixels = texture.pixels / np.float32(65535) if texture.pixels.dtype == np.uint16 else texture.pixels
     return {f"{stem}.tres": Kept(_float_texture(pixels, mipmaps).encode())}
@@ -92,8 +93,9 @@ def with_presets(
     """A resource with the defaults, and one for each palette. `source` is its shader or its script."""
     palettes = presets(recipe, list(assets.uniforms.values()))
     names = [stem, *(f"{stem}_{title}" for title in distinct_stems(palettes))]
+    needs = tuple((f"the picture {path} as {name}", f"/{name} = ") for name, path in pictures.items())
     return {
-        f"{name}.tres": Kept(_resource(source, pictures, values).encode())
+        f"{name}.tres": Kept(_resource(source, pictures, values).encode(), needs=needs)
         for name, values in zip(names, [{}, *palettes.values()], strict=True)
     }
 

@@ -60,12 +60,12 @@ def with_materials(
             texture.pixels.astype("f4") if texture.pixels.dtype == np.float16 else texture.pixels
         )
         pictures[uniform.name] = add(stem + suffix, file, _importer(texture))
-    files |= {f"{stem}.mat": _material(stem, guid, pictures, {}) for stem, guid in guids.items()}
+    materials = Files({f"{stem}.mat": _material(stem, guid, pictures, {}) for stem, guid in guids.items()})
     palettes, (first, guid) = presets(recipe, list(assets.uniforms.values())), next(iter(guids.items()))
     names = [f"{first}_{title}" for title in distinct_stems(palettes)]
     for name, values in zip(names, palettes.values(), strict=True):
-        files[f"{name}.mat"] = _material(name, guid, pictures, values)
-    return files, [f"{name}.mat" for name in names]
+        materials[f"{name}.mat"] = _material(name, guid, pictures, values)
+    return materials | files, [f"{name}.mat" for name in names]
 
 
 def _guid(meta: Path) -> str:
@@ -81,6 +81,7 @@ def _importer(texture: Texture) -> str:
     return filled(
         "texture.yaml",
         mipmaps=int(texture.filter == "mipmap"),
+        bleeds=int(texture.bleeds),
         srgb=int(texture.srgb),
         filter=_FILTERS.index(texture.filter),
         wrap=_WRAPS.index(texture.wrap),
@@ -109,4 +110,5 @@ def _material(
         else:
             lists["colors"].append("_{}: {{r: {}, g: {}, b: {}, a: {}}}".format(uniform.name, *numbers, 0, 0))
     spelt = {key: "".join(f"\n    - {item}" for item in items) or " []" for key, items in lists.items()}
-    return Kept(filled("material.yaml", name=name, shader=shader, **spelt).encode())
+    needs = tuple((f"a picture as _{sampler}", f"- _{sampler}:") for sampler in pictures)
+    return Kept(filled("material.yaml", name=name, shader=shader, **spelt).encode(), needs=needs)

@@ -98,4 +98,4 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     name, component = script(recipe, loops=True)
     listed = [each for each in assets.uniforms.values() if each is not assets.source]
     about = readme(folder, stem, _STEPS.format(stem=stem, component=name[:-3]), listed, presets, "_")
-    return {**about, f"{stem}.hlsl": hlsl, **made, name: component}, [*notices, *draw.notices]
+    return {**made, f"{stem}.hlsl": hlsl, name: component, **about}, [*notices, *draw.notices]

@@ -106,7 +106,7 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     about = readme(folder, stem, steps, draw.assets.uniforms.values(), presets, "_")
     message = "Unity has no planar reflection, so this object reads the reflection probe in its place"
     notices = [*draw.notices, *[Problem(message, recipe.place, "notice")] * (MIRROR in draw.names)]
-    return {**about, f"{stem}.hlsl": _hlsl(draw), **made, name: component}, notices
+    return {**made, f"{stem}.hlsl": _hlsl(draw), name: component, **about}, notices
 
 
 def _hlsl(draw: OneDraw) -> str:

@@ -10,7 +10,7 @@ TextureImporter:
     wrapV: $wrap
   nPOTScale: 0
   alphaUsage: 1
-  alphaIsTransparency: 0
+  alphaIsTransparency: $bleeds
   textureType: 0
   textureShape: 1
   platformSettings:
