@@ -17,19 +17,26 @@ _VALUE = r"=[ \t]*(\w+[ \t]*\([^()\n]*\)|[^\s;,*]*)"
 
 def headerless_shader(text: str, name: str) -> ShaderFile:
     code = _blanked(text)
-    if re.search(r"\bvec4\s+transition\s*\(", code):
+    is_shadertoy = re.search(r"\bmainImage\b", code) and not re.search(r"\bget(From|To)Color\b", code)
+    if re.search(r"\bvec4\s+transition\s*\(", code) and not is_shadertoy:
         ends = {"from": Control("image", CARD), "to": Control("image", OTHER_CARD)}
-        source = Source(text, name, host.FRAGMENT + host.TRANSITION, host.TRANSITION_MAIN)
+        source = _hosted(text, name, host.TRANSITION, host.TRANSITION_MAIN)
         return ShaderFile(source, {**ends, "progress": Control("float", 0.5, 0, 1)})
     if re.search(r"\bmainImage\b", code):
         offered = {f"iChannel{index}": Control("image", NOTHING if index else CARD) for index in range(4)}
         offered["iMouse"] = Control("vec4", [0, 0, 0, 0])
-        source = Source(text, name, host.FRAGMENT + host.SHADERTOY, host.SHADERTOY_MAIN, "repeat")
+        source = _hosted(text, name, host.SHADERTOY, host.SHADERTOY_MAIN)._replace(wrap="repeat")
         return ShaderFile(source, {key: each for key, each in offered.items() if key in code})
     raise FxloomError(
         "line 1: it starts with no ISF header, /*{ … }*/, and has neither the function `transition` of "
         "gl-transitions nor the `mainImage` of Shadertoy"
     )
+
+
+def _hosted(text: str, name: str, declarations: str, main: str) -> Source:
+    """A file that was saved to run by itself has a `main` too, which gives way to the host's."""
+    before = f"{host.FRAGMENT}{declarations}#define main fxloom_main\n"
+    return Source(text, name, before, f"#undef main\n{main}")
 
 
 def declared_controls(text: str, types: Mapping[str, str]) -> Iterator[tuple[str, Control]]:

@@ -1,32 +1,35 @@
 """The GLSL that a host puts round a shader: its variables, and how it reads pictures.
 
 Shaders count y from the bottom, and an image's first row is its top. So every read turns its place over.
+
+A driver's messages are shown without `fxloom_`, so a function is named for the one that it stands in for.
+ISF's are in lower case, since in an export a host would replace `IMG_PIXEL` even inside a longer name.
 """
 
 _READS = """
 vec2 fxloom_over(vec2 p) { return vec2(p.x, 1.0 - p.y); }
-vec4 fxloom_read(sampler2D s, vec2 p) { return textureLod(s, fxloom_over(p), 0.0); }
-vec4 fxloom_read(sampler2D s, vec2 p, float level) { return fxloom_read(s, p); }
-vec4 fxloom_projected(sampler2D s, vec3 p) { return fxloom_read(s, p.xy / p.z); }
-vec4 fxloom_projected(sampler2D s, vec4 p) { return fxloom_read(s, p.xy / p.w); }
-vec4 fxloom_beside(sampler2D s, vec2 p, ivec2 by) {
-    return fxloom_read(s, p + vec2(by) / vec2(textureSize(s, 0)));
+vec4 fxloom_texture(sampler2D s, vec2 p) { return textureLod(s, fxloom_over(p), 0.0); }
+vec4 fxloom_texture(sampler2D s, vec2 p, float level) { return fxloom_texture(s, p); }
+vec4 fxloom_textureProj(sampler2D s, vec3 p) { return fxloom_texture(s, p.xy / p.z); }
+vec4 fxloom_textureProj(sampler2D s, vec4 p) { return fxloom_texture(s, p.xy / p.w); }
+vec4 fxloom_textureOffset(sampler2D s, vec2 p, ivec2 by) {
+    return fxloom_texture(s, p + vec2(by) / vec2(textureSize(s, 0)));
 }
-vec4 fxloom_fetch(sampler2D s, ivec2 p) {
+vec4 fxloom_texelFetch(sampler2D s, ivec2 p) {
     return texelFetch(s, ivec2(p.x, textureSize(s, 0).y - 1 - p.y), 0);
 }
-#define texture fxloom_read
-#define texture2D fxloom_read
-#define texture2DLod fxloom_read
-#define texture2DLodEXT fxloom_read
-#define textureLod fxloom_read
-#define textureGrad(s, p, across, up) fxloom_read(s, p)
-#define textureProj fxloom_projected
-#define texture2DProj fxloom_projected
-#define textureOffset fxloom_beside
-#define textureLodOffset(s, p, level, by) fxloom_beside(s, p, by)
-#define texelFetch(s, p, level) fxloom_fetch(s, p)
-#define texelFetchOffset(s, p, level, by) fxloom_fetch(s, (p) + (by))
+#define texture fxloom_texture
+#define texture2D fxloom_texture
+#define texture2DLod fxloom_texture
+#define texture2DLodEXT fxloom_texture
+#define textureLod fxloom_texture
+#define textureGrad(s, p, across, up) fxloom_texture(s, p)
+#define textureProj fxloom_textureProj
+#define texture2DProj fxloom_textureProj
+#define textureOffset fxloom_textureOffset
+#define textureLodOffset(s, p, level, by) fxloom_textureOffset(s, p, by)
+#define texelFetch(s, p, level) fxloom_texelFetch(s, p)
+#define texelFetchOffset(s, p, level, by) fxloom_texelFetch(s, (p) + (by))
 #define dFdy(value) (-dFdy(value))
 """
 
@@ -57,17 +60,19 @@ out vec4 gl_Position;
 # A GPU rounds its filter's weights to 8 bits, so a read at a pixel's centre is exact, and feedback counts on
 # that. A software driver does not round them for float textures.
 ISF = """
-vec2 fxloom_size(sampler2D s) { return vec2(textureSize(s, 0)); }
-vec4 fxloom_pixel(sampler2D s, vec2 p) {
-    vec2 size = fxloom_size(s);
-    if (any(greaterThan(abs(fract(p) - 0.5), vec2(1.0 / 512.0)))) return fxloom_read(s, p / size);
-    return fxloom_fetch(s, ivec2(clamp(p, vec2(0.5), size - 0.5)));
+vec2 fxloom_img_size(sampler2D s) { return vec2(textureSize(s, 0)); }
+vec4 fxloom_img_pixel(sampler2D s, vec2 p) {
+    vec2 size = fxloom_img_size(s);
+    if (any(greaterThan(abs(fract(p) - 0.5), vec2(1.0 / 512.0)))) return fxloom_texture(s, p / size);
+    return fxloom_texelFetch(s, ivec2(clamp(p, vec2(0.5), size - 0.5)));
 }
-vec4 fxloom_pixel(sampler2D s, vec2 p, float bias) { return fxloom_pixel(s, p); }
-#define IMG_SIZE fxloom_size
-#define IMG_PIXEL fxloom_pixel
-#define IMG_NORM_PIXEL fxloom_read
-#define IMG_THIS_PIXEL(s) fxloom_pixel(s, isf_FragNormCoord * fxloom_size(s))
+vec4 fxloom_img_pixel(sampler2D s, vec2 p, float bias) { return fxloom_img_pixel(s, p); }
+vec4 fxloom_img_norm_pixel(sampler2D s, vec2 p) { return fxloom_texture(s, p); }
+vec4 fxloom_img_norm_pixel(sampler2D s, vec2 p, float bias) { return fxloom_texture(s, p); }
+#define IMG_SIZE fxloom_img_size
+#define IMG_PIXEL fxloom_img_pixel
+#define IMG_NORM_PIXEL fxloom_img_norm_pixel
+#define IMG_THIS_PIXEL(s) fxloom_img_pixel(s, isf_FragNormCoord * fxloom_img_size(s))
 #define IMG_THIS_NORM_PIXEL IMG_THIS_PIXEL
 #define vv_FragNormCoord isf_FragNormCoord
 uniform int PASSINDEX, FRAMEINDEX;
@@ -93,8 +98,8 @@ def isf_image(name: str) -> str:
     """With the variables that Vidvox's hosts add, which the specification only hints at."""
     return f"""
 uniform sampler2D {name};
-#define _{name}_imgSize fxloom_size({name})
-#define _{name}_imgRect vec4(0.0, 0.0, fxloom_size({name}))
+#define _{name}_imgSize fxloom_img_size({name})
+#define _{name}_imgRect vec4(0.0, 0.0, fxloom_img_size({name}))
 #define _{name}_flip false
 """
 
@@ -103,8 +108,8 @@ TRANSITION = """
 uniform sampler2D from, to;
 uniform float progress, ratio;
 in vec2 isf_FragNormCoord;
-vec4 getFromColor(vec2 p) { return fxloom_read(from, p); }
-vec4 getToColor(vec2 p) { return fxloom_read(to, p); }
+vec4 getFromColor(vec2 p) { return fxloom_texture(from, p); }
+vec4 getToColor(vec2 p) { return fxloom_texture(to, p); }
 """
 TRANSITION_MAIN = "void main() { gl_FragColor = transition(isf_FragNormCoord); }"
 

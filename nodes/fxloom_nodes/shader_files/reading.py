@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from fxloom.node import FxloomError, glsl_shader
+from fxloom.node import FxloomError
 from fxloom_nodes.shader_files.data import ShaderFile
 from fxloom_nodes.shader_files.header import read_header
 from fxloom_nodes.shader_files.headerless import declared_controls, headerless_shader
@@ -64,7 +64,7 @@ def _parsed(path: Path, text: str, vertex: tuple[str, str] | None) -> ShaderFile
         file = (
             interactive_shader(header, text, path, vertex) if header else headerless_shader(text, path.name)
         )
-    given = glsl_shader("void main() {}", "", before=file.fragment.before).uniforms
+    given = file.fragment._replace(text="void main() {}", name="").shader.uniforms
     own = {name: type for name, type in file.fragment.shader.uniforms.items() if name not in given}
     with in_file(path.name):
         return replace(file, controls={**file.controls, **dict(declared_controls(text, own))})

@@ -66,7 +66,7 @@ def _link(shader: Shader, vertex: str, fragment: str) -> Program:
 
 def _refusal(log: str, shader: Shader) -> FxloomError:
     """The first error, on the node and the line of the user's text that it lies in."""
-    log = re.sub(r"\bown\d+x", "", log)
+    log = re.sub(r"\bown\d+x(?:fxloom_)?|; candidates are:", "", log)
     # Mesa writes 0:12(5): error: …, NVIDIA 0(12) : error C1008: …, and the others ERROR: 0:12: …
     for text in log.splitlines():
         found = re.search(r"\d[:(](\d+)(?:\(\d+\)|\))? ?: (?:(?:preprocessor )?error[^:]*: )?(.*)", text)

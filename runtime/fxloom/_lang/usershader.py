@@ -36,7 +36,8 @@ _MOST_COST = 2000
 _PRECISIONS = ("lowp", "mediump", "highp")
 _FREED = frozenset(
     {"active", "buffer", "common", "filter", "flat", "input", "layout", "noperspective", "output"}
-    | {"partition", "patch", "precise", "resource", "sample", "shared", "smooth", "subroutine", "superp"}
+    | {"packed", "partition", "patch", "precise", "resource", "row_major", "sample", "shared", "smooth"}
+    | {"subroutine", "superp"}
 )
 """Names that some versions of GLSL leave free, and others do not."""
 _PLAIN = re.compile(r"float|u?int|bool|[biu]?vec(?P<lanes>[2-4])|mat(?P<columns>[2-4])")

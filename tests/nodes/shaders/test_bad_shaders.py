@@ -147,6 +147,23 @@ def test_what_the_driver_refuses_has_the_line_of_the_file_that_it_is_in(newline,
         render(holding(str(tmp_path / "sound.fs")))
 
 
+@pytest.mark.parametrize(
+    "call",
+    [
+        "pow(v, 2.0)",
+        "texture(inputImage, v)",
+        "texelFetch(inputImage, v, 0)",
+        "IMG_PIXEL(inputImage, v)",
+        "IMG_NORM_PIXEL(inputImage, v)",
+        "IMG_SIZE(v)",
+    ],
+)
+def test_a_wrong_call_is_told_by_the_name_that_the_file_has_for_it(call, tmp_path):
+    file = saved(tmp_path, isf_text(main(f"vec3 v; gl_FragColor = vec4({call});"), INPUT_IMAGE))
+    with pytest.raises(FxloomError, match=rf"(?i)shader.fs: line 2: .*\b{call.partition('(')[0]}\b.*[^:]$"):
+        render(holding(file))
+
+
 def test_a_fault_is_told_even_in_a_function_that_nothing_calls(tmp_path):
     file = saved(tmp_path, isf_text(f"{WHITE}\nfloat spare() {{ return wobble; }}"))
     with pytest.raises(FxloomError, match=r"shader.fs: line 3: .*wobble"):

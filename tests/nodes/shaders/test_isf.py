@@ -289,6 +289,25 @@ def test_a_shadertoy_is_opaque_and_its_channels_repeat(tmp_path):
     assert found[..., 3].min() == 255
 
 
+TOY = """
+    vec4 transition(vec2 p) { return vec4(iTime); }
+    void mainImage(out vec4 O, vec2 U) { O = transition(U); }"""
+WIPE = "vec4 transition(vec2 p) { return vec4(vec3(progress * 0.4), getToColor(p).a); }"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        TOY,
+        f"uniform float iTime; out vec4 shown; {TOY} void main() {{ mainImage(shown, gl_FragCoord.xy); }}",
+        f"{WIPE} void mainImage(out vec4 O, vec2 U) {{ O = vec4(0); }}",
+        f"{WIPE} void main() {{ gl_FragColor = vec4(0); }}",
+    ],
+)
+def test_a_file_may_have_the_functions_of_another_format_too(text, tmp_path):
+    assert render(holding(saved(tmp_path, text, "any.glsl")), time=0.2)[0, 0].tolist() == [51, 51, 51, 255]
+
+
 def test_shaders_with_the_same_names_share_a_pass_and_keep_their_own_pictures(tmp_path):
     def text(gain):
         code = f"#define GAIN {gain}\nprecision lowp float;\nstruct S {{ float r; }};\nfloat v1 = r * GAIN;\n"
@@ -347,6 +366,7 @@ def test_padding_moves_nothing_and_a_scale_draws_the_same_picture(tmp_path):
             2,
         ),
         ("float f() { float filter = 2.0, sample = 3.0; return filter * sample; }\n", "f()", 6),
+        ("float f() { float packed = 2.0, row_major = 4.0; return packed * row_major; }\n", "f()", 8),
         ("float sign(vec2 a, vec2 b) { return a.x - b.y; }\n", "sign(vec2(9), vec2(2))", 7),
         (
             "float a = RENDERSIZE.x, b[2] = float[](a, a * a);\nconst float c[] = float[](1., 2.);\n",
