@@ -12,7 +12,7 @@ from fxloom._export.isf.inputs import GIVEN, Inputs
 from fxloom._export.isf.jobs import Job
 from fxloom._export.isf.pictures import SIZE_OF, Origin
 from fxloom._export.isf.reads import Reads, size_variable
-from fxloom._export.isf.settling import Rewriter
+from fxloom._export.isf.settling import rewriter
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.fold import CANVAS, FRAGMENT, is_constant
 from fxloom._lang.maths import clamp, split
@@ -37,7 +37,7 @@ class Code:
         self._reads = Reads({texture: buffer.name for texture, buffer in buffers.items()}, origins)
         self._dialect, self._authors = Earliest(), list[Author]()
         self._writer = Writer(self._leaf, self._stem, self._authors, self._dialect)
-        self._in_buffer, self._in_frame = Rewriter(self._reads.change, owners), Rewriter(_turned_over, owners)
+        self._in_buffer, self._in_frame = rewriter(self._reads.change, owners), rewriter(_turned_over, owners)
         self._functions: dict[tuple[Expr, ...], str] = {}
         self._lines: list[str] = []
         self._sized = [name for name, origin in origins.items() if origin.pixels is None]

@@ -14,7 +14,7 @@ from functools import partial, reduce
 
 from fxloom._emit.dialect import spelt
 from fxloom._export.isf.clock import CLOCK, NOW, READING, STARTING, ticked
-from fxloom._export.isf.settling import Rewriter, Settled, parts_of
+from fxloom._export.isf.settling import Settled, parts_of, rewriter
 from fxloom._lang.draw import MIPMAPPED, NO_IMAGE, PREVIOUS, Format, fetch, size_of
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.fold import FRAGMENT
@@ -87,7 +87,7 @@ def jobs_of(settled: Settled, restart: Expr, place: Place) -> tuple[list[Job], i
 class _Context:
     """A time at which passes are drawn."""
 
-    rewrite: Rewriter
+    rewrite: Callable[[Expr], Expr]
     idle: Expr
     """Whether there is nothing to do in it."""
     arguments: tuple[tuple[Expr, int], ...] = ()
@@ -164,7 +164,7 @@ class _Frame:
                 return None
             return images.get(expr._data) if expr._data in images else _renamed(expr, f"{expr._data} {name}")
 
-        rewrite = Rewriter(change, self._settled.owners)
+        rewrite = rewriter(change, self._settled.owners)
         return _Context(rewrite, idle)
 
     def _maker(self, final: Expr) -> Pass | None:
@@ -204,7 +204,7 @@ class _Frame:
         lasts = [rewrite(work.start)] * len(finals)
         for iteration in range(count):
             images = [_renamed(f, f"{f._data} #{iteration}") if iteration < count - 1 else f for f in finals]
-            repeated = Rewriter(partial(_in_repeat, lasts[0]), self._settled.owners)
+            repeated = rewriter(partial(_in_repeat, lasts[0]), self._settled.owners)
             for image, color, last in zip(images, colors, lasts, strict=True):
                 exits = [(context.idle | empty, _NOTHING), *[(done, fetch(last, FRAGMENT))] * (count > 1)]
                 arguments = (*context.arguments, (ITERATION, iteration))

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from fxloom._export.engines.rewriting import rewritten
 from fxloom._export.isf.inputs import GIVEN, Inputs
 from fxloom._export.isf.pictures import Pictures
 from fxloom._export.isf.ranges import Ranges
@@ -28,20 +29,9 @@ _NO_BUDGET = 10**9
 """A cut would save nothing, since a host compiles all passes as one shader."""
 
 
-class Rewriter:
-    """Rebuilds expressions from the leaves up. `change` gives what takes the place of each, or None."""
-
-    def __init__(self, change: Callable[[Expr], Expr | None], owners: dict[Expr, Place]) -> None:
-        self._change, self._owners, self._done = change, owners, dict[Expr, Expr]()
-
-    def __call__(self, root: Expr) -> Expr:
-        for expr in postorder([root], skip=self._done):
-            rebuilt = rebuild(expr, [self._done[arg] for arg in expr._args])
-            changed = self._change(rebuilt)
-            self._done[expr] = rebuilt if changed is None else changed
-            if expr in self._owners:
-                self._owners.setdefault(self._done[expr], self._owners[expr])
-        return self._done[root]
+def rewriter(change: Callable[[Expr], Expr | None], owners: dict[Expr, Place]) -> Callable[[Expr], Expr]:
+    """`change` gets each expression with its arguments rewritten, and gives what takes its place, or None."""
+    return lambda root: rewritten([root], lambda expr, args: change(rebuild(expr, args)), owners)[0]
 
 
 def parts_of(work: Pass) -> list[Expr]:
@@ -67,12 +57,12 @@ class Settled:
                 return pictures.images[expr._data]
             return meanings.get(expr._data) if expr._op == "input" else None
 
-        given = Rewriter(meaning, self.owners)
+        given = rewriter(meaning, self.owners)
         roots = [*(part for work in plan.passes for part in parts_of(work)), *(s.next for s in plan.states)]
         choices = (e._args[0] for e in postorder(map(given, roots)) if (e._op, e.type) == ("select", "image"))
         ends = {choice: self.ranges.of(choice) for choice in choices if on_cpu(choice)}
         decided = {choice: lift(bool(low)) for choice, (low, high) in ends.items() if low == high}
-        pruned = Rewriter(decided.get, self.owners)
+        pruned = rewriter(decided.get, self.owners)
 
         def settled(expr: Expr) -> Expr:
             return pruned(given(expr))
@@ -123,7 +113,7 @@ class Settled:
                 return make("texture", "image", (size_of(expr),), expr._args[1]._data)
             return None
 
-        change = Rewriter(without_choice, self.owners)
+        change = rewriter(without_choice, self.owners)
         self._passes = [_changed(work, change) for work in self._passes]
         self.states = [_changed_state(state, change) for state in self.states]
 
