@@ -26,7 +26,9 @@ def headerless_shader(text: str, name: str) -> ShaderFile:
         offered = {f"iChannel{index}": Control("image", NOTHING if index else CARD) for index in range(4)}
         offered["iMouse"] = Control("vec4", [0, 0, 0, 0])
         source = _hosted(text, name, host.SHADERTOY, host.SHADERTOY_MAIN)._replace(wrap="repeat")
-        return ShaderFile(source, {key: each for key, each in offered.items() if key in code})
+        pasted = tuple(re.findall(r"\b(iChannel)\s*##", code))  # A macro may then name any of them.
+        used = {key: each for key, each in offered.items() if key in code or key.startswith(pasted)}
+        return ShaderFile(source, used)
     raise FxloomError(
         "line 1: it starts with no ISF header, /*{ … }*/, and has neither the function `transition` of "
         "gl-transitions nor the `mainImage` of Shadertoy"

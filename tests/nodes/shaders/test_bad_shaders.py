@@ -147,6 +147,13 @@ def test_what_the_driver_refuses_has_the_line_of_the_file_that_it_is_in(newline,
         render(holding(str(tmp_path / "sound.fs")))
 
 
+@pytest.mark.parametrize("head", ["void mainImage(out vec4 O, vec2 U)", "vec4 transition(vec2 uv)"])
+def test_a_file_with_no_header_has_its_own_lines_too(head, tmp_path):
+    file = saved(tmp_path, f"#version 300 es\n// A remark\n{head} {{\n  float x = wobble;\n}}", "any.glsl")
+    with pytest.raises(FxloomError, match=r"any.glsl: line 4: .*wobble"):
+        render(holding(file))
+
+
 @pytest.mark.parametrize(
     "call",
     [

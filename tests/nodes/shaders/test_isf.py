@@ -289,6 +289,12 @@ def test_a_shadertoy_is_opaque_and_its_channels_repeat(tmp_path):
     assert found[..., 3].min() == 255
 
 
+def test_channels_that_a_macro_names_are_ports(tmp_path):
+    text = "#define C(n) iChannel ## n\nvoid mainImage(out vec4 O, vec2 U) { O = texture(C(2), U); }"
+    found = render(holding(saved(tmp_path, text, "toy.glsl"), iChannel2=0.2))
+    assert found[0, 0].tolist() == [51, 51, 51, 255]
+
+
 TOY = """
     vec4 transition(vec2 p) { return vec4(iTime); }
     void mainImage(out vec4 O, vec2 U) { O = transition(U); }"""
