@@ -25,7 +25,7 @@ _SCENE = """
     plane.subdivide_width = 200
     plane.subdivide_depth = 200
     var sea = shape.call(plane, load("ocean_sea.tres"), Vector3(0, 0, -45), Vector3(60, 1, 60))
-    sea.set_instance_shader_parameter("time", 1.0)
+    sea.material_override.set_shader_parameter("time", 1.0)
     add(load("ocean_sea_mirror.gd").new(), {}, sea)
     var sand = StandardMaterial3D.new()
     sand.albedo_color = Color("#c9b27c")

@@ -34,10 +34,10 @@ def test_a_material_has_the_engine_s_mesh_camera_sun_and_scene(export, godot):
     add(MeshInstance3D.new(), back.merged({"mesh": quad, "scale": Vector3(2, 2, 1)}))
     var front = add(MeshInstance3D.new(), {"mesh": quad, "position": Vector3(0.25, -0.5, 0)})
     front.material_override = load("effect_front.tres")
-    front.set_instance_shader_parameter("time", 1.0)
+    front.material_override.set_shader_parameter("time", 1.0)
     await shot("first")
     front.material_override.set_shader_parameter("tint", Color("#f04080"))
-    front.set_instance_shader_parameter("time", 2.0)
+    front.material_override.set_shader_parameter("time", 2.0)
     await shot("changed")
     """
     )
@@ -79,7 +79,7 @@ def test_the_ocean_has_waves_shallows_foam_and_a_reflection(export, godot):
     plane.subdivide_width = 40
     plane.subdivide_depth = 40
     var sea = add(MeshInstance3D.new(), {"mesh": plane, "material_override": load("ocean_sea.tres")})
-    sea.set_instance_shader_parameter("time", 1.0)
+    sea.material_override.set_shader_parameter("time", 1.0)
     var box = func(color, size, at):
         var shape = {"mesh": BoxMesh.new(), "scale": size, "position": at}
         return add(MeshInstance3D.new(), shape.merged({"material_override": flat.call(color)}))
@@ -91,7 +91,7 @@ def test_the_ocean_has_waves_shallows_foam_and_a_reflection(export, godot):
     bank.rotation_degrees.z = -25
     bank.layers = 1 << 19
     await shot("shallow")
-    sea.set_instance_shader_parameter("time", 2.0)
+    sea.material_override.set_shader_parameter("time", 2.0)
     await shot("later")
     """
     )

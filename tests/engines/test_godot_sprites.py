@@ -93,7 +93,8 @@ def test_awkward_parameters_stay_live_and_each_sprite_has_its_own_time(export, g
     cell.material = load("effect.tres")
     var other = add(cell.duplicate(), {{"position": Vector2({WIDTH}, 0)}})
     view.size.x *= 2
-    cell.set_instance_shader_parameter("time", 0.5)
+    other.material = cell.material.duplicate()
+    cell.material.set_shader_parameter("time", 0.5)
     var sprite = other
 {textwrap.indent(playing, "    ")}
     var tween = get_tree().get_processed_tweens()[0]
@@ -121,6 +122,34 @@ def test_awkward_parameters_stay_live_and_each_sprite_has_its_own_time(export, g
             "changed": on_background(render(source=SOURCE, **changes)),
         },
     )
+
+
+def test_each_of_a_crowd_has_its_own_time_as_a_shader_and_as_a_scene(export, godot, tmp_path):
+    counting = {"more": node("add", a=wire("steps"), b=1 / 255), "steps": node("delay", value=wire("more"))}
+    export("godot", graph({"size": [1, 1]}, now=node("time")), folder="shader")
+    export("godot", graph({"size": [1, 1], "step_rate": 255}, **counting), folder="scene")
+    (tmp_path / "enemy.tscn").write_text(
+        '[gd_scene format=3]\n[ext_resource type="Material" path="shader/effect.tres" id="1"]\n'
+        '[node name="Enemy" type="ColorRect"]\nmaterial = ExtResource("1")\n'
+    )
+    shown = godot("""
+    clear(24, 2)
+    var effects = []
+    for index in 24:
+        var enemy = add(load("enemy.tscn").instantiate(), {"position": Vector2(index, 0)})
+        enemy.size = Vector2.ONE
+        enemy.material.set_shader_parameter("time", index / 255.0)
+        effects.append(scene("scene/effect.tscn", view, {"position": Vector2(index + 0.5, 1.5)}))
+        effects[index].time = index / 255.0
+    await shot("apart", 2)
+    effects[9].restart()
+    effects[9].playing = false
+    await shot("one_restarted")
+    """)
+    times = np.tile(np.arange(24), (2, 1))
+    assert np.array_equal(shown["apart"][..., 0], times)
+    times[1, 9] = 0
+    assert np.array_equal(shown["one_restarted"][..., 0], times)
 
 
 def test_with_hdr_2d_a_shader_takes_and_gives_linear_light(export, godot, tmp_path):

@@ -32,7 +32,7 @@ func cell(name: String, texture: Texture2D, region: Rect2, version: int) -> Pict
 	var key := [texture.get_instance_id(), region, version]
 	if not (name in _made and _made[name][0] == key):
 		var picture := _held(texture)
-		if texture is AtlasTexture or texture is CanvasTexture or region != Rect2(Vector2.ZERO, texture.get_size()):
+		if texture is AtlasTexture or region != Rect2(Vector2.ZERO, texture.get_size()):
 			picture = _begin(Vector2i(region.size), false)
 			var surface: Surface = picture.owner
 			var stretch := Vector2(surface.size) / region.size

@@ -48,9 +48,10 @@ _FILTERS = {
 _SMALLEST_DECIMAL = 1e-7
 
 TIME_UNIFORM = """\
-/** This instance's own time, in seconds. While it is negative, the effect follows the engine's clock. */
-instance uniform float time = -1.0;
+/** This material's own time, in seconds. While it is negative, the effect follows the engine's clock. */
+uniform float time = -1.0;
 """
+"""Not an instance uniform, which in a web build reads as 0 on all but 16 nodes."""
 
 
 class _Language(Dialect):

@@ -109,7 +109,8 @@ _NEEDS = {
     "sun": "\nThe scene needs exactly one DirectionalLight3D, as the sun. Other lights have no effect.\n",
     "offset": "\nIt moves vertices, so the mesh needs plenty, and an Extra Cull Margin to match.\n",
     "mirror": "\nFor the reflection, give the mesh a child Node3D with the script `{stem}_mirror.gd`.\n",
-    "time": '\nIt follows the engine\'s clock until `mesh.set_instance_shader_parameter("time", seconds)`.\n',
+    "time": "\nIt follows the engine's clock until its `time` is 0 or more. It is Local to Scene, so each\n"
+    "instance of a scene has its own.\n",
 }
 
 
@@ -139,7 +140,7 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     )
     draw = material_draw(recipe, engine, scene)
     pictures, paths = picture_files(stem, draw.assets)
-    materials = with_presets(stem, recipe, draw.assets, f"{stem}.gdshader", paths)
+    materials = with_presets(stem, recipe, draw.assets, f"{stem}.gdshader", paths, TIME in draw.names)
     made: Files = {**materials, f"{stem}.gdshader": _shader(draw, recipe), **pictures}
     if MIRROR in draw.names:
         made[f"{stem}_mirror.gd"] = f"# {MARK}\n{(resources(__package__) / 'mirror.gd').read_text('utf-8')}"

@@ -132,6 +132,8 @@ func _read(cell: SpriteCell) -> void:
 
 
 func _give(input: String, texture: Texture2D, region: Rect2) -> void:
+	if texture is CanvasTexture:
+		texture = texture.diffuse_texture
 	if texture and not texture.changed.is_connected(_on_texture_changed):
 		texture.changed.connect(_on_texture_changed)
 	var version := Engine.get_frames_drawn() if texture is ViewportTexture or texture is AnimatedTexture else _version
@@ -184,7 +186,7 @@ func _fetch(input: String, x: float, y: float) -> Array:
 	if entry[2] == null:
 		entry[2] = entry[0].get_image()
 		entry[2].decompress()
-	var pixel: Color = entry[2].get_pixelv(Vector2i(region.position + Vector2(x, y)))
+	var pixel: Color = entry[2].get_pixelv(Vector2i((region.position + Vector2(x, y)).posmodv(entry[2].get_size())))
 	return [pixel.r, pixel.g, pixel.b, pixel.a]
 
 

@@ -88,19 +88,24 @@ def _float_texture(pixels: NDArray[Any], mipmaps: bool) -> str:
 
 
 def with_presets(
-    stem: str, recipe: Recipe, assets: Assets, source: str, pictures: Mapping[str, str]
+    stem: str, recipe: Recipe, assets: Assets, source: str, pictures: Mapping[str, str], local: bool = False
 ) -> Files:
-    """A resource with the defaults, and one for each palette. `source` is its shader or its script."""
+    """A resource with the defaults, and one for each palette. `source` is its shader or its script.
+
+    Each instance of a scene has its own copy of one that is `local`.
+    """
     palettes = presets(recipe, list(assets.uniforms.values()))
     names = [stem, *(f"{stem}_{title}" for title in distinct_stems(palettes))]
     needs = tuple((f"the picture {path} as {name}", f"/{name} = ") for name, path in pictures.items())
     return {
-        f"{name}.tres": Kept(_resource(source, pictures, values).encode(), needs=needs)
+        f"{name}.tres": Kept(_resource(source, pictures, values, local).encode(), needs=needs)
         for name, values in zip(names, [{}, *palettes.values()], strict=True)
     }
 
 
-def _resource(source: str, pictures: Mapping[str, str], values: Mapping[Uniform, Sequence[Any]]) -> str:
+def _resource(
+    source: str, pictures: Mapping[str, str], values: Mapping[Uniform, Sequence[Any]], local: bool
+) -> str:
     """It leaves out what is at its default, so that a later export's defaults reach it."""
     shader = source.endswith(".gdshader")
     type, kind, prefix = (
@@ -113,7 +118,9 @@ def _resource(source: str, pictures: Mapping[str, str], values: Mapping[Uniform,
             f'[ext_resource type="{type}" path="{path}" id="{id}"]'
             for id, (type, path) in enumerate(needed, 1)
         ),
-        f'\n[resource]\n{kind.lower()} = ExtResource("1")',
+        "\n[resource]",
+        *["resource_local_to_scene = true"] * local,
+        f'{kind.lower()} = ExtResource("1")',
         *(f'{prefix}{name} = ExtResource("{id}")' for id, name in enumerate(pictures, 2)),
         *(f"{prefix}{each.name} = {literal(each, value)}" for each, value in values.items()),
     ]

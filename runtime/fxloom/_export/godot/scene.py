@@ -43,8 +43,8 @@ script = ExtResource("1")
 parameters = ExtResource("2")
 """
 _STEPS = """
-For Godot 4.5 or later. Copy this folder into your project, and drag `{stem}.tscn` into a scene. {source}
-It draws when the game runs.
+For Godot 4.5 or later. Copy this folder into your project, and drag `{stem}.tscn` into a scene. It draws when
+the game runs.{source}
 
 ```gdscript
 $"{stem}".restart()                        # Each instance has its own `time`, `playing` and `loop`.
@@ -52,6 +52,7 @@ $"{stem}".parameters.set(name, value)      # Instances share these, until you ma
 ```
 """
 _ON_SOURCE = """
+
 As the child of a Sprite2D or an AnimatedSprite2D, it takes that sprite's present cell as its `source`, and is
 drawn in its place with its tint. A picture of the sheet's size shares the cell."""
 

@@ -57,12 +57,15 @@ _ON_SOURCE = (
     "The sprite's picture is the effect's `source`, and a picture of its sheet's size shares its cell."
 )
 _TIME = """
-The effect loops with the engine's clock. To play it once from the start, on one sprite alone:
+The effect loops with the engine's clock. To play it once from the start:
 
 ```gdscript
-var set_time = func(seconds): sprite.set_instance_shader_parameter("time", seconds)
+var set_time = func(seconds): sprite.material.set_shader_parameter("time", seconds)
 create_tween().tween_method(set_time, 0.0, {duration}, {duration})
 ```
+
+The material is Local to Scene, so each instance of a scene has its own time. From a script, give each sprite
+a `duplicate()` of it.
 """
 
 
@@ -102,7 +105,7 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
         mark=MARK, uniforms=uniforms, curves=CURVES, functions=code.functions, fragment=fragment
     )
     pictures, paths = picture_files(stem, assets, without=assets.source)
-    materials = with_presets(stem, recipe, assets, f"{stem}.gdshader", paths)
+    materials = with_presets(stem, recipe, assets, f"{stem}.gdshader", paths, moves)
     steps = _STEPS.format(
         stem=stem, source=_ON_SOURCE if assets.source else "The effect fills its rectangle."
     )
