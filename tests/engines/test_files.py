@@ -11,6 +11,7 @@ from PIL import Image
 from engine_cases import parameter, wall
 from fxloom import _gallery
 from fxloom._export.names import distinct_stems, safe_names
+from fxloom._files.write import write_picture
 from graphing import graph, node, random_pixels, wire, write
 from scenes import formula, scene
 
@@ -135,6 +136,17 @@ def test_a_mask_is_written_exactly_and_imports_as_data(target, export, tmp_path)
     assert all(line in settings for line in (godot if target == "godot" else unity))
 
 
+@pytest.mark.parametrize(("name", "grey"), [("deep.png", 128), ("light.exr", 188), ("film.gif", 128)])
+def test_any_picture_may_stand_in_for_the_sprite(name, grey, export, tmp_path):
+    write_picture(tmp_path / "deep.png", np.full((2, 3, 4), [32896] * 3 + [65535], np.uint16), color=False)
+    write_picture(tmp_path / "light.exr", np.full((2, 3, 4), [0.5, 0.5, 0.5, 1], np.float32), color=False)
+    first, second = (Image.new("RGB", (3, 2), color) for color in ("gray", "blue"))
+    first.save(tmp_path / "film.gif", save_all=True, append_images=[second], duration=100)
+    export("unity", "hit_flash", "--set", f"source={name}")
+    export("godot", "outline", "--set", f"source={name}")
+    assert np.array_equal(Image.open(tmp_path / "outline.source.png"), np.full((2, 3, 4), [grey] * 3 + [255]))
+
+
 def test_a_scene_s_passes_go_when_the_effect_becomes_a_shader(export, tmp_path):
     export("godot", graph(clouds=node("fbm"), soft=node("blur", image=wire("clouds"))), folder="out")
     assert len(contents(tmp_path / "out")) > 10
@@ -178,6 +190,11 @@ def ball(color, **nodes):
     return scene(["ball"], **nodes, ball=node("object_3d", color=wire(color)))
 
 
+def scene_that_remembers():
+    rolled = {"far": node("accumulate"), "ball": node("object_3d", position=wire("far"))}
+    return graph(**rolled, it=node("render", objects=[wire("ball")]))
+
+
 SOURCE = parameter("image", "lib:assets/pixel_sprite.png")
 REFUSED = [
     ("unity", graph(source=SOURCE, it=node("blur", image=wire("source"))), None, "the target godot"),
@@ -193,6 +210,7 @@ REFUSED = [
     ("godot", graph(it=node("glsl")), None, "the target web or isf"),
     ("godot", graph(it=node("glsl"), soft=node("blur", image=wire("it"))), None, "the target web or isf"),
     ("godot", graph(ball=node("object_3d"), it=node("render", objects=[wire("ball")])), None, "--material"),
+    ("unity", scene_that_remembers(), None, "--material"),
     ("godot", graph(source=SOURCE, it=node("mipmaps", source=wire("source"))), None, "the target web"),
     ("godot", graph(it=node("texture", file="film.gif")), None, "flipbook"),
     (

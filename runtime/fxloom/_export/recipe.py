@@ -144,11 +144,9 @@ def _recipe(name: str, stage: Stage, id: str, port: str, notices: Sequence[Probl
 def _with_blank_pictures(stage: Stage) -> Stage:
     """An image parameter with no file would fold away, and could not be given one later."""
     document, library = stage.document, stage.renderer.library
-    empty = [
-        id
-        for id in document.ids_of(PARAMETER)
-        if document.nodes[id].inputs.get("kind") == "image" and not document.nodes[id].inputs.get("value")
-    ]
+    parameters = {id: document.nodes[id].inputs for id in document.ids_of(PARAMETER)}
+    files = {id: inputs.get("value") for id, inputs in parameters.items() if inputs.get("kind") == "image"}
+    empty = [id for id, file in files.items() if not isinstance(file, np.ndarray) and not file]
     if not empty:
         return stage
     width, height = stage.canvas_size

@@ -15,7 +15,7 @@ from fxloom._lang.fold import CANVAS, FRAGMENT
 from fxloom._lang.maths import clamp, equal, floor
 from fxloom._lang.space import pixel
 from fxloom._lang.typed import lift, select
-from fxloom._problems import Place
+from fxloom._problems import FxloomError, Place
 from fxloom._render.overrides import with_values
 
 SCREEN_OFFSET = make("input", "vec2", (), f"{GIVEN}screen offset")
@@ -41,6 +41,17 @@ def on_sprite(recipe: Recipe) -> Recipe:
         replace(recipe.goal, scaled=False, budget=_NO_BUDGET),
     )
     return replace(recipe, result=result, traced=traced, goal=goal)
+
+
+def refuse_3d_scene(recipe: Recipe, engine: str) -> None:
+    """Ask this first. What else a scene needs is beside the point, since the way out is a material."""
+    for work in sorted(recipe.playback.plan.passes, key=lambda work: not work.has_depth):
+        if work.has_depth or any(draw.state.cull != "none" for draw in work.draws):
+            raise FxloomError(
+                f"this node draws a 3D scene, which in {engine} is the game's own work; export one of its "
+                "objects with --material, bake it to a sheet with `fxloom render`, or use the target web",
+                work.place,
+            )
 
 
 def _with_plain_source(recipe: Recipe) -> Recipe:

@@ -72,6 +72,8 @@ def plan_files(
         "PADDING": canvas["padding"],
         "DURATION": float(canvas["duration"]),
         "STEP_RATE": float(canvas["step_rate"]),
+        # A constant, since Godot's inspector cannot work out a default that calls a method.
+        "LOOPS": not (plan.states or playback.controls),
         "PIXEL_ART": canvas["pixel_art"],
         "LIMITS": {"side": _limits.SIDE, "repeat": MAX_REPEAT, "triangles": _limits.TRIANGLES},
         "CONTROLS": sorted(playback.controls),

@@ -16,7 +16,7 @@ const LONGEST_FRAME = 0.05
 
 @export var parameters: Parameters
 @export var playing := true
-@export var loop := Plan.STATES.is_empty() and Plan.CONTROLS.is_empty()
+@export var loop := Plan.LOOPS
 ## In seconds. After a jump, an effect that remembers takes some frames to catch up.
 @export var time := 0.0
 

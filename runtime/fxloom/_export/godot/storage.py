@@ -36,7 +36,7 @@ class Storage(NamedTuple):
 def for_viewports(playback: Playback) -> tuple[Plan, dict[str, Storage]]:
     """Each pass has one target and is cleared to nothing. Also gives how each target is kept."""
     plan = playback.plan
-    for work in sorted(plan.passes, key=lambda work: not work.has_depth):
+    for work in plan.passes:
         _refuse_what_2d_lacks(work)
     remembered = {
         name
@@ -64,11 +64,6 @@ def for_viewports(playback: Playback) -> tuple[Plan, dict[str, Storage]]:
 
 
 def _refuse_what_2d_lacks(work: Pass) -> None:
-    if work.has_depth or any(draw.state.cull != "none" for draw in work.draws):
-        advice = f"export one of its objects with --material, {_WAY_OUT}"
-        raise FxloomError(
-            f"this node draws a 3D scene, which in Godot is the game's own work; {advice}", work.place
-        )
     if any(draw.state.blend in ("min", "max") for draw in work.draws):
         raise FxloomError(
             f"this node blends by minimum or maximum, which Godot's 2D cannot; {_WAY_OUT}", work.place

@@ -8,7 +8,7 @@ from fxloom._emit.dialect import spelt
 from fxloom._export.engines.assets import source_of
 from fxloom._export.engines.code import Code, stems_of
 from fxloom._export.engines.readme import readme
-from fxloom._export.engines.sprites import Sprite, on_sprite, sprite_draw
+from fxloom._export.engines.sprites import Sprite, on_sprite, refuse_3d_scene, sprite_draw
 from fxloom._export.owned import Files
 from fxloom._export.recipe import Recipe
 from fxloom._export.unity.assets import filled, script, with_materials
@@ -60,6 +60,7 @@ with sRGB off, Point filtering and no compression. A picture of the sheet's size
 
 def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     recipe, notices = on_sprite(recipe), []
+    refuse_3d_scene(recipe, Unity.name)
     if recipe.goal.padding:
         message = (
             "a shader draws only within its sprite, so the padding is left out; give the sprite a margin"
