@@ -128,9 +128,7 @@ def test_a_signal_stops_the_command_cleanly(sent, tmp_path):
     graph_file, folder = write(tmp_path / "graph.json", CLOCK), tmp_path / "out"
     folder.mkdir()
     (folder / "a.mp4").write_text("old")
-    # A shell's background job is born deaf to Ctrl+C.
-    start = "import runpy, signal; signal.signal(2, signal.default_int_handler);"
-    start += "signal.signal(signal.SIGHUP, signal.SIG_DFL);"
+    start = "import runpy, signal; signal.signal(signal.SIGHUP, signal.SIG_DFL);"  # nohup ignores it.
     start += "runpy.run_module('fxloom', run_name='__main__')"
     command = [
         sys.executable,
