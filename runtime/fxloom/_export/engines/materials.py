@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from fxloom._export.engines.assets import Texture
 from fxloom._export.engines.one_draw import AUTOMATIC, GIVEN, Engine, OneDraw, one_draw
-from fxloom._export.engines.rewriting import rewritten
 from fxloom._export.recipe import Recipe
+from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._lang.color import from_srgb
 from fxloom._lang.draw import Draw, raster, sample

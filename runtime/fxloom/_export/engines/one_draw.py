@@ -13,8 +13,8 @@ from fxloom._compile.lower import host_scope
 from fxloom._compile.resolve import Resolver
 from fxloom._export.engines.assets import Assets, Texture, assets_of, names_in
 from fxloom._export.engines.code import argument_names, refuse_own_code
-from fxloom._export.engines.rewriting import Rule, rewritten
 from fxloom._export.recipe import Recipe
+from fxloom._export.rewriting import Rule, rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._lang.controls import CONTROLS
 from fxloom._lang.draw import MIPMAPPED, Draw, DrawState, fetch, raster, size_of

@@ -7,8 +7,8 @@ import numpy as np
 from fxloom import _literals, _srgb
 from fxloom._export.engines.assets import SOURCE, source_of
 from fxloom._export.engines.one_draw import GIVEN, Engine, OneDraw, one_draw, pixel_read
-from fxloom._export.engines.rewriting import rewritten
 from fxloom._export.recipe import Recipe, prepare
+from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.fold import CANVAS, FRAGMENT

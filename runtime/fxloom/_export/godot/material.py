@@ -14,11 +14,11 @@ from fxloom._export.engines.code import Code, stems_of
 from fxloom._export.engines.materials import MIRROR, OPAQUE, Scene, material_draw, moves_vertices, own_uniform
 from fxloom._export.engines.one_draw import GIVEN, OneDraw
 from fxloom._export.engines.readme import readme
-from fxloom._export.engines.rewriting import rewritten
 from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
 from fxloom._export.godot.resources import picture_files, with_presets
 from fxloom._export.owned import MARK, Files
 from fxloom._export.recipe import Recipe
+from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._lang.expr import Expr
 from fxloom._lang.typed import select, vector

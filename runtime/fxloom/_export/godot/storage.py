@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from fxloom._emit.dialect import spelt
 from fxloom._export.engines.code import refuse_own_code
-from fxloom._export.engines.rewriting import rewritten
 from fxloom._export.godot.language import mirrored
+from fxloom._export.rewriting import rewritten
 from fxloom._lang.draw import CHANNELS, MIPMAPPED, NO_IMAGE, PLAIN, PREVIOUS, Wrap, size_of
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.fold import constant, is_constant

@@ -9,11 +9,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from fxloom._export.engines.rewriting import rewritten
 from fxloom._export.isf.inputs import GIVEN, Inputs
 from fxloom._export.isf.pictures import Pictures
 from fxloom._export.isf.ranges import Ranges
 from fxloom._export.recipe import Recipe
+from fxloom._export.rewriting import rewritten
 from fxloom._lang.draw import NO_IMAGE, PLAIN, Format, fetch, size_of
 from fxloom._lang.expr import Expr, make, on_cpu
 from fxloom._lang.fold import CANVAS, FRAGMENT, constant, rebuild
