@@ -23,8 +23,11 @@ from fxloom._problems import Place
 
 DESKTOP = "#version 330 core"
 ES = "\n".join(["#version 300 es", *(f"precision highp {type};" for type in ("float", "int", "sampler2D"))])
-_CONVERSIONS = [f"#extension GL_ARB_{name} : enable" for name in ("gpu_shader5", "shading_language_420pack")]
-"""Shader files are often written for GLSL 4, which converts more types unasked. A driver may lack these."""
+_GLSL_4 = [
+    f"#extension GL_ARB_{name} : enable"
+    for name in ("gpu_shader5", "shading_language_420pack", "shading_language_packing")
+]
+"""Shader files often count on GLSL 4's conversions and packing functions. A driver may lack these."""
 _COVER_TARGET = "gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0.0, 1.0);"
 
 
@@ -159,7 +162,7 @@ class _Link:
         given = [f"uniform vec4 u[{len(self._lifted.floats) // 4}];"] if self._lifted.floats else []
         given += [f"uniform sampler2D image{slot};" for slot in self._lifted.samplers.values()]
         given += ["uniform int iteration;"] if any("iteration" in line for line in lines) else []
-        lenient = _CONVERSIONS if self._header == DESKTOP and any(a.source for a in self.authors) else ()
+        lenient = _GLSL_4 if self._header == DESKTOP and any(a.source for a in self.authors) else ()
         head, slots = "\n".join([self._header, *lenient, "", *given, *declarations]), frozenset(self._slots)
         self._slots.clear()
         return Stage(head, "\n".join([*writer.definitions, ""]), "\n".join(indent(lines)), slots)

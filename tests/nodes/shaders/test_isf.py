@@ -295,6 +295,11 @@ def test_channels_that_a_macro_names_are_ports(tmp_path):
     assert found[0, 0].tolist() == [51, 51, 51, 255]
 
 
+def test_a_shadertoy_may_pack_floats(tmp_path):
+    text = "void mainImage(out vec4 O, vec2 U) { O = unpackHalf2x16(packHalf2x16(vec2(0.2, iTime))).xyxy; }"
+    assert render(holding(saved(tmp_path, text, "toy.glsl")), time=0.4)[0, 0].tolist() == [51, 102, 51, 255]
+
+
 TOY = """
     vec4 transition(vec2 p) { return vec4(iTime); }
     void mainImage(out vec4 O, vec2 U) { O = transition(U); }"""
