@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fxloom._cli.options import PATH, Graph, Json, Output, Settings, Size, open_document, parse_size
-from fxloom._cli.report import print_json, print_line, report
+from fxloom._cli.report import print_written
 from fxloom._export import Target
 
 
@@ -41,9 +41,4 @@ def export(
     canvas, library = parse_size(size), Library()
     document = with_size(open_document(graph, settings, library), canvas)
     files, notices = job.export(document, target, out, output, library, material)
-    report(notices)
-    if json:
-        print_json({"files": list(map(str, files)), "notices": [notice.to_json() for notice in notices]})
-    else:
-        for file in files:
-            print_line(str(file))
+    print_written(files, notices, json)

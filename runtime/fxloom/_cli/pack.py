@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fxloom._cli.options import PATH, Graph, Json, Settings, open_document
-from fxloom._cli.report import print_json, print_line, report
+from fxloom._cli.report import print_written
 from fxloom._cli.waiting import interruptible
 
 
@@ -31,9 +31,4 @@ def pack(
     library = Library()
     with interruptible():
         files, notices = pack.pack(open_document(graph, settings, library), out, library)
-    report(notices)
-    if json:
-        print_json({"files": list(map(str, files)), "notices": [notice.to_json() for notice in notices]})
-    else:
-        for file in files:
-            print_line(str(file))
+    print_written(files, notices, json)

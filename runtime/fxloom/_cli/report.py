@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from fxloom._problems import Problem
@@ -34,6 +35,15 @@ def report(problems: Iterable[Problem]) -> None:
 
 def print_json(value: Any) -> None:
     print(json.dumps(value, indent=2))
+
+
+def print_written(files: Sequence[Path], notices: Sequence[Problem], as_json: bool) -> None:
+    report(notices)
+    if as_json:
+        print_json({"files": list(map(str, files)), "notices": [notice.to_json() for notice in notices]})
+    else:
+        for file in files:
+            print_line(str(file))
 
 
 def print_table(title: str, rows: Sequence[Sequence[str]]) -> None:
