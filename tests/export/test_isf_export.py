@@ -243,6 +243,16 @@ def test_code_of_the_user_s_own_goes_along_the_right_way_up(export, art, tmp_pat
     assert difference(made.loaded(source=SPRITE).render(), effect(content).render()) < 0.1
 
 
+@pytest.mark.parametrize(("type", "zero"), [("float", 0), ("vec2", [1, 0])])
+def test_code_of_the_user_s_own_may_divide_by_an_input_of_zero(type, zero, export):
+    code = f"""vec4 f(vec2 uv, {type} soft) {{
+        return vec4(0.2, 0.4, 0.6, 1.0 - smoothstep(0.0, vec2(soft).y, uv.x - 0.5));
+    }}"""
+    content = graph({"size": [4, 1]}, it=node("glsl", code=code, soft=zero))
+    for made in effect(content), export(content).loaded({"size": [4, 1]}):
+        assert made.render()[0, :, 3].tolist() == [255, 255, 0, 0]
+
+
 def test_padding_is_left_out_with_a_notice(export, art):
     made = export(graph({"padding": 3}, source=picture(art)))
     assert ["padding" in each.message for each in made.notices] == [True]

@@ -106,7 +106,7 @@ class GlslFunction:
         return *self._returned, *(each for each in self._arguments if each.is_output)
 
     def __call__(self, /, **values: Value) -> dict[str, Expr]:
-        args = tuple(_as_uniform(convert(values[each.name], each.type)) for each in self.inputs)
+        args = tuple(as_uniform(convert(values[each.name], each.type), step_rate()) for each in self.inputs)
         place = site.current.get().place
         author = Author(place.file, place.node, source=self._source)
         return {each.name: make("code", each.type, args, (self, each.name, author)) for each in self.outputs}
@@ -123,15 +123,16 @@ class GlslFunction:
         )
 
 
-def _as_uniform(value: Expr) -> Expr:
+def as_uniform(value: Expr, positive: Expr) -> Expr:
     """Constant floats plus a 0 that only the host knows, so that the driver sees a uniform, as in the editor.
 
+    The 0 is made from `positive`, which is any float that the host gives and that is never negative.
     Code divides by inputs of 0, as in `smoothstep(0.0, softness, x)`. That is infinite; but llvmpipe takes a
     division by a constant 0 for undefined, and drops all that depends on it.
     """
     if value._op != "constant" or value.type in ("bool", "int"):
         return value
-    return convert(vector(value) + minimum(step_rate(), 0), value.type)
+    return convert(vector(value) + minimum(positive, 0), value.type)
 
 
 @lru_cache(maxsize=256)

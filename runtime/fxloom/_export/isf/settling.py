@@ -19,12 +19,14 @@ from fxloom._lang.expr import Expr, make, on_cpu
 from fxloom._lang.fold import CANVAS, FRAGMENT, constant, rebuild
 from fxloom._lang.site import State
 from fxloom._lang.typed import lift
+from fxloom._lang.usercode import as_uniform
 from fxloom._lang.walk import postorder
 from fxloom._plan import DURATION, STEP_RATE, TIME, DrawCall, Pass, texture_names
 from fxloom._problems import Place
 from fxloom._render.compiled import lower_images
 
 _NO_VERTEX = lift((0, 0, 0, 1))
+_FRAME_WIDTH = make("input", "vec2", (), CANVAS).x
 _NO_BUDGET = 10**9
 """A cut would save nothing, since a host compiles all passes as one shader."""
 
@@ -53,6 +55,8 @@ class Settled:
         def meaning(expr: Expr) -> Expr | None:
             if expr._op == "input" and expr._data in recipe.values and expr._data not in meanings:
                 return constant(expr.type, *recipe.values[expr._data])
+            if expr._op == "code":  # The step rate, which hid its constants, is now a constant itself.
+                return rebuild(expr, [as_uniform(arg, _FRAME_WIDTH) for arg in expr._args])
             if expr._op == "picture":
                 return pictures.images[expr._data]
             return meanings.get(expr._data) if expr._op == "input" else None
