@@ -10,9 +10,15 @@ from fxloom_nodes.shader_files import host
 from fxloom_nodes.shader_files.data import NOTHING, OTHER_CARD, Control, ShaderFile, Source
 
 _WIDTHS = {"float": 1, "int": 1, "bool": 1, "vec2": 2, "vec3": 3, "vec4": 4}
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/|(?P<unclosed>/\*.*)", re.DOTALL)
 _UNIFORM = re.compile(r"\buniform\b[^;]*;")
 _VALUE = r"=[ \t]*(\w+[ \t]*\([^()\n]*\)|[^\s;,*]*)"
+
+
+def is_headerless(text: str) -> bool:
+    """Whether it has the function of one of these formats and no `main`, and so cannot be ISF."""
+    code = _blanked(text)
+    return bool(re.search(r"\b(mainImage|transition)\s*\(", code)) and not re.search(r"\bmain\b", code)
 
 
 def headerless_shader(text: str, name: str) -> ShaderFile:
@@ -61,8 +67,11 @@ def declared_controls(text: str, types: Mapping[str, str]) -> Iterator[tuple[str
 
 
 def _blanked(text: str) -> str:
-    """With spaces for comments, so that everything else stays in its place."""
-    return _COMMENT.sub(lambda match: " " * len(match[0]), text)
+    """With spaces for comments, so that everything else stays in its place.
+
+    An unclosed one is kept for its error. It is matched all the same, or each `/*` in it would scan the rest.
+    """
+    return _COMMENT.sub(lambda match: match["unclosed"] or " " * len(match[0]), text)
 
 
 def _control(name: str, type: str, written: str | None) -> Control:

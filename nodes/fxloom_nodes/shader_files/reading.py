@@ -12,7 +12,7 @@ from pathlib import Path
 from fxloom.node import FxloomError
 from fxloom_nodes.shader_files.data import ShaderFile
 from fxloom_nodes.shader_files.header import read_header
-from fxloom_nodes.shader_files.headerless import declared_controls, headerless_shader
+from fxloom_nodes.shader_files.headerless import declared_controls, headerless_shader, is_headerless
 from fxloom_nodes.shader_files.interactive import interactive_shader
 
 MAX_BYTES = 2_000_000
@@ -60,7 +60,7 @@ def _text(path: Path) -> str:
 @lru_cache(maxsize=64)
 def _parsed(path: Path, text: str, vertex: tuple[str, str] | None) -> ShaderFile:
     with in_file(path.name):
-        header = read_header(text)
+        header = None if is_headerless(text) else read_header(text)
         file = (
             interactive_shader(header, text, path, vertex) if header else headerless_shader(text, path.name)
         )

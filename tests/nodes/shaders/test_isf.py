@@ -313,6 +313,9 @@ WIPE = "vec4 transition(vec2 p) { return vec4(vec3(progress * 0.4), getToColor(p
         f"uniform float iTime; out vec4 shown; {TOY} void main() {{ mainImage(shown, gl_FragCoord.xy); }}",
         f"{WIPE} void mainImage(out vec4 O, vec2 U) {{ O = vec4(0); }}",
         f"{WIPE} void main() {{ gl_FragColor = vec4(0); }}",
+        f"/* {{7/2}} is a star polygon. */ {TOY}",
+        f"/*{{ old = vec4(1); }}*/ {WIPE}",
+        f'/*{{"author": "unknown"}}*/ {TOY}',
     ],
 )
 def test_a_file_may_have_the_functions_of_another_format_too(text, tmp_path):
