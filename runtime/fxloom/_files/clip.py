@@ -4,8 +4,10 @@ from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from functools import cached_property
 from threading import Lock
 
+from fxloom._files.frame_rate import frame_rate
 from fxloom._files.picture import Picture
 from fxloom._files.reel import Frames, Reel
 from fxloom._files.stored import Stored
@@ -35,6 +37,11 @@ class Clip:
     @property
     def seconds(self) -> float:
         return self._reel.times[-1]
+
+    @cached_property
+    def fps(self) -> float:
+        """The frame rate that keeps the clip's timing. One loop has `round(seconds * fps)` frames."""
+        return frame_rate(self._reel.times, self._reel.slack, self._reel.fps)
 
     @property
     def times(self) -> Sequence[float]:

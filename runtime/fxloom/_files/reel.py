@@ -20,6 +20,8 @@ class Reel:
     """The frames at which decoding can begin, in order."""
     play: Callable[[int], Frames]
     """The frames from one of the entries on."""
+    fps: float | None = None
+    """The frame rate that the file states, if it states one."""
 
 
 def times_of(durations: Iterable[float]) -> list[float]:

@@ -65,7 +65,8 @@ def atlas(path: Path, fps: float, read: Callable[[Path], Stored]) -> Reel:
     def play(entry: int) -> Frames:
         return (partial(_cut, sheet, cell) for cell in cells[entry:])
 
-    return Reel([0, *accumulate(cell.seconds for cell in cells)], 0, range(len(cells)), play)
+    slack = 0.0005 if not exact and any("duration" in entry for entry in entries) else 0
+    return Reel([0, *accumulate(cell.seconds for cell in cells)], slack, range(len(cells)), play)
 
 
 def _cell(entry: Any, index: int, fps: Any, steady: bool) -> _Cell:

@@ -30,4 +30,4 @@ def sequence(pattern: Path, fps: float, read: Callable[[Path], Stored]) -> Reel:
     def play(entry: int) -> Frames:
         return (partial(read, paths[index]) for index in range(entry, len(paths)))
 
-    return Reel([index / fps for index in range(len(paths) + 1)], 0, range(len(paths)), play)
+    return Reel([index / fps for index in range(len(paths) + 1)], 0, range(len(paths)), play, fps)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fxloom._files.frame_rate import common_rate
 from fxloom._files.reel import Frames, Reel
 from fxloom._files.stored import Stored, Undecodable
 from fxloom._limits import require_texture
@@ -26,7 +27,8 @@ _ORIENTATIONS = {90: 8, 180: 3, 270: 6}
 def video(container: str, path: Path) -> Reel:
     """List the frames from their packets, which decodes nothing."""
     with _opened(path, container) as (file, stream):
-        tick, rate = float(stream.time_base or 0), float(stream.guessed_rate or stream.average_rate or 25)
+        tick = float(stream.time_base or 0)
+        rate = common_rate(float(stream.guessed_rate or stream.average_rate or 25))
         stamps, keys, count, last, stamped = [], [], 0, (0, 0), container != "avi"  # AVI has no such stamps.
         for packet in file.demux(stream):
             if packet.is_corrupt:
@@ -53,9 +55,9 @@ def video(container: str, path: Path) -> Reel:
     if np.abs(steady - times).max() <= 0.0016:
         times = steady.tolist()
     if not stamped:
-        return Reel(times, 0.0005, [0], partial(in_order, path, container, b""))
+        return Reel(times, 0.0005, [0], partial(in_order, path, container, b""), rate)
     entries = sorted({0, *(bisect_left(stamps, key) for key in keys)})
-    return Reel(times, 0.0005, entries, partial(_by_stamp, path, container, stamps, entries))
+    return Reel(times, 0.0005, entries, partial(_by_stamp, path, container, stamps, entries), rate)
 
 
 def _promised_seconds(container: str, stream: "VideoStream") -> float:
