@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from functools import cached_property
 from threading import Lock
 
+from fxloom._files.decoders.sound import Sound
 from fxloom._files.frame_rate import frame_rate
 from fxloom._files.picture import Picture
 from fxloom._files.reel import Frames, Reel
@@ -42,6 +43,10 @@ class Clip:
     def fps(self) -> float:
         """The frame rate that keeps the clip's timing. One loop has `round(seconds * fps)` frames."""
         return frame_rate(self._reel.times, self._reel.slack, self._reel.fps)
+
+    @property
+    def sound(self) -> Sound | None:
+        return self._reel.sound
 
     @property
     def times(self) -> Sequence[float]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from fxloom._files.decoders.sound import Sound
 from fxloom._files.stored import Stored
 
 Frames = Iterator[Callable[[], Stored]]
@@ -22,6 +23,7 @@ class Reel:
     """The frames from one of the entries on."""
     fps: float | None = None
     """The frame rate that the file states, if it states one."""
+    sound: Sound | None = None
 
 
 def times_of(durations: Iterable[float]) -> list[float]:

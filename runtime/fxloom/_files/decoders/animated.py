@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import numpy as np
 
 from fxloom._files.decoders import pillow, video
+from fxloom._files.decoders.video_frames import FrameConverter
 from fxloom._files.reel import Frames, Reel, times_of
 from fxloom._files.stored import Undecodable
 from fxloom._limits import require_texture
@@ -108,5 +109,5 @@ def png(path: Path) -> Reel | None:
     from PIL.PngImagePlugin import PngImageFile
 
     with pillow.opened(path, PngImageFile) as image:
-        profile = image.info.get("icc_profile") or b""
-    return Reel(times_of(durations), 0.0005, [0], partial(video.in_order, path, "apng", profile))
+        converter = FrameConverter(image.size, profile=image.info.get("icc_profile") or b"")
+    return Reel(times_of(durations), 0.0005, [0], partial(video.in_order, path, "apng", converter))

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fxloom._files.soundtrack import Soundtrack
+
 Sink = Callable[[NDArray[Any]], None]
 """Takes a frame: (height, width, 4) encoded integers with straight alpha, which it may keep."""
 
@@ -19,6 +21,7 @@ class Footage:
     fps: float
     depth: int
     color: bool
+    soundtrack: Soundtrack | None = None
 
     def ticks(self, index: int, a_second: int) -> int:
         """How long a frame lasts on a coarse clock. Its ends are rounded, so that errors do not add up."""

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from fxloom._files.bleed import bled
 from fxloom._files.encoders.footage import Footage, Sink
+from fxloom._files.encoders.sound import AAC, OPUS, PCM, SoundCodec, SoundWriter
 
 _BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1
 
@@ -23,12 +24,13 @@ class Codec:
     name: str
     pixel_format: str
     options: Mapping[str, str]
+    sound: SoundCodec
 
 
-H264 = Codec("mp4", "libx264", "yuv420p", {"crf": "16", "preset": "fast"})
+H264 = Codec("mp4", "libx264", "yuv420p", {"crf": "16", "preset": "fast"}, AAC)
 # Alpha is coded as colour is. Any loss frays a flame's edge, and little loss saves little room.
-VP9 = Codec("webm", "libvpx-vp9", "yuva420p", {"lossless": "1", "cpu-used": "4", "row-mt": "1"})
-PRORES = Codec("mov", "prores_ks", "yuva444p10le", {"profile": "4444", "vendor": "apl0"})
+VP9 = Codec("webm", "libvpx-vp9", "yuva420p", {"lossless": "1", "cpu-used": "4", "row-mt": "1"}, OPUS)
+PRORES = Codec("mov", "prores_ks", "yuva444p10le", {"profile": "4444", "vendor": "apl0"}, PCM)
 
 
 @contextmanager
@@ -50,32 +52,44 @@ def video(codec: Codec, path: Path, footage: Footage) -> Iterator[Sink]:
             dst_color_range=_LIMITED_RANGE,
             interpolation=exactly,
         )
-        frame.pts, frame.color_primaries, frame.color_trc = next(indices), _BT709, _SRGB_CURVE
+        index = next(indices)
+        frame.pts, frame.color_primaries, frame.color_trc = index, _BT709, _SRGB_CURVE
         file.mux(stream.encode(frame))
+        if sound:
+            sound.write_until((index + 1) / footage.fps)
 
     # No version or random id goes into the file, and its index comes first, so that it plays while loading.
     options = {"fflags": "+bitexact"} | ({"movflags": "+faststart"} if codec is H264 else {})
     try:
         file = av.open(str(path.absolute()), "w", codec.container, container_options=options)
+        sound = None
         try:
             stream = cast(
                 av.VideoStream, file.add_stream(codec.name, _rate(footage.fps), dict(codec.options))
             )
-            stream.width, stream.height = footage.size
-            stream.pix_fmt, stream.color_range = codec.pixel_format, _LIMITED_RANGE
-            stream.colorspace, stream.color_primaries, stream.color_trc = _BT709, _BT709, _SRGB_CURVE
-            stream.thread_type = "AUTO"
+            encoder = stream.codec_context
+            encoder.width, encoder.height = footage.size
+            encoder.pix_fmt, encoder.color_range = codec.pixel_format, _LIMITED_RANGE
+            encoder.colorspace, encoder.color_primaries, encoder.color_trc = _BT709, _BT709, _SRGB_CURVE
+            encoder.thread_type = "AUTO"
+            if footage.soundtrack:
+                sound = SoundWriter(file, codec.sound, footage.soundtrack)
             yield add
             file.mux(stream.encode())
+            if sound:
+                sound.finish()
         except BaseException:
             with suppress(av.FFmpegError):
                 file.close()
             raise
+        finally:
+            if sound:
+                sound.close()
         file.close()
     except av.FFmpegError as error:
         raise OSError(error.strerror) from error
     except av.codec.codec.UnknownCodecError as error:
-        raise OSError(f"this build of PyAV has no {codec.name} encoder") from error
+        raise OSError(f"this build of PyAV has no {error} encoder") from error
 
 
 def _rate(fps: float) -> Fraction:
