@@ -10,6 +10,7 @@ from fxloom._document import CANVAS_DEFAULTS, Document, Node
 from fxloom._effect import Effect
 from fxloom._emit import arrays
 from fxloom._gl import shared_device
+from fxloom._migrations import migrated
 from fxloom._playback import step_at
 from fxloom._render.stage import Renderer
 from fxloom._take import NO_TAKE
@@ -42,7 +43,8 @@ def document(content):
         id: Node(each["type"], each.get("inputs", {}), {"muted": True} if each.get("muted") else {})
         for id, each in content["nodes"].items()
     }
-    return Document(nodes, {**CANVAS_DEFAULTS, **content["canvas"]})
+    canvas = migrated(content, content["version"])["canvas"]
+    return Document(nodes, {**CANVAS_DEFAULTS, **canvas})
 
 
 def effect(content):

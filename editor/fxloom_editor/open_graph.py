@@ -22,6 +22,7 @@ from fxloom._editing.showroom import Vector
 from fxloom._editing.slots import Slot, Source, face, port_at, value_at
 from fxloom._editing.wiring import Types
 from fxloom._problems import FxloomError
+from fxloom._timeline import Timeline
 from fxloom_editor.preview.jobs import Snapshot, Target
 
 
@@ -72,6 +73,8 @@ class OpenGraph(QObject):
     """`time` has changed."""
     keyed = Signal()
     """A key is being set, for which time should stand still."""
+    retimed = Signal()
+    """`timeline` has changed though the document has not, as a picture of it has been drawn."""
     saved = Signal()
     said = Signal(str)
 
@@ -94,6 +97,7 @@ class OpenGraph(QObject):
         self.serial = 0
         """Goes up whenever the picture may have changed."""
         self._pinned_for: object = None
+        self._drawn_timeline = Timeline()
 
     @property
     def library(self) -> Library:
@@ -102,6 +106,16 @@ class OpenGraph(QObject):
     @property
     def document(self) -> Document:
         return document_at(self.project.root, self.trail, self.library)
+
+    @property
+    def timeline(self) -> Timeline:
+        """The canvas's timing. Its automatic values are those of the last picture that was drawn."""
+        return self._drawn_timeline.with_stated(self.project.root.canvas)
+
+    def use_timeline(self, drawn: Timeline) -> None:
+        before, self._drawn_timeline = self.timeline, drawn
+        if self.timeline != before:
+            self.retimed.emit()
 
     @property
     def read_only(self) -> bool:
@@ -123,6 +137,7 @@ class OpenGraph(QObject):
         self.history.clear()
         self.project, self.trail, self.selection, self.target = project, (), Selection(), None
         self.types, self.findings, self.focus = {}, [], (0, 0, 0)
+        self._drawn_timeline = Timeline()
         self.serial += 1
         for signal in (self.loaded, self.changed, self.entered, self.selected, self.previewed, self.analysed):
             signal.emit()

@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QProgressBar, QWidget
 
 from fxloom._compile.auto_canvas import DEFAULT_SIZE
-from fxloom._document import OUTPUT
+from fxloom._document import OUTPUT, stated_padding
 from fxloom._files.write import FORMATS
 from fxloom._files.write_animation import ANIMATION_FORMATS
 from fxloom._problems import FxloomError, Problem
@@ -39,9 +39,10 @@ class RenderDialog(parts.Dialog):
         self._graph, self._take, self._worker = graph, live.playhead.take, Worker(parent)
         self._worker.start()
         self._cancelled = False
-        root, project, canvas = graph.project.root, graph.project, graph.project.root.canvas
+        root, project, timeline = graph.project.root, graph.project, graph.timeline
         self._canvas = list(live.frame.canvas if live.frame else DEFAULT_SIZE)
-        last = max(round(min(canvas["duration"] * canvas["fps"], 1e9)) - 1, 0)
+        self._padding = live.frame.padding if live.frame else stated_padding(root.canvas)
+        last = min(timeline.frame_count(), 10**9) - 1
         self._values: dict[str, Any] = {}
         self.fields: dict[str, Field] = {}
         self.kind, self.output = ComboBox(KINDS), ComboBox(root.ids_of(OUTPUT))
@@ -65,7 +66,7 @@ class RenderDialog(parts.Dialog):
                 self._field("frames", VectorField(("first", "last"), 0, whole=True), [0, last]),
                 moving,
             ),
-            ("Frames a second", self._field("fps", NumberField(1, 120), canvas["fps"]), moving),
+            ("Frames a second", self._field("fps", NumberField(1, 120), timeline.fps), moving),
             ("Preroll, seconds", self._field("preroll", NumberField(0, 10), 0), moving),
             (
                 "Loop blend, frames",
@@ -184,10 +185,10 @@ class RenderDialog(parts.Dialog):
         return options
 
     def _describe(self) -> None:
-        margin, (first, last) = 2 * self._graph.project.root.canvas["padding"], self._values["frames"]
-        sides = (
-            max(round(min((side + margin) * self._values["scale"], 1e12)), 1) for side in self._values["size"]
-        )
+        (first, last), size = self._values["frames"], self._values["size"]
+        padding = self._padding if size == self._canvas else stated_padding(self._graph.project.root.canvas)
+        padded = (side + 2 * margin for side, margin in zip(size, padding or (0, 0), strict=True))
+        sides = (max(round(min(side * self._values["scale"], 1e12)), 1) for side in padded)
         count = "" if self.kind.currentText() == PICTURE else f"{max(last - first + 1, 0):,} frames of "
         self.status.say(
             count + "{:,}×{:,} pixels".format(*sides)
@@ -204,7 +205,7 @@ class RenderDialog(parts.Dialog):
     def _start(self) -> None:
         options = self.options()
         try:
-            files = outline(self._graph.project.root, options).files
+            files = outline(self._graph.timeline, options).files
         except FxloomError as error:
             self.status.say(str(error), error=True)
             return

@@ -55,7 +55,7 @@ def isf(file: Path | None = None, **inputs: Expr) -> dict[str, Expr]:
     for path in vertex_files(file):
         fx.watch_file(path)
     shown = _Host(read_shader(file), inputs).picture()
-    return {"out": fx.select((fx.margin().x > 0) & ~fx.inside(uv()), _CLEAR, shown)}
+    return {"out": fx.select((fx.dot(fx.margin(), 1) > 0) & ~fx.inside(uv()), _CLEAR, shown)}
 
 
 class _Host:

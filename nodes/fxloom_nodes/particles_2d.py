@@ -140,7 +140,7 @@ def particles_2d(
     force: Vec2 = port((0, 0), -4, 4),
     drag: Float = port(0, 0, 10),
     wind: Vec2 = port((0, 0), -2, 2),
-    capacity: Int = port(2048, 1, 65536, uniform=True),
+    capacity: Int = port(lift(2048), 1, 65536, uniform=True),
     prewarm: bool = True,
 ) -> Particles2D:
     """Remember an emitter's particles and move them, for `draw_particles_2d` to draw.

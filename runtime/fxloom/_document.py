@@ -13,20 +13,21 @@ from typing import Any, NoReturn
 
 from fxloom import _limits
 from fxloom._json import MainList, decode, read_file
+from fxloom._migrations import VERSION, migrated
 from fxloom._problems import NOWHERE, FxloomError, Place, located, suggest
 
-VERSION = 1
 PARAMETER, OUTPUT, GROUP = "parameter", "output", "group"
 """The node types that make a graph a function: its arguments, its results, and calls of other graphs."""
 REROUTE = "reroute"
 
 CANVAS_DEFAULTS: Mapping[str, Any] = {
     "size": "auto",
-    "fps": 30,
-    "duration": 2.0,
-    "step_rate": 60,
-    "padding": 0,
+    "fps": "auto",
+    "duration": "auto",
+    "step_rate": "auto",
+    "padding": "auto",
     "pixel_art": False,
+    "tile": False,
 }
 _NODES = MainList("nodes", _limits.NODES, "the graph has {} nodes")
 
@@ -86,7 +87,8 @@ def parse(text: str | bytes, path: Path | None = None) -> Document:
         if (format := top.pop("format", None)) != "fxloom":
             found = "it lacks" if format is None else f"its format is {brief(format)}, and it needs"
             raise FxloomError(f'this is not an fxloom graph: {found} "format": "fxloom"')
-        _check_version(top.pop("version", None))
+        _check_version(version := top.pop("version", None))
+        top = migrated(top, int(version))
         if "nodes" not in top:
             raise FxloomError('the graph has no "nodes"' + suggest("nodes", top, list_all=False))
         entries = _object(top.pop("nodes"), '"nodes"')
@@ -137,12 +139,24 @@ def check_canvas(canvas: Mapping[str, Any]) -> None:
             refuse("size", '"auto" or [width, height] in whole pixels')
         _limits.require_texture(size[0], size[1], 4)
     for key in ("fps", "duration", "step_rate"):
-        if not (is_number(canvas[key]) and canvas[key] > 0):
-            refuse(key, "a number above 0")
-    if not whole(canvas["padding"], 0):
-        refuse("padding", "a whole number of pixels")
-    if not isinstance(canvas["pixel_art"], bool):
-        refuse("pixel_art", "true or false")
+        if canvas[key] != "auto" and not (is_number(canvas[key]) and canvas[key] > 0):
+            refuse(key, 'a number above 0, or "auto"')
+    padding = canvas["padding"]
+    sides = padding if isinstance(padding, list) and len(padding) == 2 else [padding]
+    if padding != "auto" and not all(whole(side, 0) for side in sides):
+        refuse("padding", 'a whole number of pixels, [x, y] or "auto"')
+    for key in ("pixel_art", "tile"):
+        if not isinstance(canvas[key], bool):
+            refuse(key, "true or false")
+
+
+def stated_padding(canvas: Mapping[str, Any]) -> tuple[int, int] | None:
+    """The padding to the left and right, and above and below. None if it has to be measured."""
+    padding = canvas["padding"]
+    if padding == "auto":
+        return None if canvas["size"] == "auto" and not canvas["tile"] else (0, 0)
+    x, y = padding if isinstance(padding, list) else (padding, padding)
+    return int(x), int(y)
 
 
 def brief(value: Any) -> str:

@@ -95,9 +95,12 @@ class Effect:
         A picture is a path or an array. Notices are issued as `fxloom.Notice` warnings.
         """
         options = self._options(values, "time", "frame")
-        time = self._time(options)
+        if "frame" in options and "time" in options:
+            raise UsageError("give time or frame, not both")
+        time, frame = (_number(name, options.get(name, 0)) for name in ("time", "frame"))
         with self._lock:
             shot, notices = self._shot(values, options)
+            time = time or frame / shot.timeline.fps
             pixels, finite = shot.draw(time)
             notices += [] if finite else [shot.blame(time)]
         _warn(notices)
@@ -108,15 +111,15 @@ class Effect:
 
         `numbers` may be endless. The keywords are those of `render`, with `fps` for `time` and `frame`.
         """
-        options, canvas = self._options(values, "fps"), self._document.canvas
-        fps = _above_zero("fps", options.get("fps", canvas["fps"]))
-        if numbers is None:
-            numbers = range(max(round(min(canvas["duration"] * fps, 1e15)), 1))
-        elif not isinstance(numbers, Iterable):
+        options = self._options(values, "fps")
+        fps = _above_zero("fps", options["fps"]) if "fps" in options else None
+        if not isinstance(numbers, Iterable | None):
             raise UsageError(f"frames takes the frames' numbers, such as range(10), not {numbers!r}")
         with self._lock:
             shot, notices = self._shot(values, options)
         _warn(notices)
+        fps = fps or shot.timeline.fps
+        numbers = range(shot.timeline.frame_count(fps)) if numbers is None else numbers
         # With a state of its own, or a render between two frames would have it step from 0 again.
         return self._played(replace(shot, simulations=Simulations()), numbers, fps)
 
@@ -181,13 +184,6 @@ class Effect:
         if (version := (file.absolute(), stamp(file))) != self._last_take[0]:
             self._last_take = version, read_take(file)
         return self._last_take[1]
-
-    def _time(self, options: dict[str, Any]) -> float:
-        if "frame" not in options:
-            return _number("time", options.get("time", 0))
-        if "time" in options:
-            raise UsageError("give time or frame, not both")
-        return _number("frame", options["frame"]) / float(self._document.canvas["fps"])
 
 
 def _warn(notices: Iterable[Problem]) -> None:

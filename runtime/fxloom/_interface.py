@@ -71,7 +71,7 @@ class _Bypass:
 def bypass(type: NodeType) -> NodeType:
     """A muted node. Each output gives the one input; or if its type does not fit, 0 or no record."""
     function = _Bypass(tuple(type.outputs.items()))
-    return replace(type, name="muted", function=function, inputs=_ports(Port("value", "any")))
+    return replace(type, name="muted", function=function, inputs=_ports(Port("value", "any")), ends=None)
 
 
 register(

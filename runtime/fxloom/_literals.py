@@ -40,6 +40,8 @@ _WANTED = {
 
 def parse(value: Any, port: Port, folder: Path) -> Any:
     """A constant expression for a field, a ramp, or a plain value for a setting. Paths start at `folder`."""
+    if isinstance(port.default, Expr) and isinstance(value, str) and value == "auto":
+        return port.default
     if port.options and (port.setting or isinstance(value, str)):
         if value not in port.options:
             raise FxloomError(f"{brief(value)} is not an option{suggest(str(value), port.options)}")

@@ -26,8 +26,8 @@ def bundle(stage: Stage, name: str) -> dict[str, str]:
     shot = stage.shot(stage.output(), scale=scale)
     if not shot.moves:
         return {"image/png": _encoded(_image(shot, 0), "PNG")}
-    fps = min(canvas["fps"], _FASTEST)
-    count = max(round(min(canvas["duration"] * fps, _MOST_FRAMES)), 1)
+    fps = min(stage.timeline.fps, _FASTEST)
+    count = min(stage.timeline.frame_count(fps), _MOST_FRAMES)
     frames = [_image(shot, 0)]
     deadline = monotonic() + _PATIENCE
     while len(frames) < count and monotonic() < deadline:

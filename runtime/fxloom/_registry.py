@@ -30,6 +30,8 @@ class NodeType:
     synonyms: tuple[str, ...] = ()
     reshape: Callable[["NodeType", Callable[[str], Any]], "NodeType"] | None = None
     """Works out the ports of one node, given a way to read its settings."""
+    ends: Callable[..., Any] | None = None
+    """Gives the time at which the node is done, from some of its inputs."""
 
     @property
     def summary(self) -> str:
@@ -60,12 +62,14 @@ def node(
     name: str | None = None,
     synonyms: tuple[str, ...] = (),
     ports: Callable[..., Ports] | None = None,
+    ends: Callable[..., Any] | None = None,
 ) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Make a typed function a node. Its signature gives the ports, and its docstring the help.
 
     The node's type is the function's name, less a trailing underscore. Other nodes can still call it.
     `ports` takes some of its settings by name and gives further inputs, and the outputs, of one node. The
-    function then takes those as keywords, and returns a dict.
+    function then takes those as keywords, and returns a dict. `ends` takes some of its inputs by name and
+    gives the time in seconds at which the node is done, so that an automatic duration lasts until then.
     """
 
     def reshape(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
@@ -80,11 +84,8 @@ def node(
         inputs, outputs = read_signature(function)
         type_name = name or function.__name__.removesuffix("_")
         doc = inspect.getdoc(function) or ""
-        register(
-            NodeType(
-                type_name, category, doc, function, inputs, outputs, synonyms, reshape if ports else None
-            )
-        )
+        hooks = reshape if ports else None, ends
+        register(NodeType(type_name, category, doc, function, inputs, outputs, synonyms, *hooks))
         signature = inspect.signature(function)
 
         @wraps(function)

@@ -23,21 +23,20 @@ file of your own, see [animation files](../animation.md).
 def _film(path: Path) -> tuple[Film, str] | None:
     """With its caption."""
     stage = Renderer().stage(_document.read(path))
-    canvas = stage.document.canvas
-    longest = max(stage.canvas_size) + 2 * canvas["padding"]
+    duration, longest = stage.timeline.duration, max(stage.padded_size)
     shot = stage.shot(stage.output(), scale=min(1, 2 * _SIDE / longest))
     if not shot.moves:
         return None
     size = tuple(round(side * _SIDE / max(shot.size)) for side in shot.size)
     most_seconds, most_frames = _BUSY.get(path.stem, (_MOST_SECONDS, _MOST_FRAMES))
-    seconds = min(canvas["duration"], most_seconds)
+    seconds = min(duration, most_seconds)
     count = min(max(round(seconds * _MOST_FPS), 2), most_frames)
 
     def frame(index: int) -> Image.Image:
-        return shrunk(over(shot.draw(index * canvas["duration"] / count)[0], _BACKDROP), size)
+        return shrunk(over(shot.draw(index * duration / count)[0], _BACKDROP), size)
 
-    hurried = f", shown in {seconds:g} s" if seconds < canvas["duration"] else ""
-    return Film(frame, count, count / seconds), f"{canvas['duration']:g} s{hurried}"
+    hurried = f", shown in {seconds:g} s" if seconds < duration else ""
+    return Film(frame, count, count / seconds), f"{duration:g} s{hurried}"
 
 
 def motion() -> Files:

@@ -163,12 +163,18 @@ def test_typing_glsl_gives_the_node_ports_and_an_error_marks_its_line(inspecting
 def test_with_nothing_selected_it_edits_the_canvas(opened):
     user = opened(graph({"size": [40, 20]}, image=node("output", value=1)))
     fields = user.window.inspector.page.fields
-    for field, text in ((fields["size"].numbers[0], "64"), (fields["padding"], "3"), (fields["fps"], "0")):
+    size, padding, fps = (fields[key].stated for key in ("size", "padding", "fps"))
+    for field, text in (
+        (size.numbers[0], "64"),
+        (padding.numbers[0], "3"),
+        (padding.numbers[1], "5"),
+        (fps, "0"),
+    ):
         user.click(field)
         user.type(text)
-    assert user.picture().shape == (26, 70, 4)
+    assert user.picture().shape == (30, 70, 4)
     assert "fps must be a number above 0" in user.status()
-    assert user.graph.document.canvas["fps"] == 30
+    assert user.graph.document.canvas["fps"] == "auto"
 
 
 @pytest.mark.usefixtures("no_previews")

@@ -12,6 +12,7 @@ from PIL import Image
 
 import freezing
 import fxloom
+from fxloom._migrations import migrated
 from fxloom._take_file import read_take, write_take
 
 SETS = freezing.sets()
@@ -76,7 +77,8 @@ def test_a_graph_loses_nothing_when_it_is_saved(copies):
     for path in GRAPHS:
         copies(path)
         fxloom.load(path.name).save("saved.json")
-        assert within(json.loads(path.read_bytes()), json.loads(Path("saved.json").read_bytes())), short(path)
+        stored, saved = json.loads(path.read_bytes()), json.loads(Path("saved.json").read_bytes())
+        assert within(migrated(stored, stored.pop("version")), saved), short(path)
 
 
 @each("*.take.json")

@@ -50,7 +50,7 @@ FAULTS = {
     "other format": ('{"format": "FXLOOM"}', 'its format is "FXLOOM", and it needs "format": "fxloom"'),
     "fenced": ("```json\n{}\n```", "line 1, column 1: leave out the ``` lines"),
     "no version": ('{"format": "fxloom", "nodes": {}}', '"version" must be a number'),
-    "newer": ('{"format": "fxloom", "version": 2}', "format version 2, and this fxloom reads up to 1"),
+    "newer": ('{"format": "fxloom", "version": 3}', "format version 3, and this fxloom reads up to 2"),
     "no nodes": (HEAD + '"node": {}}', 'no "nodes"; did you mean'),
     "no output": (HEAD + '"nodes": {}}', 'no node of type "output"'),
     "no type": (HEAD + '"nodes": {"it": {}}}', """node 'it': a node needs a "type\""""),

@@ -32,7 +32,7 @@ def test_a_built_graph_is_saved_as_the_same_one_written_by_hand():
     built.add("output", value=built.add("switch", values=(wave["offset"], 0.5)))
     built.save("built.json")
     by_hand = graph(
-        {"size": [8, 4], "fps": 12},
+        {"size": [8, 4], "fps": 12, "padding": "auto"},
         gain=node("parameter", kind="vec2", value=[1, 2]),
         gerstner_wave=node(
             "gerstner_wave", direction=wire("gain"), time={"keys": [[0, 0], [1, 2.0, "step"]]}

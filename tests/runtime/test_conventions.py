@@ -124,5 +124,15 @@ def test_an_auto_canvas_is_the_size_of_source_else_of_the_lowest_picture_else_10
     nodes = {"source": picture(sprite(3, 1)), "a": node("texture", file=str(tmp_path / "a.png"))}
     nodes |= {"b": picture(sprite(7, 1)), "it": node("uv")}
     for id, width in (("source", 3), ("a", 5), ("b", 7), ("it", 1024)):
-        assert shot(graph(**nodes)).size[0] == width
+        assert shot(graph(**nodes, all=node("switch", values=list(map(wire, nodes))))).size[0] == width
         del nodes[id]
+
+
+@pytest.mark.parametrize("unread", ["a", "source"])
+def test_a_picture_that_no_output_reads_does_not_size_the_canvas(unread):
+    assert shot(graph(**{unread: picture(sprite(3, 1)), "z": picture(sprite(7, 2))})).size == (7, 2)
+
+
+def test_an_unread_source_sizes_the_canvas_of_a_graph_that_reads_no_picture():
+    assert shot(graph(source=picture(sprite(3, 1)), it=node("uv"))).size == (3, 1)
+    assert shot(graph(other=picture(sprite(3, 1)), it=node("uv"))).size == (1024, 1024)

@@ -79,20 +79,21 @@ def test_any_nonsense_on_an_input_can_be_saved_and_then_keeps_every_byte(type, d
 def test_saving_spells_out_every_input_one_a_line():
     content = {
         "format": "fxloom",
-        "version": 1,
+        "version": 2,
         "nodes": {"é": {"type": "uv"}, "b": node("mix", t=wire("é"))},
     }
     expected = """\
 {
   "format": "fxloom",
-  "version": 1,
+  "version": 2,
   "canvas": {
     "size": "auto",
-    "fps": 30,
-    "duration": 2.0,
-    "step_rate": 60,
-    "padding": 0,
-    "pixel_art": false
+    "fps": "auto",
+    "duration": "auto",
+    "step_rate": "auto",
+    "padding": "auto",
+    "pixel_art": false,
+    "tile": false
   },
   "nodes": {
     "b": {
@@ -124,7 +125,7 @@ def test_moving_a_node_changes_one_line():
 def test_a_newer_version_is_refused_by_its_number_and_left_untouched(tmp_path):
     path = write(tmp_path / "new.json", {"format": "fxloom", "version": 7, "nodes": ["another shape"]})
     before = path.read_bytes()
-    with pytest.raises(FxloomError, match=r"new\.json: the file has format version 7.* up to 1"):
+    with pytest.raises(FxloomError, match=r"new\.json: the file has format version 7.* up to 2"):
         fxloom.load(path)
     assert path.read_bytes() == before
 

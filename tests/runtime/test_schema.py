@@ -79,7 +79,7 @@ def test_every_optional_part_and_unknown_keys_anywhere_are_valid():
         ),
         *(
             PLAIN | change
-            for change in ({"format": "other"}, {"version": 2}, {"version": "1"}, {"layout": []})
+            for change in ({"format": "other"}, {"version": 3}, {"version": "1"}, {"layout": []})
         ),
         *(
             PLAIN | {"nodes": nodes}

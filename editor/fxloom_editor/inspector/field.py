@@ -1,11 +1,11 @@
 """What every editor of one value has in common, and the plainest of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
 from fxloom._ports import Port
 from fxloom_editor import parts, theme
@@ -65,6 +65,24 @@ class BoolField(Field):
         self.switch.setIcon(
             theme.icon("checkbox-marked", theme.ACCENT) if value else theme.icon("checkbox-blank-outline")
         )
+
+
+class AutoField(Field):
+    """A value that may be "auto". It shows what that comes to, and editing it states the value."""
+
+    def __init__(self, stated: Field, automatic: Callable[[], Any]) -> None:
+        super().__init__()
+        self.stated, self.auto, self._automatic = stated, BoolField(), automatic
+        self.auto.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.auto.edited.connect(lambda on, _: self.edited.emit("auto" if on else automatic(), None))
+        stated.edited.connect(self.edited)
+        row = parts.row(stated, self.auto, parts.label("auto", "dim"), spacing=2)
+        row.setStretchFactor(stated, 1)
+        self.setLayout(row)
+
+    def show_value(self, value: Any) -> None:
+        self.auto.show_value(value == "auto")
+        self.stated.show_value(self._automatic() if value == "auto" else value)
 
 
 class TextField(Field):

@@ -17,7 +17,7 @@ from fxloom_editor import commands, parts, theme
 from fxloom_editor.catalog import words
 from fxloom_editor.inspector.code import LinesField
 from fxloom_editor.inspector.colors import ColorField
-from fxloom_editor.inspector.field import BoolField, Field, TextField
+from fxloom_editor.inspector.field import AutoField, BoolField, Field, TextField
 from fxloom_editor.inspector.form import Form, Pick, Shape, shape_of
 from fxloom_editor.inspector.numbers import NumberField, VectorField
 from fxloom_editor.open_graph import OpenGraph
@@ -174,38 +174,49 @@ class CanvasPage(_PlainPage):
     def __init__(self, graph: OpenGraph, pick: Pick, live: LivePreview) -> None:
         super().__init__(graph, pick, "Canvas")
         self._live = live
-        self.add("auto_size", BoolField(), "Take the size of the picture `source`, or of the first picture.")
-        self.add("size", VectorField("wh", 1, None, whole=True), "In pixels.")
-        self.add("padding", NumberField(0, 256, whole=True), "A transparent margin, in pixels.")
+        size, padding = VectorField("wh", 1, None, whole=True), VectorField("xy", 0, None, whole=True)
+        self.add("size", AutoField(size, self._size), "In pixels. Auto is the size of the source picture.")
+        self.add(
+            "padding",
+            AutoField(padding, self._padding),
+            "A transparent margin, in pixels. Auto keeps visible pixels from being cut off.",
+        )
         self.add("pixel_art", BoolField(), "Nearest reads and hard edges.")
-        self.add("fps", NumberField(1, 120), "Frames a second.")
-        self.add("duration", NumberField(0.1, 20), "In seconds.")
-        self.add("step_rate", NumberField(1, 240), "How many steps a delay takes in a second.")
+        self.add("tile", BoolField(), "Every noise, pattern and filter wraps round the canvas.")
+        self.add(
+            "fps",
+            AutoField(NumberField(1, 120), lambda: graph.timeline.fps),
+            "Frames a second. Auto is the rate of a moving source, or 30.",
+        )
+        self.add(
+            "duration",
+            AutoField(NumberField(0.1, 20), lambda: graph.timeline.duration),
+            "In seconds. Auto lasts as long as the source and the effect.",
+        )
+        self.add(
+            "step_rate",
+            AutoField(NumberField(1, 240), lambda: graph.timeline.step_rate),
+            "How many steps a delay takes in a second.",
+        )
         self.add("description", TextField("what the graph does"))
         live.drawn.connect(self.refresh)
 
     def _size(self) -> list[int]:
-        canvas, frame = self.graph.project.root.canvas, self._live.frame
-        if canvas["size"] != "auto":
-            return list(canvas["size"])
-        return list(frame.canvas) if frame else list(DEFAULT_SIZE)
+        return list(self._live.frame.canvas if self._live.frame else DEFAULT_SIZE)
+
+    def _padding(self) -> list[int]:
+        return list(self._live.frame.padding if self._live.frame else (0, 0))
 
     def assign(self, key: str, value: Any, gesture: object) -> None:
         root = self.graph.project.root
         if key == "description":
             changed = replace(root, extra={**root.extra, key: value})
         else:
-            key, value = ("size", "auto" if value else self._size()) if key == "auto_size" else (key, value)
             changed = replace(root, canvas={**root.canvas, key: value})
             check_canvas(changed.canvas)
         self.graph.edit(f"Set {words(key)}", changed, gesture=gesture)
 
     def refresh(self) -> None:
         root = self.graph.project.root
-        shown = {
-            "auto_size": root.canvas["size"] == "auto",
-            "size": self._size(),
-            "description": root.description,
-        }
         for key, field in self.fields.items():
-            field.show_value({**root.canvas, **shown}[key])
+            field.show_value({**root.canvas, "description": root.description}[key])

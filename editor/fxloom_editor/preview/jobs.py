@@ -22,6 +22,7 @@ from fxloom._render.check import check
 from fxloom._render.stage import Renderer, Stage
 from fxloom._render.survey import passes_of
 from fxloom._take import Take
+from fxloom._timeline import Timeline
 
 _SLICE = 0.3
 """Seconds of stepping after which a long seek reports, and can be abandoned."""
@@ -67,6 +68,8 @@ class Frame(NamedTuple):
     size: tuple[int, int]
     """At full resolution, with the padding."""
     canvas: tuple[int, int]
+    padding: tuple[int, int]
+    timeline: Timeline
     scale: float
     type: str
     animated: bool
@@ -144,6 +147,8 @@ def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float
         pixels=np.ascontiguousarray(pixels),
         size=size,
         canvas=stage.canvas_size,
+        padding=stage.padding,
+        timeline=stage.timeline,
         scale=scale,
         type=shot.compiled.type,
         animated=shot.moves,

@@ -229,6 +229,7 @@ class LivePreview(QObject):
                 return
             self._learn_from(reply, wish.time - self._shown.time if self._shown else 0)
             self._shown, self.frame, self.problem = wish, reply, None
+            self.graph.use_timeline(reply.timeline)
             if reply.scene and not reply.staged:
                 self.graph.focus = reply.scene.sight.target
         self.drawn.emit()
@@ -253,7 +254,7 @@ class LivePreview(QObject):
             trusted = frame.render or frame.scale == 1 or frame.cost * frame.scale**2 > 2 * _BUDGET
             self.cost = frame.cost if trusted else min(self.cost, frame.cost)
         if passed > 0 and frame.stepping:  # No step is dropped, so with slow steps time itself slows.
-            one_frame = 1 / self.graph.project.root.canvas["fps"]
+            one_frame = 1 / self.graph.timeline.fps
             self._longest_tick = min(max(passed * 2 * _BUDGET / frame.stepping, one_frame), _LONGEST_TICK)
         if self.playhead.plays_on != (frame.has_state or bool(frame.controls)):
             self.playhead.plays_on = not self.playhead.plays_on

@@ -35,7 +35,7 @@ class Timeline(QWidget):
         self.loop = parts.tool("repeat", "Loop", lambda: playhead.loop(not playhead.looping), checkable=True)
         self.frame = NumberField(0, whole=True, prefix="frame")
         self.frame.setFixedSize(96, 22)
-        self.frame.edited.connect(lambda frame, _: playhead.seek(frame / graph.project.root.canvas["fps"]))
+        self.frame.edited.connect(lambda frame, _: playhead.seek(frame / graph.timeline.fps))
         self.status = parts.ElidedLabel(role="dim")
         self.record = parts.tool(
             "record-circle-outline", "Record a take (R)", self.toggle_recording, checkable=True
@@ -133,7 +133,7 @@ class Timeline(QWidget):
         self.play.setIcon(theme.icon("pause" if live.moving else "play", theme.TEXT))
         self.loop.setChecked(playhead.looping)
         self.record.setChecked(playhead.input == "recording")
-        self.frame.show_value(round(self.graph.time * self.graph.project.root.canvas["fps"]))
+        self.frame.show_value(round(self.graph.time * self.graph.timeline.fps))
         for action in (self._save, self._clear):
             action.setEnabled(bool(playhead.take))
         note = {"recording": "recording", "replaying": "replaying a take", "live": ""}[playhead.input]

@@ -48,7 +48,7 @@ class Playhead(QObject):
 
     def _move_to(self, time: float) -> None:
         """Only frames that a render would hold are shown."""
-        fps = self.graph.project.root.canvas["fps"]
+        fps = self.graph.timeline.fps
         self.time, frame_time = time, math.floor(min(time * fps + 1e-6, 1e15)) / fps
         if frame_time != self.graph.time:
             self.graph.time = frame_time
@@ -73,14 +73,14 @@ class Playhead(QObject):
         self.sought.emit()
 
     def step(self, frames: int) -> None:
-        self.seek(self.graph.time + frames / self.graph.project.root.canvas["fps"])
+        self.seek(self.graph.time + frames / self.graph.timeline.fps)
 
     def tick(self, longest: float) -> None:
         """Let the time since the last tick pass, or at most `longest` seconds of it."""
-        canvas, now = self.graph.project.root.canvas, monotonic()
+        timeline, now = self.graph.timeline, monotonic()
         time, self._last_tick = self.time + min(now - self._last_tick, longest), now
-        end = max(canvas["duration"], self.take.end if self.input == "replaying" else 0)
-        if longest and time >= (end if self.looping else _limits.STEPS / canvas["step_rate"]):
+        end = max(timeline.duration, self.take.end if self.input == "replaying" else 0)
+        if longest and time >= (end if self.looping else _limits.STEPS / timeline.step_rate):
             time = 0
             if self.input != "replaying":
                 self.take, self._pointer = NO_TAKE, self._pointer if self._held else None

@@ -66,6 +66,7 @@ class Tracks(QWidget):
         graph.changed.connect(self._read)
         graph.selected.connect(self._follow_selection)
         graph.ticked.connect(self._fit_span)
+        graph.retimed.connect(self._fit_span)
 
     def wanted_height(self) -> int:
         return _RULER + (130 if self.curves else min(len(self.tracks), 4) * _ROW + 4)
@@ -87,7 +88,7 @@ class Tracks(QWidget):
 
     def _fit_span(self) -> None:
         """The duration, or as many times that as it takes to hold every key and the present time."""
-        duration = self.graph.project.root.canvas["duration"]
+        duration = self.graph.timeline.duration
         latest = max([self.graph.time, duration, *(each[-1].time for each in self.tracks.values())])
         span = duration * 2 ** math.ceil(math.log2(min(latest, 1e9) / duration) - 1e-9)
         if span != self._span and not self._dragging:
@@ -101,7 +102,7 @@ class Tracks(QWidget):
 
     def _time_at(self, x: float) -> float:
         """On a frame."""
-        fps: float = self.graph.project.root.canvas["fps"]
+        fps: float = self.graph.timeline.fps
         share = min(max((x - self.x_of(0)) / max(self.x_of(self._span) - self.x_of(0), 1), 0), 1)
         return round(share * self._span * fps) / fps
 
@@ -264,7 +265,7 @@ class Tracks(QWidget):
         with QPainter(self) as painter:
             painter.setFont(theme.font(11))
             painter.fillRect(self.rect(), QColor(theme.CANVAS))
-            start, end = self.x_of(0), self.x_of(self.graph.project.root.canvas["duration"])
+            start, end = self.x_of(0), self.x_of(self.graph.timeline.duration)
             painter.fillRect(QRectF(start, 0, end - start, self.height()), QColor("#1f2128"))
             painter.fillRect(QRectF(0, 0, _NAMES, self.height()), QColor(theme.PANEL))
             self._paint_ruler(painter)

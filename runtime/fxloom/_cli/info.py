@@ -36,7 +36,8 @@ def info(
     passes = passes_of(stage.shot(id), shaders, profile) if drawable else []
     parameters = parameters_of(stage, frozen)
     if json:
-        canvas = {**stage.document.canvas, "size": stage.canvas_size}
+        timing = {key: getattr(stage.timeline, key) for key in ("fps", "duration", "step_rate")}
+        canvas = {**stage.document.canvas, "size": stage.canvas_size, **timing}
         print_json({"canvas": canvas, "parameters": parameters, "outputs": outputs, "passes": passes})
     elif shaders:
         for number, each in enumerate(passes, 1):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from fxloom import _literals
 from fxloom._compile.expand import FlatGraph, Wire, Written
 from fxloom._compile.inputs import input_name
-from fxloom._document import PARAMETER
+from fxloom._compile.order import upstream
+from fxloom._document import OUTPUT, PARAMETER
 from fxloom._lang.site import PictureFile
 from fxloom._problems import located
 
@@ -14,17 +15,31 @@ DEFAULT_SIZE = (1024, 1024)
 
 
 def canvas_picture(graph: FlatGraph) -> PictureFile | None:
-    """The image parameter `source`, else the picture with the lowest id, outside groups before inside."""
-    ranked = sorted(graph, key=lambda id: (graph[id].depth, not _is_source(graph, id), id))
-    return next((file for id in ranked for file in _pictures_of(graph, id)), None)
+    """The image parameter `source`, else the picture with the lowest id, outside groups before inside.
+
+    A picture that no output reads does not count, except for the graph's own `source` as a last resort.
+    """
+    ranked = sorted(needed_nodes(graph), key=lambda id: (graph[id].depth, not is_source(graph, id), id))
+    ranked += ["source"] if is_source(graph, "source") else []
+    return next((file for id in ranked for file in pictures_of(graph, id)), None)
 
 
-def _is_source(graph: FlatGraph, id: str) -> bool:
-    type = graph[id].type
+def needed_nodes(graph: FlatGraph) -> set[str]:
+    """The nodes that the graph's outputs read. Until an output is wired, as in a new graph, that is all."""
+    outputs = [
+        id
+        for id, node in graph.items()
+        if node.depth == 0 and node.type and node.type.name == OUTPUT and node.wires()
+    ]
+    return upstream(graph, outputs) & graph.keys() if outputs else set(graph)
+
+
+def is_source(graph: FlatGraph, id: str) -> bool:
+    type = graph[id].type if id in graph else None
     return id.rpartition("/")[2] == "source" and type is not None and type.name == PARAMETER
 
 
-def _pictures_of(graph: FlatGraph, id: str) -> Iterator[PictureFile]:
+def pictures_of(graph: FlatGraph, id: str) -> Iterator[PictureFile]:
     node = graph[id]
     for port in node.type.inputs.values() if node.type else ():
         if port.type not in ("picture", "image"):

@@ -11,7 +11,7 @@ from fxloom._compile.trace import Trace
 from fxloom._lang.controls import CONTROLS
 from fxloom._lang.draw import size_of
 from fxloom._lang.expr import Expr, make
-from fxloom._lang.fold import CANVAS, RESOLUTION
+from fxloom._lang.fold import CANVAS, PADDING, RESOLUTION
 from fxloom._lang.site import State
 from fxloom._lang.typed import dot, lift
 from fxloom._lang.walk import postorder
@@ -70,8 +70,10 @@ def _require_steady_size(state: State, moving: set[str], owners: Mapping[Expr, P
 
 
 def host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
+    """What the host binds around a graph. A `size` or a `padding` of None is left to an input."""
     size = lift(canvas["size"]) if canvas.get("size") else make("input", "vec2", (), CANVAS)
-    padding = canvas["padding"]
+    stated = canvas.get("padding", (0, 0))
+    padding = make("input", "vec2", (), PADDING) if stated is None else lift(stated)
     padded = size + 2 * padding
     resolution = make("input", "vec2", (), RESOLUTION) if scaled else padded
     return {
@@ -82,7 +84,8 @@ def host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
         "resolution": resolution,
         "unscaled": padded,
         "zoom": dot(resolution, 1) / dot(padded, 1) if scaled else lift(1),
-        "margin": padding / size if padding else lift((0, 0)),
-        "pixel_art": lift(canvas["pixel_art"]),
+        "margin": lift((0, 0)) if stated == (0, 0) else padding / size,
+        "pixel_art": lift(canvas.get("pixel_art", False)),
+        "tiling": lift(canvas.get("tile", False)),
         "on_mesh": lift(False),
     }

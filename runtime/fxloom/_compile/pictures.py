@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._document import CANVAS_DEFAULTS
 from fxloom._files.numbering import names_sequence
 from fxloom._files.picture import Picture
 from fxloom._files.read import picture_from_array, picture_from_bytes, read_picture
 from fxloom._files.stamps import stamp
 from fxloom._lang.site import Colorspace, PictureFile
 from fxloom._problems import located
+from fxloom._timeline import Timeline
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Shelf:
     def __init__(self) -> None:
         self._pictures: dict[tuple[Any, Colorspace], Picture] = {}
         self._earlier: dict[tuple[Any, Colorspace], Picture] = {}
-        self._fps: float = CANVAS_DEFAULTS["fps"]
+        self._fps: float = Timeline().fps
         self._sequences: dict[Path, tuple[int, ...]] = {}
         self.found_files: dict[Path, tuple[int, ...]] = {}
         """Those that nodes have come to depend on since the render began, with their stamps."""
@@ -61,9 +61,13 @@ class Shelf:
         return self._pictures[key]
 
     def size(self, file: PictureFile) -> tuple[int, int]:
+        return self.any_reading(file).size
+
+    def any_reading(self, file: PictureFile) -> Picture:
+        """The picture in whichever colour space it has been decoded, for its size, alpha or timing."""
         identity = self._identity(file)
         read_as = [colorspace for known, colorspace in self._pictures | self._earlier if known == identity]
-        return self.get(file, read_as[0] if read_as else "auto").size
+        return self.get(file, read_as[0] if read_as else "auto")
 
     def _identity(self, file: PictureFile) -> Any:
         if not isinstance(path := file._source, Path):

@@ -75,7 +75,7 @@ class Gauge:
     def __init__(self, shot: Shot, camera: str) -> None:
         compiled = shot.compiled
         self.trace, self._resolver = compiled.trace, Resolver({})
-        self._scope = host_scope({"padding": compiled.goal.padding, "pixel_art": False}, scaled=False)
+        self._scope = host_scope({"padding": compiled.goal.padding}, scaled=False)
         self._known = {*shot.inputs, *shot.pictures, TIME}
         self._known |= {*compiled.playback.controls, *(state.name for state in compiled.playback.plan.states)}
         lens = self.trace.outputs[camera]["out"]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from fxloom._compile.expand import Library, split_source
 from fxloom._document import GROUP, Document, Node
+from fxloom._lang.expr import Expr
 from fxloom._paths import rebase
 from fxloom._ports import DEFAULTS, PATH_TYPES, Port
 from fxloom._problems import FxloomError
@@ -96,7 +97,7 @@ def default_of(document: Document, id: str, port: Port, library: Library) -> Any
 def value_at(document: Document, slot: Slot, library: Library) -> Any:
     """What is written on a slot, or else its default. A whole many-input port gives a list."""
     port, value = port_at(document, slot, library), document.nodes[slot.node].inputs.get(slot.port)
-    if value is None:
+    if value is None or (isinstance(port.default, Expr) and value == "auto"):
         value = default_of(document, slot.node, port, library)
     if not port.many and slot.item is None:
         return value

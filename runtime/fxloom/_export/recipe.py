@@ -67,6 +67,15 @@ class Recipe:
         return self.stage.canvas_size
 
     @property
+    def duration(self) -> float:
+        return float(self.stage.timeline.duration)
+
+    @property
+    def padding(self) -> tuple[int, int]:
+        assert self.goal.padding
+        return self.goal.padding
+
+    @property
     def values(self) -> Values:
         return self.traced.values
 
@@ -120,7 +129,7 @@ def _staged(document: Document, library: Library | None) -> Stage:
 
 def _recipe(name: str, stage: Stage, id: str, port: str, notices: Sequence[Problem]) -> Recipe:
     canvas, shelf = stage.document.canvas, stage.renderer.shelf
-    settings = int(canvas["padding"]), canvas["pixel_art"], canvas["step_rate"]
+    settings = stage.padding, canvas["pixel_art"], canvas["tile"], stage.timeline.step_rate
     traced = trace(stage.graph, [id], shelf, lambda _: False, overridable=True)
     if traced.errors:
         raise traced.errors[0]

@@ -15,6 +15,8 @@ FRAGMENT = make("fragment", "vec2")
 """The centre of the pixel being shaded, in the target's pixels from its top left."""
 CANVAS, RESOLUTION = "canvas", "resolution"
 """The host's inputs that are sizes, in whole pixels."""
+PADDING = "padding"
+"""The host's input for the canvas's padding along x and y, in whole pixels."""
 
 
 def constant(type: Type, *numbers: Any) -> Expr:
@@ -103,7 +105,7 @@ def _is_whole(expr: Expr, patience: int = 3) -> bool:
         return all(number % 1 == 0 for number in expr._data)
     if expr._op in ("add", "subtract", "multiply", "negate", "swizzle", "min", "max") and patience:
         return all(_is_whole(arg, patience - 1) for arg in expr._args)
-    return expr._op == "floor" or _is_size(expr)
+    return expr._op == "floor" or _is_size(expr) or (expr._op == "input" and expr._data == PADDING)
 
 
 def is_on_grid(position: Expr) -> bool:

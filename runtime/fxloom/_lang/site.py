@@ -17,7 +17,7 @@ from fxloom._lang.expr import Expr, Type, make
 from fxloom._lang.mipmaps import minifiable
 from fxloom._lang.reading import inside, read
 from fxloom._lang.space import canvas, margin, uv
-from fxloom._lang.typed import convert, lift, rgba, select
+from fxloom._lang.typed import convert, dot, lift, rgba, select
 from fxloom._lang.walk import postorder
 from fxloom._problems import FxloomError, Place
 
@@ -82,7 +82,7 @@ def picture(
 
     value = read(image, uv(), decode, filter, wrap)
     if wrap == "clamp":
-        value = select((margin().x > 0) & ~inside(uv()), convert((0, 0, 0, 0), value.type), value)
+        value = select((dot(margin(), 1) > 0) & ~inside(uv()), convert((0, 0, 0, 0), value.type), value)
     return minifiable(value, image, wrap) if filter == "linear" else value
 
 

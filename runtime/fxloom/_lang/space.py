@@ -9,7 +9,7 @@ PIXEL_VARIABLES = frozenset({"uv", "screen", "on_mesh", "target", "mipmap_pictur
 """What every draw binds."""
 HOST_VARIABLES = frozenset(
     {"time", "duration", "step_rate", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"}
-) | {"picture_canvas"}
+) | {"picture_canvas", "tiling"}
 """What the host binds around the whole graph."""
 
 
@@ -81,6 +81,11 @@ def texel() -> Expr:
 def pixel_art() -> Expr:
     """Whether reads are nearest and edges hard."""
     return variable("pixel_art", "bool")
+
+
+def tiling() -> Expr:
+    """Whether the canvas's `tile` is on, so that everything wraps round its edges."""
+    return variable("tiling", "bool")
 
 
 def to_image(place: Value) -> Expr:

@@ -42,13 +42,20 @@ class Goal:
     depths: tuple[int, ...]
     """The integer depths to choose from, the last if a picture is deep. With none, linear floats."""
     scaled: bool
-    padding: int
+    padding: tuple[int, int] | None
+    """None leaves it to an input, so that one Plan serves any padding."""
     pixel_art: bool
+    tile: bool
     step_rate: float
     all_live: bool = False
     budget: int = BUDGET
     size: tuple[int, int] | None = None
     """The canvas's, if shaders may count on it."""
+
+    @property
+    def canvas(self) -> dict[str, Any]:
+        """What `host_scope` takes."""
+        return {"padding": self.padding, "pixel_art": self.pixel_art, "tile": self.tile, "size": self.size}
 
 
 @dataclass(frozen=True)
@@ -130,11 +137,9 @@ def lower_images(
     traced: Trace, images: list[Expr], goal: Goal, place: Place, cuts: Cuts = frozenset()
 ) -> tuple[Playback, list[Problem]]:
     owners = dict.fromkeys(postorder(images, skip=traced.owners), place)
-    canvas = {"padding": goal.padding, "pixel_art": goal.pixel_art, "size": goal.size}
+    traced = replace(traced, owners=traced.owners | owners)
     with located(place):
-        plan, notices = lower(
-            replace(traced, owners=traced.owners | owners), images, canvas, goal.scaled, goal.budget, cuts
-        )
+        plan, notices = lower(traced, images, goal.canvas, goal.scaled, goal.budget, cuts)
         return Playback(plan, goal.step_rate), notices
 
 

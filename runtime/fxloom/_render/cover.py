@@ -18,4 +18,4 @@ def cover(document: Document) -> NDArray[Any]:
     stage = Renderer().stage(document)
     side = _SCENE_SIDE if document.ids_of("render") else _SIDE
     shot = stage.shot(stage.output(), scale=stage.scale_within(side))
-    return np.ascontiguousarray(shot.draw(MOMENT * document.canvas["duration"])[0])
+    return np.ascontiguousarray(shot.draw(MOMENT * stage.timeline.duration)[0])

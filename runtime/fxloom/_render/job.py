@@ -43,10 +43,11 @@ def run(
 
     After a cancel or a failure, every file that was there is as it was.
     """
-    planned, renderer = outline(document, options), Renderer()
+    renderer = Renderer()
     shared_device()
     renderer.library = library or renderer.library
-    yield from run_on(renderer.stage(with_size(document, options.size)), options, planned)
+    stage = renderer.stage(with_size(document, options.size))
+    yield from run_on(stage, options, outline(stage.timeline, options))
 
 
 def shot_on(stage: Stage, options: RenderOptions, planned: Outline) -> Shot:
@@ -63,7 +64,7 @@ def run_on(
     """Like `run`, on a stage that has the options' size, and whose renderer may have compiled it before."""
     shot = shot_on(stage, options, planned)
     if shot.moves:
-        planned = outline(stage.document, options, moves=True)
+        planned = outline(stage.timeline, options, moves=True)
     size, writer = writer_for(options, planned, shot)
     camera, texts, done = film(shot, planned.timing), dict.fromkeys(planned.notices), 0
     with writer as write, closing(camera.frames()) as frames:

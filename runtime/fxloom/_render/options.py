@@ -11,7 +11,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from fxloom._document import Document
 from fxloom._files.atomic import require_writable
 from fxloom._files.numbering import NumberedPaths, is_numbered
 from fxloom._files.write import FORMATS, PictureFormat, require_extension
@@ -19,6 +18,7 @@ from fxloom._files.write_animation import ANIMATION_FORMATS, RATES, AnimationFor
 from fxloom._problems import UsageError
 from fxloom._render.filming import Timing
 from fxloom._take import Take
+from fxloom._timeline import Timeline
 
 MOST_FRAMES = 1_000_000
 
@@ -67,16 +67,16 @@ class Outline:
     notices: tuple[str, ...]
 
 
-def outline(document: Document, options: RenderOptions, moves: bool = False) -> Outline:
+def outline(timeline: Timeline, options: RenderOptions, moves: bool = False) -> Outline:
     """A `sketch` whose files can be written."""
-    planned = sketch(document, options, moves)
+    planned = sketch(timeline, options, moves)
     for file in planned.files[:2]:
         require_writable(file)
     return planned
 
 
-def sketch(document: Document, options: RenderOptions, moves: bool = False) -> Outline:
-    """Check the options against the graph's canvas. It compiles nothing and reads no picture.
+def sketch(timeline: Timeline, options: RenderOptions, moves: bool = False) -> Outline:
+    """Check the options against the canvas's timing. It compiles nothing and reads no picture.
 
     Whether the picture `moves` decides only if a format that can be either is a still or an animation.
     """
@@ -84,9 +84,9 @@ def sketch(document: Document, options: RenderOptions, moves: bool = False) -> O
     path, format, notices = options.path, _format(options, moves), []
     if options.depth and options.depth not in format.depths:
         raise UsageError(f"{format.name} cannot be written with --depth {options.depth}")
-    fps = options.fps or document.canvas["fps"]
+    fps = options.fps or timeline.fps
     several = isinstance(format, AnimationFormat) or options.sheet is not None or options.numbered
-    numbers = _frame_numbers(options, fps, document.canvas["duration"] if several else 0)
+    numbers = _frame_numbers(options, fps, timeline.frame_count(fps) if several else 1)
     if len(numbers) > 1 and not several:
         raise UsageError(
             f"several frames need #### in the path, as in {path.stem}_####{path.suffix};"
@@ -160,7 +160,7 @@ def _format(options: RenderOptions, moves: bool) -> PictureFormat | AnimationFor
     return moving
 
 
-def _frame_numbers(options: RenderOptions, fps: float, duration: float) -> range:
+def _frame_numbers(options: RenderOptions, fps: float, count: int) -> range:
     if options.frames:
         first, last = options.frames
         if last < first:
@@ -169,7 +169,7 @@ def _frame_numbers(options: RenderOptions, fps: float, duration: float) -> range
                 f" did you mean {last}-{first}?"
             )
     elif options.time is None and options.frame is None:
-        first, last = 0, max(round(min(duration * fps, 1e15)) - 1, 0)
+        first, last = 0, count - 1
     else:
         first = last = options.frame or math.floor((options.time or 0) * fps + 1e-6)
     if last - first >= MOST_FRAMES:

@@ -14,15 +14,16 @@ from numpy.typing import NDArray
 
 from fxloom import _limits
 from fxloom._compile.auto_canvas import DEFAULT_SIZE, canvas_picture
+from fxloom._compile.auto_timing import auto_timeline
 from fxloom._compile.cut import BUDGET
 from fxloom._compile.expand import FlatGraph, Library, expand, flat_id
 from fxloom._compile.inputs import Values, input_name
 from fxloom._compile.pictures import Shelf
 from fxloom._compile.trace import Trace
-from fxloom._document import OUTPUT, PARAMETER, Document
+from fxloom._document import OUTPUT, PARAMETER, Document, stated_padding
 from fxloom._files.picture import Picture
 from fxloom._lang.controls import KEYS
-from fxloom._lang.fold import CANVAS, RESOLUTION
+from fxloom._lang.fold import CANVAS, PADDING, RESOLUTION
 from fxloom._lang.site import Inspection, PictureFile
 from fxloom._plan import DURATION, LARGE_CANVAS, STEP_RATE
 from fxloom._playback import Performance, step_at
@@ -32,6 +33,7 @@ from fxloom._render.compiled import Compiled, Goal, compile_goal, refreshed
 from fxloom._render.marking import can_mark, has_mark
 from fxloom._simulation import Simulations
 from fxloom._take import NO_TAKE, Take
+from fxloom._timeline import Timeline
 
 _GOALS_KEPT = 512
 _VARIANTS_KEPT = 4
@@ -47,6 +49,7 @@ class Shot:
     size: tuple[int, int]
     notices: tuple[Problem, ...]
     simulations: Simulations
+    timeline: Timeline
     take: Take = NO_TAKE
 
     @property
@@ -129,7 +132,7 @@ class Renderer:
 
     def stage(self, document: Document, graph: FlatGraph | None = None) -> "Stage":
         """`graph` is the document expanded, if the caller has that already."""
-        self.shelf.begin_render(document.canvas["fps"])
+        self.shelf.begin_render(Timeline().with_stated(document.canvas).fps)
         return Stage(self, document, graph)
 
     def compile(self, stage: "Stage", goal: Goal) -> Compiled:
@@ -170,6 +173,7 @@ class Stage:
         """The same canvas, with these nodes added to the flat graph or put in the place of others."""
         other = copy(self)
         other.graph, other.sizer = {**self.graph, **nodes}, self.sizer
+        other.timeline, other.padding = self.timeline, self.padding
         return other
 
     @cached_property
@@ -183,10 +187,19 @@ class Stage:
             return self.renderer.shelf.size(self.sizer) if self.sizer else DEFAULT_SIZE
         return int(size[0]), int(size[1])
 
+    @cached_property
+    def timeline(self) -> Timeline:
+        return auto_timeline(self.graph, self.document.canvas, lambda: self.canvas_size, self.renderer.shelf)
+
+    @cached_property
+    def padding(self) -> tuple[int, int]:
+        """To the left and right, and above and below."""
+        return stated_padding(self.document.canvas) or (0, 0)
+
     @property
     def padded_size(self) -> tuple[int, int]:
-        (width, height), margin = self.canvas_size, 2 * int(self.document.canvas["padding"])
-        return width + margin, height + margin
+        (width, height), (x, y) = self.canvas_size, self.padding
+        return width + 2 * x, height + 2 * y
 
     def scale_within(self, side: int) -> float:
         """The scale, 1 at the most, at which no side of the picture is longer than this."""
@@ -224,7 +237,8 @@ class Stage:
             raise UsageError(f"at a scale of {scale:g}, {error}") from None
         width, height = (max(1, round(side * scale)) for side in padded)
         scaled = scale != 1 and not canvas["pixel_art"]
-        settings = int(canvas["padding"]), canvas["pixel_art"], canvas["step_rate"]
+        timeline, padding = self.timeline, None if any(self.padding) else (0, 0)
+        settings = padding, canvas["pixel_art"], canvas["tile"], timeline.step_rate
         fixed = (
             not renderer.all_live and canvas["size"] != "auto" and math.prod(self.canvas_size) > LARGE_CANVAS
         )
@@ -232,8 +246,13 @@ class Stage:
         goal = Goal(node, port, depths, scaled, *settings, renderer.all_live, renderer.budget, size)
         compiled = renderer.compile(self, goal)
         pictures = compiled.load_pictures(renderer.shelf)
-        inputs = {**compiled.values, CANVAS: self.canvas_size, RESOLUTION: (width, height)}
-        inputs |= {DURATION: (float(canvas["duration"]),), STEP_RATE: (float(canvas["step_rate"]),)}
+        inputs = {
+            **compiled.values,
+            CANVAS: self.canvas_size,
+            PADDING: self.padding,
+            RESOLUTION: (width, height),
+        }
+        inputs |= {DURATION: (float(timeline.duration),), STEP_RATE: (float(timeline.step_rate),)}
         inputs.update({f"{name}:size": picture.size for name, picture in pictures.items()})
         notices = (*compiled.notices, *renderer.picture_notices(compiled.trace, pictures))
-        return Shot(compiled, inputs, pictures, (width, height), notices, renderer.simulations)
+        return Shot(compiled, inputs, pictures, (width, height), notices, renderer.simulations, timeline)

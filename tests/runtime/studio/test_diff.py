@@ -61,7 +61,7 @@ def test_nodes_wires_values_and_the_canvas_are_listed(cli):
         "~ soft muted: nothing -> true",
         "~ soft.image: wire from source -> wire from negative",
         '~ soft.sigma: 2 -> {"keys": [[0, 1]]}',
-        "~ canvas.fps: 30 -> 24",
+        '~ canvas.fps: "auto" -> 24',
         '~ palettes.Winter.paint: nothing -> "#fff"',
     ]
 

@@ -206,7 +206,7 @@ def test_layout_and_frames_merge_without_conflicts(merge):
     assert (conflicts, merged["layout"], merged["frames"]) == ([], expected["layout"], expected["frames"])
 
 
-@pytest.mark.parametrize("content", ["<<<<<<< HEAD", "", '{"format": "fxloom", "version": 2, "nodes": {}}'])
+@pytest.mark.parametrize("content", ["<<<<<<< HEAD", "", '{"format": "fxloom", "version": 3, "nodes": {}}'])
 def test_a_side_that_is_no_graph_leaves_ours_as_it_was(content, cli):
     ours = write(Path("o.json"), edited(("first.b", 1)))
     before = ours.read_bytes()

@@ -75,8 +75,8 @@ class OneDraw:
 
     def under(self, engine: Engine, recipe: Recipe, rule: Rule) -> "OneDraw":
         """In the engine's own terms. `rule` has the first say."""
-        canvas, uniforms, textures = recipe.document.canvas, self.assets.uniforms, self.assets.textures
-        known = {TIME: engine.time, DURATION: lift(canvas["duration"]), STEP_RATE: lift(canvas["step_rate"])}
+        uniforms, textures = self.assets.uniforms, self.assets.textures
+        known = {TIME: engine.time, DURATION: lift(recipe.duration), STEP_RATE: lift(recipe.goal.step_rate)}
         known |= {name: engine.value(each) for name, each in uniforms.items() if each.type != "image"}
         known |= {f"{name}:size": engine.size(uniforms[name]) for name in textures}
 
@@ -125,7 +125,7 @@ def one_draw(
     (image,), notices = bake([image], owners)
     resolver = Resolver(owners, host_works=False)
     with located(recipe.place):
-        draw = resolver.resolve(image, host_scope({"padding": 0, "pixel_art": recipe.goal.pixel_art}, False))
+        draw = resolver.resolve(image, host_scope({**recipe.goal.canvas, "padding": (0, 0)}, False))
     draw, owners = draw._args[0]._args[4], resolver.owners
     _refuse_what_is_remembered(draw, recipe, owners, engine)
 
@@ -208,13 +208,13 @@ class _Baker:
         return lambda expr, _: baked.get(expr)
 
     def _baked(self, image: Expr) -> Expr:
-        recipe, place, canvas = self._recipe, self._owners[image], self._recipe.document.canvas
+        recipe, place = self._recipe, self._owners[image]
         copy = raster(Draw(fetch(image, FRAGMENT)), size=size_of(image))
         traced = replace(recipe.traced, owners={**recipe.traced.owners, **self._owners})
         playback, _ = lower_images(traced, [copy], recipe.goal, place)
         if playback.plan.frame:
             _refuse("draws an image of its own in every frame", place, self._engine)
-        inputs = {**recipe.values, DURATION: (canvas["duration"],), STEP_RATE: (canvas["step_rate"],)}
+        inputs = {**recipe.values, DURATION: (recipe.duration,), STEP_RATE: (recipe.goal.step_rate,)}
         inputs |= {f"{name}:size": picture.size for name, picture in recipe.pictures.items()}
         with located(place):
             (pixels,) = Performance(

@@ -15,6 +15,6 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     refuse_3d_scene(recipe, "Godot")
     playback = recipe.playback
     needs_scene = (
-        len(playback.plan.passes) > 1 or playback.plan.states or playback.controls or recipe.goal.padding
+        len(playback.plan.passes) > 1 or playback.plan.states or playback.controls or any(recipe.padding)
     )
     return scene.files(recipe, folder) if needs_scene else sprite.files(recipe, folder)

@@ -69,9 +69,9 @@ def plan_files(
     indices = {work.targets: index for index, work in enumerate(plan.passes)}
     constants: dict[str, Any] = {
         "SIZE": recipe.size,
-        "PADDING": canvas["padding"],
-        "DURATION": float(canvas["duration"]),
-        "STEP_RATE": float(canvas["step_rate"]),
+        "PADDING": recipe.padding,
+        "DURATION": recipe.duration,
+        "STEP_RATE": float(recipe.goal.step_rate),
         # A constant, since Godot's inspector cannot work out a default that calls a method.
         "LOOPS": not (plan.states or playback.controls),
         "PIXEL_ART": canvas["pixel_art"],

@@ -99,7 +99,7 @@ func _show_frame() -> void:
 	_gpu.host = get_viewport().get_viewport_rid()
 	_read(cell)
 	var reached := _advance()
-	var bounds := Rect2(Vector2.ZERO, _size).grow(Plan.PADDING)
+	var bounds := Rect2(Vector2.ZERO, _size).grow_individual(Plan.PADDING[0], Plan.PADDING[1], Plan.PADDING[0], Plan.PADDING[1])
 	var picture := _gpu.filterable(_run("frame", reached)[0], Vector2i(bounds.size))
 	_gpu.free_what_is_unused()
 	RenderingServer.canvas_item_add_set_transform(get_canvas_item(), _placement)

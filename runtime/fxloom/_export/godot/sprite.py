@@ -75,7 +75,7 @@ class _Canvas(Godot):
 
     def __init__(self, recipe: Recipe) -> None:
         self._source, own = source_of(recipe), spelt("float", "time")
-        self.time = select(own < 0, mod(spelt("float", "TIME"), recipe.document.canvas["duration"]), own)
+        self.time = select(own < 0, mod(spelt("float", "TIME"), recipe.duration), own)
 
     def sampler(self, uniform: Uniform) -> str:
         return "TEXTURE" if uniform.input == self._source else uniform.name
@@ -109,7 +109,7 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     steps = _STEPS.format(
         stem=stem, source=_ON_SOURCE if assets.source else "The effect fills its rectangle."
     )
-    steps += _TIME.format(duration=float(recipe.document.canvas["duration"])) * moves
+    steps += _TIME.format(duration=recipe.duration) * moves
     listed = [each for each in assets.uniforms.values() if each is not assets.source]
     about = readme(folder, stem, steps, listed, list(materials)[1:])
     return {**materials, f"{stem}.gdshader": shader, **pictures, **about}, list(draw.notices)

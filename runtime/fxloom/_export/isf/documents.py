@@ -103,7 +103,7 @@ def _laid_out(header: Mapping[str, Any]) -> str:
 
 def _notices(recipe: Recipe, rounds: int, side: int) -> Iterator[Problem]:
     place = Place(recipe.document.path)
-    if recipe.goal.padding:
+    if any(recipe.padding):
         yield Problem("the canvas's padding is left out, since an ISF host sets the frame", place, "notice")
     if side < MAX_SIDE:
         yield Problem(

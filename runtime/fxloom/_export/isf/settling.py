@@ -45,11 +45,11 @@ class Settled:
     """Its frame is the host's, with no padding, and up to `side` pixels each way."""
 
     def __init__(self, recipe: Recipe, inputs: Inputs, pictures: Pictures, side: int) -> None:
-        goal = replace(recipe.goal, scaled=False, padding=0, budget=_NO_BUDGET)
+        goal = replace(recipe.goal, scaled=False, padding=(0, 0), budget=_NO_BUDGET)
         plan = lower_images(recipe.traced, [recipe.image], goal, recipe.place)[0].plan
         self.owners, self.step_rate = dict(plan.owners), goal.step_rate
         self.ranges = Ranges({**inputs.ranges, CANVAS: (1, side), TIME: (0, math.inf)})
-        meanings = {DURATION: lift(recipe.document.canvas["duration"]), STEP_RATE: lift(goal.step_rate)}
+        meanings = {DURATION: lift(recipe.duration), STEP_RATE: lift(goal.step_rate)}
         meanings |= inputs.meanings | pictures.sizes
 
         def meaning(expr: Expr) -> Expr | None:

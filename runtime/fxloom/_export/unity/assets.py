@@ -34,7 +34,7 @@ def script(recipe: Recipe, loops: bool) -> tuple[str, str]:
     name = "".join(word.capitalize() for word in identifier(recipe.stem).split("_")) + "Effect"
     if not recipe.stem.isascii():  # So that effects whose names have no Latin letters get different classes.
         name += "".join(f"{ord(c):X}" for c in recipe.stem if not c.isascii())[:32]
-    duration = number(recipe.document.canvas["duration"])
+    duration = number(recipe.duration)
     return f"{name}.cs", filled("Effect.cs", name=name, duration=duration, loop=str(loops).lower())
 
 

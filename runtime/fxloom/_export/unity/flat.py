@@ -61,14 +61,14 @@ with sRGB off, Point filtering and no compression. A picture of the sheet's size
 def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     recipe, notices = on_sprite(recipe), []
     refuse_3d_scene(recipe, Unity.name)
-    if recipe.goal.padding:
+    if any(recipe.padding):
         message = (
             "a shader draws only within its sprite, so the padding is left out; give the sprite a margin"
         )
         notices.append(Problem(message, Place(recipe.document.path), "notice"))
-        recipe = replace(recipe, goal=replace(recipe.goal, padding=0))
+        recipe = replace(recipe, goal=replace(recipe.goal, padding=(0, 0)))
     own, uv, cell = spelt("float", "_FxTime"), spelt("vec2", "fx_uv"), spelt("vec4", "_FxCell")
-    time = select(own < 0, mod(spelt("float", "_Time.y"), recipe.document.canvas["duration"]), own)
+    time = select(own < 0, mod(spelt("float", "_Time.y"), recipe.duration), own)
     sprite = Sprite(vector(uv.x, 1 - uv.y), vector(cell.x, 1 - cell.y - cell.w), cell.zw)
     draw = sprite_draw(recipe, Unity(time, source_of(recipe)), sprite)
 

@@ -23,9 +23,9 @@ def effect_source(recipe: Recipe) -> tuple[str, list[Problem]]:
     data = {
         "size": recipe.size,
         "sizer": recipe.sizer,
-        "padding": canvas["padding"],
-        "duration": canvas["duration"],
-        "stepRate": canvas["step_rate"],
+        "padding": recipe.padding,
+        "duration": recipe.duration,
+        "stepRate": recipe.goal.step_rate,
         "pixelArt": canvas["pixel_art"],
         "moves": bool(playback.plan.states or playback.plan.frame),
         "limits": {"steps": _limits.STEPS, "repeat": MAX_REPEAT, "triangles": _limits.TRIANGLES},

@@ -26,6 +26,7 @@ from fxloom._studio.batch.variants import Variant, first_file, read_variants, se
 from fxloom._studio.batch.work import Bench, Job, Order
 from fxloom._studio.dependencies import dependencies, parts_of
 from fxloom._take_file import read_take
+from fxloom._timeline import Timeline
 
 STRETCH = 8
 """How many numbered frames make one job, where each can be drawn without those before it."""
@@ -52,7 +53,7 @@ def plan(
     document: Document, options: RenderOptions, globs: Mapping[str, str], table: Path | None, library: Library
 ) -> Batch:
     """`options.path` is the output pattern. Nothing is written, and no OpenGL is needed."""
-    pattern, numbers = Pattern(str(options.path)), sketch(document, options).numbers
+    pattern = Pattern(str(options.path))
     _require_sound(document, options)
     ports = settable_ports(document, library)
     for name in globs:
@@ -64,18 +65,26 @@ def plan(
     variants = read_variants(table, document, library, pattern.fields) if table else [Variant("", {}, {})]
     if both := sorted({name for variant in variants for name in variant.values if name in globs}):
         raise UsageError(f"{both[0]!r} is set by --each and by a column", Place(table))
-    frames = numbers if pattern.numbered else None
-    _limits.require(len(variants) * len(pairings) * len(frames or [0]), MOST_FRAMES, "that is {} files")
+    count = len(variants) * len(pairings)
+    _limits.require(count, MOST_FRAMES, "that is {} files")
 
     shared = sorted(map(str, filter(None, [*dependencies(document, library).files, options.take])))
     recipe = digest(serialize(document), options, shared, fingerprint(shared))
     read = {*shared, str(table or "")}
     batch, here = Batch(Order(document, options), [], [], notices, journal), Path.cwd()
+    bench, timeline, planned = Bench(batch.order), None, 0
     # A variant may change a setting, so its files come one after another and it is compiled once.
     for variant, pairing in product(variants, pairings):
         values = variant.values | {name: str(here / match.path) for name, match in pairing.files.items()}
         read.update(inputs := list(_inputs(values, ports)))
-        files = _outputs(batch.order, pattern, _words(pattern, variant, pairing, ports), frames)
+        # Only numbered frames must be counted for each job. Otherwise the first job's count is just a weight.
+        if timeline is None or pattern.numbered:
+            timeline = bench.timeline(tuple(values.items()))
+            numbers = sketch(timeline, options).numbers
+        frames = numbers if pattern.numbered else None
+        _limits.require(planned + count * len(frames or [0]), MOST_FRAMES, "that is {} files")
+        planned, count = planned + len(frames or [0]), count - 1
+        files = _outputs(batch.order, timeline, pattern, _words(pattern, variant, pairing, ports), frames)
         if pairing.fault:
             batch.failures.append(Failure("", files, Problem(pairing.fault)))
         else:
@@ -83,7 +92,7 @@ def plan(
             own = digest(recipe, values, fingerprint(inputs))
             batch.jobs.append(Job(label, tuple(values.items()), files, frames, len(numbers), own))
     _require_apart(batch.jobs, read, pattern)
-    return replace(batch, jobs=_divided(batch.order, batch.jobs))
+    return replace(batch, jobs=_divided(bench, options, batch.jobs))
 
 
 def _require_sound(document: Document, options: RenderOptions) -> None:
@@ -130,9 +139,11 @@ def _words(pattern: Pattern, variant: Variant, pairing: Pairing, ports: dict[str
     return words
 
 
-def _outputs(order: Order, pattern: Pattern, words: dict[str, str], frames: range | None) -> tuple[str, ...]:
+def _outputs(
+    order: Order, timeline: Timeline, pattern: Pattern, words: dict[str, str], frames: range | None
+) -> tuple[str, ...]:
     files = tuple(pattern.filled(words, number) for number in frames or [0])
-    planned = outline(order.document, order.options_for(files[:2], frames))
+    planned = outline(timeline, order.options_for(files[:2], frames))
     return files if frames else tuple(map(str, planned.files))
 
 
@@ -156,16 +167,16 @@ def _require_apart(jobs: Sequence[Job], inputs: set[str], pattern: Pattern) -> N
                 )
 
 
-def _divided(order: Order, jobs: list[Job]) -> list[Job]:
+def _divided(bench: Bench, options: RenderOptions, jobs: list[Job]) -> list[Job]:
     """Long frame ranges, made ready to share out. With state, each part would replay the frames before."""
-    if not jobs or len(sketch(order.document, order.options, moves=True).numbers) <= STRETCH:
+    if not jobs or len(sketch(bench.timeline(jobs[0].values), options, moves=True).numbers) <= STRETCH:
         return jobs
     try:
-        shot = Bench(order).shot(jobs[0])
+        shot = bench.shot(jobs[0])
     except FxloomError:
         return jobs  # It fails again in its turn.
-    weight = len(sketch(order.document, order.options, shot.moves).numbers)
-    divisible = weight > STRETCH and not (shot.has_state or order.options.loop_blend)
+    weight = len(sketch(shot.timeline, options, shot.moves).numbers)
+    divisible = weight > STRETCH and not (shot.has_state or options.loop_blend)
     if divisible and jobs[0].frames:
         return [stretch for job in jobs for stretch in _stretches(job)]
     return [job._replace(weight=weight, divisible=divisible) for job in jobs]

@@ -16,13 +16,16 @@ from fxloom._render.options import RenderOptions, outline
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer, Shot, Stage
 from fxloom._studio.batch.journal import fingerprint
+from fxloom._timeline import Timeline
+
+Values = tuple[tuple[str, str], ...]
 
 
 class Job(NamedTuple):
     """One render, or a stretch of its numbered frames."""
 
     label: str
-    values: tuple[tuple[str, str], ...]
+    values: Values
     """As `--set` spells them, with whole paths."""
     files: tuple[str, ...]
     """What it writes: a file, a sheet and its atlas, or a file for each of `frames`."""
@@ -74,7 +77,8 @@ class Bench:
         """`step` hears of the frames done, and may raise to cancel. Only a lack of OpenGL ends a batch."""
         options = self._order.options_for(job.files, job.frames)
         try:
-            with closing(run_on(self._stage(job), options, outline(self._document, options), film)) as work:
+            stage = self._stage(job.values)
+            with closing(run_on(stage, options, outline(stage.timeline, options), film)) as work:
                 for progress in work:
                     step(min(progress.done, job.weight))
         except OpenGLError:
@@ -87,14 +91,21 @@ class Bench:
         return Outcome(None, progress.result.notices, fingerprint(progress.result.files))
 
     def shot(self, job: Job) -> Shot:
-        options = self._order.options_for(job.files, job.frames)
-        return shot_on(self._stage(job), options, outline(self._document, options))
+        options, stage = self._order.options_for(job.files, job.frames), self._stage(job.values)
+        return shot_on(stage, options, outline(stage.timeline, options))
 
-    def _stage(self, job: Job) -> Stage:
+    def timeline(self, values: Values) -> Timeline:
+        """A job's own, since its files and values decide an automatic frame rate and duration."""
+        try:
+            return self._stage(values).timeline
+        except FxloomError:  # The job fails in its turn.
+            return Timeline().with_stated(self._document.canvas)
+
+    def _stage(self, values: Values) -> Stage:
         """Expanding the graph takes longer than a sprite does, and a parameter's value changes one node."""
-        document = with_values(self._document, self._renderer.library, job.values, _literals.from_text)
+        document = with_values(self._document, self._renderer.library, values, _literals.from_text)
         graph = dict(self._graph)
-        for name, _ in job.values:
+        for name, _ in values:
             node = graph.get(flat_id(name))
             if not (node and node.type and node.type.name == PARAMETER):
                 return self._renderer.stage(document)

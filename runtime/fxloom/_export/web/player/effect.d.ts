@@ -14,7 +14,7 @@ interface Effect {
 	size: Size;
 	/** The picture whose size the canvas takes. */
 	sizer: string | null;
-	padding: number;
+	padding: Size;
 	duration: number;
 	stepRate: number;
 	pixelArt: boolean;

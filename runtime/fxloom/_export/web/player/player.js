@@ -96,7 +96,7 @@ async function createPlayer(effect, canvas, options = {}) {
 		for (const given of sources.values()) if (given.live) given.version = ++versions;
 		const sizing = sizer === null ? null : sources.get(sizer);
 		if (sizing && sizeOf(sizing.source)[0]) setSize(sizeOf(sizing.source));
-		const [width, height] = size.map((side) => Math.max(1, roundToEven((side + 2 * padding) * scale)));
+		const [width, height] = size.map((side, axis) => Math.max(1, roundToEven((side + 2 * padding[axis]) * scale)));
 		if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 		inputs.set("canvas", size).set("resolution", [width, height]);
 		advance(executor);
@@ -209,7 +209,7 @@ async function createPlayer(effect, canvas, options = {}) {
 			if (![width, height].every((side) => Number.isInteger(side) && side > 0) || !(factor > 0 && factor < Infinity)) {
 				throw new RangeError("A size is two whole numbers above 0, and a scale a number above 0.");
 			}
-			requireSide((Math.max(width, height) + 2 * padding) * Math.max(factor, 1));
+			requireSide(Math.max(width + 2 * padding[0], height + 2 * padding[1]) * Math.max(factor, 1));
 			[sizer, scale] = [null, factor];
 			setSize([width, height]);
 			wake();
@@ -245,7 +245,8 @@ async function createPlayer(effect, canvas, options = {}) {
 	};
 
 	/** @param {number[]} shares */
-	const uvOf = (...shares) => shares.map((share, axis) => (share * (size[axis] + 2 * padding) - padding) / size[axis]);
+	const uvOf = (...shares) =>
+		shares.map((share, axis) => (share * (size[axis] + 2 * padding[axis]) - padding[axis]) / size[axis]);
 
 	try {
 		for (const [name, value] of Object.entries(options.values ?? {})) player.set(name, value);

@@ -1,0 +1,137 @@
+"""Works out a canvas's automatic frame rate and duration from what moves in its graph.
+
+The canvas's own picture gives both, if it moves. The duration then grows to hold whatever else has an end:
+other moving pictures, keyframes, nodes that say when they are done, and outputs named `end_time`.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from inspect import signature
+from typing import Any
+
+from fxloom._compile.auto_canvas import canvas_picture, is_source, needed_nodes, pictures_of
+from fxloom._compile.expand import FlatGraph, FlatNode, Written, items
+from fxloom._compile.lower import host_scope
+from fxloom._compile.pictures import Shelf
+from fxloom._compile.resolve import Resolver
+from fxloom._compile.trace import fields_in, trace
+from fxloom._document import OUTPUT, is_number
+from fxloom._emit import scalar
+from fxloom._files.clip import Clip
+from fxloom._lang.expr import Expr, on_cpu
+from fxloom._lang.fold import CANVAS
+from fxloom._lang.site import PictureFile
+from fxloom._lang.walk import postorder
+from fxloom._plan import STEP_RATE, TIME
+from fxloom._problems import FxloomError
+from fxloom._timeline import Timeline, frames_until
+
+END_TIME = "end_time"
+"""The name of the output by which a graph says how long it takes."""
+
+
+def auto_timeline(
+    graph: FlatGraph, canvas: Mapping[str, Any], size: Callable[[], tuple[int, int]], shelf: Shelf
+) -> Timeline:
+    """A broken node counts for nothing here, since compiling reports it."""
+    timeline = Timeline().with_stated(canvas)
+    if "auto" not in (canvas["fps"], canvas["duration"]):
+        return timeline
+    needed = needed_nodes(graph)
+    lead = _leading_clip(graph, needed, shelf)
+    if lead:
+        timeline = Timeline(lead.fps, lead.seconds).with_stated(canvas)
+    if canvas["duration"] != "auto":
+        return timeline
+
+    def seconds_of(id: str, node: FlatNode) -> float:
+        with suppress(FxloomError):
+            return _evaluated({**graph, id: node}, id, size(), timeline.step_rate, shelf)
+        return 0
+
+    groups = {id.rpartition("/")[0] for id in needed}
+    outputs = [f"{group}/{END_TIME}" if group else END_TIME for group in groups]
+    ends = {id: seconds_of(id, graph[id]) for id in outputs if _is_output(graph.get(id))}
+    end = max(ends.values(), default=0)
+    lengths = [
+        *key_times(graph, needed),
+        *(clip.seconds for id in needed for clip in _clips_of(graph, id, shelf)),
+        *(seconds_of(id, node) for id in needed if (node := _ending(graph[id]))),
+    ]
+    if not (lead or ends.get(END_TIME)):
+        lengths.append(timeline.duration)
+    frames = frames_until(max(lengths, default=0), timeline.fps)
+    if lead and lead.seconds >= max(lengths):
+        frames = round(lead.seconds * timeline.fps)
+    count = max(frames, frames_until(end, timeline.fps) + 1)
+    return timeline._replace(duration=count / timeline.fps, end=end)
+
+
+def key_times(graph: FlatGraph, ids: set[str]) -> Iterator[float]:
+    """The time of every keyframe on these nodes."""
+    for item in (item for id in ids for input in graph[id].inputs.values() for item in items(input)):
+        keys = item.value.get("keys") if isinstance(item, Written) and isinstance(item.value, dict) else None
+        if isinstance(keys, list):
+            yield from (key[0] for key in keys if isinstance(key, list) and key and is_number(key[0]))
+
+
+def _is_output(node: FlatNode | None) -> bool:
+    return node is not None and node.type is not None and node.type.name == OUTPUT
+
+
+def _clip(file: PictureFile | None, shelf: Shelf) -> Clip | None:
+    with suppress(FxloomError):
+        return shelf.any_reading(file).clip if file else None
+    return None
+
+
+def _clips_of(graph: FlatGraph, id: str, shelf: Shelf) -> list[Clip]:
+    with suppress(FxloomError):
+        return [clip for file in pictures_of(graph, id) if (clip := _clip(file, shelf))]
+    return []
+
+
+def _leading_clip(graph: FlatGraph, needed: set[str], shelf: Shelf) -> Clip | None:
+    """The canvas's picture, if it moves.
+
+    One that is not the `source` leads only if nothing else moves, as it may be just a particle's sprite.
+    """
+    try:
+        file = canvas_picture(graph)
+    except FxloomError:
+        return None
+    if not (file and (clip := _clip(file, shelf))):
+        return None
+    if is_source(graph, file._name.rpartition(":")[0]):
+        return clip
+    traced = trace(graph, needed, shelf, lambda _: False)
+    fields = fields_in([list(outputs.values()) for outputs in traced.outputs.values()])
+    return None if traced.states or any("time" in field._free for field in fields) else clip
+
+
+def _ending(node: FlatNode) -> FlatNode | None:
+    """A node that gives the time at which this one is done, from only the inputs that decide it."""
+    if not (node.type and node.type.ends):
+        return None
+    ports = {key: node.type.inputs[key] for key in signature(node.type.ends).parameters}
+    type = replace(node.type, function=node.type.ends, inputs=ports, outputs={"out": "float"})
+    inputs = {port.name: node.inputs[port.name] for port in ports.values() if port.name in node.inputs}
+    return replace(node, type=type, inputs=inputs)
+
+
+def _evaluated(graph: FlatGraph, id: str, size: tuple[int, int], step_rate: float, shelf: Shelf) -> float:
+    """A node's value at time 0. It is 0 if that is no plain number, or depends on the duration itself."""
+    traced = trace(graph, [id], shelf, lambda _: False)
+    value = traced.outputs.get(id, {}).get("out")
+    if not (isinstance(value, Expr) and value.type in ("float", "int")):
+        return 0
+    pictures = {name: shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
+    inputs = {**traced.values, CANVAS: size, TIME: (0.0,), STEP_RATE: (float(step_rate),)}
+    inputs |= {f"{name}:size": picture.size for name, picture in pictures.items()}
+    value = Resolver({}).resolve(value, host_scope({}, scaled=False))
+    if not on_cpu(value) or any(e._op == "input" and e._data not in inputs for e in postorder([value])):
+        return 0
+    ((seconds,),) = scalar.program([[value]])(inputs, pictures | traced.tables)
+    return max(float(seconds), 0) if math.isfinite(seconds) else 0
