@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from functools import cached_property
 from threading import Lock
 
@@ -32,7 +33,8 @@ class Clip:
         self._playing: Frames = iter(())
         self._next = -1
         self._kept: OrderedDict[int, Picture] = OrderedDict()
-        self.first = self._decode(0)
+        first = self._decode(0)
+        self.first = replace(first, notices=first.notices + reel.notices)
         self._room = min(max(_BYTES_KEPT // self.first.pixels.nbytes, 2), _FRAMES_KEPT)
 
     @property
@@ -43,6 +45,11 @@ class Clip:
     def fps(self) -> float:
         """The frame rate that keeps the clip's timing. One loop has `round(seconds * fps)` frames."""
         return frame_rate(self._reel.times, self._reel.slack, self._reel.fps)
+
+    @property
+    def has_own_timing(self) -> bool:
+        """False for numbered files and for an atlas without durations, which play at the canvas's rate."""
+        return self._reel.has_own_timing
 
     @property
     def sound(self) -> Sound | None:

@@ -12,8 +12,10 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from fxloom._files.decoders import animated
+from fxloom._files.decoders.animated_webp import animated_webp
+from fxloom._files.decoders.apng import apng
 from fxloom._files.decoders.exr import exr
+from fxloom._files.decoders.gif import gif
 from fxloom._files.decoders.matroska import matroska
 from fxloom._files.decoders.openimageio import hdr, png
 from fxloom._files.decoders.pillow import bmp, jpeg, tga, webp
@@ -33,15 +35,15 @@ class _Format(NamedTuple):
 
 
 _FORMATS = (
-    _Format("PNG", (".png", ".apng"), rb"\x89PNG", lambda path: animated.png(path) or png(path)),
+    _Format("PNG", (".png", ".apng"), rb"\x89PNG", lambda path: apng(path) or png(path)),
     _Format("JPEG", (".jpg", ".jpeg"), rb"\xff\xd8\xff", jpeg),
     _Format("EXR", (".exr",), rb"v/1\x01", exr),
     _Format("HDR", (".hdr",), rb"#\?(RADIANCE|RGBE)", hdr),
     _Format("TIFF", (".tif", ".tiff"), rb"II[*+]\0|MM\0[*+]", tiff),
-    _Format("WebP", (".webp",), rb"RIFF....WEBP", lambda path: animated.webp(path) or webp(path)),
+    _Format("WebP", (".webp",), rb"RIFF....WEBP", lambda path: animated_webp(path) or webp(path)),
     _Format("BMP", (".bmp",), rb"BM.{12}[\x0c-\x7c]\0\0\0", bmp),
     _Format("PSD", (".psd", ".psb"), rb"8BPS\0[\x01\x02]", psd),
-    _Format("GIF", (".gif",), rb"GIF8[79]a", animated.gif),
+    _Format("GIF", (".gif",), rb"GIF8[79]a", gif),
     # HEIF and AVIF photographs share this container, as tiles that would be read as frames.
     _Format(
         "MP4 or MOV",

@@ -383,7 +383,7 @@ def test_a_bad_frame_fails_on_its_node_and_the_others_still_play(spoil, expected
 
 
 @pytest.mark.parametrize("share", [0.02, 0.5, 0.9])
-@pytest.mark.parametrize("name", NAMES[:-1])
+@pytest.mark.parametrize("name", NAMES[2:-1])  # A GIF or PNG plays its whole frames, as in browsers.
 def test_a_file_that_is_cut_short_is_refused_as_it_is_opened(name, share, clips, tmp_path, capfd):
     data, path = (clips / name).read_bytes(), tmp_path / name
     path.write_bytes(data[: max(int(len(data) * share), 17)])

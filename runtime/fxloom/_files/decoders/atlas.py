@@ -65,8 +65,10 @@ def atlas(path: Path, fps: float, read: Callable[[Path], Stored]) -> Reel:
     def play(entry: int) -> Frames:
         return (partial(_cut, sheet, cell) for cell in cells[entry:])
 
-    slack = 0.0005 if not exact and any("duration" in entry for entry in entries) else 0
-    return Reel([0, *accumulate(cell.seconds for cell in cells)], slack, range(len(cells)), play)
+    times = [0, *accumulate(cell.seconds for cell in cells)]
+    in_milliseconds = not exact and any("duration" in entry for entry in entries)
+    slack = 0.0005 if in_milliseconds else 0
+    return Reel(times, slack, range(len(cells)), play, has_own_timing=bool(exact) or in_milliseconds)
 
 
 def _cell(entry: Any, index: int, fps: Any, steady: bool) -> _Cell:

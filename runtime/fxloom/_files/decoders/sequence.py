@@ -30,4 +30,11 @@ def sequence(pattern: Path, fps: float, read: Callable[[Path], Stored]) -> Reel:
     def play(entry: int) -> Frames:
         return (partial(read, paths[index]) for index in range(entry, len(paths)))
 
-    return Reel([index / fps for index in range(len(paths) + 1)], 0, range(len(paths)), play, fps)
+    return Reel(
+        [index / fps for index in range(len(paths) + 1)],
+        0,
+        range(len(paths)),
+        play,
+        fps,
+        has_own_timing=False,
+    )

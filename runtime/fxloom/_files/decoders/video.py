@@ -62,7 +62,7 @@ def video(container: str, path: Path) -> Reel:
         entries = sorted({0, *(bisect_left(stamps, key) for key in keys)})
         play = partial(_by_stamp, path, container, converter, stamps, entries)
     else:
-        entries, play = [0], partial(in_order, path, container, converter)
+        entries, play = [0], partial(_in_order, path, container, converter)
     return Reel(times, 0.0005, entries, play, rate, sound)
 
 
@@ -72,7 +72,7 @@ def _promised_seconds(container: str, stream: "VideoStream") -> float:
     return float((ticks or 0) * (stream.time_base or 0))
 
 
-def in_order(path: Path, container: str, converter: FrameConverter, _: int) -> Frames:
+def _in_order(path: Path, container: str, converter: FrameConverter, _: int) -> Frames:
     """Every frame from the start."""
     from av.video.reformatter import VideoReformatter
 

@@ -23,7 +23,6 @@ class FrameConverter:
 
     coded_size: tuple[int, int]
     pixel_aspect: float = 1
-    profile: bytes = b""
     _orientation: int | None = None
     """Taken from the first frame, since H.264 and HEVC may state it there alone."""
 
@@ -61,7 +60,6 @@ class FrameConverter:
         wide = frame.color_trc in _HDR_CURVES or frame.color_primaries == _BT2020
         return Stored(
             np.array(converted.to_ndarray()),
-            profile=self.profile,
             orientation=self._orientation,
             notices=("it is HDR or BT.2020 video, which is read as sRGB and looks dull",) * wide,
         )

@@ -13,17 +13,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom._files.encoders.footage import Footage, Sink, bounds, differing
+from fxloom._files.encoders.merging import merging
 from fxloom._files.encoders.png import begin, chunk, filtered
+from fxloom._files.reel import EXACT_TIMES_CHUNK
 
 
 @contextmanager
 def apng(path: Path, footage: Footage) -> Iterator[Sink]:
-    # Both terms of a frame's length have 16 bits.
-    delay = (1 / Fraction(footage.fps)).limit_denominator(int(65_535 * min(footage.fps, 1)))
-    numbers, last = count(), None
+    numbers, stored, last = count(), 0, None
 
-    def add(pixels: NDArray[Any]) -> None:
-        nonlocal last
+    def write(pixels: NDArray[Any], frames: range) -> None:
+        nonlocal stored, last
+        seconds = len(frames) / Fraction(footage.fps)
+        delay = seconds.limit_denominator(int(65_535 / max(seconds, 1)))  # Both of its terms have 16 bits.
         rows, columns = bounds(np.ones(pixels.shape[:2], bool) if last is None else differing(pixels, last))
         part = pixels[rows, columns]
         data = zlib.compress(filtered(part), 4)
@@ -33,10 +35,16 @@ def apng(path: Path, footage: Footage) -> Iterator[Sink]:
             chunk(file, b"IDAT", data)
         else:
             chunk(file, b"fdAT", struct.pack(">I", next(numbers)) + data)
-        last = pixels
+        stored, last = stored + 1, pixels
 
     with path.open("wb") as file:
         begin(file, footage.size, footage.depth)
-        chunk(file, b"acTL", struct.pack(">I4x", footage.count))
-        yield add
+        if footage.too_fast_for_browsers:
+            chunk(file, EXACT_TIMES_CHUNK, b"")
+        control = file.tell()
+        chunk(file, b"acTL", bytes(8))
+        with merging(footage, write) as add:
+            yield add
         chunk(file, b"IEND", b"")
+        file.seek(control)
+        chunk(file, b"acTL", struct.pack(">I4x", stored))

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fxloom._files.reel import SHORTEST_FRAME
 from fxloom._files.soundtrack import Soundtrack
 
 Sink = Callable[[NDArray[Any]], None]
@@ -22,10 +23,16 @@ class Footage:
     depth: int
     color: bool
     soundtrack: Soundtrack | None = None
+    shortest_frame: float | None = None
+    """In seconds, if frames may be merged. With None, every frame is stored."""
 
-    def ticks(self, index: int, a_second: int) -> int:
-        """How long a frame lasts on a coarse clock. Its ends are rounded, so that errors do not add up."""
-        start, end = (math.floor(at * a_second / self.fps + 0.5) for at in (index, index + 1))
+    @property
+    def too_fast_for_browsers(self) -> bool:
+        return self.shortest_frame is None and self.fps * SHORTEST_FRAME > 1
+
+    def ticks(self, frames: range, a_second: int) -> int:
+        """How long frames last on a coarse clock. Their ends are rounded, so that errors do not add up."""
+        start, end = (math.floor(at * a_second / self.fps + 0.500001) for at in (frames.start, frames.stop))
         return end - start
 
 

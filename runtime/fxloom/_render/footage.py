@@ -1,0 +1,32 @@
+"""Describes a render to an animation's encoder, with the sound and timing of its moving source."""
+
+import math
+
+from fxloom._compile.inputs import input_name
+from fxloom._files.encoders.footage import Footage
+from fxloom._files.soundtrack import Soundtrack
+from fxloom._files.write_animation import AnimationFormat
+from fxloom._render.filming import Timing
+from fxloom._render.stage import Shot
+
+_SOURCE = input_name("source", "value")
+
+
+def footage_for(shot: Shot, timing: Timing, format: AnimationFormat, fps_option: float | None) -> Footage:
+    """The sound is that of the image parameter `source`, else of the first video by node id that has any."""
+    names = sorted(shot.pictures, key=lambda name: (name != _SOURCE, name.count("/"), name))
+    clips = [clip for name in names if (clip := shot.pictures[name].clip)]
+    stretch = timing.time(0), timing.count / timing.fps, timing.blend / timing.fps
+    soundtrack = next((Soundtrack(clip.sound, clip.seconds, *stretch) for clip in clips if clip.sound), None)
+    follows_clip = fps_option is None and any(
+        clip.has_own_timing and math.isclose(clip.fps, timing.fps) for clip in clips
+    )
+    return Footage(
+        shot.size,
+        timing.count,
+        timing.fps,
+        shot.compiled.depth or 8,
+        shot.compiled.type == "color",
+        soundtrack,
+        format.shortest_frame(timing.fps, follows_clip),
+    )
