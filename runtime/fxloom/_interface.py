@@ -15,6 +15,7 @@ from fxloom._problems import FxloomError, suggest
 from fxloom._registry import NodeType, node_types, register
 
 GROUP_FILE = Port("graph", "file", setting=True, required=True)
+SAMPLE, SAMPLE_FOR = "sample", "sample_for"
 LITERAL_KINDS = (*FIELD_TYPES, "image", "file", "text", "gradient", "curve", "choice")
 
 

@@ -5,12 +5,13 @@ later can tell a group from loose nodes. A fault stays on its node and counts on
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from fxloom import _document, _limits, _literals
+from fxloom._compile.samples import settle_samples
 from fxloom._document import GROUP, OUTPUT, PARAMETER, Document, Node, brief
 from fxloom._interface import GROUP_FILE, bypass
 from fxloom._ports import Port
@@ -133,13 +134,17 @@ class Library:
         return replace(port, name=id, default=default, min=low, max=high)
 
 
-def expand(document: Document, library: Library | None = None) -> dict[str, FlatNode]:
+def expand(
+    document: Document, library: Library | None = None, replaced: Collection[str] = ()
+) -> dict[str, FlatNode]:
+    """`replaced` names the parameters whose pictures a host will exchange for its user's own."""
     expansion = _Expansion(library or Library())
     with located(Place(document.path)):
         count, depth = expansion.measure(document, ())
         _limits.require(depth, _limits.GROUP_DEPTH, "groups are nested {} deep")
         _limits.require(count, _limits.NODES, "with its groups expanded, the graph has {} nodes")
     expansion.add(document, "", {})
+    settle_samples(expansion.nodes, {flat_id(id) for id in replaced})
     return expansion.nodes
 
 

@@ -1,14 +1,14 @@
 """An effect compiled for another host: its Plan, its pictures, and what that host may change."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from fxloom import _limits, _literals
-from fxloom._compile.expand import Library, flat_id
+from fxloom._compile.expand import FlatNode, Library, Written, expand, flat_id
 from fxloom._compile.inputs import Values, input_name
 from fxloom._compile.pictures import PictureUse
 from fxloom._compile.trace import Trace, trace
@@ -24,7 +24,6 @@ from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, Problem
 from fxloom._render.check import harmless_faults
 from fxloom._render.compiled import Goal, encoded_as_file, lower_images
-from fxloom._render.overrides import with_values
 from fxloom._render.stage import Renderer, Stage
 
 
@@ -106,8 +105,14 @@ class Recipe:
         return lower_images(self.traced, [self.image], self.goal, self.place)[0]
 
 
-def prepare(document: Document, output: str | None = None, library: Library | None = None) -> Recipe:
-    stage = _staged(document, library)
+def prepare(
+    document: Document,
+    output: str | None = None,
+    library: Library | None = None,
+    replaced: Collection[str] = (),
+) -> Recipe:
+    """`replaced` names the pictures that the host exchanges for its user's, so their samples are left out."""
+    stage = _staged(document, library, replaced)
     id = stage.output(output)
     shot = stage.shot(id)
     shot.compiled.playback.first_jobs(shot.inputs, shot.pictures)  # What a render would refuse.
@@ -121,10 +126,10 @@ def prepare_material(document: Document, object: str, library: Library | None = 
     return _recipe(name, stage, *find_object(stage.graph, object, Place(document.path)), ())
 
 
-def _staged(document: Document, library: Library | None) -> Stage:
+def _staged(document: Document, library: Library | None, replaced: Collection[str] = ()) -> Stage:
     renderer = Renderer()
     renderer.library = library or renderer.library
-    return _with_blank_pictures(renderer.stage(document))
+    return _with_blank_pictures(renderer.stage(document, expand(document, renderer.library, replaced)))
 
 
 def _recipe(name: str, stage: Stage, id: str, port: str, notices: Sequence[Problem]) -> Recipe:
@@ -152,16 +157,23 @@ def _recipe(name: str, stage: Stage, id: str, port: str, notices: Sequence[Probl
 
 def _with_blank_pictures(stage: Stage) -> Stage:
     """An image parameter with no file would fold away, and could not be given one later."""
-    document, library = stage.document, stage.renderer.library
-    parameters = {id: document.nodes[id].inputs for id in document.ids_of(PARAMETER)}
-    files = {id: inputs.get("value") for id, inputs in parameters.items() if inputs.get("kind") == "image"}
-    empty = [id for id, file in files.items() if not isinstance(file, np.ndarray) and not file]
+    graph, document = dict(stage.graph), stage.document
+    empty = [id for id in map(flat_id, document.ids_of(PARAMETER)) if _is_empty_image(graph[id])]
     if not empty:
         return stage
     width, height = stage.canvas_size
     _limits.require_texture(width, height, 4)
-    blanks = [(id, np.zeros((height, width, 4), np.uint8)) for id in empty]
-    return stage.renderer.stage(with_values(document, library, blanks, _literals.from_python))
+    for id in empty:
+        blank = Written(np.zeros((height, width, 4), np.uint8), document.folder, graph[id].place.at("value"))
+        graph[id] = replace(graph[id], inputs={**graph[id].inputs, "value": blank})
+    return stage.renderer.stage(document, graph)
+
+
+def _is_empty_image(parameter: FlatNode) -> bool:
+    if not (parameter.type and parameter.type.inputs["value"].type == "image"):
+        return False
+    value = parameter.inputs.get("value")
+    return value is None or (isinstance(value, Written) and isinstance(value.value, str) and not value.value)
 
 
 def _parameters(stage: Stage, traced: Trace) -> Iterator[Parameter | Problem]:

@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fxloom import _literals, _srgb
-from fxloom._export.engines.assets import SOURCE, source_of
+from fxloom._compile import per_pixel
+from fxloom._export.engines.assets import SOURCE, Texture, source_of
 from fxloom._export.engines.one_draw import GIVEN, Engine, OneDraw, one_draw, pixel_read
 from fxloom._export.recipe import Recipe, prepare
 from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._lang.expr import Expr, make
-from fxloom._lang.fold import CANVAS, FRAGMENT
-from fxloom._lang.maths import clamp, equal, floor
+from fxloom._lang.fold import CANVAS, FRAGMENT, rebuild
+from fxloom._lang.maths import clamp, equal, floor, fract, maximum, split
+from fxloom._lang.source_pixels import PER_PIXEL
 from fxloom._lang.space import pixel
 from fxloom._lang.typed import lift, select
 from fxloom._problems import FxloomError, Place
@@ -20,8 +22,11 @@ from fxloom._render.overrides import with_values
 
 SCREEN_OFFSET = make("input", "vec2", (), f"{GIVEN}screen offset")
 """From a place on the canvas to the same place on the screen, in pixels."""
+_NEAREST = make("input", "bool", (), f"{GIVEN}nearest")
+"""Whether the sprite's own filter gives just the nearest pixel here."""
 _CANVAS = make("input", "vec2", (), CANVAS)
 _NO_BUDGET = 10**9
+_SAME_VALUE = 0.5 / 255
 
 
 def on_sprite(recipe: Recipe) -> Recipe:
@@ -87,9 +92,11 @@ def sprite_draw(recipe: Recipe, engine: Engine, sprite: Sprite) -> OneDraw:
         "canvas_size", "canvas_size", "vec2", CANVAS, recipe.size, help="The effect's size in pixels."
     )
     source_name = source_of(recipe)
+    owners = dict(recipe.traced.owners)
+    image = _at_any_scale(recipe.image, source_name, owners)
     draw = one_draw(
-        recipe,
-        recipe.image,
+        replace(recipe, traced=replace(recipe.traced, owners=owners)),
+        image,
         engine,
         [source_name or "", SCREEN_OFFSET._data],
         [own_size] * (source_name is None),
@@ -115,6 +122,8 @@ def sprite_draw(recipe: Recipe, engine: Engine, sprite: Sprite) -> OneDraw:
             else (select(shares, corner, 0), select(shares, canvas, own))
         )
         known[make("input", "vec2", (), f"{name}:size")] = cells[name][1]
+    if source_name in cells:
+        known[_NEAREST] = _is_nearest(engine, source, textures[source_name], corner, canvas, position)
 
     def rule(expr: Expr, args: list[Expr]) -> Expr | None:
         if expr._op == "interpolate":
@@ -131,3 +140,28 @@ def sprite_draw(recipe: Recipe, engine: Engine, sprite: Sprite) -> OneDraw:
     sprite_node = Place(node="sprite")
     draw.owners.update(dict.fromkeys([*known, *known.values()], sprite_node))
     return draw.under(engine, recipe, rule)
+
+
+def _at_any_scale(image: Expr, source_name: str | None, owners: dict[Expr, Place]) -> Expr:
+    """A sprite's pixels seldom fall on the screen's, so work on those pixels must filter its own results."""
+
+    def rule(expr: Expr, args: list[Expr]) -> Expr | None:
+        if (
+            expr._op == PER_PIXEL
+            and (source := per_pixel.source_of(expr))
+            and source.image._data == source_name
+        ):
+            return per_pixel.on_engine_sprite(rebuild(expr, args), _NEAREST)
+        return None
+
+    return rewritten([image], rule, owners)[0]
+
+
+def _is_nearest(
+    engine: Engine, source: Uniform, texture: Texture, corner: Expr, cell: Expr, position: Expr
+) -> Expr:
+    """A shader cannot ask for a sprite's filter, but it can see whether that blends anything in."""
+    # Off the border between two pixels, where a sampler and a fetch may round to different sides.
+    place = corner + clamp(floor(position) + clamp(fract(position), 0.02, 0.98), 0.5, cell - 0.5)
+    filtered = engine.sampled(source, texture, place / engine.size(source), None)
+    return maximum(*split(abs(filtered - engine.texel(source, texture, place)))) < _SAME_VALUE

@@ -1,0 +1,289 @@
+"""Turning a `PER_PIXEL` mark into a loop over the pixels of its picture, and finding where one is needed.
+
+`_lang/source_pixels.py` explains the marks. The loop is a box filter over the picture's pixels: a box one
+pixel wide is the bilinear filter. Each round works the marked field out with its picture reads moved to one
+pixel's centre. Whatever does not depend on those reads stays outside the loop and keeps its full detail.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from fxloom._compile.bake import MAX_PLACES
+from fxloom._lang.color import premultiply, unpremultiply
+from fxloom._lang.draw import size_of
+from fxloom._lang.expr import Expr, make
+from fxloom._lang.fold import build, rebuild
+from fxloom._lang.maths import ceil, ddx, ddy, floor, maximum, minimum
+from fxloom._lang.reading import inside
+from fxloom._lang.scope import bind, loop, variable
+from fxloom._lang.source_pixels import PER_PIXEL, PICTURE_READ, UNFILTERED, filters_picture, per_pixel
+from fxloom._lang.space import HOST_VARIABLES, PIXEL_VARIABLES, pixel_art, uv
+from fxloom._lang.typed import convert, lift, select, vector
+from fxloom._lang.walk import postorder, substitute
+
+_WIDEST_BOX = 3
+"""In taps. A wider box takes every second pixel, or every third, so that a side has four taps at most."""
+_SAME_PLACE = 0.05
+"""In the picture's pixels. Two reads that are this close move together."""
+_OPAQUE = frozenset({"sample", "fetch", "ddx", "ddy", "interpolate", "code", "loop", "variable"})
+_FLAT = (HOST_VARIABLES | PIXEL_VARIABLES) - {"screen"}
+_TAP, _ORIGIN, _SIZE = (variable(f"per_pixel_{name}", "vec2") for name in ("tap", "origin", "size"))
+"""The uv of the pixel that a round reads, the uv that is being filtered, and the picture's size."""
+
+
+def _operands(expr: Expr) -> Sequence[Expr]:
+    """The fields whose values an expression works on. What only says where to read is not among them."""
+    if expr._op in (PICTURE_READ, *_OPAQUE) or expr.type == "image" or "uv" not in expr._free:
+        return ()
+    return expr._args[:1] if expr._op in ("bind", PER_PIXEL) else expr._args
+
+
+def _outside(value: Expr, binding: Expr) -> Expr:
+    """A value of the scope inside a `bind`, as it is spelt outside."""
+    return bind(value, **dict(zip(binding._data, binding._args[1:], strict=True)))
+
+
+def _is_filtered_color(expr: Expr) -> bool:
+    return expr._op == PICTURE_READ and expr._data == "linear" and expr.type == "color"
+
+
+@dataclass(frozen=True)
+class Source:
+    """The first filtered colour picture that a field reads, and the binds around it, innermost first."""
+
+    read: Expr
+    binds: tuple[Expr, ...]
+
+    def seen(self, value: Expr) -> Expr:
+        """A value as it is where the picture is read."""
+        for binding in self.binds:
+            value = _outside(value, binding)
+        return value
+
+    @property
+    def image(self) -> Expr:
+        return self.read._args[1]
+
+    @property
+    def size(self) -> Expr:
+        return self.seen(size_of(self.image))
+
+    @property
+    def place(self) -> Expr:
+        return self.seen(uv())
+
+    @property
+    def on_pixel(self) -> Expr:
+        """Whether the place turns out to be the very pixel being shaded."""
+        return self.seen(build("on_pixel", "bool", (uv() * size_of(self.image),)))
+
+
+def source_of(mark: Expr) -> Source | None:
+    stack: list[tuple[Expr, tuple[Expr, ...]]] = [(mark._args[1], ())]
+    seen = set()
+    while stack:
+        expr, binds = stack.pop()
+        if _is_filtered_color(expr):
+            return Source(expr, binds)
+        if expr not in seen and expr._op != UNFILTERED and filters_picture(expr):
+            seen.add(expr)
+            binds = (expr, *binds) if expr._op == "bind" else binds
+            parts = expr._args[1:2] if expr._op == PER_PIXEL else _operands(expr)
+            stack += [(part, binds) for part in reversed(parts)]
+    return None
+
+
+def on_engine_sprite(mark: Expr, nearest: Expr) -> Expr:
+    """A mark whose picture an engine draws at any scale. `nearest` is whether the engine blends no pixels."""
+    return make(PER_PIXEL, mark.type, (*mark._args, nearest), mark._data)
+
+
+def needs_no_filter(mark: Expr) -> Expr:
+    """Whether a marked field is right as it stands."""
+    if (source := source_of(mark)) is None:
+        return lift(True)
+    hard = source.seen(pixel_art())
+    return hard if len(mark._args) > 2 else hard | (source.on_pixel & ~_is_far(source))
+
+
+def filtered_afterwards(mark: Expr, can_draw_mipmaps: bool) -> Expr:
+    """What a marked field means where its picture is read between its pixels."""
+    field, source = mark._args[0], source_of(mark)
+    assert source
+    size, place, own = source.size, source.place, source.read._args[0]
+    position = place * size
+    footprint = maximum(abs(ddx(position)), abs(ddy(position)), 1)
+    mipmaps = can_draw_mipmaps and own._op == "minifiable" and not source.binds and field._free <= _FLAT
+    width = lift((1, 1)) if mipmaps else select(_is_far(source), footprint, 1)
+    if len(mark._args) > 2:
+        nearest = source.on_pixel & mark._args[2]
+        width = select(nearest, 1, select(source.on_pixel, footprint, width))
+        position = select(nearest, floor(position) + 0.5, position)
+    tapped = bind(_Taps(mark, source).field, per_pixel_origin=place, per_pixel_size=size)
+    blended = _box_filter(tapped, position, width, size)
+    if mipmaps:
+        blended = make("minifiable", field.type, (blended, *own._args[1:]), own._data)
+    return select(source.seen(pixel_art()), field, blended)
+
+
+def _is_far(source: Source) -> Expr:
+    return source.seen(variable("mipmap_pictures", "bool", False))
+
+
+def _box_filter(tapped: Expr, position: Expr, width: Expr, size: Expr) -> Expr:
+    """The mean of a field of `_TAP` over a box. `position` and `width` are in the picture's pixels."""
+    stride = ceil(width / _WIDEST_BOX)
+    low, high = (position - width * 0.5) / stride, (position + width * 0.5) / stride
+    # Within rounding error of a pixel's centre is on it, so that moves by whole pixels are exact.
+    slack = maximum(size, abs(position)) * 2.0**-21
+    first = floor(low + slack)
+    # The bounds also hold where the position is infinite or not a number.
+    taps = minimum(maximum(floor(high - slack) + 1 - first, 1), _WIDEST_BOX + 1)
+    low, high = maximum(low - first, 0), minimum(high - first, taps)
+    is_color = tapped.type == "color"
+    value = premultiply(tapped) if is_color else tapped
+
+    def add(index: Expr, total: Expr) -> list[Expr]:
+        row = floor((index + 0.5) / taps.x)
+        cell = vector(index - row * taps.x, row)
+        shares = (minimum(high, cell + 1) - maximum(low, cell)) / maximum(high - low, 1e-6)
+        shares = vector(select(taps.x > 1, shares.x, 1), select(taps.y > 1, shares.y, 1))
+        tap = (floor((first + cell + 0.5) * stride) + 0.5) / size
+        return [total + bind(value, per_pixel_tap=tap) * (shares.x * shares.y)]
+
+    (mean,) = loop(taps.x * taps.y, [0], add)
+    return unpremultiply(mean) if is_color else convert(mean, tapped.type)
+
+
+class _Use(NamedTuple):
+    """A marked expression, and the uv at which a field around it reads it."""
+
+    mark: Expr
+    place: Expr
+
+
+class _Taps:
+    """Rewrites a marked field so that it reads the pixel at `_TAP`.
+
+    A read moves there if it lies at the same place as the source's. The expressions usually show that. Where
+    they do not, as when a sprite and its mask each have a `transform`, the shader compares the places.
+    """
+
+    def __init__(self, mark: Expr, source: Source) -> None:
+        self._stated, self._source = mark._data, source
+        self._uses = _uses_in(mark._args[0])
+        self._places: dict[Expr, set[Expr]] = defaultdict(set)
+        for use in self._uses[mark._args[0]]:
+            self._places[use.mark].add(use.place)
+        self.field = self._rewritten(mark._args[0], in_mask=False)
+
+    def _rewritten(self, root: Expr, in_mask: bool) -> Expr:
+        def children(expr: Expr) -> Sequence[Expr]:
+            skipped = not self._uses[expr] or (expr._op == UNFILTERED and not in_mask)
+            return () if skipped else _operands(expr)
+
+        done: dict[Expr, Expr] = {}
+        for expr in postorder([root], children):
+            parts = [done[part] for part in children(expr)]
+            if not self._uses[expr]:
+                done[expr] = expr
+            elif expr._op == PICTURE_READ:
+                done[expr] = self._mask_read(expr) if in_mask else self._color_read(expr)
+            elif expr._op == UNFILTERED:
+                done[expr] = parts[0] if in_mask else self._rewritten(expr._args[0], in_mask=True)
+            elif expr._op == PER_PIXEL:
+                inner = None if in_mask else source_of(expr)
+                follows = self._follows(expr, inner.place, inner.size) if inner else lift(True)
+                done[expr] = select(follows, parts[0], expr)
+            else:
+                done[expr] = rebuild(expr, [*parts, *expr._args[len(parts) :]])
+        return done[root]
+
+    def _color_read(self, read: Expr) -> Expr:
+        if not _is_filtered_color(read):
+            return read
+        return select(self._follows(read, uv(), size_of(read._args[1])), _nearest(read, _TAP), read)
+
+    def _mask_read(self, read: Expr) -> Expr:
+        follows, size = self._at_same_place(read, uv()), size_of(read._args[1])
+        if not self._stated and size is not self._source.size:
+            follows &= (size.x <= _SIZE.x) & (size.y <= _SIZE.y)
+        return _nearest(read, select(follows, _TAP, uv()))
+
+    def _follows(self, mark: Expr, place: Expr, size: Expr) -> Expr:
+        same_size = lift(True) if size is self._source.size else _within(size - _SIZE, 0.5)
+        return self._at_same_place(mark, place) & same_size
+
+    def _at_same_place(self, mark: Expr, place: Expr) -> Expr:
+        if self._places[mark] == {self._source.place}:
+            return lift(True)
+        return _within((place - _ORIGIN) * _SIZE, _SAME_PLACE)
+
+
+def _within(difference: Expr, limit: float) -> Expr:
+    return maximum(abs(difference.x), abs(difference.y)) < limit
+
+
+def _nearest(read: Expr, place: Expr) -> Expr:
+    """A tap may lie just outside its picture, so the test for the canvas's padding stays at the true uv."""
+    changes = {uv(): place, pixel_art(): lift(True), inside(uv()): inside(uv())}
+    return substitute(read._args[:1], changes)[0]
+
+
+def _uses_in(root: Expr) -> dict[Expr, frozenset[_Use]]:
+    """For each expression, the marks in it. One that reads in too many places has none, and is left alone."""
+    uses: dict[Expr, frozenset[_Use]] = {}
+    for expr in postorder([root], _operands):
+        found = frozenset[_Use]().union(*(uses[part] for part in _operands(expr)))
+        if expr._op == PICTURE_READ:
+            found = frozenset({_Use(expr, uv())})
+        elif expr._op == PER_PIXEL and (source := source_of(expr)):
+            found |= {_Use(expr, source.place)}
+        elif expr._op == "bind":
+            found = frozenset(_Use(use.mark, _outside(use.place, expr)) for use in found)
+            if len({use.place for use in found}) > MAX_PLACES:
+                found = frozenset()
+        uses[expr] = found
+    return uses
+
+
+class _Masks(NamedTuple):
+    """What an expression has taken from masks, and not yet filtered."""
+
+    any: bool = False
+    in_place: frozenset[str] = frozenset()
+    """The names of the mask pictures that it reads at its own uv."""
+
+
+class MaskFinder:
+    """Marks the nodes in which a mask first meets a filtered picture, as where a region is `mix`ed in."""
+
+    def __init__(self) -> None:
+        self._masks: dict[Expr, _Masks] = {}
+        self.pairs: list[tuple[str, str]] = []
+        """The names of a source picture and of a mask that a node has stated to belong to it."""
+
+    def marked(self, outputs: Mapping[str, Any]) -> dict[str, Any]:
+        """A node's outputs, each with a mark if it needs one."""
+        return {name: self._marked(output) for name, output in outputs.items()}
+
+    def _marked(self, output: Any) -> Any:
+        if not isinstance(output, Expr) or output.type != "color" or not filters_picture(output):
+            return output
+        for expr in postorder([output], _operands, skip=self._masks):
+            self._masks[expr] = self._masks_in(expr)
+        return per_pixel(output, output, stated=False) if self._masks[output].any else output
+
+    def _masks_in(self, expr: Expr) -> _Masks:
+        if expr._op == UNFILTERED:
+            reads = (use.mark for use in _uses_in(expr)[expr] if use.place is uv())
+            return _Masks(True, frozenset(read._args[1]._data for read in reads if read._op == PICTURE_READ))
+        parts = [self._masks[part] for part in _operands(expr) if self._masks[part].any]
+        if expr._op == PER_PIXEL:
+            if expr._data and parts and (source := source_of(expr)) and source.place is uv():
+                self.pairs += [(source.image._data, mask) for mask in sorted(parts[0].in_place)]
+            return _Masks(expr.type != "color")  # One that is not a colour is a mask itself.
+        moves = expr._op == "bind" and "uv" in expr._data
+        return _Masks(bool(parts), frozenset[str]().union(*(part.in_place for part in parts if not moves)))

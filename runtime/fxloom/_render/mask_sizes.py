@@ -1,0 +1,27 @@
+"""Refusing a mask that would have to be stretched out of shape to cover its picture."""
+
+from collections.abc import Mapping
+
+from fxloom._compile.trace import Trace
+from fxloom._files.picture import Picture
+from fxloom._problems import FxloomError
+
+ASPECT_TOLERANCE = 0.01
+
+
+def require_fitting_masks(traced: Trace, pictures: Mapping[str, Picture]) -> None:
+    for source_name, mask_name in traced.masks.pairs:
+        source, mask = pictures[source_name], pictures[mask_name]
+        (width, height), (mask_width, mask_height) = source.size, mask.size
+        ratio = (mask_width * height) / (mask_height * width)
+        if max(ratio, 1 / ratio) > 1 + ASPECT_TOLERANCE and _has_shape(source) and _has_shape(mask):
+            raise FxloomError(
+                f"the mask is {mask_width}x{mask_height} and the picture that it marks is {width}x{height}, "
+                "so it would be stretched; give both the same aspect ratio",
+                traced.pictures[mask_name].file._place,
+            )
+
+
+def _has_shape(picture: Picture) -> bool:
+    """A single pixel has no shape to spoil, nor has the blank that stands in for a picture in an export."""
+    return picture.size != (1, 1) and bool(picture.pixels.any())
