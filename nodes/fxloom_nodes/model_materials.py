@@ -43,7 +43,7 @@ def material_of(surface: Surface, has_second_uvs: bool, as_data: bool) -> Materi
 
 def _map(use: str, texture: Texture, surface: Surface, has_second_uvs: bool) -> Expr | None:
     """None if it is of no use: a picture that cannot be decoded, or a bump map that holds heights."""
-    file = fx.embedded_picture(texture.content)
+    file = fx.embedded_picture(texture.content, texture.ignore_metadata)
     place = fx.variable("second_texcoord", "vec2") if texture.uv_set and has_second_uvs else fx.uv()
     try:
         if use == "bump" and not _holds_normals(file):

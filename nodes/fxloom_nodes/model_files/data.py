@@ -45,6 +45,8 @@ class Texture:
     """Two rows that take (u, v, 1) to the place to read."""
     channel: int = 0
     """Where one number is wanted of it."""
+    ignore_metadata: bool = False
+    """Whether the picture's colour profile and EXIF orientation are to be ignored, as glTF requires."""
 
 
 @dataclass(frozen=True)

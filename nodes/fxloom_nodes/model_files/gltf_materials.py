@@ -90,6 +90,7 @@ class Materials:
             int(moved.get("texCoord", info.get("texCoord", 0))),
             ((cos * wide, sin * high, x), (-sin * wide, cos * high, y)),
             channel,
+            ignore_metadata=True,
         )
 
 

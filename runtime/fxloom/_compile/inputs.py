@@ -8,9 +8,10 @@ from typing import Any
 from fxloom import _keyframes, _literals
 from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written, items
 from fxloom._document import OUTPUT, PARAMETER, REROUTE
-from fxloom._lang.expr import WIDTH, Expr, Rate, make
+from fxloom._lang.expr import WIDTH, Expr, make
 from fxloom._lang.site import PictureFile
 from fxloom._lang.typed import convert, converts, lift, select, wider
+from fxloom._lang.uniform import for_cpu, varies_by_pixel
 from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Curve, Gradient, Port, wire_type
 from fxloom._problems import FxloomError, located
 from fxloom._registry import default_value
@@ -141,8 +142,13 @@ def _fitted(value: Any, port: Port) -> Any:
         if port.type not in map(wire_type, type(value).__mro__):
             raise _mismatch(found, port.type)
         return value
-    if port.uniform and ("uv" in value._free or value._rate > Rate.FRAME):
-        raise FxloomError("this input must be the same at every pixel; it may change with time")
+    if port.uniform and varies_by_pixel(value := for_cpu(value)):
+        raise FxloomError(
+            "this input must be the same at every pixel; it may change with time"
+            if "uv" in value._free
+            else "this input must be the same at every pixel, and is worked out before anything is drawn: "
+            "it can read a picture at one place, but not a blur, a render, or an image that is remembered"
+        )
     if port.type in (*OPEN_TYPES, "image"):
         return convert(value, "float") if port.type == "number" and WIDTH[found] == 1 else value
     if not converts(found, port.type):

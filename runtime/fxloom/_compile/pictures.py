@@ -52,7 +52,7 @@ class Shelf:
                     if picture.clip:
                         picture.clip.place = file._place
                 elif isinstance(file._source, bytes):
-                    picture = earlier or picture_from_bytes(file._source, colorspace)
+                    picture = earlier or picture_from_bytes(file._source, colorspace, file._ignore_metadata)
                 else:
                     picture = picture_from_array(file._source, colorspace)
                     if earlier and _same(earlier.pixels, picture.pixels):

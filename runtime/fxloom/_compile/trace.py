@@ -13,6 +13,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from fxloom._compile.assumptions import Assumption, present_values
 from fxloom._compile.expand import FlatGraph, FlatNode, Wire, find
 from fxloom._compile.inputs import Arguments, Values
 from fxloom._compile.order import order, upstream
@@ -26,6 +27,7 @@ from fxloom._lang.expr import Expr, make
 from fxloom._lang.site import Colorspace, Inspection, PictureFile, State
 from fxloom._lang.space import picture_canvas
 from fxloom._lang.typed import convert, lift
+from fxloom._lang.uniform import is_uniform
 from fxloom._lang.walk import postorder
 from fxloom._ports import FIELD_TYPES, Curve, Gradient
 from fxloom._problems import FxloomError, Place, Problem, located
@@ -47,6 +49,7 @@ class _Asked:
     """The other files that nodes were given, and the stamp that each had."""
     inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
+    assumptions: list[Assumption] = field(default_factory=list)
 
     def add(self, other: "_Asked") -> None:
         self.pictures |= other.pictures
@@ -55,6 +58,7 @@ class _Asked:
         self.files |= other.files
         self.inspections += other.inspections
         self.notices += other.notices
+        self.assumptions += other.assumptions
 
 
 class _Call(NamedTuple):
@@ -155,7 +159,7 @@ class _Round:
         ):
             return
         self._id, self.place, self._states = id, node.place, 0
-        if live := live or (node.type.name == PARAMETER and node.depth == 0):
+        if live := live or _is_own_parameter(node):
             self.result.live.add(id)
         token = site.current.set(self)
         try:
@@ -192,7 +196,7 @@ class _Round:
     def _run(self, node: FlatNode, live: bool) -> dict[str, Any]:
         assert node.type
         arguments = self._arguments.of(self._id, node, node.type.inputs, live)
-        if self._overridable and node.type.name == PARAMETER and node.depth == 0:
+        if self._overridable and _is_own_parameter(node):
             arguments["value"] = self._arguments.overridable(self._id, node, arguments["value"])
         self.result.files.update({path: stamp(path) for path in arguments.values() if isinstance(path, Path)})
         call = self._calls.get(self._id)
@@ -244,6 +248,24 @@ class _Round:
     def watch_file(self, path: Path) -> None:
         self._asked.files[path] = self._shelf.found_files[path] = stamp(path)
 
+    def always(self, condition: Expr) -> bool:
+        parameters = tuple(f"{id}:" for id in self.result.live if _is_own_parameter(self._graph[id]))
+        exported, cheap_either_way = self._overridable, is_uniform(condition)
+
+        def trusts(leaf: Expr) -> bool:
+            """An export cannot trace again, and the slider of a parameter should not have to."""
+            if not leaf._data.startswith(parameters):
+                return True
+            return not exported and (leaf.type == "color" or not cheap_either_way)
+
+        def is_opaque(name: str) -> bool:
+            use = self.result.pictures.get(name)
+            return use is not None and self._shelf.get(use.file, use.colorspace).opaque
+
+        assumption = Assumption.of(condition, present_values(self.result.values, is_opaque), trusts)
+        self._asked.assumptions.append(assumption)
+        return assumption.proved
+
     def name_state(self) -> str:
         self._states += 1
         return f"{self._id}:state:{self._states}"
@@ -258,6 +280,11 @@ class _Round:
 
     def inspect(self, picture_name: str, inspection: Inspection) -> None:
         self._asked.inspections.append((picture_name, inspection, self.place))
+
+
+def _is_own_parameter(node: FlatNode) -> bool:
+    """Whether a node is a parameter of the graph itself, and not of a group."""
+    return node.type is not None and node.type.name == PARAMETER and node.depth == 0
 
 
 def _same(a: Any, b: Any) -> bool:

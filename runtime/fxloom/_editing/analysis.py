@@ -10,7 +10,8 @@ from fxloom._compile.trace import trace
 from fxloom._document import GROUP, Document
 from fxloom._editing.slots import Source
 from fxloom._editing.wiring import Carried
-from fxloom._lang.expr import Expr, Rate
+from fxloom._lang.expr import Expr
+from fxloom._lang.uniform import varies_by_pixel
 from fxloom._ports import wire_type
 from fxloom._problems import FxloomError, Problem
 from fxloom._render.stage import Stage
@@ -54,9 +55,7 @@ def wire_types(stage: Stage, trail: Trail) -> dict[Source, Carried]:
                 node, name = flat_source(stage, trail, Source(id, port))
                 value = traced.outputs.get(node, {}).get(name)
                 if isinstance(value, Expr):
-                    found[Source(id, port)] = Carried(
-                        value.type, "uv" in value._free or value._rate > Rate.FRAME
-                    )
+                    found[Source(id, port)] = Carried(value.type, varies_by_pixel(value))
                 elif value is not None:
                     found[Source(id, port)] = Carried(wire_type(type(value)))
     return found

@@ -1,6 +1,7 @@
 """A decoded picture, ready to upload."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
@@ -25,6 +26,12 @@ class Picture:
     @property
     def size(self) -> tuple[int, int]:
         return self.pixels.shape[1], self.pixels.shape[0]
+
+    @cached_property
+    def opaque(self) -> bool:
+        """Whether every pixel is known to have an alpha of 1. Of a moving picture that is not known."""
+        full = 1 if self.pixels.dtype.kind == "f" else 256**self.pixels.itemsize - 1
+        return self.clip is None and bool((self.pixels[..., 3] == full).all())
 
     def at(self, time: float) -> "Picture":
         return self.clip.at(time) if self.clip else self

@@ -74,7 +74,7 @@ def _first_frame(path: Path) -> Stored:
     return found if isinstance(found, Stored) else next(frame() for frame in found.play(0))
 
 
-def picture_from_bytes(content: bytes, colorspace: Colorspace) -> Picture:
+def picture_from_bytes(content: bytes, colorspace: Colorspace, ignore_metadata: bool = False) -> Picture:
     """Read a picture file that is held in memory. Of an animation, only the first frame."""
     try:
         with TemporaryDirectory() as folder:  # Some of the decoders take nothing but a path.
@@ -82,6 +82,8 @@ def picture_from_bytes(content: bytes, colorspace: Colorspace) -> Picture:
             stored = _first_frame(path)
     except OSError as error:
         raise FxloomError((error.strerror or str(error)).lower()) from error
+    if ignore_metadata:
+        stored = replace(stored, profile=b"", chromaticities=(), orientation=1)
     return _develop(stored, colorspace)
 
 

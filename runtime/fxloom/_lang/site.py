@@ -32,6 +32,7 @@ class PictureFile:
     _source: Path | bytes | NDArray[Any]
     _name: str
     _place: Place
+    _ignore_metadata: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Site(Protocol):
     def read_pixels(self, file: PictureFile) -> NDArray[Any]: ...
 
     def watch_file(self, path: Path) -> None: ...
+
+    def always(self, condition: Expr) -> bool: ...
 
     def name_state(self) -> str: ...
 
@@ -86,9 +89,21 @@ def picture(
     return minifiable(value, image, wrap) if filter == "linear" else value
 
 
-def embedded_picture(content: bytes) -> PictureFile:
-    """The bytes of a picture file that a node found, as in a model. It never sizes an `auto` canvas."""
-    return PictureFile(content, f"embedded:{sha256(content).hexdigest()[:32]}", current.get().place)
+def embedded_picture(content: bytes, ignore_metadata: bool = False) -> PictureFile:
+    """The bytes of a picture file that a node found, as in a model. It never sizes an `auto` canvas.
+
+    With `ignore_metadata`, its colour profile and its EXIF orientation are not applied.
+    """
+    name = f"embedded:{sha256(content).hexdigest()[:32]}{':raw' * ignore_metadata}"
+    return PictureFile(content, name, current.get().place, ignore_metadata)
+
+
+def always(condition: Expr) -> bool:
+    """Whether a condition is certain to hold at every place and time, so that a node can leave work out.
+
+    False means only that this could not be proved. The node is traced again if an edit changes the answer.
+    """
+    return current.get().always(condition)
 
 
 def watch_file(path: Path) -> None:

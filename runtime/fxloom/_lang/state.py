@@ -10,6 +10,7 @@ from fxloom._lang.reading import loaded, read, stored
 from fxloom._lang.site import State, current
 from fxloom._lang.space import to_image, unscaled, uv
 from fxloom._lang.typed import convert, lift, select, wider
+from fxloom._lang.uniform import for_cpu
 
 _HOMES = ("host", "texel", "canvas")
 
@@ -25,16 +26,17 @@ def state(
 ) -> Expr:
     """A field that is `initial` at step 0, and after that `update` of what it was a step before.
 
-    Its type widens to fit. It lives on the host unless it varies by pixel, reads a raster or has a `size`.
+    Its type widens to fit. It lives on the host unless it varies by pixel, needs the GPU or has a `size`.
     Where `reset` is true, the next step is `initial` again. If `initial` is an image, so are the result
     and what `update` takes and gives, all of one size.
     """
     site = current.get()
-    name, first, again = site.name_state(), lift(initial), convert(reset, "bool")
+    name, first, again = site.name_state(), lift(initial), for_cpu(convert(reset, "bool"))
     if first.type == "image":
         now = make("texture", "image", (unscaled(size_of(first)),), name)
         site.declare(State(name, "vec4", first, select(again, first, update(now))))
         return now
+    first = for_cpu(first)
     type: Type = first.type
     home = max(_home(first), _home(again), key=_HOMES.index) if size is None else "canvas"
     while True:
@@ -45,7 +47,7 @@ def state(
             place = lift((0.5, 0.5)) if home == "texel" else to_image(uv())
             image = make("texture", "image", (unscaled(whole_size(extent)),), name)
             now = read(image, place, partial(loaded, type=type), filter, wrap)
-        after = lift(update(now))
+        after = for_cpu(lift(update(now)))
         settled = wider(type, after.type), max(home, _home(after), key=_HOMES.index)
         if settled == (type, home):
             break

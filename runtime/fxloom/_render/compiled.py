@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fxloom import _literals
+from fxloom._compile.assumptions import present_values
 from fxloom._compile.cut import BUDGET
 from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written
 from fxloom._compile.inputs import Values, input_name, keep_live
@@ -20,6 +21,7 @@ from fxloom._lang.color import to_srgb
 from fxloom._lang.draw import Draw, Format, raster, rasters
 from fxloom._lang.expr import WIDTH, Expr
 from fxloom._lang.maths import is_finite
+from fxloom._lang.normals import is_normal
 from fxloom._lang.site import PictureFile
 from fxloom._lang.typed import convert, select, vector
 from fxloom._lang.walk import postorder
@@ -156,6 +158,8 @@ def encoded_as_file(field: Expr, integer: bool) -> Expr:
     """A field as the four numbers of a picture file."""
     if field.type == "color":
         return vector(to_srgb(field), field.a) if integer else convert(field, "vec4")
+    if integer and is_normal(field):
+        return vector(field * 0.5 + 0.5, 1)
     if field.type == "vec2":
         return vector(field, 0, 1)
     return field if field.type == "vec4" else vector(convert(field, "vec3"), 1)
@@ -197,6 +201,12 @@ def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) ->
         if (now.srgb, fits(use.file), now.clip is not None) != (use.srgb, use.fits_canvas, use.moves):
             return None
     if _depth(compiled.goal, pictures, shelf) != compiled.depth:
+        return None
+
+    def is_opaque(name: str) -> bool:
+        return name in pictures and shelf.get(pictures[name].file, pictures[name].colorspace).opaque
+
+    if not all(each.stands(present_values(values, is_opaque)) for each in compiled.trace.assumptions):
         return None
     return replace(compiled, graph=graph, values=values, pictures=pictures)
 

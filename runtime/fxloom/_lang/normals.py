@@ -1,0 +1,45 @@
+"""Telling normals from other vectors, so that a file of integers can hold their negative components."""
+
+from fxloom._lang.expr import Expr, Value
+from fxloom._lang.scope import bind, variable
+
+_MARK = "marked_normal"
+
+
+def as_normal(direction: Value) -> Expr:
+    """The same vec3, which an output writes to a file of integers as n × 0.5 + 0.5."""
+    return bind(variable(_MARK, "vec3"), **{_MARK: direction})
+
+
+def is_normal(field: Expr) -> bool:
+    """Whether a field is a marked normal, perhaps moved, masked, flipped, or mixed with other normals.
+
+    Once anything has been added to it, the graph is taken to encode it in a way of its own.
+    """
+    pending, seen, found = [field], set[Expr](), False
+    while pending:
+        if (expr := pending.pop()) in seen or (expr._op == "constant" and not any(expr._data)):
+            continue
+        seen.add(expr)
+        if expr.type != "vec3":
+            return False
+        if expr._op == "bind" and expr._data == (_MARK,):
+            found = True
+        elif expr._op in ("bind", "negate", "divide"):
+            pending.append(expr._args[0])
+        elif expr._op in ("select", "lerp"):
+            pending += expr._args[1:] if expr._op == "select" else expr._args[:2]
+        elif expr._op == "multiply":
+            vectors = [arg for arg in expr._args if not _is_factor(arg)]
+            if len(vectors) != 1:
+                return False
+            pending += vectors
+        else:
+            return False
+    return found
+
+
+def _is_factor(expr: Expr) -> bool:
+    """A number, or a vector that was typed in."""
+    parts = expr._args if expr._op == "construct" else [expr]
+    return all(part.type == "float" or part._op in ("constant", "input") for part in parts)
