@@ -21,6 +21,8 @@ from fxloom._editing import autosave
 from fxloom._editing.project import Project
 from fxloom._export import owned
 from fxloom._files.encoders.footage import Footage
+from fxloom._files.generated import Record
+from fxloom._files.guard import WriteGuard
 from fxloom._files.write import FORMATS, write_picture
 from fxloom._files.write_animation import ANIMATION_FORMATS, writing_animation
 from fxloom._take import Move, Take
@@ -50,7 +52,8 @@ def project(folder, seed):
 
 
 def export(folder, seed):
-    owned.write(folder, {"short.js": f"{owned.MARK} {seed}", "long.js": owned.MARK + str(seed) * 999})
+    files = {"short.js": f"{owned.MARK} {seed}", "long.js": owned.MARK + str(seed) * 999}
+    owned.write(folder, files, Record("effect"), "web", WriteGuard())
 
 
 WRITERS = {

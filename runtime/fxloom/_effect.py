@@ -23,6 +23,7 @@ from fxloom._render.check import harmless_faults
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer, Shot
 from fxloom._simulation import Simulations
+from fxloom._studio.dependencies import require_saveable
 from fxloom._take import NO_TAKE, Take
 from fxloom._take_file import read_take
 
@@ -153,9 +154,13 @@ class Effect:
             )
         return self
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the graph with every input spelt out. Its relative paths lead to the same files as before."""
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the graph with every input spelt out. Its relative paths lead to the same files as before.
+
+        It refuses to replace one of the graph's own inputs, such as a group, unless `force` is set.
+        """
         with self._lock:
+            require_saveable(self._document, Path(path), self._renderer.library, force)
             _saving.save(self._document, Path(path), self._renderer.library)
 
     def _options(self, values: dict[str, Any], *more: str) -> dict[str, Any]:

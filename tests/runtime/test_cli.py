@@ -177,9 +177,9 @@ def test_the_file_holds_what_python_returns_and_the_same_bytes_each_time(cli):
     assert Path("a.png").read_bytes() == Path("b.png").read_bytes()
 
 
-def test_a_picture_can_be_written_over_its_own_source(cli):
+def test_a_picture_can_be_written_over_its_own_source_with_force(cli):
     Image.new("RGB", (1000, 20), "white").save("a.png")
-    assert cli("render", "halftone", "--set", "source=a.png", "-o", "a.png")[0] == 0
+    assert cli("render", "halftone", "--set", "source=a.png", "-o", "a.png", "--force")[0] == 0
     assert pixels("a.png")[10, 10, 0] in (127, 128)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import PATH, Json, Output, Settings, Size, parse_size, with_settings
+from fxloom._cli.options import PATH, Force, Json, Output, Settings, Size, parse_size, with_settings
 from fxloom._cli.report import print_json, print_line, say
 from fxloom._problems import FxloomError, UsageError
 
@@ -23,6 +23,7 @@ def diff(
     output: Output = None,
     size: Size = None,
     time: Annotated[float | None, Parameter(metavar="S")] = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Show what changed between two graphs, in nodes, wires and values. Layout is set aside.
@@ -73,7 +74,7 @@ def diff(
 
         before, after = (with_settings(each, settings, library) for each in (before, after))
         write_before_and_after(
-            out, before, after, Still(output=output, time=time or 0, size=parse_size(size))
+            out, before, after, Still(output=output, time=time or 0, size=parse_size(size)), force
         )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import PATH, Graph, Json, Output, Settings, Size, open_document, parse_size
+from fxloom._cli.options import PATH, Force, Graph, Json, Output, Settings, Size, open_document, parse_size
 from fxloom._cli.report import print_written
 from fxloom._export import Target
 
@@ -20,6 +20,7 @@ def export(
     output: Output = None,
     material: Annotated[str | None, Parameter(metavar="OBJECT")] = None,
     size: Size = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Write an effect that runs without fxloom, with its parameters still live.
@@ -30,7 +31,7 @@ def export(
         `web` gives a page that opens from disk, and an ES module with its types. `godot` gives a shader
         with a material, or a scene; `unity` URP shaders with materials; and `isf` one file for VJ tools.
     out
-        The folder. Only files of an earlier export are replaced.
+        The folder. Only the files of this graph's earlier export are replaced.
     material
         For Godot or Unity: the id of a 3D object, whose fields become a material for your own mesh.
     """
@@ -40,5 +41,5 @@ def export(
 
     canvas, library = parse_size(size), Library()
     document = with_size(open_document(graph, settings, library), canvas)
-    files, notices = job.export(document, target, out, output, library, material)
+    files, notices = job.export(document, target, out, output, library, material, force)
     print_written(files, notices, json)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import PATH, Output, Size, Switch, parse_size
+from fxloom._cli.options import PATH, Force, Output, Size, Switch, parse_size
 from fxloom._problems import UsageError
 
 if TYPE_CHECKING:
@@ -64,6 +64,7 @@ class Filming:
     gutter: Annotated[int, Parameter(metavar="PIXELS")] = 0
     premultiply: Switch = False
     no_bleed: Switch = False
+    force: Force = False
 
     def options(self, path: Path) -> "RenderOptions":
         from fxloom._render.options import RenderOptions

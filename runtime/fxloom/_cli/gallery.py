@@ -5,12 +5,15 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import PATH, Json
+from fxloom._cli.options import PATH, Force, Json
 from fxloom._cli.report import print_json, print_table, report, say
 
 
 def gallery(
-    *, web: Annotated[Path | None, PATH, Parameter(metavar="DIR")] = None, json: Json = False
+    *,
+    web: Annotated[Path | None, PATH, Parameter(metavar="DIR")] = None,
+    force: Force = False,
+    json: Json = False,
 ) -> None:
     """List the bundled graphs. Their names work wherever a graph file does.
 
@@ -24,7 +27,7 @@ def gallery(
     if web:
         from fxloom._export.web.site import write_site
 
-        files, notices = write_site(web)
+        files, notices = write_site(web, force)
         report(notices)
         say(f"the site is at {files[0]}")
     entries = [

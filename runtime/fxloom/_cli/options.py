@@ -38,6 +38,9 @@ Output: TypeAlias = Annotated[
 ]
 Size: TypeAlias = Annotated[str | None, Parameter(metavar="WxH", help="Change the canvas's size.")]
 Switch: TypeAlias = Annotated[bool, Parameter(show_default=False)]
+Force: TypeAlias = Annotated[
+    bool, Parameter(help="Override a refusal to replace a file, such as an input.", show_default=False)
+]
 Json: TypeAlias = Annotated[bool, Parameter(help="Print the result as JSON.", show_default=False)]
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import PATH, Graph, Json, Settings, open_document
+from fxloom._cli.options import PATH, Force, Graph, Json, Settings, open_document
 from fxloom._cli.report import print_written
 from fxloom._cli.waiting import interruptible
 
@@ -16,6 +16,7 @@ def pack(
     *,
     out: Annotated[Path, PATH, Parameter(name=["--out", "-o"], metavar="DIR")],
     settings: Settings = (),
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Gather a graph with its groups, pictures and models into a folder that works anywhere.
@@ -23,12 +24,12 @@ def pack(
     Parameters
     ----------
     out
-        The folder. Only untouched files of an earlier pack are replaced.
+        The folder. Only untouched files of this graph's earlier pack are replaced.
     """
     from fxloom._compile.expand import Library
     from fxloom._studio import pack
 
     library = Library()
     with interruptible():
-        files, notices = pack.pack(open_document(graph, settings, library), out, library)
+        files, notices = pack.pack(open_document(graph, settings, library), out, library, force)
     print_written(files, notices, json)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import PATH, Json, Switch
+from fxloom._cli.options import PATH, Force, Json, Switch
 from fxloom._cli.report import print_json, print_line, report
 from fxloom._cli.waiting import interruptible
 
@@ -18,6 +18,7 @@ def test(
     approved: Annotated[Path | None, PATH, Parameter(metavar="DIR")] = None,
     out: Annotated[Path | None, PATH, Parameter(name=["--out", "-o"], metavar="DIR")] = None,
     update: Switch = False,
+    force: Force = False,
     json: Json = False,
 ) -> int:
     """Compare graphs with their approved pictures. It exits 1 if one differs or has none.
@@ -35,7 +36,7 @@ def test(
     """
     from fxloom._studio.approval import open_suite
 
-    suite, verdicts = open_suite(path, approved, out), []
+    suite, verdicts = open_suite(path, approved, out, force), []
     with interruptible() as cancelled:
         for verdict in suite.run(update):
             if cancelled.is_set():

@@ -13,7 +13,9 @@ from fxloom._export.recipe import Recipe, prepare, prepare_material
 from fxloom._export.unity import flat as unity_effect
 from fxloom._export.unity import surface as unity_material
 from fxloom._export.web import documents
+from fxloom._files.generated import Record
 from fxloom._problems import Problem, UsageError
+from fxloom._studio.dependencies import guard_inputs
 
 _Files = Callable[[Recipe, Path], tuple[Mapping[str, str | Kept], list[Problem]]]
 """It may look in the folder, but writes nothing. Its first file is the one to start from."""
@@ -34,6 +36,7 @@ def export(
     output: str | None,
     library: Library,
     material: str | None = None,
+    force: bool = False,
 ) -> Exported:
     """`material` names a 3D object, to export in place of the output."""
     if material is None:
@@ -45,6 +48,7 @@ def export(
     else:
         recipe, files_of = prepare_material(document, material, library), MATERIALS[target]
     files, notices = files_of(recipe, folder)
-    record = None if target == "web" else f".{recipe.stem}.{target}.json"
-    written = owned.write(folder, files, record)
+    name = recipe.name if target == "web" else recipe.stem
+    record = Record.of_graph(name, document.path, folder, material or "")
+    written = owned.write(folder, files, record, target, guard_inputs([document], library, force=force))
     return Exported(written.files, list(dict.fromkeys([*recipe.notices, *notices, *written.notices])))

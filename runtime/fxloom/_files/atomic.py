@@ -34,7 +34,7 @@ def replacing_together() -> Iterator[Replacer]:
 
     @contextmanager
     def replacer(path: Path) -> Iterator[Path]:
-        with _explained(path), ExitStack() as own:
+        with explained(path), ExitStack() as own:
             target, mode = _inspect(path)
             target.parent.mkdir(parents=True, exist_ok=True)
             # Not named after the target, whose name may be as long as a name can be.
@@ -79,7 +79,7 @@ def _creating(path: Path, temporary: Path, mode: int) -> Iterator[Path]:
         return
     try:
         yield _HANDLES / str(handle)
-        with _explained(path):
+        with explained(path):
             os.link(_HANDLES / str(handle), temporary, src_dir_fd=handle)  # With that, it follows the link.
     finally:
         os.close(handle)
@@ -87,13 +87,13 @@ def _creating(path: Path, temporary: Path, mode: int) -> Iterator[Path]:
 
 def _move(moves: Iterable[tuple[str, str, str]]) -> None:
     for path, temporary, target in moves:
-        with _explained(Path(path)):
+        with explained(Path(path)):
             Path(temporary).replace(target)
 
 
 def require_writable(path: Path) -> None:
     """Fail now as `replacing` would fail later, and create nothing."""
-    with _explained(path):
+    with explained(path):
         _inspect(path)
 
 
@@ -121,11 +121,12 @@ def _inspect(path: Path) -> tuple[Path, int | None]:
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path, action: str = "write") -> Iterator[None]:
+    """Turn the system's errors into a message that names the file."""
     if "\0" in str(path):
-        raise FxloomError(f"cannot write {str(path)!r}: a path cannot hold a null character")
+        raise FxloomError(f"cannot {action} {str(path)!r}: a path cannot hold a null character")
     try:
         yield
     except OSError as error:
         reason = error.strerror or str(error)
-        raise FxloomError(f"cannot write {path}: {reason[:1].lower()}{reason[1:]}") from error
+        raise FxloomError(f"cannot {action} {path}: {reason[:1].lower()}{reason[1:]}") from error

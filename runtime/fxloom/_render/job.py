@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fxloom._compile.expand import Library
 from fxloom._document import Document
+from fxloom._files.sequences import OldTail
 from fxloom._gl import shared_device
 from fxloom._problems import Problem
 from fxloom._render.check import harmless_faults
+from fxloom._render.destinations import old_tail, output_folder
 from fxloom._render.filming import Camera, Timing
 from fxloom._render.options import Outline, RenderOptions, outline
 from fxloom._render.overrides import with_size
 from fxloom._render.stage import Renderer, Shot, Stage
 from fxloom._render.writers import writer_for
+from fxloom._studio.dependencies import guard_inputs
 from fxloom._take import Take
 from fxloom._take_file import read_take
 
@@ -47,7 +50,25 @@ def run(
     shared_device()
     renderer.library = library or renderer.library
     stage = renderer.stage(with_size(document, options.size))
-    yield from run_on(stage, options, outline(stage.timeline, options))
+    planned = outline(stage.timeline, options)
+    tail = check_outputs(document, renderer.library, options, planned)
+    with closing(run_on(stage, options, planned)) as work:
+        for progress in work:
+            if not (result := progress.result):
+                yield progress
+    assert result
+    cleared = (Problem(text, severity="notice") for text in tail.clear())
+    yield replace(progress, result=replace(result, notices=(*result.notices, *cleared)))
+
+
+def check_outputs(document: Document, library: Library, options: RenderOptions, planned: Outline) -> OldTail:
+    """Refuse to change a file that is not this render's. Gives the old frames to clear away afterwards."""
+    take = [options.take] if isinstance(options.take, Path) else []
+    guard, folder = guard_inputs([document], library, take, options.force), output_folder(options.path)
+    is_whole_sequence = options.numbered and options.takes_all_frames
+    tail = old_tail(options.path, planned.numbers.stop, guard) if is_whole_sequence else OldTail()
+    guard.require(((file, folder) for file in planned.files), tail.objections())
+    return tail
 
 
 def shot_on(stage: Stage, options: RenderOptions, planned: Outline) -> Shot:

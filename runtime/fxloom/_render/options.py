@@ -3,11 +3,8 @@
 The command line and the editor's dialog only fill in `RenderOptions`.
 """
 
-import json
 import math
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +13,7 @@ from fxloom._files.numbering import NumberedPaths, is_numbered
 from fxloom._files.write import FORMATS, PictureFormat, require_extension
 from fxloom._files.write_animation import ANIMATION_FORMATS, RATES, AnimationFormat
 from fxloom._problems import UsageError
+from fxloom._render.destinations import atlas_path
 from fxloom._render.filming import Timing
 from fxloom._take import Take
 from fxloom._timeline import Timeline
@@ -45,12 +43,17 @@ class RenderOptions:
     gutter: int = 0
     premultiply: bool = False
     bleed: bool = True
+    force: bool = False
     frame_files: Sequence[Path] | None = None
     """In place of what `####` in `path` gives: a file for each frame, or none if a `#` there is text."""
 
     @property
     def numbered(self) -> bool:
         return is_numbered(self.path) if self.frame_files is None else bool(self.frame_files)
+
+    @property
+    def takes_all_frames(self) -> bool:
+        return self.time is None and self.frame is None and self.frames is None
 
 
 @dataclass(frozen=True)
@@ -110,8 +113,11 @@ def sketch(timeline: Timeline, options: RenderOptions, moves: bool = False) -> O
                 f" so the same time was drawn in {timing.count:,} frames, not {len(numbers):,}"
             )
     files: Sequence[Path] = options.frame_files or NumberedPaths(path, numbers)
-    if not options.numbered:
-        files = (path,) if options.sheet is None else (path, _atlas_path(path, notices))
+    if options.sheet is not None:
+        atlas, more = atlas_path(path)
+        files, notices = (path, atlas), [*notices, *more]
+    elif not options.numbered:
+        files = (path,)
     return Outline(format, numbers, fps, timing, files, tuple(notices))
 
 
@@ -175,18 +181,3 @@ def _frame_numbers(options: RenderOptions, fps: float, count: int) -> range:
     if last - first >= MOST_FRAMES:
         raise UsageError(f"that is {last - first + 1:,} frames; the limit is {MOST_FRAMES:,}")
     return range(first, last + 1)
-
-
-def _atlas_path(sheet: Path, notices: list[str]) -> Path:
-    """`fire.png` goes with `fire.json`, which may well be the graph, a take or another picture's atlas."""
-    path, other = sheet.with_suffix(".json"), "not this sheet's atlas"
-    with suppress(OSError, ValueError, AttributeError, RecursionError):
-        if not (os.path.isfile(path) and path.stat().st_size):  # noqa: PTH113  It never raises.
-            return path
-        content = json.loads(path.read_bytes())
-        meta = content.get("meta", {})
-        if meta.get("app") == "fxloom" or meta.get("image") == sheet.name:
-            return path
-        other = "a graph" if content.get("format") == "fxloom" else other
-    notices.append(f"{path} is {other}, so the atlas is {path.stem}.atlas.json")
-    return path.with_suffix(".atlas.json")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -14,10 +15,13 @@ from fxloom import _limits
 from fxloom._files.atomic import replacing, replacing_together, require_writable
 from fxloom._files.bleed import bled
 from fxloom._files.encoders.footage import Footage
+from fxloom._files.guard import unused_name
+from fxloom._files.sequences import log_frames
 from fxloom._files.sheet import Sheet, atlas, paste
 from fxloom._files.write import EXR, premultiplied, write_picture
 from fxloom._files.write_animation import AnimationFormat, writing_animation
 from fxloom._problems import FxloomError, UsageError
+from fxloom._render.destinations import is_edited_atlas
 from fxloom._render.options import Outline, RenderOptions
 from fxloom._render.stage import Shot
 
@@ -40,7 +44,7 @@ def writer_for(
         )
         size, writer = format.stored_size(shot.size), _animation_writer(options.path, footage)
     else:
-        size, writer = shot.size, _picture_writer(planned.files, color)
+        size, writer = shot.size, _picture_writer(planned.files, color, options.numbered)
     if max(size) > format.side:
         raise FxloomError(
             f"cannot write {options.path}: the picture is {size[0]}x{size[1]};"
@@ -60,7 +64,7 @@ def _require_room(sheet: Sheet, depth: int, path: Path) -> None:
 
 
 @contextmanager
-def _picture_writer(files: Sequence[Path], color: bool) -> Iterator[Writer]:
+def _picture_writer(files: Sequence[Path], color: bool, is_sequence: bool) -> Iterator[Writer]:
     """A new sequence lands frame by frame. One that replaces another waits, so that the two never mix."""
     existing = False
     for file in filter(os.path.exists, files):
@@ -70,9 +74,13 @@ def _picture_writer(files: Sequence[Path], color: bool) -> Iterator[Writer]:
 
         def write(index: int, pixels: NDArray[Any]) -> list[str]:
             losses = write_picture(files[index], pixels, color=color, via=together if existing else replacing)
+            if is_sequence and not existing:
+                log_frames([files[index]])
             return [loss.replace(str(files[index]), str(files[0]), 1) for loss in losses]
 
         yield write
+    if is_sequence and existing:
+        log_frames(files)
 
 
 @contextmanager
@@ -100,9 +108,14 @@ def _sheet_writer(options: RenderOptions, planned: Outline, sheet: Sheet, shot: 
         paste(sheet, pixels, index, frame)
         if index < sheet.count - 1:
             return []
+        notices = []
+        if is_edited_atlas(atlas_path):
+            with together(aside := unused_name(atlas_path, "edited")) as temporary:
+                shutil.copyfile(atlas_path, temporary)
+            notices.append(f"{atlas_path} has been edited, so it was moved to {aside.name}")
         with together(atlas_path) as temporary:
             temporary.write_text(json.dumps(description, indent=1) + "\n", "utf-8")
-        return list(write_picture(path, pixels, color=color, via=together))
+        return [*notices, *write_picture(path, pixels, color=color, via=together)]
 
     with replacing_together() as together:
         yield write

@@ -1,6 +1,7 @@
 """Two pictures compared: by how much each pixel differs, and side by side for a person to judge."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +44,16 @@ def write_comparison(path: Path, pictures: Sequence[tuple[str, Pixels]], toleran
         pen.text((left, 4), caption, _INK, font)
         sheet.paste(panel, (left, _CAPTION))
     write_picture(path, np.array(sheet), color=True)
+
+
+def is_comparison(path: Path) -> bool:
+    """Whether a file is a picture that `write_comparison` made, judging by the margin above its captions."""
+    with suppress(OSError, ValueError, Image.DecompressionBombError):
+        if path.is_file():
+            with Image.open(path, formats=["PNG"]) as image:
+                margin = np.array(image.crop((0, 0, image.width, 2)).convert("RGBA"))
+                return image.width > _LEAST_SIDE and bool((margin == _PAPER).all())
+    return False
 
 
 def _fitted(pixels: Pixels, pictures: Sequence[tuple[str, Pixels]]) -> Image.Image:

@@ -2,24 +2,25 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from fxloom import _literals
+from fxloom import _document, _literals
 from fxloom._compile.expand import FlatGraph, Library, Wire, Written, expand, items
 from fxloom._compile.pictures import Shelf
 from fxloom._compile.trace import Trace, trace
 from fxloom._document import GROUP, PARAMETER, Document
 from fxloom._editing.slots import face
 from fxloom._files.decoders.atlas import is_json
+from fxloom._files.guard import WriteGuard, is_same_file
 from fxloom._files.numbering import members, names_sequence
 from fxloom._paths import locate
 from fxloom._ports import PATH_TYPES
-from fxloom._problems import FxloomError, Place, Problem, UsageError
+from fxloom._problems import FxloomError, Place, Problem
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,6 @@ class Dependencies:
         named = {link.path for link in self.links if not names_sequence(link.path)}
         return named.union(*self.sides.values(), (each.path for each in self.documents if each.path))
 
-    def require_unread(self, output: Path) -> None:
-        if os.path.realpath(output) in map(os.path.realpath, self.files):
-            raise UsageError(f"the output {output} would overwrite an input")
-
 
 def dependencies(document: Document, library: Library) -> Dependencies:
     found = Dependencies([document], [], {}, [])
@@ -70,6 +67,30 @@ def dependencies(document: Document, library: Library) -> Dependencies:
         unmuted = {id: replace(node, extra={}) for id, node in each.nodes.items()}
         _add_watched(expand(replace(each, nodes=unmuted), library), found, each is document)
     return found
+
+
+def input_files(document: Document, library: Library) -> set[Path]:
+    """All that a graph reads or names, and what its file named before `--set` or an unsaved edit."""
+    files = dependencies(document, library).files
+    if document.path and os.path.isfile(document.path):  # noqa: PTH113  It never raises.
+        with suppress(FxloomError):
+            saved = _document.read(document.path)
+            if links_of(saved, library) != links_of(document, library):
+                files |= dependencies(saved, library).files
+    return files
+
+
+def guard_inputs(
+    documents: Iterable[Document], library: Library, more: Iterable[Path] = (), force: bool = False
+) -> WriteGuard:
+    """A guard that protects the inputs of these graphs, and `more`."""
+    return WriteGuard(lambda: set(more).union(*(input_files(each, library) for each in documents)), force)
+
+
+def require_saveable(document: Document, path: Path, library: Library, force: bool = False) -> None:
+    """Saving a graph may replace its own file, but none of its inputs."""
+    if not (document.path and is_same_file(path, document.path)):
+        guard_inputs([document], library, force=force).require_file(path)
 
 
 def links_of(document: Document, library: Library) -> list[Link]:

@@ -8,15 +8,14 @@ from fxloom._files.write import FORMATS
 from fxloom._problems import UsageError
 from fxloom._render.stage import Renderer
 from fxloom._studio.comparison import write_comparison
-from fxloom._studio.dependencies import dependencies
+from fxloom._studio.dependencies import guard_inputs
 from fxloom._studio.shots import Still
 
 
-def write_before_and_after(path: Path, before: Document, after: Document, still: Still) -> None:
+def write_before_and_after(path: Path, before: Document, after: Document, still: Still, force: bool) -> None:
     if not ((format := FORMATS.get(path.suffix.lower())) and 8 in format.depths):
         raise UsageError(f"cannot write {path}: a comparison needs an 8-bit picture format, such as .png")
     require_writable(path)
     renderer, versions = Renderer(), {"before": before, "after": after}
-    for each in versions.values():
-        dependencies(each, renderer.library).require_unread(path)
+    guard_inputs(versions.values(), renderer.library, force=force).require_file(path)
     write_comparison(path, [(caption, still.draw(each, renderer)) for caption, each in versions.items()])

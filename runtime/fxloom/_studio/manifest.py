@@ -1,72 +1,47 @@
-"""Putting a pack in its folder. A list of hashes there tells which files are a pack's, and untouched."""
+"""Putting a pack in its folder. A hidden file there holds the record of each pack that shares the folder."""
 
-import hashlib
 import json
-import os
-import shutil
-from collections.abc import Collection
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path, PurePath
 
-from fxloom._files.atomic import replacing_together, require_writable
+from fxloom import _document
+from fxloom._compile.expand import Library
+from fxloom._files.generated import FolderUpdate, IfChanged, NewFile, Record, read_json_or_none
+from fxloom._files.guard import WriteGuard, file_identity, is_same_file
 from fxloom._problems import FxloomError
+from fxloom._studio.dependencies import dependencies
 
 NAME = ".fxloom-pack"
 
 
-def install(staged: Path, folder: Path, graph: PurePath, sources: Collection[Path]) -> list[Path]:
-    """All of the files or none, and the graph last. What only its earlier pack had is then removed."""
-    names = sorted(path.relative_to(staged).as_posix() for path in staged.rglob("*") if path.is_file())
-    new = {name: _hash(staged / name) for name in sorted(names, key=lambda name: name == graph.name)}
-    packs, originals = _read(folder / NAME), set(map(os.path.realpath, sources))
-    earlier = packs.pop(graph.name, {})
-    shared = {name for other in packs.values() for name in other}
+def install(staged: Path, folder: Path, source: Path, guard: WriteGuard) -> list[Path]:
+    """Write all of the files or none, and the graph last. Then remove what only its earlier pack needed."""
+    graph = source.name
+    others = sorted(path.relative_to(staged).as_posix() for path in staged.rglob("*") if path.is_file())
+    others.remove(graph)
+    files = {name: NewFile(staged / name, IfChanged.REFUSE) for name in (*others, graph)}
+    content = read_json_or_none(folder / NAME)
+    entries = content.items() if isinstance(content, dict) else ()
+    records = {name: Record.from_json(name, entry) for name, entry in entries}
+    listed_as = next((name for name in records if is_same_file(folder / name, folder / graph)), graph)
+    earlier = records.pop(listed_as, None)
+    record = Record.of_graph(graph, source, folder)
+    update = FolderUpdate(folder, files, record, earlier, list(records.values()), guard, "pack")
+    untouched = [name for name, is_untouched in update.leftovers().items() if is_untouched]
 
-    def is_ours(name: str) -> bool:
-        path = folder / name
-        inside = Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
-        own = inside and name not in shared and os.path.realpath(path) not in originals
-        return own and name in earlier and _hash(path) == earlier[name]
+    def text(new: Record) -> str:
+        packs = {name: each.to_json() for name, each in {**records, graph: new}.items()}
+        return json.dumps(packs, indent=1, sort_keys=True) + "\n"
 
-    changed = [name for name in new if _hash(folder / name) != new[name]]
-    for name in changed:
-        require_writable(folder / name)
-        if os.path.lexists(folder / name) and not is_ours(name):
-            raise FxloomError(
-                f"{folder / name} is not as an earlier pack of this graph left it, so it is kept;"
-                " move it, or choose another folder"
-            )
-    stale = [name for name in earlier if name not in new and is_ours(name)]
-    # A file that was there before the pack stays its owner's.
-    listed = {
-        name: hash for name, hash in new.items() if name in changed or name in earlier or name in shared
-    }
-    with replacing_together() as replacing:
-        for name in changed:
-            with replacing(folder / name) as temporary:
-                shutil.copyfile(staged / name, temporary)
-        with replacing(folder / NAME) as temporary:
-            temporary.write_text(json.dumps({**packs, graph.name: listed}, indent=1, sort_keys=True) + "\n")
-    for name in stale:
-        with suppress(OSError):
-            (folder / name).unlink()
-            for parent in PurePath(name).parents[:-1]:
-                (folder / parent).rmdir()
-    return [folder / graph, *(folder / name for name in names if name != graph.name)]
+    update.apply(folder / NAME, text, _read_by_earlier_pack(untouched, folder, graph) if untouched else ())
+    return [folder / name for name in (graph, *others)]
 
 
-def _hash(path: Path) -> str | None:
-    with suppress(OSError, ValueError):
-        if path.is_file():
-            with path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-    return None
-
-
-def _read(path: Path) -> dict[str, dict[str, str | None]]:
-    """By graph, as several may share a folder. Without a sound list, no file counts as a pack's."""
-    with suppress(OSError, ValueError, RecursionError, AttributeError):
-        return {
-            graph: files for graph, files in json.loads(path.read_bytes()).items() if isinstance(files, dict)
-        }
-    return {}
+def _read_by_earlier_pack(names: Iterable[str], folder: Path, graph: str) -> list[str]:
+    """The record alone does not prove that a file came with the pack."""
+    with suppress(FxloomError):
+        read = set(map(file_identity, dependencies(_document.read(folder / graph), Library()).files))
+        packed = (name for name in names if PurePath(name).parts[0] in ("assets", "groups"))
+        return [name for name in packed if file_identity(folder / name) in read]
+    return []

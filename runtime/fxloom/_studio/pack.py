@@ -26,6 +26,7 @@ from fxloom._studio.dependencies import (
     Link,
     dependencies,
     files_read,
+    guard_inputs,
     parts_of,
     relinked,
     sheet_of,
@@ -38,7 +39,7 @@ class Packed(NamedTuple):
     notices: list[Problem]
 
 
-def pack(document: Document, folder: Path, library: Library) -> Packed:
+def pack(document: Document, folder: Path, library: Library, force: bool = False) -> Packed:
     assert document.path
     expand(document, library)  # It refuses a group that holds itself, and one past a limit.
     needs, name = dependencies(document, library), PurePath(document.path.name)
@@ -56,7 +57,8 @@ def pack(document: Document, folder: Path, library: Library) -> Packed:
                         f"{path} is named by a path that cannot be rewritten; {remedy}", severity="notice"
                     )
                 )
-            return Packed(install(Path(trial), folder, name, needs.files), notices)
+            guard = guard_inputs([document], library, force=force)
+            return Packed(install(Path(trial), folder, document.path, guard), notices)
     except OSError as error:
         where = error.filename or gettempdir()
         raise FxloomError(f"cannot pack: {where}: {(error.strerror or str(error)).lower()}") from error

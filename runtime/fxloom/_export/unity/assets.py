@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from importlib.resources import files as resources
 from pathlib import Path
 from string import Template
@@ -18,6 +17,7 @@ from fxloom._export.owned import MARK, Files, Kept, picture_file
 from fxloom._export.recipe import Recipe
 from fxloom._export.uniforms import Uniform, presets
 from fxloom._export.unity.language import is_integer, number
+from fxloom._files.generated import head_of
 from fxloom._lang.expr import WIDTH
 
 _FILTERS, _WRAPS = ("nearest", "linear", "mipmap"), ("repeat", "clamp", "mirror")
@@ -70,10 +70,8 @@ def with_materials(
 
 def _guid(meta: Path) -> str:
     """That which Unity knows the asset by, if it has been exported before."""
-    with suppress(OSError):
-        if found := re.search(rb"^guid: *([0-9a-f]{32})", meta.read_bytes(), re.MULTILINE):
-            return found[1].decode()
-    return uuid4().hex
+    found = re.search(r"^guid: *([0-9a-f]{32})", head_of(meta), re.MULTILINE)
+    return found[1] if found else uuid4().hex
 
 
 def _importer(texture: Texture) -> str:

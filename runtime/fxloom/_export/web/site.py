@@ -15,13 +15,15 @@ from fxloom._export.owned import Exported
 from fxloom._export.recipe import Recipe, prepare
 from fxloom._export.web.documents import page, resource
 from fxloom._export.web.effect import effect_source
+from fxloom._files.generated import Record
+from fxloom._files.guard import WriteGuard
 from fxloom._problems import Problem
 from fxloom._render.cover import cover
 
 _COVER_SIDE = 640
 
 
-def write_site(folder: Path) -> Exported:
+def write_site(folder: Path, force: bool = False) -> Exported:
     """The index is the first of its files."""
     texts, cards, notices = {}, [], list[Problem]()
     for name, path in _gallery.graphs().items():
@@ -34,7 +36,9 @@ def write_site(folder: Path) -> Exported:
     index = Template(resource("page/index.html")).substitute(
         mark=owned.MARK, style=style, cards="\n".join(cards)
     )
-    return owned.write(folder, {"index.html": index, **texts})._replace(notices=notices)
+    files = {"index.html": index, **texts}
+    written = owned.write(folder, files, Record("gallery"), "site", WriteGuard(force=force))
+    return Exported(written.files, [*notices, *written.notices])
 
 
 def _card(recipe: Recipe) -> str:

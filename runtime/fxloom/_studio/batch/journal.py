@@ -14,6 +14,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from fxloom._files.atomic import replacing
+from fxloom._files.cache_folder import cache_folder
 from fxloom._problems import FxloomError, Problem
 
 _ENTRY_BYTES = 16
@@ -44,8 +45,7 @@ def _entry_of(file: str) -> bytes:
 
 class Journal:
     def __init__(self, name: bytes) -> None:
-        cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
-        self._path = Path(os.path.expanduser(cache), "fxloom", "batches", name.hex())  # noqa: PTH111
+        self._path = cache_folder("batches") / name.hex()
         self._earlier: set[bytes] = set()
         self._holding: list[bytes] = []
         self.notices: list[Problem] = []

@@ -35,6 +35,13 @@ class Pattern:
 
         return str(PurePath(_PIECE.sub(fill, self.text)))
 
+    def folder(self, words: Mapping[str, str]) -> str:
+        """The output folder: the path above the first `####` or field after a leading `{dir}`."""
+        pieces = list(_PIECE.finditer(self.text))[int(self.beside) :]
+        first = next((piece for piece in pieces if piece[1] is not None or piece[2]), None)
+        fixed = self.text[: first.start()] + "x" if first else self.text
+        return str(PurePath(Pattern(fixed).filled(words)).parent)
+
     def require_inside(self, words: Mapping[str, str]) -> None:
         """Words that are harmless alone can still spell `..` together."""
         plain = dict.fromkeys(words, "x") | ({"dir": words["dir"]} if self.beside else {})

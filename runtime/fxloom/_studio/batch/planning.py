@@ -1,10 +1,7 @@
 """Turning globs, a table and an output pattern into jobs. Whatever can be refused is refused here."""
 
-import os
-import sys
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -13,12 +10,15 @@ from fxloom import _limits, _literals
 from fxloom._compile.expand import Library, find
 from fxloom._compile.order import order, upstream
 from fxloom._document import Document, serialize
+from fxloom._files.guard import WriteGuard
+from fxloom._files.sequences import OldTail
 from fxloom._paths import locate
 from fxloom._ports import PATH_TYPES, Port
 from fxloom._problems import FxloomError, Place, Problem, UsageError, suggest
 from fxloom._render.options import MOST_FRAMES, RenderOptions, outline, sketch
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer
+from fxloom._studio.batch.destinations import check_outputs, require_apart, side_files
 from fxloom._studio.batch.journal import Journal, digest, fingerprint
 from fxloom._studio.batch.matching import Pairing, paired
 from fxloom._studio.batch.naming import Pattern
@@ -47,6 +47,8 @@ class Batch:
     notices: list[Problem]
     journal: Journal
     """Of earlier runs of this call."""
+    tails: Mapping[str, OldTail] = field(default_factory=dict)
+    """By a job's label, the old frames to clear away once all of the new ones are written."""
 
 
 def plan(
@@ -69,10 +71,11 @@ def plan(
     _limits.require(count, MOST_FRAMES, "that is {} files")
 
     shared = sorted(map(str, filter(None, [*dependencies(document, library).files, options.take])))
-    recipe = digest(serialize(document), options, shared, fingerprint(shared))
+    recipe = digest(serialize(document), replace(options, force=False), shared, fingerprint(shared))
     read = {*shared, str(table or "")}
     batch, here = Batch(Order(document, options), [], [], notices, journal), Path.cwd()
     bench, timeline, planned = Bench(batch.order), None, 0
+    words_of: dict[Job, dict[str, str]] = {}
     # A variant may change a setting, so its files come one after another and it is compiled once.
     for variant, pairing in product(variants, pairings):
         values = variant.values | {name: str(here / match.path) for name, match in pairing.files.items()}
@@ -84,15 +87,19 @@ def plan(
         frames = numbers if pattern.numbered else None
         _limits.require(planned + count * len(frames or [0]), MOST_FRAMES, "that is {} files")
         planned, count = planned + len(frames or [0]), count - 1
-        files = _outputs(batch.order, timeline, pattern, _words(pattern, variant, pairing, ports), frames)
+        words = _words(pattern, variant, pairing, ports)
+        files = _outputs(batch.order, timeline, pattern, words, frames)
         if pairing.fault:
             batch.failures.append(Failure("", files, Problem(pairing.fault)))
         else:
             label = " with ".join(filter(None, [pairing.lead and pairing.lead.path, variant.label]))
             own = digest(recipe, values, fingerprint(inputs))
             batch.jobs.append(Job(label, tuple(values.items()), files, frames, len(numbers), own))
-    _require_apart(batch.jobs, read, pattern)
-    return replace(batch, jobs=_divided(bench, options, batch.jobs))
+            words_of[batch.jobs[-1]] = words
+    guard = WriteGuard(lambda: {*read, *side_files(document, library, batch.jobs, ports)}, options.force)
+    require_apart(batch.jobs, read, pattern)
+    tails = check_outputs(words_of, pattern, options.takes_all_frames, guard)
+    return replace(batch, jobs=_divided(bench, options, batch.jobs), tails=tails)
 
 
 def _require_sound(document: Document, options: RenderOptions) -> None:
@@ -130,11 +137,11 @@ def _words(pattern: Pattern, variant: Variant, pairing: Pairing, ports: dict[str
     elif file := first_file(variant, ports):
         words = {"stem": file.stem, "dir": str(file.parent) if pattern.beside else "."}
     words |= variant.words
-    for field in pattern.fields:
-        if field not in words:
-            needs = "--each or a column of files" if field in ("stem", "dir") else "a column of that name"
-            near = suggest(field, [*words, *variant.values], list_all=False)
-            raise UsageError(f"{{{field}}} in the output needs {needs}{near}")
+    for name in pattern.fields:
+        if name not in words:
+            needs = "--each or a column of files" if name in ("stem", "dir") else "a column of that name"
+            near = suggest(name, [*words, *variant.values], list_all=False)
+            raise UsageError(f"{{{name}}} in the output needs {needs}{near}")
     pattern.require_inside(words)
     return words
 
@@ -145,26 +152,6 @@ def _outputs(
     files = tuple(pattern.filled(words, number) for number in frames or [0])
     planned = outline(timeline, order.options_for(files[:2], frames))
     return files if frames else tuple(map(str, planned.files))
-
-
-def _require_apart(jobs: Sequence[Job], inputs: set[str], pattern: Pattern) -> None:
-    real_folder = cache(os.path.realpath)
-
-    def identity(path: str) -> str:
-        folder, name = os.path.split(path)
-        real = os.path.realpath(path) if os.path.islink(path) else f"{real_folder(folder)}{os.sep}{name}"  # noqa: PTH114
-        return real.casefold() if sys.platform in ("darwin", "win32") else real
-
-    read, writers = set(map(identity, inputs)), dict[str, Job]()
-    for job in jobs:
-        for file in job.files:
-            if (real := identity(file)) in read:
-                raise UsageError(f"the output {file} would overwrite an input; write to another folder")
-            if (other := writers.setdefault(real, job)) is not job:
-                raise UsageError(
-                    f"{other.label} and {job.label} would both be written to {file};"
-                    f" {pattern.text} needs {{stem}}, {{dir}} or a column that tells them apart"
-                )
 
 
 def _divided(bench: Bench, options: RenderOptions, jobs: list[Job]) -> list[Job]:

@@ -48,6 +48,10 @@ def run(batch: Batch, account: Account, crew: Crew, show: Callable[[int, int], N
         account.notices.update(dict.fromkeys([*outcome.notices, *batch.journal.notices]))
         done += job.weight
         step(0)
+    failed = {failure.label for failure in account.failures}
+    for label, tail in batch.tails.items():
+        if label not in failed:
+            account.notices.update({Problem(text, severity="notice"): None for text in tail.clear()})
 
 
 def in_this_process(order: Order, jobs: Sequence[Job], step: Callable[[int], None]) -> Outcomes:
