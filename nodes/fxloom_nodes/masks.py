@@ -16,6 +16,7 @@ from fxloom.node import (
     minimum,
     mix,
     node,
+    per_source_pixel,
     port,
     select,
     smoothstep,
@@ -62,7 +63,7 @@ def color_mask(
     """
     check_colors(colors)
     nearest = minimum(1e30, *(unlikeness(image, color, ignore_shading) for color in colors))
-    return _fading(nearest - reach_of(tolerance), softness) * clamp(image.a)
+    return per_source_pixel(_fading(nearest - reach_of(tolerance), softness) * clamp(image.a), image)
 
 
 def _fading(beyond: Expr, softness: Expr) -> Expr:

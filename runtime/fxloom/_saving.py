@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from fxloom._compile.expand import Library, split_source
-from fxloom._document import GROUP, Document, Node, serialize
+from fxloom._document import GROUP, PARAMETER, Document, Node, serialize
 from fxloom._files.atomic import replacing
+from fxloom._interface import SAMPLE, SAMPLE_FOR
 from fxloom._paths import rebase
 from fxloom._ports import PATH_TYPES
 from fxloom._problems import FxloomError, Place, UsageError
@@ -52,6 +53,8 @@ def _written_out(
         ports.sort(key=lambda port: (port[0] != "graph", port[0]))
     for name, port in ports:
         value, base = node.inputs.get(name), document.folder
+        if value is None and node.type == PARAMETER and name in (SAMPLE, SAMPLE_FOR):
+            continue  # Few parameters have a sample, and there is no default to pin.
         if value is None:
             value = port.literal
             if node.type == GROUP and name != "graph":

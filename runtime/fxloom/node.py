@@ -62,6 +62,7 @@ from fxloom._lang.site import (
     table,
     watch_file,
 )
+from fxloom._lang.source_pixels import per_source_pixel, unfiltered
 from fxloom._lang.space import (
     canvas,
     coverage,
@@ -117,6 +118,7 @@ __all__ = [  # noqa: RUF022  By topic.
     "duration", "step_rate", "pointer_state", "button_state", "Button", "Key",
     "uv", "screen", "pixel", "time", "canvas", "resolution", "zoom", "texel", "margin", "pixel_art",
     "tiling", "picture", "natural_size", "inspect_pictures", "stored_pixels", "table",
+    "per_source_pixel", "unfiltered",
     "glsl_function", "glsl_shader", "GlslShader",
     "buffered", "mipmapped", "rasterize", "to_image", "from_image", "inside",
     "Mesh", "Draw", "raster", "sample", "fetch", "size_of",

@@ -9,12 +9,14 @@ from typing import Any
 
 from fxloom._compile.bounds import finiteness
 from fxloom._compile.inlining import fetched_in_place, worth_unrolling
+from fxloom._compile.per_pixel import filtered_afterwards, needs_no_filter
 from fxloom._lang.draw import sample, size_of
 from fxloom._lang.expr import Expr, Rate, make, on_cpu
 from fxloom._lang.fold import FRAGMENT, constant, is_constant, is_on_grid, rebuild
 from fxloom._lang.maths import floor
 from fxloom._lang.mipmaps import minified
 from fxloom._lang.scope import level_of, local_names, loop_parts, variable
+from fxloom._lang.source_pixels import PER_PIXEL, PICTURE_READ, UNFILTERED
 from fxloom._lang.typed import convert
 from fxloom._problems import NOWHERE, FxloomError, OutOfPlaceError, Place, located
 
@@ -28,6 +30,7 @@ MAX_WORK = 3_000_000
 class Resolver:
     def __init__(self, owners: Mapping[Expr, Place], host_works: bool = True) -> None:
         """Unless the `host_works` out each frame's values, they are left for a shader to."""
+        self._host_works = host_works
         self._inlined_up_to = Rate.FRAME if host_works else Rate.CONSTANT
         self._traced_owners = owners
         self.owners: dict[Expr, Place] = {}
@@ -81,6 +84,11 @@ class Resolver:
         if op == "minifiable":
             far = yield args[1], scope
             return (yield args[0] if is_constant(far, 0) else minified(expr), scope)
+        if op in (PICTURE_READ, UNFILTERED):
+            return (yield args[0], scope)
+        if op == PER_PIXEL:
+            exact = is_constant((yield needs_no_filter(expr), scope), 1)
+            return (yield args[0] if exact else filtered_afterwards(expr, self._host_works), scope)
         if op == "bind":
             inner = {name: scope[name] for name in args[0]._free if name in scope}
             for name, value in zip(expr._data, args[1:], strict=True):

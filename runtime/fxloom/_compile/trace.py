@@ -17,6 +17,7 @@ from fxloom._compile.assumptions import Assumption, present_values
 from fxloom._compile.expand import FlatGraph, FlatNode, Wire, find
 from fxloom._compile.inputs import Arguments, Values
 from fxloom._compile.order import order, upstream
+from fxloom._compile.per_pixel import MaskFinder
 from fxloom._compile.pictures import PictureUse, Shelf
 from fxloom._document import PARAMETER
 from fxloom._files.picture import Picture
@@ -80,6 +81,7 @@ class Trace(_Asked):
     """The nodes whose literals are inputs of the Plan."""
     frozen: set[str] = field(default_factory=set)
     errors: list[FxloomError] = field(default_factory=list)
+    masks: MaskFinder = field(default_factory=MaskFinder)
 
 
 def trace(
@@ -136,7 +138,7 @@ class _Round:
         self._calls, self._overridable, self._asked = calls, overridable, _Asked()
         self._graph, self._shelf, self._fits_canvas, self._last = graph, shelf, fits_canvas, last
         self._arguments = Arguments(graph, self._output_of)
-        self.result = Trace(values=self._arguments.values, frozen=self._arguments.frozen)
+        self.result = Trace(values=self._arguments.values, frozen=self._arguments.frozen, masks=last.masks)
         self.guesses: list[tuple[Wire, Any]] = []
         self._id, self.place, self._states = "", Place(), 0
         self._declared: list[tuple[State, Place]] = []
@@ -205,7 +207,7 @@ class _Round:
             return call.outputs
         self._asked = _Asked()
         try:
-            outputs = self._outputs(node, arguments)
+            outputs = self.result.masks.marked(self._outputs(node, arguments))
         finally:
             self.result.add(self._asked)
         if self._id not in self.result.stateful:

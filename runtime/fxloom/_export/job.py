@@ -6,6 +6,7 @@ from pathlib import Path
 from fxloom._compile.expand import Library
 from fxloom._document import Document
 from fxloom._export import Target, isf, owned
+from fxloom._export.engines.assets import SOURCE
 from fxloom._export.godot import effect as godot_effect
 from fxloom._export.godot import material as godot_material
 from fxloom._export.owned import Exported, Kept
@@ -40,7 +41,10 @@ def export(
 ) -> Exported:
     """`material` names a 3D object, to export in place of the output."""
     if material is None:
-        recipe, files_of = prepare(document, output, library), EFFECTS[target]
+        replaced = (
+            () if target == "web" else (SOURCE,)
+        )  # A page shows its samples until it is given a picture.
+        recipe, files_of = prepare(document, output, library, replaced), EFFECTS[target]
     elif target not in MATERIALS:
         raise UsageError(f"a material is for the target {' or '.join(MATERIALS)}, not {target}")
     elif output is not None:

@@ -16,6 +16,7 @@ from fxloom._lang.draw import Filter, Wrap
 from fxloom._lang.expr import Expr, Type, make
 from fxloom._lang.mipmaps import minifiable
 from fxloom._lang.reading import inside, read
+from fxloom._lang.source_pixels import picture_read
 from fxloom._lang.space import canvas, margin, uv
 from fxloom._lang.typed import convert, dot, lift, rgba, select
 from fxloom._lang.walk import postorder
@@ -86,7 +87,7 @@ def picture(
     value = read(image, uv(), decode, filter, wrap)
     if wrap == "clamp":
         value = select((dot(margin(), 1) > 0) & ~inside(uv()), convert((0, 0, 0, 0), value.type), value)
-    return minifiable(value, image, wrap) if filter == "linear" else value
+    return picture_read(minifiable(value, image, wrap) if filter == "linear" else value, image, filter)
 
 
 def embedded_picture(content: bytes, ignore_metadata: bool = False) -> PictureFile:

@@ -31,6 +31,7 @@ from fxloom._problems import FxloomError, Place, Problem, UsageError, located, s
 from fxloom._render.blame import first_to_fail
 from fxloom._render.compiled import Compiled, Goal, compile_goal, refreshed
 from fxloom._render.marking import can_mark, has_mark
+from fxloom._render.mask_sizes import require_fitting_masks
 from fxloom._simulation import Simulations
 from fxloom._take import NO_TAKE, Take
 from fxloom._timeline import Timeline
@@ -246,6 +247,7 @@ class Stage:
         goal = Goal(node, port, depths, scaled, *settings, renderer.all_live, renderer.budget, size)
         compiled = renderer.compile(self, goal)
         pictures = compiled.load_pictures(renderer.shelf)
+        require_fitting_masks(compiled.trace, pictures)
         inputs = {
             **compiled.values,
             CANVAS: self.canvas_size,
