@@ -29,6 +29,8 @@ class Folder:
         self.model = model
         self.stamps: dict[Path, Stamp] = {}
         self.notices: list[str] = []
+        self.stray_buffers: set[Path] = set()
+        """Those that lie outside the model's folder tree. Any file can be read as a buffer."""
         self._pictures: dict[tuple[str, ...], bytes | None] = {}
 
     def read(self, path: Path) -> bytes:
@@ -44,6 +46,16 @@ class Folder:
 
     def named(self, what: str, *spellings: str) -> bytes:
         """The content of a file that the model names, in one way or several."""
+        return self._find(what, spellings)[1]
+
+    def buffer(self, name: str) -> bytes:
+        path, content = self._find("buffer", (name,))
+        trees = self.model.parent.resolve(), self.model.resolve().parent
+        if not any(map(path.resolve().is_relative_to, trees)):
+            self.stray_buffers.add(path)
+        return content
+
+    def _find(self, what: str, spellings: tuple[str, ...]) -> tuple[Path, bytes]:
         names = [re.sub(r"(?i)^file:(//)?(?=/)", "", name.replace("\\", "/")) for name in spellings if name]
         shown = f"the {what} {(names or [''])[0][:200]!r}"
         local = [name for name in names if not _REMOTE.match(name) and not _REMOTE.match(unquote(name))]
@@ -53,7 +65,7 @@ class Folder:
             self.stamps[path] = stamp(path)
             if found := _in_any_case(path):
                 try:
-                    return self.read(found)
+                    return found, self.read(found)
                 except FxloomError as error:
                     raise FxloomError(f"{shown} cannot be read: {error}") from None
         raise FxloomError(f"{shown} is missing")

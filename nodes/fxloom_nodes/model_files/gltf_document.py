@@ -88,7 +88,7 @@ class Document:
             if uri is None and (index or self._binary is None):
                 raise FxloomError(f"the buffer {index} is missing: it names no file, and is not in this one")
             found = self._binary if uri is None else embedded(uri)
-            self._buffers[index] = memoryview(self.folder.named("buffer", uri) if found is None else found)
+            self._buffers[index] = memoryview(self.folder.buffer(uri) if found is None else found)
         return self._buffers[index]
 
     def _accessor(self, index: Any, widths: tuple[int, ...]) -> NDArray[Any]:

@@ -36,6 +36,7 @@ class Reading(NamedTuple):
     """Or why there is none."""
     stamps: dict[Path, Stamp]
     """Of every file that was read or looked for."""
+    stray_buffers: set[Path]
 
 
 _readings: OrderedDict[Path, Reading] = OrderedDict()
@@ -56,9 +57,9 @@ def reading_of(path: Path) -> Reading:
         if known is None or any(stamp(file) != was for file, was in known.stamps.items()):
             folder = Folder(path)
             try:
-                known = Reading(_read(folder), folder.stamps)
+                known = Reading(_read(folder), folder.stamps, folder.stray_buffers)
             except FxloomError as error:
-                known = Reading(str(error), folder.stamps)
+                known = Reading(str(error), folder.stamps, folder.stray_buffers)
         _readings[path] = known
         if len(_readings) > _KEPT:
             _readings.popitem(last=False)

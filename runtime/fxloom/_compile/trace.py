@@ -48,6 +48,8 @@ class _Asked:
     """The pictures whose pixels decided what a node traced."""
     files: dict[Path, Any] = field(default_factory=dict)
     """The other files that nodes were given, and the stamp that each had."""
+    barred: dict[Path, str] = field(default_factory=dict)
+    """Those of `files` that no pack or export may take, and why."""
     inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
     assumptions: list[Assumption] = field(default_factory=list)
@@ -57,6 +59,7 @@ class _Asked:
         self.tables |= other.tables
         self.pixels_read |= other.pixels_read
         self.files |= other.files
+        self.barred |= other.barred
         self.inspections += other.inspections
         self.notices += other.notices
         self.assumptions += other.assumptions
@@ -247,8 +250,10 @@ class _Round:
     def add_table(self, name: str, pixels: NDArray[np.float32]) -> None:
         self._asked.tables[name] = _tables.setdefault(name, Picture(pixels, srgb=False, deep=False))
 
-    def watch_file(self, path: Path) -> None:
+    def watch_file(self, path: Path, barred: str) -> None:
         self._asked.files[path] = self._shelf.found_files[path] = stamp(path)
+        if barred:
+            self._asked.barred[path] = barred
 
     def always(self, condition: Expr) -> bool:
         parameters = tuple(f"{id}:" for id in self.result.live if _is_own_parameter(self._graph[id]))

@@ -57,7 +57,7 @@ class Site(Protocol):
 
     def read_pixels(self, file: PictureFile) -> NDArray[Any]: ...
 
-    def watch_file(self, path: Path) -> None: ...
+    def watch_file(self, path: Path, barred: str) -> None: ...
 
     def always(self, condition: Expr) -> bool: ...
 
@@ -107,9 +107,12 @@ def always(condition: Expr) -> bool:
     return current.get().always(condition)
 
 
-def watch_file(path: Path) -> None:
-    """Trace the node again when a file that no input names changes, appears or goes."""
-    current.get().watch_file(path)
+def watch_file(path: Path, barred: str = "") -> None:
+    """Trace the node again when a file that no input names changes, appears or goes.
+
+    `barred` is a reason why `pack` and `export` must refuse to take the file, wherever it lies.
+    """
+    current.get().watch_file(path, barred)
 
 
 def stored_pixels(file: PictureFile) -> NDArray[Any]:
