@@ -48,11 +48,13 @@ from fxloom._lang.maths import (
     truncate,
 )
 from fxloom._lang.mipmaps import mipmapped
+from fxloom._lang.normals import as_normal
 from fxloom._lang.reading import buffered, inside, rasterize
 from fxloom._lang.scope import bind, depends_on, loop, refusal, shared, variable
 from fxloom._lang.site import (
     Colorspace,
     PictureFile,
+    always,
     embedded_picture,
     inspect_pictures,
     natural_size,
@@ -83,6 +85,7 @@ from fxloom._lang.space import (
 )
 from fxloom._lang.state import state
 from fxloom._lang.typed import convert, dot, lift, mat4, rgba, select, vector
+from fxloom._lang.uniform import is_uniform
 from fxloom._lang.usercode import glsl_function
 from fxloom._lang.usershader import GlslShader, glsl_shader
 from fxloom._ports import (
@@ -122,6 +125,7 @@ __all__ = [  # noqa: RUF022  By topic.
     "glsl_function", "glsl_shader", "GlslShader",
     "buffered", "mipmapped", "rasterize", "to_image", "from_image", "inside",
     "Mesh", "Draw", "raster", "sample", "fetch", "size_of",
+    "always", "is_uniform", "as_normal",
     "instance", "interpolate", "iteration", "previous",
 ]
 # fmt: on
