@@ -208,7 +208,8 @@ def round_node(
         steps = x / nonzero(size)
         # 0.3 is three steps of 0.1, though the division says a little more or less.
         nearest = floor(steps + 0.5)
-        steps = select((abs(steps - nearest) <= abs(steps) * 2e-7) & ~equal(size, 1), nearest, steps)
+        slack = minimum(abs(steps) * 2e-7, 1e-3)
+        steps = select((abs(steps - nearest) <= slack) & ~equal(size, 1), nearest, steps)
         return select(size > 0, whole(steps) * size, x)
 
     return each(snap, value, abs(step))

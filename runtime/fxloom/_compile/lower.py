@@ -5,6 +5,7 @@ from typing import Any
 
 from fxloom._compile.bake import bake
 from fxloom._compile.cut import BUDGET
+from fxloom._compile.range_reduction import reduce_ranges
 from fxloom._compile.resolve import Resolver, Scope
 from fxloom._compile.schedule import schedule
 from fxloom._compile.trace import Trace
@@ -39,10 +40,12 @@ def lower(
 
     resolver = Resolver(owners)
     results = [resolver.resolve(image, host_scope(canvas, scaled)) for image in baked]
+    clocks = {TIME, *trace.states}  # A running total grows as the time does.
+    results = reduce_ranges(results, clocks, resolver.owners)
     step_scope, states = host_scope(canvas, scaled=False), {}
     for name in _reached(results, waiting):
         parts = [stepper.resolve(part, step_scope) for part in waiting[name]]
-        states[name] = State(name, trace.states[name].type, *parts)
+        states[name] = State(name, trace.states[name].type, *reduce_ranges(parts, clocks, stepper.owners))
     clips = [name for name, use in trace.pictures.items() if use.moves]
     for state in states.values():
         _require_steady_size(state, {TIME, *CONTROLS, *clips, *states}, stepper.owners)

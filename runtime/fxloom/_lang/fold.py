@@ -100,17 +100,18 @@ def _is_size(expr: Expr) -> bool:
     return expr._op == "input" and expr._data in (CANVAS, RESOLUTION)
 
 
-def _is_whole(expr: Expr, patience: int = 3) -> bool:
+def is_whole(expr: Expr, patience: int = 3) -> bool:
+    """Whether a value is plainly a whole number."""
     if expr._op == "constant":
         return all(number % 1 == 0 for number in expr._data)
     if expr._op in ("add", "subtract", "multiply", "negate", "swizzle", "min", "max") and patience:
-        return all(_is_whole(arg, patience - 1) for arg in expr._args)
+        return all(is_whole(arg, patience - 1) for arg in expr._args)
     return expr._op == "floor" or _is_size(expr) or (expr._op == "input" and expr._data == PADDING)
 
 
 def is_on_grid(position: Expr) -> bool:
     """Whether a position is plainly a whole number of pixels from the one being shaded."""
-    return position._op == "add" and position._args[0] is FRAGMENT and _is_whole(position._args[1])
+    return position._op == "add" and position._args[0] is FRAGMENT and is_whole(position._args[1])
 
 
 def _pixels_away(place: Expr, size: Expr) -> Expr | None:
@@ -151,9 +152,9 @@ def _simplify(op: str, type: Type, args: tuple[Expr, ...], data: Any) -> Expr | 
             return a
         case "fract", (a,) if a is FRAGMENT:
             return constant(type, 0.5)
-        case "floor", (a,) if _is_whole(a):
+        case "floor", (a,) if is_whole(a):
             return a
-        case "floor", (a,) if a._op == "add" and is_constant(a._args[1], 0.5) and _is_whole(a._args[0]):
+        case "floor", (a,) if a._op == "add" and is_constant(a._args[1], 0.5) and is_whole(a._args[0]):
             return a._args[0]
         case "pow", (a, b) if b._op == "constant" and len(set(b._data)) == 1 and _is_short_chain(b._data[0]):
             half = build("pow", type, (a, constant("float", b._data[0] // 2)))

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from fxloom._compile.bake import bake
 from fxloom._compile.lower import host_scope
+from fxloom._compile.range_reduction import reduce_ranges
 from fxloom._compile.resolve import Resolver
 from fxloom._export.engines.assets import Assets, Texture, assets_of, names_in
 from fxloom._export.engines.code import argument_names, refuse_own_code
@@ -126,7 +127,9 @@ def one_draw(
     resolver = Resolver(owners, host_works=False)
     with located(recipe.place):
         draw = resolver.resolve(image, host_scope({**recipe.goal.canvas, "padding": (0, 0)}, False))
-    draw, owners = draw._args[0]._args[4], resolver.owners
+    owners = resolver.owners
+    # An engine's time has 32 bits. After days it ticks coarsely, but it need not spoil a pixel's place.
+    (draw,) = reduce_ranges([draw._args[0]._args[4]], [TIME], owners)
     _refuse_what_is_remembered(draw, recipe, owners, engine)
 
     baker = _Baker(recipe, engine, owners, {TIME, CANVAS, *varying})

@@ -1,0 +1,331 @@
+"""Keeping what moves with time exact, however long it has played.
+
+The host knows the time in 64 bits, but a shader adds it to a pixel's place in 32. After a week the sum
+`uv.x + time` has steps of 1/16, so a wave turns into bands. Yet whatever is still on screen after a week must
+repeat or be cut into cells, and so needs only the fraction of that sum, or its whole part as an integer.
+
+This pass follows each such sum through the shader as two terms: `near`, which varies by pixel and is small,
+and `far`, which the host works out and which may be huge. Linear operations act on each term apart. Then
+
+    fract(near + far)  becomes  fract(near + fract(far)), and sines and repeating reads likewise;
+    floor(near + far)  becomes  floor(near + fract(far)) + floor(far), which is again two terms;
+    int(near + far)    becomes  int(near) + int(far), if both are whole.
+
+So in `x - period * floor(x / period)` the huge terms cancel on the host. A sum that never meets one of these
+operations is left exactly as it was written.
+"""
+
+import math
+from collections import ChainMap
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from fxloom._compile.loop_bounds import max_rounds
+from fxloom._lang.expr import Expr, Rate, make, on_cpu
+from fxloom._lang.fold import build, constant, is_constant, is_whole, rebuild
+from fxloom._lang.maths import floor, fract, mod, step
+from fxloom._lang.scope import Function, loop_parts, loop_results
+from fxloom._lang.typed import convert, select
+from fxloom._lang.walk import operands, postorder, substitute
+from fxloom._problems import Place
+
+_NUMBERS = ("float", "vec2", "vec3", "vec4")
+_TERMWISE = ("add", "subtract", "negate", "swizzle", "construct")
+_KEEPS_GROWTH = (*_TERMWISE, "multiply", "divide", "dot", "floor", "abs", "max", "cast", "select", "lerp")
+_PERIODS = {"fract": 1, "sin": math.tau, "cos": math.tau}
+_WRAP_PERIODS = {"repeat": 1, "mirror": 2}
+_NO_REAL_LIMIT = 1e5
+"""A clamp this wide only guards against overflow."""
+_MAX_TABLE = 16
+"""The most rounds of a loop for which the host works out a `far` term each."""
+
+
+@dataclass(frozen=True)
+class _Sum:
+    near: Expr
+    far: Expr
+    written: Expr | None = None
+    """The value as the graph has it, unless the two terms have become the more exact."""
+
+
+_Result = Expr | _Sum
+
+
+@dataclass(frozen=True)
+class _Rounds:
+    """A short loop, and the variables of it that the host can work out for each round."""
+
+    index: Expr
+    count: int
+    starts: dict[Expr, Expr]
+    steps: Sequence[Expr]
+
+    @property
+    def names(self) -> set[str]:
+        return {variable._data for variable in (self.index, *self.starts)}
+
+    def each(self, value: Expr) -> list[Expr]:
+        carried, found = self.starts, []
+        for index in range(self.count):
+            known = {self.index: constant("int", index), **carried}
+            now, *following = substitute([value, *self.steps], known)
+            carried = dict(zip(self.starts, following, strict=True))
+            found.append(now)
+        return found
+
+
+def reduce_ranges(roots: Sequence[Expr], clocks: Collection[str], owners: dict[Expr, Place]) -> list[Expr]:
+    """Rewrites resolved roots. `clocks` are the inputs that may grow for ever. It adds to `owners`."""
+    scope = _Scope(_Growth(clocks), owners, {}, {}, ())
+    return [scope.plain(result) for result in scope.visit(roots)]
+
+
+class _Growth:
+    """Which per-frame values may grow with time. A wrong yes costs a few operations, and nothing else."""
+
+    def __init__(self, clocks: Collection[str]) -> None:
+        self._clocks = clocks
+        self._known: dict[Expr, bool] = {}
+
+    def __call__(self, value: Expr) -> bool:
+        for expr in postorder([value], self._sources, self._known):
+            is_clock = expr._op == "input" and expr._data in self._clocks
+            self._known[expr] = is_clock or any(self._known[arg] for arg in self._sources(expr))
+        return self._known[value]
+
+    @staticmethod
+    def _sources(expr: Expr) -> Sequence[Expr]:
+        if expr._op == "min":
+            limited = any(arg._op == "constant" and max(arg._data) < _NO_REAL_LIMIT for arg in expr._args)
+            return () if limited else expr._args
+        if expr._op not in _KEEPS_GROWTH or _is_remainder(expr):
+            return ()
+        return expr._args[1:] if expr._op == "select" else expr._args
+
+
+def _is_remainder(expr: Expr) -> bool:
+    """Whether this is `x - floor(x)` or `x - period * floor(x / period)`."""
+    if expr._op != "subtract":
+        return False
+    x, whole = expr._args
+    factors = whole._args if whole._op == "multiply" else (whole,)
+    quotients = [factor._args[0] for factor in factors if factor._op == "floor"]
+    return any(q is x or (q._op in ("divide", "multiply") and q._args[0] is x) for q in quotients)
+
+
+@lru_cache(maxsize=256)
+def _worth_inlining(function: Function) -> bool:
+    ops = {expr._op for expr in postorder([function.body])}
+    return "loop" not in ops and not ops.isdisjoint(("floor", *_PERIODS))
+
+
+class _Scope:
+    """The rewriting of a whole graph, or of the body of one loop or call in it."""
+
+    def __init__(
+        self,
+        grows: _Growth,
+        owners: dict[Expr, Place],
+        closed: dict[Expr, _Result],
+        local: dict[Expr, _Result],
+        loops: tuple[_Rounds, ...],
+    ) -> None:
+        """`closed` has the results that hold in every scope, and `local` those that read a variable."""
+        self._grows, self._owners, self._loops = grows, owners, loops
+        self._closed, self._local = closed, local
+        self._host_names = {name for rounds in loops for name in rounds.names}
+
+    def visit(self, roots: Sequence[Expr]) -> list[_Result]:
+        known = ChainMap(self._local, self._closed) if self._local else self._closed
+        for expr in postorder(roots, lambda part: () if on_cpu(part) else operands(part), known):
+            if on_cpu(expr) or not expr._args:
+                self._keep(expr, expr)
+            elif expr._op != "loop":
+                self._keep(expr, self._operation(expr, [self._result(arg) for arg in expr._args]))
+            else:
+                for old, new in zip(loop_results(expr), self._loop(expr), strict=True):
+                    self._keep(old, new)
+        return [self._result(root) for root in roots]
+
+    def _result(self, expr: Expr) -> _Result:
+        return (self._local if expr._free else self._closed)[expr]
+
+    def _keep(self, expr: Expr, result: _Result) -> None:
+        (self._local if expr._free else self._closed)[expr] = result
+        if result is not expr and expr in self._owners:
+            made = postorder(_parts_of(result), skip=self._owners)
+            self._owners.update(dict.fromkeys(made, self._owners[expr]))
+
+    def plain(self, result: _Result) -> Expr:
+        """A result as one expression."""
+        if isinstance(result, Expr):
+            return result
+        return result.near + self._for_shader(result.far) if result.written is None else result.written
+
+    def _on_host(self, value: _Result) -> bool:
+        return isinstance(value, Expr) and value._rate <= Rate.FRAME and value._free <= self._host_names
+
+    def _for_shader(self, value: Expr) -> Expr:
+        """A value of the host's. If it depends on a loop's round, the shader picks it from a table."""
+        rounds = next((each for each in self._loops[::-1] if not value._free.isdisjoint(each.names)), None)
+        if rounds is None:
+            return value
+        picked, *others = map(self._for_shader, rounds.each(value))
+        for index, other in enumerate(others, 1):
+            picked = select(rounds.index >= index, other, picked)
+        return picked
+
+    def _has_far(self, value: _Result) -> bool:
+        if isinstance(value, _Sum):
+            return True
+        return value.type in _NUMBERS and self._on_host(value) and self._grows(value)
+
+    def _terms(self, value: _Result) -> tuple[Expr, Expr]:
+        if isinstance(value, _Sum):
+            return value.near, value.far
+        zero = constant(value.type, 0)
+        return (zero, value) if self._has_far(value) else (value, zero)
+
+    def _operation(self, expr: Expr, args: list[_Result]) -> _Result:
+        def as_written() -> Expr:
+            return rebuild(expr, [self.plain(arg) for arg in args])
+
+        has_sum = any(isinstance(arg, _Sum) for arg in args)
+        if expr._op == "call":
+            # The host has no functions. It meets one here only in the body of another that was inlined.
+            if (has_sum and _worth_inlining(expr._data)) or all(map(self._on_host, args)):
+                return self._inlined(expr, args)
+            return as_written()
+        if expr._op == "cast" and expr.type == "int" and (whole := self._integer(expr)) is not None:
+            return whole
+        if has_sum and (exact := self._periodic(expr, args)) is not None:
+            return exact
+        if expr.type not in _NUMBERS or all(map(self._on_host, args)) or not any(map(self._has_far, args)):
+            return as_written()
+        if (terms := self._linear(expr, args)) is None:
+            return as_written()
+        near, far = (convert(term, expr.type) for term in terms)
+        cancels = is_constant(far, 0)
+        if not cancels and all(isinstance(arg, Expr) or arg.written is not None for arg in args):
+            return _Sum(near, far, as_written())
+        return _Sum(near, far) if self._grows(far) else near + self._for_shader(far)
+
+    def _periodic(self, expr: Expr, args: list[_Result]) -> _Result | None:
+        """The operations that need little or nothing of the `far` term."""
+        op = expr._op
+
+        def within(value: _Result, period: float) -> Expr:
+            near, far = self._terms(value)
+            return near + self._for_shader(fract(far) if period == 1 else mod(far, period))
+
+        if op in _PERIODS:
+            return rebuild(expr, [within(args[0], _PERIODS[op])])
+        if op == "floor":
+            near, far = self._terms(args[0])
+            return _Sum(floor(near if is_whole(far) else within(args[0], 1)), floor(far))
+        if op in ("ddx", "ddy"):
+            return rebuild(expr, [self._terms(args[0])[0]])
+        if op == "sample" and expr._data[1] in _WRAP_PERIODS:
+            place = within(args[1], _WRAP_PERIODS[expr._data[1]])
+            return rebuild(expr, [self.plain(args[0]), place, *map(self.plain, args[2:])])
+        return None
+
+    def _integer(self, cast: Expr) -> Expr | None:
+        """A whole number as an int, whose 32 bits outlast the 24 of a float."""
+        source = cast._args[0]
+        for op in ("min", "max"):  # The guard that `convert` puts round it.
+            is_guard = source._op == op and source._args[1]._op == "constant"
+            source = source._args[0] if is_guard and abs(source._args[1]._data[0]) > 2**30 else source
+        value = self._result(source)
+        if not (isinstance(value, _Sum) and is_whole(value.near) and is_whole(value.far)):
+            return None
+        near = convert(value.near, "int") if source is not cast._args[0] else rebuild(cast, [value.near])
+        return near + self._for_shader(build("cast", "int", (value.far,)))
+
+    def _linear(self, expr: Expr, args: list[_Result]) -> tuple[Expr, Expr] | None:
+        """The two terms of the result, if the operation can be done on each."""
+        op = expr._op
+
+        def on(*operands: Expr) -> Expr:
+            return build(op, expr.type, operands, expr._data)
+
+        if op in _TERMWISE and all(arg.type in _NUMBERS for arg in expr._args):
+            nears, fars = zip(*map(self._terms, args), strict=True)
+            if op == "subtract" and fars[0] is fars[1]:
+                return on(*nears), constant(expr.type, 0)
+            if op == "subtract" and fars[1] is floor(fars[0]):
+                return on(*nears), fract(fars[0])
+            return on(*nears), on(*fars)
+        if op == "interpolate":
+            near, far = self._terms(args[0])
+            return on(near), far
+        if op in ("multiply", "divide", "dot"):
+            value, factor = args if op == "divide" or isinstance(args[0], _Sum) else args[::-1]
+            if isinstance(value, _Sum) and isinstance(factor, Expr) and self._on_host(factor):
+                return on(value.near, factor), on(value.far, factor)
+        if op == "abs" and isinstance(value := args[0], _Sum):
+            sign = step(0, value.far) * 2 - 1
+            turned = self.plain(value) * self._for_shader(sign)  # Positive, once `far` is large.
+            return value.near * self._for_shader(sign) + (abs(turned) - turned), abs(value.far)
+        if op == "select":
+            return self._chosen(self.plain(args[0]), args[1], args[2])
+        return None
+
+    def _chosen(self, condition: Expr, yes: _Result, no: _Result) -> tuple[Expr, Expr] | None:
+        (near, far), (other_near, other_far) = self._terms(yes), self._terms(no)
+        if far is other_far or self._on_host(condition):
+            return select(condition, near, other_near), select(condition, far, other_far)
+        if isinstance(yes, _Sum) and isinstance(no, _Sum):  # Such as a number and the same one rounded.
+            return select(condition, near + self._for_shader(far - other_far), other_near), other_far
+        return None
+
+    def _inlined(self, call: Expr, args: list[_Result]) -> _Result:
+        local = dict(zip(call._data.parameters, args, strict=True))
+        return _Scope(self._grows, self._owners, self._closed, local, self._loops).visit([call._data.body])[0]
+
+    def _loop(self, loop: Expr) -> list[_Result]:
+        """Every result of a loop. A carried value keeps its `far` term if each round leaves that alone."""
+        given = [(part, self._result(part)) for part in operands(loop)]
+        if all(new is old and not self._has_far(new) for old, new in given):
+            return list(loop_results(loop))
+        (_, *carried), count, starts, steps = loop_parts(loop)
+        firsts = [self._result(start) for start in starts]
+        fars = {at: first.far for at, first in enumerate(firsts) if isinstance(first, _Sum)}
+        loops = (*(self._loops if loop._free else ()), *_host_rounds(loop))
+        while True:
+            local = {old: new for old, new in given if old._free}
+            local |= {carried[at]: _Sum(carried[at], far) for at, far in fars.items()}
+            body = _Scope(self._grows, self._owners, self._closed, local, loops)
+            results = body.visit(steps)
+            kept = {at: far for at, far in fars.items() if body._terms(results[at])[1] is far}
+            if kept == fars:
+                break
+            fars = kept
+
+        def carry(scope: _Scope, values: Sequence[_Result]) -> list[Expr]:
+            return [scope._terms(v)[0] if at in fars else scope.plain(v) for at, v in enumerate(values)]
+
+        args = (self.plain(self._result(count)), *carry(self, firsts), *carry(body, results))
+        made = loop_results(make("loop", loop.type, args, loop._data))
+        return [_Sum(new, fars[at]) if at in fars else new for at, new in enumerate(made)]
+
+
+def _parts_of(result: _Result) -> list[Expr]:
+    if isinstance(result, Expr):
+        return [result]
+    return [result.near] if result.written is None else [result.near, result.written]
+
+
+def _host_rounds(loop: Expr) -> list[_Rounds]:
+    """The loop as the host can follow it, or nothing if it may be long."""
+    if not 1 <= (most := max_rounds(loop)) <= _MAX_TABLE:
+        return []
+    (index, *carried), _, starts, steps = loop_parts(loop)
+    followed = [at for at, start in enumerate(starts) if on_cpu(start) and steps[at]._rate <= Rate.FRAME]
+    while True:
+        names = {index._data, *(carried[at]._data for at in followed)}
+        if (kept := [at for at in followed if steps[at]._free <= names]) == followed:
+            firsts = {carried[at]: starts[at] for at in followed}
+            return [_Rounds(index, int(most), firsts, [steps[at] for at in followed])]
+        followed = kept
