@@ -39,6 +39,9 @@ FORMULAS = {
     "fract(round(uv.x * 4 + time) / 8)": lambda t: np.floor(U * 4 + t + 0.5) / 8 % 1,
     "sin(abs(uv.x - time) * 6)": lambda t: np.sin(abs(U - t) * 6),
     "sin(remap(uv.x + time, 0, 2, 1, 11))": lambda t: np.sin((U + t) * 5 + 1),
+    "sin(clamp(uv.x + time, -1e7, 1e7) * 5)": lambda t: np.sin((U + t) * 5),
+    "sin(min(uv.x * 4 + time, 604802))": lambda t: np.sin(np.minimum(U * 4 + t, 604802)),
+    "fract(time * floor(uv.x * 8) / 4)": lambda t: t * np.floor(U * 8) / 4 % 1,
     "sin(uv.x * 6 + max(time - 2, 0))": lambda t: np.sin(U * 6 + max(t - 2, 0)),
 }
 

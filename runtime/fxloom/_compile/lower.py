@@ -5,7 +5,7 @@ from typing import Any
 
 from fxloom._compile.bake import bake
 from fxloom._compile.cut import BUDGET
-from fxloom._compile.range_reduction import reduce_ranges
+from fxloom._compile.range_reduction import is_running_total, reduce_ranges
 from fxloom._compile.resolve import Resolver, Scope
 from fxloom._compile.schedule import schedule
 from fxloom._compile.trace import Trace
@@ -40,7 +40,7 @@ def lower(
 
     resolver = Resolver(owners)
     results = [resolver.resolve(image, host_scope(canvas, scaled)) for image in baked]
-    clocks = {TIME, *trace.states}  # A running total grows as the time does.
+    clocks = {TIME, *(name for name, state in trace.states.items() if is_running_total(state))}
     results = reduce_ranges(results, clocks, resolver.owners)
     step_scope, states = host_scope(canvas, scaled=False), {}
     for name in _reached(results, waiting):

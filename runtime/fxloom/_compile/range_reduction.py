@@ -13,11 +13,14 @@ and `far`, which the host works out and which may be huge. Linear operations act
 
 So in `x - period * floor(x / period)` the huge terms cancel on the host. A sum that never meets one of these
 operations is left exactly as it was written.
+
+A speed that varies by pixel or by instance has 32 bits itself, so its product with the time cannot be exact.
+There `far` is the product with the time rounded to about a minute, and the motion at least stays smooth.
 """
 
 import math
 from collections import ChainMap
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -26,6 +29,7 @@ from fxloom._lang.expr import Expr, Rate, make, on_cpu
 from fxloom._lang.fold import build, constant, is_constant, is_whole, rebuild
 from fxloom._lang.maths import floor, fract, mod, step
 from fxloom._lang.scope import Function, loop_parts, loop_results
+from fxloom._lang.site import State
 from fxloom._lang.typed import convert, select
 from fxloom._lang.walk import operands, postorder, substitute
 from fxloom._problems import Place
@@ -37,6 +41,8 @@ _PERIODS = {"fract": 1, "sin": math.tau, "cos": math.tau}
 _WRAP_PERIODS = {"repeat": 1, "mirror": 2}
 _NO_REAL_LIMIT = 1e5
 """A clamp this wide only guards against overflow."""
+_COARSE_STEP = 64
+"""What a per-frame value is rounded to, where the shader has to work out the `far` term."""
 _MAX_TABLE = 16
 """The most rounds of a loop for which the host works out a `far` term each."""
 
@@ -81,6 +87,13 @@ def reduce_ranges(roots: Sequence[Expr], clocks: Collection[str], owners: dict[E
     return [scope.plain(result) for result in scope.visit(roots)]
 
 
+def is_running_total(state: State) -> bool:
+    """Whether each step adds something to a state, so that it may grow as the time does."""
+    arms = postorder([state.next], lambda expr: expr._args[1:] if expr._op == "select" else ())
+    own = make("input", state.type, (), state.name)
+    return any(arm._op in ("add", "subtract") and own in arm._args for arm in arms)
+
+
 class _Growth:
     """Which per-frame values may grow with time. A wrong yes costs a few operations, and nothing else."""
 
@@ -97,11 +110,15 @@ class _Growth:
     @staticmethod
     def _sources(expr: Expr) -> Sequence[Expr]:
         if expr._op == "min":
-            limited = any(arg._op == "constant" and max(arg._data) < _NO_REAL_LIMIT for arg in expr._args)
+            limited = any(arg._op == "constant" and not _is_guard(arg) for arg in expr._args)
             return () if limited else expr._args
         if expr._op not in _KEEPS_GROWTH or _is_remainder(expr):
             return ()
         return expr._args[1:] if expr._op == "select" else expr._args
+
+
+def _is_guard(limit: Expr) -> bool:
+    return limit._op == "constant" and all(_NO_REAL_LIMIT <= abs(x) < math.inf for x in limit._data)
 
 
 def _is_remainder(expr: Expr) -> bool:
@@ -224,7 +241,7 @@ class _Scope:
         if op == "floor":
             near, far = self._terms(args[0])
             return _Sum(floor(near if is_whole(far) else within(args[0], 1)), floor(far))
-        if op in ("ddx", "ddy"):
+        if op in ("ddx", "ddy") and self._on_host(self._terms(args[0])[1]):
             return rebuild(expr, [self._terms(args[0])[0]])
         if op == "sample" and expr._data[1] in _WRAP_PERIODS:
             place = within(args[1], _WRAP_PERIODS[expr._data[1]])
@@ -235,8 +252,10 @@ class _Scope:
         """A whole number as an int, whose 32 bits outlast the 24 of a float."""
         source = cast._args[0]
         for op in ("min", "max"):  # The guard that `convert` puts round it.
-            is_guard = source._op == op and source._args[1]._op == "constant"
-            source = source._args[0] if is_guard and abs(source._args[1]._data[0]) > 2**30 else source
+            guarded = (
+                source._op == op and _is_guard(source._args[1]) and abs(source._args[1]._data[0]) > 2**30
+            )
+            source = source._args[0] if guarded else source
         value = self._result(source)
         if not (isinstance(value, _Sum) and is_whole(value.near) and is_whole(value.far)):
             return None
@@ -259,11 +278,14 @@ class _Scope:
             return on(*nears), on(*fars)
         if op == "interpolate":
             near, far = self._terms(args[0])
-            return on(near), far
+            return (on(near), far) if self._on_host(far) else None
         if op in ("multiply", "divide", "dot"):
-            value, factor = args if op == "divide" or isinstance(args[0], _Sum) else args[::-1]
-            if isinstance(value, _Sum) and isinstance(factor, Expr) and self._on_host(factor):
-                return on(value.near, factor), on(value.far, factor)
+            value, factor = args if op == "divide" or self._has_far(args[0]) else args[::-1]
+            return self._scaled(value, factor, on)
+        if op in ("min", "max") and _is_guard(limit := expr._args[1]):
+            near, far = self._terms(args[0])
+            limited = on(far, limit)
+            return on(near + self._for_shader(far - limited), self._for_shader(limit - limited)), limited
         if op == "abs" and isinstance(value := args[0], _Sum):
             sign = step(0, value.far) * 2 - 1
             turned = self.plain(value) * self._for_shader(sign)  # Positive, once `far` is large.
@@ -271,6 +293,19 @@ class _Scope:
         if op == "select":
             return self._chosen(self.plain(args[0]), args[1], args[2])
         return None
+
+    def _scaled(
+        self, value: _Result, factor: _Result, product: Callable[[Expr, Expr], Expr]
+    ) -> tuple[Expr, Expr] | None:
+        if isinstance(factor, _Sum) or not self._has_far(value):
+            return None
+        near, far = self._terms(value)
+        if not self._on_host(factor):
+            if not on_cpu(far) or factor._free:
+                return None
+            coarse = floor(far / _COARSE_STEP + 0.5) * _COARSE_STEP
+            near, far = near + (far - coarse), coarse
+        return product(near, factor), product(far, factor)
 
     def _chosen(self, condition: Expr, yes: _Result, no: _Result) -> tuple[Expr, Expr] | None:
         (near, far), (other_near, other_far) = self._terms(yes), self._terms(no)
