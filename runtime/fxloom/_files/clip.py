@@ -5,11 +5,10 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import cached_property
 from threading import Lock
 
 from fxloom._files.decoders.sound import Sound
-from fxloom._files.frame_rate import frame_rate
+from fxloom._files.frame_rate import evened, frame_rate
 from fxloom._files.picture import Picture
 from fxloom._files.reel import Frames, Reel
 from fxloom._files.stored import Stored
@@ -27,6 +26,11 @@ class Clip:
     ) -> None:
         """`reading` names the file in any fault."""
         self._reel, self._develop, self._reading = reel, develop, reading
+        self.fps = frame_rate(reel.times, reel.slack, reel.fps)
+        """The frame rate that keeps the clip's timing. One loop has `round(seconds * fps)` frames."""
+        # A GIF's coarse times are those at which browsers play it, so they stay.
+        self.times: Sequence[float] = evened(reel.times, self.fps) if 0 < reel.slack < 0.001 else reel.times
+        """When each frame begins, and when the last ends."""
         self.place: Place = NOWHERE
         """The input to blame for a frame that turns out to be damaged."""
         self._lock = Lock()
@@ -39,12 +43,7 @@ class Clip:
 
     @property
     def seconds(self) -> float:
-        return self._reel.times[-1]
-
-    @cached_property
-    def fps(self) -> float:
-        """The frame rate that keeps the clip's timing. One loop has `round(seconds * fps)` frames."""
-        return frame_rate(self._reel.times, self._reel.slack, self._reel.fps)
+        return self.times[-1]
 
     @property
     def has_own_timing(self) -> bool:
@@ -54,11 +53,6 @@ class Clip:
     @property
     def sound(self) -> Sound | None:
         return self._reel.sound
-
-    @property
-    def times(self) -> Sequence[float]:
-        """When each frame begins, and when the last ends."""
-        return self._reel.times
 
     @property
     def slack(self) -> float:

@@ -13,6 +13,14 @@ _SLOWEST, _FASTEST = 0.01, 1000
 """The rates that every animated format can be written at."""
 _FASTEST_FOR_UNEVEN = 200
 """Frames of uneven length are repeated to fill a steady rate. Beyond this one, their starts are rounded."""
+_MILLISECOND_ERROR = 0.0016
+"""Encoders that count milliseconds may round down, and guess the length of the last frame."""
+
+
+def evened(times: Sequence[float], fps: float) -> Sequence[float]:
+    """Return the times without their jitter if they are a steady `fps`, or a render would skip and repeat."""
+    steps = np.arange(len(times))
+    return (steps / fps).tolist() if np.array_equal(np.round(np.multiply(times, fps)), steps) else times
 
 
 def frame_rate(times: Sequence[float], slack: float, stated: float | None = None) -> float:
@@ -39,7 +47,7 @@ def _best_rate(times: NDArray[np.float64], slack: float, stated: float | None) -
         return common_rate(average)
     # A steady rate on a coarse clock, such as 30 frames a second stored as 3, 4 and 3 hundredths.
     for rate in (*_COMMON_RATES, average):
-        if is_steady(rate, slack):
+        if is_steady(rate, max(slack, _MILLISECOND_ERROR)):
             return float(rate)
     if (exact := _exact_rate(durations)) is not None:
         return exact
@@ -48,12 +56,13 @@ def _best_rate(times: NDArray[np.float64], slack: float, stated: float | None) -
         steps = np.round(times * rate)
         if np.abs(times - steps / rate).max() <= slack and np.diff(steps).min() > 0:
             return float(rate)
-    if stated:  # Video with a variable rate is drawn at the pace of its busy parts.
-        busy = 1 / float(np.quantile(durations, 0.25))
-        if abs(math.log(average / busy)) < 0.1:
-            busy = average
-        nearest = min(_COMMON_RATES, key=lambda rate: abs(math.log(rate / busy)))
-        return float(nearest if abs(math.log(nearest / busy)) < 0.1 else math.ceil(busy))
+    if stated:
+        # Video whose frames jitter has their average rate. One that pauses has that of its busy parts.
+        low, high = np.quantile(durations, [0.25, 0.75])
+        steady = high < 1.75 * low and 1 / average <= 1.1 * high
+        pace = average if steady else 1 / float(low)
+        nearest = min(_COMMON_RATES, key=lambda rate: abs(math.log(rate / pace)))
+        return float(nearest if abs(math.log(nearest / pace)) < 0.1 else math.ceil(pace))
     return max(round(seconds * 100), 1) / seconds
 
 

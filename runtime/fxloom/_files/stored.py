@@ -16,6 +16,8 @@ class Stored:
     profile: bytes = b""
     chromaticities: tuple[float, ...] = ()
     """The x and y of red, green, blue and white, if the file gives them in place of a profile."""
+    curve: NDArray[Any] | None = None
+    """With `chromaticities`, the linear light of each integer sample."""
     orientation: int = 1
     """The EXIF tag."""
     window: tuple[int, int, int, int] | None = None

@@ -2,6 +2,7 @@
 
 import math
 
+from fxloom._compile.expand import flat_id
 from fxloom._compile.inputs import input_name
 from fxloom._files.encoders.footage import Footage
 from fxloom._files.soundtrack import Soundtrack
@@ -9,12 +10,13 @@ from fxloom._files.write_animation import AnimationFormat
 from fxloom._render.filming import Timing
 from fxloom._render.stage import Shot
 
-_SOURCE = input_name("source", "value")
+_SOURCE = input_name(flat_id("source"), "value") + ":"
+"""How the names of the source's pictures begin. A colour space follows."""
 
 
 def footage_for(shot: Shot, timing: Timing, format: AnimationFormat, fps_option: float | None) -> Footage:
     """The sound is that of the image parameter `source`, else of the first video by node id that has any."""
-    names = sorted(shot.pictures, key=lambda name: (name != _SOURCE, name.count("/"), name))
+    names = sorted(shot.pictures, key=lambda name: (not name.startswith(_SOURCE), name.count("/"), name))
     clips = [clip for name in names if (clip := shot.pictures[name].clip)]
     stretch = timing.time(0), timing.count / timing.fps, timing.blend / timing.fps
     soundtrack = next((Soundtrack(clip.sound, clip.seconds, *stretch) for clip in clips if clip.sound), None)

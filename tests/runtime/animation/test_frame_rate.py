@@ -50,13 +50,15 @@ def test_a_steady_video_has_its_exact_rate(name, numerator, denominator, tmp_pat
         ("a.gif", [200_000, 200_000], 0.01),
         ("a.png", [125, 250, 125], 8),
         ("a.webp", [42, 41, 42, 42], 24),
+        ("a.webp", [33, 33, 34, 33, 33, 33], 30),
         ("a.webp", [125, 42, 83, 250], 24),
         ("a.webp", [35, 100, 15], 200),
     ],
 )
 def test_every_frame_of_an_animated_picture_starts_on_a_frame(name, milliseconds, fps, tmp_path):
     clip = clip_of(saved(tmp_path / name, milliseconds))
-    assert (clip.fps, clip.seconds) == pytest.approx((fps, sum(milliseconds) / 1000), rel=1e-9)
+    assert clip.fps == pytest.approx(fps, rel=1e-9)
+    assert clip.seconds == pytest.approx(sum(milliseconds) / 1000, abs=0.001 * name.endswith(".webp") + 1e-9)
 
 
 def test_delays_with_no_common_step_keep_their_sum(tmp_path):
@@ -73,6 +75,15 @@ def test_an_atlas_with_rounded_durations_plays_frame_for_frame(tmp_path):
     clip = clip_of(write(tmp_path / "sheet.json", {"frames": cells, "meta": {"image": "sheet.png"}}))
     assert clip.fps == 24
     assert [clip.at(n / 24).pixels[0, 0, 0] for n in range(4)] == [0, 10, 20, 30]
+
+
+def test_a_phone_s_jitter_skips_and_repeats_no_frame(tmp_path):
+    options = (
+        "-vf settb=1/9000,setpts=N*300+mod(N\\,3)*40 -enc_time_base 1/9000 -fps_mode passthrough -c:v png"
+    )
+    clip = clip_of(ffmpeg.write(tmp_path / "a.mov", frames(19), 30, options))
+    assert clip.fps == 30
+    assert [clip.at(n / 30).pixels[0, 0, 0] for n in range(19)] == list(range(0, 190, 10))
 
 
 def test_a_screen_recording_has_the_rate_of_its_busy_parts():

@@ -357,10 +357,10 @@ def test_a_frame_that_changes_on_disk_is_read_again(frames):
     assert which(playing.render(frame=5)) == 19
 
 
-def test_a_sequence_can_be_written_over_itself(frames, cli, tmp_path):
+def test_a_sequence_can_be_forced_over_itself(frames, cli, tmp_path):
     nodes = {"source": picture("f###.png"), "it": node("delay", value=wire("source"), initial=wire("source"))}
     file = write(tmp_path / "graph.json", graph({"step_rate": 30}, **nodes))
-    assert cli("render", file, "--frames", "1-24", "-o", "f###.png")[0] == 0
+    assert cli("render", file, "--frames", "1-24", "--force", "-o", "f###.png")[0] == 0
     assert list(map(which, ffmpeg.read("f%03d.png"))) == list(range(COUNT))
 
 

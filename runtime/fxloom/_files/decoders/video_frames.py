@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fxloom._files.decoders.video_color import chromaticities, linear_light
 from fxloom._files.stored import Stored, Undecodable
 
 if TYPE_CHECKING:
     from av import VideoFrame
     from av.video.reformatter import VideoReformatter
 
-_UNTAGGED, _BT2020, _HDR_CURVES = 2, 9, (16, 18)
+_UNTAGGED = 2
 _EXIF_ORIENTATIONS = ((1, 2), (4, 3)), ((5, 6), (8, 7))
 """Indexed by whether the picture is transposed, then flipped top to bottom, then flipped left to right."""
 
@@ -57,11 +58,12 @@ class FrameConverter:
             )
         except av.FFmpegError as error:
             raise Undecodable(f"its pixels, {frame.format.name}, are not supported") from error
-        wide = frame.color_trc in _HDR_CURVES or frame.color_primaries == _BT2020
+        wide = chromaticities(frame.color_primaries, frame.color_trc)
         return Stored(
             np.array(converted.to_ndarray()),
+            chromaticities=wide,
+            curve=linear_light(frame.color_trc, 16 if deep else 8) if wide else None,
             orientation=self._orientation,
-            notices=("it is HDR or BT.2020 video, which is read as sRGB and looks dull",) * wide,
         )
 
 
