@@ -145,7 +145,9 @@ def _develop(stored: Stored, colorspace: Colorspace) -> Picture:
         if colorspace == "auto" and stored.profile:
             converted = apply_profile(stored.profile, color, notices)
         elif colorspace == "auto" and stored.chromaticities:
-            converted = apply_chromaticities(stored.chromaticities, color)
+            light = color if stored.curve is None else stored.curve[color]
+            converted = apply_chromaticities(stored.chromaticities, light)
+            converted = light if converted is None and stored.curve is not None else converted
     except ProfileError as error:
         notices.append(f"its colour profile was ignored, because {error}")
     if converted is not None:

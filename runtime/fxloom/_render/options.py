@@ -106,7 +106,7 @@ def sketch(timeline: Timeline, options: RenderOptions, moves: bool = False) -> O
     if isinstance(format, AnimationFormat):
         if not RATES[0] <= fps <= RATES[1]:
             raise UsageError(f"{format.name} takes {RATES[0]} to {RATES[1]} frames a second, not {fps:g}")
-        if fps > format.fastest:
+        if format.drawn_rate(fps) < fps:
             timing = timing.at_rate(format.fastest)
             notices.append(
                 f"{path}: {format.name} plays at most {format.fastest} frames a second,"

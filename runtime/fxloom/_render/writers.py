@@ -22,6 +22,7 @@ from fxloom._files.write import EXR, premultiplied, write_picture
 from fxloom._files.write_animation import AnimationFormat, writing_animation
 from fxloom._problems import FxloomError, UsageError
 from fxloom._render.destinations import is_edited_atlas
+from fxloom._render.footage import footage_for
 from fxloom._render.options import Outline, RenderOptions
 from fxloom._render.stage import Shot
 
@@ -39,9 +40,7 @@ def writer_for(
         _require_room(sheet, shot.compiled.depth or 32, options.path)
         size, writer = sheet.size, _sheet_writer(options, planned, sheet, shot)
     elif isinstance(format, AnimationFormat):
-        footage = Footage(
-            shot.size, planned.timing.count, planned.timing.fps, shot.compiled.depth or 8, color
-        )
+        footage = footage_for(shot, planned.timing, format, options.fps)
         size, writer = format.stored_size(shot.size), _animation_writer(options.path, footage)
     else:
         size, writer = shot.size, _picture_writer(planned.files, color, options.numbered)
