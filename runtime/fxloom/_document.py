@@ -85,7 +85,9 @@ def parse(text: str | bytes, path: Path | None = None) -> Document:
     with located(Place(path)):
         top = _object(decode(text, _NODES), "a graph file")
         if (format := top.pop("format", None)) != "fxloom":
-            found = "it lacks" if format is None else f"its format is {brief(format)}, and it needs"
+            # A graph can name any file as a group, so other programs' files are not quoted.
+            is_ours = isinstance(format, str) and format.casefold().startswith("fxloom")
+            found = f"its format is {brief(format)}, and it needs" if is_ours else "it lacks"
             raise FxloomError(f'this is not an fxloom graph: {found} "format": "fxloom"')
         _check_version(version := top.pop("version", None))
         top = migrated(top, int(version))

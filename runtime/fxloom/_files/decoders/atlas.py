@@ -41,7 +41,8 @@ def atlas(path: Path, fps: float, read: Callable[[Path], Stored]) -> Reel:
     try:
         content = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
-        raise FxloomError(f"the atlas is not valid JSON ({error})") from error
+        where = f" ({error})" if isinstance(error, json.JSONDecodeError) else ""  # The others quote the file.
+        raise FxloomError(f"the atlas is not valid JSON{where}") from error
     entries, meta = (content.get(key) if isinstance(content, dict) else None for key in ("frames", "meta"))
     entries = list(entries.values()) if isinstance(entries, dict) else entries
     if not (
