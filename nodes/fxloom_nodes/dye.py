@@ -21,6 +21,7 @@ from fxloom.node import (
     mod,
     node,
     nonzero,
+    per_source_pixel,
     port,
     rgba,
     select,
@@ -80,20 +81,21 @@ def dye(
     color: Color = port("#242743"),
     from_: Color = port("#242743"),
     to: Color = port("#e8ebb1"),
-    method: Literal["mixer", "oklab", "hsv"] = "mixer",
+    method: Literal["mixer", "oklab", "hsv"] = "oklab",
     weights: Int = port("auto", options=CHOICES),
 ) -> Color:
     """Send `from` to `to`, and the shades around it likewise. Equal colours change nothing.
 
-    `mixer` is a channel mixer set by `color_solve`, with its `weights`. `oklab` keeps the new hue in the
-    shadows and fits the shading into the range that is left. `hsv` turns the hue and rescales the rest.
+    `oklab` keeps the new hue in the shadows and fits the shading into the range that is left. `mixer` is a
+    channel mixer set by `color_solve`, with its `weights`. `hsv` turns the hue and rescales the rest. A
+    picture's own pixels are dyed, and filtered afterwards.
     """
     if method == "mixer":
         solved = color_solve(from_, to, weights)
         dyed = channel_mixer(color, solved.red, solved.green, solved.blue, solved.constant).rgb
     else:
         dyed = (_by_oklab if method == "oklab" else _by_hsv)(color.rgb, from_.rgb, to.rgb)
-    return rgba(select(equal(from_.rgb, to.rgb), color.rgb, dyed), color.a)
+    return per_source_pixel(rgba(select(equal(from_.rgb, to.rgb), color.rgb, dyed), color.a), color)
 
 
 def _by_oklab(rgb: Expr, start: Expr, goal: Expr) -> Expr:

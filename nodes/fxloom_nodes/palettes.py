@@ -14,6 +14,7 @@ from fxloom.node import (
     maximum,
     mix,
     node,
+    per_source_pixel,
     port,
     rgba,
     select,
@@ -77,7 +78,7 @@ def replace_color(
     shaded = from_oklab(vector(lightness, new.yz * clamp(lightness / maximum(new.x, 1e-6))))
     changed = select(keep_shading, maximum(shaded, 0), to.rgb)
     blended = mix(rgba(color), rgba(changed, to.a), share)
-    return rgba(blended, blended.a * color.a)
+    return per_source_pixel(rgba(blended, blended.a * color.a), color)
 
 
 @node("Color", synonyms=("recolor", "color swap", "skin", "indexed color", "team color"))
@@ -100,7 +101,7 @@ def palette_swap(
     here, reach = to_oklab(color.rgb), reach_of(tolerance)
     swaps = ((_squared(here - to_oklab(old.rgb)), new) for old, new in zip(from_, to, strict=True))
     _, found = _least([(reach * reach, rgba(color)), *swaps])
-    return rgba(found, found.a * color.a)
+    return per_source_pixel(rgba(found, found.a * color.a), color)
 
 
 @shared

@@ -14,7 +14,6 @@ from fxloom.node import (
     FxloomError,
     Int,
     Vec3,
-    bind,
     clamp,
     convert,
     dot,
@@ -29,6 +28,7 @@ from fxloom.node import (
     select,
     step,
     to_srgb,
+    unfiltered,
     vector,
 )
 from fxloom_nodes.masks import check_colors, unlikeness
@@ -45,13 +45,14 @@ def region_mask(mask: Field = port(_ALL_REGIONS), alpha: Bool = port(False)) -> 
     """Which of 8 regions a mask marks here: 1 for red, plus 2 for green, plus 4 for blue.
 
     A channel counts from 0.1 up, in the file's stored values, and the mask is never filtered. With `alpha`
-    on, that adds 8, for 16 regions.
+    on, that adds 8, for 16 regions. With it off, an erased pixel (alpha 0) is in region 0.
     """
     if mask.type != "vec3":  # That is no picture, but what was worked out from one, which may well be soft.
         inspect_pictures(mask, _soft_edges)
-    nearest = bind(mask, pixel_art=True)
+    nearest = unfiltered(mask)
     stored = vector(to_srgb(nearest), nearest.a) if mask.type == "color" else convert(nearest, "vec4")
-    return convert(dot(step(_THRESHOLD, stored), vector(1, 2, 4, 8 * alpha)), "int")
+    region = dot(step(_THRESHOLD, stored), vector(1, 2, 4, 8 * alpha))
+    return convert(select(alpha | (stored.a > 0), region, 0), "int")
 
 
 @node("Mask", synonyms=("pick region", "id to mask", "isolate", "id map"))
@@ -109,7 +110,7 @@ def regions_from_masks(masks: list[Float] = port([]), threshold: Float = port(0.
 
 def _marks(region: Expr) -> Expr:
     """A region's number in binary, with red the lowest bit."""
-    return mod(floor(clamp(region, 0, _MOST_REGIONS) * vector(1, 0.5, 0.25)), 2)
+    return mod(floor(clamp(unfiltered(region), 0, _MOST_REGIONS) * vector(1, 0.5, 0.25)), 2)
 
 
 def _soft_edges(pixels: NDArray[Any]) -> str | None:

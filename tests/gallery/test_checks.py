@@ -35,11 +35,11 @@ def mask_of(regions):
     return np.dstack([(np.asarray(regions) >> bit & 1) * 255 for bit in range(3)]).astype(np.uint8)
 
 
-def dyed(colors, start, goal, **values):
+def dyed(colors, start, goal, method="mixer", **values):
     source = np.array([colors], np.uint8)
     mask = mask_of(np.ones(source.shape[:2], int))
     found = gallery("recolor").render(
-        source=source, mask=mask, from_1=spelt(start), to_1=spelt(goal), **values
+        source=source, mask=mask, from_1=spelt(start), to_1=spelt(goal), method=method, **values
     )
     return found[0].astype(int)
 
@@ -162,6 +162,14 @@ def test_a_red_shadow_dyed_blue_turns_green_by_the_mixer_and_stays_blue_by_oklab
     assert by_mixer.argmax() == 1
     assert hue(by_oklab) == pytest.approx(hue(blue), abs=3)
     assert oklab(by_oklab)[0] < oklab(blue)[0] - 0.05
+
+
+def test_by_default_the_scarf_dyed_blue_has_blue_shadows():
+    source = gallery("recolor").render()
+    found = gallery("recolor").render(from_2="#b42828", to_2="#2850c8")
+    scarf = (found != source).any(axis=2) & (source[..., 3] == 255)
+    assert scarf.sum() > 1000
+    assert (found[scarf][:, 2] >= found[scarf][:, :2].max(axis=1)).all()
 
 
 def test_oklab_dyes_dark_cloth_white_and_keeps_its_folds():

@@ -23,8 +23,15 @@ def regions(*arguments, **inputs):
 @pytest.mark.parametrize(("off", "on"), [(0, 255), (25, 26)])
 def test_each_channel_is_a_bit_from_a_tenth_of_its_stored_range_up(off, on, colorspace):
     pixels = np.where(BITS, on, off).astype(np.uint8)
-    assert regions(pixels, colorspace=colorspace) == [*range(8), *range(8)]
+    assert regions(pixels, colorspace=colorspace) == [*(range(8) if off else [0] * 8), *range(8)]
     assert regions(pixels, colorspace=colorspace, alpha=True) == [*range(16)]
+
+
+@pytest.mark.parametrize("colorspace", ["data", "auto"])
+def test_an_erased_pixel_is_in_region_0_whatever_colour_it_kept(colorspace):
+    pixels = np.uint8([[(255, 0, 0, 0), (255, 255, 255, 0), (255, 0, 0, 1), (255, 0, 0, 255)]])
+    assert regions(pixels, colorspace=colorspace) == [0, 0, 1, 1]
+    assert regions(pixels, colorspace=colorspace, alpha=True) == [1, 7, 1, 9]
 
 
 def test_a_stretched_mask_has_no_third_region_between_two():
@@ -33,7 +40,7 @@ def test_a_stretched_mask_has_no_third_region_between_two():
 
 
 def test_selecting_a_region_takes_that_one_alone():
-    assert np.flatnonzero(regions(BITS * 255, type="select_region", region=5)).tolist() == [5, 13]
+    assert np.flatnonzero(regions(BITS * 254 + 1, type="select_region", region=5)).tolist() == [5, 13]
     assert np.flatnonzero(regions(BITS * 255, type="select_region", region=13, alpha=True)).tolist() == [13]
 
 
@@ -42,7 +49,7 @@ def test_a_region_can_be_selected_by_the_number_that_was_read():
         node("region_mask", mask=wire("source")),
         node("select_region", mask=wire("numbers"), region=6),
     )
-    found = floats(graph(source=picture(BITS * 255), numbers=numbers, it=chosen))
+    found = floats(graph(source=picture(BITS * 254 + 1), numbers=numbers, it=chosen))
     assert np.flatnonzero(found[0, :, 0]).tolist() == [6, 14]
 
 
