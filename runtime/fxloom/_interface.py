@@ -8,7 +8,7 @@ from typing import Any, get_args
 from fxloom._document import GROUP, OUTPUT, PARAMETER, REROUTE
 from fxloom._lang.draw import Filter, Wrap
 from fxloom._lang.expr import Expr
-from fxloom._lang.site import Colorspace, picture
+from fxloom._lang.site import Colorspace, current, notice, picture
 from fxloom._lang.typed import converts
 from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Port, completed, wire_type
 from fxloom._problems import FxloomError, suggest
@@ -29,6 +29,12 @@ def _choice(name: str, options: Any) -> Port:
 
 def _parameter(kind: str, value: Any, **settings: Any) -> Any:
     if kind == "image" and not isinstance(value, Expr):
+        if sample := settings[SAMPLE]:  # Expanding leaves this input only where the sample cannot be used.
+            name = str(current.get().place.node).rpartition("/")[2]
+            notice(
+                f"a picture of your own is needed as {name!r}; the sample, {sample.name}, is left out "
+                f"because it was made for {settings[SAMPLE_FOR].name}"
+            )
         return picture(value, settings["colorspace"], settings["filter"], settings["wrap"])
     return value
 
@@ -49,6 +55,7 @@ def _shape_parameter(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
         value, output = Port("value", "int", options=options), "int"
     elif kind == "image":
         more = [_choice("colorspace", Colorspace), _choice("filter", Filter), _choice("wrap", Wrap)]
+        more += [Port(name, "file", setting=True) for name in (SAMPLE, SAMPLE_FOR)]
         output = "color"
     return replace(base, inputs={**base.inputs, **_ports(value, *more)}, outputs={"out": output})
 
@@ -82,7 +89,9 @@ register(
         "An argument of the graph, named by its id: set it with `--set`, from Python, or on a group.\n\n"
         "`kind` is a wire's type, `image`, `file`, `text`, `gradient`, `curve` or `choice`. An image also "
         "has a texture's `colorspace`, `filter` and `wrap`. A choice names its `options`, and as a field "
-        "it is their index. `min` and `max` are a slider's range.",
+        "it is their index. `min` and `max` are a slider's range.\n\n"
+        "An image with no `value` shows its `sample`, but only while the graph works on the file "
+        "`sample_for`. So a sample mask never covers another sprite than its own.",
         _parameter,
         _ports(
             Port("kind", "text", "float", setting=True),

@@ -87,12 +87,12 @@ def test_paths_start_at_the_caller_and_are_saved_relative_to_the_graph(tmp_path,
     nodes = saved(effect)
     found = nodes["source"]["value"], nodes["other"]["file"], nodes["mask"]["value"]
     assert found == ("../hero.png", "../hero.png", "lib:assets/hero_mask.png")
-    assert np.array_equal(effect.render(), sprite())
+    assert np.array_equal(effect.render(mask=""), sprite())
 
 
 def test_an_array_that_is_set_is_a_copy_and_stops_a_save_before_it_writes():
     pixels = sprite()
-    effect = fxloom.load("recolor").set(source=pixels)
+    effect = fxloom.load("recolor").set(source=pixels, mask="")
     pixels[:] = 0
     assert np.array_equal(effect.render(), sprite())
     with pytest.raises(fxloom.UsageError, match="node 'source', input 'value': a graph file cannot hold"):

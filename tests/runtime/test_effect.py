@@ -164,7 +164,7 @@ def test_a_wrong_call_is_a_usage_error_and_the_effect_works_on(call, message):
     recolor = fxloom.load("recolor")
     with pytest.raises(fxloom.UsageError, match=message):
         recolor.render(**call)
-    assert np.array_equal(recolor.render(source=sprite()), sprite())
+    assert np.array_equal(recolor.render(source=sprite(), mask=""), sprite())
 
 
 def test_effects_can_be_called_from_several_threads_at_once():

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from fxloom import _document, _limits, _literals
-from fxloom._compile.samples import settle_samples
+from fxloom._compile.samples import with_samples_settled
 from fxloom._document import GROUP, OUTPUT, PARAMETER, Document, Node, brief
 from fxloom._interface import GROUP_FILE, bypass
 from fxloom._ports import Port
@@ -138,13 +138,17 @@ def expand(
     document: Document, library: Library | None = None, replaced: Collection[str] = ()
 ) -> dict[str, FlatNode]:
     """`replaced` names the parameters whose pictures a host will exchange for its user's own."""
+    return with_samples_settled(flatten(document, library), {flat_id(id) for id in replaced})
+
+
+def flatten(document: Document, library: Library | None = None) -> dict[str, FlatNode]:
+    """The first half of `expand`, for a caller that changes values before the samples are settled."""
     expansion = _Expansion(library or Library())
     with located(Place(document.path)):
         count, depth = expansion.measure(document, ())
         _limits.require(depth, _limits.GROUP_DEPTH, "groups are nested {} deep")
         _limits.require(count, _limits.NODES, "with its groups expanded, the graph has {} nodes")
     expansion.add(document, "", {})
-    settle_samples(expansion.nodes, {flat_id(id) for id in replaced})
     return expansion.nodes
 
 

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,30 +25,37 @@ if TYPE_CHECKING:
 _PATH = Port("", "file")
 
 
-def settle_samples(graph: dict[str, "FlatNode"], replaced: Collection[str]) -> None:
-    """Put each sample in its parameter's `value`, where it may be used.
+def with_samples_settled(flat: "FlatGraph", replaced: Collection[str] = ()) -> dict[str, "FlatNode"]:
+    """The graph with each sample in its parameter's `value`, where it may be used.
 
     Afterwards only a parameter whose sample had to be left out has the input `sample`. `replaced` names the
     nodes whose pictures will be exchanged for others later, as by an engine.
     """
-    having = [id for id, node in graph.items() if SAMPLE in node.inputs and _is_parameter(node)]
-    if not having:
-        return
-    in_group = defaultdict(list)
-    for id in dict.fromkeys(wire.node for node in graph.values() for _, wire in node.wires()):
-        in_group[id.rpartition("/")[0]].append(id)
-    for id in sorted(having, key=lambda id: graph[id].depth):
-        node, neighbors = graph[id], in_group[id.rpartition("/")[0]]
+    graph, used = dict(flat), cache(lambda: _used_nodes(flat))
+    for id in sorted(left_out(flat), key=lambda id: flat[id].depth):
+        node = graph[id]
         inputs = {name: value for name, value in node.inputs.items() if name not in (SAMPLE, SAMPLE_FOR)}
-        if "value" not in inputs:
-            if (owner := _file(node.inputs.get(SAMPLE_FOR))) is None:
-                message = f"a sample needs {SAMPLE_FOR!r}, the path of the file that it was made for"
-                graph[id] = replace(node, type=None, error=FxloomError(message, node.place.at(SAMPLE_FOR)))
-                continue
-            if not any(_holds(graph, other, owner, replaced) for other in neighbors if other != id):
-                continue
-            inputs["value"] = node.inputs[SAMPLE]
-        graph[id] = replace(node, inputs=inputs)
+        if "value" in inputs or _file(node.inputs[SAMPLE]) is None:
+            graph[id] = replace(node, inputs=inputs)
+        elif not isinstance(owner := _file(node.inputs.get(SAMPLE_FOR)), Path):
+            message = f"a sample needs {SAMPLE_FOR!r}, the path of the file that it was made for"
+            graph[id] = replace(node, type=None, error=FxloomError(message, node.place.at(SAMPLE_FOR)))
+        elif any(_holds(graph, other, owner, replaced) for other in used()[_group_of(id)] - {id}):
+            graph[id] = replace(node, inputs={**inputs, "value": node.inputs[SAMPLE]})
+    return graph
+
+
+def _group_of(id: str) -> str:
+    return id.rpartition("/")[0]
+
+
+def _used_nodes(graph: "FlatGraph") -> dict[str, set[str]]:
+    """The nodes that some wire comes from, by the group that each is in."""
+    used = defaultdict(set)
+    for node in graph.values():
+        for _, wire in node.wires():
+            used[_group_of(wire.node)].add(wire.node)
+    return used
 
 
 def left_out(graph: "FlatGraph") -> set[str]:

@@ -14,7 +14,7 @@ def require_fitting_masks(traced: Trace, pictures: Mapping[str, Picture]) -> Non
         source, mask = pictures[source_name], pictures[mask_name]
         (width, height), (mask_width, mask_height) = source.size, mask.size
         ratio = (mask_width * height) / (mask_height * width)
-        if max(ratio, 1 / ratio) > 1 + ASPECT_TOLERANCE and _has_shape(source) and _has_shape(mask):
+        if max(ratio, 1 / ratio) > 1 + ASPECT_TOLERANCE and has_shape(source) and has_shape(mask):
             raise FxloomError(
                 f"the mask is {mask_width}x{mask_height} and the picture that it marks is {width}x{height}, "
                 "so it would be stretched; give both the same aspect ratio",
@@ -22,6 +22,6 @@ def require_fitting_masks(traced: Trace, pictures: Mapping[str, Picture]) -> Non
             )
 
 
-def _has_shape(picture: Picture) -> bool:
+def has_shape(picture: Picture) -> bool:
     """A single pixel has no shape to spoil, nor has the blank that stands in for a picture in an export."""
     return picture.size != (1, 1) and bool(picture.pixels.any())

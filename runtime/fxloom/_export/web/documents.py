@@ -31,9 +31,11 @@ def resource(name: str) -> str:
 
 
 def player_source() -> str:
-    """Without its indentation and its typed comments."""
+    """Without its comments, its indentation and some of its line breaks."""
     source = "\n".join(resource(f"player/{name}.js") for name in _PLAYER)
-    return re.sub(r"/\*\*.*?\*/\s*|^\t+", "", source, flags=re.DOTALL | re.MULTILINE)
+    comments = r"/\*\*.*?\*/\s*|^\t*// [^\n]*\s*|(?<=;) // [^\n]*"
+    code = re.sub(comments, "", source, flags=re.DOTALL | re.MULTILINE)
+    return re.sub(r"^\s+|(?<=[{,])\n\s*", "", code, flags=re.MULTILINE)
 
 
 def files(recipe: Recipe) -> tuple[dict[str, str], list[Problem]]:

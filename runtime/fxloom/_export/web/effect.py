@@ -1,16 +1,23 @@
 """An effect as a JavaScript object. `player/effect.d.ts` describes it."""
 
+from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from fxloom import _limits
+from fxloom._compile.expand import expand
+from fxloom._compile.samples import left_out
 from fxloom._document import is_number
 from fxloom._emit import scalar
-from fxloom._export.recipe import Parameter, Recipe
+from fxloom._export.recipe import Parameter, Recipe, prepare
 from fxloom._export.web.packing import literal, packed
 from fxloom._export.web.passes import Passes
+from fxloom._files.picture import Picture
 from fxloom._lang.expr import Expr
 from fxloom._ports import Curve, Gradient
 from fxloom._problems import Problem, located
+from fxloom._render.mask_sizes import ASPECT_TOLERANCE, has_shape
 from fxloom._task import MAX_REPEAT, Task
 
 MAX_CLIP_BYTES = 256 * 2**20
@@ -19,7 +26,6 @@ MAX_CLIP_BYTES = 256 * 2**20
 
 def effect_source(recipe: Recipe) -> tuple[str, list[Problem]]:
     playback, canvas = recipe.playback, recipe.document.canvas
-    passes = Passes(playback.plan)
     data = {
         "size": recipe.size,
         "sizer": recipe.sizer,
@@ -27,24 +33,77 @@ def effect_source(recipe: Recipe) -> tuple[str, list[Problem]]:
         "duration": recipe.duration,
         "stepRate": recipe.goal.step_rate,
         "pixelArt": canvas["pixel_art"],
-        "moves": bool(playback.plan.states or playback.plan.frame),
-        "limits": {"steps": _limits.STEPS, "repeat": MAX_REPEAT, "triangles": _limits.TRIANGLES},
+        "limits": {
+            "steps": _limits.STEPS,
+            "repeat": MAX_REPEAT,
+            "triangles": _limits.TRIANGLES,
+            "maskAspect": ASPECT_TOLERANCE,
+        },
         "controls": sorted(playback.controls),
-        "values": list(recipe.values.items()),
         "parameters": [_parameter(each, recipe) for each in recipe.parameters],
         "palettes": [
             [title, [[name, _plain(value)] for name, value in values.items()]]
             for title, values in recipe.palettes.items()
         ],
+    }
+    program, notices = _program(recipe, {})
+    fields = {name: literal(value) for name, value in data.items()} | program
+    fields["withoutSamples"] = _without_samples(recipe)
+    return _object(fields), notices
+
+
+def _object(fields: Mapping[str, str]) -> str:
+    lines = "".join(f"{name}: {text},\n" for name, text in fields.items())
+    return f"{{\n{lines}}}"
+
+
+def _program(recipe: Recipe, sent: Mapping[str, Picture]) -> tuple[dict[str, str], list[Problem]]:
+    """The fields that say what to draw. `sent` are the pictures that the page holds already."""
+    playback = recipe.playback
+    passes = Passes(playback.plan)
+    data = {
+        "moves": bool(playback.plan.states or playback.plan.frame),
+        "values": list(recipe.values.items()),
         "states": [state.name for state in playback.plan.states],
         **passes.data(),
-        "pictures": [_picture(name, recipe) for name in recipe.pictures],
+        "pictures": [_picture(name, recipe, sent.get(name)) for name in recipe.pictures],
+        "masks": list(dict.fromkeys(recipe.traced.masks.pairs)),
     }
     fields = {name: literal(value) for name, value in data.items()}
     fields["starts"] = f"[{', '.join(_task(task, passes) for task in playback.starts)}]"
     fields["step"], fields["frame"] = _task(playback.step_task, passes), _task(playback.frame_task, passes)
-    lines = "".join(f"{name}: {text},\n" for name, text in fields.items())
-    return f"{{\n{lines}}}", list(dict.fromkeys(passes.notices))
+    return fields, list(dict.fromkeys(passes.notices))
+
+
+def _without_samples(recipe: Recipe) -> str:
+    """The program to change to when a visitor replaces a picture that a sample was made for.
+
+    It is compiled apart, since a sample may have been built into a mesh, as the walls that cast shadows are.
+    """
+    document, library, before = recipe.document, recipe.stage.renderer.library, left_out(recipe.stage.graph)
+    pictures = {each.port.name: each.input for each in recipe.parameters if each.port.type == "image"}
+    owners = [name for name in pictures if left_out(expand(document, library, [name])) != before]
+    if not owners:
+        return "null"
+    bare = prepare(document, recipe.place.node, library, owners)
+    gone = sorted((left_out(bare.stage.graph) - before) & bare.traced.outputs.keys())
+    names = [str(bare.stage.graph[id].place.node) for id in gone]
+    return _object(
+        {
+            "owners": literal([pictures[name] for name in owners]),
+            "leftOut": literal(
+                [[pictures.get(name), _left_out_notice(name, name in pictures)] for name in names]
+            ),
+            "program": _object(_program(bare, recipe.pictures)[0]),
+        }
+    )
+
+
+def _left_out_notice(name: str, live: bool) -> str:
+    remedy = (
+        "Give it a picture of your own." if live else "To use your own, set it and export the effect again."
+    )
+    return f"The sample for “{name}” was made for another picture, so it is left out. {remedy}"
 
 
 def _task(task: Task, passes: Passes) -> str:
@@ -54,10 +113,13 @@ def _task(task: Task, passes: Passes) -> str:
     return f"{{roots: {roots}, passes: {literal(order)}, names: {literal(names)}, run: {function}}}"
 
 
-def _picture(name: str, recipe: Recipe) -> dict[str, Any]:
+def _picture(name: str, recipe: Recipe, sent: Picture | None) -> dict[str, Any]:
+    """It has no frames if it is the same as one that was `sent`."""
     picture, use = recipe.pictures[name], recipe.uses.get(name)
     frames, clip = [picture], picture.clip
-    if clip and use:
+    if sent and np.array_equal(sent.pixels, picture.pixels):
+        frames = []
+    elif clip and use:
         count = len(clip.times) - 1
         with located(use.file._place):
             what = f"a page would have to hold {count:,} frames, or {{}} bytes"
@@ -67,6 +129,7 @@ def _picture(name: str, recipe: Recipe) -> dict[str, Any]:
     return {
         "name": name,
         "size": picture.size,
+        "shaped": has_shape(picture),
         "profiled": colorspace == "auto",
         "decoded": colorspace == "auto" and not picture.srgb,
         "times": list(clip.times) if clip else [0, 1],

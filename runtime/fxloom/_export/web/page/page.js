@@ -80,7 +80,7 @@ async function takePicture(effect, player, name, file) {
 		if (inputOf(effect, name) === effect.sizer)
 			player.resize(width, height, Math.min(1, LONGEST_SIDE / Math.max(width, height)));
 		if (effect.states.length) player.seek(0); // The picture may be what state starts from.
-		tell();
+		tell(new Error(player.notices.join(" ")));
 	} catch (error) {
 		tell(error);
 	}

@@ -57,6 +57,8 @@ interface Player {
 	readonly playing: boolean;
 	/** In canvas pixels, without the padding or the scale. */
 	readonly size: readonly [number, number];
+	/** For people: which pictures are left out, because they do not belong with those that `setSource` gave. */
+	readonly notices: readonly string[];
 
 	/** A colour comes back as four linear numbers. */
 	get<Name extends keyof Values>(name: Name): Values[Name];

@@ -19,7 +19,7 @@ interface Effect {
 	stepRate: number;
 	pixelArt: boolean;
 	moves: boolean;
-	limits: { steps: number; repeat: number; triangles: number };
+	limits: { steps: number; repeat: number; triangles: number; maskAspect: number };
 	controls: string[];
 	values: [string, number[]][];
 	parameters: EffectParameter[];
@@ -35,6 +35,17 @@ interface Effect {
 	starts: Task[];
 	step: Task;
 	frame: Task;
+	/** Pairs of pictures that must have one aspect ratio. */
+	masks: [source: string, mask: string][];
+	/** What to draw once a picture is replaced that some sample was made for. */
+	withoutSamples: {
+		/** The pictures that samples were made for. */
+		owners: string[];
+		/** Each sample's picture, if it is live, and what to say until that is given. */
+		leftOut: [picture: string | null, notice: string][];
+		/** A picture with no frames keeps those that it had. */
+		program: Partial<Effect>;
+	} | null;
 }
 
 interface EffectParameter extends Parameter {
@@ -45,6 +56,8 @@ interface EffectParameter extends Parameter {
 interface Picture {
 	name: string;
 	size: Size;
+	/** False for a blank or a single pixel, which fits any aspect ratio. */
+	shaped: boolean;
 	/** Whether a colour profile counts. */
 	profiled: boolean;
 	/** Whether shaders take it for linear light, so that an 8-bit picture in its place must be decoded. */

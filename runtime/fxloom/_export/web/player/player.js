@@ -18,7 +18,9 @@ function sizeOf(source) {
 async function createPlayer(effect, canvas, options = {}) {
 	const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
 	if (!gl) throw new Error("This browser has no WebGL2, which the effect needs.");
-	const assets = await unpackAssets(effect);
+	let assets = await unpackAssets(effect);
+	const bare = effect.withoutSamples;
+	const bareAssets = bare && (await unpackAssets({ ...effect, ...bare.program }));
 	const { padding, duration, stepRate } = effect;
 	const inputs = new Map([...effect.values, ["duration", [duration]], ["step_rate", [stepRate]]]);
 	const controls = new Controls(effect);
@@ -45,6 +47,42 @@ async function createPlayer(effect, canvas, options = {}) {
 		throw new RangeError(`There is no live ${picture ? "picture" : "value"} “${name}”; the effect has ${known}.`);
 	}
 
+	/** @param {string} name @returns {Size | null} */
+	function shapeOf(name) {
+		const given = sources.get(name);
+		const picture = effect.pictures.find((each) => each.name === name);
+		if (!given) return picture?.shaped ? picture.size : null;
+		const [width, height] = sizeOf(given.source);
+		return width * height > 1 ? [width, height] : null;
+	}
+
+	/** Each mask that would be stretched out of shape, with a notice. @returns {[string, string][]} */
+	function misfits() {
+		return effect.masks.flatMap(([source, mask]) => {
+			const [whole, own] = [shapeOf(source), shapeOf(mask)];
+			const ratio = whole && own ? (own[0] * whole[1]) / (own[1] * whole[0]) : 1;
+			if (Math.max(ratio, 1 / ratio) <= 1 + effect.limits.maskAspect) return [];
+			const sizes = `The mask is ${own?.join("×")} and the picture that it marks is ${whole?.join("×")}`;
+			return [[mask, `${sizes}, so it is left out. Give both the same aspect ratio.`]];
+		});
+	}
+
+	/** A sample never covers a picture that it was not made for. */
+	function leaveSamplesOut() {
+		if (!bare || !bareAssets || assets === bareAssets) return;
+		effect = { ...effect, ...bare.program };
+		for (const [name, frames] of assets.frames) {
+			if (bareAssets.frames.get(name)?.length === 0) bareAssets.frames.set(name, frames);
+		}
+		assets = bareAssets;
+		for (const [name, value] of effect.values) if (!inputs.has(name)) inputs.set(name, value);
+		executor?.dispose();
+		executor &&= new Executor(/** @type {WebGL2RenderingContext} */ (gl), effect, assets);
+		images.clear();
+		step = -1;
+		if (effect.states.length) time = 0;
+	}
+
 	/** @param {Executor} gpu @param {Task} task @param {number} now */
 	function run(gpu, task, now) {
 		for (const picture of effect.pictures) {
@@ -57,6 +95,10 @@ async function createPlayer(effect, canvas, options = {}) {
 			else if (frame && !(given && images.has(name)))
 				images.set(name, gpu.picture(picture, frame, picture.size, frame));
 			inputs.set(`${name}:size`, images.get(name)?.size ?? picture.size);
+		}
+		for (const [mask] of misfits()) {
+			images.set(mask, gpu.nothing);
+			inputs.set(`${mask}:size`, [1, 1]);
 		}
 		return gpu.run(task, inputs.set("time", [now]), images);
 	}
@@ -165,6 +207,11 @@ async function createPlayer(effect, canvas, options = {}) {
 		get size() {
 			return /** @type {Size} */ ([...size]);
 		},
+		get notices() {
+			const missing = assets === bareAssets ? (bare?.leftOut ?? []) : [];
+			const unset = missing.filter(([picture]) => picture === null || !sources.has(picture));
+			return [...unset, ...misfits()].map(([, notice]) => notice);
+		},
 		get: (name) => readValue(find(name, false), inputs),
 		set(name, value) {
 			writeValue(find(name, false), value, inputs);
@@ -184,6 +231,7 @@ async function createPlayer(effect, canvas, options = {}) {
 			// One that the browser will not hand over fails here, and the old one stays.
 			if (sizeOf(source)[0]) executor?.picture(picture, version, sizeOf(source), source);
 			sources.set(input, { source, live: "videoWidth" in source || "getContext" in source, version });
+			if (bare?.owners.includes(input)) leaveSamplesOut();
 			if (input === sizer && sizeOf(source)[0]) setSize(sizeOf(source));
 			edited();
 		},
