@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from fxloom._sample_migration import with_samples
+
 Json = dict[str, Any]
 
 
@@ -27,7 +29,7 @@ def _from_version_1(graph: Json) -> Json:
     return {
         **graph,
         "canvas": {"padding": 0, **canvas, **automatic},
-        "nodes": {id: migrated_node(node) for id, node in nodes.items()},
+        "nodes": {id: migrated_node(with_samples(node, nodes)) for id, node in nodes.items()},
     }
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fxloom import _literals
-from fxloom._compile.expand import Written, expand, flat_id
+from fxloom._compile.expand import Written, flat_id, flatten
+from fxloom._compile.samples import with_samples_settled
 from fxloom._document import PARAMETER, Document
 from fxloom._problems import FxloomError, OpenGLError, Problem
 from fxloom._render.filming import Camera, Timing
@@ -69,7 +70,7 @@ class Bench:
     def __init__(self, order: Order) -> None:
         self._order, self._renderer = order, Renderer()
         self._document = with_size(order.document, order.options.size)
-        self._graph = expand(self._document, self._renderer.library)
+        self._graph = flatten(self._document, self._renderer.library)
 
     def perform(
         self, job: Job, step: Callable[[int], None], film: Callable[[Shot, Timing], Camera] = Camera
@@ -111,4 +112,4 @@ class Bench:
                 return self._renderer.stage(document)
             value = Written(document.nodes[name].inputs["value"], document.folder, node.place.at("value"))
             graph[flat_id(name)] = replace(node, inputs={**node.inputs, "value": value})
-        return self._renderer.stage(document, graph)
+        return self._renderer.stage(document, with_samples_settled(graph))
