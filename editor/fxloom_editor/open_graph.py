@@ -22,6 +22,7 @@ from fxloom._editing.showroom import Vector
 from fxloom._editing.slots import Slot, Source, face, port_at, value_at
 from fxloom._editing.wiring import Types
 from fxloom._problems import FxloomError
+from fxloom._render.auto_padding import NO_PADDING, Padding
 from fxloom._timeline import Timeline
 from fxloom_editor.preview.jobs import Snapshot, Target
 
@@ -98,6 +99,7 @@ class OpenGraph(QObject):
         """Goes up whenever the picture may have changed."""
         self._pinned_for: object = None
         self._drawn_timeline = Timeline()
+        self._auto_padding = NO_PADDING
 
     @property
     def library(self) -> Library:
@@ -117,6 +119,11 @@ class OpenGraph(QObject):
         if self.timeline != before:
             self.retimed.emit()
 
+    def use_padding(self, measured: Padding) -> None:
+        if measured != self._auto_padding:
+            self._auto_padding = measured
+            self.refresh()
+
     @property
     def read_only(self) -> bool:
         return is_bundled(self.document)
@@ -131,13 +138,13 @@ class OpenGraph(QObject):
         return Target(self.trail, Source(id, next(iter(face(document, id, self.library).outputs), "out")))
 
     def snapshot(self) -> Snapshot:
-        return Snapshot(self.serial, self.project.documents, key_of(self.project.root))
+        return Snapshot(self.serial, self.project.documents, key_of(self.project.root), self._auto_padding)
 
     def load(self, project: Project) -> None:
         self.history.clear()
         self.project, self.trail, self.selection, self.target = project, (), Selection(), None
         self.types, self.findings, self.focus = {}, [], (0, 0, 0)
-        self._drawn_timeline = Timeline()
+        self._drawn_timeline, self._auto_padding = Timeline(), NO_PADDING
         self.serial += 1
         for signal in (self.loaded, self.changed, self.entered, self.selected, self.previewed, self.analysed):
             signal.emit()

@@ -16,6 +16,7 @@ from fxloom.node import (
     ceil,
     clamp,
     convert,
+    estimate_max,
     floor,
     lift,
     maximum,
@@ -37,6 +38,10 @@ from fxloom_nodes.random_points import NOWHERE
 _SLACK = 1e-6
 """Sums of steps that should be whole are this near it."""
 _NO_REPEAT = 2.0**23
+_GUESSED_RATE, _GUESSED_BURST, _GUESSED_LIFETIME = 10_000, 1000, 10
+"""What room is made for when an input is wired to something without a limit."""
+_MOST_TRIGGERS = 10
+"""How often in a second a trigger that changes is taken to turn on."""
 
 
 def remainder(number: Expr, divisor: Expr) -> Expr:
@@ -62,6 +67,10 @@ class Emitter2D:
     offset: Expr
     velocity: Expr
     lifetime: Expr
+    most_alive: Expr
+    """How many of the newest particles can be alive at once, at any time."""
+    most_at_start: Expr
+    """Likewise at time 0, had the emitter always been running."""
 
     @property
     def count(self) -> Expr:
@@ -108,7 +117,14 @@ class Emitter2D:
         return select(start.x < NOWHERE / 2, clamp(seconds, 0, 1e6), 0)
 
 
-@node("Particles", synonyms=("spawn", "burst", "explosion", "fountain", "particle source"))
+def _end_of_burst(rate: Expr, burst: Expr, interval: Expr, lifetime: Expr) -> Expr:
+    """A single burst ends with its last particle. A stream never does."""
+    return select((rate <= 0) & (burst > 0) & (interval <= 0), estimate_max(lifetime, 0), 0)
+
+
+@node(
+    "Particles", synonyms=("spawn", "burst", "explosion", "fountain", "particle source"), ends=_end_of_burst
+)
 def emitter_2d(
     position: Vec2 = port((0, 0), -1, 1, uniform=True),
     offset: Vec2 = port((0, 0), -1, 1),
@@ -136,6 +152,7 @@ def emitter_2d(
     For an area, wire `point_in_shape` or `point_in_picture` to `offset`. With a `period` in seconds and a
     steady rate the same particles come round again, so that the effect loops.
     """
+    most_alive, most_at_start = _room(rate, burst, interval, trigger, lifetime, period)
     position, rate, burst = limited(position), clamp(rate, 0, 1e9), maximum(convert(burst, "float"), 0)
     interval = select(interval > 0, maximum(interval, 1 / step_rate()), 0)
     repeats = interval > 0
@@ -169,4 +186,22 @@ def emitter_2d(
         offset=offset,
         velocity=heading * varied(limited(speed), speed_variation, 2) + velocity,
         lifetime=varied(lifetime, lifetime_variation, 3),
+        most_alive=most_alive,
+        most_at_start=most_at_start,
     )
+
+
+def _room(
+    rate: Expr, burst: Expr, interval: Expr, trigger: Expr, lifetime: Expr, period: Expr
+) -> tuple[Expr, Expr]:
+    """How many particles can be born within the longest lifetime: at any time, and before time 0."""
+    seconds = clamp(estimate_max(lifetime, _GUESSED_LIFETIME), 0, 1e6) + 1 / step_rate()
+    # A period rounds the rate to whole particles.
+    rounding = select(estimate_max(period, 0) > 0, 0.5 / maximum(-estimate_max(-period, -1), 1e-3), 0)
+    streamed = (maximum(estimate_max(rate, _GUESSED_RATE), 0) + rounding) * seconds + 1
+    each = maximum(estimate_max(burst, _GUESSED_BURST), 0)
+    shortest = maximum(-estimate_max(-interval, 0), 1 / step_rate())
+    repeated = select(estimate_max(interval, 1) > 0, ceil(seconds / shortest), 0)
+    # A game may switch a live trigger too, so only one that is certain to stay on is left out.
+    triggered = 0 if trigger is lift(True) else ceil(seconds * _MOST_TRIGGERS)
+    return ceil(streamed + each * (1 + repeated + triggered)), ceil(streamed + each * (1 + repeated))

@@ -15,6 +15,7 @@ from fxloom.node import (
     ceil,
     clamp,
     coverage,
+    draws_around,
     exp,
     floor,
     inside,
@@ -64,8 +65,7 @@ def outline(
 ) -> Styled:
     """Draw a line `width` canvas pixels wide along the edge of a picture's alpha.
 
-    An outside line goes behind the picture, and shows through whatever is translucent. The canvas's border
-    is no edge: give the canvas `padding` if the picture touches it.
+    An outside line goes behind the picture, and shows through whatever is translucent.
 
     `corners` is the shape of the pen. On hard pixels, `square` and `diamond` stay hard: a line 1 wide takes
     in the eight neighbours of a pixel, or the four. On a pixel art canvas every pen is hard, and widths are
@@ -145,6 +145,7 @@ def _styled(image: Expr, color: Expr, amount: Expr, side: Side) -> Styled:
     image, amount = rgba(image, clamp(image.a)), clamp(amount)
     if side == "inside":
         return Styled(rgba(mix(image.rgb, color.rgb, amount * color.a), image.a), amount * image.a)
+    draws_around(image)
     mask = amount * (1 - image.a)
     return Styled(unpremultiply(premultiply(image) + vector(color.rgb, 1) * (mask * color.a)), mask)
 

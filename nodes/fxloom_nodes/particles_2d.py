@@ -23,12 +23,14 @@ from fxloom.node import (
     floor,
     from_image,
     lift,
+    log,
     loop,
     maximum,
     minimum,
     mod,
     node,
     port,
+    power,
     raster,
     select,
     state,
@@ -36,6 +38,7 @@ from fxloom.node import (
     time,
     to_image,
     uv,
+    variable,
     vector,
 )
 from fxloom_nodes.emitters_2d import Emitter2D, emitter_2d, remainder
@@ -45,10 +48,17 @@ from fxloom_nodes.polygons import limited
 _ROW = 128
 """Slots to a row of an image."""
 _MOST_WARMING_STEPS = 600
+_AUTO = variable("auto", "int", 0)
+_LEAST_AUTO, _MOST_AUTO = 2**11, 2**21
 
 
 def _size_for(count: Expr) -> Expr:
     return vector(_ROW, ceil(count / _ROW))
+
+
+def _auto_slots(source: Emitter2D) -> Expr:
+    """A power of two, so that a dragged rate or lifetime seldom resizes the state."""
+    return floor(power(2, ceil(log(clamp(source.most_alive, _LEAST_AUTO, _MOST_AUTO)) / log(2) - 1e-9)) + 0.5)
 
 
 def _own_slot(size: Expr) -> Expr:
@@ -140,17 +150,20 @@ def particles_2d(
     force: Vec2 = port((0, 0), -4, 4),
     drag: Float = port(0, 0, 10),
     wind: Vec2 = port((0, 0), -2, 2),
-    capacity: Int = port(lift(2048), 1, 65536, uniform=True),
+    capacity: Int = port(_AUTO, 1, 65536, uniform=True),
     prewarm: bool = True,
 ) -> Particles2D:
     """Remember an emitter's particles and move them, for `draw_particles_2d` to draw.
 
     `force` accelerates them, in canvas heights a second squared. `drag` is the rate a second at which they
-    take up the velocity of the `wind`. All three are fields, read at each particle. Past `capacity`, a new
-    particle replaces the oldest. With `prewarm` the emitter has always been running, so time 0 is not empty.
+    take up the velocity of the `wind`. All three are fields, read at each particle. With `prewarm` the
+    emitter has always been running, so time 0 is not empty.
+
+    An `auto` `capacity` has room for all that the emitter's rate, bursts and lifetime can keep alive, up to
+    2,097,152. Past a stated one, a new particle replaces the oldest.
     """
     source = emitter or emitter_2d()
-    slots = maximum(convert(capacity, "float"), 1)
+    slots = _auto_slots(source) if capacity is _AUTO else maximum(convert(capacity, "float"), 1)
     size, step = _size_for(slots), 1 / step_rate()
 
     def fly(particle: Particle, seconds: Expr) -> Expr:
@@ -180,4 +193,8 @@ def particles_2d(
 
     life = state(first_life, lambda life: renewed(life) + vector(0, 0, seconds, 0), size, filter="nearest")
     motion = state(first_motion, moved, size, filter="nearest")
-    return Particles2D(source, slots, slots if prewarm else minimum(source.count, slots), life, motion)
+    if capacity is _AUTO:
+        count = minimum(source.count + (source.most_at_start if prewarm else 0), slots)
+    else:
+        count = slots if prewarm else minimum(source.count, slots)
+    return Particles2D(source, slots, count, life, motion)

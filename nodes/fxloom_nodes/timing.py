@@ -48,7 +48,13 @@ def clock() -> Clock:
     return Clock(step, 1 / fx.step_rate(), fx.duration())
 
 
-@node("Time", synonyms=("normalized time", "ramp", "timer", "phase", "loop", "ping pong"))
+def _end_of_progress(start: Expr, length: Expr, playback: str) -> Expr:
+    return start + length if playback == "once" else fx.lift(0)
+
+
+@node(
+    "Time", synonyms=("normalized time", "ramp", "timer", "phase", "loop", "ping pong"), ends=_end_of_progress
+)
 def progress(
     start: Float = port(0, 0, 10),
     length: Float = port(fx.duration(), 0, 10),

@@ -142,7 +142,7 @@ def check_canvas(canvas: Mapping[str, Any]) -> None:
         _limits.require_texture(size[0], size[1], 4)
     for key in ("fps", "duration", "step_rate"):
         if canvas[key] != "auto" and not (is_number(canvas[key]) and canvas[key] > 0):
-            refuse(key, 'a number above 0, or "auto"')
+            refuse(key, 'a number above 0 or "auto"')
     padding = canvas["padding"]
     sides = padding if isinstance(padding, list) and len(padding) == 2 else [padding]
     if padding != "auto" and not all(whole(side, 0) for side in sides):

@@ -27,7 +27,7 @@ from fxloom._studio.dependencies import require_saveable
 from fxloom._take import NO_TAKE, Take
 from fxloom._take_file import read_take
 
-_OPTIONS = ("output", "size", "scale", "dtype", "take")
+_OPTIONS = ("output", "size", "padding", "scale", "dtype", "take")
 _DEPTHS = {"uint8": (8,), "uint16": (16,), "float32": ()}
 
 
@@ -89,6 +89,7 @@ class Effect:
         - `output`: which output to draw.
         - `time` in seconds, or `frame`.
         - `size`: the canvas, as (width, height). `scale`: the same picture at another resolution.
+        - `padding`: a transparent margin in pixels, in place of the canvas's own.
         - `dtype`: `uint8` (the default) or `uint16`, as in a PNG; or `float32`, in linear light.
         - `take`: the path of a take, to replay its pointer and keys.
 
@@ -175,7 +176,7 @@ class Effect:
     def _shot(self, values: dict[str, Any], options: dict[str, Any]) -> tuple[Shot, list[Problem]]:
         scale, spell = _above_zero("scale", options.get("scale", 1)), partial(_building.spelt, self)
         document = with_values(self._document, self._renderer.library, values.items(), spell)
-        stage = self._renderer.stage(with_size(document, _size(options.get("size"))))
+        stage = self._renderer.stage(with_size(document, _size(options.get("size")), options.get("padding")))
         output = stage.output(str(options["output"]) if "output" in options else None)
         shot = stage.shot(output, scale=scale, depths=_depths(options.get("dtype", "uint8")))
         shot = shot.with_take(self._take(options["take"]) if "take" in options else NO_TAKE)

@@ -17,6 +17,10 @@ class Timeline(NamedTuple):
     step_rate: float = 60
     end: float = 0
     """When the effect comes to rest, in seconds. A render of the whole includes a frame of it at rest."""
+    least: float = 0
+    """How long an automatic duration would be without that `end`."""
+    end_outputs: tuple[str, ...] = ()
+    """The flat ids of the outputs that `end` is the latest of."""
 
     def frame_count(self, fps: float | None = None) -> int:
         """How many frames a render of the whole has, at the canvas's frame rate or at another."""

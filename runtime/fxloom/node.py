@@ -17,6 +17,7 @@ from fxloom._lang.draw import (
     sample,
     size_of,
 )
+from fxloom._lang.estimates import estimate_max
 from fxloom._lang.expr import Expr, Value
 from fxloom._lang.maths import (
     atan2,
@@ -55,6 +56,7 @@ from fxloom._lang.site import (
     Colorspace,
     PictureFile,
     always,
+    draws_around,
     embedded_picture,
     inspect_pictures,
     natural_size,
@@ -122,7 +124,7 @@ __all__ = [  # noqa: RUF022  By topic.
     "uv", "screen", "pixel", "time", "canvas", "resolution", "zoom", "texel", "margin", "pixel_art",
     "tiling", "picture", "natural_size", "inspect_pictures", "stored_pixels", "table",
     "per_source_pixel", "unfiltered",
-    "glsl_function", "glsl_shader", "GlslShader",
+    "glsl_function", "glsl_shader", "GlslShader", "draws_around", "estimate_max",
     "buffered", "mipmapped", "rasterize", "to_image", "from_image", "inside",
     "Mesh", "Draw", "raster", "sample", "fetch", "size_of",
     "always", "is_uniform", "as_normal",

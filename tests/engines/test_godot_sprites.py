@@ -27,7 +27,10 @@ def pictures(tmp_path):
 
 
 def rendered(name, tint=(1, 1, 1, 1), **values):
-    return on_background(fxloom.load(name).render(source=SOURCE, **values), tint)
+    """The part of a render that lies on the sprite."""
+    pixels = fxloom.load(name).render(source=SOURCE, **values)
+    y, x = np.subtract(pixels.shape[:2], (HEIGHT, WIDTH)) // 2
+    return on_background(pixels[y : y + HEIGHT, x : x + WIDTH], tint)
 
 
 def all_alike(shown, expected):
@@ -216,8 +219,8 @@ def test_outline_bloom_and_chunk_dissolve_are_scenes_on_a_middle_cell_of_an_atla
             "outline": rendered("outline"),
             "thin_tinted_and_flipped": rendered("outline", tint, width=2.5, color="#ff0000")[::-1],
             "bare": on_background(SOURCE, tint)[::-1],
-            "bloom": rendered("bloom"),
-            "brighter": rendered("bloom", threshold=0.2, size=6),
+            "bloom": rendered("bloom", padding=0),
+            "brighter": rendered("bloom", threshold=0.2, size=6, padding=0),
             "flying": rendered("chunk_dissolve", time=0.8),
             "slower": rendered("chunk_dissolve", time=0.8, speed=20),
             "restarted": rendered("chunk_dissolve"),

@@ -112,7 +112,10 @@ FAULTS = {
     "not a picture": (small(it=node("texture", file="graph.json")), "node 'it', input 'file': cannot read"),
     "folder as picture": (small(it=node("texture", file=".")), "it is a folder"),
     "size": (graph({"size": [0, 4]}, it=node("uv")), "the canvas's size must be"),
-    "fps": (graph({"fps": "30"}, it=node("uv")), """the canvas's fps must be a number above 0, not "30\""""),
+    "fps": (
+        graph({"fps": "30"}, it=node("uv")),
+        """the canvas's fps must be a number above 0 or \"auto\", not "30\"""",
+    ),
     "too wide": (graph({"size": [16_385, 1]}, it=node("uv")), "16,385 pixels wide; the limit is 16,384"),
     "too padded": (graph({"size": [2, 2], "padding": 10**9}, it=node("uv")), "2,000,000,002 pixels wide"),
     "too large a buffer": (

@@ -122,7 +122,7 @@ def test_size_changes_the_canvas_and_scale_does_not():
 def test_an_auto_canvas_is_the_size_of_source_else_of_the_lowest_picture_else_1024(tmp_path):
     Image.new("L", (5, 1)).save(tmp_path / "a.png")
     nodes = {"source": picture(sprite(3, 1)), "a": node("texture", file=str(tmp_path / "a.png"))}
-    nodes |= {"b": picture(sprite(7, 1)), "it": node("uv")}
+    nodes |= {"b": picture(sprite(7, 1)), "it": node("checker")}
     for id, width in (("source", 3), ("a", 5), ("b", 7), ("it", 1024)):
         assert shot(graph(**nodes, all=node("switch", values=list(map(wire, nodes))))).size[0] == width
         del nodes[id]

@@ -1,4 +1,4 @@
-"""The work that can wait, in the order in which it is wanted: errands, problems and types, thumbnails."""
+"""The work that can wait, in the order in which it is wanted: errands, padding, problems, thumbnails."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -7,9 +7,11 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from fxloom._document import stated_padding
 from fxloom._editing.analysis import Finding, Trail, trail_of
 from fxloom._editing.slots import Source
 from fxloom._problems import Problem
+from fxloom._render.auto_padding import Padding
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.preview import jobs
 from fxloom_editor.preview.jobs import Target
@@ -37,6 +39,7 @@ class Background(QObject):
         self._errands: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
         self._analysed: tuple[int, Trail] | None = None
         self._analysing: tuple[int, Trail] | None = None
+        self._measured = -1
         self._drawn: dict[Source, tuple[int, Trail, float]] = {}
         self._checked: list[Finding] = []
         self._scenes: set[Source] = set()
@@ -88,6 +91,9 @@ class Background(QObject):
             return
         elif not self.live.frame and 0 < self.live.worker.busy_for < _HEAD_START:
             self._pause.start()
+        elif self._measured != now[0] and stated_padding(self.graph.project.root.canvas) is None:
+            self._analysing = now
+            self._call(partial(jobs.measure_padding, snapshot), partial(self._receive_padding, now[0]))
         elif self._analysed != now:
             self._analysing = now
             self._call(partial(jobs.analyse, snapshot, now[1]), partial(self._receive_analysis, now))
@@ -115,6 +121,12 @@ class Background(QObject):
             self._next()
 
         self.worker.call(job, receive)
+
+    def _receive_padding(self, serial: int, reply: Padding | Problem) -> None:
+        if serial == self.graph.serial:
+            if not isinstance(reply, Problem):
+                self.graph.use_padding(reply)
+            self._measured = self.graph.serial
 
     def _receive_analysis(self, of: tuple[int, Trail], reply: Any) -> None:
         if of == self._now():

@@ -18,6 +18,7 @@ from fxloom._editing.wiring import Types
 from fxloom._gl import shared_device
 from fxloom._problems import FxloomError
 from fxloom._registry import node_types
+from fxloom._render.auto_padding import NO_PADDING, Padding
 from fxloom._render.check import check
 from fxloom._render.stage import Renderer, Stage
 from fxloom._render.survey import passes_of
@@ -40,6 +41,8 @@ class Snapshot(NamedTuple):
     serial: int
     documents: Documents
     root: str
+    padding: Padding = NO_PADDING
+    """What an automatic padding was last measured to be. Measuring would hold up the picture."""
 
 
 class Target(NamedTuple):
@@ -68,7 +71,7 @@ class Frame(NamedTuple):
     size: tuple[int, int]
     """At full resolution, with the padding."""
     canvas: tuple[int, int]
-    padding: tuple[int, int]
+    padding: Padding
     timeline: Timeline
     scale: float
     type: str
@@ -108,7 +111,9 @@ def _stage(snapshot: Snapshot) -> Stage:
     if snapshot.serial not in _staged:
         _staged.clear()
         _renderer().library = OpenLibrary(snapshot.documents)
-        _staged[snapshot.serial] = _renderer().stage(snapshot.documents[snapshot.root])
+        _staged[snapshot.serial] = _renderer().stage(
+            snapshot.documents[snapshot.root], padding=snapshot.padding
+        )
     return _staged[snapshot.serial]
 
 
@@ -173,6 +178,10 @@ def analyse(snapshot: Snapshot, trail: Trail) -> tuple[Types, list[Finding], dic
     types = wire_types(stage, trail)
     problems = check(stage.document, _renderer(), partial(_viewer.is_3d_field, stage))
     return types, locate(problems, stage.graph), _renderer().shelf.found_files
+
+
+def measure_padding(snapshot: Snapshot) -> Padding:
+    return _stage(snapshot).measure_padding()
 
 
 def thumbnail(

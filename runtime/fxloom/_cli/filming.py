@@ -21,6 +21,8 @@ class Filming:
 
     Parameters
     ----------
+    padding
+        A transparent margin on each side. By default, as much as keeps visible pixels from being cut off.
     scale
         Draw the same picture at this many times the pixels each way.
     depth
@@ -51,6 +53,7 @@ class Filming:
 
     output: Output = None
     size: Size = None
+    padding: Annotated[int | None, Parameter(metavar="PIXELS")] = None
     scale: Annotated[float, Parameter(metavar="F")] = 1
     depth: Literal[8, 16] | None = None
     time: Annotated[float | None, Parameter(metavar="S")] = None

@@ -49,7 +49,8 @@ def open_stage(graph: str, settings: Sequence[str], size: str | None) -> "Stage"
     from fxloom._render.stage import Renderer
 
     canvas, renderer = parse_size(size), Renderer()
-    return renderer.stage(with_size(open_document(graph, settings, renderer.library), canvas))
+    document = with_size(open_document(graph, settings, renderer.library), canvas)
+    return renderer.stage(document, padding=(0, 0))  # Measuring it would need OpenGL.
 
 
 def open_document(graph: str, settings: Sequence[str], library: "Library") -> "Document":

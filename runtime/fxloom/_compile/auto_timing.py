@@ -51,9 +51,7 @@ def auto_timeline(
             return _evaluated({**graph, id: node}, id, size(), timeline.step_rate, shelf)
         return 0
 
-    groups = {id.rpartition("/")[0] for id in needed}
-    outputs = [f"{group}/{END_TIME}" if group else END_TIME for group in groups]
-    ends = {id: seconds_of(id, graph[id]) for id in outputs if _is_output(graph.get(id))}
+    ends = {id: seconds_of(id, graph[id]) for id in _end_outputs(graph, needed)}
     end = max(ends.values(), default=0)
     lengths = [
         *key_times(graph, needed),
@@ -66,7 +64,19 @@ def auto_timeline(
     if lead and lead.seconds >= max(lengths):
         frames = round(lead.seconds * timeline.fps)
     count = max(frames, frames_until(end, timeline.fps) + 1)
-    return timeline._replace(duration=count / timeline.fps, end=end)
+    return timeline._replace(
+        duration=count / timeline.fps,
+        end=end,
+        least=frames / timeline.fps,
+        end_outputs=tuple(filter(ends.get, ends)),
+    )
+
+
+def _end_outputs(graph: FlatGraph, needed: set[str]) -> list[str]:
+    """The `end_time` outputs of the graph, and of the groups that hold any of these nodes."""
+    groups = sorted({id.rpartition("/")[0] for id in needed})
+    outputs = (f"{group}/{END_TIME}" if group else END_TIME for group in groups)
+    return [id for id in outputs if _is_output(graph.get(id))]
 
 
 def key_times(graph: FlatGraph, ids: set[str]) -> Iterator[float]:

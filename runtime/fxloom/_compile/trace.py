@@ -53,6 +53,8 @@ class _Asked:
     inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
     assumptions: list[Assumption] = field(default_factory=list)
+    drawn_around: set[str] = field(default_factory=set)
+    """The inputs whose pictures a node draws around, as an outline does."""
 
     def add(self, other: "_Asked") -> None:
         self.pictures |= other.pictures
@@ -63,6 +65,7 @@ class _Asked:
         self.inspections += other.inspections
         self.notices += other.notices
         self.assumptions += other.assumptions
+        self.drawn_around |= other.drawn_around
 
 
 class _Call(NamedTuple):
@@ -275,7 +278,7 @@ class _Round:
 
     def name_state(self) -> str:
         self._states += 1
-        return f"{self._id}:state:{self._states}"
+        return f"{self._id}{site.STATE_MARK}{self._states}"
 
     def declare(self, state: State) -> None:
         self.result.states[state.name] = state
@@ -287,6 +290,9 @@ class _Round:
 
     def inspect(self, picture_name: str, inspection: Inspection) -> None:
         self._asked.inspections.append((picture_name, inspection, self.place))
+
+    def draw_around(self, picture_name: str) -> None:
+        self._asked.drawn_around.add(picture_name.rpartition(":")[0])
 
 
 def _is_own_parameter(node: FlatNode) -> bool:

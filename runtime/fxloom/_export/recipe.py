@@ -12,13 +12,14 @@ from fxloom._compile.expand import FlatNode, Library, Written, expand, flat_id
 from fxloom._compile.inputs import Values, input_name
 from fxloom._compile.pictures import PictureUse
 from fxloom._compile.trace import Trace, trace
-from fxloom._document import PARAMETER, Document
+from fxloom._document import PARAMETER, Document, stated_padding
 from fxloom._editing.palettes import palettes_of
 from fxloom._export.names import file_stem
 from fxloom._export.objects import find_object
 from fxloom._files.picture import Picture
 from fxloom._lang.draw import Draw, raster
 from fxloom._lang.expr import Expr
+from fxloom._lang.maths import maximum
 from fxloom._playback import Playback
 from fxloom._ports import Port
 from fxloom._problems import FxloomError, Place, Problem
@@ -51,6 +52,8 @@ class Recipe:
     parameters: tuple[Parameter, ...]
     palettes: Mapping[str, Mapping[str, Any]]
     notices: tuple[Problem, ...]
+    live_duration: Expr | None
+    """An automatic duration that follows an `end_time`, and so the host's own picture and values."""
 
     @property
     def stem(self) -> str:
@@ -73,6 +76,18 @@ class Recipe:
     def padding(self) -> tuple[int, int]:
         assert self.goal.padding
         return self.goal.padding
+
+    @cached_property
+    def padding_for_any_picture(self) -> tuple[int, int]:
+        """What a host needs for its user's picture, which may reach every edge."""
+        stage, sizer = self.stage, self.stage.sizer
+        if stated_padding(self.document.canvas) or not (sizer and self.sizer):
+            return self.padding
+        id, _, port = sizer._name.rpartition(":")
+        filled = Written(np.full((*self.size[::-1], 4), 255, np.uint8), self.document.folder, sizer._place)
+        node = replace(stage.graph[id], inputs={**stage.graph[id].inputs, port: filled})
+        x, y = stage.renderer.stage(self.document, {**stage.graph, id: node}).padding
+        return max(x, self.padding[0]), max(y, self.padding[1])
 
     @property
     def values(self) -> Values:
@@ -101,8 +116,9 @@ class Recipe:
 
     @cached_property
     def playback(self) -> Playback:
-        """Its one result is `image`, at any canvas size."""
-        return lower_images(self.traced, [self.image], self.goal, self.place)[0]
+        """Its results are `image`, at any canvas size, and then any `live_duration`."""
+        results = [self.image] if self.live_duration is None else [self.image, self.live_duration]
+        return lower_images(self.traced, results, self.goal, self.place)[0]
 
 
 def prepare(
@@ -135,7 +151,9 @@ def _staged(document: Document, library: Library | None, replaced: Collection[st
 def _recipe(name: str, stage: Stage, id: str, port: str, notices: Sequence[Problem]) -> Recipe:
     canvas, shelf = stage.document.canvas, stage.renderer.shelf
     settings = stage.padding, canvas["pixel_art"], canvas["tile"], stage.timeline.step_rate
-    traced = trace(stage.graph, [id], shelf, lambda _: False, overridable=True)
+    timeline = stage.timeline
+    ends = timeline.end_outputs
+    traced = trace(stage.graph, [id, *ends], shelf, lambda _: False, overridable=True)
     if traced.errors:
         raise traced.errors[0]
     found = list(_parameters(stage, traced))
@@ -152,6 +170,9 @@ def _recipe(name: str, stage: Stage, id: str, port: str, notices: Sequence[Probl
         parameters,
         palettes,
         (*harmless_faults(stage), *notices, *frozen, *omitted),
+        maximum(timeline.least, *(traced.outputs[end]["out"] + 1 / timeline.fps for end in ends))
+        if ends
+        else None,
     )
 
 

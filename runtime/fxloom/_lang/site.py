@@ -24,6 +24,8 @@ from fxloom._problems import FxloomError, Place
 
 Colorspace = Literal["auto", "srgb", "linear", "data"]
 Inspection = Callable[[NDArray[Any]], str | None]
+STATE_MARK = ":state:"
+"""Stands between a node's id and a number in the name of a state."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +70,8 @@ class Site(Protocol):
     def notice(self, message: str) -> None: ...
 
     def inspect(self, picture_name: str, inspection: Inspection) -> None: ...
+
+    def draw_around(self, picture_name: str) -> None: ...
 
 
 current: ContextVar[Site] = ContextVar("site")
@@ -150,6 +154,12 @@ def _pictures_in(field: Expr) -> Iterator[Expr]:
 def notice(message: str) -> None:
     """Tell the user something about this node, without failing."""
     current.get().notice(message)
+
+
+def draws_around(field: Expr) -> None:
+    """Say that this node draws around a picture, so that even an opaque one gets automatic padding."""
+    for each in _pictures_in(field):
+        current.get().draw_around(each._data)
 
 
 def inspect_pictures(field: Expr, inspection: Inspection) -> None:

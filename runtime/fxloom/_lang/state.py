@@ -7,7 +7,7 @@ from fxloom._lang.draw import CHANNELS, Draw, Filter, Format, Wrap, raster, size
 from fxloom._lang.expr import WIDTH, Expr, Rate, Type, Value, make
 from fxloom._lang.mipmaps import unminified
 from fxloom._lang.reading import loaded, read, stored
-from fxloom._lang.site import State, current
+from fxloom._lang.site import STATE_MARK, State, current
 from fxloom._lang.space import to_image, unscaled, uv
 from fxloom._lang.typed import convert, lift, select, wider
 from fxloom._lang.uniform import for_cpu
@@ -64,6 +64,11 @@ def state(
     following = select(again, kept(first), kept(after)) if whole else kept(select(again, first, after))
     site.declare(State(name, type, kept(first), following))
     return now
+
+
+def is_state(name: str) -> bool:
+    """Whether an input or a texture of this name is a state."""
+    return STATE_MARK in name
 
 
 def _home(value: Expr) -> str:

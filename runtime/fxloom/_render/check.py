@@ -7,6 +7,7 @@ from fxloom._compile.trace import trace
 from fxloom._document import CANVAS_DEFAULTS, OUTPUT, Document
 from fxloom._problems import FxloomError, OutOfPlaceError, Place, Problem, located, suggest
 from fxloom._registry import find_type, load_plugins
+from fxloom._render.auto_padding import NO_PADDING
 from fxloom._render.compiled import is_drawable
 from fxloom._render.stage import Renderer, Stage
 
@@ -18,7 +19,7 @@ def check(
     renderer = renderer or Renderer()
     problems = [*load_plugins(), *misspelt_keys(document)]
     try:
-        stage = renderer.stage(document)
+        stage = renderer.stage(document, padding=NO_PADDING)
     except FxloomError as error:
         return [*problems, error._problem]
     traced = trace(stage.graph, stage.graph, renderer.shelf, stage.fits)

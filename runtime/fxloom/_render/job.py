@@ -49,7 +49,7 @@ def run(
     renderer = Renderer()
     shared_device()
     renderer.library = library or renderer.library
-    stage = renderer.stage(with_size(document, options.size))
+    stage = renderer.stage(with_size(document, options.size, options.padding))
     planned = outline(stage.timeline, options)
     tail = check_outputs(document, renderer.library, options, planned)
     with closing(run_on(stage, options, planned)) as work:

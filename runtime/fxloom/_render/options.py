@@ -43,6 +43,7 @@ class RenderOptions:
     gutter: int = 0
     premultiply: bool = False
     bleed: bool = True
+    padding: int | None = None
     force: bool = False
     frame_files: Sequence[Path] | None = None
     """In place of what `####` in `path` gives: a file for each frame, or none if a `#` there is text."""

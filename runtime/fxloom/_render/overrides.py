@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -69,11 +70,17 @@ def _target(document: Document, library: Library, name: str) -> tuple[str, Port]
     return id, ports[input]
 
 
-def with_size(document: Document, size: tuple[int, int] | None) -> Document:
-    if size is None:
-        return document
-    try:
-        _limits.require_texture(*size, 4)
-    except FxloomError as error:
-        raise UsageError(str(error)) from None
-    return replace(document, canvas={**document.canvas, "size": list(size)})
+def with_size(document: Document, size: tuple[int, int] | None, padding: int | None = None) -> Document:
+    """The document with a caller's size and padding in place of its canvas's own."""
+    canvas = dict(document.canvas)
+    if size is not None:
+        try:
+            _limits.require_texture(*size, 4)
+        except FxloomError as error:
+            raise UsageError(str(error)) from None
+        canvas["size"] = list(size)
+    if padding is not None:
+        if not (isinstance(padding, Integral) and 0 <= int(padding) <= _limits.SIDE):
+            raise UsageError(f"padding must be a whole number from 0 to {_limits.SIDE:,}, not {padding!r}")
+        canvas["padding"] = int(padding)
+    return replace(document, canvas=canvas)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from fxloom import _limits
 from fxloom._compile.auto_canvas import DEFAULT_SIZE, canvas_picture
-from fxloom._compile.auto_timing import auto_timeline
+from fxloom._compile.auto_timing import auto_timeline, key_times
 from fxloom._compile.cut import BUDGET
 from fxloom._compile.expand import FlatGraph, Library, expand, flat_id
 from fxloom._compile.inputs import Values, input_name
@@ -26,8 +26,9 @@ from fxloom._lang.controls import KEYS
 from fxloom._lang.fold import CANVAS, PADDING, RESOLUTION
 from fxloom._lang.site import Inspection, PictureFile
 from fxloom._plan import DURATION, LARGE_CANVAS, STEP_RATE
-from fxloom._playback import Performance, step_at
-from fxloom._problems import FxloomError, Place, Problem, UsageError, located, suggest
+from fxloom._playback import Performance, Playback, step_at
+from fxloom._problems import FxloomError, OpenGLError, Place, Problem, UsageError, located, suggest
+from fxloom._render.auto_padding import NO_PADDING, Padding, Subject, can_overflow, needed_padding
 from fxloom._render.blame import first_to_fail
 from fxloom._render.compiled import Compiled, Goal, compile_goal, refreshed
 from fxloom._render.marking import can_mark, has_mark
@@ -130,11 +131,18 @@ class Renderer:
         self.library, self.shelf, self.simulations = Library(), Shelf(), Simulations()
         self._compiled: OrderedDict[Goal, list[Compiled]] = OrderedDict()
         self._findings: WeakKeyDictionary[Picture, dict[Inspection, str | None]] = WeakKeyDictionary()
+        self.paddings: WeakKeyDictionary[Playback, tuple[object, Padding]] = WeakKeyDictionary()
+        """What each Plan was last measured to need, and with which values."""
 
-    def stage(self, document: Document, graph: FlatGraph | None = None) -> "Stage":
-        """`graph` is the document expanded, if the caller has that already."""
+    def stage(
+        self, document: Document, graph: FlatGraph | None = None, padding: Padding | None = None
+    ) -> "Stage":
+        """`graph` is the document expanded, if the caller has that already.
+
+        `padding` stands in for an automatic padding, which is then not measured.
+        """
         self.shelf.begin_render(Timeline().with_stated(document.canvas).fps)
-        return Stage(self, document, graph)
+        return Stage(self, document, graph, padding)
 
     def compile(self, stage: "Stage", goal: Goal) -> Compiled:
         variants = self._compiled.setdefault(goal, [])
@@ -165,8 +173,11 @@ class Renderer:
 
 
 class Stage:
-    def __init__(self, renderer: Renderer, document: Document, graph: FlatGraph | None = None) -> None:
+    def __init__(
+        self, renderer: Renderer, document: Document, graph: FlatGraph | None, padding: Padding | None
+    ) -> None:
         self.renderer, self.document = renderer, document
+        self._padding = stated_padding(document.canvas) or padding
         self.graph = dict(graph) if graph else expand(document, renderer.library)
         self._swappable = {input_name(flat_id(id), "value") for id in document.ids_of(PARAMETER)}
 
@@ -174,7 +185,7 @@ class Stage:
         """The same canvas, with these nodes added to the flat graph or put in the place of others."""
         other = copy(self)
         other.graph, other.sizer = {**self.graph, **nodes}, self.sizer
-        other.timeline, other.padding = self.timeline, self.padding
+        other.timeline, other._padding = self.timeline, self.padding
         return other
 
     @cached_property
@@ -192,10 +203,42 @@ class Stage:
     def timeline(self) -> Timeline:
         return auto_timeline(self.graph, self.document.canvas, lambda: self.canvas_size, self.renderer.shelf)
 
-    @cached_property
-    def padding(self) -> tuple[int, int]:
-        """To the left and right, and above and below."""
-        return stated_padding(self.document.canvas) or (0, 0)
+    @property
+    def padding(self) -> Padding:
+        """To the left and right, and above and below. Finding an automatic one may take OpenGL."""
+        if self._padding is None:
+            self._padding = self.measure_padding()
+        return self._padding
+
+    def measure_padding(self, depths: tuple[int, ...] = (8,)) -> Padding:
+        """The most that any output needs, so that all have one size. `depths` only saves compiling twice."""
+        x, y = NO_PADDING
+        for name in self.document.ids_of(OUTPUT) if self.sizer else ():
+            try:
+                needed = self._padding_of(flat_id(name), depths)
+            except OpenGLError:
+                raise
+            except FxloomError:
+                continue  # It is reported if that output is drawn.
+            x, y = max(x, needed[0]), max(y, needed[1])
+        return x, y
+
+    def _padding_of(self, node: str, depths: tuple[int, ...]) -> Padding:
+        plain = self._shot(node, "out", 1, depths, NO_PADDING)
+        if not (self.sizer and can_overflow(plain)):
+            return NO_PADDING
+        key, known = (plain.inputs, plain.pictures, plain.timeline), self.renderer.paddings
+        if (playback := plain.compiled.playback) not in known or known[playback][0] != key:
+
+            def padded(padding: Padding, scale: float) -> Shot:
+                return self._shot(node, "out", scale, (8,), padding, trial=True)
+
+            source, times = (
+                self.renderer.shelf.any_reading(self.sizer),
+                key_times(self.graph, set(self.graph)),
+            )
+            known[playback] = key, needed_padding(Subject(plain, padded, source, self.sizer._name, [*times]))
+        return known[playback][1]
 
     @property
     def padded_size(self) -> tuple[int, int]:
@@ -228,7 +271,23 @@ class Stage:
         raise broken or FxloomError('the graph has no node of type "output"', Place(self.document.path))
 
     def shot(self, node: str, port: str = "out", scale: float = 1, depths: tuple[int, ...] = (8,)) -> Shot:
-        renderer, canvas, padded = self.renderer, self.document.canvas, self.padded_size
+        if self._padding is None:
+            self._padding = self.measure_padding(depths)
+        return self._shot(node, port, scale, depths, self._padding)
+
+    def _shot(
+        self,
+        node: str,
+        port: str,
+        scale: float,
+        depths: tuple[int, ...],
+        padding: Padding,
+        trial: bool = False,
+    ) -> Shot:
+        """A `trial` measures padding. It has one Plan for every scale, which pixel art has only at 1."""
+        renderer, canvas = self.renderer, self.document.canvas
+        padded = [side + 2 * margin for side, margin in zip(self.canvas_size, padding, strict=True)]
+        pixel_art = canvas["pixel_art"] and not (trial and scale != 1)
         pixel_bytes = depths[0] // 2 if depths else 16
         with located(Place(self.document.path)):
             _limits.require_texture(padded[0] * min(scale, 1), padded[1] * min(scale, 1), pixel_bytes)
@@ -237,9 +296,9 @@ class Stage:
         except FxloomError as error:
             raise UsageError(f"at a scale of {scale:g}, {error}") from None
         width, height = (max(1, round(side * scale)) for side in padded)
-        scaled = scale != 1 and not canvas["pixel_art"]
-        timeline, padding = self.timeline, None if any(self.padding) else (0, 0)
-        settings = padding, canvas["pixel_art"], canvas["tile"], timeline.step_rate
+        scaled = (trial or scale != 1) and not pixel_art
+        timeline = self.timeline
+        settings = None if any(padding) else NO_PADDING, pixel_art, canvas["tile"], timeline.step_rate
         fixed = (
             not renderer.all_live and canvas["size"] != "auto" and math.prod(self.canvas_size) > LARGE_CANVAS
         )
@@ -251,7 +310,7 @@ class Stage:
         inputs = {
             **compiled.values,
             CANVAS: self.canvas_size,
-            PADDING: self.padding,
+            PADDING: padding,
             RESOLUTION: (width, height),
         }
         inputs |= {DURATION: (float(timeline.duration),), STEP_RATE: (float(timeline.step_rate),)}

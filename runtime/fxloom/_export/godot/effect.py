@@ -1,5 +1,6 @@
 """Which form an effect takes in Godot."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from fxloom._export.engines.sprites import on_sprite, refuse_3d_scene
@@ -17,4 +18,9 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     needs_scene = (
         len(playback.plan.passes) > 1 or playback.plan.states or playback.controls or any(recipe.padding)
     )
-    return scene.files(recipe, folder) if needs_scene else sprite.files(recipe, folder)
+    if not needs_scene:
+        return sprite.files(recipe, folder)
+    padding = recipe.padding_for_any_picture
+    if padding != recipe.padding:
+        recipe = replace(recipe, goal=replace(recipe.goal, padding=padding))
+    return scene.files(recipe, folder)

@@ -20,6 +20,9 @@ const LONGEST_FRAME = 0.05
 ## In seconds. After a jump, an effect that remembers takes some frames to catch up.
 @export var time := 0.0
 
+## In seconds. It may follow the sprite's size and the parameters.
+var duration: float = Plan.DURATION
+
 var _gpu := Gpu.new()
 var _controls := Controls.new()
 var _inputs := Plan.VALUES.merged({"duration": [Plan.DURATION], "step_rate": [Plan.STEP_RATE]})
@@ -73,10 +76,10 @@ func _process(delta: float) -> void:
 		return
 	var before := time
 	time += minf(delta, LONGEST_FRAME) if Plan.STATES else delta
-	if before < Plan.DURATION and time >= Plan.DURATION:
+	if before < duration and time >= duration:
 		finished.emit()
 	if loop:
-		time = fmod(time, Plan.DURATION)
+		time = fmod(time, duration)
 
 
 func _input(event: InputEvent) -> void:
@@ -100,7 +103,10 @@ func _show_frame() -> void:
 	_read(cell)
 	var reached := _advance()
 	var bounds := Rect2(Vector2.ZERO, _size).grow_individual(Plan.PADDING[0], Plan.PADDING[1], Plan.PADDING[0], Plan.PADDING[1])
-	var picture := _gpu.filterable(_run("frame", reached)[0], Vector2i(bounds.size))
+	var results := _run("frame", reached)
+	if results.size() > 1:
+		duration = results[1][0]
+	var picture := _gpu.filterable(results[0], Vector2i(bounds.size))
 	_gpu.free_what_is_unused()
 	RenderingServer.canvas_item_add_set_transform(get_canvas_item(), _placement)
 	RenderingServer.canvas_item_add_texture_rect(

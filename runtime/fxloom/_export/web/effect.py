@@ -1,6 +1,7 @@
 """An effect as a JavaScript object. `player/effect.d.ts` describes it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,11 +26,15 @@ MAX_CLIP_BYTES = 256 * 2**20
 
 
 def effect_source(recipe: Recipe) -> tuple[str, list[Problem]]:
+    padding, room = recipe.padding, recipe.padding_for_any_picture
+    if room != padding:
+        recipe = replace(recipe, goal=replace(recipe.goal, padding=None))
     playback, canvas = recipe.playback, recipe.document.canvas
     data = {
         "size": recipe.size,
         "sizer": recipe.sizer,
-        "padding": recipe.padding,
+        "padding": padding,
+        "room": room if room != padding else None,
         "duration": recipe.duration,
         "stepRate": recipe.goal.step_rate,
         "pixelArt": canvas["pixel_art"],
@@ -86,6 +91,7 @@ def _without_samples(recipe: Recipe) -> str:
     if not owners:
         return "null"
     bare = prepare(document, recipe.place.node, library, owners)
+    bare = replace(bare, goal=recipe.goal)
     gone = sorted((left_out(bare.stage.graph) - before) & bare.traced.outputs.keys())
     names = [str(bare.stage.graph[id].place.node) for id in gone]
     return _object(

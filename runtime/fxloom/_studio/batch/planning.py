@@ -104,7 +104,7 @@ def plan(
 
 def _require_sound(document: Document, options: RenderOptions) -> None:
     """A fault that no file or value can mend is told once, and not for each job."""
-    stage = Renderer().stage(with_size(document, options.size))
+    stage = Renderer().stage(with_size(document, options.size, options.padding))
     needed = upstream(stage.graph, [stage.output(options.output)])
     for error in (*(find(stage.graph, id).error for id in sorted(needed)), *order(stage.graph, needed)[1]):
         if error:

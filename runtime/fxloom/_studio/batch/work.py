@@ -69,7 +69,7 @@ class Bench:
 
     def __init__(self, order: Order) -> None:
         self._order, self._renderer = order, Renderer()
-        self._document = with_size(order.document, order.options.size)
+        self._document = with_size(order.document, order.options.size, order.options.padding)
         self._graph = flatten(self._document, self._renderer.library)
 
     def perform(

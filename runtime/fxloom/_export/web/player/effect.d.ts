@@ -15,6 +15,8 @@ interface Effect {
 	/** The picture whose size the canvas takes. */
 	sizer: string | null;
 	padding: Size;
+	/** The padding that a picture needs if it reaches every edge. Null if any picture takes `padding`. */
+	room: Size | null;
 	duration: number;
 	stepRate: number;
 	pixelArt: boolean;

@@ -14,6 +14,22 @@ function sizeOf(source) {
 	return "displayWidth" in source ? [source.displayWidth, source.displayHeight] : [source.width, source.height];
 }
 
+/** `room`, less a picture's own transparent border. @param {any} source @param {Size} room @returns {Size} */
+function paddingFor(source, room) {
+	const [width, height] = sizeOf(source);
+	const context = /** @type {any} */ (new OffscreenCanvas(width, height).getContext("2d"));
+	context[source.data ? "putImageData" : "drawImage"](source, 0, 0);
+	const { data } = context.getImageData(0, 0, width, height);
+	let [x, y] = room;
+	for (let at = 0; at < width * height; at++) {
+		if (!data[4 * at + 3]) continue;
+		const [column, row] = [at % width, Math.floor(at / width)];
+		x = Math.min(x, column, width - 1 - column);
+		y = Math.min(y, row, height - 1 - row);
+	}
+	return [room[0] - x, room[1] - y];
+}
+
 /** @param {Effect} effect @param {HTMLCanvasElement} canvas @param {Options} [options] @returns {Promise<Player>} */
 async function createPlayer(effect, canvas, options = {}) {
 	const gl = canvas.getContext("webgl2", { antialias: false, depth: false });
@@ -21,7 +37,8 @@ async function createPlayer(effect, canvas, options = {}) {
 	let assets = await unpackAssets(effect);
 	const bare = effect.withoutSamples;
 	const bareAssets = bare && (await unpackAssets({ ...effect, ...bare.program }));
-	const { padding, duration, stepRate } = effect;
+	const { room, stepRate } = effect;
+	let { padding, duration } = effect;
 	const inputs = new Map([...effect.values, ["duration", [duration]], ["step_rate", [stepRate]]]);
 	const controls = new Controls(effect);
 	const listeners = new AbortController();
@@ -140,9 +157,10 @@ async function createPlayer(effect, canvas, options = {}) {
 		if (sizing && sizeOf(sizing.source)[0]) setSize(sizeOf(sizing.source));
 		const [width, height] = size.map((side, axis) => Math.max(1, roundToEven((side + 2 * padding[axis]) * scale)));
 		if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-		inputs.set("canvas", size).set("resolution", [width, height]);
+		inputs.set("canvas", size).set("padding", padding).set("resolution", [width, height]);
 		advance(executor);
-		const picture = /** @type {Texture} */ (run(executor, effect.frame, time)[0]);
+		const [picture, length] = /** @type {[Texture, number[]?]} */ (run(executor, effect.frame, time));
+		duration = length?.[0] ?? duration;
 		picture.holds--;
 		executor.drawer.show(picture);
 		executor.pool.trim();
@@ -194,7 +212,9 @@ async function createPlayer(effect, canvas, options = {}) {
 		parameters: effect.parameters.map(({ input, switch: _, ...facts }) => facts),
 		palettes: effect.palettes.map(([name]) => name),
 		controls: effect.controls.filter((name) => name !== "pointer_idle"),
-		duration,
+		get duration() {
+			return duration;
+		},
 		get moves() {
 			return effect.moves || [...sources.values()].some(({ live }) => live);
 		},
@@ -230,8 +250,10 @@ async function createPlayer(effect, canvas, options = {}) {
 			requireSide(Math.max(...sizeOf(source)));
 			// One that the browser will not hand over fails here, and the old one stays.
 			if (sizeOf(source)[0]) executor?.picture(picture, version, sizeOf(source), source);
-			sources.set(input, { source, live: "videoWidth" in source || "getContext" in source, version });
+			const live = "videoWidth" in source || "getContext" in source;
+			sources.set(input, { source, live, version });
 			if (bare?.owners.includes(input)) leaveSamplesOut();
+			if (input === effect.sizer && room) [padding, step] = [live ? room : paddingFor(source, room), -1];
 			if (input === sizer && sizeOf(source)[0]) setSize(sizeOf(source));
 			edited();
 		},

@@ -1,0 +1,180 @@
+"""An automatic padding grows the canvas just when visible pixels would be cut off."""
+
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import fxloom
+from graphing import count, effect, graph, node, picture, render, sprite, wire, write
+
+AUTO = {"padding": "auto"}
+
+
+def block(width=20, height=12, border=0):
+    pixels = np.zeros((height + 2 * border, width + 2 * border, 4), np.uint8)
+    pixels[border : border + height, border : border + width] = 200, 40, 40, 255
+    return pixels
+
+
+def through(type, pixels, port="image", canvas=AUTO, **inputs):
+    return graph(canvas, source=picture(pixels), it=node(type, **{port: wire("source")}, **inputs))
+
+
+def size_of(path):
+    with Image.open(path) as file:
+        return file.size
+
+
+def lost(found, roomy):
+    """The most alpha that a picture with room to spare has beyond one with the same centre."""
+    y, x = (np.subtract(roomy.shape[:2], found.shape[:2]) // 2).tolist()
+    alpha = roomy[..., 3].copy()
+    alpha[y : y + found.shape[0], x : x + found.shape[1]] = 0
+    return alpha.max()
+
+
+@pytest.mark.parametrize(("border", "grown"), [(0, 4), (1, 3), (4, 0), (9, 0)])
+@pytest.mark.parametrize("pixel_art", [False, True])
+def test_an_outline_gets_exactly_the_room_that_it_lacks(border, grown, pixel_art):
+    source = block(border=border)
+    found = render(
+        through("outline", source, canvas={**AUTO, "pixel_art": pixel_art}, width=4, corners="square")
+    )
+    assert found.shape[:2] == (source.shape[0] + 2 * grown, source.shape[1] + 2 * grown)
+    assert (found[..., 3] == 255).sum() == 28 * 20
+    inset = border + grown
+    assert np.array_equal(found[inset:-inset, inset:-inset], block())
+
+
+def test_each_axis_grows_by_itself_and_equally_on_both_sides():
+    found = render(through("drop_shadow", block(border=2), distance=12, angle=0, softness=0))
+    assert found.shape[:2] == (16, 24 + 2 * 10)
+    assert np.flatnonzero(found[8, :, 3]).tolist() == list(range(12, 44))
+
+
+def test_a_shadow_that_falls_wholly_outside_the_canvas_is_found():
+    found = render(through("drop_shadow", block(4, 4, 3), distance=40, angle=90, softness=0))
+    assert found.shape[:2] == (10 + 2 * 37, 10)
+
+
+@pytest.mark.parametrize(
+    ("type", "port", "inputs"),
+    [
+        ("blur", "image", {"sigma": 5}),
+        ("glow", "image", {"size": 20}),
+        ("transform", "source", {"scale": 1.5}),
+    ],
+)
+def test_a_sprite_loses_no_visible_pixel(type, port, inputs):
+    made = effect(through(type, sprite(), port, **inputs))
+    found = made.render()
+    assert found.shape != sprite().shape
+    assert lost(found, made.render(padding=64)) <= 1
+
+
+@pytest.mark.parametrize(
+    ("type", "port", "inputs"),
+    [("blur", "image", {"sigma": 5}), ("bloom", "image", {}), ("transform", "source", {"scale": 2})],
+)
+def test_a_photograph_keeps_its_frame(type, port, inputs):
+    assert render(through(type, block(), port, **inputs)).shape == block().shape
+
+
+def test_a_picture_that_repeats_or_a_backdrop_has_no_edge_to_keep():
+    repeating = through("blur", sprite(), sigma=3)
+    repeating["nodes"]["source"]["inputs"]["wrap"] = "repeat"
+    backed = through("outline", block(), width=3)
+    backed["nodes"] |= {
+        "on": node("composite", base="#00408080", top=wire("it")),
+        "image": node("output", value=wire("on")),
+    }
+    assert (render(repeating).shape, render(backed).shape) == (sprite().shape, block().shape)
+
+
+@pytest.mark.parametrize(
+    ("canvas", "options", "shape"),
+    [
+        ({"padding": 1}, {}, (14, 22)),
+        ({"padding": [2, 0]}, {}, (12, 24)),
+        ({**AUTO, "size": [30, 30]}, {}, (30, 30)),
+        ({**AUTO, "tile": True}, {}, (12, 20)),
+        (AUTO, {"size": (20, 12)}, (12, 20)),
+        (AUTO, {"padding": 0}, (12, 20)),
+        (AUTO, {"scale": 2}, (40, 56)),
+    ],
+)
+def test_what_is_stated_wins(canvas, options, shape):
+    assert (
+        render(through("outline", block(), canvas=canvas, width=4, corners="square"), **options).shape[:2]
+        == shape
+    )
+
+
+def test_every_frame_and_every_output_has_one_size():
+    swelling = {"keys": [[0, 0], [0.71, 6], [0.8, 0]]}
+    content = through("outline", block(), width=swelling, corners="square")
+    content["nodes"] |= {
+        "mask": node("output", value=wire("it.mask")),
+        "plain": node("output", value=wire("source")),
+    }
+    made = effect(content)
+    (shape,) = {made.render(time=time, output=name).shape for time in (0, 0.71) for name in made.outputs}
+    assert 24 <= shape[0] <= 32
+    assert lost(made.render(time=0.71), made.render(time=0.71, padding=20)) == 0
+
+
+def test_every_frame_of_a_moving_sprite_counts(tmp_path):
+    frames = [np.zeros((40, 40, 4), np.uint8) for _ in range(9)]
+    for index, frame in enumerate(frames):
+        frame[15:25, 10 + index : 39 if index == 5 else 30] = 255
+    first, *rest = map(Image.fromarray, frames)
+    first.save(tmp_path / "walk.png", save_all=True, append_images=rest, duration=50)
+    assert render(through("outline", tmp_path / "walk.png", width=4, corners="square")).shape[:2] == (40, 46)
+
+
+def test_flying_tiles_reach_a_target_outside_the_picture():
+    dissolve, values = fxloom.load("chunk_dissolve"), {"source": block(20, 20), "target": (200, 0)}
+    columns = np.any([frame[..., 3].any(axis=0) for frame in dissolve.frames(fps=10, **values)], axis=0)
+    furthest = np.flatnonzero(columns).max() + 1 - len(columns) / 2
+    assert 200 <= furthest <= 205 < len(columns) / 2 + 5 < 225
+    assert dissolve.render(**values).shape[0] == 20
+
+
+def test_a_burning_sprite_keeps_its_glow():
+    burn, source = fxloom.load("burn_dissolve"), block(96, 96)
+    for time in (0.4, 0.9, 1.5):
+        assert (
+            lost(burn.render(source=source, time=time), burn.render(source=source, time=time, padding=32))
+            <= 1
+        )
+
+
+@pytest.mark.parametrize("name", ["recolor_demo", "halftone", "hit_flash"])
+def test_an_effect_that_moves_no_pixel_draws_nothing_to_find_that_out(name):
+    made, before = fxloom.load(name), count("passes_run")
+    made.render(time=0.123)
+    assert count("passes_run") - before == 1
+
+
+def test_a_batch_measures_each_sprite_unless_padding_is_given(cli, tmp_path):
+    for border in (0, 5):
+        Image.fromarray(block(border=border)).save(f"in_{border}.png")
+    batch = "batch", "outline", "--set", "width=2", "--set", "corners=square", "--each", "source=in_*.png"
+    assert (
+        cli(*batch, "-o", "auto/{stem}.png")[0]
+        == cli(*batch, "--padding", 0, "-o", "none/{stem}.png")[0]
+        == 0
+    )
+    sizes = [size_of(path) for path in sorted(tmp_path.glob("*/in_*.png"))]
+    assert sizes == [(24, 16), (30, 22), (20, 12), (30, 22)]
+
+
+@pytest.mark.parametrize("canvas", [{}, {"padding": 0}])
+def test_a_version_1_graph_keeps_its_size(canvas, tmp_path):
+    Image.fromarray(block()).save(tmp_path / "art.png")
+    path = write(tmp_path / "old.json", through("outline", "art.png", canvas=canvas))
+    assert fxloom.load(path).render().shape == block().shape
+    write(path, {**json.loads(path.read_text()), "version": 2, "canvas": {}})
+    assert fxloom.load(path).render().shape[0] >= 20
