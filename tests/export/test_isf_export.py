@@ -11,6 +11,9 @@ from PIL import Image
 
 import fxloom
 from fxloom import _document, _gallery
+from fxloom._compile.expand import Library
+from fxloom._literals import from_text
+from fxloom._render.overrides import with_values
 from graphing import effect, graph, node, picture, random_pixels, sprite, wire, write
 from isf_exports import Export, difference
 from shader_texts import INPUT_IMAGE, isf_text, main, saved
@@ -141,6 +144,7 @@ def test_parameters_keep_their_names_ranges_and_defaults_and_stay_live(export):
 
 def test_palettes_are_presets_and_a_mask_has_its_default_until_it_is_fed(export):
     own = gallery("recolor")
+    own = with_values(own, Library(), [("mask", "lib:assets/hero_mask.png")], from_text)
     made = export(replace(own, extra={**own.extra, "palettes": {"Ice": {"to_2": "#80c0ff"}}}))
     assert made.inputs["palette"]["LABELS"] == ["(none)", "Ice"]
     hero = np.array(Image.open(own.folder / "assets" / "hero.png"))

@@ -51,6 +51,8 @@ class FlatNode:
     error: FxloomError | None = None
     depth: int = 0
     """How many groups it is inside."""
+    replaced: bool = False
+    """Whether its picture only stands in for one that a host will give it."""
 
     def wires(self) -> list[tuple[str, Wire]]:
         each = ((name, item) for name, input in self.inputs.items() for item in items(input))
@@ -138,7 +140,9 @@ def expand(
     document: Document, library: Library | None = None, replaced: Collection[str] = ()
 ) -> dict[str, FlatNode]:
     """`replaced` names the parameters whose pictures a host will exchange for its user's own."""
-    return with_samples_settled(flatten(document, library), {flat_id(id) for id in replaced})
+    graph = flatten(document, library)
+    stand_ins = {id: replace(graph[id], replaced=True) for id in map(flat_id, replaced) if id in graph}
+    return with_samples_settled(graph | stand_ins)
 
 
 def flatten(document: Document, library: Library | None = None) -> dict[str, FlatNode]:

@@ -6,7 +6,7 @@ An image parameter with no `value` takes its `sample`, as long as its graph stil
 
 import filecmp
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -25,11 +25,10 @@ if TYPE_CHECKING:
 _PATH = Port("", "file")
 
 
-def with_samples_settled(flat: "FlatGraph", replaced: Collection[str] = ()) -> dict[str, "FlatNode"]:
+def with_samples_settled(flat: "FlatGraph") -> dict[str, "FlatNode"]:
     """The graph with each sample in its parameter's `value`, where it may be used.
 
-    Afterwards only a parameter whose sample had to be left out has the input `sample`. `replaced` names the
-    nodes whose pictures will be exchanged for others later, as by an engine.
+    Afterwards only a parameter whose sample had to be left out has the input `sample`.
     """
     graph, used = dict(flat), cache(lambda: _used_nodes(flat))
     for id in sorted(left_out(flat), key=lambda id: flat[id].depth):
@@ -40,7 +39,7 @@ def with_samples_settled(flat: "FlatGraph", replaced: Collection[str] = ()) -> d
         elif not isinstance(owner := _file(node.inputs.get(SAMPLE_FOR)), Path):
             message = f"a sample needs {SAMPLE_FOR!r}, the path of the file that it was made for"
             graph[id] = replace(node, type=None, error=FxloomError(message, node.place.at(SAMPLE_FOR)))
-        elif any(_holds(graph, other, owner, replaced) for other in used()[_group_of(id)] - {id}):
+        elif any(_holds(graph, other, owner) for other in used()[_group_of(id)] - {id}):
             graph[id] = replace(node, inputs={**inputs, "value": node.inputs[SAMPLE]})
     return graph
 
@@ -76,11 +75,11 @@ def _file(input: Any) -> Any:
     return None
 
 
-def _holds(graph: "FlatGraph", id: str, owner: Path, replaced: Collection[str]) -> bool:
+def _holds(graph: "FlatGraph", id: str, owner: Path) -> bool:
     """Whether a node reads this file, or is a parameter whose wire is made of this file and no other."""
     sources = list(_sources(graph, id))
     files = [file for source in sources for file in _files(graph[source], graph[id])]
-    kept = not any(source in replaced for source in sources)
+    kept = not any(graph[source].replaced for source in sources)
     return kept and bool(files) and all(_is_same_file(file, owner) for file in files)
 
 

@@ -74,7 +74,7 @@ def _with_plain_source(recipe: Recipe) -> Recipe:
         values[..., :3] = _srgb.encoded(values[..., :3])
     library, plain = recipe.stage.renderer.library, [(SOURCE, np.round(values * 255).astype(np.uint8))]
     document = with_values(recipe.document, library, plain, _literals.from_python)
-    return prepare(document, recipe.place.node, library)
+    return prepare(document, recipe.place.node, library, [SOURCE])
 
 
 @dataclass(frozen=True)
