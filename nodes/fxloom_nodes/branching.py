@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fxloom.node import node, port, rgba
-from fxloom_nodes.meshes_3d import Array, Material, Mesh3D, Part, grid_triangles, part_of, unit
+from fxloom_nodes.mesh_arrays import Array, grid_triangles, unit
+from fxloom_nodes.meshes_3d import Material, Mesh3D, Part, part_of
 from fxloom_nodes.primitives_3d import counted
 
 Habit = Literal["broadleaf", "conifer"]

@@ -12,7 +12,8 @@ from functools import lru_cache
 import numpy as np
 
 from fxloom.node import Expr, Float, Vec3, clamp, floor, maximum, node, port, select, variable, vector
-from fxloom_nodes.meshes_3d import VIEWER, Mesh3D, Part, grid_triangles, part_of
+from fxloom_nodes.mesh_arrays import grid_triangles
+from fxloom_nodes.meshes_3d import VIEWER, Mesh3D, Part, part_of
 from fxloom_nodes.primitives_3d import counted
 from fxloom_nodes.transforms_3d import near, on_ground
 
@@ -61,5 +62,9 @@ def camera_grid(
     start = max(half * 0.75, half / 2 + 1)
     merged = clamp((maximum(away.x, away.y) - start) / (half - 1.5 - start))
     place = (spot - (spot - 2 * floor(spot / 2)) * merged) * step * size
+    # The mesh's texcoord is zero. Changing it reaches a neighbour without crossing the edge of a ring.
+    place += part.uv * (step * size * (1 + merged))
+    steps = {"texcoord": vector(1, 0)}, {"texcoord": vector(0, 1)}
     reach = size * half * 2.0 ** (levels - 1)
-    return Mesh3D((replace(part, position=on_ground(place), normal=vector(0, 1, 0), uv=place, radius=reach),))
+    level = replace(part, position=on_ground(place), normal=vector(0, 1, 0), uv=place)
+    return Mesh3D((replace(level, radius=reach, steps=steps),))

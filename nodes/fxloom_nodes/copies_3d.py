@@ -46,7 +46,7 @@ def _levels_joined(mesh: Mesh3D) -> Mesh3D:
     alike: dict[object, list[Part]] = {}
     for index, part in enumerate(mesh.parts):
         layout = tuple(sorted((name, values.shape[1:]) for name, values in part.mesh.attributes.items()))
-        formulas = part.position, part.normal, part.tangent, part.uv, part.origin, part.spread
+        formulas = part.position, part.normal, part.tangent, part.uv, part.origin, part.spread, part.mirrored
         is_level = part.count is None and fx.depends_on(part.shown, "screen_size")
         alike.setdefault((part.name, part.material, layout, formulas) if is_level else index, []).append(part)
 
@@ -72,7 +72,8 @@ def _copied(part: Part, count: Expr, placing: Callable[[Expr], tuple[Transform, 
         number = fx.floor((instance() + 0.5) / fx.maximum(part.count, 1))
         own = instance() - number * part.count
         part = replace(part, count=part.count * total)
-    transform, present = placing(number)
+    # The clamp hides nothing that is shown. It lets a scale that depends on the number be proved positive.
+    transform, present = placing(fx.clamp(number, 0, fx.maximum(total - 1, 0)))
     on_screen = fx.variable("screen_size", "float") * transform.growth
     part = part.rewritten(
         lambda formula: at(formula, transform.position, instance=own, screen_size=on_screen)
@@ -89,7 +90,10 @@ def instances_3d(
     rotation: Vec3 = port((0, 0, 0), -180, 180),
     scale: Vec3 = port((1, 1, 1), 0, 4),
 ) -> Mesh3D:
-    """`count` copies of a mesh, each scaled, turned and moved by fields of the `instance` node."""
+    """`count` copies of a mesh, each scaled, turned and moved by fields of the `instance` node.
+
+    A negative scale mirrors a copy.
+    """
 
     def placing(number: Expr) -> tuple[Transform, Expr]:
         place = fx.bind(position, instance=number)
@@ -142,7 +146,7 @@ def scatter_3d(
 
     place, score = fx.loop(_TRIES, [(0, 0), 0], attempt)
     up = near(read(height, place, fx.lift(0)))
-    found = vector(place, up, select(score > 0, fx.clamp(read(scale, place, up), 0, 1e6), 0))
+    found = vector(place, up, select(score > 0, near(read(scale, place, up)), 0))
     places = fx.raster(fx.Draw(found), size=vector(_ROW, rows))
 
     def placing(number: Expr) -> tuple[Transform, Expr]:
@@ -150,6 +154,6 @@ def scatter_3d(
         stored = fx.fetch(places, vector(number - row * _ROW, fx.minimum(row, rows - 1)) + 0.5)
         root = on_ground(near(center) + (stored.xy - 0.5) * near(size), stored.z)
         angle = (unit(scramble(key + whole(number))) - 0.5) * at(turn, root, instance=number)
-        return Transform(root, vector(0, angle, 0), fx.convert(stored.w, "vec3")), stored.w > 0
+        return Transform(root, vector(0, angle, 0), fx.convert(stored.w, "vec3")), abs(stored.w) > 0
 
     return _levels_joined(mesh or blade_3d()).with_each(lambda part: _copied(part, count, placing))

@@ -8,6 +8,7 @@ import numpy as np
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, Mesh, convert, select, variable, vector
 from fxloom_nodes.cameras import DEFAULT_CAMERA
+from fxloom_nodes.displacement import Bending, bending_at_pixels
 from fxloom_nodes.meshes_3d import Material, Part
 from fxloom_nodes.pieces import Piece
 from fxloom_nodes.scene_reads import MIRROR, OPAQUE
@@ -29,8 +30,19 @@ class _EngineView(View):
         return {name: select(self.in_perspective, deep[name], flat[name]) for name in deep}
 
 
+class _EnginePlaced(Placed):
+    def bending(self, offset: Expr) -> tuple[Mesh, Bending | None]:
+        return bending_at_pixels(self.part, self.from_origin, offset)
+
+
 def material_draw(piece: Piece, engine: Mapping[str, Expr]) -> Draw:
-    """A draw whose vertices end in the world, and whose colour has straight alpha."""
+    """A draw whose vertices end in the world, and whose colour has straight alpha.
+
+    If it both blends and writes depth, it is to write depth only where its alpha is 1.
+    """
+    mixed = piece.mode == "mixed"
+    if mixed:
+        piece = replace(piece, mode="blend")
     part = Part(
         _ANY_MESH,
         material=Material(
@@ -40,7 +52,7 @@ def material_draw(piece: Piece, engine: Mapping[str, Expr]) -> Draw:
         origin=variable("origin", "vec3"),
     )
     camera = replace(DEFAULT_CAMERA, eye=engine["eye"], forward=engine["forward"], far=engine["far"])
-    placed = Placed(replace(piece, part=part, transform=Transform.of(0, 0, 1)), camera)
+    placed = _EnginePlaced(replace(piece, part=part, transform=Transform.of(0, 0, 1)), camera)
     placed.point["local_position"] = variable("local", "vec3")
     light = {name: engine[name] for name in _LIGHT} | {"in_render": fx.lift(True)}
     scene: dict[str, fx.Value] = {
@@ -54,4 +66,5 @@ def material_draw(piece: Piece, engine: Mapping[str, Expr]) -> Draw:
     blended = piece.mode == "blend"
     color = vector(fx.maximum(piece.color.rgb, 0), fx.clamp(piece.alpha) if blended else 1)
     draw = seen.draw(color, blend="over" if blended else "replace")
-    return replace(draw, vertex=fx.bind(vector(part.position + seen.offset, 1), **light))
+    vertex = fx.bind(vector(part.position + seen.offset, 1), **light)
+    return replace(draw, vertex=vertex, depth="write" if mixed else draw.depth)

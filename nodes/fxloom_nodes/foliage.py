@@ -8,17 +8,8 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Color, Mesh, node, port
-from fxloom_nodes.meshes_3d import (
-    Array,
-    Material,
-    Mesh3D,
-    Part,
-    grid_triangles,
-    part_of,
-    summed,
-    unit,
-    with_only,
-)
+from fxloom_nodes.mesh_arrays import Array, grid_triangles, summed, unit
+from fxloom_nodes.meshes_3d import Material, Mesh3D, Part, part_of, with_only
 from fxloom_nodes.primitives_3d import counted, sphere_3d
 
 MAX_CARDS = 20_000

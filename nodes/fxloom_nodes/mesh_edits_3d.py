@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from fxloom.node import Float, FxloomError, Mesh, Vec3, clamp, maximum, mix, node, port
-from fxloom_nodes.meshes_3d import SCREEN_SIZE, Array, Mesh3D, Part, summed, unit
+from fxloom_nodes.mesh_arrays import Array, summed, unit
+from fxloom_nodes.meshes_3d import SCREEN_SIZE, Mesh3D, Part
 from fxloom_nodes.model_files.data import MAX_TRIANGLES
 from fxloom_nodes.primitives_3d import box_3d, counted, sphere_3d
 from fxloom_nodes.transforms_3d import Transform

@@ -96,6 +96,6 @@ def morph(mesh: Mesh3D | None, name: str = "", weight: Float = port(1, 0, 1, uni
         rig = part.skin.rig
         numbers = tuple(number for number, each in enumerate(rig.morph_names) if each == wanted)
         changed = replace(part, morphs=(*part.morphs, (numbers, near(weight))))
-        return changed.posed(at_rest(rig) if part.pose is None else Pose(rig, part.pose))
+        return changed.posed(part.pose or at_rest(rig))
 
     return mesh.with_each(morphed)

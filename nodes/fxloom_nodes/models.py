@@ -10,7 +10,7 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Float, FxloomError, Mesh, Vec3, node, port
-from fxloom_nodes.meshes_3d import Mesh3D, Part, with_only
+from fxloom_nodes.meshes_3d import Mesh3D, Part, vertex_colors, with_only
 from fxloom_nodes.model_batches import Batch, batches_of
 from fxloom_nodes.model_files.data import Model, Surface
 from fxloom_nodes.model_files.stand_in import skittle
@@ -52,7 +52,7 @@ def model(file: Path | None = None, height: Float = port(0, 0, 10, uniform=True)
         parts = [replace(_part(Skin(nothing, found.rig, whole.skeleton)), shown=fx.lift(False))]
     low, high = np.array(whole.low), np.array(whole.high)
     tall = high[1] - low[1] if high[1] - low[1] > 1e-6 * whole.radius else 2 * whole.radius or 1
-    scale = fx.select(height > 0, near(height) / float(tall), 1)
+    scale = fx.select(height > 0, abs(near(height)) / float(tall), 1)
     sized = Transform.of(fx.vector(0, fx.select(height > 0, -whole.low[1] * scale, 0), 0), 0, scale)
     center = sized.point(fx.vector(*((low + high) / 2).tolist()))
     return Loaded(Mesh3D(tuple(part.moved(sized) for part in parts)), center, scale * whole.radius)
@@ -85,7 +85,7 @@ def _part(skin: Skin, one_of_many: bool = False) -> ModelPart:
         POSABLE["position"],
         POSABLE["normal"],
         POSABLE["tangent"],
-        color=fx.convert(fx.variable("color", "vec4"), "color") if "color" in attributes else fx.rgba(1),
+        color=vertex_colors(batch.mesh),
         radius=fx.lift(batch.radius),
         discrete=frozenset(name for name in attributes if name.startswith(_DISCRETE)),
         skin=skin,

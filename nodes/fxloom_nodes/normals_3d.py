@@ -53,7 +53,7 @@ def ground_normal(height: Float = port(0, -10, 10), step: Float = port(0.1, 0.00
     def rise(way: tuple[float, ...]) -> Float:
         return near(at(height, POSITION + width * way) - at(height, POSITION - width * way))
 
-    return normalize(vector(-rise((0.5, 0, 0)), width, -rise((0, 0, 0.5))))
+    return fx.as_normal(normalize(vector(-rise((0.5, 0, 0)), width, -rise((0, 0, 0.5)))))
 
 
 @node("Geometry", synonyms=("wave normal", "ocean normal", "add waves"))
@@ -63,4 +63,4 @@ def sum_waves(
     """Add Gerstner waves up: wire each one's three outputs here. `normal` is that of the summed surface."""
     along_x = sum(map(near, tangents_x), vector(1, 0, 0))
     along_z = sum(map(near, tangents_z), vector(0, 0, 1))
-    return Waves(sum(offsets, vector(0, 0, 0)), normalize(fx.cross(along_z, along_x)))
+    return Waves(sum(offsets, vector(0, 0, 0)), fx.as_normal(normalize(fx.cross(along_z, along_x))))

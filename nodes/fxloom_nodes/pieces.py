@@ -8,6 +8,10 @@ from fxloom_nodes.meshes_3d import AlphaMode, Part
 from fxloom_nodes.transforms_3d import Transform
 
 Sides = Literal["auto", "front", "both", "foliage"]
+Mode = AlphaMode | Literal["mixed"]
+"""A `mixed` piece is solid where its alpha is 1, and blended elsewhere."""
+SOLID_ALPHA = 0.999
+"""From here up, alpha counts as 1. Filtering leaves it a little short, and 254/255 is below this."""
 
 
 @dataclass(frozen=True)
@@ -18,11 +22,14 @@ class Piece:
     transform: Transform
     color: Expr
     normal: Expr
+    given_alpha: Expr
+    """The object's own input."""
     alpha: Expr
+    """That times the colour's."""
     unshaded_alpha: Expr
     """For the shadow map, which the colour's own shading cannot read."""
     offset: Expr
-    mode: AlphaMode
+    mode: Mode
     cutoff: Expr | float
     sides: Sides
     casts_shadow: bool

@@ -6,7 +6,7 @@ blends fuses into one small pass, and Python works out only each clip's time and
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from fxloom import node as fx
 from fxloom.node import Expr, FxloomError, Value
 from fxloom_nodes.long_tables import listed
-from fxloom_nodes.model_files.data import ROTATION, Clip, Floats, Rig, Track
+from fxloom_nodes.model_files.data import ROTATION, SCALE, Clip, Floats, Rig, Track
 
 ROW, PART = fx.variable("pose_row", "float"), fx.variable("pose_part", "float")
 
@@ -23,6 +23,8 @@ ROW, PART = fx.variable("pose_row", "float"), fx.variable("pose_part", "float")
 class Pose:
     rig: Rig
     value: Expr
+    mirrors: bool = False
+    """Whether it may make a mirror image of some part of the rest pose."""
 
 
 def row_count(rig: Rig) -> int:
@@ -69,7 +71,12 @@ def played(rig: Rig, clip: Clip, time: Expr) -> Pose:
     after = fx.minimum(before + 1, last)
     began, ends = entry(before).x, entry(after).x
     along = fx.clamp((time - began) / fx.maximum(ends - began, 1e-9))
-    return Pose(rig, fx.mix(entry(before + count), entry(after + count), along))
+    mirrors = any(
+        (track.values[:, :3] * rig.rest[node, SCALE, :3] < 0).any() or (track.values[:, :3] < 0).any()
+        for (node, part), track in clip.nodes.items()
+        if part == SCALE
+    )
+    return Pose(rig, fx.mix(entry(before + count), entry(after + count), along), mirrors)
 
 
 def blended(poses: Sequence[Pose], weights: Sequence[Expr]) -> Pose:
@@ -78,11 +85,12 @@ def blended(poses: Sequence[Pose], weights: Sequence[Expr]) -> Pose:
     whole, turning = fx.lift(sum(shares)), fx.equal(PART, ROTATION)
     shares = [fx.select(whole > 0, each / fx.nonzero(whole), float(not i)) for i, each in enumerate(shares)]
     total = fx.lift((0, 0, 0, 0))
+    poses = [fitted(pose, rig) for pose in poses]
     for pose, share in zip(poses, shares, strict=True):
-        value = fitted(pose, rig).value
+        value = pose.value
         # A quaternion and its negative are the same rotation. Only the nearer blends the short way.
         total += value * fx.select(turning & (fx.dot(total, value) < 0), -share, share)
-    return Pose(rig, fx.select(turning, fx.normalize(total), total))
+    return Pose(rig, fx.select(turning, fx.normalize(total), total), any(pose.mirrors for pose in poses))
 
 
 def fits(pose: Pose, rig: Rig) -> bool:
@@ -99,7 +107,8 @@ def fitted(pose: Pose, rig: Rig) -> Pose:
     rows = np.array([sources.get(name, -1) for name in _row_names(rig)], float)
     source = listed(np.repeat(rows[:, None], 4, axis=1), "the skeleton")(ROW).x
     value = fx.bind(pose.value, pose_row=fx.maximum(source, 0))
-    return Pose(rig, fx.select(source < 0, at_rest(rig).value, value))
+    mirrors = pose.mirrors or any((each.rest[:, SCALE] < 0).any() for each in (rig, pose.rig))
+    return Pose(rig, fx.select(source < 0, at_rest(rig).value, value), mirrors)
 
 
 def _row_names(rig: Rig) -> list[tuple[str, str]]:
@@ -110,4 +119,4 @@ def with_morphs(pose: Pose, morphs: Sequence[int], weight: Value) -> Pose:
     value = pose.value
     for morph in morphs:
         value = fx.select(fx.equal(ROW, len(pose.rig.rest) + morph), fx.vector(weight, 0, 0, 0), value)
-    return Pose(pose.rig, value)
+    return replace(pose, value=value)

@@ -19,10 +19,12 @@ from fxloom.node import (
     node,
     normalize,
     port,
+    select,
     sin,
     vector,
 )
-from fxloom_nodes.meshes_3d import Array, Material, Mesh3D, Part, grid_triangles, part_of
+from fxloom_nodes.mesh_arrays import Array, grid_triangles
+from fxloom_nodes.meshes_3d import Material, Mesh3D, Part, part_of
 from fxloom_nodes.transforms_3d import Transform, near
 
 MAX_CELLS = 2048
@@ -74,7 +76,9 @@ def plane_3d(size: Vec2 = port((4, 4), 0, 100), cells: int = port(1, 1, 512)) ->
     """A level rectangle about the origin, `size` metres along x and z, of `cells` by `cells` quads."""
     part = _plane(counted(cells, "cells"))
     scale = near(vector(size.x, 0, size.y))
-    return Mesh3D((replace(part, position=part.position * scale, radius=length(scale) / 2),))
+    flips = Transform.of(0, 0, vector(select(size.x < 0, -1, 1), 1, select(size.y < 0, -1, 1)))
+    sized = replace(part, position=part.position * scale, radius=length(scale) / 2)
+    return Mesh3D((replace(sized, tangent=flips.tangent(part.tangent), mirrored=flips.mirrors),))
 
 
 @node("Mesh", synonyms=("cube", "block", "cuboid"))

@@ -10,6 +10,8 @@ from fxloom_nodes.lights_3d import Ambient, Fog, Sun, ambient_light
 from fxloom_nodes.lights_3d import sun as sun_node
 from fxloom_nodes.neighbors import here, read_back
 from fxloom_nodes.objects_3d import Object3D, group_objects
+from fxloom_nodes.pieces import SOLID_ALPHA
+from fxloom_nodes.scene_coverage import normal_under_color
 from fxloom_nodes.scene_passes import Scene, depths
 from fxloom_nodes.shadow_maps import no_map
 from fxloom_nodes.views import Placed, Variables, View
@@ -51,8 +53,10 @@ def render(
     """Draw objects as a camera sees them. Without a camera, a sun or ambient light, it has its own.
 
     Its outputs are ordinary fields, so any 2D node is a post effect. `depth` is in metres along the camera's
-    axis, and `normal` is in the world; where nothing is, they are the camera's `far` and zero. Blended
-    objects have neither, and come last, in the order of their wires. `background` can read `view_direction`.
+    axis, and `normal` is in the world; where nothing is, they are the camera's `far` and zero. They are
+    those of solid surfaces; over a transparent background, every pixel with colour has a normal. A file of
+    integers, such as a PNG, holds it as n × 0.5 + 0.5. Blended objects come last, in the order of their
+    wires. `background` can read `view_direction`.
 
     `supersample` draws up to 4 by 4 points a pixel. `smooth_edges` blurs along edges, at far less cost.
     Reflections are drawn at `reflection_scale` times the size.
@@ -65,11 +69,14 @@ def render(
     scene = Scene(_placed(objects, camera), view, sun, fog, background, size, mirror_size)
     drawn = scene.picture()
     image = select(factor > 1, averaged(drawn, factor), drawn)
-    color = read_back(image, here(), fx.pixel_art())
+    color = plain = read_back(image, here(), fx.pixel_art())
     if smooth_edges:
         color = select(fx.pixel_art(), color, smoothed(image))
     surface = read_back(scene.geometry(), here(), True)
-    return Rendered(fx.unpremultiply(color), surface.w, surface.xyz)
+    normal = surface.xyz
+    if not fx.always(background.a >= SOLID_ALPHA):
+        normal = normal_under_color(scene.sampled_geometry(factor), plain.a, color.a)
+    return Rendered(fx.unpremultiply(color), surface.w, fx.as_normal(normal))
 
 
 @node("Scene", synonyms=("depth camera", "height capture", "scene capture", "depth map"))

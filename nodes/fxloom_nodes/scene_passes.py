@@ -12,6 +12,7 @@ from functools import cached_property
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, Mesh, bind, select, vector
 from fxloom_nodes.lights_3d import Fog, Sun
+from fxloom_nodes.scene_coverage import with_samples
 from fxloom_nodes.scene_reads import MIRROR, OPAQUE, depth_in
 from fxloom_nodes.shadow_maps import map_variables, sun_camera
 from fxloom_nodes.surface import DEPTH, NORMAL
@@ -28,12 +29,16 @@ def _reads(placed: Placed, *names: str) -> bool:
     return any(fx.depends_on(field, name) for field in fields for name in names)
 
 
-def _is_blended(placed: Placed) -> bool:
-    return placed.piece.mode == "blend"
+def _reads_scene(placed: Placed) -> bool:
+    return _reads(placed, OPAQUE, MIRROR)
 
 
-def _is_late(placed: Placed) -> bool:
-    return _is_blended(placed) or _reads(placed, OPAQUE, MIRROR)
+def _solid(things: Sequence[Placed]) -> list[Placed]:
+    return [placed for placed in things if placed.piece.mode != "blend"]
+
+
+def _blended(things: Sequence[Placed]) -> list[Placed]:
+    return [placed for placed in things if placed.piece.mode in ("blend", "mixed")]
 
 
 def depths(things: Sequence[Placed], view: View, size: Expr) -> Expr:
@@ -53,23 +58,44 @@ class Scene:
 
     def picture(self) -> Expr:
         """Premultiplied colour."""
-        if not any(_reads(placed, OPAQUE, MIRROR) for placed in self.things):
-            draws = self._layers(self.view, self.things, with_depth=False)
+        if not any(map(_reads_scene, self.things)):
+            draws = self._layers(self.view, _solid(self.things), _blended(self.things), with_depth=False)
             return fx.raster(*draws, size=self.size, format="rgba16f")
         behind = fx.sample(self._opaque, fx.to_image(fx.screen()), "nearest")
         draws = [Draw(vector(behind.rgb, select(behind.a > 0, 1, -behind.a)))]
         # A new image has a new depth buffer, so the opaque scene's depth is tested in the shader.
         in_front = fx.variable("opaque_depth", "float") >= DEPTH
-        for placed in sorted(filter(_is_late, self.things), key=_is_blended):
-            for draw in self._draws(placed, self._reading(placed), keep=in_front):
-                draws.append(replace(draw, keep=bind(draw.keep, opaque_depth=depth_in(behind, fx.lift(1e9)))))
+        late = list[Draw]()
+        for placed in filter(_reads_scene, _solid(self.things)):
+            late += self._reading(placed).draws(vector(self._fogged(placed), 1), in_front)
+        for placed in _blended(self.things):
+            late += self._blended_draws(placed, self._reading(placed), in_front)
+        opaque_depth = depth_in(behind, fx.lift(1e9))
+        draws += [replace(draw, keep=bind(draw.keep, opaque_depth=opaque_depth)) for draw in late]
         return fx.raster(*draws, size=self.size, format="rgba16f")
 
     def geometry(self) -> Expr:
-        """The normal, and the depth in w."""
-        solid = [placed for placed in self.things if not _is_blended(placed)]
-        draws = [self._reading(placed).draw(vector(NORMAL, DEPTH)) for placed in solid]
-        return fx.raster(*draws, clear=vector(0, 0, 0, self.view.camera.far))
+        """The normal of the solid surface at each pixel's centre, and its depth in w."""
+        return fx.raster(*self._geometry_draws, clear=vector(0, 0, 0, self.view.camera.far))
+
+    def sampled_geometry(self, factor: Expr) -> Expr:
+        """As `geometry`, but a pixel that is empty there takes any surface that coloured it."""
+        draws = [replace(draw, count=select(factor > 1, draw.count, 0)) for draw in self._geometry_draws]
+        for placed in _blended(self.things):
+            pixel, seen = vector(NORMAL, DEPTH), self._reading(placed)
+            draws += [
+                replace(draw, blend="replace", depth="write")
+                for draw in seen.draws(pixel, placed.piece.alpha > 0, "over")
+            ]
+        samples, centers = fx.raster(*draws, size=self.size), self.geometry()
+        return select(
+            (factor > 1) | bool(_blended(self.things)), with_samples(centers, samples, factor), centers
+        )
+
+    @cached_property
+    def _geometry_draws(self) -> list[Draw]:
+        surface = vector(NORMAL, DEPTH)
+        return [draw for placed in _solid(self.things) for draw in self._reading(placed).draws(surface)]
 
     @cached_property
     def _shadows(self) -> Variables:
@@ -81,8 +107,8 @@ class Scene:
 
     @cached_property
     def _opaque(self) -> Expr:
-        early = [placed for placed in self.things if not _is_late(placed)]
-        return fx.raster(*self._layers(self.view, early, with_depth=True), size=self.size)
+        early = [placed for placed in self.things if not _reads_scene(placed)]
+        return fx.raster(*self._layers(self.view, _solid(early), [], with_depth=True), size=self.size)
 
     def _mirror(self, placed: Placed) -> Expr:
         camera, transform = self.view.camera, placed.piece.transform
@@ -90,9 +116,10 @@ class Scene:
         height = fx.dot(camera.eye - transform.position, up)
         floor = vector(select(height < 0, -up, up), -fx.maximum(abs(height), 1e-3))
         view = replace(self.view, camera=camera.mirrored(transform.position, up), floor=floor)
-        shown = [each for each in self.things if each.piece.reflected and not _reads(each, OPAQUE, MIRROR)]
+        shown = [each for each in self.things if each.piece.reflected and not _reads_scene(each)]
         # With depth, though none is read, so that the shaders are those of the opaque scene.
-        return fx.raster(*self._layers(view, shown, with_depth=True), size=self.mirror_size, format="rgba16f")
+        draws = self._layers(view, _solid(shown), _blended(shown), with_depth=True)
+        return fx.raster(*draws, size=self.mirror_size, format="rgba16f")
 
     def _seen(self, placed: Placed, view: View, **reads: Expr) -> Seen:
         receives = placed.piece.receives_shadow and bool(self._shadows)
@@ -105,22 +132,25 @@ class Scene:
             reads[MIRROR] = self._mirror(placed)
         return self._seen(placed, self.view, **reads)
 
-    def _layers(self, view: View, things: Sequence[Placed], with_depth: bool) -> list[Draw]:
-        solid, clear = list[Draw](), list[Draw]()
-        for placed in things:
-            draws = self._draws(placed, self._seen(placed, view), DEPTH if with_depth else 1)
-            (clear if _is_blended(placed) else solid).extend(draws)
-        return [*solid, self._backdrop(view, -1 if with_depth else 1), *clear]
+    def _layers(
+        self, view: View, solid: Sequence[Placed], blended: Sequence[Placed], with_depth: bool
+    ) -> list[Draw]:
+        draws = list[Draw]()
+        for placed in solid:
+            draws += self._seen(placed, view).draws(vector(self._fogged(placed), DEPTH if with_depth else 1))
+        draws.append(self._backdrop(view, -1 if with_depth else 1))
+        for placed in blended:
+            draws += self._blended_draws(placed, self._seen(placed, view))
+        return draws
 
-    def _draws(self, placed: Placed, seen: Seen, alpha: fx.Value = 1, keep: fx.Value = True) -> list[Draw]:
-        piece, fog = placed.piece, self.fog
-        rgb = fx.mix(piece.color.rgb, fog.color.rgb, fog.amount) if fog else piece.color.rgb
-        rgb = fx.clamp(rgb, 0, _BRIGHTEST)
-        if not _is_blended(placed):
-            return [seen.draw(vector(rgb, alpha), keep)]
-        color = vector(rgb, 1) * fx.clamp(piece.alpha)
-        inside = [] if piece.sides == "front" else [seen.draw(color, keep, "over", "front")]
-        return [*inside, seen.draw(color, keep, "over", "back")]
+    def _fogged(self, placed: Placed) -> Expr:
+        rgb, fog = placed.piece.color.rgb, self.fog
+        return fx.clamp(fx.mix(rgb, fog.color.rgb, fog.amount) if fog else rgb, 0, _BRIGHTEST)
+
+    def _blended_draws(self, placed: Placed, seen: Seen, keep: fx.Value = True) -> list[Draw]:
+        color = vector(self._fogged(placed), 1) * fx.clamp(placed.piece.alpha)
+        inside = [] if placed.piece.sides == "front" else seen.draws(color, keep, "over", "front")
+        return [*inside, *seen.draws(color, keep, "over", "back")]
 
     def _backdrop(self, view: View, sign: int) -> Draw:
         """Drawn last and farthest, so that it is shaded only where nothing hides it."""

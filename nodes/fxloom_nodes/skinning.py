@@ -41,8 +41,8 @@ class Skin:
 @dataclass(frozen=True, kw_only=True)
 class ModelPart(Part):
     skin: Skin
-    pose: Expr | None = None
-    """The value of the pose that it was last given."""
+    pose: Pose | None = None
+    """The one that it was last given."""
     morphs: tuple[tuple[tuple[int, ...], Expr], ...] = ()
     """The weights that override any pose's."""
 
@@ -50,13 +50,14 @@ class ModelPart(Part):
         shown = pose
         for morphs, weight in self.morphs:
             shown = with_morphs(shown, morphs, weight)
+        *deformed, mirrored = _deformed(self.skin, shown)
         moved = {
             f"posed_{name}": variable(f"posed_{name}", value.type, value)
-            for name, value in zip(_STORED, _deformed(self.skin, shown), strict=True)
+            for name, value in zip(_STORED, deformed, strict=True)
         }
         part = self.rewritten(lambda formula: fx.bind(formula, **moved))
         assert isinstance(part, ModelPart)
-        return replace(part, pose=pose.value)
+        return replace(part, pose=pose, mirrored_by_pose=mirrored & pose.mirrors)
 
 
 def _cell(rows: int) -> Expr:
@@ -128,7 +129,8 @@ def _influences(batch: Batch) -> list[tuple[Expr, Expr]]:
     return list(zip(columns("joints_"), columns("weights_"), strict=True))
 
 
-def _deformed(skin: Skin, pose: Pose) -> tuple[Expr, Expr, Expr]:
+def _deformed(skin: Skin, pose: Pose) -> tuple[Expr, Expr, Expr, Expr]:
+    """The position, the normal and the tangent, and whether the joints mirror the vertex."""
     transforms = _drawn(pose)
     joints, influences = _joints(skin.skeleton, transforms), _influences(skin.batch)
     rows = [
@@ -138,9 +140,11 @@ def _deformed(skin: Skin, pose: Pose) -> tuple[Expr, Expr, Expr]:
     (position, normal), tangent = _morphed(skin, transforms), _STORED["tangent"]
     a, b, c = (row.xyz for row in rows)
     cofactors = cross(b, c), cross(c, a), cross(a, b)
-    hand = fx.select(dot(a, cofactors[0]) < 0, -1, 1)
+    mirrored = dot(a, cofactors[0]) < 0
+    hand = fx.select(mirrored, -1, 1)
     return (
         vector(*(dot(row, vector(position, 1)) for row in rows)),
         fx.normalize(vector(*(dot(row, normal) for row in cofactors))) * hand,
         vector(fx.normalize(vector(*(dot(row, tangent.xyz) for row in (a, b, c)))), tangent.w * hand),
+        mirrored,
     )

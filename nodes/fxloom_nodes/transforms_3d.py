@@ -1,8 +1,9 @@
 """Scaling, turning and moving in 3D."""
 
 from dataclasses import dataclass
+from functools import reduce
 
-from fxloom.node import Expr, Value, clamp, convert, lift, maximum, nonzero, normalize, split, vector
+from fxloom.node import Expr, Value, clamp, convert, lift, maximum, nonzero, normalize, select, split, vector
 from fxloom_nodes.plane import direction
 
 UP = vector(0, 1, 0)
@@ -11,6 +12,11 @@ UP = vector(0, 1, 0)
 def near(value: Expr) -> Expr:
     """A position or a length within 1,000 km, so that products of a few stay finite."""
     return clamp(value, -1e6, 1e6)
+
+
+def exactly_one(a: Expr, b: Expr) -> Expr:
+    """The exclusive or of two conditions."""
+    return a if b is lift(False) else select(a, ~b, b)
 
 
 def on_ground(spot: Expr, height: Value = 0) -> Expr:
@@ -58,11 +64,16 @@ class Transform:
         return normalize(self._rotated(normal * near(1 / nonzero(self.scale))))
 
     def tangent(self, tangent: Expr) -> Expr:
-        return vector(normalize(self.vector(tangent.xyz)), tangent.w)
+        return vector(normalize(self.vector(tangent.xyz)), tangent.w * select(self.mirrors, -1, 1))
 
     def undone(self, point: Expr) -> Expr:
         v = turned(turned(point - self.position, 1, -self.rotation.y), 0, -self.rotation.x)
         return near(turned(v, 2, -self.rotation.z) / nonzero(self.scale))
+
+    @property
+    def mirrors(self) -> Expr:
+        """Whether it is negative along an odd number of axes."""
+        return reduce(exactly_one, (axis < 0 for axis in split(self.scale)))
 
     @property
     def growth(self) -> Expr:

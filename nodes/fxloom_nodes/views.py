@@ -10,14 +10,16 @@ from functools import cached_property
 from typing import Literal
 
 from fxloom import node as fx
-from fxloom.node import Draw, Expr, Value, bind, dot, interpolate, normalize, select, vector
+from fxloom.node import Draw, Expr, Mesh, Value, bind, dot, interpolate, normalize, select, vector
 from fxloom_nodes import surface
 from fxloom_nodes.cameras import Camera
+from fxloom_nodes.displacement import Bending, bending_at_vertices
 from fxloom_nodes.mapping_3d import laid
 from fxloom_nodes.meshes_3d import Part
-from fxloom_nodes.pieces import Piece
+from fxloom_nodes.pieces import SOLID_ALPHA, Piece
 from fxloom_nodes.surface import (
     IN_VERTEX_STAGE,
+    MATERIAL_NORMAL,
     MESH_NORMAL,
     NORMAL,
     POINT,
@@ -25,9 +27,12 @@ from fxloom_nodes.surface import (
     VERTEX_COLOR,
     at_vertex_name,
 )
-from fxloom_nodes.transforms_3d import near
+from fxloom_nodes.transforms_3d import exactly_one, near
 
 Variables = Mapping[str, Value]
+Blend = Literal["replace", "over"]
+Cull = Literal["none", "back", "front"]
+_OUT_OF_SIGHT = (2, 2, 2, 1)
 _MESH_OWN = {
     "world_normal": MESH_NORMAL,
     at_vertex_name("world_normal"): surface.given(at_vertex_name("mesh_normal"), "vec3"),
@@ -93,6 +98,18 @@ class Placed:
             "unlit": own.unlit,
         }
 
+    @cached_property
+    def mirrored(self) -> Expr:
+        """Where the triangles are reversed. It is a constant if that can be proved."""
+        if self.part.spread is not None:  # Cards are laid out as the camera sees them.
+            return fx.lift(False)
+        by_mesh = exactly_one(self.part.mirrored, self.part.mirrored_by_pose)
+        mirrored = exactly_one(by_mesh, self.piece.transform.mirrors)
+        return fx.lift(False) if fx.always(~mirrored) else fx.lift(True) if fx.always(mirrored) else mirrored
+
+    def bending(self, offset: Expr) -> tuple[Mesh, Bending | None]:
+        return bending_at_vertices(self.part, self.from_origin, offset)
+
     def dressed(self, field: Expr, normal: Expr) -> Expr:
         """A field with the material bound, and `normal` as the one that shading uses."""
         return bind(bind(field, world_normal=normal), **self._material)
@@ -146,6 +163,12 @@ class Seen:
         unmoved = {**view.sight(rest), **self._from_main(rest), **own, "world_position": own["rest_position"]}
         self.offset = near(placed.at_vertex(piece.offset, unmoved, MESH_NORMAL))
         self._way = rest + self.offset
+        self._mesh = placed.part.mesh
+        if piece.normal is MATERIAL_NORMAL:
+            self._mesh, bending = placed.bending(self.offset)
+            if bending:
+                normal, tangent = bending.turned(own["mesh_normal"], own["world_tangent"])
+                own = {**own, "mesh_normal": normal, "world_tangent": tangent}
         if placed.part.spread is not None:
             spread = placed.part.spread * piece.transform.growth
             if view.floor is not None:  # A level mirror's camera is upside down, and cards must stay upright.
@@ -183,29 +206,62 @@ class Seen:
         return bind(bind(whole, **self._scene), **self._view.light)
 
     def draw(
-        self,
-        color: Expr,
-        keep: Value = True,
-        blend: Literal["replace", "over"] = "replace",
-        cull: Literal["none", "back", "front"] | None = None,
+        self, color: Expr, keep: Value = True, blend: Blend = "replace", cull: Cull | None = None
     ) -> Draw:
-        """`color` and `keep` are fields of the surface. Unless it is blended, its cut-out is added."""
+        """`color` and `keep` are fields of the surface. The draw has the pixels that its `blend` suits."""
         piece, part, view = self._placed.piece, self._placed.part, self._view
-        if piece.mode != "opaque" and blend == "replace":
-            keep = ((piece.alpha if self._scene else piece.unshaded_alpha) >= piece.cutoff) & keep
         vertex, count = view.matrix @ vector(self._way, 1), part.count
         vertex = _snapped(vertex) if self._placed.snaps else vertex
         if count is None and not any(fx.depends_on(part.shown, name) for name in part.mesh.attributes):
             count = select(part.shown, 1, 0)
         else:
-            vertex = select(part.shown, vertex, (2, 2, 2, 1))
-        return Draw(
+            vertex = select(part.shown, vertex, _OUT_OF_SIGHT)
+        draw = Draw(
             self._at_pixel(color),
-            mesh=part.mesh,
+            mesh=self._mesh,
             vertex=bind(vertex, **view.light),
             count=1 if count is None else count,
-            keep=self._at_pixel(fx.lift(keep)),
             blend=blend,
             depth="write" if blend == "replace" else "test",
             cull=cull or ("back" if piece.sides == "front" else "none"),
         )
+        suits = self._suits(blend)
+        if piece.mode == "mixed" and fx.is_uniform(suits):
+            draw, suits = _only_while(draw, suits), fx.lift(True)
+        return replace(draw, keep=self._at_pixel(suits & keep))
+
+    def draws(
+        self, color: Expr, keep: Value = True, blend: Blend = "replace", cull: Cull | None = None
+    ) -> list[Draw]:
+        """As `draw`, with the opposite faces culled wherever the mesh is mirrored."""
+        draw, mirrored = self.draw(color, keep, blend, cull), self._placed.mirrored
+        if draw.cull == "none" or mirrored is fx.lift(False):
+            return [draw]
+        opposite = replace(draw, cull="front" if draw.cull == "back" else "back")
+        if mirrored is fx.lift(True):
+            return [opposite]
+        return [self._only_where(draw, ~mirrored), self._only_where(opposite, mirrored)]
+
+    def _suits(self, blend: Blend) -> Expr:
+        """Where the surface belongs in a solid draw, or in a blended one."""
+        piece = self._placed.piece
+        if blend == "over":
+            return piece.alpha < SOLID_ALPHA if piece.mode == "mixed" else fx.lift(True)
+        if piece.mode == "opaque":
+            return fx.lift(True)
+        if not self._scene:
+            return piece.unshaded_alpha >= piece.cutoff
+        return piece.alpha >= (SOLID_ALPHA if piece.mode == "mixed" else piece.cutoff)
+
+    def _only_where(self, draw: Draw, condition: Expr) -> Draw:
+        """The condition is a formula of the vertex stage. It is tested as early as it can be."""
+        if fx.is_uniform(condition):
+            return _only_while(draw, condition)
+        condition = bind(condition, **self._view.light)
+        if any(fx.depends_on(condition, name) for name in self._mesh.attributes if name != "slot"):
+            return replace(draw, keep=(interpolate(select(condition, 1.0, 0.0)) > 0.5) & draw.keep)
+        return replace(draw, vertex=select(condition, draw.vertex, _OUT_OF_SIGHT))
+
+
+def _only_while(draw: Draw, condition: Expr) -> Draw:
+    return replace(draw, count=select(bind(condition, **IN_VERTEX_STAGE), draw.count, 0))

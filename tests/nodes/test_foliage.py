@@ -7,8 +7,9 @@ from fxloom import FxloomError
 from fxloom_nodes.branching import branches_3d
 from fxloom_nodes.copies_3d import scatter_3d
 from fxloom_nodes.foliage import leaf_cards, thin_cards
+from fxloom_nodes.mesh_arrays import smooth_normals
 from fxloom_nodes.mesh_edits_3d import levels_of_detail
-from fxloom_nodes.meshes_3d import Mesh3D, smooth_normals
+from fxloom_nodes.meshes_3d import Mesh3D
 from fxloom_nodes.primitives_3d import sphere_3d
 
 HABITS = ["broadleaf", "conifer"]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from types import MappingProxyType
-from typing import Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -58,10 +58,8 @@ class Mesh:
             raise FxloomError("a mesh's triangles must have three corners each")
         if corners.size and not (corners.dtype.kind in "iu" and 0 <= corners.min() <= corners.max() < 2**32):
             raise FxloomError("the corners of a mesh's triangles must be whole numbers, from 0 to 2^32 - 1")
-        self.triangles: NDArray[np.uint32] = corners.astype(np.uint32, order="C").reshape(-1, 3)
-        columns = {
-            name: np.array(values, np.float32, order="C") for name, values in sorted(attributes.items())
-        }
+        self.triangles: NDArray[np.uint32] = _kept(corners, np.uint32).reshape(-1, 3)
+        columns = {name: _kept(values, np.float32) for name, values in sorted(attributes.items())}
         self.attributes: Mapping[str, NDArray[np.float32]] = MappingProxyType(
             {name: values[:, None] if values.ndim == 1 else values for name, values in columns.items()}
         )
@@ -81,6 +79,12 @@ class Mesh:
 
     def __hash__(self) -> int:
         return hash(self._digest)
+
+
+def _kept(values: ArrayLike, dtype: type[np.generic]) -> NDArray[Any]:
+    """A copy that nobody else can change. A read-only array, such as another mesh's, needs none."""
+    read_only = isinstance(values, np.ndarray) and not values.flags.writeable
+    return np.array(values, dtype, order="C", copy=None if read_only else True)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,12 @@ its shading. Whatever is not understood can have any value, and then the proof f
 
 import math
 from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from fxloom._lang.expr import WIDTH, Expr
 from fxloom._lang.fold import lanes
+from fxloom._lang.source_pixels import PER_PIXEL, PICTURE_READ, UNFILTERED
 from fxloom._lang.uniform import plain_color
 
 
@@ -24,6 +26,7 @@ Known = Callable[[Expr], Sequence[float] | None]
 """For an input, its components. For a picture, its one alpha. None where that cannot be counted on."""
 
 _ANY, _UNIT = Interval(-math.inf, math.inf), Interval(0, 1)
+_SAME_AS_FIRST_ARGUMENT = ("interpolate", "minifiable", PICTURE_READ, UNFILTERED, PER_PIXEL)
 _MAX_DEPTH = 120
 _MAX_VISITS = 4000
 
@@ -82,7 +85,7 @@ class _Analysis:
             case "call":
                 names = [parameter._data for parameter in expr._data.parameters]
                 return of(expr._data.body, scope.inside(expr, names, args))
-            case "interpolate" | "minifiable":
+            case op if op in _SAME_AS_FIRST_ARGUMENT:
                 return of(args[0])
             case "fetch" | "sample" if args[0]._op == "picture":
                 alpha = self._known(args[0]) if lane == 3 else None
@@ -100,6 +103,12 @@ class _Analysis:
                     if start.low == start.high == end.low == end.high
                     else _lerp(start, end, of(args[2]))
                 )
+            case "dot":
+                factors = (
+                    [self.interval(arg, at, scope, depth) for arg in args]
+                    for at in range(WIDTH[args[0].type])
+                )
+                return reduce(_RULES["add"], (_product(*pair) for pair in factors))
             case "cast":
                 return _cast(of(args[0]), expr.type)
             case "fract" | "step":

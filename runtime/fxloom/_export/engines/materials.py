@@ -9,12 +9,13 @@ from fxloom._export.recipe import Recipe
 from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._lang.color import from_srgb
-from fxloom._lang.draw import Draw, raster, sample
+from fxloom._lang.draw import Draw, DrawState, raster, sample
 from fxloom._lang.expr import Expr, Type, make
 from fxloom._lang.fold import CANVAS, FRAGMENT
-from fxloom._lang.scope import variable
+from fxloom._lang.intervals import holds
+from fxloom._lang.scope import bind, variable
 from fxloom._lang.space import uv
-from fxloom._lang.typed import rgba, select, vector
+from fxloom._lang.typed import lift, rgba, select, vector
 from fxloom._lang.walk import postorder
 from fxloom._problems import located
 
@@ -71,7 +72,7 @@ def material_draw(recipe: Recipe, engine: Engine, scene: Scene) -> OneDraw:
     texel = _decoded(select(variable("mipmap_pictures", "bool", False), far, near))
     given["base_color"] = rgba(texel * given["base_color"], texel.a * given["base_color"].a)
     with located(recipe.place):
-        draw: Draw = recipe.result.material(given)
+        draw: Draw = _opaque_if_solid(recipe.result.material(given), recipe)
 
     def engine_filtered(expr: Expr, args: list[Expr]) -> Expr | None:
         """So that a picture stays live, where the graph would draw its mipmaps."""
@@ -106,6 +107,27 @@ def material_draw(recipe: Recipe, engine: Engine, scene: Scene) -> OneDraw:
         return None
 
     return made.under(engine, recipe, rule)
+
+
+def is_partly_solid(state: DrawState) -> bool:
+    """Whether a blended material is to write depth and cast shadows where its alpha is 1."""
+    return (state.blend, state.depth) == ("over", "write")
+
+
+def _opaque_if_solid(draw: Draw, recipe: Recipe) -> Draw:
+    """Nearly any colour or picture could be given an alpha in the engine. That alone makes nothing blend."""
+
+    def exported(leaf: Expr) -> Sequence[float] | None:
+        if leaf._op == "picture":
+            return (1,) if leaf._data in recipe.pictures and recipe.pictures[leaf._data].opaque else None
+        return recipe.values.get(leaf._data) if leaf.type == "color" else None
+
+    color = lift(draw.color)
+    if (draw.blend, draw.depth) == ("over", "write") and holds(
+        bind(color.a >= 0.999, margin=(0, 0)), exported
+    ):
+        return replace(draw, color=vector(color.rgb, 1), blend="replace")
+    return draw
 
 
 def moves_vertices(draw: OneDraw) -> bool:

@@ -11,7 +11,15 @@ from pathlib import Path
 
 from fxloom._emit.dialect import spelt
 from fxloom._export.engines.code import Code, stems_of
-from fxloom._export.engines.materials import MIRROR, OPAQUE, Scene, material_draw, moves_vertices, own_uniform
+from fxloom._export.engines.materials import (
+    MIRROR,
+    OPAQUE,
+    Scene,
+    is_partly_solid,
+    material_draw,
+    moves_vertices,
+    own_uniform,
+)
 from fxloom._export.engines.one_draw import GIVEN, OneDraw
 from fxloom._export.engines.readme import readme
 from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
@@ -181,6 +189,8 @@ def _shader(draw: OneDraw, recipe: Recipe) -> str:
     modes += ["ambient_light_disabled", "specular_disabled"] if lit else ["unshaded"]
     # Reading the scene puts it among the transparent objects, which write no depth unless told to.
     modes += ["depth_draw_always"] * (OPAQUE in draw.names and not blended)
+    # Not if it reads the scene, in whose depth it would then find itself.
+    modes += ["depth_prepass_alpha"] * (is_partly_solid(draw.state) and OPAQUE not in draw.names)
     uniforms = (
         declarations(draw.assets) + TIME_UNIFORM * (TIME in draw.names) + _MIRROR * (MIRROR in draw.names)
     )

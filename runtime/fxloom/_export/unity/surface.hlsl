@@ -114,6 +114,20 @@ float4 DepthFragment(Varyings fx) : SV_Target
     return fx.positionCS.zzzz;
 }
 
+// For a blended surface, which writes depth only where it is solid.
+float4 SolidFragment(Varyings fx) : SV_Target
+{
+    UNITY_SETUP_STEREO_EYE_INDEX_POST_VERTEX(fx);
+    clip(Surface(fx).a - 0.999);
+    return fx.positionCS.zzzz;
+}
+
+float4 BlendedShadowFragment(Varyings fx) : SV_Target
+{
+    clip(Surface(fx).a - 0.5);
+    return fx.positionCS.zzzz;
+}
+
 float4 NormalFragment(Varyings fx) : SV_Target
 {
     CutOut(fx);

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from fxloom._emit.dialect import spelt
 from fxloom._export.engines.code import Code, stems_of
-from fxloom._export.engines.materials import MIRROR, OPAQUE, Scene, material_draw
+from fxloom._export.engines.materials import MIRROR, OPAQUE, Scene, is_partly_solid, material_draw
 from fxloom._export.engines.one_draw import OneDraw
 from fxloom._export.engines.readme import readme
 from fxloom._export.owned import Files
@@ -76,6 +76,11 @@ _OPAQUE_PASSES = (
         "more": "",
     },
 )
+_PARTLY_SOLID_PASSES = (
+    {**_OPAQUE_PASSES[0], "fragment": "BlendedShadowFragment"},
+    # URP draws this pass before the forward one.
+    {"mode": "SRPDefaultUnlit", "mask": "0", "vertex": "Vertex", "fragment": "SolidFragment", "more": ""},
+)
 _STEPS = """
 For URP 12 or later. Its HLSL was compiled and run, but not in Unity itself. Copy this folder into `Assets`,
 and give a Mesh Renderer `{stem}.mat`. The scene's main light is the sun.
@@ -89,6 +94,7 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
     own = spelt("float", "_FxTime")
     draw = material_draw(recipe, Unity(select(own < 0, spelt("float", "_Time.y"), own)), _SCENE)
     stem, blended, reads_scene = recipe.stem, draw.state.blend == "over", OPAQUE in draw.names
+    passes = _PARTLY_SOLID_PASSES if is_partly_solid(draw.state) else () if blended else _OPAQUE_PASSES
     shader = filled(
         "surface.shader",
         stem=stem,
@@ -96,9 +102,7 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
         queue="Transparent" if blended else "Transparent-100" if reads_scene else "Geometry",
         cull="Back" if draw.state.cull == "back" else "Off",
         blend="ZWrite Off Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha" if blended else "ZWrite On",
-        more_passes=""
-        if blended or reads_scene
-        else "".join(_PASS.format(stem=stem, **each) for each in _OPAQUE_PASSES),
+        more_passes="" if reads_scene else "".join(_PASS.format(stem=stem, **each) for each in passes),
     )
     made, presets = with_materials(folder, recipe, draw.assets, {stem: shader})
     name, component = script(recipe, loops=False)
