@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from fxloom._compile.expand import FlatGraph
+from fxloom._compile.inputs import input_name
 from fxloom._compile.trace import Trace
 from fxloom._files.picture import Picture
 from fxloom._problems import FxloomError
@@ -9,8 +11,14 @@ from fxloom._problems import FxloomError
 ASPECT_TOLERANCE = 0.01
 
 
-def require_fitting_masks(traced: Trace, pictures: Mapping[str, Picture]) -> None:
+def require_fitting_masks(graph: FlatGraph, traced: Trace, pictures: Mapping[str, Picture]) -> None:
+    """A picture that a host will replace is not checked."""
+    if not traced.masks.pairs:
+        return
+    stand_ins = {input_name(id, "value") for id, node in graph.items() if node.replaced}
     for source_name, mask_name in traced.masks.pairs:
+        if traced.pictures[source_name].file._name in stand_ins:
+            continue
         source, mask = pictures[source_name], pictures[mask_name]
         (width, height), (mask_width, mask_height) = source.size, mask.size
         ratio = (mask_width * height) / (mask_height * width)

@@ -306,7 +306,7 @@ class Stage:
         goal = Goal(node, port, depths, scaled, *settings, renderer.all_live, renderer.budget, size)
         compiled = renderer.compile(self, goal)
         pictures = compiled.load_pictures(renderer.shelf)
-        require_fitting_masks(compiled.trace, pictures)
+        require_fitting_masks(self.graph, compiled.trace, pictures)
         inputs = {
             **compiled.values,
             CANVAS: self.canvas_size,
