@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from fxloom import _srgb
+from fxloom._color_text import hex_of_rgb, refuse_bytes
 from fxloom._document import brief, is_number
 from fxloom._lang.expr import VECTOR, WIDTH, Expr, Type
 from fxloom._lang.fold import constant
@@ -26,7 +27,7 @@ _WANTED = {
     "vec2": "two numbers, [x, y]",
     "vec3": "three numbers, [x, y, z]",
     "vec4": "four numbers, [x, y, z, w]",
-    "color": 'a colour, "#RRGGBB" or a list of linear [r, g, b, a]',
+    "color": 'a colour, "#RRGGBB", "rgb(R,G,B)" or a list of linear [r, g, b, a]',
     "gradient": f"a list of 1 to {MAX_STOPS} [position, colour]",
     "curve": f"a list of 1 to {MAX_STOPS} [position, value]",
     "text": "text",
@@ -75,6 +76,8 @@ def parse_field(value: Any, type: str) -> Expr:
     numbers = value if isinstance(value, list) else [value]
     if isinstance(value, str) and _HEX.fullmatch(value.strip()):
         found = _hex_color(value.strip()[1:])
+    elif isinstance(value, str) and (spelt_in_hex := hex_of_rgb(value)):
+        found = _hex_color(spelt_in_hex[1:])
     elif isinstance(value, bool):
         found = constant("bool", value)
     elif len(numbers) in VECTOR and all(map(is_number, numbers)):
@@ -117,13 +120,17 @@ def _refuse(value: Any, type: str) -> NoReturn:
             hint = "; put a # before it"
         elif re.fullmatch(r"[-+.\d]+|true|false", value):
             hint = "; leave out the quotes"
+        elif type == "color":
+            refuse_bytes(value)
     raise FxloomError(f"expected {_WANTED.get(type, f'a wire of type {type}')}, not {brief(value)}{hint}")
 
 
 def from_text(text: str, port: Port) -> Any:
     """A value as it is typed on the command line (`0.5`, `1,2`, `#e8ebb1`, `true`), as a file spells it."""
     if port.many:  # `1,2,3` is three items, and `1,2;3,4` two vectors.
-        items = text.split(";" if ";" in text else ",")
+        if port.type == "color" and ";" not in text and "," in text:
+            refuse_bytes(text)
+        items = _split(text, ";" if ";" in text else ",")
         return [from_text(item, replace(port, many=False)) for item in items if item.strip()]
     if port.type in PATH_TYPES:
         return os.path.expanduser(text)  # noqa: PTH111  No shell expands the ~ in NAME=~/file.
@@ -133,10 +140,15 @@ def from_text(text: str, port: Port) -> Any:
     if word.lower() in ("true", "false"):
         return word.lower() == "true"
     if port.type in ("gradient", "curve"):
-        stops = (stop.partition(":") for stop in word.split())
-        return [[from_text(part, Port("", "field")) for part in (at, value)] for at, _, value in stops]
-    if port.type == "color" and len(word) in (6, 8) and _HEX.fullmatch(f"#{word}"):
-        return f"#{word}"
+        stops = (stop.partition(":") for stop in _split(word, r"\s") if stop)
+        place, held = Port("", "field"), Port("", "color" if port.type == "gradient" else "field")
+        return [[from_text(at, place), from_text(value, held)] for at, _, value in stops]
+    if port.type in (*FIELD_TYPES, *OPEN_TYPES) and (spelt_in_hex := hex_of_rgb(word)):
+        return spelt_in_hex
+    if port.type == "color":
+        if len(word) in (6, 8) and _HEX.fullmatch(f"#{word}"):
+            return f"#{word}"
+        refuse_bytes(word)
     try:
         numbers = [float(part) for part in word.strip("[]()").split(",")]
     except ValueError:
@@ -145,12 +157,36 @@ def from_text(text: str, port: Port) -> Any:
     return tidy[0] if len(tidy) == 1 else tidy
 
 
+def _split(text: str, separator: str) -> list[str]:
+    """Split at each separator that is not inside `rgb()` or `rgba()`."""
+    return re.findall(rf"(?:rgba?\([^()]*\)|[^{separator}])+", text, re.IGNORECASE)
+
+
 def from_python(value: Any, port: Port) -> Any:
     """An argument of a Python call as a file spells it. Pictures stay as they are."""
     if isinstance(value, dict):
         return {key: from_python(item, port) for key, item in value.items()}
     if port.type in PATH_TYPES:
         return Path(os.fsdecode(value)).absolute() if isinstance(value, os.PathLike) else value
+    if port.type in ("color", "gradient") and (color := _integer_color(value)):
+        return color
+    if isinstance(value, np.ndarray) and value.ndim > 1:
+        value = list(value)  # Each row of a palette is a colour.
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return [from_python(item, port) for item in value] if isinstance(value, tuple | list) else value
+
+
+def _integer_color(value: Any) -> str | list[float] | None:
+    """A pixel of `uint8` or `uint16` is sRGB, as in a picture. Lists of Python's numbers are as in a file."""
+    is_sequence = isinstance(value, tuple | list) or (isinstance(value, np.ndarray) and value.ndim == 1)
+    if not (is_sequence and len(value) in (3, 4)):
+        return None
+    if all(isinstance(item, np.uint8) for item in value):
+        return f"#{bytes(list(value)).hex()}"
+    if all(isinstance(item, np.uint16) for item in value):
+        levels = np.array(value) / 65535
+        return [*_srgb.decoded(levels[:3]).tolist(), *levels[3:].tolist()]
+    if not isinstance(value, list) and all(isinstance(item, int | np.integer) for item in value[:3]):
+        refuse_bytes(",".join(map(str, value)))
+    return None

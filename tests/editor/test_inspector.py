@@ -87,6 +87,19 @@ def test_a_colour_is_typed_in_hex_with_alpha(inspecting):
     assert user.picture()[0, 0].tolist() == [0x33, 0x66, 0xCC, 0x80]
 
 
+def test_a_colour_typed_as_bytes_is_offered_rgb_which_then_works(inspecting):
+    user = inspecting("color", value="#000000")
+    user.click(user.field("it", "value").swatch)
+    user.type("210,180,140")
+    assert "write rgb(210,180,140)" in QApplication.activePopupWidget().problem.text()
+    assert user.nodes["it"].inputs["value"] == "#000000"
+    user.type("rgb(210,180,140)")
+    assert user.picture()[0, 0].tolist() == [210, 180, 140, 255]
+    user.click(user.field("it", "value").swatch)
+    user.type("20.0,1.5,0.0")
+    assert user.nodes["it"].inputs["value"] == [20, 1.5, 0]
+
+
 def test_choices_switches_vectors_and_reset(inspecting):
     user = inspecting("circle")
     user.click(user.field("it", "center").numbers[1])

@@ -35,6 +35,15 @@ def test_every_primitive_means_the_same_in_javascript_as_in_python(visit):
             assert value == pytest.approx(expected, rel=1e-12, nan_ok=True), (op, type, row)
 
 
+def test_a_colour_can_be_set_with_rgb(exported):
+    page = exported(graph({"size": [2, 2]}, tint=node("parameter", kind="color", value="rgb(10,20,30)")))
+    assert pixels(page)[0, 0].tolist() == [10, 20, 30, 255]
+    page.evaluate("fxloom.set('tint', 'rgba(210, 180, 40%, 0.2)')")
+    assert pixels(page)[0, 0].tolist() == [210, 180, 102, 51]
+    with pytest.raises(Error, match="tint"):
+        page.evaluate("fxloom.set('tint', 'rgb(300,0,0)')")
+
+
 @pytest.mark.parametrize("canvas", [{"padding": 3}, {"pixel_art": True}])
 def test_resizing_and_scaling_are_as_in_a_render(canvas, exported, tmp_path):
     Image.fromarray(random_pixels(12, 8)).save(tmp_path / "a.png")

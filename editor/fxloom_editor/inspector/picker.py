@@ -4,17 +4,25 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QLinearGradient, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
+from fxloom import _literals
+from fxloom._ports import Port
+from fxloom._problems import FxloomError
 from fxloom_editor import parts, theme, values
 
 
-def typed_color(text: str) -> QColor | None:
-    """Hex with or without its #, or a CSS name."""
+def typed_color(text: str) -> str | list[float]:
+    """Return the literal for hex with or without its #, a CSS name, `rgb()` or numbers of linear light."""
     text = text.strip()
-    return values.to_qt(f"#{text.lstrip('#')}") or (
-        QColor(text) if text.isalpha() and QColor.isValidColorName(text) else None
-    )
+    if color := values.to_qt(f"#{text.lstrip('#')}"):
+        return values.from_qt(color)
+    if text.isalpha() and QColor.isValidColorName(text):
+        return values.from_qt(QColor(text))
+    literal: str | list[float] = _literals.from_text(text, Port("", "color"))
+    if isinstance(literal, str | list) and values.to_qt(literal):
+        return literal
+    raise FxloomError("type a colour such as #e8ebb1, rgb(232,235,177) or tomato")
 
 
 def _ramp(area: QRectF, *colors: QColor, down: bool = False) -> QBrush:
@@ -83,7 +91,12 @@ class Picker(parts.Popup):
         self.alphas.dragged.connect(lambda x, y, gesture: self._set(gesture, _alpha=x))
         self.hex.returnPressed.connect(self._typed)
         typing = parts.row(parts.label("Hex", "dim"), self.hex, margin=6, spacing=8)
-        self.setLayout(parts.column(self.square, self.hues, self.alphas, typing, margin=5, spacing=3))
+        self.problem = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True, margin=6)
+        self.problem.setFixedWidth(self.square.width())
+        self.problem.hide()
+        self.setLayout(
+            parts.column(self.square, self.hues, self.alphas, typing, self.problem, margin=5, spacing=3)
+        )
         self.hex.setFocus()
         self.hex.selectAll()
 
@@ -104,13 +117,19 @@ class Picker(parts.Popup):
         vars(self).update(changes)
         self.hex.setText(values.from_qt(self._color(self._alpha)))
         self.hex.selectAll()
+        self.problem.hide()
         self.update()
         self.picked.emit(self.hex.text(), gesture)
 
     def _typed(self) -> None:
-        if color := typed_color(self.hex.text()):
-            if self.hex.isModified():
-                self.picked.emit(values.from_qt(color), None)
-            self.close()
-        else:
+        try:
+            literal = typed_color(self.hex.text())
+        except FxloomError as error:
+            self.problem.setText(str(error))
+            self.problem.show()
+            self.adjustSize()
             self.hex.selectAll()
+            return
+        if self.hex.isModified():
+            self.picked.emit(literal, None)
+        self.close()

@@ -51,7 +51,7 @@ function colorWidget(name, change) {
 	let color = [0, 0, 0, 1];
 	const picker = build("input", { type: "color", ariaLabel: name });
 	const alpha = numberWidget(`${name} alpha`, (value) => change(color.with(3, value)));
-	picker.oninput = () => change([...parseHex(picker.value), color[3]]);
+	picker.oninput = () => change([...parseColor(picker.value), color[3]]);
 	alpha.element.title = "Alpha";
 	return {
 		element: line(picker, build("small", {}, "α"), alpha.element),

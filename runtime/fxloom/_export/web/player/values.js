@@ -3,12 +3,27 @@
 /** @type {Record<string, number>} */
 const WIDTHS = { vec2: 2, vec3: 3, vec4: 4, color: 4 };
 
+/** The bytes of `rgb()` or `rgba()`, and none if a number is out of range. @param {string} inside */
+function rgbBytes(inside) {
+	const shares = inside
+		.trim()
+		.split(/[\s,/]+/)
+		.map((part, channel) => (part.endsWith("%") ? +part.slice(0, -1) / 100 : +part / (channel > 2 ? 1 : 255)));
+	return shares.every((share) => share >= 0 && share <= 1) ? shares.map((share) => Math.round(share * 255)) : [];
+}
+
 /** @param {string} text */
-function parseHex(text) {
-	const digits = /^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.exec(text.trim())?.[1] ?? "";
+function hexBytes(text) {
+	const digits = /^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.exec(text)?.[1] ?? "";
 	const pairs = digits.length < 6 ? [...digits].map((digit) => digit + digit) : (digits.match(/../g) ?? []);
-	return pairs.map((pair, channel) => {
-		const x = Number.parseInt(pair, 16) / 255;
+	return pairs.map((pair) => Number.parseInt(pair, 16));
+}
+
+/** Linear light from an sRGB colour in hex or `rgb()`. @param {string} text */
+function parseColor(text) {
+	const inside = /^rgba?\s*\((.*)\)$/i.exec(text.trim())?.[1];
+	return (inside ? rgbBytes(inside) : hexBytes(text.trim())).map((byte, channel) => {
+		const x = byte / 255;
 		return channel > 2 ? x : x <= 0.04045 ? x / 12.92 : ((x + 0.055) / 1.055) ** 2.4;
 	});
 }
@@ -16,7 +31,7 @@ function parseHex(text) {
 /** Null if it does not fit. @param {unknown} value @param {string} kind @returns {number[] | null} */
 function numbersOf(value, kind) {
 	const width = WIDTHS[kind] ?? 1;
-	const listed = typeof value === "string" && width > 2 ? parseHex(value) : Array.isArray(value) ? [...value] : null;
+	const listed = typeof value === "string" && width > 2 ? parseColor(value) : Array.isArray(value) ? [...value] : null;
 	const scalar = typeof value === "boolean" ? +value : value;
 	const numbers = listed ?? Array(kind === "color" ? 3 : width).fill(scalar);
 	if (kind === "color" && numbers.length === 3) numbers.push(1);
