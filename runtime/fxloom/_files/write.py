@@ -129,7 +129,7 @@ def _pillow(plugin: str, settings: dict[str, int | str], path: Path, pixels: NDA
 
     encoded = BytesIO()  # Given a file, Pillow does not notice a write that falls short.
     Image.fromarray(pixels).save(encoded, plugin, **settings)
-    path.write_bytes(encoded.getbuffer())
+    path.write_bytes(encoded.getvalue())
 
 
 def _bmp(path: Path, pixels: NDArray[Any]) -> None:

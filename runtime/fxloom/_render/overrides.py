@@ -11,7 +11,7 @@ from fxloom._compile.expand import Library, split_source
 from fxloom._document import PARAMETER, Document
 from fxloom._keyframes import animate
 from fxloom._paths import BUNDLED
-from fxloom._ports import Port
+from fxloom._ports import OPEN_TYPES, Port
 from fxloom._problems import FxloomError, Place, UsageError, suggest
 
 Spelling = Callable[[Any, Port], Any]
@@ -28,8 +28,10 @@ def with_values(
 
 
 def with_input(document: Document, id: str, port: Port, given: Any, spell: Spelling) -> Document:
+    # An input that takes any field and holds a colour reads what is typed as a colour.
+    holds_color = port.type in OPEN_TYPES and str(document.nodes[id].inputs.get(port.name)).startswith("#")
     try:
-        value = spell(given, port)
+        value = spell(given, replace(port, type="color") if holds_color else port)
         if port.many and isinstance(value, list):
             value = [_checked(item, port) for item in value]
         else:

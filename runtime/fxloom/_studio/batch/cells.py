@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from fxloom._color_text import hex_of_rgb
 from fxloom._paths import BUNDLED
 from fxloom._ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._problems import UsageError
@@ -30,10 +31,13 @@ class Spelling(NamedTuple):
             return next((option for option in port.options if option.casefold() == cell.casefold()), cell)
         if port.many or port.options or port.type not in (*FIELD_TYPES, *OPEN_TYPES):
             return cell
+        if hex_of_rgb(cell):
+            return cell
         cell = cell.replace("−", "-")
-        if port.type == "color" and re.fullmatch(r"\d{2,5}|\d[.,]\d+E\+\d+", cell):
+        if port.type == "color" and re.fullmatch(r"\d{2,5}|\d{7}|\d{9}|\d[.,]\d+E\+\d+", cell):
             raise UsageError(
-                f"{cell} looks like a colour that a spreadsheet took for a number; put # before it"
+                f"{cell} looks like a colour that a spreadsheet took for a number;"
+                " put # before hex digits, or write rgb(R,G,B)"
             )
         if re.fullmatch(r"\([\d.]+\)", cell) or (_is_single(port) and cell.startswith("(")):
             raise UsageError(f"brackets could make {cell} negative; write it without them")
