@@ -78,6 +78,7 @@ def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
     with graph.refusals():
         document, ids, render = graph.document, [], None
         for index, (name, type, port, path) in enumerate(readers_of(paths)):
+            graph.project.picked.add(path)
             node = Node(type, {port: reference_to(path, document)})
             point = at[0] + index * _STAGGER, at[1] + index * _STAGGER
             document, id = nodes.added(document, name or type, node, point)

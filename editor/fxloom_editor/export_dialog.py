@@ -13,8 +13,11 @@ from fxloom._document import OUTPUT
 from fxloom._export import Target
 from fxloom._export.objects import objects_in
 from fxloom._export.owned import Exported
+from fxloom._files.guard import WriteRefusedError
 from fxloom._problems import FxloomError, Problem
-from fxloom_editor import choosing, parts
+from fxloom._studio.privacy import Permissions
+from fxloom._studio.private_files import PrivateFilesError
+from fxloom_editor import choosing, parts, permission
 from fxloom_editor.inspector.field import ComboBox
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.preview import rendering
@@ -77,7 +80,7 @@ class ExportDialog(parts.Dialog):
         self.view.setEnabled(False)
         self.start.setEnabled(self.output.count() > 0)
         self.status.say(
-            "Only files of an earlier export are replaced."
+            "Only the files of this graph's earlier export are replaced."
             if self.output.count()
             else "The graph has no output yet."
         )
@@ -87,21 +90,42 @@ class ExportDialog(parts.Dialog):
             self.folder.setText(str(path))
 
     def _start(self) -> None:
+        self._export(force=False)
+
+    def _export(self, force: bool) -> None:
         self.start.setEnabled(False)
         self.target.setEnabled(False)
         self.status.say("Exporting…")
         index = self.output.currentIndex() - len(self._outputs)
-        what = (self._outputs[index], None) if index < 0 else (None, self._objects[index])
-        job = partial(rendering.export, self._graph.snapshot(), self._target(), self._folder(), *what)
+        output, material = (self._outputs[index], None) if index < 0 else (None, self._objects[index])
+        project = self._graph.project
+        permissions = Permissions(allowed=tuple(project.allowed), named=tuple(project.picked))
+        where = self._graph.snapshot(), self._target(), self._folder()
+        job = partial(rendering.export, *where, output, material, force, permissions)
         self._worker.call(job, self._finish)
 
-    def _finish(self, reply: Exported | Problem) -> None:
+    def _finish(self, reply: Exported | Problem | WriteRefusedError | PrivateFilesError) -> None:
+        if isinstance(reply, FxloomError):
+            self.status.say("Nothing was written.")
+        if isinstance(reply, PrivateFilesError) and not reply.barred and permission.may_share(self, reply):
+            self._graph.project.allowed.update(reply.outside)
+            self._export(force=False)
+            return
+        if isinstance(reply, WriteRefusedError) and permission.may_force(self, reply.reasons):
+            self._export(force=True)
+            return
         self.start.setEnabled(True)
         self.target.setEnabled(True)
         self.view.setEnabled(isinstance(reply, Exported))
-        if isinstance(reply, Problem):
+        if isinstance(reply, PrivateFilesError) and reply.barred:
+            lines = ["Nothing was written. These files may not be shared:", *reply.barred[:_MOST_NOTICES]]
+            self.status.say("\n".join(lines), error=True)
+        elif isinstance(reply, Problem):
             self.status.say(str(reply), error=True)
-            return
+        elif isinstance(reply, Exported):
+            self._show_result(reply)
+
+    def _show_result(self, reply: Exported) -> None:
         first = reply.files[0]
         self._result = first if self._target() == "web" else first.parent
         notices = [": ".join(filter(None, [each.place.node, each.message])) for each in reply.notices]

@@ -11,8 +11,9 @@ from fxloom import _gallery
 from fxloom._document import Document
 from fxloom._editing.group_files import key_of
 from fxloom._editing.project import ChangedOnDisk, Project
+from fxloom._files.guard import is_same_file
 from fxloom._problems import FxloomError
-from fxloom_editor import choosing, folders, groups, parts
+from fxloom_editor import choosing, folders, groups, parts, permission
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.recovery import Autosave, Leftover, leftovers
 
@@ -114,6 +115,10 @@ class Files:
         project, copy_groups = self.graph.project, False
         if not path:
             return False
+        # The project itself refuses to be saved over one of its groups.
+        is_graph = any(is_same_file(path, key) for key in project.documents)
+        if not (is_graph or permission.may_write(self._window, project, path)):
+            return False
         if os.path.realpath(path) != project.origin and (edited := project.edited_groups()):
             names = ", ".join(Path(key_of(each)).name for each in edited)
             text, detail = "Save the edited groups as copies?", f"Other graphs may use their files: {names}."
@@ -157,6 +162,10 @@ class Files:
                 if path := choosing.file_to_save(
                     self._window, "Save the group for reuse", start, choosing.GRAPHS
                 ):
+                    inner = self.graph.library.group(self.graph.document, id)
+                    is_own_file = is_same_file(path, inner.path or "")
+                    if not (is_own_file or permission.may_write(self._window, self.graph.project, path)):
+                        return
                     groups.save_for_reuse(self.graph, id, path)
                     self.graph.saved.emit()
                     self.graph.said.emit(f"Saved {path}")

@@ -200,13 +200,15 @@ class Popup(QFrame):
         self.show()
 
 
-def ask(parent: QWidget, text: str, detail: str = "", answers: tuple[str, ...] = ("OK",)) -> str:
-    """Wait for one of the answers. The first is the default, and Escape gives the last."""
+def ask(
+    parent: QWidget, text: str, detail: str = "", answers: tuple[str, ...] = ("OK",), default: int = 0
+) -> str:
+    """Wait for one of the answers. Enter gives the one at `default`, and Escape the last."""
     dialog = QMessageBox(parent, text=text, informativeText=detail, textFormat=Qt.TextFormat.PlainText)
     dialog.setWindowTitle("fxloom")
     dialog.setIconPixmap(theme.icon("alert-circle-outline", theme.NOTICE).pixmap(40))
     buttons = [dialog.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
-    dialog.setDefaultButton(buttons[0])
+    dialog.setDefaultButton(buttons[default])
     dialog.setEscapeButton(buttons[-1])
     dialog.exec()
     dialog.deleteLater()

@@ -108,6 +108,7 @@ class Problems(QWidget):
     def _locate(self, trail: Trail, slot: Slot, old: Path) -> None:
         graph = self.graph
         if path := choosing.file_to_open(self, f"Locate {old.name}", old):
+            graph.project.picked.add(path)
             with graph.refusals():
                 document = document_at(graph.project.root, trail, graph.library)
                 graph.edit(f"Locate {old.name}", relinking.relinked(document, slot, path, graph.library))

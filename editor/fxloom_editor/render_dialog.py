@@ -1,5 +1,6 @@
 """The render dialog. It has the options of `fxloom render`, and runs the same job in a process of its own."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,7 @@ from fxloom._files.write_animation import ANIMATION_FORMATS
 from fxloom._problems import FxloomError, Problem
 from fxloom._render.job import Progress
 from fxloom._render.options import RenderOptions, outline
-from fxloom_editor import choosing, parts
+from fxloom_editor import choosing, parts, permission
 from fxloom_editor.inspector.field import ComboBox, Field
 from fxloom_editor.inspector.numbers import NumberField, VectorField
 from fxloom_editor.open_graph import OpenGraph
@@ -173,6 +174,9 @@ class RenderDialog(parts.Dialog):
             frames=tuple(values["frames"]),
             **{k: values[k] for k in ("fps", "preroll", "loop_blend")},
         )
+        if kind == NUMBERED:  # Only a whole sequence clears away the tail of a longer one.
+            count = self._graph.timeline._replace(fps=values["fps"]).frame_count()
+            return replace(options, frames=None) if options.frames == (0, count - 1) else options
         if kind == SHEET:
             alpha = self.alpha.currentIndex()
             return replace(
@@ -205,18 +209,37 @@ class RenderDialog(parts.Dialog):
     def _start(self) -> None:
         options = self.options()
         try:
-            files = outline(self._graph.timeline, options).files
+            planned = outline(self._graph.timeline, options)
         except FxloomError as error:
             self.status.say(str(error), error=True)
-            return
-        taken = next((each for each in files[:10_000] if each.exists()), None)
-        if taken and parts.ask(self, f"{taken.name} already exists.", "", ("Replace", "Cancel")) == "Cancel":
             return
         self._cancelled = False
         self.progress.setRange(0, 0)
         self._show_running(True)
+        check = partial(rendering.objections, self._graph.snapshot(), options, planned)
+        self._worker.call(check, partial(self._begin, options, planned.files))
+
+    def _begin(
+        self, options: RenderOptions, files: Sequence[Path], objections: Sequence[str] | Problem
+    ) -> None:
+        if isinstance(objections, Problem) or self._cancelled:
+            self._next(objections if isinstance(objections, Problem) else None)
+            return
+        self.progress.hide()
+        if not (permission.may_force(self, objections) if objections else self._may_replace(files)):
+            self._show_running(False)
+            return
+        self.progress.show()
         self.status.say("Rendering…")
+        options = replace(options, force=bool(objections))
         self._worker.call(partial(rendering.begin, self._graph.snapshot(), options), self._next)
+
+    def _may_replace(self, files: Sequence[Path]) -> bool:
+        taken = next((each for each in files[:10_000] if each.exists()), None)
+        return (
+            not taken
+            or parts.ask(self, f"{taken.name} already exists.", "", ("Replace", "Cancel")) != "Cancel"
+        )
 
     def _next(self, reply: Progress | Problem | None) -> None:
         if isinstance(reply, Progress) and not reply.result:

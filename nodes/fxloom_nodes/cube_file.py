@@ -85,8 +85,10 @@ def _scan(lines: Iterable[str]) -> tuple[dict[str, _Keyword], NDArray[np.float32
         if not words:
             continue
         if not words[0][0].isalpha() or words[0].lower() in ("nan", "inf"):
+            if not expected:
+                _require_text(words[0], number)
+                expected = _row_count(_sizes(keywords))
             row = _numbers(words, 3, number)
-            expected = expected or _row_count(_sizes(keywords))
             if len(values) == 3 * expected:
                 raise FxloomError(
                     f"line {number}: there are more than the {expected:,} rows that the size gives"
@@ -99,7 +101,10 @@ def _scan(lines: Iterable[str]) -> tuple[dict[str, _Keyword], NDArray[np.float32
         elif not name.startswith("TITLE"):
             _require_text(words[0], number)
             known = ", ".join(["TITLE", *_KEYWORDS])
-            raise FxloomError(f"line {number}: {words[0][:30]!r} is not a keyword of .cube files ({known})")
+            # A graph can name any file, so only what looks like a look-up table is quoted.
+            is_cube = keywords or re.fullmatch(r"LUT_([13]D_?)?(SIZE?)?", name)
+            shown = repr(words[0][:30]) if is_cube else "its first word"
+            raise FxloomError(f"line {number}: {shown} is not a keyword of .cube files ({known})")
     return keywords, np.array(values, np.float32).reshape(-1, 3)
 
 

@@ -1,9 +1,14 @@
 """Reading fxloom's own JSON files strictly, with messages for people who write them by hand."""
 
+import errno
 import json
 import math
+import os
 import re
+import stat
+import sys
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,11 +40,18 @@ class MainList(NamedTuple):
 
 
 def read_file(path: Path, what: str, limit: int, named_at: Place = NOWHERE) -> bytes:
-    """If it cannot be read, the fault lies with the place that named it."""
+    """If it cannot be read, the fault lies with the place that named it.
+
+    The user may name a pipe, as a shell's `<(...)` does. A graph may not, as reading one can wait for ever.
+    """
     try:
+        status = path.stat()
+        is_users_pipe = stat.S_ISFIFO(status.st_mode) and named_at == NOWHERE
+        if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode) or is_users_pipe):
+            raise OSError(errno.EINVAL, "it is not a regular file")
         with located(Place(path)):
-            _limits.require(path.stat().st_size, limit, "the file is {} bytes long")
-            with path.open("rb") as file:
+            _limits.require(status.st_size, limit, "the file is {} bytes long")
+            with open(path, "rb", opener=_open_without_waiting) as file:
                 content = file.read(limit + 1)
             _limits.require(len(content), limit, "the file is at least {} bytes long")  # A pipe has no size.
     except FileNotFoundError:
@@ -51,12 +63,22 @@ def read_file(path: Path, what: str, limit: int, named_at: Place = NOWHERE) -> b
     return content
 
 
+def _open_without_waiting(path: str, flags: int) -> int:
+    """A named pipe that has no writer then reads as empty."""
+    if sys.platform == "win32":
+        return os.open(path, flags)
+    handle = os.open(path, flags | os.O_NONBLOCK)
+    os.set_blocking(handle, True)
+    return handle
+
+
 def decode(text: str | bytes, main: MainList | None = None) -> Any:
     """JSON as Python data. What could not be saved again as it was is refused."""
-    outline = Outline(_as_utf8(text), main.key if main else "")
+    encoded = _as_utf8(text)
+    outline = Outline(encoded, main.key if main else "")
     if main and len(text) > _QUICK_BYTES:
         main.require(outline.length)
-    content = _parsed(text)
+    content = _parsed(text, may_quote=main is None or b'"fxloom' in encoded)
     if outline.depth > _limits.JSON_DEPTH:
         raise FxloomError(_TOO_DEEP)
     return content
@@ -68,9 +90,11 @@ def _as_utf8(text: str | bytes) -> bytes:
     return text if isinstance(text, bytes) else text.encode(errors="replace")
 
 
-def _parsed(text: str | bytes) -> Any:
+def _parsed(text: str | bytes, may_quote: bool) -> Any:
+    """A graph can name any file, so only a file that says it is fxloom's is quoted in an error."""
+    unique = partial(_unique, may_quote)
     try:
-        return json.loads(text, object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
+        return json.loads(text, object_pairs_hook=unique, parse_float=_finite, parse_constant=_finite)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise FxloomError(f"broken JSON at {where}: {_explain(error)}") from None
@@ -80,7 +104,8 @@ def _parsed(text: str | bytes) -> Any:
         at = next(token.start() for token in _TOKEN.finditer(whole) if token[0] == number)
         found = json.JSONDecodeError("", whole, at)
         where = f"line {found.lineno}, column {found.colno}"
-        raise FxloomError(f"broken JSON at {where}: {number[:40]} is not a finite number") from None
+        shown = number[:40] if may_quote else "this"
+        raise FxloomError(f"broken JSON at {where}: {shown} is not a finite number") from None
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise FxloomError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
@@ -109,11 +134,11 @@ def _explain(error: json.JSONDecodeError) -> str:
     return error.msg[0].lower() + error.msg[1:].removesuffix(" at")
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _unique(may_quote: bool, pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     result = dict(pairs)
     if len(result) < len(pairs):
         ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
-        raise FxloomError(f"the key {key!r} is given twice in one object")
+        raise FxloomError(f"{f'the key {key!r}' if may_quote else 'a key'} is given twice in one object")
     return result
 
 

@@ -8,7 +8,7 @@ from fxloom import _limits
 from fxloom._document import brief, is_number
 from fxloom._files.atomic import replacing
 from fxloom._json import MainList, decode, read_file
-from fxloom._problems import FxloomError, Place, located, suggest
+from fxloom._problems import NOWHERE, FxloomError, Place, located, suggest
 from fxloom._take import Event, Move, Switch, Take, checked
 
 FORMAT, VERSION = "fxloom-take", 1
@@ -16,8 +16,8 @@ _EVENTS = MainList("events", _limits.EVENTS, "the take has {} events")
 _ACTIONS = ("pointer", "press", "release")
 
 
-def read_take(path: Path) -> Take:
-    content = read_file(path, "take", _limits.TAKE_BYTES)
+def read_take(path: Path, named_at: Place = NOWHERE) -> Take:
+    content = read_file(path, "take", _limits.TAKE_BYTES, named_at)
     with located(Place(path)):
         return _parse(decode(content, _EVENTS))
 

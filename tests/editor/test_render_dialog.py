@@ -120,4 +120,5 @@ def test_every_option_of_render_can_be_set(asked):
         for f in dataclasses.fields(RenderOptions)
         if all(getattr(each, f.name) == f.default for each in seen)
     }
-    assert unset == {"frame", "frame_files"}  # One frame is asked for by its time; only a batch names files.
+    # One frame is asked for by its time, only a batch names files, and `force` is the answer to a question.
+    assert unset == {"frame", "frame_files", "force"}

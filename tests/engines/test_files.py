@@ -125,7 +125,7 @@ def test_the_engine_s_own_files_are_kept_without_a_word(target, export, tmp_path
 
 @ENGINES
 def test_a_mask_is_written_exactly_and_imports_as_data(target, export, tmp_path):
-    Image.fromarray(mask := random_pixels(5, 3)).save(tmp_path / "own.png")
+    Image.fromarray(mask := random_pixels(5, 5)).save(tmp_path / "own.png")
     export(target, "recolor", "--set", "mask=own.png")
     assert np.array_equal(Image.open(tmp_path / "recolor.mask.png"), mask)
     settings = next(tmp_path.glob("recolor.mask.png.*")).read_text()

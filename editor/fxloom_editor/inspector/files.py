@@ -15,9 +15,9 @@ from fxloom_editor.inspector.field import TextField
 
 
 class FileField(TextField):
-    def __init__(self, kind: str, document: Callable[[], Document]) -> None:
+    def __init__(self, kind: str, document: Callable[[], Document], picked: Callable[[Path], None]) -> None:
         super().__init__("no file")
-        self._kind, self._document = kind, document
+        self._kind, self._document, self._picked = kind, document, picked
         self.parts.addWidget(parts.tool("folder-open-outline", "Choose a file", self._browse))
         self.line.setAcceptDrops(False)
         self.setAcceptDrops(True)
@@ -31,9 +31,11 @@ class FileField(TextField):
     def from_text(self, text: str) -> Any:
         """As a file manager copies a path: maybe quoted, and with backslashes."""
         text = os.path.expanduser(text.strip().strip("\"'").replace("\\", "/"))  # noqa: PTH111  It never raises.
+        self._picked(self._document().folder / text)
         return reference_to(Path(text), self._document()) if Path(text).is_absolute() else text
 
     def _take(self, path: Path) -> None:
+        self._picked(path)
         self.edited.emit(reference_to(path, self._document()), None)
 
     def _browse(self) -> None:

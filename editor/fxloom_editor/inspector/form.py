@@ -165,7 +165,9 @@ class Form(QWidget):
                 else None
             )
             kinds = own or (choosing.ANY if kind == "file" else choosing.PICTURES)
-            return FileField(kinds, lambda: self.graph.document)
+            return FileField(
+                kinds, lambda: self.graph.document, lambda path: self.graph.project.picked.add(path)
+            )
         makers: dict[str, Callable[[], Field]] = {
             "float": lambda: NumberField(port.min, port.max),
             "int": lambda: NumberField(port.min, port.max, whole=True),

@@ -2,22 +2,34 @@
 
 import threading
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fxloom._editing.group_files import OpenLibrary
 from fxloom._export import Target
-from fxloom._render.job import Progress, run
-from fxloom._render.options import RenderOptions
+from fxloom._files.guard import WriteRefusedError
+from fxloom._render.job import Progress, check_outputs, run
+from fxloom._render.options import Outline, RenderOptions
+from fxloom._studio.private_files import PrivateFilesError
 from fxloom_editor.preview.jobs import Snapshot
 
 if TYPE_CHECKING:
     from fxloom._export.owned import Exported
+    from fxloom._studio.privacy import Permissions
 
 _STRIDE = 0.1
 _running: list[Generator[Progress, None, None]] = []
 _lock = threading.RLock()
+
+
+def objections(snapshot: Snapshot, options: RenderOptions, planned: Outline) -> Sequence[str]:
+    """Why a render would be refused without `force`. Finding out may read the graph's models."""
+    try:
+        check_outputs(snapshot.documents[snapshot.root], OpenLibrary(snapshot.documents), options, planned)
+    except WriteRefusedError as error:
+        return error.reasons
+    return ()
 
 
 def begin(snapshot: Snapshot, options: RenderOptions) -> Progress:
@@ -42,10 +54,20 @@ def cancel() -> None:
 
 
 def export(
-    snapshot: Snapshot, target: Target, folder: Path, output: str | None, material: str | None
-) -> "Exported":
+    snapshot: Snapshot,
+    target: Target,
+    folder: Path,
+    output: str | None,
+    material: str | None,
+    force: bool,
+    permissions: "Permissions",
+) -> "Exported | WriteRefusedError | PrivateFilesError":
+    """A refusal is returned whole, so that the dialog can ask about it."""
     from fxloom._export import job  # Every worker loads this module, and few export.
 
     document, library = snapshot.documents[snapshot.root], OpenLibrary(snapshot.documents)
     with _lock:
-        return job.export(document, target, folder, output, library, material)
+        try:
+            return job.export(document, target, folder, output, library, material, force, permissions)
+        except (WriteRefusedError, PrivateFilesError) as error:
+            return error

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from fxloom._problems import FxloomError
 from fxloom._take import NO_TAKE
 from fxloom._take_file import read_take, write_take
-from fxloom_editor import choosing, parts, theme
+from fxloom_editor import choosing, parts, permission, theme
 from fxloom_editor.inspector.numbers import NumberField
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.preview.live import LivePreview
@@ -94,6 +94,8 @@ class Timeline(QWidget):
     def save_take(self) -> bool:
         self.playhead.play(False)
         if not (path := choosing.file_to_save(self, "Save the take as", self._take_path(), _TAKES)):
+            return False
+        if not permission.may_write(self, self.graph.project, path):
             return False
         try:
             write_take(path, self.playhead.take)

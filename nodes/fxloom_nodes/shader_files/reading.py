@@ -27,7 +27,10 @@ def read_shader(path: Path) -> ShaderFile:
     vertex = next((each for each in vertex_files(path) if os.path.isfile(each)), None)  # noqa: PTH113  It never raises.
     if vertex == path:
         raise FxloomError(f"{path.name} is a vertex shader; choose the .fs file, which brings it along")
-    return _parsed(path, _text(path), vertex and (_text(vertex), vertex.name))
+    vertex_text = _text(vertex) if vertex else ""
+    if vertex and not re.search(r"\bvoid\s+main\b", vertex_text):  # Parsing it would quote any file.
+        raise FxloomError(f"{vertex.name} is not a vertex shader: it has no function `void main`")
+    return _parsed(path, _text(path), vertex and (vertex_text, vertex.name))
 
 
 def content_of(path: Path, limit: int, what: str) -> bytes:

@@ -22,8 +22,10 @@ from fxloom._cli import (
     test,
 )
 from fxloom._cli.report import say
+from fxloom._cli.sharing import report_private_files
 from fxloom._cli.streams import guarded_errors, guarded_output
 from fxloom._problems import FxloomError, OpenGLError, UsageError
+from fxloom._studio.private_files import PrivateFilesError
 
 _INTERRUPTED = 130
 
@@ -69,6 +71,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except Exception as error:
         if debug:
             raise
+        if isinstance(error, PrivateFilesError):
+            report_private_files(error, tokens)
+            return error._exit_code
         if isinstance(error, FxloomError):
             say(f"error: {error}", several_lines=isinstance(error, OpenGLError))
             return error._exit_code

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import PATH, Force, Graph, Json, Output, Settings, Size, open_document, parse_size
+from fxloom._cli.options import PATH, Force, Graph, Json, Output, Settings, Size, parse_size
 from fxloom._cli.report import print_written
+from fxloom._cli.sharing import Allow, open_to_share
 from fxloom._export import Target
 
 
@@ -20,6 +21,7 @@ def export(
     output: Output = None,
     material: Annotated[str | None, Parameter(metavar="OBJECT")] = None,
     size: Size = None,
+    allow: Allow = (),
     force: Force = False,
     json: Json = False,
 ) -> None:
@@ -40,6 +42,7 @@ def export(
     from fxloom._render.overrides import with_size
 
     canvas, library = parse_size(size), Library()
-    document = with_size(open_document(graph, settings, library), canvas)
-    files, notices = job.export(document, target, out, output, library, material, force)
+    document, permissions = open_to_share(graph, settings, allow, library)
+    document = with_size(document, canvas)
+    files, notices = job.export(document, target, out, output, library, material, force, permissions)
     print_written(files, notices, json)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.options import PATH, Force, Graph, Json, Settings, open_document
+from fxloom._cli.options import PATH, Force, Graph, Json, Settings
 from fxloom._cli.report import print_written
+from fxloom._cli.sharing import Allow, open_to_share
 from fxloom._cli.waiting import interruptible
 
 
@@ -16,6 +17,7 @@ def pack(
     *,
     out: Annotated[Path, PATH, Parameter(name=["--out", "-o"], metavar="DIR")],
     settings: Settings = (),
+    allow: Allow = (),
     force: Force = False,
     json: Json = False,
 ) -> None:
@@ -30,6 +32,7 @@ def pack(
     from fxloom._studio import pack
 
     library = Library()
+    document, permissions = open_to_share(graph, settings, allow, library)
     with interruptible():
-        files, notices = pack.pack(open_document(graph, settings, library), out, library, force)
+        files, notices = pack.pack(document, out, library, force, permissions)
     print_written(files, notices, json)

@@ -23,6 +23,7 @@ from fxloom._editing.group_files import (
 )
 from fxloom._editing.grouping import following
 from fxloom._files.atomic import require_writable
+from fxloom._files.guard import is_same_file
 from fxloom._files.stamps import stamp
 from fxloom._problems import FxloomError
 
@@ -53,6 +54,10 @@ class OnDisk:
 class Project:
     def __init__(self, root: Document, untitled: bool, origin: str | None = None) -> None:
         self.untitled = untitled
+        self.picked: set[Path] = set()
+        """The files that the user chose or dropped since it was opened. An export may take those."""
+        self.allowed: set[Path] = set()
+        """The files outside its folder that the user has agreed to export."""
         self._origin = origin
         self._root = key_of(root)
         self._unedited: dict[str, Document] = {self._root: root}
@@ -245,10 +250,8 @@ class Project:
         if is_bundled(replace(self.root, path=path)):
             raise FxloomError(f"{path.parent} holds fxloom's own graphs; choose another folder")
         if target != self._root:
-            if (
-                target
-                in {*map(key_of, reachable(self.root, self.library)), *self._edited} & self.on_disk.keys()
-            ):
+            used = {*map(key_of, reachable(self.root, self.library)), *self._edited} & self.on_disk.keys()
+            if any(key == target or is_same_file(key, target) for key in used - {self._root}):
                 raise FxloomError(f"{path.name} is a group of this graph; choose another name")
             moves[self._root] = path
         taken = {target: self.root}

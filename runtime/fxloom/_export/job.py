@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from fxloom._compile.auto_timing import END_TIME
 from fxloom._compile.expand import Library
+from fxloom._compile.trace import trace
 from fxloom._document import Document
 from fxloom._export import Target, isf, owned
 from fxloom._export.engines.assets import SOURCE
@@ -16,7 +18,8 @@ from fxloom._export.unity import surface as unity_material
 from fxloom._export.web import documents
 from fxloom._files.generated import Record
 from fxloom._problems import Problem, UsageError
-from fxloom._studio.dependencies import guard_inputs
+from fxloom._studio.dependencies import files_read, guard_inputs, parts_of
+from fxloom._studio.privacy import NOTHING_MORE, Permissions, require_shareable
 
 _Files = Callable[[Recipe, Path], tuple[Mapping[str, str | Kept], list[Problem]]]
 """It may look in the folder, but writes nothing. Its first file is the one to start from."""
@@ -38,6 +41,7 @@ def export(
     library: Library,
     material: str | None = None,
     force: bool = False,
+    permissions: Permissions = NOTHING_MORE,
 ) -> Exported:
     """`material` names a 3D object, to export in place of the output."""
     if material is None:
@@ -51,8 +55,25 @@ def export(
         raise UsageError("a material comes from an object, not an output; leave --output out")
     else:
         recipe, files_of = prepare_material(document, material, library), MATERIALS[target]
+    require_shareable(*_sources_of(recipe), document, library, permissions)
     files, notices = files_of(recipe, folder)
     name = recipe.name if target == "web" else recipe.stem
     record = Record.of_graph(name, document.path, folder, material or "")
     written = owned.write(folder, files, record, target, guard_inputs([document], library, force=force))
     return Exported(written.files, list(dict.fromkeys([*recipe.notices, *notices, *written.notices])))
+
+
+def _sources_of(recipe: Recipe) -> tuple[set[Path], dict[Path, str]]:
+    """Every file whose content can reach an export, and those among them that their node holds back.
+
+    They are what the traced nodes read, the groups that those nodes are in, and what decides the canvas.
+    """
+    stage, files, barred = recipe.stage, set[Path](), dict[Path, str]()
+    ends = [id for id in stage.graph if id.rpartition("/")[2] == END_TIME]
+    for traced in (recipe.traced, trace(stage.graph, ends, stage.renderer.shelf, lambda _: False)):
+        graphs = (stage.graph[id].place.file for id in traced.outputs)
+        files |= files_read(traced).union(filter(None, graphs))
+        barred |= traced.barred
+    if stage.sizer and isinstance(sizer := stage.sizer._source, Path):
+        files |= {sizer, *parts_of(sizer)}
+    return files, barred

@@ -3,8 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from html import escape
 
 from fxloom._emit.glsl import identifier
+
+_MARKUP = re.compile(r"[`*\[\]|~$@]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.", re.IGNORECASE)
+"""An underscore inside a word is plain. GitHub makes links of `www.` and `@`, and formulas of `$`."""
 
 
 def safe_names(wanted: Iterable[str], reserved: Collection[str]) -> list[str]:
@@ -58,3 +62,8 @@ def one_line(text: str) -> str:
         .replace("//", "/ /")
         .replace('"', "'")
     )
+
+
+def markdown_text(text: str) -> str:
+    """Text for a table cell in a README, which makes no markup, HTML, link or further cell."""
+    return _MARKUP.sub(r"\\\g<0>", escape(one_line(text), quote=False))

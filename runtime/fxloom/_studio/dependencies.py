@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from fxloom import _document, _literals
+from fxloom import _document, _gallery, _literals
 from fxloom._compile.expand import FlatGraph, Library, Wire, Written, expand, items
 from fxloom._compile.pictures import Shelf
 from fxloom._compile.trace import Trace, trace
@@ -18,6 +18,7 @@ from fxloom._editing.slots import face
 from fxloom._files.decoders.atlas import is_json
 from fxloom._files.guard import WriteGuard, is_same_file
 from fxloom._files.numbering import members, names_sequence
+from fxloom._interface import SAMPLE
 from fxloom._paths import locate
 from fxloom._ports import PATH_TYPES
 from fxloom._problems import FxloomError, Place, Problem
@@ -44,15 +45,24 @@ class Dependencies:
     """For each link's path, the other files that reading it opens, such as a model's textures."""
     problems: list[Problem]
     """Of the nodes that read a file with code of their own."""
+    opened: set[Path]
+    """The paths of kind `file` that reach a node which takes such a file."""
+    barred: dict[Path, str]
+    """The side files that their node does not let `pack` or `export` take, and why."""
 
     @property
     def files(self) -> set[Path]:
         named = {link.path for link in self.links if not names_sequence(link.path)}
         return named.union(*self.sides.values(), (each.path for each in self.documents if each.path))
 
+    def without(self, links: Iterable[Link]) -> "Dependencies":
+        dropped = set(links)
+        kept = [link for link in self.links if link not in dropped]
+        return replace(self, links=kept, sides={link.path: self.sides[link.path] for link in kept})
+
 
 def dependencies(document: Document, library: Library) -> Dependencies:
-    found = Dependencies([document], [], {}, [])
+    found = Dependencies([document], [], {}, [], set(), {})
     for each in found.documents:
         found.links.extend(links_of(each, library))
         for id in each.ids_of(GROUP):
@@ -100,7 +110,7 @@ def links_of(document: Document, library: Library) -> list[Link]:
 
 
 def relinked(document: Document, library: Library, spell: Callable[[Link], str | None]) -> Document:
-    """The document with each path spelt anew, or left as it is for None."""
+    """The document with each path spelt anew, left as it is for None, or taken out for an empty text."""
 
     def one(id: str, name: str, type: str, value: Any) -> Any:
         if isinstance(value, list):
@@ -109,11 +119,16 @@ def relinked(document: Document, library: Library, spell: Callable[[Link], str |
             return value
         owner = document.nodes[id].type
         kind = "group" if (owner, name) == (GROUP, "graph") else "file" if type == "file" else "picture"
+        if (owner, name) == (PARAMETER, SAMPLE):
+            kind = "picture"
         try:
             path = locate(value, document.folder)
         except FxloomError:
             path = document.folder / value
-        return spell(Link(Place(document.path, id, name), path, kind, owner == PARAMETER)) or value
+        spelling = spell(Link(Place(document.path, id, name), path, kind, owner == PARAMETER))
+        if spelling == "" and owner == PARAMETER and name != "value":
+            return None
+        return value if spelling is None else spelling
 
     nodes = {}
     for id, node in document.nodes.items():
@@ -121,6 +136,12 @@ def relinked(document: Document, library: Library, spell: Callable[[Link], str |
         inputs = {name: one(id, name, ports[name].type, value) for name, value in node.inputs.items()}
         nodes[id] = replace(node, inputs=inputs)
     return replace(document, nodes=nodes)
+
+
+def is_bundled_file(path: Path) -> bool:
+    """An installer may have linked the bundled files to its cache, so the real path does not tell."""
+    plain = Path(os.path.normpath(path))
+    return plain.is_relative_to(_gallery.folder()) and is_same_file(path, plain)
 
 
 def parts_of(picture: Path) -> list[Path]:
@@ -165,6 +186,8 @@ def _add_watched(graph: FlatGraph, found: Dependencies, with_problems: bool) -> 
             traced = trace(graph, [id], shelf, lambda file: False)
             before = trace(graph, [wire.node for _, wire in node.wires()], shelf, lambda file: False)
             read |= files_read(traced) - files_read(before)
+        found.opened.update(given)
+        found.barred.update(traced.barred)
         for path in given:
             found.sides.setdefault(path, set()).update(read.difference(given))
         if with_problems:

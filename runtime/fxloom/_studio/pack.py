@@ -16,9 +16,11 @@ from fxloom import _document
 from fxloom._compile.expand import Library, expand
 from fxloom._compile.pictures import Shelf
 from fxloom._compile.trace import trace
-from fxloom._document import Document, serialize
+from fxloom._document import GROUP, Document, serialize
+from fxloom._files.guard import real_path
 from fxloom._files.numbering import names_sequence
-from fxloom._problems import FxloomError, Problem, suggest
+from fxloom._files.read import read_picture
+from fxloom._problems import FxloomError, Problem, located, suggest
 from fxloom._registry import find_type
 from fxloom._saving import moved
 from fxloom._studio.dependencies import (
@@ -32,6 +34,8 @@ from fxloom._studio.dependencies import (
     sheet_of,
 )
 from fxloom._studio.manifest import install
+from fxloom._studio.privacy import NOTHING_MORE, Permissions, require_shareable
+from fxloom._studio.unread import unread_links
 
 
 class Packed(NamedTuple):
@@ -39,18 +43,32 @@ class Packed(NamedTuple):
     notices: list[Problem]
 
 
-def pack(document: Document, folder: Path, library: Library, force: bool = False) -> Packed:
+def pack(
+    document: Document,
+    folder: Path,
+    library: Library,
+    force: bool = False,
+    permissions: Permissions = NOTHING_MORE,
+) -> Packed:
     assert document.path
     expand(document, library)  # It refuses a group that holds itself, and one past a limit.
-    needs, name = dependencies(document, library), PurePath(document.path.name)
-    notices = [*_require_whole(needs), *_foreign_nodes(needs)]
+    named, name = dependencies(document, library), PurePath(document.path.name)
+    unread = unread_links(named, library)
+    needs = named.without(unread)
+    require_shareable(needs.files, needs.barred, document, library, permissions)
+    notices = [*_require_whole(needs, library), *_foreign_nodes(needs)]
+    notices += [
+        Problem(f"no node reads {link.path}, so it is not in the pack", link.place, "notice")
+        for link in unread
+        if link.place.file == document.path and link.path not in needs.sides
+    ]
     try:
         with TemporaryDirectory() as first, TemporaryDirectory() as second:
             _Layout(Path(trial := first), needs, ()).write(name, library)
             if outside := _read_outside(Path(first), name):  # They are named by their whole paths.
                 _Layout(Path(trial := second), needs, outside).write(name, library)
             for path in sorted(outside):
-                copied = any(_real(side) == path for sides in needs.sides.values() for side in sides)
+                copied = any(real_path(side) == path for sides in needs.sides.values() for side in sides)
                 remedy = "a copy lies beside the file that names it" if copied else "it is not in the pack"
                 notices.append(
                     Problem(
@@ -64,13 +82,9 @@ def pack(document: Document, folder: Path, library: Library, force: bool = False
         raise FxloomError(f"cannot pack: {where}: {(error.strerror or str(error)).lower()}") from error
 
 
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
-
-
 def _beside(path: Path) -> Path:
     """A link to a file is not followed, since in its own folder the file has other neighbours."""
-    return _real(path.parent) / path.name
+    return real_path(path.parent) / path.name
 
 
 def _exists(path: Path) -> bool:
@@ -83,18 +97,20 @@ def _whole_sheet(path: Path) -> Path | None:
     return sheet if sheet and sheet.is_absolute() else None
 
 
-def _require_whole(needs: Dependencies) -> Iterator[Problem]:
-    """A group's default may be missing, if every caller gives it something else."""
-    root = needs.documents[0]
-    for link in needs.links:
-        lacking = [link.path] if not _exists(link.path) else []
-        for path in lacking or sorted(side for side in needs.sides[link.path] if not side.is_file()):
+def _require_whole(needs: Dependencies, library: Library) -> Iterator[Problem]:
+    """Each file must be there, and be what its node takes it for, or any file could pass for a picture."""
+    for link in {link.path: link for link in needs.links}.values():
+        sides = sorted(side for side in needs.sides[link.path] if not side.is_file())
+        for path in sides if _exists(link.path) else [link.path]:
             near = suggest(path.name, (other.name for other in path.parent.glob("*")), list_all=False)
-            if not (lacking and link.default and link.place.file != root.path):
-                raise FxloomError(f"there is no file {path}{near}", link.place)
-            yield Problem(
-                f"there is no file {path}, so this default is not in the pack", link.place, "notice"
-            )
+            raise FxloomError(f"there is no file {path}{near}", link.place)
+    for link in {link.path: link for link in needs.links if link.kind == "picture"}.values():
+        with located(link.place):
+            read_picture(link.path, "data")
+    for each in needs.documents:
+        for id in each.ids_of(GROUP):
+            if each.nodes[id].inputs.get("graph"):
+                library.group(each, id)
     for problem in dict.fromkeys(needs.problems):
         if problem.severity == "error":
             raise FxloomError(problem.message, problem.place)
@@ -116,7 +132,9 @@ def _read_outside(folder: Path, name: PurePath) -> set[Path]:
     read = (
         files_read(trace(graph, graph, Shelf(), lambda file: False)) | dependencies(document, library).files
     )
-    return {real for real in map(_real, read) if real.is_file() and not real.is_relative_to(_real(folder))}
+    return {
+        real for real in map(real_path, read) if real.is_file() and not real.is_relative_to(real_path(folder))
+    }
 
 
 class _Layout:
@@ -130,7 +148,7 @@ class _Layout:
         for path, sides in needs.sides.items():
             ways = self._ways.setdefault(_beside(path), {})
             for side in sides:
-                beside = _real(side) in by_whole_path or side == _whole_sheet(path)
+                beside = real_path(side) in by_whole_path or side == _whole_sheet(path)
                 ways[side] = side.name if beside else os.path.relpath(side, path.parent)
         self._taken: set[str] = set()
 
@@ -140,8 +158,8 @@ class _Layout:
             place = self._place(document.path, group=True) if at else name
 
             def spell(link: Link, here: PurePath = place.parent) -> str | None:
-                if not _exists(link.path):
-                    return None
+                if link.kind != "group" and _beside(link.path) not in self._ways:
+                    return ""  # No node reads it.
                 return PurePath(
                     os.path.relpath(self._place(link.path, link.kind == "group"), here)
                 ).as_posix()
@@ -152,7 +170,7 @@ class _Layout:
 
     def _place(self, path: Path, group: bool) -> PurePath:
         sides = {} if group else self._ways.get(_beside(path))
-        if (key := (group, _beside(path) if sides else _real(path))) not in self._places:
+        if (key := (group, _beside(path) if sides else real_path(path))) not in self._places:
             if sides:
                 self._places[key] = self._copy_with_sides(path, sides)
             else:

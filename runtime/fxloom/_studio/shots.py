@@ -45,7 +45,8 @@ class Still:
     def draw(self, document: Document, renderer: Renderer, folder: Path = Path()) -> Pixels:
         stage = renderer.stage(self.applied(document, renderer.library, folder))
         shot = stage.shot(stage.output(self.output), scale=self.scale)
-        return shot.with_take(read_take(folder / self.take) if self.take else NO_TAKE).draw(self.time)[0]
+        take = read_take(folder / self.take, Place(folder / FILE)) if self.take else NO_TAKE
+        return shot.with_take(take).draw(self.time)[0]
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 
 def _read_json(path: Path) -> Any:
-    return decode(read_file(path, "file", _limits.GRAPH_BYTES))
+    return decode(read_file(path, "file", _limits.GRAPH_BYTES, Place(path)))
 
 
 def graphs_in(folder: Path) -> dict[str, Path]:
@@ -93,7 +94,7 @@ def graphs_in(folder: Path) -> dict[str, Path]:
         try:
             content = _read_json(path)
         except FxloomError:
-            return not path.is_dir()
+            return path.is_file() or not path.exists()
         return (
             isinstance(content, dict) and content.get("format", "nodes" in content and "fxloom") == "fxloom"
         )

@@ -41,6 +41,7 @@ def test_groups_and_pictures_of_one_name_from_anywhere_are_gathered_once_each(cl
         "d": node("texture", file="..\\a\\art.png"),
     }
     nodes |= {"ab": node("add", a=wire("a"), b=wire("b")), "all": node("add", a=wire("ab"), b=wire("c"))}
+    Path("work/.git").mkdir()
     files, color = travels(cli, write(Path("work/fx/main.json"), graph(SIZE, **nodes)))
     assert (len(files), len({name.lower() for name in files}), color) == (6, 6, [255] * 4)
 

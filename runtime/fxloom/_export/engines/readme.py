@@ -1,10 +1,10 @@
 """The README in an export's folder."""
 
 from collections.abc import Iterable, Sequence
-from html import escape
 from pathlib import Path
 
 from fxloom._export import owned
+from fxloom._export.names import markdown_text
 from fxloom._export.uniforms import Uniform
 
 
@@ -12,14 +12,10 @@ def readme(
     folder: Path, stem: str, steps: str, uniforms: Iterable[Uniform], presets: Sequence[str], prefix: str = ""
 ) -> dict[str, str]:
     """`presets` are the names of files, and `prefix` is what the engine has before a parameter's name."""
-    rows = [f"| `{prefix}{each.name}` | {each.type} | {_plain(each.about)} |" for each in uniforms]
+    rows = [f"| `{prefix}{each.name}` | {each.type} | {markdown_text(each.about)} |" for each in uniforms]
     parts = [owned.readme_head(stem), f"{steps.strip()}\n"]
     if presets:
         parts.append(f"Each palette is a preset: {', '.join(f'`{name}`' for name in presets)}.\n")
     if rows:
         parts.append("\n".join(["| Parameter | Type | |", "|---|---|---|", *rows, ""]))
     return {owned.readme_name(folder, stem): "\n".join(parts)}
-
-
-def _plain(text: str) -> str:
-    return "".join(f"\\{c}" if c in "|[]" else c for c in escape(text, quote=False))

@@ -14,7 +14,7 @@ from fxloom._export.isf.jobs import SLOWEST_HOST, Job, jobs_of
 from fxloom._export.isf.pictures import SIZE_OF, Pictures
 from fxloom._export.isf.settling import Settled
 from fxloom._export.isf.sizes import MAX_SIDE, Sizes
-from fxloom._export.names import one_line
+from fxloom._export.names import markdown_text, one_line
 from fxloom._export.owned import MARK, Files, picture_file, readme_head, readme_name
 from fxloom._export.recipe import Recipe
 from fxloom._lang.draw import fetch
@@ -125,7 +125,7 @@ def _readme(
     kind = "filter" if any(entry["NAME"] == SOURCE for entry in entries) else "generator"
     needs = f"GLSL {version}" + f", {passes} passes and float buffers" * (passes > 1)
     cells = ((each["NAME"], each["TYPE"], help[each["NAME"]] or each["LABEL"]) for each in entries)
-    rows = [f"| `{name}` | {type} | {about.replace('|', '/')} |" for name, type, about in cells]
+    rows = [f"| `{name}` | {type} | {markdown_text(about)} |" for name, type, about in cells]
     return "\n".join(
         [
             readme_head(stem),

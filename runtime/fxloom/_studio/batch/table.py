@@ -81,7 +81,12 @@ def _header(text: str, known: Collection[str]) -> tuple[str, Row]:
     if not candidates:
         raise FxloomError("the table is empty" if not text.strip() else "this is not a CSV table")
     best = max(candidates, key=likelihood)
-    return best if any(likelihood(best)) else max(candidates, key=lambda each: len(each[1].cells))
+    if not any(likelihood(best)):  # It may be any file, so nothing in it is quoted.
+        raise FxloomError(
+            "no column is named after a parameter of the graph, or after a {word} in the output;"
+            " a table starts with a row of such names"
+        )
+    return best
 
 
 def _require_fit(line: int, cells: list[str], names: list[str], separator: str) -> None:

@@ -1,0 +1,29 @@
+"""The refusal of `privacy.py`. It stands alone, so that the command line need not load the engine."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fxloom._problems import FxloomError, Place
+
+_MOST_LISTED = 20
+
+
+class PrivateFilesError(FxloomError):
+    """The graph reads files that may not leave. Nothing has been written."""
+
+    def __init__(
+        self, outside: Sequence[Path], barred: Sequence[str], to_allow: Sequence[Path], place: Place
+    ) -> None:
+        self.outside, self.to_allow = outside, to_allow
+        """The real paths of the files that the user can permit, and the values of `--allow` that do so."""
+        self.barred = barred
+        """The files that cannot be permitted, each with its reason."""
+        which = "that may not be shared" if barred else "from outside its project"
+        self.heading = f"nothing was written, because the graph reads files {which}"
+        super().__init__(f"{self.heading}: {'; '.join(self.lines())}", place)
+        self.args = outside, barred, to_allow, place  # For pickle.
+
+    def lines(self) -> list[str]:
+        found = [*self.barred, *map(str, self.outside)]
+        rest = len(found) - _MOST_LISTED
+        return found[:_MOST_LISTED] + [f"and {rest:,} more"] * (rest > 0)
