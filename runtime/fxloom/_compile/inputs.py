@@ -134,6 +134,8 @@ def _fitted(value: Any, port: Port) -> Any:
             raise FxloomError(
                 "this input needs a file" if port.setting else f"wire a {port.type} to this input"
             )
+        if port.type == "number" and port.literal is not None:  # As from an empty `file` parameter.
+            raise _mismatch("nothing", port.type)
         return None
     if port.setting or port.type == "any" or isinstance(value, PictureFile):
         return value
