@@ -12,7 +12,12 @@ from PIL import Image
 import fxloom
 from dyeing import GREEN, RED, regions, spelt
 from fxloom import _gallery
-from graphing import graph, node, picture, render, wire, write
+from fxloom._compile.expand import Library
+from fxloom._editing.grouping import ungrouped
+from fxloom._editing.parameters import promoted
+from fxloom._editing.slots import Slot
+from fxloom._effect import Effect
+from graphing import document, graph, node, picture, render, wire, write
 
 ASSETS = _gallery.folder() / "assets"
 OWN = np.full((32, 32, 4), (*RED, 255), np.uint8)
@@ -117,6 +122,24 @@ def test_a_picture_that_is_wired_in_past_the_source_gets_no_sample_either():
     recolor = fxloom.load("recolor").set(**DYE)
     recolor.add("texture", "dropped", file="own.png")
     assert is_left_undyed(lambda: recolor.render(size=(32, 32), **{"dyed.color": wire("dropped")}))
+
+
+def ungrouping(made, library):
+    return ungrouped(made, "it", library, {})[0]
+
+
+def promoting(made, library):
+    return promoted(made, Slot("it", "mask"), (0, 0), library)[0]
+
+
+@pytest.mark.parametrize("edit", [ungrouping, promoting])
+def test_a_sample_stays_a_sample_through_an_edit(edit):
+    def edited(**inputs):
+        made = document(graph(it=node("group", graph="lib:recolor", **DYE, **inputs)))
+        return Effect(edit(made, Library()))
+
+    assert np.array_equal(edited().render(), fxloom.load("recolor").render(**DYE))
+    assert is_left_undyed(edited(source="own.png").render)
 
 
 def test_the_shrine_s_walls_neither_cover_a_user_s_floor_nor_cast_shadows_on_it():

@@ -30,7 +30,7 @@ def with_samples_settled(flat: "FlatGraph") -> dict[str, "FlatNode"]:
 
     Afterwards only a parameter whose sample had to be left out has the input `sample`.
     """
-    graph, used = dict(flat), cache(lambda: _used_nodes(flat))
+    graph, wiring = dict(flat), cache(lambda: _Wiring(flat))
     for id in sorted(left_out(flat), key=lambda id: flat[id].depth):
         node = graph[id]
         inputs = {name: value for name, value in node.inputs.items() if name not in (SAMPLE, SAMPLE_FOR)}
@@ -39,7 +39,7 @@ def with_samples_settled(flat: "FlatGraph") -> dict[str, "FlatNode"]:
         elif not isinstance(owner := _file(node.inputs.get(SAMPLE_FOR)), Path):
             message = f"a sample needs {SAMPLE_FOR!r}, the path of the file that it was made for"
             graph[id] = replace(node, type=None, error=FxloomError(message, node.place.at(SAMPLE_FOR)))
-        elif any(_holds(graph, other, owner) for other in used()[_group_of(id)] - {id}):
+        elif any(_holds(graph, other, owner) for other in wiring().beside(id)):
             graph[id] = replace(node, inputs={**inputs, "value": node.inputs[SAMPLE]})
     return graph
 
@@ -48,13 +48,18 @@ def _group_of(id: str) -> str:
     return id.rpartition("/")[0]
 
 
-def _used_nodes(graph: "FlatGraph") -> dict[str, set[str]]:
-    """The nodes that some wire comes from, by the group that each is in."""
-    used = defaultdict(set)
-    for node in graph.values():
-        for _, wire in node.wires():
-            used[_group_of(wire.node)].add(wire.node)
-    return used
+class _Wiring:
+    def __init__(self, graph: "FlatGraph") -> None:
+        self._used: dict[str, set[str]] = defaultdict(set)
+        self._groups: dict[str, set[str]] = defaultdict(set)
+        for id, node in graph.items():
+            for _, wire in node.wires():
+                self._used[_group_of(wire.node)].add(wire.node)
+                self._groups[wire.node].add(_group_of(id))
+
+    def beside(self, id: str) -> set[str]:
+        """The other nodes that are wired to something, in a node's own graph and in groups that it feeds."""
+        return set[str]().union(*(self._used[group] for group in {_group_of(id), *self._groups[id]})) - {id}
 
 
 def left_out(graph: "FlatGraph") -> set[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from fxloom import _literals
 from fxloom._compile.expand import Library
-from fxloom._document import PARAMETER, Document, Node
+from fxloom._document import GROUP, PARAMETER, Document, Node
 from fxloom._editing.keys import is_keyed
 from fxloom._editing.nodes import added, free_id, redirected, removed, renamed, taken_ids
 from fxloom._editing.placing import Point
@@ -23,8 +23,10 @@ from fxloom._editing.slots import (
     with_value,
 )
 from fxloom._editing.wiring import Types, carried, takes_wires
+from fxloom._interface import SAMPLE, SAMPLE_FOR
 from fxloom._lang.expr import Expr
 from fxloom._lang.typed import convert, converts
+from fxloom._paths import rebase
 from fxloom._ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._problems import FxloomError
 
@@ -69,8 +71,20 @@ def promoted(document: Document, slot: Slot, at: Point, library: Library) -> tup
     wanted = slot.node if slot.port == "value" or len(slot.port) == 1 else slot.port
     wanted = f"{wanted}_{slot.port}" if wanted == slot.node else wanted
     wanted = free_id(wanted, {"graph", *taken_ids(document)})
-    document, id = added(document, wanted, parameter_for(port, value), at)
+    parameter = parameter_for(port, value)
+    parameter = replace(parameter, inputs={**parameter.inputs, **_sample_of(document, slot, library)})
+    document, id = added(document, wanted, parameter, at)
     return with_value(document, slot, Source(id).wire, library), id
+
+
+def _sample_of(document: Document, slot: Slot, library: Library) -> dict[str, str]:
+    """The sample of a group's input, as this document would spell it."""
+    if document.nodes[slot.node].type != GROUP:
+        return {}
+    inner = library.group(document, slot.node)
+    inputs = inner.nodes[slot.port].inputs
+    paths = {name: path for name in (SAMPLE, SAMPLE_FOR) if isinstance(path := inputs.get(name), str)}
+    return {name: rebase(path, inner.folder, document.folder) for name, path in paths.items()}
 
 
 def demoted(document: Document, id: str, library: Library, types: Types) -> Document:
@@ -88,6 +102,8 @@ def demoted(document: Document, id: str, library: Library, types: Types) -> Docu
         if converting and not all(port.setting or port.type == own.type for port in readers.values()):
             return document
         return removed(redirected(document, id, source), [id], library)
+    if value is None and node.inputs.get(SAMPLE):
+        return document  # Only a parameter can have a sample.
     if own.type == "image":
         settings = {key: node.inputs[key] for key in ("colorspace", "filter", "wrap") if key in node.inputs}
         for reader, port in readers.items():
