@@ -31,11 +31,12 @@ def resource(name: str) -> str:
 
 
 def player_source() -> str:
-    """Without its comments, its indentation and some of its line breaks."""
+    """Without its comments, its indentation and the white space around some punctuation."""
     source = "\n".join(resource(f"player/{name}.js") for name in _PLAYER)
     comments = r"/\*\*.*?\*/\s*|^\t*// [^\n]*\s*|(?<=;) // [^\n]*"
     code = re.sub(comments, "", source, flags=re.DOTALL | re.MULTILINE)
-    return re.sub(r"^\s+|(?<=[{,])\n\s*", "", code, flags=re.MULTILINE)
+    text, spaced_sign = r'("(?:\\.|[^"\\])*"|`[^`]*`)', r"\s*([=,;:?{])\s*"
+    return re.sub(rf"{text}|{spaced_sign}|^\s+", r"\1\2", code, flags=re.MULTILINE)
 
 
 def files(recipe: Recipe) -> tuple[dict[str, str], list[Problem]]:
