@@ -2,7 +2,11 @@
 
     python tests/freezing.py NAME
 
-writes the new set `tests/frozen/NAME`, with what no earlier set holds. `tests/frozen/README.md` says more.
+writes the new set `tests/frozen/NAME`, with what no earlier set holds, and
+
+    python tests/freezing.py --approve GRAPH...
+
+draws the expected pictures of frozen graphs again. `tests/frozen/README.md` says more.
 """
 
 import contextlib
@@ -22,13 +26,14 @@ from PIL import Image
 import fxloom
 from fxloom import _cli, _gallery
 from fxloom import node as node_api
+from fxloom._migrations import VERSION
 from fxloom._registry import node_types
 from graphing import node, wire, write
 from showing import in_use
 
 FROZEN = Path(__file__).parent / "frozen"
 SIZE, TIME = (48, 32), 0.1
-"""Of every frozen picture. They can never change."""
+"""Of every frozen picture."""
 SEAL = "SHA256SUMS"
 _SPRITE = "../0.1/assets/sprite.png"
 _INPUTS = {
@@ -75,11 +80,13 @@ def pictures(path):
 
 
 def checksums(folder):
+    """Of all that a user could have stored. The expected pictures are not among that."""
+    unsealed = {folder / SEAL, *(path.with_suffix(".png") for path in graphs_in(folder))}
     files = sorted(path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
     return "".join(
         f"{sha256(path.read_bytes()).hexdigest()}  {path.relative_to(folder).as_posix()}\n"
         for path in files
-        if path.name != SEAL
+        if path not in unsealed
     )
 
 
@@ -199,7 +206,15 @@ def _showing(name):
     }
 
 
-def main(name):
+def approve(path):
+    Image.fromarray(np.hstack(list(pictures(path).values()))).save(path.with_suffix(".png"), optimize=True)
+
+
+def main(name, *graphs):
+    if name == "--approve":
+        for path in graphs:
+            approve(Path(path))
+        return 0
     folder, earlier = FROZEN / name, sets()
     if folder in earlier:
         return f"{name} is sealed; choose a new name"
@@ -210,12 +225,10 @@ def main(name):
 
     for title, types in groupby(sorted(unfrozen(earlier), key=category), category):
         nodes = {id: each for type in types for id, each in _showing(type).items()}
-        path = write(folder / f"{title}.json", {"format": "fxloom", "version": 1, "nodes": nodes})
+        path = write(folder / f"{title}.json", {"format": "fxloom", "version": VERSION, "nodes": nodes})
         fxloom.load(path).save(path)
     for path in graphs_in(folder):
-        Image.fromarray(np.hstack(list(pictures(path).values()))).save(
-            path.with_suffix(".png"), optimize=True
-        )
+        approve(path)
     names = sorted(public_names() - frozen_names(earlier))
     (folder / "names.txt").write_bytes("".join(f"{each}\n" for each in names).encode())
     (folder / SEAL).write_bytes(checksums(folder).encode())
