@@ -5,6 +5,7 @@ Panels hold no state of the graph. They change it through `edit`, and redraw whe
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from fxloom._compile.expand import Library
-from fxloom._document import Document
+from fxloom._document import Document, stated_padding
 from fxloom._editing import dyes, keys, nodes, sizing
 from fxloom._editing.analysis import Finding, Trail, document_at
 from fxloom._editing.group_files import OpenLibrary, is_bundled, key_of
@@ -210,6 +211,8 @@ class OpenGraph(QObject):
             key, after = key_of(project.root), {**project.documents, **version.documents}
             root = sizing.pinned(project.root, self.library, after[key], OpenLibrary(after))
             if root is not after[key]:
+                if stated_padding(project.root.canvas) is None:  # A stated size has no automatic padding.
+                    root = replace(root, canvas={**root.canvas, "padding": list(self._auto_padding)})
                 version = version._replace(documents={**version.documents, key: root})
                 self.said.emit("The canvas is now fixed at {}×{}.".format(*root.canvas["size"]))
         if names and self.target and self.target.trail == self.trail:

@@ -29,7 +29,9 @@ def each(name):
 
 @pytest.mark.parametrize("folder", SETS, ids=short)
 def test_a_set_is_as_it_was_sealed(folder):
-    assert freezing.checksums(folder) == (folder / freezing.SEAL).read_text(), "add a set; never change what users stored"
+    assert freezing.checksums(folder) == (folder / freezing.SEAL).read_text(), (
+        "add a set; never change what users stored"
+    )
 
 
 def test_every_node_type_and_input_is_in_a_frozen_graph():
