@@ -1,6 +1,7 @@
 """What casts 2D shadows: polygons, the outlines of sprites, and groups of them."""
 
 from dataclasses import dataclass, replace
+from hashlib import blake2b
 from typing import Literal
 
 from fxloom.node import (
@@ -17,14 +18,17 @@ from fxloom.node import (
     node,
     notice,
     port,
+    stored_frames,
     stored_pixels,
     vector,
 )
-from fxloom_nodes.contours import Contours, traced
+from fxloom_nodes.contours import Contours, require_few_edges, traced
 from fxloom_nodes.plane import aspect
 from fxloom_nodes.polygons import Ring, limited, placed, ring_of
 
 WIDEST_OPENING = 30
+MOST_FRAMES = 512
+_ALWAYS = lift(True)
 _SQUARE = ((-0.06, -0.06), (0.06, -0.06), (0.06, 0.06), (-0.06, 0.06))
 
 
@@ -54,6 +58,8 @@ class Solid:
     casts: Expr
     self_shadow: Expr
     layers: tuple[Expr, ...]
+    shown: Expr = _ALWAYS
+    """False while another frame of its picture is on show."""
 
 
 @dataclass(frozen=True)
@@ -120,20 +126,43 @@ def sprite_caster_2d(
     """A caster traced from where a picture's alpha is above `threshold`, islands and holes included.
 
     The outline strays by at most `tolerance` of the picture's pixels. `fit` stretches it over the canvas, as
-    `texture` does, or keeps its own size, as `place` does. The other inputs are those of `caster_2d`.
+    `texture` does, or keeps its own size, as `place` does. The shadow of an animated picture follows its
+    frames. The other inputs are those of `caster_2d`.
     """
     if file is None:
         return Caster2D(())
-    alpha = stored_pixels(file)[..., 3]
-    contours = traced(alpha, threshold, tolerance)
-    if not contours.rings:
-        return Caster2D(())
-    if len(contours.rings) == 1 and (alpha == alpha.max()).all():
-        notice("the picture has no transparency, so the whole of it is one caster")
-    unit = aspect() / alpha.shape[::-1] if fit == "stretch" else lift((1, 1)) / canvas().y
+    size = stored_pixels(file).shape[1::-1]
+    unit = aspect() / size if fit == "stretch" else lift((1, 1)) / canvas().y
     frame = _frame(unit).moved(position, angle, scale)
     opening = clamp(open_angle, 0, WIDEST_OPENING)
-    return Caster2D((Solid(contours, frame, clamp(length), opening, casts, self_shadow, tuple(layers)),))
+    return Caster2D(
+        tuple(
+            Solid(contours, frame, clamp(length), opening, casts, self_shadow, tuple(layers), shown)
+            for contours, shown in _outlines(file, threshold, tolerance)
+            if contours.rings
+        )
+    )
+
+
+def _outlines(file: PictureFile, threshold: float, tolerance: float) -> list[tuple[Contours, Expr]]:
+    """Each different outline among a picture's frames, and whether it is the one on show."""
+    found: dict[bytes, tuple[Contours, Expr]] = {}
+    edges = 0
+    for number, (pixels, shown) in enumerate(stored_frames(file)):
+        if number == MOST_FRAMES:
+            raise FxloomError(f"the picture has over {MOST_FRAMES} frames, which is the limit for a caster")
+        alpha = pixels[..., 3]
+        key = blake2b(alpha.tobytes()).digest()
+        if key in found:
+            found[key] = found[key][0], found[key][1] | shown
+            continue
+        contours = traced(alpha, threshold, tolerance)
+        edges += sum(map(len, contours.rings))
+        require_few_edges(edges, "at least ")
+        if len(contours.rings) == 1 and (alpha == alpha.max()).all():
+            notice("the picture has no transparency, so the whole of it is one caster")
+        found[key] = contours, shown
+    return list(found.values())
 
 
 @node("Light", synonyms=("composite shadow caster", "merge casters", "parent"))

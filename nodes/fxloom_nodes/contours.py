@@ -33,7 +33,7 @@ def traced(alpha: NDArray[Any], threshold: float, tolerance: float) -> Contours:
     x, y = (np.r_[0, np.arange(side) + 0.5, side] - side / 2 for side in alpha.shape[::-1])
     generator = contourpy.contour_generator(x, y, np.pad(solid, 1, "edge"), fill_type="OuterOffset")
     filled: Any = generator.filled(level, 2)
-    _require_few(sum(len(starts) - 1 for starts in filled[1]) * 3, "at least ")
+    require_few_edges(sum(len(starts) - 1 for starts in filled[1]) * 3, "at least ")
     polygons = []
     for points, starts in zip(*filled, strict=True):
         shell, *holes = np.split(points, starts[1:-1])
@@ -43,12 +43,12 @@ def traced(alpha: NDArray[Any], threshold: float, tolerance: float) -> Contours:
     parts = shapely.get_parts(shapely.get_parts(simple))
     parts = shapely.orient_polygons(parts[shapely.area(parts) > 0])
     rings = tuple(shapely.get_coordinates(ring)[:-1] for ring in shapely.get_rings(parts))
-    _require_few(sum(map(len, rings)), "")
+    require_few_edges(sum(map(len, rings)), "")
     triangles = shapely.get_coordinates(shapely.constrained_delaunay_triangles(parts))
     return Contours(rings, triangles.reshape(-1, 4, 2)[:, :3])
 
 
-def _require_few(edges: int, about: str) -> None:
+def require_few_edges(edges: int, about: str) -> None:
     if edges > MOST_EDGES:
         raise FxloomError(
             f"the picture's outline has {about}{edges:,} edges; the limit is {MOST_EDGES:,}; "

@@ -123,7 +123,7 @@ def gather(casters: Sequence[Caster2D], layer: Expr, size: Value) -> Occluders |
     fills: list[np.ndarray] = []
     any_open = any_self_shadow = lift(False)
     for number, solid in ((n, solid) for n, caster in enumerate(casters, 1) for solid in caster.solids):
-        frame, shown = solid.frame, is_on(layer, solid.layers)
+        frame, shown = solid.frame, solid.shown & is_on(layer, solid.layers)
         length = select(shown & solid.casts, solid.length, 0)
         owner = select(shown, select(solid.self_shadow, -number, number), 0)
         any_open |= (length > 0) & (solid.open_angle > 0)

@@ -13,7 +13,7 @@ from fxloom._document import GROUP, PARAMETER, brief, is_number
 from fxloom._editing import dyes, keys
 from fxloom._editing.slots import Slot, Source, is_stray, is_wire, port_at, source_of, value_at
 from fxloom._editing.wiring import takes_wires
-from fxloom._interface import LITERAL_KINDS
+from fxloom._interface import LITERAL_KINDS, SAMPLE
 from fxloom._keyframes import can_be_keyed
 from fxloom._ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom_editor import choosing, commands, parts, theme, values
@@ -165,9 +165,12 @@ class Form(QWidget):
                 else None
             )
             kinds = own or (choosing.ANY if kind == "file" else choosing.PICTURES)
-            return FileField(
+            field = FileField(
                 kinds, lambda: self.graph.document, lambda path: self.graph.project.picked.add(path)
             )
+            if shape.holder.port == "value" and SAMPLE in self.graph.document.nodes[shape.holder.node].inputs:
+                field.line.setPlaceholderText("no file of your own")
+            return field
         makers: dict[str, Callable[[], Field]] = {
             "float": lambda: NumberField(port.min, port.max),
             "int": lambda: NumberField(port.min, port.max, whole=True),

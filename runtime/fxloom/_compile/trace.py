@@ -4,8 +4,9 @@ Feedback is traced to a fixed point. A node is first given None for what has not
 the last round made of it, until a round changes nothing. Interning makes that test exact.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
@@ -25,8 +26,9 @@ from fxloom._files.stamps import stamp
 from fxloom._lang import site
 from fxloom._lang.draw import size_of
 from fxloom._lang.expr import Expr, make
+from fxloom._lang.maths import mod
 from fxloom._lang.site import Colorspace, Inspection, PictureFile, State
-from fxloom._lang.space import picture_canvas
+from fxloom._lang.space import picture_canvas, time
 from fxloom._lang.typed import convert, lift
 from fxloom._lang.uniform import is_uniform
 from fxloom._lang.walk import postorder
@@ -249,6 +251,15 @@ class _Round:
     def read_pixels(self, file: PictureFile) -> NDArray[Any]:
         self._asked.pixels_read[file] = self._shelf.get(file, "data")
         return self._asked.pixels_read[file].pixels
+
+    def read_frames(self, file: PictureFile) -> Iterator[tuple[NDArray[Any], Expr]]:
+        pixels = self.read_pixels(file)
+        if (clip := self._asked.pixels_read[file].clip) is None:
+            yield pixels, lift(True)
+            return
+        now = mod(time() + clip.slack, clip.seconds)
+        for index, (start, end) in enumerate(pairwise(clip.times)):
+            yield clip.frame(index).pixels, (now >= start) & (now < end)
 
     def add_table(self, name: str, pixels: NDArray[np.float32]) -> None:
         self._asked.tables[name] = _tables.setdefault(name, Picture(pixels, srgb=False, deep=False))

@@ -59,6 +59,8 @@ class Site(Protocol):
 
     def read_pixels(self, file: PictureFile) -> NDArray[Any]: ...
 
+    def read_frames(self, file: PictureFile) -> Iterator[tuple[NDArray[Any], Expr]]: ...
+
     def watch_file(self, path: Path, barred: str) -> None: ...
 
     def always(self, condition: Expr) -> bool: ...
@@ -127,6 +129,11 @@ def stored_pixels(file: PictureFile) -> NDArray[Any]:
     pixels = current.get().read_pixels(file).view()
     pixels.flags.writeable = False
     return pixels
+
+
+def stored_frames(file: PictureFile) -> Iterator[tuple[NDArray[Any], Expr]]:
+    """Each frame's `stored_pixels`, and whether that frame is the one on show. A still has one."""
+    return current.get().read_frames(file)
 
 
 def table(rows: ArrayLike) -> Expr:
