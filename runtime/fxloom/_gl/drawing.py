@@ -62,7 +62,7 @@ class Drawer:
         self._llvmpipe = b"llvmpipe" in direct.get_string(GL.GL_RENDERER)
         self.programs = Programs(carry_uniforms=self._llvmpipe)
         self._no_vertices = new(GL.glGenVertexArrays)
-        self._meshes: OrderedDict[tuple[Mesh, tuple[str, ...]], tuple[int, list[int]]] = OrderedDict()
+        self._meshes: OrderedDict[Mesh, _UploadedMesh] = OrderedDict()
         self._samplers: dict[tuple[Any, ...], int] = {
             (filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS
         }
@@ -156,15 +156,13 @@ class Drawer:
             self._attached = len(targets)
 
     def _vertex_array(self, mesh: Mesh, attributes: tuple[str, ...]) -> int:
-        if (key := (mesh, attributes)) not in self._meshes:
-            self._meshes[key] = _upload_mesh(mesh, attributes)
+        if mesh not in self._meshes:
+            self._meshes[mesh] = _UploadedMesh(mesh)
             if len(self._meshes) > _MESHES_KEPT:
-                vertex_array, buffers = self._meshes.popitem(last=False)[1]
-                delete(GL.glDeleteVertexArrays, vertex_array)
-                delete(GL.glDeleteBuffers, *buffers)
+                self._meshes.popitem(last=False)[1].delete()
                 self._meshes_deleted += 1
-        self._meshes.move_to_end(key)
-        return self._meshes[key][0]
+        self._meshes.move_to_end(mesh)
+        return self._meshes[mesh].vertex_array(attributes)
 
     def upload(self, texture: Texture, pixels: NDArray[Any]) -> None:
         _, channels, type, _ = FORMATS[texture.format]
@@ -220,16 +218,34 @@ def _switch(old: _Switches, new: _Switches) -> _Switches:
     return new
 
 
-def _upload_mesh(mesh: Mesh, attributes: tuple[str, ...]) -> tuple[int, list[int]]:
-    def buffer(kind: int, data: NDArray[Any]) -> int:
-        GL.glBindBuffer(kind, name := new(GL.glGenBuffers))
-        GL.glBufferData(kind, data.nbytes, _address(data), GL.GL_STATIC_DRAW)
-        return name
+class _UploadedMesh:
+    """A mesh's buffers, which its draws share, and a vertex array for each set of attributes they read."""
 
-    GL.glBindVertexArray(vertex_array := new(GL.glGenVertexArrays))
-    buffers = [buffer(GL.GL_ELEMENT_ARRAY_BUFFER, mesh.triangles)]
-    for location, name in enumerate(attributes):
-        buffers.append(buffer(GL.GL_ARRAY_BUFFER, mesh.attributes[name]))
-        GL.glEnableVertexAttribArray(location)
-        GL.glVertexAttribPointer(location, mesh.attributes[name].shape[1], GL.GL_FLOAT, False, 0, None)
-    return vertex_array, buffers
+    def __init__(self, mesh: Mesh) -> None:
+        self._arrays: dict[str | None, NDArray[Any]] = {None: mesh.triangles}
+        self._arrays.update(mesh.attributes.items())
+        self._buffers: dict[str | None, int] = {}
+        self._vertex_arrays: dict[tuple[str, ...], int] = {}
+
+    def vertex_array(self, attributes: tuple[str, ...]) -> int:
+        if attributes not in self._vertex_arrays:
+            GL.glBindVertexArray(vertex_array := new(GL.glGenVertexArrays))
+            self._bind(GL.GL_ELEMENT_ARRAY_BUFFER, None)
+            for location, name in enumerate(attributes):
+                self._bind(GL.GL_ARRAY_BUFFER, name)
+                GL.glEnableVertexAttribArray(location)
+                GL.glVertexAttribPointer(location, self._arrays[name].shape[1], GL.GL_FLOAT, False, 0, None)
+            self._vertex_arrays[attributes] = vertex_array
+        return self._vertex_arrays[attributes]
+
+    def _bind(self, kind: int, name: str | None) -> None:
+        if name in self._buffers:
+            GL.glBindBuffer(kind, self._buffers[name])
+            return
+        GL.glBindBuffer(kind, buffer := new(GL.glGenBuffers))
+        GL.glBufferData(kind, self._arrays[name].nbytes, _address(self._arrays[name]), GL.GL_STATIC_DRAW)
+        self._buffers[name] = buffer
+
+    def delete(self) -> None:
+        delete(GL.glDeleteVertexArrays, *self._vertex_arrays.values())
+        delete(GL.glDeleteBuffers, *self._buffers.values())
