@@ -12,9 +12,9 @@ from functools import lru_cache
 import numpy as np
 
 from fxloom.node import Expr, Float, Vec3, clamp, floor, maximum, node, port, select, variable, vector
-from fxloom_nodes.mesh_arrays import grid_triangles
+from fxloom_nodes.mesh_arrays import frozen, grid_triangles
 from fxloom_nodes.meshes_3d import VIEWER, Mesh3D, Part, part_of
-from fxloom_nodes.primitives_3d import counted
+from fxloom_nodes.primitives_3d import counted, require_triangles
 from fxloom_nodes.transforms_3d import near, on_ground
 
 
@@ -22,16 +22,19 @@ from fxloom_nodes.transforms_3d import near, on_ground
 def _rings(half: int, levels: int) -> Part:
     """Positions are in a ring's own cells. It has a spare row on each side, as its hole can be off centre."""
     side = 2 * half + 2
-    x, z = (each.ravel() - half - 1 for each in np.meshgrid(np.arange(side + 1), np.arange(side + 1)))
+    x, z = (each.ravel() - half - 1 for each in np.meshgrid(*[np.arange(side + 1, dtype=np.int32)] * 2))
     whole = grid_triangles(side, side)
-    outside = (np.maximum(abs(x), abs(z))[whole] > half // 2).any(axis=1)
-    used, ring = np.unique(whole[outside], return_inverse=True)
-    points = np.column_stack([x, 0 * x, z])
-    triangles = [whole, *(ring.reshape(-1, 3) + len(x) + level * len(used) for level in range(levels - 1))]
-    steps = np.repeat(2.0 ** np.arange(levels), [len(x), *[len(used)] * (levels - 1)])
-    every = np.vstack([points, *[points[used]] * (levels - 1)])
+    outer = whole[(np.maximum(abs(x), abs(z))[whole] > half // 2).any(axis=1)]
+    require_triangles(len(whole) + (levels - 1) * len(outer))
+    used = np.bincount(outer.ravel(), minlength=len(x)) > 0
+    ring, count = (np.cumsum(used, dtype=np.int32) - 1)[outer], int(used.sum())
+    rings = (ring + (len(x) + level * count) for level in range(levels - 1))
+    triangles = frozen(np.concatenate([whole, *rings], dtype=np.uint32, casting="unsafe"))
+    points = np.column_stack([x, 0 * x, z]).astype(np.float32)
+    every = frozen(np.vstack([points, *[points[used]] * (levels - 1)]))
+    steps = np.repeat(2 ** np.arange(levels, dtype=np.float32), [len(x), *[count] * (levels - 1)])
     along = np.broadcast_to((1, 0, 0, 1), (len(every), 4))
-    return part_of(np.vstack(triangles), every, (0, 1, 0), tangent=along, step=steps)
+    return part_of(triangles, every, (0, 1, 0), tangent=along, step=frozen(steps))
 
 
 @node("Mesh", synonyms=("clipmap", "tessellation", "infinite plane", "endless ground", "lod grid"))

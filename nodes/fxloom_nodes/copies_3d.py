@@ -9,6 +9,7 @@ import numpy as np
 from fxloom import node as fx
 from fxloom.node import Expr, Float, Int, Mesh, Vec2, Vec3, instance, node, port, select, vector
 from fxloom_nodes.hashing import halves, scramble, stream, unit, whole
+from fxloom_nodes.mesh_arrays import frozen
 from fxloom_nodes.meshes_3d import Mesh3D, Part
 from fxloom_nodes.primitives_3d import blade_3d, box_3d
 from fxloom_nodes.surface import at
@@ -25,6 +26,8 @@ _EVEN_STEPS = (0xC13FA9A9, 0x91E10DA5)
 @lru_cache(16)
 def _repeated(mesh: Mesh, times: int) -> Mesh:
     count = len(mesh.attributes["position"])
+    if times == 1:
+        return Mesh(mesh.triangles, **mesh.attributes, slot=frozen(np.zeros(count, np.float32)))
     tiled = {name: np.tile(values, (times, 1)) for name, values in mesh.attributes.items()}
     triangles = mesh.triangles + np.arange(times)[:, None, None] * count
     return Mesh(triangles.reshape(-1, 3), **tiled, slot=np.repeat(np.arange(times), count))
@@ -33,10 +36,13 @@ def _repeated(mesh: Mesh, times: int) -> Mesh:
 @lru_cache(16)
 def _stacked(meshes: tuple[Mesh, ...]) -> Mesh:
     counts = [len(mesh.attributes["position"]) for mesh in meshes]
-    starts = np.cumsum([0, *counts])
-    triangles = np.vstack([mesh.triangles + start for mesh, start in zip(meshes, starts, strict=False)])
+    starts = np.cumsum([0, *counts]).tolist()
+    triangles = frozen(
+        np.vstack([mesh.triangles + start for mesh, start in zip(meshes, starts, strict=False)])
+    )
     every = {
-        name: np.concatenate([mesh.attributes[name] for mesh in meshes]) for name in meshes[0].attributes
+        name: frozen(np.concatenate([mesh.attributes[name] for mesh in meshes]))
+        for name in meshes[0].attributes
     }
     return Mesh(triangles, **every, stacked=np.repeat(np.arange(len(meshes)), counts))
 

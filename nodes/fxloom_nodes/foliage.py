@@ -8,7 +8,16 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Color, Mesh, node, port
-from fxloom_nodes.mesh_arrays import Array, grid_triangles, summed, unit
+from fxloom_nodes.mesh_arrays import (
+    Array,
+    at_corners,
+    chunks,
+    frozen,
+    grid_triangles,
+    summed,
+    triangle_areas,
+    unit,
+)
 from fxloom_nodes.meshes_3d import Material, Mesh3D, Part, part_of, with_only
 from fxloom_nodes.primitives_3d import counted, sphere_3d
 
@@ -59,29 +68,17 @@ def _overhang(points: Array, normals: Array) -> Array:
     return np.concatenate(found)
 
 
-def _corners(meshes: tuple[Mesh, ...], name: str) -> Array:
-    """An attribute at the corners of every triangle. Only a colour can be missing, and is then white."""
-    return np.vstack(
-        [
-            mesh.attributes[name][mesh.triangles]
-            if name in mesh.attributes
-            else np.ones((len(mesh.triangles), 3, 4))
-            for mesh in meshes
-        ],
-        dtype=float,
-    )
-
-
 @lru_cache(16)
 def _cards(sources: tuple[Mesh, ...], count: int, cover: float, droop: float, seed: int) -> Part | None:
-    corners, facings = _corners(sources, "position"), _corners(sources, "normal")
-    areas = np.linalg.norm(np.cross(*(corners[:, 1:] - corners[:, :1]).swapaxes(0, 1)), axis=1) / 2
+    areas = triangle_areas(sources)
     if not areas.sum() > 0:
         return None
     rng = np.random.default_rng(seed % 2**32)
     faces = rng.choice(len(areas), count * 4, p=areas / areas.sum())
     weights = rng.dirichlet((1, 1, 1), count * 4)[..., None]
-    spots, normals = ((each[faces] * weights).sum(axis=1) for each in (corners, facings))
+    spots, normals = (
+        (at_corners(sources, name, faces) * weights).sum(axis=1) for name in ("position", "normal")
+    )
     scaled = (spots - spots.mean(axis=0)) / (math.sqrt(areas.sum()) * 0.12)
     # Where the crown is slender the cards are smaller and closer, or they would blunt a fir's tip.
     sizes = _bulk(scaled) ** 0.6
@@ -92,7 +89,7 @@ def _cards(sources: tuple[Mesh, ...], count: int, cover: float, droop: float, se
     light = np.exp(-3 * _overhang(scaled[chosen], normals)) * rng.uniform(0.9, 1, count)
     sizes = sizes[chosen, None, None] * rng.uniform(0.85, 1.15, (count, 1, 1))
     sizes *= side / np.sqrt(np.mean(sizes**2))
-    painted = (_corners(sources, "color")[faces] * weights).sum(axis=1)[chosen]
+    painted = (at_corners(sources, "color", faces) * weights).sum(axis=1)[chosen]
     # As complex numbers, so that a product turns them. Half of the cards are mirrored.
     across, down = (_CORNERS - 0.5).T
     flat = across * rng.choice((-1, 1), (count, 1)) - 1j * down * (1 - droop)
@@ -144,12 +141,16 @@ def _stands_for(points: Array, chosen: Array) -> Array:
 
 def _pieces(mesh: Mesh) -> Array:
     """For each vertex, the number of the set of joined triangles that it is in."""
-    labels, corners = np.arange(len(mesh.attributes["position"])), mesh.triangles
-    while (labels[corners] != (least := labels[corners].min(axis=1, keepdims=True))).any():
-        np.minimum.at(labels, labels[corners], least)
+    labels, settled = np.arange(len(mesh.attributes["position"]), dtype=np.int32), False
+    while not settled:
+        lowered = labels.copy()
+        for some in chunks(len(mesh.triangles)):
+            found = labels[mesh.triangles[some]]
+            np.minimum.at(lowered, found.ravel(), np.repeat(found.min(axis=1), 3))
+        settled, labels = np.array_equal(lowered, labels), lowered
         while (labels != labels[labels]).any():
             labels = labels[labels]
-    return np.unique(labels, return_inverse=True)[1]
+    return np.asarray((np.cumsum(labels == np.arange(len(labels))) - 1)[labels])
 
 
 @lru_cache(16)
@@ -159,18 +160,23 @@ def _thinned(mesh: Mesh, share: float) -> Mesh:
     pieces, points = _pieces(mesh), mesh.attributes["position"]
     sizes = np.bincount(pieces)
     centers = summed(pieces, points, len(sizes)) / sizes[:, None]
-    new, arms = dict[str, Array](mesh.attributes), points - centers[pieces]
-    reach = np.linalg.norm(np.hstack([arms, new.get("spread", arms[:, :0])]), axis=1, keepdims=True)
+    spread, reach = mesh.attributes.get("spread", points[:, :0]), np.empty((len(points), 1), np.float32)
+    for some in chunks(len(points)):
+        arms = np.hstack([points[some] - centers[pieces[some]], spread[some]])
+        reach[some] = np.linalg.norm(arms, axis=1, keepdims=True)
     chosen = _spread_out(centers, np.bincount(pieces, reach[:, 0]) / sizes, max(round(len(sizes) * share), 1))
-    kept, growth = np.isin(pieces, chosen), np.ones((len(sizes), 1))
+    growth = np.zeros((len(sizes), 1))
     growth[chosen, 0] = _stands_for(centers, chosen) ** 0.45  # Nearly enough to keep their area.
-    growth = growth[pieces]
     # They sink as they grow, so that the outline does not jump from one level to the next.
-    sunk = (summed(pieces, new["normal"] * reach, len(sizes)) / sizes[:, None])[pieces] * (growth - 1) * 0.3
-    new["position"] = centers[pieces] + arms * growth - sunk
+    sunk = summed(pieces, mesh.attributes["normal"] * reach, len(sizes)) / sizes[:, None] * (growth - 1) * 0.3
+    new = {**mesh.attributes, "position": np.empty_like(points)}
+    for some in chunks(len(points)):
+        own = pieces[some]
+        new["position"][some] = centers[own] + (points[some] - centers[own]) * growth[own] - sunk[own]
     if "spread" in new:
-        new["spread"] = new["spread"] * growth
-    return with_only(kept, mesh.triangles, new)
+        new["spread"] = spread * growth[pieces]
+    frozen(new["position"])
+    return with_only(growth[pieces, 0] > 0, mesh.triangles, new)
 
 
 @node("Mesh", synonyms=("decimate foliage", "simplify leaves", "reduce cards", "prune"))

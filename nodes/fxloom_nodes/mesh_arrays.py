@@ -1,17 +1,18 @@
 """NumPy work on meshes. It is done a chunk at a time, so that it takes little more memory than its result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fxloom.node import Mesh
+
 Array = NDArray[Any]
-_CHUNK = 2**15
 
 
-def chunks(count: int) -> Iterator[slice]:
-    return (slice(start, min(start + _CHUNK, count)) for start in range(0, count, _CHUNK))
+def chunks(count: int, size: int = 2**15) -> Iterator[slice]:
+    return (slice(start, min(start + size, count)) for start in range(0, count, size))
 
 
 def frozen(array: Array) -> Array:
@@ -35,6 +36,30 @@ def add_at_corners(totals: Array, triangles: Array, values: Array) -> None:
     corners = triangles.ravel().astype(np.intp)
     for total, column in zip(totals, values.T.astype(totals.dtype), strict=True):
         np.add.at(total, corners, np.repeat(column, 3))
+
+
+def triangle_areas(meshes: Sequence[Mesh]) -> Array:
+    """Of all their triangles, in order."""
+    areas = [np.zeros(0)]
+    for mesh in meshes:
+        for some in chunks(len(mesh.triangles)):
+            a, b, c = mesh.attributes["position"][mesh.triangles[some].T].astype(float)
+            areas.append(np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2)
+    return np.concatenate(areas)
+
+
+def at_corners(meshes: Sequence[Mesh], name: str, chosen: Array) -> Array:
+    """An attribute at the corners of some triangles, which are numbered as in `triangle_areas`.
+
+    Only a colour can be missing, and is then white.
+    """
+    found, start = np.ones((len(chosen), 3, 4 if name == "color" else 3)), 0
+    for mesh in meshes:
+        own = (chosen >= start) & (chosen < start + len(mesh.triangles))
+        if name in mesh.attributes:
+            found[own] = mesh.attributes[name][mesh.triangles[chosen[own] - start]]
+        start += len(mesh.triangles)
+    return found
 
 
 def smooth_normals(triangles: Array, points: Array) -> Array:

@@ -1,15 +1,15 @@
 """Changing 3D meshes: moving, joining, subdividing, new normals, and levels of detail."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from fxloom.node import Float, FxloomError, Mesh, Vec3, clamp, maximum, mix, node, port
-from fxloom_nodes.mesh_arrays import Array, summed, unit
-from fxloom_nodes.meshes_3d import SCREEN_SIZE, Mesh3D, Part
-from fxloom_nodes.model_files.data import MAX_TRIANGLES
-from fxloom_nodes.primitives_3d import box_3d, counted, sphere_3d
+from fxloom_nodes.mesh_arrays import Array, at_corners, chunks, frozen, summed, triangle_areas, unit
+from fxloom_nodes.meshes_3d import SCREEN_SIZE, Mesh3D
+from fxloom_nodes.primitives_3d import box_3d, counted, require_triangles, sphere_3d
 from fxloom_nodes.transforms_3d import Transform
 
 _HULL_POINTS = 2048
@@ -23,7 +23,10 @@ def transform_3d(
     rotation: Vec3 = port((0, 0, 0), -180, 180),
     scale: Vec3 = port((1, 1, 1), 0, 4),
 ) -> Mesh3D:
-    """Scale a mesh, turn it about z, x and y in that order, and move it. With no mesh, a box."""
+    """Scale a mesh, turn it about z, x and y in that order, and move it. With no mesh, a box.
+
+    A negative scale mirrors it.
+    """
     transform = Transform.of(position, rotation, scale)
     return (mesh or box_3d()).with_each(lambda part: part.moved(transform))
 
@@ -41,43 +44,81 @@ def subdivide(mesh: Mesh3D | None, levels: int = port(2, 0, 6), roundness: float
     At a `roundness` of 0 the shape stays as it is, and at 1 new vertices bulge to follow the normals.
     """
     mesh = mesh or box_3d()
-    count = sum(len(part.mesh.triangles) for part in mesh.parts) * 4 ** counted(levels, "levels", 0, 12)
-    if count > MAX_TRIANGLES:
-        raise FxloomError(f"the mesh would have {count:,} triangles; the limit is {MAX_TRIANGLES:,}")
-
-    def finer(part: Part) -> Part:
-        for _ in range(levels):
-            part = replace(part, mesh=_quartered(part.mesh, part.discrete, min(max(roundness, 0), 1)))
-        return part
-
-    return mesh.with_each(finer)
+    require_triangles(
+        sum(len(part.mesh.triangles) for part in mesh.parts) * 4 ** counted(levels, "levels", 0, 12)
+    )
+    bulge = min(max(roundness, 0), 1)
+    return mesh.with_each(
+        lambda part: replace(part, mesh=_subdivided(part.mesh, part.discrete, levels, bulge))
+    )
 
 
 @lru_cache(16)
-def _quartered(mesh: Mesh, discrete: frozenset[str], roundness: float) -> Mesh:
-    points, corners = mesh.attributes["position"], mesh.triangles.astype(np.int64)
-    following = np.roll(corners, -1, axis=1)
-    keys = np.minimum(corners, following) * len(points) + np.maximum(corners, following)
-    edges, middles = np.unique(keys, return_inverse=True)
-    first, second = np.divmod(edges, len(points))
-    (a, b, c), (ab, bc, ca) = corners.T, middles.reshape(-1, 3).T + len(points)
+def _subdivided(mesh: Mesh, discrete: frozenset[str], levels: int, roundness: float) -> Mesh:
+    triangles, attributes = mesh.triangles, dict(mesh.attributes)
+    for _ in range(levels):
+        normals = _shared_normals(attributes) if roundness else None
+        triangles, edges = _quartered(triangles, count := len(attributes["position"]))
+        for name, rows in attributes.items():
+            attributes[name] = np.empty((count + len(edges), rows.shape[1]), np.float32)
+            attributes[name][:count] = rows
+        for some in chunks(len(edges)):
+            middles = _middles(attributes, *np.divmod(edges[some], count), discrete, normals, roundness)
+            for name, rows in middles.items():
+                attributes[name][count:][some] = rows
+    return Mesh(frozen(triangles), **{name: frozen(rows) for name, rows in attributes.items()})
+
+
+def _quartered(triangles: Array, count: int) -> tuple[Array, Array]:
+    """The new triangles, and the edge of each new vertex: its lower end × `count` + its higher end."""
+
+    def edges_of(corners: Array) -> Array:
+        following = np.roll(corners, -1, axis=1).astype(np.int64)
+        return np.asarray(np.minimum(corners, following) * count + np.maximum(corners, following))
+
+    edges = np.empty(triangles.shape, np.int64)
+    for some in chunks(len(triangles)):
+        edges[some] = edges_of(triangles[some])
+    (ordered := edges.ravel()).sort()
+    distinct = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    del edges, ordered
+    quarters = np.empty((len(triangles), 12), np.uint32)
+    for some in chunks(len(triangles)):
+        (a, b, c), (ab, bc, ca) = (
+            triangles[some].T,
+            np.searchsorted(distinct, edges_of(triangles[some])).T + count,
+        )
+        quarters[some] = np.column_stack([a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca])
+    return quarters.reshape(-1, 3), distinct
+
+
+def _shared_normals(attributes: Mapping[str, Array]) -> Array:
+    """Vertices in one place share these, or a hard edge would open."""
+    places = np.unique(attributes["position"].round(5), axis=0, return_inverse=True)[1].ravel()
+    return unit(summed(places, attributes["normal"], len(places))).astype(np.float32)[places]
+
+
+def _middles(
+    attributes: Mapping[str, Array],
+    first: Array,
+    second: Array,
+    discrete: frozenset[str],
+    normals: Array | None,
+    roundness: float,
+) -> dict[str, Array]:
+    points = attributes["position"]
     # Chosen by place and not by number, so that both sides of a seam follow the same joints.
     leader = np.where(np.sign(points[first] - points[second]) @ (4, 2, 1) < 0, first, second)
     new = {
         name: values[leader] if name in discrete else (values[first] + values[second]) / 2
-        for name, values in mesh.attributes.items()
+        for name, values in attributes.items()
     }
-    if roundness:
-        # The middle of a curved edge (Vlachos and others, "Curved PN triangles", 2001). Vertices in one
-        # place share their normals here, or a hard edge would open.
-        places = np.unique(points.round(5), axis=0, return_inverse=True)[1].ravel()
-        normals = unit(summed(places, mesh.attributes["normal"], len(points)))[places]
+    if normals is not None:
+        # The middle of a curved edge (Vlachos and others, "Curved PN triangles", 2001).
         for start, end in ((first, second), (second, first)):
             rise = ((points[end] - points[start]) * normals[start]).sum(axis=1, keepdims=True)
             new["position"] -= normals[start] * rise * (roundness / 8)
-    new["normal"] = unit(new["normal"])
-    triangles = np.column_stack([a, ab, ca, ab, b, bc, ca, bc, c, ab, bc, ca]).reshape(-1, 3)
-    return Mesh(triangles, **{name: np.vstack([mesh.attributes[name], new[name]]) for name in new})
+    return {**new, "normal": unit(new["normal"])}
 
 
 @node("Mesh", synonyms=("transfer normals", "foliage normals", "spherical normals", "soft normals"))
@@ -101,15 +142,11 @@ def hull_normals(
 
 def _sprinkled(meshes: tuple[Mesh, ...]) -> tuple[Array, Array]:
     """Points spread evenly by area, however the vertices crowd, and the normals there."""
-    corners, normals = (
-        np.vstack([mesh.attributes[name][mesh.triangles] for mesh in meshes]).astype(float)
-        for name in ("position", "normal")
-    )
-    sides = corners[:, 1:] - corners[:, :1]
-    areas = np.cumsum(np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1) + 1e-30)
+    areas = np.cumsum(triangle_areas(meshes) + 1e-30)
     chosen = np.searchsorted(areas, (np.arange(_HULL_POINTS) + 0.5) / _HULL_POINTS * areas[-1])
+    corners, normals = (at_corners(meshes, name, chosen) for name in ("position", "normal"))
     shares = np.random.default_rng(0).dirichlet((1, 1, 1), _HULL_POINTS)[..., None]
-    return (corners[chosen] * shares).sum(axis=1), (normals[chosen] * shares).sum(axis=1)
+    return (corners * shares).sum(axis=1), (normals * shares).sum(axis=1)
 
 
 @lru_cache(16)
@@ -117,18 +154,19 @@ def _wrapped(mesh: Mesh, sources: tuple[Mesh, ...], given: bool, softness: float
     points, own = mesh.attributes["position"], mesh.attributes["normal"]
     if not (len(points) and any(source.triangles.size for source in sources)):
         return mesh
-    (anchors, pointing), found = _sprinkled(sources), []
+    (anchors, pointing), normals = _sprinkled(sources), np.empty_like(own)
     width = max(softness * float(np.ptp(anchors, axis=0).max()), 1e-9) / 2
-    for some in np.array_split(points.astype(float), len(points) // 1024 + 1):
+    for rows in chunks(len(points), 64):
+        some = points[rows].astype(float)
         apart = (anchors**2).sum(axis=1) - 2 * some @ anchors.T
         weights = np.exp((apart.min(axis=1, keepdims=True) - apart) / (2 * width**2))
         weights /= weights.sum(axis=1, keepdims=True)
         # The blurred cloud thins fastest straight away from the mean of its points nearby.
         # On a flat wall that is nowhere, so the way from the middle of it all counts a little too.
         outward = some - weights @ anchors + 0.12 * (some - anchors.mean(axis=0))
-        found.append(weights @ pointing if given else outward)
-    normals = unit(own * (1 - amount) + unit(np.vstack(found), own) * amount, own)
-    return Mesh(mesh.triangles, **{**mesh.attributes, "normal": normals})
+        found = unit(weights @ pointing if given else outward, own[rows])
+        normals[rows] = unit(own[rows] * (1 - amount) + found * amount, own[rows])
+    return Mesh(mesh.triangles, **{**mesh.attributes, "normal": frozen(normals)})
 
 
 @node("Mesh", synonyms=("lod", "lod group", "distance switch"))

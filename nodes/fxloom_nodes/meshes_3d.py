@@ -126,5 +126,7 @@ def vertex_colors(mesh: Mesh) -> Expr:
 
 def with_only(kept: Array, triangles: Array, attributes: Mapping[str, Array]) -> Mesh:
     """A mesh of the vertices that are kept. A triangle keeps all of its corners, or none."""
+    if kept.all():
+        return Mesh(triangles, **attributes)
     renumbered = (np.cumsum(kept, dtype=np.uint32) - 1)[triangles[kept[triangles[:, 0]]]]
     return Mesh(frozen(renumbered), **{name: frozen(rows[kept]) for name, rows in attributes.items()})

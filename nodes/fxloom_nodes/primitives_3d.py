@@ -1,10 +1,14 @@
 """The plain 3D meshes."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fxloom.node import (
     Expr,
@@ -23,13 +27,19 @@ from fxloom.node import (
     sin,
     vector,
 )
-from fxloom_nodes.mesh_arrays import Array, grid_triangles
+from fxloom_nodes.mesh_arrays import Array, chunks, frozen, grid_triangles
 from fxloom_nodes.meshes_3d import Material, Mesh3D, Part, part_of
+from fxloom_nodes.model_files.data import MAX_TRIANGLES
 from fxloom_nodes.transforms_3d import Transform, near
 
 MAX_CELLS = 2048
-_Sheet = tuple[Array, Array, Array, Array]
-"""Triangles, positions, normals and uv."""
+
+
+class _Sheet(NamedTuple):
+    columns: int
+    rows: int
+    surface: Callable[[Array, Array], tuple[ArrayLike, ArrayLike, ArrayLike]]
+    """From columns of u and v to positions, normals and uv."""
 
 
 def counted(count: int, what: str, least: int = 1, most: int = MAX_CELLS) -> int:
@@ -38,21 +48,40 @@ def counted(count: int, what: str, least: int = 1, most: int = MAX_CELLS) -> int
     return count
 
 
-def _places(columns: int, rows: int) -> tuple[Array, Array]:
-    u, v = np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1))
-    return u.reshape(-1, 1), v.reshape(-1, 1)
+def require_triangles(count: int) -> None:
+    """Refuse a mesh that is too large, before it is built."""
+    if count > MAX_TRIANGLES:
+        raise FxloomError(f"the mesh would have {count:,} triangles; the limit is {MAX_TRIANGLES:,}")
+
+
+def _places(columns: int, rows: int, some: slice = slice(None)) -> tuple[Array, Array]:
+    """The u and v of a grid's vertices, or of some of them."""
+    row, column = np.divmod(np.arange(*some.indices((rows + 1) * (columns + 1)))[:, None], columns + 1)
+    return np.linspace(0, 1, columns + 1)[column], np.linspace(0, 1, rows + 1)[row]
 
 
 def _face(cells: int, normal: tuple[int, ...], up: tuple[int, ...], out: float) -> _Sheet:
-    u, v = _places(cells, cells)
-    points = (u - 0.5) * np.cross(up, normal) + (0.5 - v) * up + out * np.array(normal)
-    return grid_triangles(cells, cells), points, np.broadcast_to(normal, points.shape), np.hstack([u, v])
+    def surface(u: Array, v: Array) -> tuple[ArrayLike, ArrayLike, ArrayLike]:
+        points = (u - 0.5) * np.cross(up, normal) + (0.5 - v) * up + out * np.array(normal)
+        return points, normal, np.hstack([u, v])
+
+    return _Sheet(cells, cells, surface)
 
 
 def _joined(*sheets: _Sheet) -> Part:
-    starts = np.cumsum([0, *(len(sheet[1]) for sheet in sheets)])
-    triangles = np.vstack([sheet[0] + start for sheet, start in zip(sheets, starts, strict=False)])
-    return part_of(triangles, *(np.vstack([sheet[at] for sheet in sheets]) for at in (1, 2, 3)))
+    starts = np.cumsum([0, *((sheet.columns + 1) * (sheet.rows + 1) for sheet in sheets)]).tolist()
+    grids = [
+        grid_triangles(sheet.columns, sheet.rows) + start
+        for sheet, start in zip(sheets, starts, strict=False)
+    ]
+    triangles = frozen(np.concatenate(grids, dtype=np.uint32, casting="unsafe"))
+    del grids
+    attributes = [np.empty((starts[-1], width), np.float32) for width in (3, 3, 2)]
+    for (columns, rows, surface), (start, end) in zip(sheets, pairwise(starts), strict=True):
+        for some in chunks(end - start):
+            for whole, values in zip(attributes, surface(*_places(columns, rows, some)), strict=True):
+                whole[start:end][some] = values
+    return part_of(triangles, *map(frozen, attributes))
 
 
 def _round(u: Array) -> Array:
@@ -91,9 +120,11 @@ def box_3d(size: Vec3 = port((1, 1, 1), 0, 10), cells: int = port(1, 1, 64)) -> 
 
 @lru_cache(16)
 def _sphere(segments: int) -> Part:
-    u, v = _places(segments, rings := (segments + 1) // 2)
-    points = _round(u) * np.sin(v * math.pi) + np.cos(v * math.pi) * (0, 1, 0)
-    return _joined((grid_triangles(segments, rings), points, points, np.hstack([u, v])))
+    def surface(u: Array, v: Array) -> tuple[Array, Array, Array]:
+        points = _round(u) * np.sin(v * math.pi) + np.cos(v * math.pi) * (0, 1, 0)
+        return points, points, np.hstack([u, v])
+
+    return _joined(_Sheet(segments, (segments + 1) // 2, surface))
 
 
 @node("Mesh", synonyms=("ball", "globe", "uv sphere"))
@@ -101,6 +132,20 @@ def sphere_3d(radius: Float = port(0.7, 0, 10), segments: int = port(48, 3, 256)
     """A ball about the origin, with `segments` quads round it. Its uv is that of a map of the world."""
     part, radius = _sphere(counted(segments, "segments", 3)), abs(near(radius))
     return Mesh3D((replace(part, position=part.position * radius, radius=radius),))
+
+
+@lru_cache(16)
+def _cylinder(segments: int, rings: int) -> Part:
+    def wall(u: Array, v: Array) -> tuple[Array, Array, Array]:
+        return _round(u) + (0.5 - v) * (0, 1, 0), _round(u), np.hstack([u, v])
+
+    def lid(side: int, u: Array, v: Array) -> tuple[ArrayLike, ArrayLike, ArrayLike]:
+        points = _round(u) * (v if side > 0 else 1 - v) + (0, side / 2, 0)
+        return points, (0, side, 0), points[:, ::2] * (0.5, 0.5 * side) + 0.5
+
+    return _joined(
+        _Sheet(segments, rings, wall), *(_Sheet(segments, 1, partial(lid, side)) for side in (1, -1))
+    )
 
 
 @node("Mesh", synonyms=("cone", "tube", "pillar", "pole"))
@@ -112,17 +157,7 @@ def cylinder_3d(
     rings: int = port(1, 1, 64),
 ) -> Mesh3D:
     """A closed cylinder about the origin, along y. `taper` narrows its top, and at 1 makes it a cone."""
-    u, v = _places(counted(segments, "segments", 3), counted(rings, "rings"))
-    wall = grid_triangles(segments, rings), _round(u) + (0.5 - v) * (0, 1, 0), _round(u), np.hstack([u, v])
-    u, v = _places(segments, 1)
-    lids = []
-    for side, out in ((1, v), (-1, 1 - v)):
-        points = _round(u) * out + (0, side / 2, 0)
-        places = points[:, ::2] * (0.5, 0.5 * side) + 0.5
-        lids.append(
-            (grid_triangles(segments, 1), points, np.broadcast_to((0, side, 0), points.shape), places)
-        )
-    part = _joined(wall, *lids)
+    part = _cylinder(counted(segments, "segments", 3), counted(rings, "rings"))
     radius, height, taper = abs(near(radius)), abs(near(height)), clamp(taper, -10, 1)
     width = radius * mix(1, 1 - taper, part.position.y + 0.5)
     slant = vector(part.normal.x * height, radius * taper, part.normal.z * height)

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from fxloom.node import Expr, Mesh, variable, vector
-from fxloom_nodes.mesh_arrays import Array, add_at_corners, chunks, unit
+from fxloom_nodes.mesh_arrays import Array, add_at_corners, chunks, frozen, unit
 
 Steps = tuple[Mapping[str, Expr], Mapping[str, Expr]]
 """For each of two directions, the change of each attribute."""
@@ -51,8 +51,7 @@ def with_steps(mesh: Mesh, names: tuple[str, ...]) -> SteppedMesh | None:
     def field(attribute: str, rows: Array) -> Expr:
         if np.ptp(rows, axis=0).max() <= 2e-3 * abs(rows[0]).max():
             return vector(*rows[0].tolist())
-        rows.flags.writeable = False
-        added[attribute] = rows
+        added[attribute] = frozen(rows)
         return variable(attribute, _TYPES[rows.shape[1]])  # type: ignore[arg-type]
 
     along, across = (
