@@ -29,7 +29,7 @@ def _rings(half: int, levels: int) -> Part:
     used = np.bincount(outer.ravel(), minlength=len(x)) > 0
     ring, count = (np.cumsum(used, dtype=np.int32) - 1)[outer], int(used.sum())
     rings = (ring + (len(x) + level * count) for level in range(levels - 1))
-    triangles = frozen(np.concatenate([whole, *rings], dtype=np.uint32, casting="unsafe"))
+    triangles = frozen(np.concatenate([whole, *rings]))
     points = np.column_stack([x, 0 * x, z]).astype(np.float32)
     every = frozen(np.vstack([points, *[points[used]] * (levels - 1)]))
     steps = np.repeat(2 ** np.arange(levels, dtype=np.float32), [len(x), *[count] * (levels - 1)])

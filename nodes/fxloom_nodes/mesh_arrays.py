@@ -62,14 +62,14 @@ def at_corners(meshes: Sequence[Mesh], name: str, chosen: Array) -> Array:
     return found
 
 
-def smooth_normals(triangles: Array, points: Array) -> Array:
+def smooth_normals(triangles: Array, points: Array, otherwise: ArrayLike = (0, 1, 0)) -> Array:
     totals = np.zeros((3, len(points)))
     for some in chunks(len(triangles)):
         a, b, c = points[triangles[some].T].astype(float)
         add_at_corners(totals, triangles[some], np.cross(b - a, c - a))
     normals = np.empty_like(points)
     for some in chunks(len(points)):
-        normals[some] = unit(totals[:, some].T)
+        normals[some] = unit(totals[:, some].T, otherwise)
     return frozen(normals)
 
 

@@ -13,6 +13,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from fxloom.node import Mesh
+from fxloom_nodes.mesh_arrays import Array, chunks, frozen
 from fxloom_nodes.meshes_3d import part_of
 from fxloom_nodes.model_files.data import Floats, Geometry, Model, Piece, Rig, Surface
 from fxloom_nodes.model_files.transforms import joint_matrices, placed
@@ -63,7 +64,7 @@ def _gathered(model: Model) -> Batches:
     rig, groups = model.rig, defaultdict[_Layout, list[tuple[Piece, bool]]](list)
     matrices = joint_matrices(rig, rig.rest)
     numbers: dict[tuple[int, bytes], int] = {}
-    points: list[Floats] = [np.zeros((0 if model.pieces else 1, 3))]
+    points: list[Floats] = [] if model.pieces else [np.zeros((1, 3))]
     for piece in model.pieces:
         joints, weights = piece.geometry.joints, piece.geometry.weights
         assert joints is not None and weights is not None
@@ -74,7 +75,7 @@ def _gathered(model: Model) -> Batches:
         renumbered = [numbers.setdefault((joint, base.tobytes()), len(numbers)) for joint in used.tolist()]
         geometry = replace(
             _rebased(piece, base),
-            joints=np.array(renumbered)[np.searchsorted(used, joints).clip(max=len(used) - 1)],
+            joints=np.array(renumbered, np.float32)[np.searchsorted(used, joints).clip(max=len(used) - 1)],
             weights=weights,
         )
         at_rest = np.nan_to_num(placed(piece, matrices, rig.morph_weights).positions).clip(-1e9, 1e9)
@@ -85,14 +86,19 @@ def _gathered(model: Model) -> Batches:
     originals = [joint for joint, _ in numbers]
     bases = np.reshape([np.frombuffer(base) for _, base in numbers], (-1, 4, 4))
     binds = rig.joint_binds[originals] @ np.linalg.inv(bases)
-    every = np.vstack(points)
-    low, high = every.min(axis=0), every.max(axis=0)
+    low = np.array([each.min(axis=0) for each in points], float).min(axis=0)
+    high = np.array([each.max(axis=0) for each in points], float).max(axis=0)
+    distances = (
+        np.linalg.norm(each[some] - (low + high) / 2, axis=1) for each in points for some in chunks(len(each))
+    )
+    radius = max(float(each.max()) for each in distances)
+    del points
     return Batches(
         tuple(_batch([piece for piece, _ in group], all(at for _, at in group)) for group in groups.values()),
         replace(rig, joint_nodes=rig.joint_nodes[originals], joint_binds=binds),
         tuple(low.tolist()),
         tuple(high.tolist()),
-        float(np.linalg.norm(every - (low + high) / 2, axis=1).max()),
+        radius,
     )
 
 
@@ -118,20 +124,25 @@ def _batch(pieces: Sequence[Piece], resting: bool) -> Batch:
         if all(array is None for array in arrays):
             return None
         pairs = zip(arrays, counts, strict=True)
-        return np.vstack([np.tile(absent, (count, 1)) if array is None else array for array, count in pairs])
+        return _stacked([np.tile(absent, (count, 1)) if array is None else array for array, count in pairs])
 
     joints, weights = joined("joints"), joined("weights")
     others = {"color": joined("colors", (1, 1, 1, 1)), "second_texcoord": joined("second_uvs")}
-    others["piece"] = np.repeat(np.arange(len(pieces)), counts)
+    others["piece"] = frozen(np.repeat(np.arange(len(pieces), dtype=np.float32), counts))
     for index, start in enumerate(range(0, joints.shape[1], 4)):
         others[f"joints_{index}"] = joints[:, start : start + 4]
         others[f"weights_{index}"] = weights[:, start : start + 4]
     moving, rows = (np.concatenate(each) for each in zip(*map(_offsets, pieces), strict=True))
     if len(rows):
         others["morphed"] = np.column_stack([2 * (np.cumsum(moving) - moving), moving])
-    starts = np.cumsum(counts) - counts
+    starts = (np.cumsum(counts) - counts).tolist()
     mesh = part_of(
-        np.vstack([shape.triangles + start for shape, start in zip(shapes, starts, strict=True)]),
+        _stacked(
+            [
+                shape.triangles + start if start else shape.triangles
+                for shape, start in zip(shapes, starts, strict=True)
+            ]
+        ),
         joined("positions"),
         joined("normals"),
         joined("uvs", (0, 0)),
@@ -143,11 +154,16 @@ def _batch(pieces: Sequence[Piece], resting: bool) -> Batch:
     return Batch(mesh, names, pieces[0].surface, radius, resting, rows if len(rows) else None)
 
 
+def _stacked(arrays: Sequence[Array]) -> Array:
+    """A single array is shared with the model, not copied."""
+    return frozen(np.vstack(arrays) if len(arrays) > 1 else arrays[0])
+
+
 def _offsets(piece: Piece) -> tuple[Floats, Floats]:
     """How many morphs move each vertex, and their rows. Of a face's dozens, few move any one vertex."""
     moves, turns = piece.geometry.morph_positions, piece.geometry.morph_normals
     if moves is None or turns is None:
-        return np.zeros(len(piece.geometry.positions)), np.zeros((0, 4), np.float32)
+        return np.zeros(len(piece.geometry.positions), np.float32), np.zeros((0, 4), np.float32)
     matters = moves.any(axis=2) | (abs(turns) > 1e-5).any(axis=2)
     rows = np.zeros((np.count_nonzero(matters), 2, 4), np.float32)
     rows[:, 0, :3], rows[:, 1, :3] = moves[matters], turns[matters]

@@ -74,7 +74,7 @@ def _joined(*sheets: _Sheet) -> Part:
         grid_triangles(sheet.columns, sheet.rows) + start
         for sheet, start in zip(sheets, starts, strict=False)
     ]
-    triangles = frozen(np.concatenate(grids, dtype=np.uint32, casting="unsafe"))
+    triangles = frozen(np.concatenate(grids))
     del grids
     attributes = [np.empty((starts[-1], width), np.float32) for width in (3, 3, 2)]
     for (columns, rows, surface), (start, end) in zip(sheets, pairwise(starts), strict=True):

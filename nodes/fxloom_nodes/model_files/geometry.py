@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from fxloom_nodes.mesh_arrays import smooth_normals
 from fxloom_nodes.model_files.data import Floats, Geometry, Indices, damaged
 from fxloom_nodes.model_files.transforms import unit
 
@@ -56,9 +57,7 @@ def face_normals(positions: Floats, triangles: Indices) -> Floats:
 
 
 def _vertex_normals(positions: Floats, triangles: Indices) -> Floats:
-    faces = np.repeat(face_normals(positions, triangles), 3, axis=0)
-    sums = [np.bincount(triangles.ravel(), part, len(positions)) for part in faces.T]
-    return unit(np.column_stack(sums)).astype(np.float32)
+    return smooth_normals(triangles, positions.astype(np.float32, copy=False), otherwise=0)
 
 
 def taken(geometry: Geometry, vertices: Indices, triangles: Indices) -> Geometry:
@@ -76,10 +75,13 @@ def completed(geometry: Geometry) -> Geometry:
     if triangles.min() < 0 or triangles.max() >= count:
         raise damaged(f"a triangle uses vertex {triangles.max():,} of a mesh that has {count:,}")
     if geometry.normals is None:
-        geometry = taken(geometry, triangles.ravel(), np.arange(triangles.size))
+        geometry = taken(geometry, triangles.ravel(), np.arange(triangles.size, dtype=np.int32))
     else:
-        used = np.bincount(triangles.ravel(), minlength=count) > 0
-        geometry = taken(geometry, np.flatnonzero(used), (np.cumsum(used) - 1)[triangles])
+        used = np.zeros(count, bool)
+        used[triangles] = True
+        geometry = replace(geometry, triangles=triangles.astype(np.int32))
+        if not used.all():
+            geometry = taken(geometry, np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[triangles])
     if not np.isfinite(geometry.positions).all():
         raise damaged("a vertex is at NaN or infinity")
     for rows in vars(geometry).values():  # Exporters do leave NaN in the normals and uvs of empty faces.
@@ -92,7 +94,7 @@ def _with_normals(geometry: Geometry) -> Geometry:
     positions, triangles, offsets = geometry.positions, geometry.triangles, geometry.morph_positions
     normals = np.zeros_like(positions) if geometry.normals is None else unit(geometry.normals)
     if (missing := ~normals.any(axis=1)).any():
-        normals[missing] = _vertex_normals(positions, triangles)[missing]
+        np.copyto(normals, _vertex_normals(positions, triangles), where=missing[:, None])
         normals[~normals.any(axis=1)] = 0, 1, 0
     turns = geometry.morph_normals
     if offsets is not None and turns is None:

@@ -75,6 +75,10 @@ def placed(piece: Piece, joints: Floats, morph_weights: tuple[float, ...]) -> Ge
     else:
         shares = zip(given.joints.T, given.weights.T, strict=True)
         matrices = np.asarray(sum(rows[joint] * weight[:, None, None] for joint, weight in shares))
+    if np.array_equal(matrices, np.eye(4)[None, :3]) and normals is given.normals:  # Spares copying them.
+        return Geometry(
+            given.triangles, positions, normals, tangents, given.uvs, given.second_uvs, given.colors
+        )
     linear = matrices[:, :, :3]
     cofactors = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]])
     hand = -1 if np.median(np.sum(cofactors[:, 0] * linear[:, 0], axis=1)) < 0 else 1

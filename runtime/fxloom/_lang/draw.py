@@ -58,6 +58,8 @@ class Mesh:
             raise FxloomError("a mesh's triangles must have three corners each")
         if corners.size and not (corners.dtype.kind in "iu" and 0 <= corners.min() <= corners.max() < 2**32):
             raise FxloomError("the corners of a mesh's triangles must be whole numbers, from 0 to 2^32 - 1")
+        if corners.dtype == np.int32:  # None is negative, so the bits are the same.
+            corners = corners.view(np.uint32)
         self.triangles: NDArray[np.uint32] = _kept(corners, np.uint32).reshape(-1, 3)
         columns = {name: _kept(values, np.float32) for name, values in sorted(attributes.items())}
         self.attributes: Mapping[str, NDArray[np.float32]] = MappingProxyType(
