@@ -225,3 +225,36 @@ def test_a_dent_s_wall_shades_as_much_of_its_floor_as_the_sun_s_height_says(dent
     sunlit = dents(time=0.25, underside=-0.3, part=2)[..., 0]
     assert np.all(sunlit[UNDER & (X > 0.45)] == 0)
     assert np.all(sunlit[~UNDER | (X < 0.35)] == 1)
+
+
+def dented_under(center, time, padding=0):
+    """How much of the ground is dented by a box that lifts off before the square's `center` moves."""
+    content = graph(
+        {"size": [SIDE, SIDE], "step_rate": RATE, "padding": padding},
+        center=formula(center),
+        cube=node("box_3d"),
+        place=formula("vec3(0.5, time < 0.25 ? 0 : 9, -0.75)"),
+        box=node("object_3d", mesh=wire("cube"), position=wire("place")),
+        snow=node(
+            "group",
+            graph="lib:snow_dents",
+            objects=wire("box"),
+            center=wire("center"),
+            size=6,
+            resolution=192,
+            softness=0,
+        ),
+        spot=formula("vec3(uv.x - 0.5, 0, uv.y - 0.5) * 4"),
+        mask=node("at_position", source=wire("snow.mask"), position=wire("spot")),
+    )
+    return floats(content, time=time)[padding : SIDE + padding, padding : SIDE + padding, 0]
+
+
+@pytest.mark.parametrize("time", [0.5, 0.75, 1.5])
+def test_dents_stay_where_they_were_made_when_the_square_moves(time):
+    wandering = "vec3(0.93, 0.1, -0.71) * saturate(time - 0.3)"
+    assert np.allclose(dented_under(wandering, time), UNDER, atol=2e-3)
+
+
+def test_dents_that_leave_the_square_are_forgotten_and_leave_no_streak():
+    assert not dented_under("vec3(time > 0.5 && time < 1 ? 5 : 0, 0, 0)", 1.5).any()

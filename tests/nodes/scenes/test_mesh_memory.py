@@ -1,4 +1,4 @@
-"""Building a mesh allocates little more than the mesh itself. `benchmarks/mesh_memory.py` tries full sizes."""
+"""Building a mesh allocates little more than its own size. `benchmarks/mesh_memory.py` tries large ones."""
 
 import tracemalloc
 
