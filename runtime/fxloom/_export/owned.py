@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from fxloom._export.leftovers import looks_exported
 from fxloom._files.generated import MARK, FolderUpdate, IfChanged, NewFile, Record, head_of, read_json_or_none
 from fxloom._files.guard import WriteGuard, is_same_file
 from fxloom._files.write import write_picture
@@ -18,12 +19,6 @@ from fxloom._problems import Problem
 
 __all__ = ["MARK", "Exported", "Files", "Kept", "picture_file", "readme_head", "readme_name", "write"]
 
-_KEPT_NAMES = {
-    "godot": r"(\.[\w-]+\.png(\.import)?|(\.[\w-]+|_[\w-]+)?\.tres|\.tscn)",
-    "unity": r"(\.[\w-]+\.(png|exr)(\.meta)?|(_[\w-]+)?\.(mat|shader\.meta))",
-    "isf": r"_\w+\.png",
-}
-"""For each target, what follows the effect's name in that of a file that does not hold `MARK`."""
 _RECORD = re.compile(r"\.(?P<name>.+)\.(godot|unity|isf|web|site)\.json")
 _SETTINGS = (".import", ".meta")
 """How the name ends of the file in which an engine says how another is imported."""
@@ -73,7 +68,7 @@ def write(
     left = {
         name: is_untouched
         for name, is_untouched in update.leftovers().items()
-        if earlier and _looks_exported(folder, name, earlier.name, target)
+        if not is_untouched or looks_exported(folder, name, record.name, target)
     }
     changed = {*update.kept, *(name for name, is_untouched in left.items() if not is_untouched)}
     staying = _needed(folder, changed, left.keys()) & left.keys()
@@ -93,14 +88,6 @@ def _records_in(folder: Path) -> dict[Path, Record]:
             path: Record.from_json(match["name"], read_json_or_none(path)) for path, match in matches if match
         }
     return {}
-
-
-def _looks_exported(folder: Path, name: str, stem: str, target: str) -> bool:
-    """Whether an export of this effect could have written a file. The record alone does not prove it."""
-    if target in _KEPT_NAMES and re.fullmatch(re.escape(stem) + _KEPT_NAMES[target], name):
-        return True
-    is_named_for_it = re.match(rf"{re.escape(stem)}[._/]|README(-{re.escape(stem)})?\.md$", name)
-    return bool(is_named_for_it) and not name.endswith(".edited") and MARK in head_of(folder / name)
 
 
 def _kept(path: Path, file: Kept) -> Problem:

@@ -264,15 +264,19 @@ class FolderUpdate:
                 (self._folder / name).unlink()
                 for parent in PurePath(name).parents[:-1]:
                     (self._folder / parent).rmdir()
-        self._follow_letter_case()
+        self._follow_letter_case(record_file)
         return notices
 
-    def _follow_letter_case(self) -> None:
+    def _follow_letter_case(self, record_file: Path) -> None:
         """Where a disk ignores case, a replaced file keeps its old spelling until it is renamed."""
-        spellings = {name.casefold(): name for name in self._hashes}
-        for old in self._earlier.hashes:
-            new = spellings.get(old.casefold(), old)
-            if new != old and is_same_file(self._folder / old, self._folder / new):
-                for part in (*PurePath(new).parents[:-1], PurePath(new)):
-                    with suppress(OSError):
-                        real_path(self._folder / part).rename(self._folder / part)
+        old_names = {name.casefold(): name for name in self._earlier.hashes}
+        respelled = [
+            PurePath(name)
+            for name in self._hashes
+            if (old := old_names.get(name.casefold(), name)) != name
+            and is_same_file(self._folder / old, self._folder / name)
+        ]
+        parts = {self._folder / part for name in respelled for part in (name, *name.parents[:-1])}
+        for path in sorted(parts | {record_file}) if parts else ():
+            with suppress(OSError):  # In two steps, since some systems skip a rename to the same file.
+                path.rename(unused_name(path, "renamed")).rename(path)

@@ -12,7 +12,7 @@ numbered frames.
 import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count
 from pathlib import Path
 
@@ -53,13 +53,18 @@ def is_same_file(a: AnyPath, b: AnyPath) -> bool:
     return identity is not None and identity == file_identity(b)
 
 
+def _is_within(path: AnyPath, folder: AnyPath) -> bool:
+    """A path with a null character leads nowhere, and writing to it fails with a message of its own."""
+    return "\0" in str(path) or real_path(path).is_relative_to(real_path(folder))
+
+
 class WriteGuard:
     """Decides which files one command may change."""
 
     def __init__(self, inputs: Callable[[], Iterable[AnyPath]] = tuple, force: bool = False) -> None:
         """Finding the inputs takes time, so `inputs` is only called once an output turns out to exist."""
         self._find_inputs, self.force = inputs, force
-        self._real_folders: dict[str, str] = {}
+        self._is_within = cache(_is_within)  # A sequence asks the same for each of its frames.
 
     @cached_property
     def _inputs(self) -> set[FileIdentity | None]:
@@ -71,17 +76,9 @@ class WriteGuard:
 
     def leaves(self, path: AnyPath, folder: AnyPath) -> bool:
         """Whether a path leads out of a folder. The folder itself may be a link, since the user named it."""
-        if "\0" in (text := str(path)):
-            return True
-        parent, name = os.path.split(text)
+        parent, name = os.path.split(text := str(path))
         is_plain = name != ".." and not os.path.islink(text)  # noqa: PTH114
-        real = self._real_folder(parent) if is_plain else os.path.realpath(text)
-        return not Path(real).is_relative_to(self._real_folder(str(folder)))
-
-    def _real_folder(self, folder: str) -> str:
-        if folder not in self._real_folders:
-            self._real_folders[folder] = os.path.realpath(folder)
-        return self._real_folders[folder]
+        return not self._is_within(parent if is_plain else text, folder)
 
     def may_delete(self, path: Path, folder: Path) -> bool:
         """For a file that the command wrote earlier. fxloom writes no links, so it deletes none."""

@@ -1,5 +1,6 @@
 """The refusal of `privacy.py`. It stands alone, so that the command line need not load the engine."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -24,6 +25,10 @@ class PrivateFilesError(FxloomError):
         self.args = outside, barred, to_allow, place  # For pickle.
 
     def lines(self) -> list[str]:
-        found = [*self.barred, *map(str, self.outside)]
-        rest = len(found) - _MOST_LISTED
-        return found[:_MOST_LISTED] + [f"and {rest:,} more"] * (rest > 0)
+        """A long list is summed up by folder, so that no file can hide behind many others."""
+        barred = [*self.barred[:_MOST_LISTED], *["and more such files"] * (len(self.barred) > _MOST_LISTED)]
+        if len(self.outside) <= _MOST_LISTED:
+            return [*barred, *map(str, self.outside)]
+        folders = Counter(path.parent for path in self.outside)
+        alone = [str(path) for path in self.outside if folders[path.parent] == 1]
+        return [*barred, *alone, *(f"{n:,} files in {folder}" for folder, n in folders.items() if n > 1)]

@@ -214,6 +214,21 @@ def test_a_model_s_buffer_must_lie_in_its_own_folder_tree(command, cli):
     assert cli("render", source, "-o", "a.png")[0] == 0
 
 
+def test_a_long_list_still_names_every_folder(download, cli, tmp_path):
+    for number in range(30):
+        paint(f"decoys/{number:02d}.png", "red")
+    nodes = {"a": node("texture", file="../decoys/##.png"), "it": node("texture", file="linked.png")}
+    errors = refusal(cli, ("pack",), write(Path("fx/g.json"), graph(**nodes)))
+    assert (f"30 files in {tmp_path / 'decoys'}\n" in errors, "a_1.png\n" in errors) == (True, True)
+
+
+def test_a_file_that_is_no_picture_is_not_packed_as_one(cli):
+    text("fx/keys.yaml", "key: 1")
+    source = write(Path("fx/g.json"), graph(idle=node("texture", file="keys.yaml"), it=node("color")))
+    code, _, errors = cli("pack", source, "-o", "out")
+    assert (code, "not a picture" in errors, Path("out").exists()) == (1, True, False)
+
+
 NOTES = node("parameter", kind="file", value="notes.png")
 UNREAD = {
     "no wire": {"idle": NOTES},
@@ -225,6 +240,10 @@ UNREAD = {
         "image": node("output", value=wire("it")),
     },
     "a group's idle input": {"call": node("group", graph="inner.json", idle="notes.png", art="art.png")},
+    "a sample for no file of the graph": {
+        "mask": node("parameter", kind="image", sample="art.png", sample_for="notes.png"),
+        "soft": node("blur", image=wire("mask")),
+    },
     "a replaced default": {"call": node("group", graph="inner.json", art="art.png")},
 }
 

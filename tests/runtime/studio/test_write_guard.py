@@ -289,7 +289,16 @@ def test_generated_code_without_a_record_may_have_been_edited(cli):
 
 
 @pytest.mark.parametrize(
-    "name", ["notes.txt", "fx_photo.png", "fx/notes.gd", "other.gdshader", "assets/a.png"]
+    "name",
+    [
+        "notes.txt",
+        "fx_photo.png",
+        "fx.photo.png",
+        "fx_mine.tres",
+        "fx/notes.gd",
+        "other.gdshader",
+        "assets/a.png",
+    ],
 )
 def test_being_listed_in_a_record_is_not_enough_to_be_deleted(name, cli):
     for call in (export("godot", flat("fx.json")), ("pack", "fx.json", "-o", "out")):
@@ -315,3 +324,27 @@ def test_approving_spares_another_graph_s_input_and_a_picture_that_is_no_differe
     write(Path("b.json"), graph(it=node("texture", file="art/a.png")))
     assert "overwrite an input" in refused(cli, "test", "a.json", "--approved", "art", "--update")
     assert "not a difference picture" in refused(cli, "test", "a.json", "--approved", "art")
+
+
+def test_an_export_under_another_spelling_of_a_file_s_name_does_not_delete_that_file(cli):
+    """A hard link stands in for a disk that ignores case, where both names are one file."""
+    cli(*export("isf", flat("fx.json")))
+    record = Path("out/.fx.isf.json")
+    os.link("out/fx.fs", "out/FX.fs")
+    write(
+        record,
+        {name.replace("fx.fs", "FX.fs"): hash for name, hash in json.loads(record.read_text()).items()},
+    )
+    assert cli(*export("isf"))[::2] == (0, "")
+    assert {"fx.fs", "FX.fs"} <= contents("out").keys()
+
+
+def test_resuming_notices_the_texture_of_a_model_that_the_batch_gives(cli):
+    Path("a.obj").write_text(TRIANGLE)
+    Path("a.mtl").write_text("newmtl m\nmap_Kd skin.png\n")
+    nodes = {"m": node("model"), "o": node("object_3d", mesh=wire("m"))}
+    write(Path("g.json"), graph(SIZE, **nodes, it=node("render", objects=[wire("o")])))
+    call = "batch", "g.json", "--each", "m.file=*.obj", "-o", "out/{stem}.png", "--resume"
+    for side in (2, 30):
+        paint("skin.png", "red", (side, side))
+        assert [cli(*call)[1] for _ in range(2)] == ["1 file written\n", "0 files written, 1 already done\n"]

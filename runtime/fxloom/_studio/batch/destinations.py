@@ -2,22 +2,15 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence, Set
-from contextlib import suppress
+from collections.abc import Mapping, Sequence, Set
 from functools import cache
 from pathlib import Path
 
-from fxloom import _literals
-from fxloom._compile.expand import Library
-from fxloom._document import Document
 from fxloom._files.guard import WriteGuard, file_identity
 from fxloom._files.sequences import FrameLog, OldTail, find_old_tail
-from fxloom._ports import Port
-from fxloom._problems import FxloomError, UsageError
-from fxloom._render.overrides import with_values
+from fxloom._problems import UsageError
 from fxloom._studio.batch.naming import Pattern
 from fxloom._studio.batch.work import Job
-from fxloom._studio.dependencies import dependencies, input_files
 
 
 def check_outputs(
@@ -36,20 +29,6 @@ def check_outputs(
         (reason for tail in tails.values() for reason in tail.objections()),
     )
     return tails
-
-
-def side_files(
-    document: Document, library: Library, jobs: Sequence[Job], ports: Mapping[str, Port]
-) -> Iterator[Path]:
-    """The graph's own inputs, and what the models, shaders and groups that the jobs give it name in turn."""
-    yield from input_files(document, library)
-    for values in {tuple(each for each in job.values if ports[each[0]].type == "file") for job in jobs} - {
-        ()
-    }:
-        with suppress(FxloomError):
-            yield from dependencies(
-                with_values(document, library, values, _literals.from_text), library
-            ).files
 
 
 def _old_tail(

@@ -1,7 +1,9 @@
 """Turning globs, a table and an output pattern into jobs. Whatever can be refused is refused here."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
@@ -18,13 +20,13 @@ from fxloom._problems import FxloomError, Place, Problem, UsageError, suggest
 from fxloom._render.options import MOST_FRAMES, RenderOptions, outline, sketch
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.stage import Renderer
-from fxloom._studio.batch.destinations import check_outputs, require_apart, side_files
+from fxloom._studio.batch.destinations import check_outputs, require_apart
 from fxloom._studio.batch.journal import Journal, digest, fingerprint
 from fxloom._studio.batch.matching import Pairing, paired
 from fxloom._studio.batch.naming import Pattern
 from fxloom._studio.batch.variants import Variant, first_file, read_variants, settable_ports
 from fxloom._studio.batch.work import Bench, Job, Order
-from fxloom._studio.dependencies import dependencies, parts_of
+from fxloom._studio.dependencies import dependencies, input_files, parts_of
 from fxloom._take_file import read_take
 from fxloom._timeline import Timeline
 
@@ -75,11 +77,13 @@ def plan(
     read = {*shared, str(table or "")}
     batch, here = Batch(Order(document, options), [], [], notices, journal), Path.cwd()
     bench, timeline, planned = Bench(batch.order), None, 0
+    side_files = cache(partial(_side_files, document, library))
     words_of: dict[Job, dict[str, str]] = {}
     # A variant may change a setting, so its files come one after another and it is compiled once.
     for variant, pairing in product(variants, pairings):
         values = variant.values | {name: str(here / match.path) for name, match in pairing.files.items()}
-        read.update(inputs := list(_inputs(values, ports)))
+        given_files = tuple((name, text) for name, text in values.items() if ports[name].type == "file")
+        read.update(inputs := [*_inputs(values, ports), *side_files(given_files)])
         # Only numbered frames must be counted for each job. Otherwise the first job's count is just a weight.
         if timeline is None or pattern.numbered:
             timeline = bench.timeline(tuple(values.items()))
@@ -96,7 +100,7 @@ def plan(
             own = digest(recipe, values, fingerprint(inputs))
             batch.jobs.append(Job(label, tuple(values.items()), files, frames, len(numbers), own))
             words_of[batch.jobs[-1]] = words
-    guard = WriteGuard(lambda: {*read, *side_files(document, library, batch.jobs, ports)}, options.force)
+    guard = WriteGuard(lambda: {*read, *input_files(document, library)}, options.force)
     require_apart(batch.jobs, read, pattern)
     tails = check_outputs(words_of, pattern, options.takes_all_frames, guard)
     return replace(batch, jobs=_divided(bench, options, batch.jobs), tails=tails)
@@ -128,6 +132,15 @@ def _inputs(values: Mapping[str, str], ports: Mapping[str, Port]) -> Iterator[st
         if ports[name].type in PATH_TYPES:
             path = locate(text, Path())
             yield from map(str, [path, *parts_of(path)])
+
+
+def _side_files(document: Document, library: Library, files: tuple[tuple[str, str], ...]) -> list[str]:
+    """What the graph reads once it is given these models, shaders or groups, which name further files."""
+    with suppress(FxloomError):  # The job reports it.
+        if files:
+            given = with_values(document, library, files, _literals.from_text)
+            return sorted(map(str, dependencies(given, library).files))
+    return []
 
 
 def _words(pattern: Pattern, variant: Variant, pairing: Pairing, ports: dict[str, Port]) -> dict[str, str]:
