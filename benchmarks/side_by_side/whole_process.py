@@ -26,6 +26,7 @@ def recolor(job: Job, rounds: int) -> list[Result]:
         "fxloom",
         "render",
         "recolor",
+        "--set=method=mixer",  # The script's method.
         *(f"--set={name}={value}" for name, value in settings),
         "-o",
     ]

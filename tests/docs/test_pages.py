@@ -108,7 +108,7 @@ def test_the_gallery_page_has_a_graph_s_parameters_and_their_defaults(path):
     nodes = json.loads(path.read_text(encoding="utf-8"))["nodes"]
     assert {*listed, *numbered} == {id for id, each in nodes.items() if each["type"] == "parameter"}
     for name, default in listed.items():
-        value = nodes[name]["inputs"]["value"]
+        value = nodes[name]["inputs"].get("sample", nodes[name]["inputs"]["value"])
         assert isinstance(value, dict | list) or default in (f"`{value}`", f"`{json.dumps(value)}`")
 
 
