@@ -141,6 +141,29 @@ def test_a_dye_that_changes_nothing_leaves_the_filtering_as_it_was(canvas, setti
     assert np.abs(drawn(same) - drawn(node("reroute", value=wire("source")))).max() < 1e-4
 
 
+def test_more_layers_than_a_shader_can_read_are_still_swapped_on_their_own_pixels():
+    nodes, last = {}, "source"
+    for column in range(20):
+        layer = painted(RED, BLUE, 20, 8) * np.uint8(np.arange(20) == column)[:, None]
+        nodes[f"layer{column}"] = picture(layer)
+        nodes[f"over{column}"] = node("composite", base=wire(last), top=wire(f"layer{column}"))
+        last = f"over{column}"
+    swap = node("palette_swap", color=wire(last), from_=FROM, to=TO)
+    found = render(dyeing(source=painted(BLUE, BLUE, 20, 8), **nodes, it=swap), scale=2)
+    assert largest_error(found, enlarged(painted(GREEN, YELLOW, 20, 8), 2)) <= 1
+
+
+def test_dyes_between_many_warps_still_fit_in_shaders():
+    nodes, last = {}, "source"
+    for number in range(5):
+        nodes[f"warp{number}"] = node("warp", source=wire(last), offset=[0.01, 0])
+        nodes[f"mix{number}"] = node("mix", a=wire(last), b=wire(f"warp{number}"), t=0.5)
+        nodes[f"dye{number}"] = node("dye", color=wire(f"mix{number}"), from_=FROM[0], to=FROM[0])
+        last = f"dye{number}"
+    found = shot(dyeing(source=painted(RED, RED), **nodes), scale=2, depths=(8,)).draw(0)[0]
+    assert largest_error(found[..., :3], RED) <= 1
+
+
 def test_a_mask_made_from_colours_has_no_third_region_when_it_is_enlarged():
     between = spelt(enlarged(SOURCE, 2)[0, 13, :3])
     made = node("regions_from_colors", image=wire("source"), colors=[*FROM, between])

@@ -27,6 +27,8 @@ _WIDEST_BOX = 3
 """In taps. A wider box takes every second pixel, or every third, so that a side has four taps at most."""
 _SAME_PLACE = 0.05
 """In the picture's pixels. Two reads that are this close move together."""
+_MOST_READS_IN_LOOP, _MOST_PARTS_IN_LOOP = 6, 1500
+_MOST_COPIES = 2
 _OPAQUE = frozenset({"sample", "fetch", "ddx", "ddy", "interpolate", "code", "loop", "variable"})
 _FLAT = (HOST_VARIABLES | PIXEL_VARIABLES) - {"screen"}
 _TAP, _ORIGIN, _SIZE = (variable(f"per_pixel_{name}", "vec2") for name in ("tap", "origin", "size"))
@@ -108,21 +110,27 @@ def needs_no_filter(mark: Expr) -> Expr:
     return hard if len(mark._args) > 2 else hard | (source.on_pixel & ~_is_far(source))
 
 
-def filtered_afterwards(mark: Expr, can_draw_mipmaps: bool) -> Expr:
-    """What a marked field means where its picture is read between its pixels."""
+def filtered_afterwards(mark: Expr, has_passes: bool) -> Expr:
+    """What a marked field means where its picture is read between its pixels.
+
+    A target that `has_passes` can draw mipmaps, and cut a large shader into several.
+    """
     field, source = mark._args[0], source_of(mark)
     assert source
+    if not (taps := _Taps(mark, source)).is_worthwhile:
+        return field
     size, place, own = source.size, source.place, source.read._args[0]
     position = place * size
     footprint = maximum(abs(ddx(position)), abs(ddy(position)), 1)
-    mipmaps = can_draw_mipmaps and own._op == "minifiable" and not source.binds and field._free <= _FLAT
+    mipmaps = has_passes and own._op == "minifiable" and not source.binds and field._free <= _FLAT
     width = lift((1, 1)) if mipmaps else select(_is_far(source), footprint, 1)
     if len(mark._args) > 2:
         nearest = source.on_pixel & mark._args[2]
         width = select(nearest, 1, select(source.on_pixel, footprint, width))
         position = select(nearest, floor(position) + 0.5, position)
-    tapped = bind(_Taps(mark, source).field, per_pixel_origin=place, per_pixel_size=size)
-    blended = _box_filter(tapped, position, width, size)
+    tapped = bind(taps.field, per_pixel_origin=place, per_pixel_size=size)
+    unrolled = has_passes and taps.is_large
+    blended = _box_filter(tapped, position, lift((1, 1)) if unrolled else width, size, unrolled)
     if mipmaps:
         blended = make("minifiable", field.type, (blended, *own._args[1:]), own._data)
     return select(source.seen(pixel_art()), field, blended)
@@ -132,8 +140,11 @@ def _is_far(source: Source) -> Expr:
     return source.seen(variable("mipmap_pictures", "bool", False))
 
 
-def _box_filter(tapped: Expr, position: Expr, width: Expr, size: Expr) -> Expr:
-    """The mean of a field of `_TAP` over a box. `position` and `width` are in the picture's pixels."""
+def _box_filter(tapped: Expr, position: Expr, width: Expr, size: Expr, unrolled: bool) -> Expr:
+    """The mean of a field of `_TAP` over a box. `position` and `width` are in the picture's pixels.
+
+    If it is `unrolled`, the box must be one pixel wide.
+    """
     stride = ceil(width / _WIDEST_BOX)
     low, high = (position - width * 0.5) / stride, (position + width * 0.5) / stride
     # Within rounding error of a pixel's centre is on it, so that moves by whole pixels are exact.
@@ -153,7 +164,12 @@ def _box_filter(tapped: Expr, position: Expr, width: Expr, size: Expr) -> Expr:
         tap = (floor((first + cell + 0.5) * stride) + 0.5) / size
         return [total + bind(value, per_pixel_tap=tap) * (shares.x * shares.y)]
 
-    (mean,) = loop(taps.x * taps.y, [0], add)
+    if unrolled:
+        mean = lift(0)
+        for index in map(lift, range(4)):
+            mean = select(index < taps.x * taps.y, add(index, mean)[0], mean)
+    else:
+        (mean,) = loop(taps.x * taps.y, [0], add)
     return unpremultiply(mean) if is_color else convert(mean, tapped.type)
 
 
@@ -178,6 +194,20 @@ class _Taps:
         for use in self._uses[mark._args[0]]:
             self._places[use.mark].add(use.place)
         self.field = self._rewritten(mark._args[0], in_mask=False)
+
+    @property
+    def is_worthwhile(self) -> bool:
+        """Not if the field blends many moved copies of its source, and so has no pixels of its own left."""
+        copies = (len(places) for mark, places in self._places.items() if mark._op == PER_PIXEL)
+        return 1 <= len(self._places[self._source.read]) <= _MOST_COPIES and max(copies, default=0) <= 1
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it may need more than one shader. A cut cannot fall inside a loop."""
+        reads = sum(len(places) for mark, places in self._places.items() if mark._op == PICTURE_READ)
+        parts = list(postorder([self.field], lambda expr: () if expr.type == "image" else expr._args))
+        images = sum(part.type == "image" for part in parts)
+        return max(reads, images) > _MOST_READS_IN_LOOP or len(parts) > _MOST_PARTS_IN_LOOP
 
     def _rewritten(self, root: Expr, in_mask: bool) -> Expr:
         def children(expr: Expr) -> Sequence[Expr]:
