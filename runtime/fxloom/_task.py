@@ -3,11 +3,11 @@
 import math
 import struct
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from hashlib import blake2b
 from itertools import compress
 from operator import is_not
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from fxloom import _limits
 from fxloom._emit import scalar
@@ -40,8 +40,12 @@ class Draw:
         self.covers_target = call.state == PLAIN and not self.shader.discards
 
 
-_draw = lru_cache(maxsize=512)(Draw)
-"""An edit, or another output of the same graph, leaves most draws as they were."""
+_draws: WeakValueDictionary[DrawCall, Draw] = WeakValueDictionary()
+
+
+def _draw(call: DrawCall) -> Draw:
+    """An edit, or another output of the same graph, leaves most draws as they were."""
+    return _draws.get(call) or _draws.setdefault(call, Draw(call))
 
 
 class DrawJob(NamedTuple):

@@ -2,7 +2,6 @@
 
 import ctypes
 from array import array
-from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,13 +12,13 @@ from fxloom._compile.cut import MAX_TEXTURES
 from fxloom._gl import direct
 from fxloom._gl.core import GL, delete, new
 from fxloom._gl.programs import Program, Programs
+from fxloom._gl.resources import ResourceCache
 from fxloom._gl.textures import FORMATS, Texture
 from fxloom._lang.draw import MIPMAPPED, PIXEL_BYTES, Mesh
 from fxloom._plan import LARGE_CANVAS
-from fxloom._problems import FxloomError
-from fxloom._task import Draw, Job
+from fxloom._problems import FxloomError, located
+from fxloom._task import Draw, Job, Task
 
-_MESHES_KEPT = 256
 _ATTACHMENTS = array("I", [GL.GL_COLOR_ATTACHMENT0 + index for index in range(4)])
 _WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "mirror": GL.GL_MIRRORED_REPEAT}
 _FILTERS = {"linear": GL.GL_LINEAR, "nearest": GL.GL_NEAREST, "mipmap": GL.GL_LINEAR_MIPMAP_LINEAR}
@@ -62,13 +61,12 @@ class Drawer:
         self._llvmpipe = b"llvmpipe" in direct.get_string(GL.GL_RENDERER)
         self.programs = Programs(carry_uniforms=self._llvmpipe)
         self._no_vertices = new(GL.glGenVertexArrays)
-        self._meshes: OrderedDict[Mesh, _UploadedMesh] = OrderedDict()
+        self.meshes = ResourceCache[Mesh, _UploadedMesh](_UploadedMesh.delete, spare=0)
         self._samplers: dict[tuple[Any, ...], int] = {
             (filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS
         }
-        self._attached = self._meshes_deleted = 0
+        self._attached = 0
         self._known: dict[bytes, _Prepared] = {}
-        self._known_for = 0, 0
         self._switches = _Switches("replace", "off", "none", False)
         self._unit_samplers = [0] * MAX_TEXTURES
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, new(GL.glGenFramebuffers))
@@ -76,6 +74,20 @@ class Drawer:
         GL.glDisable(GL.GL_DITHER)
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glFrontFace(GL.GL_CW)  # Shaders flip y, which turns counter-clockwise into this.
+
+    def adopt(self, task: Task) -> None:
+        """Compile all of a task's shaders, and keep its programs and meshes for as long as it lives."""
+        shaders = task.shaders()
+        self.programs.cache.retain(task, (shader.stages for _, shader in shaders))
+        self.meshes.retain(task, (call.state.mesh for call, _ in shaders if call.state.mesh))
+        for call, shader in shaders:
+            with located(call.place):
+                self.programs.get(shader)
+
+    def collect(self) -> None:
+        """Free the programs and meshes of tasks that are gone."""
+        if self.programs.cache.collect() | self.meshes.collect():
+            self._known.clear()
 
     def draw(
         self,
@@ -93,7 +105,6 @@ class Drawer:
         if depth:
             self._switches = _switch(self._switches, _CLEARING)
             direct.clear(GL.GL_DEPTH_BUFFER_BIT)
-        self._forget_deleted()
         bound: dict[int, str] = {}
         for draw, instances, uniforms, names in job.draws:
             program, switches, samplers, vertices, corners = self._known.get(draw.digest) or self._prepare(
@@ -137,13 +148,8 @@ class Drawer:
             self._vertex_array(mesh, shader.attributes) if mesh else self._no_vertices,
             mesh.triangles.size if mesh else None,
         )
-        self._forget_deleted()
         self._known[draw.digest] = prepared
         return prepared
-
-    def _forget_deleted(self) -> None:
-        if self._known_for != (deleted := (self.programs.deleted, self._meshes_deleted)):
-            self._known, self._known_for = {}, deleted
 
     def _attach(self, targets: Sequence[Texture], depth: Texture | None) -> None:
         for index, target in enumerate(targets):
@@ -156,13 +162,7 @@ class Drawer:
             self._attached = len(targets)
 
     def _vertex_array(self, mesh: Mesh, attributes: tuple[str, ...]) -> int:
-        if mesh not in self._meshes:
-            self._meshes[mesh] = _UploadedMesh(mesh)
-            if len(self._meshes) > _MESHES_KEPT:
-                self._meshes.popitem(last=False)[1].delete()
-                self._meshes_deleted += 1
-        self._meshes.move_to_end(mesh)
-        return self._meshes[mesh].vertex_array(attributes)
+        return self.meshes.get(mesh, lambda: _UploadedMesh(mesh)).vertex_array(attributes)
 
     def upload(self, texture: Texture, pixels: NDArray[Any]) -> None:
         _, channels, type, _ = FORMATS[texture.format]

@@ -49,9 +49,8 @@ class Executor:
         while self._let_go:
             self._pool.release(self._let_go.popleft())
         if task not in self._latest:  # Also what is skipped now, so that no later value has to wait.
-            for call, shader in task.shaders():
-                with located(call.place):
-                    self._drawer.programs.get(shader)
+            self._drawer.adopt(task)
+        self._drawer.collect()
         keys = self._keys(task, jobs, given)
         self._latest[task] = set(keys.values())
         keep: set[bytes | None] = set().union(*self._latest.values())
@@ -193,11 +192,14 @@ class Executor:
         GL.glFinish()
 
     def describe(self) -> dict[str, Any]:
+        self._drawer.collect()
         return {
             "version": direct.get_string(GL.GL_VERSION).decode(),
             "renderer": direct.get_string(GL.GL_RENDERER).decode(),
             "max_side": self._pool.max_side,
             "texture_bytes": self._pool.total_bytes,
             "programs_compiled": self._drawer.programs.compiled,
+            "programs": len(self._drawer.programs.cache),
+            "meshes": len(self._drawer.meshes),
             "passes_run": self._passes_run,
         }

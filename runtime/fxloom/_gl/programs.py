@@ -1,7 +1,6 @@
 """Compiled programs, cached by their text."""
 
 import re
-from collections import OrderedDict
 from ctypes import c_char_p
 from dataclasses import dataclass
 
@@ -9,10 +8,12 @@ from fxloom._emit.carrying import carrying
 from fxloom._emit.shader import DESKTOP, Shader, Stage
 from fxloom._gl import direct
 from fxloom._gl.core import GL, info_log, integer
+from fxloom._gl.resources import ResourceCache
 from fxloom._lang.usercode import LINES_AN_AUTHOR
 from fxloom._problems import NOWHERE, FxloomError
 
-CAPACITY = 2048
+SPARE_PROGRAMS = 48
+"""How many outlive their effects, so that loading the same graph again compiles nothing."""
 
 
 @dataclass(frozen=True)
@@ -26,21 +27,19 @@ class Program:
 class Programs:
     def __init__(self, carry_uniforms: bool) -> None:
         self._carry_uniforms = carry_uniforms
-        self._programs: OrderedDict[tuple[Stage, Stage], Program] = OrderedDict()
-        self.compiled = self.deleted = 0
+        self.cache = ResourceCache[tuple[Stage, Stage], Program](
+            lambda program: GL.glDeleteProgram(program.name), SPARE_PROGRAMS
+        )
+        self.compiled = 0
 
     def get(self, shader: Shader) -> Program:
-        if (key := shader.stages) not in self._programs:
-            carry = self._carry_uniforms and key[1].head.startswith(DESKTOP)
-            self._programs[key] = _link(
-                shader, *carrying(shader) if carry else (shader.vertex, shader.fragment)
-            )
-            self.compiled += 1
-            if len(self._programs) > CAPACITY:
-                GL.glDeleteProgram(self._programs.popitem(last=False)[1].name)
-                self.deleted += 1
-        self._programs.move_to_end(key)
-        return self._programs[key]
+        return self.cache.get(shader.stages, lambda: self._compile(shader))
+
+    def _compile(self, shader: Shader) -> Program:
+        carry = self._carry_uniforms and shader.stages[1].head.startswith(DESKTOP)
+        program = _link(shader, *carrying(shader) if carry else (shader.vertex, shader.fragment))
+        self.compiled += 1
+        return program
 
 
 def _link(shader: Shader, vertex: str, fragment: str) -> Program:

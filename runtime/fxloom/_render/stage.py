@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -39,6 +40,8 @@ from fxloom._timeline import Timeline
 
 _GOALS_KEPT = 512
 _VARIANTS_KEPT = 4
+_GOALS_WITH_VARIANTS = 16
+"""Only the latest goals keep their earlier compilations, for undo. Each holds its programs in the driver."""
 
 
 @dataclass(frozen=True)
@@ -149,6 +152,10 @@ class Renderer:
         self._compiled.move_to_end(goal)
         if len(self._compiled) > _GOALS_KEPT:
             self._compiled.popitem(last=False)
+        for older in islice(
+            reversed(self._compiled.values()), _GOALS_WITH_VARIANTS, _GOALS_WITH_VARIANTS + 1
+        ):
+            del older[1:]
         for index, variant in enumerate(variants):
             if found := refreshed(variant, stage.graph, self.shelf, stage.fits):
                 del variants[index]

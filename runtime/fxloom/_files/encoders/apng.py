@@ -25,7 +25,9 @@ def apng(path: Path, footage: Footage) -> Iterator[Sink]:
     def write(pixels: NDArray[Any], frames: range) -> None:
         nonlocal stored, last
         seconds = len(frames) / Fraction(footage.fps)
-        delay = seconds.limit_denominator(int(65_535 / max(seconds, 1)))  # Both of its terms have 16 bits.
+        delay = seconds.limit_denominator(
+            int(65_535 / max(seconds, Fraction(1)))
+        )  # Both of its terms have 16 bits.
         rows, columns = bounds(np.ones(pixels.shape[:2], bool) if last is None else differing(pixels, last))
         part = pixels[rows, columns]
         data = zlib.compress(filtered(part), 4)
