@@ -1,9 +1,14 @@
 """Inputs that change with time."""
 
+import numpy as np
 import pytest
 
 from fxloom import FxloomError
-from graphing import count, effect, floats, graph, node, render, wire
+from fxloom._editing.keys import literal_at
+from fxloom._keyframes import EASINGS
+from fxloom._lang.walk import postorder
+from fxloom._ports import Port
+from graphing import count, effect, floats, graph, node, render, shot, wire
 
 
 def keyed(keys, kind="float"):
@@ -102,3 +107,52 @@ def test_a_setting_cannot_have_keys_even_through_a_parameter():
     for method in (keys, wire("choice")):
         with pytest.raises(FxloomError, match="cannot have keyframes"):
             render(graph(choice=choice, it=node("dye", method=method)))
+
+
+def random_keys(count, value, seed=0):
+    """Some share a time, and each has one of the easings."""
+    random = np.random.default_rng(seed)
+    times = np.cumsum(random.choice([0, 0.125, 1 / 3], count, p=[0.1, 0.45, 0.45])) - 1
+    return [[float(time), value(random), str(random.choice(list(EASINGS)))] for time in times]
+
+
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [
+        ("float", lambda random: random.normal() * 10.0 ** int(random.integers(-3, 6))),
+        ("int", lambda random: int(random.integers(-(2**30), 2**30))),
+        ("bool", lambda random: bool(random.integers(2))),
+        ("vec3", lambda random: random.normal(size=3).tolist() if random.integers(3) else 2),
+        ("color", lambda random: "#" + random.bytes(4).hex()),
+    ],
+)
+def test_a_table_of_keys_gives_what_the_same_keys_give_as_code(kind, value, monkeypatch):
+    keys = random_keys(150, value)
+    times = [0, 1e6, *(max(time + offset, 0) for time, *_ in keys[::3] for offset in (-0.05, 0, 0.07))]
+    from_table = effect(keyed(keys, kind))
+    found = [from_table.render(time=time, dtype="float32")[0, 0] for time in times]
+    monkeypatch.setattr("fxloom._keyframes._MOST_INLINE_KEYS", 1000)
+    from_code = effect(keyed(keys, kind))
+    expected = [from_code.render(time=time, dtype="float32")[0, 0] for time in times]
+    assert np.array(found) == pytest.approx(np.array(expected), rel=1e-6, abs=1e-7)
+
+
+def test_the_most_keys_take_no_more_code_than_a_few_hundred():
+    def size(count):
+        drawn = shot(keyed([[index / 30, index % 7] for index in range(count)]))
+        assert drawn.draw((count - 1.5) / 30)[1]
+        return len(
+            list(postorder(root for group in drawn.compiled.playback.frame_task.groups for root in group))
+        )
+
+    assert size(10_000) < 2 * size(200)
+    assert at([9998.5 / 30, 1024 / 30, 1e5], [[index / 30, index] for index in range(10_000)]) == [
+        9998.5,
+        1024,
+        9999,
+    ]
+
+
+def test_the_editor_shows_the_value_between_two_of_many_keys():
+    value = {"keys": [[index, 2 * index] for index in range(3000)]}
+    assert literal_at(value, Port("", "float"), 2047.25) == 4094.5

@@ -262,7 +262,9 @@ class _Round:
             yield clip.frame(index).pixels, (now >= start) & (now < end)
 
     def add_table(self, name: str, pixels: NDArray[np.float32]) -> None:
-        self._asked.tables[name] = _tables.setdefault(name, Picture(pixels, srgb=False, deep=False))
+        table = _tables.setdefault(name, Picture(pixels, srgb=False, deep=False))
+        # Keyframes add theirs while the arguments are read, before the node's own call.
+        self._asked.tables[name] = self.result.tables[name] = table
 
     def watch_file(self, path: Path, barred: str) -> None:
         self._asked.files[path] = self._shelf.found_files[path] = stamp(path)

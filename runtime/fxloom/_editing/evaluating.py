@@ -1,22 +1,25 @@
 """Values that an editor shows, worked out by the very expressions that a render uses."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from fxloom import _literals
 from fxloom._compile.resolve import Resolver
 from fxloom._emit import scalar
+from fxloom._files.picture import Picture
 from fxloom._lang.expr import Expr, make
 from fxloom._lang.scope import variable
 from fxloom._ports import Port
 from fxloom._registry import default_value, node_types
 
 
-def function_of(expr: Expr, name: str = "time") -> Callable[[float], Sequence[Any]]:
+def function_of(
+    expr: Expr, name: str = "time", tables: Mapping[str, Picture] | None = None
+) -> Callable[[float], Sequence[Any]]:
     """An expression's components, given the value of its one variable."""
     program = scalar.program([[Resolver({}).resolve(expr, {name: make("input", "float", (), name)})]])
-    return lambda value: program({name: (float(value),)}, {})[0]
+    return lambda value: program({name: (float(value),)}, tables or {})[0]
 
 
 def heights(stops: Sequence[Any], places: Iterable[float]) -> list[float]:

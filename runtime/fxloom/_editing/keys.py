@@ -5,10 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from fxloom import _keyframes, _srgb
 from fxloom._document import Document, is_number
 from fxloom._editing.evaluating import function_of
 from fxloom._editing.slots import Slot
+from fxloom._files.picture import Picture
+from fxloom._lang.expr import Expr, make
+from fxloom._lang.typed import lift
 from fxloom._ports import Port
 
 _SAME_TIME = 1e-4
@@ -76,8 +82,14 @@ def _track(
     keys: str, type: str, options: tuple[str, ...], numbers: tuple[int, ...]
 ) -> tuple[str, Callable[[float], Sequence[Any]]]:
     port = Port("", type, options=options, numbers=numbers)
-    expr = _keyframes.animate(json.loads(keys), port)
-    return expr.type, function_of(expr)
+    tables = {}
+
+    def make_table(rows: ArrayLike) -> Expr:
+        tables["keys"] = Picture(np.asarray(rows), srgb=False, deep=False)
+        return make("picture", "image", (lift(tables["keys"].size),), "keys")
+
+    expr = _keyframes.animate(json.loads(keys), port, make_table)
+    return expr.type, function_of(expr, tables=tables)
 
 
 def literal_at(value: Any, port: Port, time: float) -> Any:
