@@ -4,6 +4,7 @@ from fxloom.node import (
     Draw,
     Expr,
     Ports,
+    Wrapping,
     bind,
     canvas,
     convert,
@@ -13,6 +14,7 @@ from fxloom.node import (
     time,
     to_image,
     uv,
+    wrapping_of,
     zoom,
 )
 
@@ -42,11 +44,12 @@ def glsl(code: str = _TEMPLATE, **inputs: Expr) -> dict[str, Expr]:
     The last function in `code` is the one called. Its arguments can be `float`, `int`, `bool`, `vec2`,
     `vec3`, `vec4` or `color` (a vec4 in linear light), each with an optional `= default`; `out` arguments are
     further outputs. `vec2 uv`, `float time` and `vec2 canvas` need no wire. A `sampler2D` argument takes a
-    colour, drawn to a texture that can be read anywhere.
+    colour, drawn to a texture that can be read anywhere, and that wraps as its picture does.
     """
     function = glsl_function(code)
+    edges = wrapping_of(*(inputs[each.name] for each in function.inputs if each.type == "image"))
     for each in function.inputs:
         if each.type == "image":
             on_canvas = bind(convert(inputs[each.name], "vec4"), uv=to_image(uv()))
             inputs[each.name] = raster(Draw(on_canvas), size=canvas() * zoom())
-    return function(**inputs)
+    return function(Wrapping(edges.wrap), **inputs)

@@ -4,6 +4,7 @@ Each pixel beside the edge is seeded with the point of the edge that is nearest 
 at eight others, half as far away in each pass, and keeps the nearest seed that any of them knows.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 from fxloom.node import (
@@ -12,12 +13,15 @@ from fxloom.node import (
     Float,
     Number,
     Value,
+    Wrap,
+    Wrapping,
     buffered,
     ceil,
     clamp,
     dot,
     fetch,
     floor,
+    from_image,
     iteration,
     length,
     log,
@@ -38,7 +42,9 @@ from fxloom.node import (
     smoothstep,
     split,
     step,
+    to_image,
     vector,
+    wrapping_of,
     zoom,
 )
 from fxloom_nodes.neighbors import AROUND, AXES, here, slopes
@@ -66,33 +72,41 @@ def distance_field(image: Number = port(SPRITE), reach: Float = port(32, 1, 256,
 def signed_distance(mask: Expr, reach: Value | None = None) -> Expr:
     """Canvas pixels to where a float mask crosses 0.5, negative inside. The canvas's border is no edge.
 
-    The result is clamped to `reach`, which is the same at every pixel: halving it saves a pass.
-    Without one, it is clamped to the canvas's diagonal, which is what a mask with no edge gives.
+    If the mask repeats, that is measured across the border too. The result is clamped to `reach`, which is
+    the same at every pixel: halving it saves a pass. Without one, it is clamped to the canvas's diagonal,
+    which is what a mask with no edge gives.
     """
-    diagonal = length(resolution()) / zoom()
+    edges, diagonal = wrapping_of(mask), length(resolution()) / zoom()
     limit = diagonal if reach is None else maximum(reach, 0)
     cover = rasterize(select(pixel_art(), step(0.5, mask), mask), format="r32f")
-    seeds = raster(Draw(vector(_seed(cover), 0, 0)), format="rg32f")
+    seeds = raster(Draw(vector(_seed(cover, edges), 0, 0)), format="rg32f")
 
     jumps = ceil(log(minimum(limit, diagonal) * zoom() + 2) / log(2))
     jump = floor(power(2, jumps - 1 - iteration()) + 0.5)
-    flood = Draw(vector(_nearest_seed(previous(), jump), 0, 0))
+    flood = Draw(vector(_nearest_seed(previous(), jump, edges), 0, 0))
     flooded = raster(flood, format="rg32f", repeat=jumps, start=seeds)
 
     # One more look at the neighbours mends nearly all that jumping missed.
-    distance = minimum(length(_nearest_seed(flooded, 1) - here()) / zoom(), limit)
-    return buffered(select(fetch(cover, here()).x >= 0.5, -distance, distance), format="r32f")
+    distance = minimum(length(_nearest_seed(flooded, 1, edges) - here()) / zoom(), limit)
+    signed = select(fetch(cover, here()).x >= 0.5, -distance, distance)
+    return buffered(edges.mark(signed), format="r32f")
 
 
-def _beside(image: Expr, offset: Value) -> Expr:
-    return fetch(image, clamp(here() + offset, 0.5, resolution() - 0.5))
+def _beside(offset: Value, wrap: Wrap) -> Expr:
+    """The centre of the pixel that holds what lies some pixels away."""
+    position = here() + offset
+    if wrap != "clamp":
+        position = (
+            floor(to_image(Wrapping(wrap).fold(from_image(position / resolution()))) * resolution()) + 0.5
+        )
+    return clamp(position, 0.5, resolution() - 0.5)
 
 
-def _seed(cover: Expr) -> Expr:
+def _seed(cover: Expr, edges: Wrapping) -> Expr:
     """The nearest point of the edge, if that passes between this pixel and a neighbour."""
 
     def at(x: int, y: int) -> Expr:
-        return _beside(cover, (x, y)).x
+        return fetch(cover, edges.choose(partial(_beside, (x, y)))).x
 
     normal, own = normalize(vector(*slopes(at))), at(0, 0)
 
@@ -125,11 +139,17 @@ def _crossing(behind: Expr, own: Expr, other: Expr, beyond: Expr, facing: Expr) 
     return select(own_is_nearer, abs(own - 0.5) / rise, 1 - abs(other - 0.5) / rise)
 
 
-def _nearest_seed(seeds: Expr, jump: Value) -> Expr:
+def _nearest_seed(seeds: Expr, jump: Value, edges: Wrapping) -> Expr:
+    def known_at(offset: Expr, wrap: Wrap) -> Expr:
+        if wrap != "repeat":  # A mirrored seed is never nearer than the seed itself.
+            return fetch(seeds, _beside(offset, "clamp")).xy
+        position = _beside(offset, wrap)
+        return fetch(seeds, position).xy + floor(here() + offset - position + 0.5)
+
     nearest = fetch(seeds, here()).xy
     least = dot(nearest - here(), nearest - here())
     for direction in AROUND:
-        seed = _beside(seeds, vector(*direction) * jump).xy
+        seed = edges.choose(partial(known_at, vector(*direction) * jump))
         squared = dot(seed - here(), seed - here())
         nearest, least = select(squared < least, seed, nearest), minimum(squared, least)
     return nearest

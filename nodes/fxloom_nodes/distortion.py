@@ -1,5 +1,6 @@
 """Folding and bending a field. As in `space`, the source is evaluated at another place."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from fxloom.node import (
@@ -11,6 +12,7 @@ from fxloom.node import (
     Number,
     Vec2,
     bind,
+    canvas,
     clamp,
     coverage,
     dot,
@@ -27,6 +29,7 @@ from fxloom.node import (
     smoothstep,
     split,
     sqrt,
+    tiling,
     time,
     to_srgb,
     uv,
@@ -47,6 +50,7 @@ from fxloom_nodes.plane import (
 )
 from fxloom_nodes.samples import CARD
 from fxloom_nodes.space import Edges, with_edges
+from fxloom_nodes.tiling import folded, overlaid, seamless
 
 
 @node("Space", synonyms=("symmetry", "reflect", "fold"))
@@ -64,7 +68,8 @@ def mirror(
     along, way = direction(angle), point() - center
     left = left_of(along)
     move = left * maximum(-dot(way, left), 0) + along * select(both, maximum(-dot(way, along), 0), 0)
-    return bind(source, uv=uv() + move * ((2, -2) / aspect()))
+    oblique = abs(along.x * along.y) > 1e-6
+    return seamless(bind(source, uv=uv() + move * ((2, -2) / aspect())), center, oblique)
 
 
 @node("Space", synonyms=("mandala", "radial symmetry", "radial repeat", "circular array", "snowflake"))
@@ -82,9 +87,8 @@ def kaleidoscope(
     center = bounded(center)
     way, half = point() - center, 180 / clamp(segments, 1, 4096)
     turn = mod(heading(way) - mod(angle, 360) + half, 2 * half) - half
-    return bind(
-        source, uv=from_plane(center + length(way) * direction(angle + select(mirror, abs(turn), turn)))
-    )
+    place = from_plane(center + length(way) * direction(angle + select(mirror, abs(turn), turn)))
+    return seamless(bind(source, uv=place), center)
 
 
 @node("Space", synonyms=("polar coordinates", "radial", "tunnel", "tiny planet", "unwrap", "portal"))
@@ -99,7 +103,8 @@ def polar(
     """Bend a picture into a disc, or unroll a disc over the canvas.
 
     The picture's top goes to `center` and its bottom to `radius`. Its width runs once round,
-    counter-clockwise from `angle`. `edges` is as in `transform`.
+    counter-clockwise from `angle`. `edges` is as in `transform`, but a disc of colour is
+    always clear all round under `auto`.
     """
     center = bounded(center)
 
@@ -111,13 +116,14 @@ def polar(
         return from_plane(center + direction(angle + place.x * 360) * (place.y * radius))
 
     if mode == "from_circle":
-        return with_edges(source, rolled(uv()), stretch(rolled), edges)
+        return seamless(with_edges(source, rolled(uv()), stretch(rolled), edges), vector(0, 0))
     place, pixel_size = unrolled(uv()), stretch(unrolled, seam=True)
     if edges == "clear" or (edges == "auto" and source.type == "color"):
         # The other three sides meet inside the disc, and are no edges.
         found = read_at(source, clamp(place), pixel_size)
-        return faded(found, coverage(place.y - 1, pixel_width() / maximum(radius, 1e-6)))
-    return with_edges(source, place, pixel_size, edges)
+        disc = faded(found, coverage(place.y - 1, pixel_width() / maximum(radius, 1e-6)))
+        return overlaid(disc, center, radius + 1 / canvas().y)
+    return seamless(with_edges(source, place, pixel_size, edges), center)
 
 
 @node("Space", synonyms=("swirl", "twist", "vortex", "spiral", "whirlpool"))
@@ -134,7 +140,8 @@ def twirl(
         turn = angle * smoothstep(1, 0, length(way) / maximum(radius, 1e-6))
         return place + (rotated(way, -turn) - way) * ((1, -1) / aspect())
 
-    return read_at(source, back(uv()), stretch(back))
+    tiled = _tiling(back, center)
+    return read_at(source, folded(tiled(uv())), stretch(tiled))
 
 
 @node("Space", synonyms=("bulge", "pinch", "spherize", "fisheye", "barrel", "pincushion", "magnify"))
@@ -165,7 +172,15 @@ def lens(
             pull = pinch + maximum(strength, 0) * (1 - squared)
         return place - way * pull * ((1, -1) / aspect())
 
-    return with_edges(source, back(uv()), stretch(back), edges if mode == "barrel" else "extend")
+    tiled = _tiling(back, center)
+    plain = with_edges(source, back(uv()), stretch(back), edges if mode == "barrel" else "extend")
+    return select(tiling(), read_at(source, fract(tiled(uv())), stretch(tiled)), plain)
+
+
+def _tiling(mapping: Callable[[Expr], Expr], center: Expr) -> Callable[[Expr], Expr]:
+    """A mapping of uv about a centre. On a tiling canvas, every copy of the centre has its share of it."""
+    move = seamless(mapping(uv()) - uv(), center)
+    return lambda place: select(tiling(), place + bind(move, uv=place), mapping(place))
 
 
 @node("Space", synonyms=("advect", "river", "lava", "flowing water", "vector field"))
@@ -189,4 +204,5 @@ def flow_map(
     move = flow * vector(-1, select(flip_y, -1, 1)) * (distance / aspect())
     cycle = fract(time() * speed) + phase
     first, second = fract(cycle + 0.5) - 0.5, fract(cycle) - 0.5
-    return mix(bind(source, uv=uv() + move * first), bind(source, uv=uv() + move * second), 2 * abs(first))
+    a, b = (bind(source, uv=folded(uv() + move * share)) for share in (first, second))
+    return mix(a, b, 2 * abs(first))

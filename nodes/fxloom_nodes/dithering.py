@@ -13,14 +13,18 @@ from fxloom.node import (
     maximum,
     mix,
     node,
-    pixel,
     port,
+    select,
     split,
+    tiling,
+    wraps_like,
     zoom,
 )
 from fxloom_nodes.color_spaces import Space, adjusted
 from fxloom_nodes.hashing import hash_cell, stream, unit, whole
+from fxloom_nodes.noise import wrapped
 from fxloom_nodes.samples import CARD
+from fxloom_nodes.tiling import cell_count, in_cells
 
 Pattern = Literal["bayer2", "bayer4", "bayer8", "even_noise", "white_noise"]
 
@@ -28,7 +32,11 @@ Pattern = Literal["bayer2", "bayer4", "bayer8", "even_noise", "white_noise"]
 def dither_threshold(pattern: Pattern, size: Expr) -> Expr:
     """A level for each dot of `size` canvas pixels, spread evenly over 0 to 1 and reaching neither."""
     # Dots finer than the real pixels would show only part of the pattern, and so the wrong tone.
-    x, y = map(whole, split(floor(pixel() / maximum(size, 1, 1 / zoom()))))
+    dot_size = maximum(size, 1, 1 / zoom())
+    # To tile, whole matrices must fit. Dots of one pixel cannot be stretched, so there the last is cut short.
+    group = select(dot_size >= 2, int(pattern[-1]), 1) if pattern.startswith("bayer") else 1
+    cell = floor(in_cells(dot_size, group) + select(tiling(), 1e-3, 0))
+    x, y = map(whole, split(select(tiling(), wrapped(cell, cell_count(dot_size, group)), cell)))
     if pattern == "white_noise":
         return mix(0.002, 0.998, unit(hash_cell(stream(0), x, y)))
     if pattern == "even_noise":  # Martin Roberts's R2 sequence, in 32-bit fixed point.
@@ -56,4 +64,5 @@ def dither(
     """
     last = maximum(levels, 2) - 1
     offset = mix(0.5, dither_threshold(pattern, size), clamp(amount))
-    return adjusted(color, space, lambda value: clamp(floor(value * last + offset), 0, last) / last)
+    dithered = adjusted(color, space, lambda value: clamp(floor(value * last + offset), 0, last) / last)
+    return wraps_like(dithered, color)

@@ -30,17 +30,22 @@ from fxloom.node import (
     smoothstep,
     split,
     sqrt,
+    tiling,
     time,
     to_srgb,
     unpremultiply,
     uv,
     vector,
+    wrapping_of,
+    wraps_like,
     zoom,
 )
 from fxloom_nodes.hashing import hash_cell, stream, whole
 from fxloom_nodes.neighbors import keep, nearby
+from fxloom_nodes.noise import wrapped
 from fxloom_nodes.plane import aspect, direction, to_plane
 from fxloom_nodes.samples import CARD
+from fxloom_nodes.tiling import cell_count, in_cells, nearest, tapered
 
 
 @node("Stylize", synonyms=("rgb split", "rgb shift", "dispersion", "color fringe", "prism", "glitch"))
@@ -58,18 +63,19 @@ def chromatic_aberration(
     `linear` moves it towards `angle` everywhere. 3 `samples` split the channels cleanly; more, up to 64,
     spread them into a spectrum. On a sprite the fringes reach into transparent pixels.
     """
-    way = direction(angle) if mode == "linear" else (to_plane(uv()) - center) / length(aspect() / 2)
+    way = direction(angle) if mode == "linear" else tapered(to_plane(uv()) - center) / length(aspect() / 2)
     shift, pixels, count = way * (1, -1) * amount * zoom(), keep(image), clamp(samples, 3, 64)
+    edges = wrapping_of(image)
 
     def add(index: Expr, light: Expr, cover: Expr, total: Expr) -> list[Expr]:
         redness = 2.0 * index / (count - 1) - 1
         weight = maximum(vector(redness, 1 - 2 * abs(redness), -redness), 0)
         offset = -shift * redness
-        found = nearby(pixels, select(pixel_art(), floor(offset + 0.5), offset))
+        found = nearby(pixels, select(pixel_art(), floor(offset + 0.5), offset), edges)
         return [light + weight * found.rgb, cover + weight * found.a, total + weight]
 
     light, cover, total = loop(count, [0, 0, 0], add)
-    return unpremultiply(vector(light / total, maximum(*split(cover / total))))
+    return edges.mark(unpremultiply(vector(light / total, maximum(*split(cover / total)))))
 
 
 @node("Stylize", synonyms=("dark corners", "falloff", "damage overlay", "spotlight"))
@@ -90,10 +96,11 @@ def vignette(
     corner = mix(aspect() / sqrt(2), length(aspect() / 2), clamp(roundness))
     origin = (to_plane(0) - center) / corner
     away = length(uv() * (aspect() * (1, -1) / corner) + origin)
+    away = select(tiling(), length(nearest(to_plane(uv()) - center) / corner), away)
     one_pixel = select(pixel_art(), 0, 1 / (zoom() * length(canvas() / 2)))
     fade = smoothstep(radius, radius + maximum(softness, one_pixel), away)
     fade *= clamp(amount) * tint.a
-    return rgba(color.rgb * (1 - fade) + tint.rgb * fade, color.a)
+    return wraps_like(rgba(color.rgb * (1 - fade) + tint.rgb * fade, color.a), color)
 
 
 @node("Stylize", synonyms=("film grain", "add noise", "static", "iso"))
@@ -112,20 +119,24 @@ def grain(
     """
     key = stream(seed, floor(time() * rate + 1e-4))
     speck = maximum(size, 1e-2)
-    place = (pixel() - 0.5) / speck
-    cell = floor(select(pixel_art(), pixel() / speck, place))
+    count = cell_count(speck)
+    place = select(tiling(), (pixel() - 0.5) * (count / canvas()), (pixel() - 0.5) / speck)
+    cell = floor(select(pixel_art(), in_cells(speck), place))
     t = select(pixel_art(), 0, smoothstep(0, 1, place - cell))
     noise, energy = lift(0), lift(0)
     for x, y in ((0, 0), (1, 0), (0, 1), (1, 1)):
         weight = (t.x if x else 1 - t.x) * (t.y if y else 1 - t.y)
-        noise += weight * _speck(hash_cell(key, whole(cell.x + x), whole(cell.y + y)), clamp(colorful))
+        column, row = (
+            select(tiling(), wrapped(at, n), at) for at, n in ((cell.x + x, count.x), (cell.y + y, count.y))
+        )
+        noise += weight * _speck(hash_cell(key, whole(column), whole(row)), clamp(colorful))
         energy += weight * weight
     # Blending specks weakens them between the grid's points, which would show the grid.
     noise *= minimum(speck * zoom(), 1) / sqrt(energy)
     encoded = to_srgb(color)
     room = sqrt(4 * clamp(encoded) * (1 - clamp(encoded)))
     grainy = clamp(encoded + amount * room * noise, minimum(encoded, 0), maximum(encoded, 1))
-    return rgba(from_srgb(grainy), color.a)
+    return wraps_like(rgba(from_srgb(grainy), color.a), color)
 
 
 @shared

@@ -1,6 +1,7 @@
 """How values get about: choosing among them, storing them, and remembering them."""
 
 from functools import reduce
+from typing import Literal
 
 from fxloom.node import (
     Feedback,
@@ -11,15 +12,24 @@ from fxloom.node import (
     FxloomError,
     Int,
     Vec2,
-    Wrap,
+    Wrapping,
+    bind,
     buffered,
+    dot,
+    fract,
+    margin,
     maximum,
     node,
     port,
     resolution,
     select,
     state,
+    tiling,
+    uv,
+    wrapping_of,
 )
+
+AutoWrap = Literal["auto", "clamp", "repeat", "mirror"]
 
 
 @node("Flow", synonyms=("choose", "multiplex", "case"))
@@ -38,13 +48,14 @@ def buffer(
     scale: Float = port(1, 0.05, 2, uniform=True),
     format: Format = "rgba32f",
     filter: Filter = "linear",
-    wrap: Wrap = "clamp",
+    wrap: AutoWrap = "auto",
 ) -> Field:
     """Draw a field into a texture, at `scale` times the picture's resolution.
 
     No graph needs one to work. Use it to do slow work once or at a low resolution, or for the look of that.
+    An `auto` wrap is that of the pictures in `value`.
     """
-    return buffered(value, maximum(resolution() * scale, 1), format, filter, wrap)
+    return buffered(value, maximum(resolution() * scale, 1), format, filter, None if wrap == "auto" else wrap)
 
 
 @node("Flow", synonyms=("feedback", "ping-pong", "render target", "previous frame", "state"))
@@ -55,7 +66,7 @@ def delay(
     size: Vec2 = port(resolution(), 1, 2048, uniform=True),
     format: Format = "rgba32f",
     filter: Filter = "linear",
-    wrap: Wrap = "clamp",
+    wrap: AutoWrap = "auto",
 ) -> Field:
     """What `value` was one step ago, and `initial` at step 0. Only a delay can close a loop of wires.
 
@@ -63,17 +74,21 @@ def delay(
     `reset` is true, the next step is `initial` again.
 
     What varies by pixel is kept in a texture of `size` pixels, which is the canvas's size unless set, and
-    does not follow `--scale`. `format`, `filter` and `wrap` are that texture's. Anything else is kept as
-    64-bit numbers.
+    does not follow `--scale`. `format`, `filter` and `wrap` are that texture's, and an `auto` wrap is that
+    of the pictures in the loop. Anything else is kept as 64-bit numbers.
     """
     if reset is not None and reset.type not in ("bool", "int", "float"):
         raise FxloomError(f"`reset` takes a condition or a number, and the wire carries {reset.type}")
-    return state(
+    edges = wrapping_of(initial, 0 if value is None else value) if wrap == "auto" else Wrapping(wrap)
+    remembered = state(
         initial,
         lambda _: initial if value is None else value,
         None if size is resolution() else maximum(size, 1),
         format,
         filter,
-        wrap,
+        edges.wrap,
         reset=False if reset is None else reset,
     )
+    # The texture would repeat with its padding, and it is the canvas that tiles.
+    on_canvas = bind(remembered, uv=select(dot(margin(), 1) > 0, fract(uv()), uv()))
+    return edges.mark(select(tiling(), on_canvas, remembered))

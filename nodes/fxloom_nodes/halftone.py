@@ -32,9 +32,14 @@ from fxloom.node import (
     split,
     sqrt,
     step,
+    tiling,
     to_srgb,
+    vector,
+    wraps_like,
 )
 from fxloom_nodes.color_spaces import luminance
+from fxloom_nodes.footprint import pixel_width
+from fxloom_nodes.patterns import fitted_lattice
 from fxloom_nodes.plane import rotated
 
 Dot = Literal["round", "square", "diamond", "line", "cross"]
@@ -67,11 +72,17 @@ def halftone(
     The first two take their `radius` in cells, and it may vary by pixel: wire shading to it. The other two
     size their dots so that, from afar, black on white gives back the picture's light. Alpha is kept.
     """
-    cells = pixel() / maximum(scale * canvas().x, 1e-3)
+    side = maximum(scale * canvas().x, 1e-3)
+    cells = pixel() / side
     width = sqrt((dot(ddx(cells), ddx(cells)) + dot(ddy(cells), ddy(cells))) / 2)
+    width = select(tiling(), pixel_width() * canvas().y / side, width)  # Derivatives jump at the seams.
 
     def turned(degrees: Value) -> Expr:
-        return rotated(cells, angle + degrees)  # With y down, this turns the grid counter-clockwise.
+        """With y down, this turns the grid counter-clockwise."""
+        fitted = fitted_lattice(canvas().y / side, angle + degrees, vector(0, 0), tiling())
+        share = pixel() / canvas()
+        tiled = (fitted.across * share.x - fitted.up * share.y) * (1, -1)
+        return select(tiling(), tiled, rotated(cells, angle + degrees))
 
     if mode == "darken":
         printed = from_srgb(to_srgb(color) * mix(1, darken, _sized(turned(0), radius, shape, width)))
@@ -88,7 +99,7 @@ def halftone(
         printed = paper.rgb
         for area, (passed, degrees) in zip(areas, _PROCESS, strict=True):
             printed *= mix(1, passed, _screen(turned(degrees), area, shape, width))
-    return rgba(printed, color.a)
+    return wraps_like(rgba(printed, color.a), color)
 
 
 def _sized(cells: Expr, radius: Expr, shape: Dot, width: Expr) -> Expr:

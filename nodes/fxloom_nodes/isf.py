@@ -61,6 +61,8 @@ def isf(file: Path | None = None, **inputs: Expr) -> dict[str, Expr]:
 class _Host:
     def __init__(self, file: ShaderFile, inputs: Mapping[str, Expr]) -> None:
         self._file, self._name = file, file.fragment.name
+        pictures = (inputs[_port_name(name)] for name, each in file.controls.items() if each.type == "image")
+        self._edges = fx.Wrapping(fx.wrapping_of(*pictures).wrap)
         self._values = {name: _seen(inputs[_port_name(name)], each) for name, each in file.controls.items()}
         self._values |= {name: self._import(each) for name, each in file.imported.items()}
         self._sizes = {name: self._size(each) for name, each in file.buffers.items()}
@@ -115,7 +117,8 @@ class _Host:
                 f"{self._name}: {unfed[0].partition('[')[0]} comes from a vertex shader, "
                 f"and there is no {Path(self._name).stem}.vs beside it"
             )
-        made = shader(**{**_given(index, size), **places, **self._values, **others})
+        given = {**_given(index, size), "fxloom_wraps": self._edges.wraps}
+        made = shader(self._edges, **{**given, **places, **self._values, **others})
         if not made:
             raise FxloomError(f"{self._name}: it never sets gl_FragColor")
         return fx.convert(next(iter(made.values())), "vec4")

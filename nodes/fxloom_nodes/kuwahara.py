@@ -22,6 +22,7 @@ from fxloom.node import (
     to_srgb,
     unpremultiply,
     vector,
+    wrapping_of,
     zoom,
 )
 from fxloom_nodes.blur import gaussian
@@ -45,7 +46,7 @@ def kuwahara(
 
     `sharpness` runs from a plain blur at 0 to hard-edged dabs at 8, its limit. Alpha is kept.
     """
-    size = clamp(radius, 0, 1e4)
+    size, edges = clamp(radius, 0, 1e4), wrapping_of(image)
     look = to_srgb(image)  # Evenness is judged on encoded values, as the eye does.
     means = keep(gaussian(rgba(look, image.a), size * 0.3))
     squares = keep(gaussian(dot(look, look) * image.a, size * 0.3))
@@ -54,8 +55,8 @@ def kuwahara(
     for index in range(_PATCHES):
         turn = math.tau * (index + 0.5) / _PATCHES
         offset = vector(math.cos(turn), math.sin(turn)) * (size * 0.6 * zoom())
-        mean = unpremultiply(nearby(means, offset))
-        variance = nearby(squares, offset).x / maximum(mean.a, 1e-6) - dot(mean, mean)
+        mean = unpremultiply(nearby(means, offset, edges))
+        variance = nearby(squares, offset, edges).x / maximum(mean.a, 1e-6) - dot(mean, mean)
         gap = mean.rgb - look
         patches.append((mean, maximum(variance, 0) + _LOYALTY * dot(gap, gap) + _LEAST_VARIANCE))
 

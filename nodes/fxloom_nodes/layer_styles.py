@@ -39,13 +39,15 @@ from fxloom.node import (
     unpremultiply,
     uv,
     vector,
+    wrapping_of,
     zoom,
 )
 from fxloom_nodes.blur import gaussian
 from fxloom_nodes.distance import signed_distance
-from fxloom_nodes.neighbors import AROUND, AXES, here, keep, nearby, read_back
+from fxloom_nodes.neighbors import AROUND, AXES, keep, nearby, read_here
 from fxloom_nodes.plane import direction
 from fxloom_nodes.samples import SPRITE
+from fxloom_nodes.tiling import folded
 
 Side = Literal["outside", "inside"]
 
@@ -135,8 +137,12 @@ def drop_shadow(
     """
     offset = direction(angle) * (1, -1) * distance
     caster = uv() - select(pixel_art(), floor(offset + 0.5), offset) / canvas()
-    # Nothing casts from beyond the border, or a sprite that touches it would trail a streak.
-    cast = gaussian(select(inside(to_image(caster)), bind(image.a, uv=caster), 0), softness)
+    # Nothing casts from beyond a clamped border, or a sprite that touches it would trail a streak.
+    edges = wrapping_of(image)
+    moved = select(edges.wraps | inside(to_image(caster)), bind(image.a, uv=folded(caster)), 0)
+    cast = gaussian(edges.mark(moved), softness)
+    if edges.wrap == "mirror":  # Once it is moved, it is no longer mirrored at the canvas's edges.
+        cast = bind(gaussian(image.a, softness), uv=caster)
     return _styled(image, color, (cast if position == "outside" else 1 - cast) * clamp(opacity), position)
 
 
@@ -152,11 +158,11 @@ def _styled(image: Expr, color: Expr, amount: Expr, side: Side) -> Styled:
 
 def _dilated(mask: Expr, radius: Expr, pen: tuple[tuple[int, int], ...]) -> Expr:
     """The most that a mask reaches under a pen. Each pass after the first doubles the pen, without gaps."""
-    pixels = radius * zoom()
+    pixels, edges = radius * zoom(), wrapping_of(mask)
     passes = ceil(log(maximum(pixels, 1)) / log(2)) + 1
     goal = floor(power(2, iteration()) + 0.5)
     stride = maximum(minimum(goal, pixels) - floor(goal / 2), 0)
-    most = maximum(*(nearby(previous(), vector(*way) * stride).x for way in ((0, 0), *pen)))
+    most = maximum(*(nearby(previous(), vector(*way) * stride, edges).x for way in ((0, 0), *pen)))
     grown = raster(Draw(most), format="r32f", repeat=passes, start=keep(mask))
-    value = read_back(grown, here(), pixel_art()).x
+    value = read_here(grown, pixel_art(), edges).x
     return select(pixel_art(), step(0.5, value), value)

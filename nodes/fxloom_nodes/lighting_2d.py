@@ -7,6 +7,8 @@ from fxloom.node import (
     Expr,
     Int,
     Vec3,
+    bind,
+    canvas,
     ceil,
     clamp,
     dot,
@@ -18,7 +20,9 @@ from fxloom.node import (
     resolution,
     rgba,
     select,
+    tiling,
     vector,
+    zoom,
 )
 from fxloom_nodes.bloom import add_light
 from fxloom_nodes.casters_2d import Caster2D
@@ -28,6 +32,7 @@ from fxloom_nodes.occluders import gather, is_on
 from fxloom_nodes.plane import point
 from fxloom_nodes.polygons import limited
 from fxloom_nodes.samples import CARD
+from fxloom_nodes.tiling import over_copies
 
 _MASK_SCALES = {"full": 1, "half": 0.5, "double": 2}
 
@@ -66,8 +71,14 @@ def lighting_2d(
             shadows = lamp.shadows
             wanted = shines & (lamp.radius > 0) & (shadows.intensity + shadows.volume_intensity > 0)
             dark = shadow(lamp, occluders, wanted, smooth=shadow_resolution != "full")
+            # On a tiling canvas a light's mask reaches half a canvas past each edge, and wraps from there.
+            wide = bind(dark, margin=(0.5, 0.5), resolution=ceil(canvas() * zoom()) * 2)
+            dark = select(tiling(), wide, dark)
             on_surface *= 1 - dark * shadows.intensity
             in_air *= 1 - dark * shadows.volume_intensity
+        if lamp:
+            both = over_copies(vector(on_surface, in_air), lamp.position, lamp.radius, (0, 0), Expr.__add__)
+            on_surface, in_air = select(tiling(), both.x, on_surface), select(tiling(), both.y, in_air)
         light += each.color * on_surface
         volume += each.color * each.volume * in_air
     return Lit(add_light(color * light, rgba(volume), lift(1)), rgba(light), rgba(volume))

@@ -31,11 +31,12 @@ from fxloom.node import (
 )
 from fxloom_nodes.footprint import change_across, read_at
 from fxloom_nodes.meshes_2d import SNAP, Mesh2D, kept_in, quad_2d
-from fxloom_nodes.neighbors import here, read_back
+from fxloom_nodes.neighbors import read_here
 from fxloom_nodes.plane import from_plane
 from fxloom_nodes.polygons import placed
-from fxloom_nodes.quads import BATCH, batch, quad_number
+from fxloom_nodes.quads import BATCH, batch, copies_of_a_quad, copy_offset, original_quad
 from fxloom_nodes.samples import CARD
+from fxloom_nodes.tiling import untiled
 
 
 @node("Mesh", synonyms=("render mesh", "sprite renderer", "rasterize"))
@@ -53,25 +54,27 @@ def draw_mesh_2d(
     meet where they overlap. With no mesh it draws a quad.
     """
     mesh = mesh or quad_2d()
-    quad = quad_number()
+    quad = original_quad()
     number = convert(0, "int") if mesh.instance is None else bind(mesh.instance, quad=quad)
 
     def at_vertex(value: Expr) -> Expr:
         return bind(value, quad=quad, instance=number)
 
     tint = at_vertex(mesh.tint)
-    spot = to_image(from_plane(placed(at_vertex(mesh.position), position, angle, scale)))
+    spot = from_plane(placed(at_vertex(mesh.position), position, angle, scale))
+    spot = to_image(spot + copy_offset((bind(spot, corner=(0, 0)) + bind(spot, corner=(1, 1))) * 0.5))
     vertex = vector(select((quad < mesh.quads) & (tint.a > 0), spot * (2, -2) + (-1, 1), -2), 0, 1)
 
     place, tint = interpolate(at_vertex(mesh.uv)), interpolate(tint)
     pixel_size = change_across(place)
     size = natural_size(color)
     at = each(_centred, kept_in(place, interpolate(at_vertex(mesh.window))) * size) / size
-    seen = read_at(bind(color, instance=interpolate(number)), at, pixel_size)
+    seen = read_at(bind(untiled(color), instance=interpolate(number)), at, pixel_size)
     shade = premultiply(rgba(seen * tint, clamp(seen.a) * tint.a * mesh.cover(place, pixel_size)))
 
-    draw = Draw(shade, mesh=batch(), vertex=vertex, count=ceil(mesh.quads / BATCH), blend=blend)
-    drawn = read_back(raster(draw), here(), pixel_art())
+    count = ceil(mesh.quads * copies_of_a_quad() / BATCH)
+    draw = Draw(shade, mesh=batch(), vertex=vertex, count=count, blend=blend)
+    drawn = read_here(raster(draw), pixel_art())
     return unpremultiply(vector(drawn.rgb, minimum(drawn.a, 1)))
 
 

@@ -6,6 +6,8 @@ from fxloom.node import (
     Expr,
     Format,
     Value,
+    Wrap,
+    Wrapping,
     clamp,
     fetch,
     fract,
@@ -26,6 +28,7 @@ from fxloom.node import (
 
 AXES = ((1, 0), (-1, 0), (0, 1), (0, -1))
 AROUND = (*AXES, (1, 1), (-1, 1), (1, -1), (-1, -1))
+_CLAMPED = Wrapping()
 _FORMATS: dict[str, Format] = {"float": "r32f", "vec2": "rg32f"}
 
 
@@ -44,9 +47,9 @@ def here() -> Expr:
     return to_image(uv()) * resolution()
 
 
-def nearby(image: Expr, offset: Value) -> Expr:
-    """What an image of the picture's size holds some real pixels to the right and down. Edges are clamped."""
-    return sample(image, (here() + offset) / resolution())
+def nearby(image: Expr, offset: Value, edges: Wrapping = _CLAMPED) -> Expr:
+    """What an image of the picture's size holds some real pixels to the right and down."""
+    return edges.mark(edges.sample(image, (here() + offset) / resolution()))
 
 
 def as_field(pixel: Expr, like: Expr) -> Expr:
@@ -56,12 +59,23 @@ def as_field(pixel: Expr, like: Expr) -> Expr:
     return rgba(pixel.rgb) if like.a is lift(1) else unpremultiply(pixel)
 
 
-def read_back(image: Expr, position: Expr, nearest: Value) -> Expr:
+def read_back(image: Expr, position: Expr, nearest: Value, wrap: Wrap = "clamp") -> Expr:
     """The pixel at a position in pixels. On a centre it is exact, which the GPU's filter is not."""
     off_center = abs(fract(position) - 0.5)
     exact = (maximum(off_center.x, off_center.y) < 4e-3) | nearest
     size = size_of(image)
-    return select(exact, fetch(image, clamp(position, 0.5, size - 0.5)), sample(image, position / size))
+    filtered = sample(image, position / size, wrap=wrap)
+    return select(exact, fetch(image, clamp(position, 0.5, size - 0.5)), filtered)
+
+
+def read_here(image: Expr, nearest: Value, edges: Wrapping = _CLAMPED) -> Expr:
+    """`read_back` at this place, from an image of the picture's size. Past its edges it wraps."""
+
+    def read(wrap: Wrap) -> Expr:
+        position = here() if wrap == "clamp" else to_image(edges.fold(uv())) * resolution()
+        return read_back(image, position, nearest, wrap)
+
+    return edges.mark(edges.choose(read))
 
 
 def slopes(at: Callable[[int, int], Expr]) -> tuple[Expr, Expr]:

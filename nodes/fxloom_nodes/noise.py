@@ -11,6 +11,7 @@ from fxloom.node import (
     Int,
     Value,
     Vec2,
+    Wrapping,
     clamp,
     convert,
     cos,
@@ -23,18 +24,19 @@ from fxloom.node import (
     minimum,
     mix,
     node,
-    pixel,
     port,
     select,
     shared,
     sin,
     step,
+    tiling,
     truncate,
     uv,
     vector,
 )
 from fxloom_nodes.hashing import halves, hash_at, hash_cell, scramble, signed_halves, stream, unit
 from fxloom_nodes.plane import aspect, from_plane, point
+from fxloom_nodes.tiling import cell_count, in_cells
 
 Kind = Literal["gradient", "value", "simplex"]
 MAX_OCTAVES = 16
@@ -51,12 +53,18 @@ def lattice(
 
     To tile, whole cells must fit, and rows of triangles must fit in pairs. `first_tile` moves it there.
     """
+    tile |= tiling()
     spot = uv() if position is point() else from_plane(position)
     spot = (select(tile, fract(spot), spot) if first_tile else spot) * aspect()
     wanted, group = (scale * vector(1, 1 / _ROW), vector(1, 2)) if triangles else (scale, lift(1))
     cells = maximum(floor(abs(wanted) * aspect() / group + 0.5), 1) * group
     density = select(tile, cells / aspect(), wanted)
     return spot * density, density, select(tile, cells, _ENDLESS)
+
+
+def as_texture(field: Expr, tile: Value, position: Expr | None = None) -> Expr:
+    """Mark a noise or a pattern, so that filters wrap it if it tiles. A wired `position` may undo that."""
+    return Wrapping("repeat" if position is None or position is point() else "endless").mark(field, tile)
 
 
 def turn_of(evolve: Expr) -> Expr:
@@ -143,7 +151,9 @@ def _signed(kind: Kind, position: Expr, scale: Expr, key: Expr, evolve: Expr, ti
     place += vector(*halves(key))
     if kind == "simplex":
         return _simplex_noise(place, period, key, turn_of(evolve)).x
-    return (gradient_noise if kind == "gradient" else _value_noise)(place, period, tile, key, turn_of(evolve))
+    return (gradient_noise if kind == "gradient" else _value_noise)(
+        place, period, tile | tiling(), key, turn_of(evolve)
+    )
 
 
 @node("Noise", synonyms=("perlin", "simplex", "value noise", "gradient noise", "random field"))
@@ -160,7 +170,8 @@ def noise(
     `evolve` changes it in place, and comes round again at each whole number. With `tile` it repeats across
     the canvas's edges. `position` is the 2D position to read it at, which is this one unless wired.
     """
-    return clamp(_signed(kind, position, scale, stream(seed), evolve, tile) * 0.5 + 0.5)
+    value = clamp(_signed(kind, position, scale, stream(seed), evolve, tile) * 0.5 + 0.5)
+    return as_texture(value, tile, position)
 
 
 @node("Noise", synonyms=("fractal noise", "clouds", "turbulence", "ridged"))
@@ -197,7 +208,7 @@ def fbm(
 
     total, weights, *_ = loop(clamp(octaves, 1, MAX_OCTAVES), [0, 0, 1, scale, stream(seed)], add_octave)
     spread, middle = {"plain": (0.65, 0.5), "ridged": (1, 0), "turbulent": (1.6, 0)}[mode]
-    return clamp(total / weights * spread + middle)
+    return as_texture(clamp(total / weights * spread + middle), tile, position)
 
 
 class Swirls(NamedTuple):
@@ -231,7 +242,7 @@ def curl_noise(
 
     start: list[Value] = [(0, 0), 0, 1, clamp(scale, -_ENDLESS, _ENDLESS), stream(seed)]
     total, weights, *_ = loop(clamp(octaves, 1, MAX_OCTAVES), start, add_octave)
-    velocity = total / weights * 0.35
+    velocity = as_texture(total / weights * 0.35, tile, position)
     return Swirls(velocity, velocity * (distance * (-1, 1) / aspect()))
 
 
@@ -244,5 +255,7 @@ def white_noise(
     `evolve` slides each one up and down, and comes round again at each whole number. For television static,
     change the `seed` every frame.
     """
-    cell = floor(pixel() / maximum(size, 1e-3) + 1e-3)
-    return abs(2 * fract(unit(hash_at(stream(seed), cell)) + fract(evolve)) - 1)
+    side = maximum(size, 1e-3)
+    cell = floor(in_cells(side) + 1e-3)
+    cell = select(tiling(), wrapped(cell, cell_count(side)), cell)
+    return as_texture(abs(2 * fract(unit(hash_at(stream(seed), cell)) + fract(evolve)) - 1), False)

@@ -19,6 +19,7 @@ from fxloom.node import (
     rgba,
     select,
     smoothstep,
+    wraps_like,
 )
 from fxloom_nodes.footprint import band, pixel_width
 from fxloom_nodes.plane import point
@@ -44,7 +45,7 @@ def _change(shape: Expr) -> Expr:
 def _painted(base: Expr, color: Expr, share: Expr) -> Expr:
     over = mix(base, rgba(color), clamp(color.a) * share)
     # On nothing, the paint's colour carries on under the clear pixels, so that filtering finds no dark rim.
-    return rgba(select(base.a > 0, over.rgb, color.rgb), over.a)
+    return wraps_like(rgba(select(base.a > 0, over.rgb, color.rgb), over.a), base)
 
 
 @node("Mask", synonyms=("sdf to mask", "shape to mask", "matte", "garbage mask"))

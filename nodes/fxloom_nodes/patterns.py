@@ -30,12 +30,14 @@ from fxloom.node import (
     sign,
     smoothstep,
     texel,
+    tiling,
     vector,
 )
 from fxloom_nodes.footprint import band
 from fxloom_nodes.hashing import hash_at, stream, unit
-from fxloom_nodes.noise import wrapped
+from fxloom_nodes.noise import as_texture, wrapped
 from fxloom_nodes.plane import aspect, direction, heading, point, rotated, wedge
+from fxloom_nodes.tiling import seamless
 
 _ROW = math.sqrt(3) / 2
 """From one row of hexagons to the next, in hexagon widths."""
@@ -76,10 +78,10 @@ class _Lattice:
         return unit(hash_at(stream(seed), name))
 
 
-def _lattice(cells: Value, angle: Expr, center: Expr, tile: Expr, repeat: Value = 1) -> _Lattice:
+def fitted_lattice(cells: Value, angle: Expr, center: Expr, tile: Expr, repeat: Value = 1) -> _Lattice:
     """`cells` to a canvas height, each way. To tile, the canvas must hold whole `repeat`s of them."""
     density, turn = clamp(abs(lift(cells)), 1 / _FINEST, _FINEST), direction(angle)
-    level = abs(turn.x) >= abs(turn.y)
+    level, tile = abs(turn.x) >= abs(turn.y), tile | tiling()
 
     def fitted(wanted: Expr, leading: Expr) -> Expr:
         # Were the leading parts rounded to nothing, the cells would have no area.
@@ -112,9 +114,9 @@ def checker(
 
     `tile` stretches and turns the pattern as little as it takes to repeat across the canvas's edges.
     """
-    cells = _lattice(scale * 0.5, angle, center, tile)
+    cells = fitted_lattice(scale * 0.5, angle, center, tile)
     x, y = _pulses(cells.place.x, 0.5, cells.pixel.x), _pulses(cells.place.y, 0.5, cells.pixel.y)
-    return x + y - 2 * x * y
+    return as_texture(x + y - 2 * x * y, tile)
 
 
 @node("Pattern", synonyms=("lines", "bars", "hatching", "hazard", "blinds"))
@@ -129,8 +131,8 @@ def stripes(
 
     One has its edge at `center`. `tile` is as in `checker`.
     """
-    cells = _lattice(scale, angle, center, tile)
-    return _pulses(cells.place.y, share, cells.pixel.y)
+    cells = fitted_lattice(scale, angle, center, tile)
+    return as_texture(_pulses(cells.place.y, share, cells.pixel.y), tile)
 
 
 @node("Pattern", synonyms=("graph paper", "grid lines", "lattice", "net"))
@@ -145,15 +147,20 @@ def grid(
 
     Two cross at `center`. `tile` is as in `checker`.
     """
-    cells = _lattice(scale, angle, center, tile)
+    cells = fitted_lattice(scale, angle, center, tile)
     place, gap, pixel = cells.place, cells.density * width, cells.pixel
-    return 1 - _between_lines(place.x, gap.x, pixel.x) * _between_lines(place.y, gap.y, pixel.y)
+    lines = 1 - _between_lines(place.x, gap.x, pixel.x) * _between_lines(place.y, gap.y, pixel.y)
+    return as_texture(lines, tile)
 
 
 class Tiles(NamedTuple):
     out: Float
     edge: Float
     random: Float
+
+
+def _tiles(*outputs: Expr, tile: Expr) -> Tiles:
+    return Tiles(*(as_texture(output, tile) for output in outputs))
 
 
 @node("Pattern", synonyms=("wall", "tiles", "planks", "masonry", "paving"))
@@ -173,14 +180,14 @@ def bricks(
     0 at a brick's edge to 1 in its middle, for bevels. `random` is one number from 0 to 1 for each brick.
     `tile` is as in `checker`.
     """
-    cells = _lattice(scale * vector(1 / maximum(ratio, 1e-3), 1), angle, center, tile, repeat=(1, 2))
+    cells = fitted_lattice(scale * vector(1 / maximum(ratio, 1e-3), 1), angle, center, tile, repeat=(1, 2))
     row, joint, pixel = floor(cells.place.y), cells.density * maximum(gap, 0), cells.pixel
     place = vector(cells.place.x - fract(stagger) * mod(row, 2), cells.place.y)
     face = _between_lines(place.x, joint.x, pixel.x) * _between_lines(place.y, joint.y, pixel.y)
     half = (1 - joint) * 0.5 / cells.density
     inset = half - abs(fract(place) - 0.5) / cells.density
     edge = clamp(minimum(inset.x, inset.y) / maximum(minimum(half.x, half.y), 1e-9))
-    return Tiles(face, edge, cells.random(floor(place), seed))
+    return _tiles(face, edge, cells.random(floor(place), seed), tile=tile)
 
 
 @node("Pattern", synonyms=("honeycomb", "hex grid", "shield", "tiles"))
@@ -196,7 +203,7 @@ def hexagons(
 
     One is at `center`, with a corner up. `edge` and `random` are as in `bricks`, and `tile` as in `checker`.
     """
-    cells = _lattice(scale * vector(1, 1 / _ROW), angle, center, tile, repeat=(1, 2))
+    cells = fitted_lattice(scale * vector(1, 1 / _ROW), angle, center, tile, repeat=(1, 2))
     below = floor(cells.place.y)
     middles = [
         vector(floor(cells.place.x - 0.5 * mod(row, 2) + 0.5) + 0.5 * mod(row, 2), row)
@@ -209,7 +216,8 @@ def hexagons(
     half, pixel = clamp(cells.density.x * gap, 0, 2) * 0.5, cells.pixel.x
     face, side = 1 - band(inset, -half, half, pixel), clamp(1 - 2 * half)
     face = select(pixel_art(), face, mix(face, side * side, smoothstep(0.2, 0.6, pixel)))
-    return Tiles(face, clamp((inset - half) / maximum(0.5 - half, 1e-9)), cells.random(floor(middle), seed))
+    edge = clamp((inset - half) / maximum(0.5 - half, 1e-9))
+    return _tiles(face, edge, cells.random(floor(middle), seed), tile=tile)
 
 
 @node("Pattern", synonyms=("ramp", "linear gradient", "radial gradient", "conic", "wipe", "falloff"))
@@ -222,7 +230,7 @@ def gradient(
     """A steady rise from 0 at `start` to 1 at `end`. Colour it with a `gradient_map`.
 
     `reflected` rises both ways. `angular` goes once round `start`, counter-clockwise from `end`. `wrap` says
-    what happens past the ends.
+    what happens past the ends. On a tiling canvas, one that cannot repeat fades into its next copy.
     """
     place = rotated(point() - start, -heading(end - start)) / maximum(length(end - start), 1e-9)
     t = {
@@ -233,4 +241,13 @@ def gradient(
         "diamond": abs(place.x) + abs(place.y),
         "square": maximum(abs(place.x), abs(place.y)),
     }[mode]
-    return {"clamp": clamp(t), "repeat": fract(t), "mirror": 1 - abs(mod(t, 2) - 1), "none": t}[wrap]
+    value = {"clamp": clamp(t), "repeat": fract(t), "mirror": 1 - abs(mod(t, 2) - 1), "none": t}[wrap]
+    if (mode, wrap) in (("linear", "repeat"), ("linear", "mirror"), ("reflected", "mirror")):
+        period = 1 if wrap == "repeat" else 2
+        # Whole periods must fit each way, as for stripes, which run across the gradient.
+        cells = fitted_lattice(
+            1 / (period * maximum(length(end - start), 1e-9)), heading(end - start), start, lift(True)
+        )
+        waves = fract(cells.place.x) if wrap == "repeat" else 1 - abs(2 * fract(cells.place.x) - 1)
+        return select(tiling(), waves, value)
+    return seamless(value, (start + end) * 0.5 if mode == "linear" else start, fades=mode != "radial")

@@ -5,7 +5,17 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fxloom.node import Expr, Mesh, floor, instance, variable
+from fxloom.node import (
+    Expr,
+    Mesh,
+    floor,
+    fract,
+    instance,
+    select,
+    tiling,
+    variable,
+    vector,
+)
 
 BATCH = 256
 """Quads to an instance. Software GL is slow over instances of one quad each."""
@@ -28,3 +38,19 @@ def batch() -> Mesh:
 def quad_number() -> Expr:
     """In a draw of `batch()`, which quad a vertex is in, from 0."""
     return instance() * float(BATCH) + floor(variable("slot", "float") + 0.5)
+
+
+def copies_of_a_quad() -> Expr:
+    """On a tiling canvas each quad is drawn four times, so that it can cross an edge or a corner."""
+    return select(tiling(), 4, 1)
+
+
+def original_quad() -> Expr:
+    """In a draw with `copies_of_a_quad`, which quad this is a copy of."""
+    return select(tiling(), floor(quad_number() / 4), quad_number())
+
+
+def copy_offset(middle: Expr) -> Expr:
+    """The whole canvases by which this copy moves a quad whose middle is at a uv."""
+    copy = vector(fract(quad_number() / 2), fract(floor(quad_number() / 2) / 2)) * 2
+    return select(tiling(), copy - floor(middle + 0.5), 0)

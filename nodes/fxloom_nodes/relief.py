@@ -27,6 +27,7 @@ from fxloom.node import (
     sqrt,
     to_srgb,
     vector,
+    wrapping_of,
     zoom,
 )
 from fxloom_nodes.blur import gaussian
@@ -100,22 +101,25 @@ def normal_from_height(
     """A tangent-space normal map, as data from 0 to 1: flat is (0.5, 0.5, 1).
 
     A height of 1 stands `depth` canvas pixels above 0. A colour's height is its lightness times its alpha.
-    Green points `up` for OpenGL, Godot and Unity, and `down` for DirectX and Unreal. With `tile`, slopes are
-    taken across the borders, so a tiling height gives a tiling map.
+    Green points `up` for OpenGL, Godot and Unity, and `down` for DirectX and Unreal. Slopes are taken
+    across the borders if the height wraps, or with `tile`, so a tiling height gives a tiling map.
     """
-    heights = keep(_height(height))
+    heights, wrapping = keep(_height(height)), wrapping_of(height)
 
     def place(right: int, below: int) -> Expr:
         beside = here() + vector(right, below) * zoom()
-        return select(tile, beside, clamp(beside, 0.5, resolution() - 0.5))
+        return select(tile | wrapping.wraps, beside, clamp(beside, 0.5, resolution() - 0.5))
 
     def at(right: int, below: int) -> Expr:
-        return sample(heights, place(right, below) / resolution(), wrap="repeat").x
+        spot = place(right, below) / resolution()
+        plain = sample(heights, spot, wrap="repeat")
+        return select(wrapping.wraps, wrapping.sample(heights, spot), plain).x
 
     # On a border the two reads are nearer together, and the slope would come out halved.
     apart = maximum((place(1, 1) - place(-1, -1)) / (2 * zoom()), 1e-3)
     rise = vector(*slopes(at)) / apart * depth
-    return normalize(vector(-rise.x, rise.y if y == "up" else -rise.y, 1)) * 0.5 + 0.5
+    normal = normalize(vector(-rise.x, rise.y if y == "up" else -rise.y, 1)) * 0.5 + 0.5
+    return wrapping.mark(normal)
 
 
 def _encoded(field: Expr) -> Expr:
@@ -130,8 +134,8 @@ def _height(field: Expr) -> Expr:
 def _steps(field: Expr, softness: Expr) -> tuple[Expr, Expr]:
     """A softened field's slopes to the right and down, scaled so that a step of 1 peaks at about 1."""
     sigma = clamp(softness, 0, 1e4)
-    image = keep(gaussian(field, sigma))
-    across, down = slopes(lambda x, y: nearby(image, vector(x, y) * zoom()))
+    image, wrapping = keep(gaussian(field, sigma)), wrapping_of(field)
+    across, down = slopes(lambda x, y: nearby(image, vector(x, y) * zoom(), wrapping))
     # A blurred step rises over sigma √(2π) pixels, and a sharp one over the two between the reads.
     run = sqrt(math.tau * sigma * sigma + 4)
     lanes = len(split(field))

@@ -23,9 +23,10 @@ from fxloom.node import (
 )
 from fxloom_nodes.footprint import faded, pixel_width, read_at, within
 from fxloom_nodes.hashing import halves, hash_at, scramble, stream
-from fxloom_nodes.noise import lattice, wrapped
+from fxloom_nodes.noise import as_texture, lattice, wrapped
 from fxloom_nodes.plane import point, rotated
 from fxloom_nodes.samples import SPRITE
+from fxloom_nodes.tiling import untiled
 from fxloom_nodes.voronoi import around
 
 _LARGEST = 4
@@ -67,9 +68,9 @@ def scatter(
         way = (place - cell - 0.5 - (vector(*halves(bits)) - 0.5) * clamp(jitter)) * squeeze
         sides = extent * (1 - clamp(vary_size) * shrink)
         at = rotated(way, vary_angle * (2 * turn - 1)) / sides + 0.5
-        copy = read_at(source, clamp(at), pixel / sides) * (1 - clamp(vary_brightness) * shade)
+        copy = read_at(untiled(source), clamp(at), pixel / sides) * (1 - clamp(vary_brightness) * shade)
         copy = faded(copy, select(luck < density, within(at, 0, 1, pixel / sides), 0))
         return [premultiply(copy) + total * (1 - clamp(copy.a)) if is_color else maximum(total, copy)]
 
     (total,) = loop(side * side, [0], add)
-    return unpremultiply(total) if is_color else total
+    return as_texture(unpremultiply(total) if is_color else total, tile)

@@ -6,6 +6,7 @@ from fxloom.node import (
     Expr,
     Float,
     Int,
+    Value,
     Vec2,
     clamp,
     dot,
@@ -18,9 +19,11 @@ from fxloom.node import (
     port,
     select,
     sign,
+    tiling,
     vector,
 )
-from fxloom_nodes.plane import bounded, direction, heading, point, rotated
+from fxloom_nodes.plane import aspect, bounded, direction, heading, point, rotated
+from fxloom_nodes.tiling import nearest, over_copies
 
 Caps = Literal["round", "flat"]
 _MAX_SIDES = 1024
@@ -29,6 +32,13 @@ _MAX_SIDES = 1024
 def _local(center: Expr, angle: Expr) -> Expr:
     """This position as a shape sees it, which was turned and moved from the origin."""
     return rotated(point() - bounded(center), -angle)
+
+
+def _tiled(distance: Expr, center: Expr, reach: Value) -> Expr:
+    """On a tiling canvas, the distance to the nearest copy of a shape within `reach` of `center`."""
+    # Any copy whose centre is this near may be the nearest.
+    within = abs(bounded(lift(reach))) + aspect() * 0.5
+    return select(tiling(), over_copies(distance, bounded(center), within, 1e30, minimum), distance)
 
 
 def _corner(beyond: Expr) -> Expr:
@@ -44,7 +54,7 @@ def _to_segment(place: Expr, start: Expr, end: Expr) -> Expr:
 @node("Shape", synonyms=("disc", "dot", "round", "sdf"))
 def circle(center: Vec2 = port((0, 0), -1, 1), radius: Float = port(0.35, 0, 1)) -> Float:
     """The signed distance to a circle, in canvas heights. Draw it with `fill`, `stroke` or `shape_mask`."""
-    return length(point() - bounded(center)) - radius
+    return length(nearest(point() - bounded(center))) - radius
 
 
 @node("Shape", synonyms=("rectangle", "square", "rounded rectangle", "panel", "button", "sdf"))
@@ -57,7 +67,7 @@ def box(
     """The signed distance to a rectangle, whose corners are arcs of radius `rounding`."""
     half = abs(size) * 0.5
     arc = clamp(rounding, 0, minimum(half.x, half.y))
-    return _corner(abs(_local(center, angle)) - half + arc) - arc
+    return _tiled(_corner(abs(_local(center, angle)) - half + arc) - arc, center, length(bounded(half)))
 
 
 @node("Shape", synonyms=("segment", "capsule", "beam", "bar", "sdf"))
@@ -69,10 +79,12 @@ def line(
 ) -> Float:
     """The signed distance to a line `thickness` canvas heights thick. Round caps reach past its ends."""
     start, end, thickness = map(bounded, (start, end, thickness))
+    middle, span = (start + end) * 0.5, length(end - start)
     if caps == "round":
-        return _to_segment(point(), start, end) - thickness * 0.5
-    place = _local((start + end) * 0.5, heading(end - start))
-    return _corner(abs(place) - vector(length(end - start), thickness) * 0.5)
+        distance = _to_segment(point(), start, end) - thickness * 0.5
+    else:
+        distance = _corner(abs(_local(middle, heading(end - start))) - vector(span, thickness) * 0.5)
+    return _tiled(distance, middle, (span + abs(thickness)) * 0.5)
 
 
 @node("Shape", synonyms=("triangle", "pentagon", "hexagon", "ngon", "sdf"))
@@ -85,7 +97,7 @@ def polygon(
 ) -> Float:
     """The signed distance to a regular polygon with its corners at `radius`, one of them straight up."""
     half = 180 / clamp(sides, 3, _MAX_SIDES)
-    return _rosette(_local(center, angle), half, radius, direction(half).x, rounding)
+    return _tiled(_rosette(_local(center, angle), half, radius, direction(half).x, rounding), center, radius)
 
 
 @node("Shape", synonyms=("burst", "sparkle", "badge", "sdf"))
@@ -102,7 +114,7 @@ def star(
     The notches between them are `inner` times as far out. `rounding` blunts the tips.
     """
     half = 180 / clamp(points, 2, _MAX_SIDES)
-    return _rosette(_local(center, angle), half, radius, clamp(inner), rounding)
+    return _tiled(_rosette(_local(center, angle), half, radius, clamp(inner), rounding), center, radius)
 
 
 def _rosette(place: Expr, half: Expr, radius: Expr, inner: Expr, rounding: Expr) -> Expr:
@@ -132,7 +144,12 @@ def ring(
     `radius` is to the middle of the band. With flat caps and a `thickness` of twice that, it is a pie slice.
     """
     half, reach = minimum(abs(sweep), 360) * 0.5, thickness * 0.5
-    place = _local(center, angle + half * sign(sweep))
+    distance = _arc(_local(center, angle + half * sign(sweep)), half, radius, reach, caps)
+    return _tiled(distance, center, abs(radius) + abs(reach))
+
+
+def _arc(place: Expr, half: Expr, radius: Expr, reach: Expr, caps: Caps) -> Expr:
+    """A band `reach` to each side of `radius`, and `half` degrees to each side of the x axis."""
     place, tip = vector(place.x, abs(place.y)), direction(half)
     whole, beside = half >= 180, heading(place) < half
     to_rim = abs(length(place) - radius) - reach

@@ -10,6 +10,7 @@ from fxloom.node import (
     Float,
     Int,
     Vec2,
+    Wrapping,
     bind,
     canvas,
     ceil,
@@ -17,6 +18,7 @@ from fxloom.node import (
     fetch,
     floor,
     fract,
+    length,
     loop,
     margin,
     maximum,
@@ -29,40 +31,54 @@ from fxloom.node import (
     raster,
     resolution,
     select,
+    sign,
+    split,
     texel,
+    tiling,
     time,
     to_image,
     uv,
     vector,
+    wrapping_of,
     zoom,
 )
 from fxloom_nodes.footprint import faded, read_at, stretch, within
 from fxloom_nodes.neighbors import as_field, format_for, keep
 from fxloom_nodes.noise import wrapped
-from fxloom_nodes.plane import from_plane, rotated, to_plane
+from fxloom_nodes.plane import aspect, direction, from_plane, rotated, to_plane
 from fxloom_nodes.samples import CARD
+from fxloom_nodes.tiling import cell_count, folded, overlaid, seamless, untiled
 
 Edges = Literal["auto", "clear", "extend", "repeat", "mirror"]
 _MOST_TAPS = 64
+_WHOLE = 1e-4
+"""How near to a whole number a count of copies must be, to be taken for it."""
 _TIE = 2e-3
 """In pixels. It settles a place on the border of two pixels the same way always, whatever the rounding."""
 
 
 def with_edges(source: Expr, place: Expr, pixel_size: Expr, edges: Edges) -> Expr:
-    """A field at a uv that may lie off the canvas. `auto` clears a colour there, and extends the rest."""
+    """A field at a uv that may lie off the canvas."""
     place += select(pixel_art(), _TIE / canvas(), 0)
     if edges in ("repeat", "mirror"):
         place = fract(place) if edges == "repeat" else 1 - abs(mod(place, 2) - 1)
     found = read_at(source, place, pixel_size)
-    if edges == "clear" or (edges == "auto" and source.type == "color"):
+    if clears(source, edges):
         return faded(found, within(place, -margin(), 1 + margin(), pixel_size))
     return found
+
+
+def clears(source: Expr, edges: Edges) -> bool:
+    """Whether nothing lies beyond the source's canvas. `auto` clears a colour, unless that wraps."""
+    if edges == "auto":
+        return source.type == "color" and wrapping_of(source).wrap == "clamp"
+    return edges == "clear"
 
 
 @node("Space", synonyms=("displace", "distort", "offset"))
 def warp(source: Field = port(CARD), offset: Vec2 = port((0, 0), -1, 1)) -> Field:
     """`source` at uv + `offset`."""
-    return bind(source, uv=uv() + offset)
+    return bind(source, uv=folded(uv() + offset))
 
 
 @node("Space", synonyms=("move", "translate", "rotate", "scale", "zoom", "flip"))
@@ -77,13 +93,52 @@ def transform(
     """Scale and turn a picture about its point `center`, and put that point at `position`.
 
     A negative `scale` flips it. `edges` is what lies beyond the source's canvas: `extend` is whatever the
-    source has there, and `auto` is `clear` for a colour and `extend` for anything else.
+    source has there, and `auto` is `clear` for a colour that does not wrap and `extend` for anything else.
+
+    On a tiling canvas, what leaves by one edge comes in by the other. A texture that no longer fits the
+    canvas once it is turned or scaled is faded into its next copy.
     """
 
     def back(place: Expr) -> Expr:
         return from_plane(rotated(to_plane(place) - position, -angle) / _divisor(scale) + center)
 
-    return with_edges(source, back(uv()), stretch(back), edges)
+    spot, pixel_size, wrapping = back(uv()), stretch(back), wrapping_of(source)
+    plain = with_edges(source, spot, pixel_size, edges)
+    # Steps of one canvas, as the source sees them. If they are whole, what repeated still does.
+    steps = [rotated(aspect() * axis, -angle) / _divisor(scale) / aspect() for axis in ((1, 0), (0, 1))]
+    fits = _is_whole(vector(*steps) / (2 if edges == "mirror" else 1))
+
+    if edges in ("repeat", "mirror"):
+        tiled = seamless(plain, position, ~fits)
+    elif edges == "extend" or (edges == "auto" and wrapping.kind != "clamp"):
+        tiled = seamless(with_edges(source, spot, pixel_size, "extend"), position, ~fits)
+    else:
+        middle = position - rotated(center * scale, angle)
+        abuts = fits & (length(abs(scale) - 1) < _WHOLE)  # Then one copy ends just where the next begins.
+        found = read_at(source, select(abuts, fract(spot), clamp(spot)), pixel_size)
+        if clears(source, edges):
+            share = select(abuts, 1, within(spot, 0, 1, pixel_size))
+            tiled = overlaid(faded(found, share), middle, select(abuts, 0, _reach(aspect() * scale, angle)))
+        else:
+            tiled = seamless(found, middle, ~abuts)
+    moved = select(tiling(), tiled, plain)
+    upright = _is_whole(vector(angle / 180, 1 / _divisor(scale)))
+    return moved if edges == "clear" else _still_wrapping(moved, wrapping, upright)
+
+
+def _is_whole(value: Expr) -> Expr:
+    return maximum(*split(abs(value - floor(value + 0.5)))) < _WHOLE
+
+
+def _reach(size: Expr, angle: Expr) -> Expr:
+    """How far a turned rectangle reaches from its middle, each way, with a pixel to spare."""
+    turn, half = abs(direction(angle)), abs(size) * 0.5
+    return turn * half.x + turn.yx * half.y + 1 / canvas().y
+
+
+def _still_wrapping(moved: Expr, source: Wrapping, fits: Expr) -> Expr:
+    """A repeating source repeats with the canvas only if whole copies of it fit."""
+    return moved if source.wrap == "clamp" else source.mark(moved, fits)
 
 
 def _divisor(scale: Expr) -> Expr:
@@ -118,7 +173,8 @@ def place(
     at, pixel_size = back(uv()) * own + select(pixel_art(), _TIE, 0), stretch(back)
     # A large canvas rounds more coarsely than a small picture allows for.
     at = vector(*(select(abs(fract(t) - 0.5) < 2 * _TIE, floor(t) + 0.5, t) for t in (at.x, at.y))) / own
-    return faded(read_at(source, clamp(at), pixel_size), within(at, 0, 1, pixel_size))
+    sprite = faded(read_at(untiled(source), clamp(at), pixel_size), within(at, 0, 1, pixel_size))
+    return overlaid(sprite, position, _reach(own * scale / canvas().y, angle))
 
 
 @node("Space", synonyms=("tiling and offset", "repeat", "scroll", "pan", "wrap", "offset", "seamless"))
@@ -132,11 +188,15 @@ def tile(
     """Repeat the canvas `count` times across and down, from the top left.
 
     `offset` scrolls it right and down, in tiles. Every other row is moved by `stagger` tiles. `mirror` flips
-    every other tile, which hides the seams of any picture.
+    every other tile, which hides the seams of any picture. A tiling canvas rounds `count` so that it repeats.
     """
+    period = select(mirror, 2, vector(1, select(abs(stagger) > 0, 2, 1)))
+    fits = _is_whole(count / period)
+    count = select(tiling(), sign(count) * maximum(floor(abs(count) / period + 0.5), 1) * period, count)
     tiles = uv() * count - mod(offset, 2) + select(pixel_art(), _TIE / canvas(), 0)
     tiles -= vector(stagger * mod(floor(tiles.y), 2), 0)
-    return read_at(source, select(mirror, 1 - abs(mod(tiles, 2) - 1), fract(tiles)), texel() * abs(count))
+    tiled = read_at(source, select(mirror, 1 - abs(mod(tiles, 2) - 1), fract(tiles)), texel() * abs(count))
+    return _still_wrapping(tiled, wrapping_of(source), fits)
 
 
 @node("Space", synonyms=("trim", "cut", "letterbox", "region of interest"))
@@ -208,13 +268,15 @@ def pixelate(
     pixels, which does not flicker in motion.
     """
     side = clamp(size, 1, 1e5)
-    block = floor((uv() * canvas() + _TIE) / side)
+    side = select(tiling(), canvas() / cell_count(side), side)
+    edges = wrapping_of(source)
     if mode == "average":
-        return _block_means(source, side, block)
+        return edges.mark(_block_means(source, side, floor((edges.fold(uv()) * canvas() + _TIE) / side)))
+    block = floor((uv() * canvas() + _TIE) / side)
     middle = floor((block + 0.5) * side + _TIE) + 0.5
     # A block that the canvas's edge cuts must not take its colour from the padding.
     middle = vector(*map(_kept_inside, (middle.x, middle.y), (uv().x, uv().y), (canvas().x, canvas().y)))
-    return bind(source, uv=middle / canvas())
+    return bind(source, uv=folded(middle / canvas()))
 
 
 def _kept_inside(middle: Expr, own: Expr, extent: Expr) -> Expr:

@@ -30,6 +30,7 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.hashing import halves, scramble, stream, unit, whole
+from fxloom_nodes.noise import as_texture
 
 _CELLS_A_STAR = 2.2
 _LEAST_CELL = 4
@@ -71,7 +72,8 @@ def stars(
     rim = exp(-0.5 * _REACH**2)
     glow = maximum(exp(-0.5 * dot(away, away)) - rim, 0) / (1 - rim)
     color = mix(warm, cool, tint)
-    return rgba(color, select(rank < count, glow * select(bright, 1, 0.4 + 0.25 * luck) * color.a, 0))
+    alpha = select(rank < count, glow * select(bright, 1, 0.4 + 0.25 * luck) * color.a, 0)
+    return as_texture(rgba(color, alpha), False)
 
 
 def _shuffled(cell: Expr, grid: Expr, seed: Expr) -> Expr:

@@ -26,7 +26,7 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.hashing import halves, hash_at, scramble, stream, unit
-from fxloom_nodes.noise import lattice, turn_of, wrapped
+from fxloom_nodes.noise import as_texture, lattice, turn_of, wrapped
 from fxloom_nodes.plane import aspect, point
 
 _FAR = 9
@@ -89,7 +89,8 @@ def voronoi(
 
     edge = loop(25, [_FAR], nearer_border)[0] if metric == "euclidean" else (second - first) * 0.5
     random = unit(scramble(hash_at(key, wrapped(owner, period))))
-    return Cells(first, maximum(edge, 0), random, own / nonzero(density * aspect()))
+    outputs = first, maximum(edge, 0), random, own / nonzero(density * aspect())
+    return Cells(*(as_texture(output, tile, position) for output in outputs))
 
 
 def around(index: Expr, side: Expr | int) -> Expr:

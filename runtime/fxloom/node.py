@@ -91,6 +91,7 @@ from fxloom._lang.typed import convert, dot, lift, mat4, rgba, select, vector
 from fxloom._lang.uniform import is_uniform
 from fxloom._lang.usercode import glsl_function
 from fxloom._lang.usershader import GlslShader, glsl_shader
+from fxloom._lang.wrapping import Wrapping, wrapping_of, wraps_like
 from fxloom._ports import (
     Bool,
     Color,
@@ -126,6 +127,7 @@ __all__ = [  # noqa: RUF022  By topic.
     "tiling", "picture", "natural_size", "inspect_pictures", "stored_pixels", "table",
     "stored_frames", "per_source_pixel", "unfiltered",
     "glsl_function", "glsl_shader", "GlslShader", "draws_around", "estimate_max",
+    "Wrapping", "wrapping_of", "wraps_like",
     "buffered", "mipmapped", "rasterize", "to_image", "from_image", "inside",
     "Mesh", "Draw", "raster", "sample", "fetch", "size_of",
     "always", "is_uniform", "as_normal",

@@ -60,10 +60,12 @@ out vec4 gl_Position;
 # A GPU rounds its filter's weights to 8 bits, so a read at a pixel's centre is exact, and feedback counts on
 # that. A software driver does not round them for float textures.
 ISF = """
+uniform bool fxloom_wraps;
 vec2 fxloom_img_size(sampler2D s) { return vec2(textureSize(s, 0)); }
 vec4 fxloom_img_pixel(sampler2D s, vec2 p) {
     vec2 size = fxloom_img_size(s);
     if (any(greaterThan(abs(fract(p) - 0.5), vec2(1.0 / 512.0)))) return fxloom_texture(s, p / size);
+    if (fxloom_wraps && p != clamp(p, vec2(0.0), size)) return fxloom_texture(s, p / size);
     return fxloom_texelFetch(s, ivec2(clamp(p, vec2(0.5), size - 0.5)));
 }
 vec4 fxloom_img_pixel(sampler2D s, vec2 p, float bias) { return fxloom_img_pixel(s, p); }

@@ -12,13 +12,14 @@ from fxloom._lang.fold import rebuild
 from fxloom._lang.reading import buffered
 from fxloom._lang.space import HOST_VARIABLES, PIXEL_VARIABLES
 from fxloom._lang.walk import postorder
+from fxloom._lang.wrapping import untiled_operands
 from fxloom._problems import NOWHERE, Place, Problem
 
 MAX_PLACES = 8
 _FLAT = HOST_VARIABLES | PIXEL_VARIABLES
 _NOTICE = (
     f"this node is made of more than {MAX_PLACES} warps and is warped again, so it is drawn to a texture "
-    "first; that softens it slightly, and clamps it at the canvas's edge"
+    "first; that softens it slightly, and unless it wraps, clamps it at the canvas's edge"
 )
 
 
@@ -27,14 +28,16 @@ def bake(roots: Sequence[Expr], owners: dict[Expr, Place]) -> tuple[list[Expr], 
     every = list(postorder(roots))
     # A draw binds uv too, but once, to its own pixel or vertex.
     drawn = {arg for expr in every if expr._op == "draw" for arg in expr._args}
-    moved = {expr._args[0] for expr in every if _moves(expr) and expr not in drawn}
+    # What a node does on a tiling canvas takes the place of its plain warp, and does not count again.
+    warping = postorder(roots, untiled_operands)
+    moved = {expr._args[0] for expr in warping if _moves(expr) and expr not in drawn}
     if not moved:
         return list(roots), []
     new: dict[Expr, Expr] = {}
     warps: dict[Expr, dict[Expr, int]] = {}  # The outermost warps in each expression, and their places.
     notices = []
     for expr in every:
-        inner = expr._args[1:] if _moves(expr) else () if expr.type == "image" else expr._args
+        inner = expr._args[1:] if _moves(expr) else () if expr.type == "image" else untiled_operands(expr)
         found: dict[Expr, int] = {}
         for arg in inner:
             if warps[arg] is not found and len(found) <= MAX_PLACES:

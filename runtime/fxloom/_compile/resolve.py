@@ -10,7 +10,7 @@ from typing import Any
 from fxloom._compile.bounds import finiteness
 from fxloom._compile.inlining import fetched_in_place, worth_unrolling
 from fxloom._compile.per_pixel import filtered_afterwards, needs_no_filter
-from fxloom._lang.draw import sample, size_of
+from fxloom._lang.draw import PREVIOUS, sample, size_of
 from fxloom._lang.expr import Expr, Rate, make, on_cpu
 from fxloom._lang.fold import FRAGMENT, constant, is_constant, is_on_grid, rebuild
 from fxloom._lang.maths import floor
@@ -163,7 +163,8 @@ def _unchecked_fetch(image: Expr, place: Expr) -> Expr:
 def _check_scope_of_raster(raster: Expr, scope: Scope) -> None:
     """A raster is drawn before the pixels that read it, so it cannot take anything from them."""
     for name in sorted(raster._free):
-        if name in scope and not on_cpu(scope[name]):
+        is_drawn_image = name != PREVIOUS and name in scope and scope[name].type == "image"
+        if name in scope and not (on_cpu(scope[name]) or is_drawn_image):
             what = "a loop" if name.startswith("#") else repr(name)
             advice = (
                 ""

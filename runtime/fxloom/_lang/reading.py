@@ -1,15 +1,16 @@
 """Between fields and images: reading an image exactly, and keeping a field in one."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 from fxloom._lang.color import mix, premultiply, unpremultiply
 from fxloom._lang.draw import Draw, Filter, Format, Wrap, fetch, raster, sample, size_of
 from fxloom._lang.expr import WIDTH, Expr, Type, Value
 from fxloom._lang.fold import build
 from fxloom._lang.maths import clamp, floor, minimum, split, step
-from fxloom._lang.space import pixel_art, to_image, uv
+from fxloom._lang.space import pixel_art, tiling, to_image, uv
 from fxloom._lang.typed import apply, components, convert, lift, select, vector
+from fxloom._lang.wrapping import Wrapping, wrapping_of
 
 
 def read(image: Expr, place: Expr, decode: Callable[[Expr], Expr], filter: Filter, wrap: Wrap) -> Expr:
@@ -21,8 +22,12 @@ def read(image: Expr, place: Expr, decode: Callable[[Expr], Expr], filter: Filte
     size = size_of(image)
     position = place * size
 
+    def wrapping(value: Callable[[Wrap], Expr]) -> Expr:
+        """A mirrored picture stays so on a tiling canvas, since that is how it is made to tile."""
+        return select(tiling(), value("repeat"), value(wrap)) if wrap == "clamp" else value(wrap)
+
     def at(cell: Expr) -> Expr:
-        return decode(fetch(image, wrapped(cell, size, wrap)))
+        return decode(fetch(image, wrapping(partial(wrapped, cell, size))))
 
     blended = nearest = at(floor(position))
     if filter == "linear" and nearest.type not in ("bool", "int"):
@@ -35,9 +40,9 @@ def read(image: Expr, place: Expr, decode: Callable[[Expr], Expr], filter: Filte
         rows = [mix(weigh(at(corner + (0, y))), weigh(at(corner + (1, y))), t.x) for y in (0, 1)]  # noqa: RUF005
         blended = select(pixel_art(), nearest, unweigh(mix(rows[0], rows[1], t.y)))
     if image._op == "texture":  # The host never reads one of these, so the GPU can do the wrapping.
-        beside = decode(sample(image, position * (1 / size), "nearest", wrap))
+        beside = decode(wrapping(partial(sample, image, position * (1 / size), "nearest")))
         blended = select(build("on_grid", "bool", (position,)), beside, blended)
-    return select(_on_pixel(position), decode(fetch(image, position)), blended)
+    return Wrapping(wrap).mark(select(_on_pixel(position), decode(fetch(image, position)), blended))
 
 
 def wrapped(cell: Expr, size: Expr, wrap: Wrap) -> Expr:
@@ -79,13 +84,18 @@ def buffered(
     size: Value | None = None,
     format: Format = "rgba32f",
     filter: Filter = "linear",
-    wrap: Wrap = "clamp",
+    wrap: Wrap | None = None,
 ) -> Expr:
-    """The same field, drawn once into an image, so that reading it in many places is cheap."""
+    """The same field, drawn once into an image, so that reading it in many places is cheap.
+
+    Unless a `wrap` is given, it wraps as the field does.
+    """
     expr = lift(field)
     image, place = rasterize(expr, size, format), to_image(uv())
     position = place * size_of(image)
-    nearest = sample(image, place, "nearest", wrap)
-    filtered = nearest if expr.type in ("bool", "int") else sample(image, place, filter, wrap)
+    edges = wrapping_of(expr) if wrap is None else Wrapping(wrap)
+    nearest = edges.sample(image, place, "nearest")
+    filtered = nearest if expr.type in ("bool", "int") else edges.sample(image, place, filter)
     pixel = select(_on_pixel(position), fetch(image, position), select(pixel_art(), nearest, filtered))
+    pixel = edges.mark(pixel)
     return unpremultiply(pixel) if expr.type == "color" else loaded(pixel, expr.type)

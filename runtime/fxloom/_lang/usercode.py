@@ -8,8 +8,8 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ from fxloom._lang.expr import WIDTH, Expr, Type, Value, make
 from fxloom._lang.maths import minimum
 from fxloom._lang.space import step_rate
 from fxloom._lang.typed import convert, vector
+from fxloom._lang.wrapping import Wrapping
 from fxloom._problems import FxloomError, Place, suggest
 
 MAX_LENGTH = 90_000
@@ -105,11 +106,18 @@ class GlslFunction:
         """What it returns, as `out`, and then its `out` arguments."""
         return *self._returned, *(each for each in self._arguments if each.is_output)
 
-    def __call__(self, /, **values: Value) -> dict[str, Expr]:
+    def __call__(self, edges: Wrapping | None = None, /, **values: Value) -> dict[str, Expr]:
+        """Its outputs by name. Samplers that would clamp wrap as `edges` says, if that is given."""
         args = tuple(as_uniform(convert(values[each.name], each.type), step_rate()) for each in self.inputs)
         place = site.current.get().place
         author = Author(place.file, place.node, source=self._source)
-        return {each.name: make("code", each.type, args, (self, each.name, author)) for each in self.outputs}
+
+        def result(output: Argument, wrap: Wrap) -> Expr:
+            return make("code", output.type, args, (replace(self, _wrap=wrap), output.name, author))
+
+        if edges is None or self._wrap != "clamp" or all(arg.type != "image" for arg in args):
+            return {each.name: result(each, self._wrap) for each in self.outputs}
+        return {each.name: edges.mark(edges.choose(partial(result, each))) for each in self.outputs}
 
     def _text(self, prefix: str, samplers: Sequence[str]) -> str:
         """The user's text, with `prefix` before each name that it declares."""

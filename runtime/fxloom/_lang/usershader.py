@@ -27,6 +27,7 @@ from fxloom._lang.fold import constant
 from fxloom._lang.preprocessor import TOKEN, Token, preprocessed
 from fxloom._lang.statements import STORAGES, Statement, function_name, outermost, reachable, statements_of
 from fxloom._lang.usercode import LINES_AN_AUTHOR, Argument, GlslFunction, Own, Piece
+from fxloom._lang.wrapping import Wrapping
 from fxloom._problems import FxloomError
 
 MAX_LENGTH = 2_000_000
@@ -71,10 +72,11 @@ class GlslShader:
     _wrap: Wrap
     _functions: dict[tuple[tuple[str, int], ...], GlslFunction] = field(default_factory=dict)
 
-    def __call__(self, /, **values: Value) -> dict[str, Expr]:
+    def __call__(self, edges: Wrapping | None = None, /, **values: Value) -> dict[str, Expr]:
         """The outputs, which are zero where it discards. What is not given is zero too.
 
         A Python int leaves out of the shader the branches of `if (name == number)` that it does not take.
+        Samplers that would clamp wrap as `edges` says, if that is given.
         """
         known = {
             name: value for name, value in values.items() if type(value) is int and name in self.uniforms
@@ -84,7 +86,7 @@ class GlslShader:
             self._functions[key] = program.function(self.outputs, self._name, self._wrap)
         function = self._functions[key]
         missing = {each.name: _nothing(each.type) for each in function.inputs if each.name not in values}
-        return function(**values, **missing)
+        return function(edges, **values, **missing)
 
 
 def _nothing(type: Type) -> Expr:
