@@ -1,10 +1,11 @@
 """Smoothing the jagged edges of a drawn image."""
 
 from fxloom import node as fx
-from fxloom.node import Color, Expr, node, port, vector
-from fxloom_nodes.neighbors import here, keep, nearby, read_back
+from fxloom.node import Color, Expr, Wrapping, node, port, vector, wrapping_of
+from fxloom_nodes.neighbors import here, keep, nearby, read_here
 from fxloom_nodes.samples import CARD
 
+_CLAMPED = Wrapping()
 _SPAN = 4
 """The furthest along an edge that it reads, in pixels."""
 
@@ -13,18 +14,20 @@ def _lightness(pixel: Expr) -> Expr:
     return fx.sqrt(fx.clamp(fx.dot(pixel, (0.27, 0.53, 0.1, 0.1))))
 
 
-def smoothed(image: Expr) -> Expr:
+def smoothed(image: Expr, edges: Wrapping = _CLAMPED) -> Expr:
     """The pixel here, blurred along any edge that it lies on.
 
     It follows Lottes's FXAA (2009), with ramps for its thresholds so that rounding cannot flip a pixel.
     """
-    middle = read_back(image, here(), False)
-    corners = [_lightness(nearby(image, vector(x, y))) for y in (-0.5, 0.5) for x in (-0.5, 0.5)]
+    middle = read_here(image, False, edges)
+    corners = [_lightness(nearby(image, vector(x, y), edges)) for y in (-0.5, 0.5) for x in (-0.5, 0.5)]
     low, high = fx.minimum(*corners, _lightness(middle)), fx.maximum(*corners, _lightness(middle))
     falling, rising = corners[3] - corners[0], corners[2] - corners[1]
     along = vector(falling + rising, rising - falling)
     along = fx.clamp(along / (fx.minimum(abs(along.x), abs(along.y)) + 0.06), -_SPAN, _SPAN)
-    close, wide = ((nearby(image, along * at) + nearby(image, along * -at)) * 0.5 for at in (1 / 6, 0.5))
+    close, wide = (
+        (nearby(image, along * at, edges) + nearby(image, along * -at, edges)) * 0.5 for at in (1 / 6, 0.5)
+    )
     both = (close + wide) * 0.5
     strayed = fx.maximum(low - _lightness(both), _lightness(both) - high)
     blurred = fx.mix(both, close, fx.clamp(strayed * 30))
@@ -48,4 +51,4 @@ def averaged(image: Expr, factor: Expr) -> Expr:
 @node("Filter", synonyms=("fxaa", "smooth edges", "jaggies"))
 def antialias(image: Color = port(CARD)) -> Color:
     """Smooth jagged edges by blurring along them, and leave the rest of the picture alone."""
-    return fx.unpremultiply(smoothed(keep(image)))
+    return fx.unpremultiply(smoothed(keep(image), wrapping_of(image)))

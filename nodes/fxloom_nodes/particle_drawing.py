@@ -38,12 +38,13 @@ from fxloom.node import (
 )
 from fxloom_nodes.bloom import add_light
 from fxloom_nodes.footprint import change_across, read_at, within
-from fxloom_nodes.neighbors import here, read_back
+from fxloom_nodes.neighbors import read_here
 from fxloom_nodes.particles_2d import Particles2D, particles_2d
 from fxloom_nodes.plane import direction, from_plane, left_of
 from fxloom_nodes.polygons import limited
-from fxloom_nodes.quads import BATCH, CORNER, batch, quad_number
+from fxloom_nodes.quads import BATCH, CORNER, batch, copies_of_a_quad, copy_offset, original_quad
 from fxloom_nodes.ramps import sample_curve, sample_gradient
+from fxloom_nodes.tiling import untiled
 
 _DOT = variable("dot", "color", (1, 1, 1, 1))
 """Stands for no sprite."""
@@ -89,7 +90,7 @@ def _sprite(sprite: Expr, extent: Expr, axis: Expr, tail: Expr, forward: Expr) -
     corner += forward * (tail * (dot(corner, forward) / span - 0.5))
     place = interpolate(share * (1, -1) + 0.5)
     pixel_size = change_across(place)
-    seen = bind(read_at(sprite, clamp(place), pixel_size), on_mesh=False)
+    seen = bind(read_at(untiled(sprite), clamp(place), pixel_size), on_mesh=False)
     return _Card(corner, rgba(seen, clamp(seen.a) * within(place, 0, 1, pixel_size)))
 
 
@@ -122,7 +123,7 @@ def draw_particles_2d(
     from the brightness, as `add_light` does.
     """
     system = particles or particles_2d(None)
-    back = system.count - 1 - quad_number()
+    back = system.count - 1 - original_quad()
     this = system.newest(maximum(back, 0))
     progress, speed = clamp(this.age / this.lifetime), length(this.velocity)
     forward = select(speed > 1e-9, this.velocity / maximum(speed, 1e-9), vector(1, 0))
@@ -144,15 +145,17 @@ def draw_particles_2d(
         per_pixel = system.newest(floor(interpolate(back) + 0.5)).given(sprite)
         card = _sprite(per_pixel, vector(width, height), axis, tail, forward)
 
-    middle = to_image(from_plane(this.position)) * resolution()
+    middle = from_plane(this.position)
+    middle = to_image(middle + copy_offset(middle)) * resolution()
     middle = select(pixel_art(), floor(middle) + 0.5, middle)
     spot = (middle + card.corner * (1, -1)) / resolution()
     seen = (back >= 0) & this.alive & (tint.a > 0) & (height > 0)
     vertex = vector(select(seen, spot * (2, -2) + (-1, 1), -2), 0, 1)
     shade = interpolate(vector(tint.rgb, 1) * tint.a) * vector(card.color.rgb, 1) * card.color.a
 
-    draw = Draw(shade, mesh=batch(), vertex=vertex, count=ceil(system.count / BATCH), blend=blend)
-    drawn = read_back(raster(draw), here(), pixel_art())
+    count = ceil(system.count * copies_of_a_quad() / BATCH)
+    draw = Draw(shade, mesh=batch(), vertex=vertex, count=count, blend=blend)
+    drawn = read_here(raster(draw), pixel_art())
     if blend == "add":
         return add_light(base, rgba(drawn.rgb), lift(1))
     return unpremultiply(drawn + premultiply(base) * (1 - drawn.a))

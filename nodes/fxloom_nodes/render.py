@@ -76,7 +76,11 @@ def render(
     normal = surface.xyz
     if not fx.always(background.a >= SOLID_ALPHA):
         normal = normal_under_color(scene.sampled_geometry(factor), plain.a, color.a)
-    return Rendered(fx.unpremultiply(color), surface.w, fx.as_normal(normal))
+    # A scene cannot tile, and its textures and maps must not start to wrap.
+    out, depth, normal = (
+        fx.bind(each, tiling=False) for each in (fx.unpremultiply(color), surface.w, normal)
+    )
+    return Rendered(out, depth, fx.as_normal(normal))
 
 
 @node("Scene", synonyms=("depth camera", "height capture", "scene capture", "depth map"))

@@ -9,7 +9,7 @@ Json = dict[str, Any]
 
 
 def _from_version_1(graph: Json) -> Json:
-    """Version 2 made "auto" the default of the canvas's timing and padding, and of particle capacity.
+    """Version 2 made "auto" the default of the canvas's timing and padding, and of some nodes' inputs.
 
     Saving wrote every default out, so a value that equals version 1's default was probably never chosen, and
     becomes "auto". Padding is the exception: it stays, so that a stored graph keeps its size.
@@ -24,6 +24,8 @@ def _from_version_1(graph: Json) -> Json:
         match node:
             case {"type": "particles_2d", "inputs": {"capacity": 2048}}:
                 return {**node, "inputs": {**node["inputs"], "capacity": "auto"}}
+            case {"type": "buffer" | "delay", "inputs": {"wrap": "clamp"}}:
+                return {**node, "inputs": {**node["inputs"], "wrap": "auto"}}
         return node
 
     return {

@@ -17,7 +17,7 @@ from fxloom._lang.expr import Expr, Type, make
 from fxloom._lang.mipmaps import minifiable
 from fxloom._lang.reading import inside, read
 from fxloom._lang.source_pixels import picture_read
-from fxloom._lang.space import canvas, margin, uv
+from fxloom._lang.space import canvas, margin, tiling, uv
 from fxloom._lang.typed import convert, dot, lift, rgba, select
 from fxloom._lang.walk import postorder
 from fxloom._problems import FxloomError, Place
@@ -92,7 +92,8 @@ def picture(
 
     value = read(image, uv(), decode, filter, wrap)
     if wrap == "clamp":
-        value = select((dot(margin(), 1) > 0) & ~inside(uv()), convert((0, 0, 0, 0), value.type), value)
+        in_padding = (dot(margin(), 1) > 0) & ~tiling() & ~inside(uv())
+        value = select(in_padding, convert((0, 0, 0, 0), value.type), value)
     return picture_read(minifiable(value, image, wrap) if filter == "linear" else value, image, filter)
 
 
