@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Brings .venv and the system's GL libraries up to date. Sourced by scripts/start and scripts/test,
+# Brings .venv and the system's GL libraries up to date. Sourced by the other scripts,
 # which set `root` to the checkout. Written for bash 3.2, which is what macOS ships.
 
 venv=${root:?}/.venv
@@ -19,6 +19,16 @@ set_up() {
     [[ $1 != dev ]] || has npm || install_packages node
     is_synced "${1/edit/run}" || with_lock sync_venv "${1/edit/run}"
 } </dev/null >&2
+
+# run_tests ENVIRONMENT [ARGS]: replaces this process with that environment's `pytest ARGS`.
+run_tests() {
+    # The tests' pictures are small, so llvmpipe would spend longer optimising a shader than running it.
+    export GALLIVM_PERF=${GALLIVM_PERF-nopt}
+    # OpenBLAS's threads would spin in every process that a test starts.
+    export OPENBLAS_NUM_THREADS=${OPENBLAS_NUM_THREADS-1}
+    # xdist's own order is by the number of tests, which leaves some of the longest files to the end.
+    PATH=$1/bin:$PATH exec pytest -n 2 --dist loadfile --no-loadscope-reorder "${@:2}"
+}
 
 # The kernel drops this lock with the process, so a killed start cannot block the next one.
 with_lock() (
