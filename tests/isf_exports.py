@@ -8,6 +8,7 @@ import numpy as np
 
 from fxloom._compile.expand import Library
 from fxloom._export import job
+from fxloom._studio.privacy import Permissions
 from graphing import document, effect, graph, node, picture, wire
 
 _TYPES = {"event": "bool", "long": "int", "point2D": "vec2", "color": "vec4", "image": "sampler2D"}
@@ -24,7 +25,8 @@ uniform vec2 RENDERSIZE;
 class Export:
     def __init__(self, content, folder):
         made = document(content) if isinstance(content, dict) else content
-        self.files, self.notices = job.export(made, "isf", folder, None, Library())
+        permissions = Permissions(allowed=(folder.parent,))  # The graph has no folder of its own.
+        self.files, self.notices = job.export(made, "isf", folder, None, Library(), permissions=permissions)
         self.text = self.files[0].read_text(encoding="ascii")
         self.header = json.loads(self.text[2 : self.text.index("*/")])
         self.inputs = {each["NAME"]: each for each in self.header.get("INPUTS", [])}

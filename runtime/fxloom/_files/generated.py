@@ -135,6 +135,15 @@ def _has_hash(path: Path, hashes: Sequence[str]) -> bool:
     return False
 
 
+def _resembles(path: Path, content: bytes | Path) -> bool:
+    """Whether a file has at least a third of the lines of some generated code."""
+    with suppress(OSError):
+        if isinstance(content, bytes) and path.is_file() and path.stat().st_size <= _limits.GRAPH_BYTES:
+            lines = set(content.splitlines())
+            return 3 * len(lines.intersection(path.read_bytes().splitlines())) >= len(lines)
+    return False
+
+
 class FolderUpdate:
     """One export or pack into a folder. It first decides what becomes of each file; `apply` does that."""
 
@@ -210,10 +219,11 @@ class FolderUpdate:
         elif MARK in head_of(path):
             if not writers:
                 self._set_aside[name] = "has been edited" if listings else "may have been edited"
-        elif listings and not writers:
-            self._set_aside[name] = "has been edited"
-        else:
-            self._objections.append(f"{path} is not from an {self._noun}")
+        else:  # Without the mark it may be the user's own file, put in the place of a generated one.
+            if listings:
+                self._set_aside[name] = "has been edited"
+            if not (listings and _resembles(path, file.content)):
+                self._objections.append(f"{path} is not from an {self._noun}")
         return True
 
     def leftovers(self) -> dict[str, bool]:

@@ -265,12 +265,22 @@ def test_edited_code_is_set_aside_each_time(target, cli):
     cli(*export(target, flat("fx.json")))
     path = Path("out", CODE[target])
     original = path.read_text()
-    edits = {f"{path.name}.edited": original + "// mine", f"{path.name}.2.edited": "// rewritten"}
+    edits = {
+        f"{path.name}.edited": original + "// mine",
+        f"{path.name}.2.edited": original.replace("Generated", "Tuned"),
+    }
     for name, text in edits.items():
         path.write_text(text)
         code, _, errors = cli(*export(target))
         assert (code, f"moved to {name}" in errors, path.read_text()) == (0, True, original)
     assert {name: Path("out", name).read_text() for name in edits} == edits
+
+
+def test_a_file_put_in_the_place_of_generated_code_is_the_user_s_own(cli):
+    cli(*export("isf", flat("fx.json")))
+    Path("out/fx.fs").write_text("mine")
+    assert "fx.fs is not from an export" in refused(cli, *export("isf"))
+    assert (cli(*export("isf"), "--force")[0], Path("out/fx.fs.edited").read_text()) == (0, "mine")
 
 
 def test_a_record_that_names_no_graph_is_that_of_any_graph_of_its_name(cli):
