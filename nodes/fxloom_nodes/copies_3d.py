@@ -24,7 +24,8 @@ _EVEN_STEPS = (0xC13FA9A9, 0x91E10DA5)
 
 
 @lru_cache(16)
-def _repeated(mesh: Mesh, times: int) -> Mesh:
+def repeated(mesh: Mesh, times: int) -> Mesh:
+    """A batch of copies in one place, which the attribute `slot` numbers."""
     count = len(mesh.attributes["position"])
     if times == 1:
         return Mesh(mesh.triangles, **mesh.attributes, slot=frozen(np.zeros(count, np.float32)))
@@ -73,7 +74,7 @@ def _copied(part: Part, count: Expr, placing: Callable[[Expr], tuple[Transform, 
     if part.count is None:
         times = max(_BATCH_VERTICES // max(len(part.mesh.attributes["position"]), 1), 1)
         number = own = instance() * float(times) + fx.floor(fx.variable("slot", "float") + 0.5)
-        part = replace(part, mesh=_repeated(part.mesh, times), count=fx.ceil(total / times))
+        part = replace(part, mesh=repeated(part.mesh, times), count=fx.ceil(total / times))
     else:
         number = fx.floor((instance() + 0.5) / fx.maximum(part.count, 1))
         own = instance() - number * part.count

@@ -8,6 +8,7 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Color, Mesh, node, port
+from fxloom_nodes.copies_3d import repeated
 from fxloom_nodes.mesh_arrays import (
     Array,
     at_corners,
@@ -24,6 +25,7 @@ from fxloom_nodes.primitives_3d import counted, sphere_3d
 MAX_CARDS = 20_000
 _CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)], float)
 _UP = np.array([0.0, 1, 0])
+_OWN_ATTRIBUTES = ("position", "normal", "tangent", "texcoord", "color", "spread", "slot")
 _NEIGHBORS = 1024
 _MOST_SPACED = 2000
 _DISC = fx.rgba((0.15, 0.4, 0.1), fx.step(fx.length(fx.uv() - 0.5), 0.5))
@@ -69,10 +71,11 @@ def _overhang(points: Array, normals: Array) -> Array:
 
 
 @lru_cache(16)
-def _cards(sources: tuple[Mesh, ...], count: int, cover: float, droop: float, seed: int) -> Part | None:
+def _cards(
+    sources: tuple[Mesh, ...], carried: tuple[str, ...], count: int, cover: float, droop: float, seed: int
+) -> Part:
+    """Each card takes the `carried` attributes, such as joints, from a corner of the triangle under it."""
     areas = triangle_areas(sources)
-    if not areas.sum() > 0:
-        return None
     rng = np.random.default_rng(seed % 2**32)
     faces = rng.choice(len(areas), count * 4, p=areas / areas.sum())
     weights = rng.dirichlet((1, 1, 1), count * 4)[..., None]
@@ -104,6 +107,7 @@ def _cards(sources: tuple[Mesh, ...], count: int, cover: float, droop: float, se
         np.tile(_CORNERS, (count, 1)),
         color=np.repeat(np.column_stack([painted[:, :3] * light[:, None], np.ones(count)]), 4, axis=0),
         spread=(np.dstack([flat.real, flat.imag]) * sizes).reshape(-1, 2),
+        **{name: np.repeat(at_corners(sources, name, faces[chosen])[:, 0], 4, axis=0) for name in carried},
     )
     return replace(part, name="leaves", spread=fx.variable("spread", "vec2"), radius=part.radius + side / 2)
 
@@ -117,18 +121,56 @@ def leaf_cards(
     droop: float = port(0.2, 0, 1),
     seed: int = port(0, 0, 100),
 ) -> Mesh3D:
-    """Spread `count` cut-out cards of a `picture` evenly over a mesh, as it was built or loaded.
+    """Spread `count` cut-out cards of a `picture` evenly over a mesh, whose size and pose they follow.
 
     The cards face every camera, the sun's too, so none is seen edge on. Together they have `cover` times the
     mesh's area, so fewer cards are larger. `droop` lays them down the slope, as on a fir. They have the
     mesh's normals and vertex colours, which are darkened where other cards hang over them.
     """
-    sources = tuple(part.mesh for part in (mesh or sphere_3d()).parts)
-    shape = counted(count, "count", most=MAX_CARDS), min(max(cover, 0), 100), min(max(droop, 0), 1)
-    if not (sources and (part := _cards(sources, *shape, seed))):
-        return Mesh3D(())
+    alike: dict[object, list[Part]] = {}
+    for part in (mesh or sphere_3d(fx.lift(1))).parts:
+        alike.setdefault((part.position, part.normal, part.count, part.shown), []).append(part)
+    areas = [triangle_areas([_one_copy(part.mesh) for part in parts]).sum() for parts in alike.values()]
+    count, shape = counted(count, "count", most=MAX_CARDS), (min(max(cover, 0), 100), min(max(droop, 0), 1))
     material = Material("leaves", picture, roughness=fx.lift(1), mode="cutout", two_sided=True)
-    return Mesh3D((replace(part, material=material),))
+    covered = (
+        _covering(parts, max(round(count * area / sum(areas)), 1), *shape, seed)
+        for parts, area in zip(alike.values(), areas, strict=True)
+        if area > 0
+    )
+    return Mesh3D(tuple(replace(part, material=material) for part in covered))
+
+
+def _one_copy(mesh: Mesh) -> Mesh:
+    """A mesh that has been copied holds a batch of copies, numbered by their `slot`."""
+    if "slot" not in mesh.attributes:
+        return mesh
+    return with_only(mesh.attributes["slot"][:, 0] == 0, mesh.triangles, mesh.attributes)
+
+
+def _covering(parts: list[Part], count: int, cover: float, droop: float, seed: int) -> Part:
+    """Cards over parts that share their formulas, which then size, move, copy and pose the cards too."""
+    source = parts[0]
+    formulas = source.position, source.normal, source.shown
+    carried = tuple(
+        name
+        for name in source.mesh.attributes
+        if name not in _OWN_ATTRIBUTES and any(fx.depends_on(formula, name) for formula in formulas)
+    )
+    cards = _cards(tuple(_one_copy(part.mesh) for part in parts), carried, count, cover, droop, seed)
+    if "slot" in source.mesh.attributes:
+        cards = replace(cards, mesh=repeated(cards.mesh, int(source.mesh.attributes["slot"].max()) + 1))
+    if source.position is cards.position and source.count is None:
+        return replace(cards, shown=source.shown)
+    start = fx.bind(source.position, position=(0, 0, 0))
+    x, y, z = (fx.length(fx.bind(source.position, position=axis) - start) for axis in np.eye(3).tolist())
+    growth = fx.clamp(x, fx.minimum(y, z), fx.maximum(y, z))  # The median, since a plane has no height.
+    placing = {
+        name: getattr(source, name) for name in ("position", "normal", "shown", "count", "copy", "origin")
+    }
+    return replace(
+        cards, **placing, spread=fx.variable("spread", "vec2") * growth, radius=cards.radius * growth
+    )
 
 
 def _stands_for(points: Array, chosen: Array) -> Array:
@@ -169,7 +211,7 @@ def _thinned(mesh: Mesh, share: float) -> Mesh:
     growth[chosen, 0] = _stands_for(centers, chosen) ** 0.45  # Nearly enough to keep their area.
     # They sink as they grow, so that the outline does not jump from one level to the next.
     sunk = summed(pieces, mesh.attributes["normal"] * reach, len(sizes)) / sizes[:, None] * (growth - 1) * 0.3
-    new = {**mesh.attributes, "position": np.empty_like(points)}
+    new: dict[str, Array] = {**mesh.attributes, "position": np.empty_like(points)}
     for some in chunks(len(points)):
         own = pieces[some]
         new["position"][some] = centers[own] + (points[some] - centers[own]) * growth[own] - sunk[own]

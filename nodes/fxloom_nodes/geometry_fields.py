@@ -42,8 +42,8 @@ def position_3d() -> Places:
 def normal_3d() -> Directions:
     """Which way the surface faces, in the world.
 
-    `out` is the object's `normal`, and `mesh` is the mesh's own. `tangent` points to the right of a picture
-    on the surface, and `bitangent` to its top.
+    `out` is the object's `normal`, and `mesh` is the mesh's own, which an `offset` turns unless `normal` is
+    set. `tangent` points to the right of a picture on the surface, and `bitangent` to its top.
     """
     return Directions(NORMAL, MESH_NORMAL, TANGENT.xyz, surface.bitangent(MESH_NORMAL, TANGENT))
 
@@ -74,7 +74,7 @@ def per_vertex(value: Field = port(POSITION)) -> Field:
 def at_position(source: Field = port(POSITION.y), position: Vec3 = port((0, 0, 0), -10, 10)) -> Field:
     """A field of `position_3d`, read at another position: the height of the ground under a player, say.
 
-    It needs no render. Unless the field reads a texture that is drawn, such as a `ground_map`, the result can
-    move objects and cameras.
+    It needs no render. The result can move objects and cameras, also if the field reads a picture or a
+    `ground_map`, but not if it reads a blur, a render or a `delay`'s texture.
     """
     return surface.at(source, position)

@@ -53,7 +53,8 @@ def at_corners(meshes: Sequence[Mesh], name: str, chosen: Array) -> Array:
 
     Only a colour can be missing, and is then white.
     """
-    found, start = np.ones((len(chosen), 3, 4 if name == "color" else 3)), 0
+    width = 4 if name == "color" else meshes[0].attributes[name].shape[1]
+    found, start = np.ones((len(chosen), 3, width)), 0
     for mesh in meshes:
         own = (chosen >= start) & (chosen < start + len(mesh.triangles))
         if name in mesh.attributes:

@@ -87,7 +87,7 @@ class Part:
         """With a change made to each formula of the vertex stage."""
         names = ("position", "normal", "tangent", "uv", "color", "radius", "shown", "copy", "origin")
         changed: dict[str, Any] = {name: change(getattr(self, name)) for name in (*names, "mirrored")}
-        return replace(self, **changed)
+        return replace(self, **changed, spread=None if self.spread is None else change(self.spread))
 
 
 @dataclass(frozen=True)

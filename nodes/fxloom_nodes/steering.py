@@ -55,9 +55,9 @@ def steer(
     metres a second squared and `turn_rate` in degrees a second. `pull` adds to the wish that many metres a
     second for each metre to `target`, to chase a point or keep to a `path`. `top_speed` caps the sum.
 
-    `walkable` is a field of `position_3d`, and not one from a `ground_map`. It slides along the edge of where
-    that is true, and is free to move if it finds itself outside. `heading` is in degrees about y, with 0
-    facing +z and 90 facing +x; it does not wrap. `distance` is how far it has walked.
+    `walkable` is a field of `position_3d`. It slides along the edge of where that is true, and is free to
+    move if it finds itself outside. `heading` is in degrees about y, with 0 facing +z and 90 facing +x; it
+    does not wrap. `distance` is how far it has walked.
     """
     step = 1 / fx.step_rate()
 

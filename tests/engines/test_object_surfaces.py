@@ -8,7 +8,7 @@ import pytest
 from engine_cases import METRES, SIDE, parameter
 from graphing import node, to_encoded, wire
 from scenes import formula, ground, scene
-from unity_engine import compiled, draw, material
+from unity_engine import compiled
 
 CAMERA = f"""
     clear({SIDE}, {SIDE})
@@ -52,7 +52,7 @@ def test_in_godot_the_solid_half_hides_what_is_drawn_later_and_the_other_blends(
     late.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
     late.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
     late.albedo_color = Color.BLUE
-    var behind = add(MeshInstance3D.new(), quad.merged({"material_override": late, "position": Vector3(0, 0, -1)}))
+    add(MeshInstance3D.new(), quad.merged({"material_override": late, "position": Vector3(0, 0, -1)}))
     await shot("in_order")
     late.render_priority = 1
     await shot("drawn_later")

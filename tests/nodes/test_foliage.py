@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fxloom import FxloomError
+from fxloom.node import lift
 from fxloom_nodes.branching import branches_3d
 from fxloom_nodes.copies_3d import scatter_3d
 from fxloom_nodes.foliage import leaf_cards, thin_cards
@@ -13,8 +14,7 @@ from fxloom_nodes.meshes_3d import Mesh3D
 from fxloom_nodes.primitives_3d import sphere_3d
 
 HABITS = ["broadleaf", "conifer"]
-BALL = sphere_3d(segments=24)
-"""As built, its radius is 1."""
+BALL = sphere_3d(lift(1), segments=24)
 
 
 def arrays(mesh):

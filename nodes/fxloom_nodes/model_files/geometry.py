@@ -94,7 +94,7 @@ def _with_normals(geometry: Geometry) -> Geometry:
     positions, triangles, offsets = geometry.positions, geometry.triangles, geometry.morph_positions
     normals = np.zeros_like(positions) if geometry.normals is None else unit(geometry.normals)
     if (missing := ~normals.any(axis=1)).any():
-        np.copyto(normals, _vertex_normals(positions, triangles), where=missing[:, None])
+        np.copyto(normals, _vertex_normals(positions, triangles), where=np.reshape(missing, (-1, 1)))
         normals[~normals.any(axis=1)] = 0, 1, 0
     turns = geometry.morph_normals
     if offsets is not None and turns is None:

@@ -6,7 +6,7 @@ import pytest
 
 import fxloom
 from fxloom_nodes import camera_grid, foliage, mesh_edits_3d, primitives_3d
-from fxloom_nodes.copies_3d import _repeated
+from fxloom_nodes.copies_3d import repeated
 
 CELLS = 600
 TRIANGLES = 2 * CELLS**2
@@ -39,7 +39,7 @@ def test_a_mesh_is_built_in_under_three_times_its_size(build):
 
 
 @pytest.mark.parametrize(
-    "edit", [foliage.leaf_cards, foliage.thin_cards, lambda mesh: _repeated(mesh.parts[0].mesh, 1)]
+    "edit", [foliage.leaf_cards, foliage.thin_cards, lambda mesh: repeated(mesh.parts[0].mesh, 1)]
 )
 def test_an_edit_takes_less_than_the_mesh_again(edit):
     mesh = primitives_3d.plane_3d(cells=CELLS)
