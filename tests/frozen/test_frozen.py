@@ -93,6 +93,7 @@ def test_a_take_is_saved_as_it_was(path, tmp_path):
 
 
 @each("program.py")
+@pytest.mark.filterwarnings("ignore:.*a picture of your own is needed:fxloom.Notice")
 def test_a_program_runs(path, copies, own_nodes):
     copies(path)
     runpy.run_path(path.name)

@@ -38,7 +38,10 @@ def end_time(dissolve, source=WHITE, **values):
 @pytest.mark.parametrize(("size", "dtype"), [((103, 61), np.uint8), ((64, 98), np.uint16)])
 def test_at_time_zero_every_visible_pixel_is_the_source_s(dissolve, size, dtype, values):
     source = random_pixels(*size, dtype)
-    found, visible = dissolve.render(source=source, dtype=dtype, **values), source[..., 3] > 0
+    found = dissolve.render(source=source, dtype=dtype, **values)
+    y, x = np.subtract(found.shape[:2], source.shape[:2]) // 2  # A target outside the picture pads it.
+    source = np.pad(source, [(y, y), (x, x), (0, 0)])
+    visible = source[..., 3] > 0
     assert np.array_equal(found[visible], source[visible])
     assert not found[~visible, 3].any()
 
