@@ -35,7 +35,7 @@ def frame_rate(times: Sequence[float], slack: float, stated: float | None = None
 
 def _best_rate(times: NDArray[np.float64], slack: float, stated: float | None) -> float:
     durations, seconds = np.diff(times), float(times[-1])
-    average = float(Fraction(len(durations) / seconds).limit_denominator(10**6)) or 1 / seconds
+    average = float(Fraction(min(len(durations) / seconds, 1e9)).limit_denominator(10**6)) or 1 / seconds
 
     def is_steady(rate: float, tolerance: float) -> bool:
         error = times - np.arange(len(times)) / rate

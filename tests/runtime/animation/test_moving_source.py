@@ -182,3 +182,10 @@ def test_a_source_s_fine_clock_gives_no_frame_that_browsers_slow_down(target, cl
 def test_a_rate_that_is_asked_for_keeps_every_frame(target, cli):
     rendered(cli, animation("a.gif", [70, 110, 30]), target, "--fps", 100, duration=0.21)
     assert delays_of(target) == [10] * 21
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_automatic_canvas_gives_any_gif_back_with_its_delays(seed, cli):
+    random = np.random.default_rng(seed)
+    milliseconds = (10 * random.integers(1, 4) * random.integers(2, 4 + 4 * seed, 6)).tolist()
+    assert delays_of(rendered(cli, animation("a.gif", milliseconds), "b.gif")) == milliseconds

@@ -53,6 +53,9 @@ def video(container: str, path: Path) -> Reel:
         converter = FrameConverter(coded_size, float(stream.sample_aspect_ratio or 1))
         require_texture(*converter.size, 8)
         sound = find_sound(path, container, file, origin=stamps[0] * tick)
+        notices = ("its sound cannot be decoded, so a render has none",) * bool(
+            file.streams.audio and not sound
+        )
     times = [(stamp - stamps[0]) * tick for stamp in stamps] + [end - stamps[0] * tick]
     # Matroska rounds every time to a millisecond, which would make a loop drift.
     steady = np.arange(len(times)) / rate
@@ -63,7 +66,7 @@ def video(container: str, path: Path) -> Reel:
         play = partial(_by_stamp, path, container, converter, stamps, entries)
     else:
         entries, play = [0], partial(_in_order, path, container, converter)
-    return Reel(times, 0.0005, entries, play, rate, sound)
+    return Reel(times, 0.0005, entries, play, rate, sound, notices=notices)
 
 
 def _promised_seconds(container: str, stream: "VideoStream") -> float:
