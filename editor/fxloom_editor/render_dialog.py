@@ -16,7 +16,7 @@ from fxloom._problems import FxloomError, Problem
 from fxloom._render.job import Progress
 from fxloom._render.options import RenderOptions, outline
 from fxloom_editor import choosing, parts, permission
-from fxloom_editor.inspector.field import ComboBox, Field
+from fxloom_editor.inspector.field import AutoField, ComboBox, Field
 from fxloom_editor.inspector.numbers import NumberField, VectorField
 from fxloom_editor.open_graph import OpenGraph
 from fxloom_editor.preview import rendering
@@ -42,7 +42,7 @@ class RenderDialog(parts.Dialog):
         self._cancelled = False
         root, project, timeline = graph.project.root, graph.project, graph.timeline
         self._canvas = list(live.frame.canvas if live.frame else DEFAULT_SIZE)
-        self._padding = live.frame.padding if live.frame else stated_padding(root.canvas)
+        self._measured = live.frame.padding if live.frame else (0, 0)
         last = min(timeline.frame_count(), 10**9) - 1
         self._values: dict[str, Any] = {}
         self.fields: dict[str, Field] = {}
@@ -55,11 +55,13 @@ class RenderDialog(parts.Dialog):
         place = parts.box(
             parts.row(self.path, parts.tool("folder-open-outline", "Choose a file", self._browse))
         )
+        padding = AutoField(NumberField(0, 256, whole=True), lambda: max(self._canvas_padding()))
         moving = ANIMATION, SHEET, NUMBERED
         self._rows: list[tuple[str, QWidget, tuple[str, ...]]] = [
             ("Make", self.kind, KINDS),
             ("Output", self.output, KINDS),
             ("Canvas", self._field("size", VectorField("wh", 1, whole=True), self._canvas), KINDS),
+            ("Padding, pixels", self._field("padding", padding, "auto"), KINDS),
             ("Scale", self._field("scale", NumberField(0.25, 4), 1), KINDS),
             ("Time, seconds", self._field("time", NumberField(0), graph.time), (PICTURE,)),
             (
@@ -165,6 +167,8 @@ class RenderDialog(parts.Dialog):
         size = None if values["size"] == self._canvas else (values["size"][0], values["size"][1])
         depth = int(bits) if bits.isdigit() else None
         options = RenderOptions(self._target(), self.output.currentText(), size, values["scale"], depth)
+        if values["padding"] != "auto":
+            options = replace(options, padding=values["padding"])
         if not self.input.currentIndex():
             options = replace(options, take=self._take)
         if kind == PICTURE:
@@ -188,10 +192,15 @@ class RenderDialog(parts.Dialog):
             )
         return options
 
+    def _canvas_padding(self) -> tuple[int, int]:
+        """The graph's own. An automatic padding gives way to another size."""
+        is_resized = self._values["size"] != self._canvas
+        return stated_padding(self._graph.project.root.canvas) or ((0, 0) if is_resized else self._measured)
+
     def _describe(self) -> None:
         (first, last), size = self._values["frames"], self._values["size"]
-        padding = self._padding if size == self._canvas else stated_padding(self._graph.project.root.canvas)
-        padded = (side + 2 * margin for side, margin in zip(size, padding or (0, 0), strict=True))
+        padding = self._canvas_padding() if (own := self._values["padding"]) == "auto" else (own, own)
+        padded = (side + 2 * margin for side, margin in zip(size, padding, strict=True))
         sides = (max(round(min(side * self._values["scale"], 1e12)), 1) for side in padded)
         count = "" if self.kind.currentText() == PICTURE else f"{max(last - first + 1, 0):,} frames of "
         self.status.say(

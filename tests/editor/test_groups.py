@@ -110,7 +110,7 @@ def test_a_rename_that_would_change_an_auto_size_pins_it(opened, tmp_path):
     for name, size in (("small", (8, 6)), ("large", (20, 10))):
         Image.new("RGB", size, "red").save(tmp_path / f"{name}.png")
     both = {"a": node("texture", file="small.png"), "b": node("texture", file="large.png")}
-    user = opened(graph({"size": "auto"}, **both, image=node("output", value=wire("b"))))
+    user = opened(graph({"size": "auto"}, **both, it=node("mix", a=wire("a"), b=wire("b"))))
     user.select("a")
     user.press("F2")
     user.type("z")

@@ -107,7 +107,7 @@ def test_what_cannot_be_rendered_says_why(asked, kind, values, message):
 
 
 def test_every_option_of_render_can_be_set(asked):
-    _, dialog = asked(size=[9, 9], scale=2, time=1, fps=5, preroll=1, loop_blend=1, gutter=1)
+    _, dialog = asked(size=[9, 9], padding=3, scale=2, time=1, fps=5, preroll=1, loop_blend=1, gutter=1)
     dialog._take = dialog._take.moved(0, 0.5, 0.5)
     dialog.bits.setCurrentText("8 bits")
     seen = [dialog.options()]

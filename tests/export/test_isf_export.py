@@ -59,7 +59,7 @@ def test_a_filter_loaded_again_matches_its_render_also_with_other_values(name, v
     made = export(gallery(name))
     assert made.version == version
     for values in filter(None, [{"source": SPRITE}, changed]):
-        expected = fxloom.load(name).render(**{"source": SPRITE, **values})
+        expected = fxloom.load(name).render(**{"source": SPRITE, **values}, padding=0)
         found = made.loaded(source=SPRITE, **{k: v for k, v in values.items() if k != "source"}).render()
         assert difference(found, expected) < 0.1 < difference(SPRITE, expected)
 
