@@ -2,12 +2,19 @@
 
 from fxloom._lang.expr import Expr, Value
 from fxloom._lang.scope import bind, variable
+from fxloom._lang.typed import lift
+from fxloom._lang.wrapping import untiled_operands
 
 _MARK = "marked_normal"
 
 
-def as_normal(direction: Value) -> Expr:
-    """The same vec3, which an output writes to a file of integers as n × 0.5 + 0.5."""
+def as_normal(direction: Value, like: Expr | None = None) -> Expr:
+    """The same vec3, which an output writes to a file of integers as n × 0.5 + 0.5.
+
+    A filter gives its source as `like`. The result is then a normal only if the source is one.
+    """
+    if like is not None and not is_normal(like):
+        return lift(direction)
     return bind(variable(_MARK, "vec3"), **{_MARK: direction})
 
 
@@ -25,10 +32,12 @@ def is_normal(field: Expr) -> bool:
             return False
         if expr._op == "bind" and expr._data == (_MARK,):
             found = True
-        elif expr._op in ("bind", "negate", "divide"):
+        elif expr._op in ("bind", "negate", "divide", "interpolate"):
             pending.append(expr._args[0])
-        elif expr._op in ("select", "lerp"):
-            pending += expr._args[1:] if expr._op == "select" else expr._args[:2]
+        elif expr._op == "select":  # What a tiling canvas does instead is the same field with seams hidden.
+            pending += untiled_operands(expr)[-2:]
+        elif expr._op == "lerp":
+            pending += expr._args[:2]
         elif expr._op == "multiply":
             vectors = [arg for arg in expr._args if not _is_factor(arg)]
             if len(vectors) != 1:

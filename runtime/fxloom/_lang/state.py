@@ -7,6 +7,7 @@ from fxloom._lang.draw import CHANNELS, Draw, Filter, Format, Wrap, raster, size
 from fxloom._lang.expr import WIDTH, Expr, Rate, Type, Value, make
 from fxloom._lang.mipmaps import unminified
 from fxloom._lang.reading import loaded, read, stored
+from fxloom._lang.scope import bind
 from fxloom._lang.site import STATE_MARK, State, current
 from fxloom._lang.space import to_image, unscaled, uv
 from fxloom._lang.typed import convert, lift, select, wider
@@ -23,12 +24,14 @@ def state(
     filter: Filter = "linear",
     wrap: Wrap = "clamp",
     reset: Value = False,
+    padded: bool = True,
 ) -> Expr:
     """A field that is `initial` at step 0, and after that `update` of what it was a step before.
 
     Its type widens to fit. It lives on the host unless it varies by pixel, needs the GPU or has a `size`.
     Where `reset` is true, the next step is `initial` again. If `initial` is an image, so are the result
-    and what `update` takes and gives, all of one size.
+    and what `update` takes and gives, all of one size. Unless it is `padded`, a field's texture covers uv from
+    0 to 1 exactly, whatever the canvas's padding.
     """
     site = current.get()
     name, first, again = site.name_state(), lift(initial), for_cpu(convert(reset, "bool"))
@@ -36,7 +39,7 @@ def state(
         now = make("texture", "image", (unscaled(size_of(first)),), name)
         site.declare(State(name, "vec4", first, select(again, first, update(now))))
         return now
-    first = for_cpu(first)
+    first, unpadded = for_cpu(first), {} if padded else {"margin": (0, 0)}
     type: Type = first.type
     home = max(_home(first), _home(again), key=_HOMES.index) if size is None else "canvas"
     while True:
@@ -46,7 +49,7 @@ def state(
         else:
             place = lift((0.5, 0.5)) if home == "texel" else to_image(uv())
             image = make("texture", "image", (unscaled(whole_size(extent)),), name)
-            now = read(image, place, partial(loaded, type=type), filter, wrap)
+            now = bind(read(image, place, partial(loaded, type=type), filter, wrap), **unpadded)
         after = for_cpu(lift(update(now)))
         settled = wider(type, after.type), max(home, _home(after), key=_HOMES.index)
         if settled == (type, home):
@@ -57,7 +60,9 @@ def state(
         site.notice(f"a {type} has {WIDTH[type]} numbers, and the format {format} keeps only {channels}")
 
     def kept(value: Expr) -> Expr:
-        return value if home == "host" else raster(Draw(stored(value)), size=extent, format=format)
+        if home == "host":
+            return value
+        return bind(raster(Draw(stored(value)), size=extent, format=format), **unpadded)
 
     # A choice between whole images leaves `initial` out of the shader that runs at every step.
     whole = _home(again) == "host"
