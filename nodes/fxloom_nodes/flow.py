@@ -67,6 +67,7 @@ def delay(
     format: Format = "rgba32f",
     filter: Filter = "linear",
     wrap: AutoWrap = "auto",
+    padded: bool = True,
 ) -> Field:
     """What `value` was one step ago, and `initial` at step 0. Only a delay can close a loop of wires.
 
@@ -75,7 +76,8 @@ def delay(
 
     What varies by pixel is kept in a texture of `size` pixels, which is the canvas's size unless set, and
     does not follow `--scale`. `format`, `filter` and `wrap` are that texture's, and an `auto` wrap is that
-    of the pictures in the loop. Anything else is kept as 64-bit numbers.
+    of the pictures in the loop. Anything else is kept as 64-bit numbers. The texture takes in the canvas's
+    padding; switch `padded` off for a map that has nothing to do with the canvas.
     """
     if reset is not None and reset.type not in ("bool", "int", "float"):
         raise FxloomError(f"`reset` takes a condition or a number, and the wire carries {reset.type}")
@@ -88,6 +90,7 @@ def delay(
         filter,
         edges.wrap,
         reset=False if reset is None else reset,
+        padded=padded,
     )
     # The texture would repeat with its padding, and it is the canvas that tiles.
     on_canvas = bind(remembered, uv=select(dot(margin(), 1) > 0, fract(uv()), uv()))

@@ -8,6 +8,7 @@ from fxloom.node import (
     Value,
     Wrap,
     Wrapping,
+    as_normal,
     clamp,
     fetch,
     fract,
@@ -55,7 +56,7 @@ def nearby(image: Expr, offset: Value, edges: Wrapping = _CLAMPED) -> Expr:
 def as_field(pixel: Expr, like: Expr) -> Expr:
     """A pixel that was filtered from `keep(like)`, as the type of that field."""
     if like.type != "color":
-        return vector(*split(pixel)[: len(split(like))])
+        return as_normal(vector(*split(pixel)[: len(split(like))]), like)
     return rgba(pixel.rgb) if like.a is lift(1) else unpremultiply(pixel)
 
 

@@ -250,11 +250,26 @@ def dented_under(center, time, padding=0):
     return floats(content, time=time)[padding : SIDE + padding, padding : SIDE + padding, 0]
 
 
-@pytest.mark.parametrize("time", [0.5, 0.75, 1.5])
-def test_dents_stay_where_they_were_made_when_the_square_moves(time):
+@pytest.mark.parametrize(("time", "padding"), [(0.5, 0), (0.75, 0), (1.5, 0), (1.5, 13)])
+def test_dents_stay_where_they_were_made_when_the_square_moves(time, padding):
     wandering = "vec3(0.93, 0.1, -0.71) * saturate(time - 0.3)"
-    assert np.allclose(dented_under(wandering, time), UNDER, atol=2e-3)
+    assert np.allclose(dented_under(wandering, time, padding), UNDER, atol=2e-3)
 
 
 def test_dents_that_leave_the_square_are_forgotten_and_leave_no_streak():
     assert not dented_under("vec3(time > 0.5 && time < 1 ? 5 : 0, 0, 0)", 1.5).any()
+
+
+def test_prints_are_the_same_on_a_padded_canvas():
+    def prints(padding):
+        content = graph(
+            {"size": [SIDE, SIDE], "step_rate": RATE, "padding": padding},
+            position=formula("vec3(0.2, 0, 0.7) * time"),
+            prints=node("group", graph="lib:footprints", position=wire("position"), size=8, resolution=256),
+            spot=formula("vec3(uv.x - 0.5, 0, uv.y - 0.5) * 4"),
+            mask=node("at_position", source=wire("prints.mask"), position=wire("spot")),
+        )
+        return floats(content, time=2)[padding : SIDE + padding, padding : SIDE + padding, 0]
+
+    assert prints(0).max() > 0.99
+    assert np.allclose(prints(13), prints(0), atol=2e-3)

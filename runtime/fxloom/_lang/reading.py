@@ -8,6 +8,7 @@ from fxloom._lang.draw import Draw, Filter, Format, Wrap, fetch, raster, sample,
 from fxloom._lang.expr import WIDTH, Expr, Type, Value
 from fxloom._lang.fold import build
 from fxloom._lang.maths import clamp, floor, minimum, split, step
+from fxloom._lang.normals import as_normal
 from fxloom._lang.space import pixel_art, tiling, to_image, uv
 from fxloom._lang.typed import apply, components, convert, lift, select, vector
 from fxloom._lang.wrapping import Wrapping, wrapping_of
@@ -98,4 +99,4 @@ def buffered(
     filtered = nearest if expr.type in ("bool", "int") else edges.sample(image, place, filter)
     pixel = select(_on_pixel(position), fetch(image, position), select(pixel_art(), nearest, filtered))
     pixel = edges.mark(pixel)
-    return unpremultiply(pixel) if expr.type == "color" else loaded(pixel, expr.type)
+    return unpremultiply(pixel) if expr.type == "color" else as_normal(loaded(pixel, expr.type), expr)

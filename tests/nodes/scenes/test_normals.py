@@ -108,11 +108,14 @@ def test_normals_still_cover_the_colour_after_a_warp():
 
 
 @pytest.mark.parametrize(("dtype", "full"), [("uint8", 255), ("uint16", 65535)])
-@pytest.mark.parametrize("show", ["scene.normal", "moved", "flipped"])
+@pytest.mark.parametrize("show", ["scene.normal", "moved", "flipped", "turned", "soft", "kept"])
 def test_a_file_of_integers_holds_a_normal_encoded(show, dtype, full):
     nodes = {
         "moved": node("warp", source=wire("scene.normal"), offset=[0.125, 0]),
         "flipped": node("multiply", a=wire("scene.normal"), b=[1, 1, -1]),
+        "turned": node("transform", source=wire("scene.normal"), angle=20, scale=0.8),
+        "soft": node("blur", image=wire("scene.normal"), sigma=0.5),
+        "kept": node("buffer", value=wire("scene.normal")),
     }
     true = floats(ball(show, nodes=nodes))[..., :3]
     assert true.min() < -0.9
