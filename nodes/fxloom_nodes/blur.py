@@ -157,7 +157,11 @@ def _shrunk(wrap: Wrap) -> Expr:
     # The tent lies on five pixels each way. One filtered read weighs two of them.
     one, two, three, four = map(area_before, range(1, 5))
     weights = two, four - two, 1 - four
-    offsets = 0.5 + (two - one) / maximum(two, 1e-9), 2.5 + (four - three) / maximum(four - two, 1e-9), 4.5
+    offsets = (
+        0.5 + (two - one) / maximum(two, 1e-9),
+        2.5 + (four - three) / maximum(four - two, 1e-9),
+        lift(4.5),
+    )
     taps = [(weight, (first + offset) / size) for weight, offset in zip(weights, offsets, strict=True)]
     reads = (
         sample(image, vector(x.x, y.y), wrap=wrap) * (across.x * down.y)

@@ -13,6 +13,7 @@ from fxloom.node import (
     length,
     loop,
     maximum,
+    minimum,
     natural_size,
     node,
     port,
@@ -30,7 +31,9 @@ from fxloom_nodes.tiling import untiled
 from fxloom_nodes.voronoi import around
 
 _LARGEST = 4
-"""In cells. A pixel then looks at 49 copies."""
+"""In cells."""
+_MOST_COPIES = 49
+"""How many a pixel then looks at."""
 
 
 @node("Pattern", synonyms=("splatter", "tile sampler", "stamp", "confetti", "polka dots", "texture bombing"))
@@ -72,5 +75,5 @@ def scatter(
         copy = faded(copy, select(luck < density, within(at, 0, 1, pixel / sides), 0))
         return [premultiply(copy) + total * (1 - clamp(copy.a)) if is_color else maximum(total, copy)]
 
-    (total,) = loop(side * side, [0], add)
+    (total,) = loop(minimum(side * side, _MOST_COPIES), [0], add)
     return as_texture(unpremultiply(total) if is_color else total, tile)

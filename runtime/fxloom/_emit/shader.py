@@ -11,6 +11,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from fxloom._compile.cost import UNIFORM_COST, cost
+from fxloom._emit import loop_check
 from fxloom._emit.dialect import GLSL
 from fxloom._emit.glsl import Writer, indent
 from fxloom._emit.lifting import Lifted, Sampler
@@ -38,6 +39,16 @@ class Stage(NamedTuple):
     body: str
     slots: frozenset[int] = frozenset()
     """The elements of `u` that it reads."""
+    long_loops: bool = False
+    """Whether its loops may run more rounds than llvmpipe allows."""
+
+    def checking_loops(self) -> "Stage":
+        """With the code that tells if llvmpipe ended its loops early."""
+        if not self.long_loops:
+            return self
+        version, _, rest = self.head.partition("\n")
+        head = "\n".join([version, loop_check.EXTENSION, rest, loop_check.DECLARATIONS])
+        return self._replace(head=head, body=f"{self.body}\n    {loop_check.CALL}")
 
     def text(self, declarations: Sequence[str] = (), start: Sequence[str] = ()) -> str:
         main = [f"{self.functions}void main() {{", *indent(start), self.body, "}", ""]
@@ -70,6 +81,10 @@ class Shader:
     def fragment(self) -> str:
         return self.stages[1].text()
 
+    @property
+    def has_long_loops(self) -> bool:
+        return self.stages[1].long_loops
+
     @cached_property
     def discards(self) -> bool:
         return "discard" in self.fragment
@@ -78,7 +93,8 @@ class Shader:
     def digest(self) -> bytes:
         """A hash of all that decides what it draws, but for its uniforms, textures and mesh."""
         sampling = [sampler[1:] for sampler in self.samplers]
-        return blake2b(repr((self.vertex, self.fragment, sampling, self.attributes)).encode()).digest()
+        parts = self.vertex, self.fragment, sampling, self.attributes
+        return blake2b(repr(parts).encode() + b"checked" * self.has_long_loops).digest()
 
 
 def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None, header: str = DESKTOP) -> Shader:
@@ -86,9 +102,11 @@ def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None, header: s
     lifted = Lifted(draw, owners or {})
     link, on_mesh = _Link(lifted, header), draw.state.mesh is not None
     vertex, keep, colors = lifted.vertex, lifted.keep, lifted.colors
-    fragment = link.fragment(keep, colors, on_mesh)
+    long_loops = header == DESKTOP and loop_check.may_reach_loop_limit(draw.shaded)
+    fragment = link.fragment(keep, colors, on_mesh)._replace(long_loops=long_loops)
+    covering = Stage(header, "", f"    {_COVER_TARGET}")
     return Shader(
-        (link.vertex(vertex) if on_mesh else Stage(header, "", f"    {_COVER_TARGET}"), fragment),
+        (link.vertex(vertex)._replace(long_loops=long_loops) if on_mesh else covering, fragment),
         on_mesh,
         len(link.varyings),
         tuple(lifted.floats),

@@ -97,26 +97,26 @@ def _taken(tokens: Statement, known: Mapping[str, int]) -> Iterator[Token]:
                 with suppress(
                     ValueError, IndexError, RecursionError
                 ):  # Then the driver will say what is wrong.
-                    end = _end(texts, at + 6)
+                    end = after_statement(texts, at + 6)
                     if known[name] != int(number):
                         dead[at + 6] = end
                     elif texts[end] == "else":
-                        dead[end + 1] = _end(texts, end + 1)
+                        dead[end + 1] = after_statement(texts, end + 1)
         yield tokens[at]
         at += 1
 
 
-def _end(texts: Sequence[str], at: int) -> int:
+def after_statement(texts: Sequence[str], at: int) -> int:
     """The index after the statement that starts at one."""
     while texts[at] in ("if", "for", "while", "switch"):
-        chooses, at = texts[at] == "if", _closed(texts, at + 1)
+        chooses, at = texts[at] == "if", after_brackets(texts, at + 1)
         if chooses:
-            if texts[at := _end(texts, at)] != "else":
+            if texts[at := after_statement(texts, at)] != "else":
                 return at
             at += 1
     if texts[at] == "{":
-        return _closed(texts, at)
-    at = _end(texts, at + 1) if texts[at] == "do" else at
+        return after_brackets(texts, at)
+    at = after_statement(texts, at + 1) if texts[at] == "do" else at
     while texts[at] != ";":
         if texts[at] in ("{", "}"):
             raise ValueError("the statement has no end")
@@ -124,7 +124,7 @@ def _end(texts: Sequence[str], at: int) -> int:
     return at + 1
 
 
-def _closed(texts: Sequence[str], at: int) -> int:
+def after_brackets(texts: Sequence[str], at: int) -> int:
     """The index after the bracket that closes the one at an index."""
     depth = 0
     for index in range(at, len(texts)):
