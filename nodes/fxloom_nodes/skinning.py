@@ -84,7 +84,7 @@ def _joints(skeleton: Rig, transforms: Expr) -> Expr:
     count, stride, _ = _chains(skeleton).shape
     entry, cell = listed(_chains(skeleton).reshape(-1, 4), "the skeleton"), _cell(count)
     start = cell.y * stride
-    depth = entry(start + (_HEAD - 1)).x
+    depth = fx.minimum(entry(start + (_HEAD - 1)).x, stride)  # So that the compiler knows the loop is short.
 
     def descend(level: Expr, row: Expr, shift: Expr) -> tuple[Expr, Expr]:
         node = entry(start + (_HEAD - 1) + depth - level).x

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from fxloom._compile.cut import MAX_TEXTURES
 from fxloom._gl import direct
 from fxloom._gl.core import GL, delete, new
+from fxloom._gl.loop_limit import LoopCounter
 from fxloom._gl.programs import Program, Programs
 from fxloom._gl.resources import ResourceCache
 from fxloom._gl.textures import FORMATS, Texture
@@ -59,7 +60,8 @@ class _Prepared(NamedTuple):
 class Drawer:
     def __init__(self) -> None:
         self._llvmpipe = b"llvmpipe" in direct.get_string(GL.GL_RENDERER)
-        self.programs = Programs(carry_uniforms=self._llvmpipe)
+        self.programs = Programs(for_llvmpipe=self._llvmpipe)
+        self._loop_counter = LoopCounter() if self._llvmpipe else None
         self._no_vertices = new(GL.glGenVertexArrays)
         self.meshes = ResourceCache[Mesh, _UploadedMesh](_UploadedMesh.delete, spare=0)
         self._samplers: dict[tuple[Any, ...], int] = {
@@ -130,6 +132,8 @@ class Drawer:
                 direct.draw_arrays(GL.GL_TRIANGLES, 0, 3, instances)
             else:
                 direct.draw_elements(GL.GL_TRIANGLES, corners, GL.GL_UNSIGNED_INT, None, instances)
+            if self._loop_counter and draw.shader.has_long_loops:
+                self._loop_counter.require_whole_loops(draw.shader)
         if targets[0].format == MIPMAPPED:
             GL.glBindTexture(GL.GL_TEXTURE_2D, targets[0].name)
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)

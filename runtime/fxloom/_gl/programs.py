@@ -2,7 +2,7 @@
 
 import re
 from ctypes import c_char_p
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fxloom._emit.carrying import carrying
 from fxloom._emit.shader import DESKTOP, Shader, Stage
@@ -25,8 +25,8 @@ class Program:
 
 
 class Programs:
-    def __init__(self, carry_uniforms: bool) -> None:
-        self._carry_uniforms = carry_uniforms
+    def __init__(self, for_llvmpipe: bool) -> None:
+        self._for_llvmpipe = for_llvmpipe
         self.cache = ResourceCache[tuple[Stage, Stage], Program](
             lambda program: GL.glDeleteProgram(program.name), SPARE_PROGRAMS
         )
@@ -36,8 +36,11 @@ class Programs:
         return self.cache.get(shader.stages, lambda: self._compile(shader))
 
     def _compile(self, shader: Shader) -> Program:
-        carry = self._carry_uniforms and shader.stages[1].head.startswith(DESKTOP)
-        program = _link(shader, *carrying(shader) if carry else (shader.vertex, shader.fragment))
+        texts = shader.vertex, shader.fragment
+        if self._for_llvmpipe and shader.stages[1].head.startswith(DESKTOP):
+            vertex, fragment = (stage.checking_loops() for stage in shader.stages)
+            texts = carrying(replace(shader, stages=(vertex, fragment)))
+        program = _link(shader, *texts)
         self.compiled += 1
         return program
 

@@ -46,7 +46,7 @@ def mipmapped(field: Value, size: Value, wrap: Wrap = "repeat", anisotropy: Valu
     spacing = clamp(width, maximum(longest / clamp(anisotropy, 1, MAX_TAPS), 1), longest)
     spacing = select(lift(anisotropy) > 1, spacing, longest)
     level, span = _log2(spacing), select(wide > tall, across, down) * (1 - spacing / longest)
-    taps = ceil(longest / spacing - 1e-3)
+    taps = minimum(ceil(longest / spacing - 1e-3), MAX_TAPS)
 
     def add_tap(index: Expr, total: Expr) -> list[Expr]:
         return [total + _at_level(image, uv() + span * (index / maximum(taps - 1, 1) - 0.5), level, wrap)]
