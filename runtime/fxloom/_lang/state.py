@@ -30,8 +30,8 @@ def state(
 
     Its type widens to fit. It lives on the host unless it varies by pixel, needs the GPU or has a `size`.
     Where `reset` is true, the next step is `initial` again. If `initial` is an image, so are the result
-    and what `update` takes and gives, all of one size. Unless it is `padded`, a field's texture covers uv from
-    0 to 1 exactly, whatever the canvas's padding.
+    and what `update` takes and gives, all of one size. Unless it is `padded`, a field's texture covers uv
+    from 0 to 1 exactly, whatever the canvas's padding.
     """
     site = current.get()
     name, first, again = site.name_state(), lift(initial), for_cpu(convert(reset, "bool"))
