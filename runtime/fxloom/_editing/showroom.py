@@ -79,8 +79,9 @@ class Showroom:
         color = self.add("lit", "lambert", color=self.subject) if lit else self.subject
         level = {"elevation": 50, "azimuth": 20} if shape in ("plane", "ground") else {}
         camera = self._stand(ball, **level)
-        style = {"mode": "blend"} if see_through else {}
-        thing = self.object_of(self.mesh_of(shape), color=color, sides="both", **style)
+        # The fourth component of data is not an alpha. A model keeps the cut-outs of its materials.
+        mode = "blend" if see_through else "auto" if isinstance(shape, Path) else "opaque"
+        thing = self.object_of(self.mesh_of(shape), color=color, sides="both", mode=mode)
         return self._render([thing], ball, False, camera=camera)
 
     def objects(self, objects: Wire, ball: Ball) -> Wire:

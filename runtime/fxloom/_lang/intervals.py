@@ -79,7 +79,7 @@ class _Analysis:
                 return Interval(numbers[lane], numbers[lane])
             case "variable" if expr._data in scope.values:
                 value, outer = scope.values[expr._data]
-                return of(value, outer) if WIDTH.get(value.type) == WIDTH[expr.type] else _ANY
+                return _as_variable(of(value, outer), value, expr) if value.type in WIDTH else _ANY
             case "bind":
                 return of(args[0], scope.inside(expr, expr._data, args[1:]))
             case "call":
@@ -148,6 +148,13 @@ def _cast(value: Interval, type: str) -> Interval:
     if type == "float":
         return value
     return Interval(*map(math.trunc, value)) if max(map(abs, value)) < 2**31 else _ANY
+
+
+def _as_variable(found: Interval, value: Expr, variable: Expr) -> Interval:
+    """A bound value is converted to its variable's type, and so rounded if that is an integer."""
+    if (value.type, variable.type) == ("float", "int"):
+        return Interval(_floor(found.low + 0.5), _floor(found.high + 0.5))
+    return found if value.type == variable.type or (value.type, variable.type) == ("int", "float") else _ANY
 
 
 def _floor(x: float) -> float:
