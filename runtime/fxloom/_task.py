@@ -2,6 +2,7 @@
 
 import math
 import struct
+from array import array
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b
 from itertools import compress
@@ -23,8 +24,15 @@ from fxloom._problems import FxloomError, Place, located
 MAX_REPEAT = 4096
 _Groups = Sequence[tuple[Any, ...]]
 
-_pack_color = struct.Struct("4f").pack
 _pack_counts = struct.Struct("3d").pack
+
+
+def _pack_floats(numbers: Sequence[float]) -> bytes:
+    """Return 32-bit floats, with infinity for what is too large."""
+    try:
+        return struct.pack(f"{len(numbers)}f", *numbers)
+    except OverflowError:  # Recent Pythons refuse. An array does not, but takes three times as long.
+        return array("f", numbers).tobytes()
 
 
 class Draw:
@@ -35,7 +43,6 @@ class Draw:
         mesh, *modes = call.state
         made_of = self.shader.digest + repr(modes).encode() + (mesh._digest if mesh else b"")
         self.digest = blake2b(made_of, digest_size=16).digest()
-        self.pack = struct.Struct(f"{len(self.shader.uniforms)}f").pack
         self.triangles = len(mesh.triangles) if mesh else 1
         self.covers_target = call.state == PLAIN and not self.shader.discards
 
@@ -150,12 +157,12 @@ class Task:
         width, height, red, green, blue, alpha, repeat, start = values[0]
         if width < 1 or height < 1:
             return None
-        clear = _pack_color(red, green, blue, alpha)
+        clear = _pack_floats((red, green, blue, alpha))
         drawn, reads, triangles = [], [start], 0
         recipe = [_pack_counts(width, height, repeat), clear, " ".join(work.formats).encode()]
         for draw, head, floats in zip(draws, values[1::2], values[2::2], strict=True):
             if (count := head[0]) > 0:
-                uniforms, textures = draw.pack(*floats), head[1:]
+                uniforms, textures = _pack_floats(floats), head[1:]
                 drawn.append(DrawJob(draw, count, uniforms, textures))
                 reads += textures
                 recipe += draw.digest, uniforms, count.to_bytes(8)
