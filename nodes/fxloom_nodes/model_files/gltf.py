@@ -206,4 +206,4 @@ def _triangles(corners: Indices, mode: int) -> Indices:
         return corners[: len(corners) // 3 * 3].reshape(-1, 3)
     at = np.arange(len(corners) - 2)
     picks = (at, at + 1 + at % 2, at + 2 - at % 2) if mode == _STRIP else (at + 1, at + 2, at * 0)
-    return corners[np.column_stack(picks)]
+    return corners.take(np.column_stack(picks))
