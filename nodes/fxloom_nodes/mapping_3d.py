@@ -12,7 +12,7 @@ from fxloom_nodes.transforms_3d import near, on_ground
 
 def laid(field: Expr, place: Expr) -> Expr:
     """A field at another uv, where a pixel is as large as that uv's change across it."""
-    return read_at(field, place, change_across(place))
+    return read_at(fx.bind(field, in_world=True), place, change_across(place))
 
 
 def _share(spot: Expr, size: Expr) -> Expr:

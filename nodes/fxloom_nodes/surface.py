@@ -5,7 +5,12 @@ from fxloom.node import Expr, Value, bind, cross, instance, normalize, refusal, 
 OUTSIDE = "this is a 3D field, with a value only in a render: wire it into an object_3d, and that to a render"
 POINT = {"uv": uv(), "instance": instance()}
 """By name, the variables that differ from one point of a surface to the next."""
-IN_VERTEX_STAGE: dict[str, Value] = {"on_mesh": False, "mipmap_pictures": False, "target": (1e9, 1e9)}
+IN_VERTEX_STAGE: dict[str, Value] = {
+    "on_mesh": False,
+    "mipmap_pictures": False,
+    "target": (1e9, 1e9),
+    "in_world": True,
+}
 """A vertex is on no pixel, and has no size to filter by."""
 
 

@@ -160,6 +160,7 @@ def _draw_call(draw: Draw, colors: Sequence[Value], size: Expr) -> Expr:
         "target": size,
         "mipmap_pictures": False,
         "mipmap_cutoff": 0,
+        "in_world": False,
         "instance": make("attribute", "int", (), None),
         "iteration": make("iteration", "int"),
         "previous": make("texture", "image", (size,), PREVIOUS),

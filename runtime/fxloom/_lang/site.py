@@ -16,6 +16,7 @@ from fxloom._lang.draw import Filter, Wrap
 from fxloom._lang.expr import Expr, Type, make
 from fxloom._lang.mipmaps import minifiable
 from fxloom._lang.reading import inside, read
+from fxloom._lang.scope import variable
 from fxloom._lang.source_pixels import picture_read
 from fxloom._lang.space import canvas, margin, tiling, uv
 from fxloom._lang.typed import convert, dot, lift, rgba, select
@@ -92,7 +93,9 @@ def picture(
 
     value = read(image, uv(), decode, filter, wrap)
     if wrap == "clamp":
-        in_padding = (dot(margin(), 1) > 0) & ~tiling() & ~inside(uv())
+        # On a 3D surface or laid over the ground, a picture has no part in the canvas's padding.
+        in_world = variable("in_world", "bool", False)
+        in_padding = (dot(margin(), 1) > 0) & ~tiling() & ~in_world & ~inside(uv())
         value = select(in_padding, convert((0, 0, 0, 0), value.type), value)
     return picture_read(minifiable(value, image, wrap) if filter == "linear" else value, image, filter)
 

@@ -5,7 +5,9 @@ from fxloom._lang.maths import clamp, ddx, ddy, length, maximum, step
 from fxloom._lang.scope import bind, variable
 from fxloom._lang.typed import select, vector
 
-PIXEL_VARIABLES = frozenset({"uv", "screen", "on_mesh", "target", "mipmap_pictures", "mipmap_cutoff"})
+PIXEL_VARIABLES = frozenset(
+    {"uv", "screen", "on_mesh", "target", "mipmap_pictures", "mipmap_cutoff", "in_world"}
+)
 """What every draw binds."""
 HOST_VARIABLES = frozenset(
     {"time", "duration", "step_rate", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"}

@@ -92,3 +92,25 @@ def test_a_height_that_only_the_gpu_knows_is_refused_with_the_reason():
     }
     with pytest.raises(fxloom.FxloomError, match="not a blur"):
         floats(followed(formula("vec3(0, 0, 0)"), "between", **nodes))
+
+
+@pytest.mark.parametrize("height", ["height", "laid"])
+def test_the_canvas_s_padding_does_not_cut_a_map_off_at_its_edge(height):
+    """By uv, the slope at the rim is taken beyond the map. Laid down, the map is smaller than the ground."""
+
+    def surface(padding):
+        content = scene(
+            ["land"],
+            show="both",
+            canvas={"padding": padding},
+            map=picture(HEIGHTS + 1),
+            height=formula("a.r", "map"),
+            laid=node("project_down", source=wire("height"), size=[3, 3]),
+            lift=formula("vec3(0, a, 0)", height),
+            mesh=node("plane_3d", size=[6, 6], cells=12),
+            land=node("object_3d", mesh=wire("mesh"), offset=wire("lift")),
+            both=formula("vec4(a, b)", "scene.normal", "scene.depth"),
+        )
+        return floats(content)[padding:, padding:][:64, :64]
+
+    assert surface(8) == pytest.approx(surface(0), abs=1e-3)
