@@ -48,7 +48,7 @@ def add_light(
     the result is exactly the sum.
     """
     added = maximum(light.rgb * (light.a * intensity), 0)
-    alpha = color.a + (1 - color.a) * minimum(maximum(*split(added)), 1)
+    alpha = color.a + maximum(1 - color.a, 0) * minimum(maximum(*split(added)), 1)
     return unpremultiply(vector(premultiply(color).rgb + added, alpha))
 
 

@@ -59,9 +59,12 @@ def channel_mixer(
     space: Space = "srgb",
 ) -> Color:
     """Make each channel a weighted sum of all three, plus a constant, as Photoshop's Channel Mixer does."""
-    return adjusted(
-        color, space, lambda rgb: vector(dot(red, rgb), dot(green, rgb), dot(blue, rgb)) + constant
-    )
+
+    def mixed(rgb: Expr) -> Expr:
+        """Limited, so that it stays finite when it is decoded."""
+        return minimum(vector(dot(red, rgb), dot(green, rgb), dot(blue, rgb)) + constant, 1e12)
+
+    return adjusted(color, space, mixed)
 
 
 @node("Color", synonyms=("opacity", "cut out", "apply mask"))

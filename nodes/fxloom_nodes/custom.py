@@ -45,6 +45,9 @@ def glsl(code: str = _TEMPLATE, **inputs: Expr) -> dict[str, Expr]:
     `vec3`, `vec4` or `color` (a vec4 in linear light), each with an optional `= default`; `out` arguments are
     further outputs. `vec2 uv`, `float time` and `vec2 canvas` need no wire. A `sampler2D` argument takes a
     colour, drawn to a texture that can be read anywhere, and that wraps as its picture does.
+
+    Without a GPU, one pixel can run 65,535 loop rounds in all; more is an error. `time` has 32 bits here, so
+    for an effect that runs for days, wire in a `progress` or a `modulo` of it.
     """
     function = glsl_function(code)
     edges = wrapping_of(*(inputs[each.name] for each in function.inputs if each.type == "image"))

@@ -3,7 +3,6 @@
 import json
 import re
 import subprocess
-from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
@@ -13,10 +12,10 @@ import fxloom
 from fxloom._export.web.passes import es_shader
 from fxloom._render.stage import Renderer
 from graphing import graph, node, reference, shot, write
+from refusals import EXTREMES, REFUSALS, reason_to_refuse
 from showing import TYPES, alone, in_use
 
 TIME = 0.07
-EXTREMES = (0, -1, -1_000_000_000, 1_000_000_000)
 VISUAL = ("Mask", "Space", "Noise", "Pattern", "Shape", "Filter", "Stylize")
 
 
@@ -127,32 +126,68 @@ def extremes(name, value):
         "curve": [[value, 0], [value, 1]],
     }
     ports = [port for port in TYPES[name].inputs.values() if port.type in spellings and not port.options]
-    return {port.name: [spellings[port.type]] if port.many else spellings[port.type] for port in ports}
+    return {
+        port.name: [spellings[port.type]] * list_length(name, port) if port.many else spellings[port.type]
+        for port in ports
+    }
 
 
-def is_finite_or_refused(content, renderer):
-    with suppress(fxloom.FxloomError):
-        return shot(content, renderer).draw(TIME)[1]
-    return True
+def list_length(name, port):
+    """Some lists must match another in length."""
+    return (
+        2 if (name, port.name) == ("levels_of_detail", "sizes") else 3 if name == "regions_from_colors" else 1
+    )
+
+
+def is_finite(content, renderer):
+    return shot(content, renderer).draw(TIME)[1]
+
+
+def test_every_listed_refusal_is_of_an_input_that_is_tried():
+    assert all(input in extremes(name, 0) for name, input in REFUSALS)
 
 
 @pytest.mark.parametrize("name", sorted(TYPES))
-def test_zero_negative_and_huge_values_give_a_finite_picture_or_an_error(name, tmp_path):
+def test_zero_negative_and_huge_values_give_a_finite_picture_or_the_listed_refusal(name, tmp_path):
     renderer, failures = Renderer(all_live=True), []
     for value in EXTREMES:
         for port, literal in extremes(name, value).items():
             content = in_use(name, outputs_of(name)[0], {**required_inputs(name, tmp_path), port: literal})
-            if not is_finite_or_refused(content, renderer):
+            if reason := reason_to_refuse(name, port, value):
+                with pytest.raises(fxloom.FxloomError, match=reason):
+                    is_finite(content, renderer)
+            elif not is_finite(content, renderer):
                 failures.append((port, value))
     assert failures == ([("b", 0)] if name == "divide" else [])
 
 
-@pytest.mark.parametrize(("name", "mode"), [case for case in modes() if case.values[1]])
-def test_in_every_mode_all_inputs_can_be_extreme_at_once(name, mode):
+def all_extremes(name, value):
+    """Without the inputs that refuse this value, since one refusal would hide what the others do."""
+    return {port: x for port, x in extremes(name, value).items() if not reason_to_refuse(name, port, value)}
+
+
+@pytest.mark.parametrize(("name", "mode"), list(modes()))
+def test_in_every_mode_all_inputs_can_be_extreme_at_once(name, mode, tmp_path):
     for output in outputs_of(name):
         for value in EXTREMES:
-            content = in_use(name, output, {**extremes(name, value), **mode})
-            assert is_finite_or_refused(content, live_renderer(name, output)), (output, value)
+            inputs = {**required_inputs(name, tmp_path), **all_extremes(name, value), **mode}
+            finite = is_finite(in_use(name, output, inputs), live_renderer(name, output))
+            assert finite == ((name, value) != ("divide", 0)), (output, value)
+
+
+@pytest.mark.parametrize("name", [name for name in sorted(TYPES) if TYPES[name].category in VISUAL])
+def test_on_a_tiling_canvas_a_node_matches_numpy_and_takes_extreme_values(name, for_the_web):
+    def tiling(inputs):
+        content = in_use(name, outputs_of(name)[0], inputs)
+        return content | {"canvas": {**content["canvas"], "tile": True}}
+
+    renderer = Renderer(all_live=True)
+    assert_matches_reference(made := shot(tiling({}), renderer))
+    for_the_web |= dict.fromkeys(es_shaders(made.compiled.playback), name)
+    for value in EXTREMES:
+        inputs = all_extremes(name, value)
+        for chosen in (inputs, *({port: literal} for port, literal in inputs.items())):
+            assert is_finite(tiling(chosen), renderer), chosen
 
 
 @pytest.mark.parametrize("name", [name for name in sorted(TYPES) if TYPES[name].category in VISUAL])

@@ -29,9 +29,9 @@ RANGES = {
 PLACES = ("center", "position", "start", "end")
 
 
-def drawn(nodes, size, renderer=None, time=0.0, scale=1, **canvas):
+def drawn(nodes, size, renderer=None, time=0.0, **canvas):
     content = graph({"size": list(size), "tile": True, **canvas}, **nodes)
-    pixels = shot(content, renderer, scale=scale).draw(time)[0]
+    pixels = shot(content, renderer).draw(time)[0]
     return np.dstack([pixels[..., :3] * pixels[..., 3:], pixels[..., 3]])
 
 

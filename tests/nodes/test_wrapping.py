@@ -10,7 +10,7 @@ import pytest
 from fxloom._emit.shader import shader
 from fxloom._registry import node_types
 from fxloom._render.stage import Renderer
-from graphing import graph, node, picture, shot, sprite, wire
+from graphing import effect, graph, node, parse, picture, shot, sprite, wire
 
 TYPES = node_types()
 WIDTH, HEIGHT = 45, 31
@@ -177,6 +177,43 @@ def test_what_does_not_repeat_with_the_canvas_stays_clamped():
         assert sampler_wraps(texture=texture, other=other, product=product) == {"clamp"}
     zoomed = node("transform", source=wire("texture"), scale=[2, 2])
     assert sampler_wraps(texture=texture, zoomed=zoomed) == {"clamp"}
-    assert sampler_wraps(texture=texture, kept=node("buffer", value=wire("texture"), wrap="clamp")) == {
-        "clamp"
-    }
+    kept = node("buffer", value=wire("texture"), wrap="clamp")
+    assert sampler_wraps(texture=texture, kept=kept) == {"clamp"}
+
+
+@pytest.mark.parametrize("wrap", PADS)
+def test_a_picture_that_wraps_gets_no_automatic_padding(wrap):
+    content = graph(
+        source=picture(sprite(WIDTH, HEIGHT), wrap=wrap), it=node("outline", image=wire("source"), width=9)
+    )
+    assert effect(content | {"version": 2}).render().shape[:2] == (HEIGHT, WIDTH)
+
+
+@pytest.mark.parametrize("canvas", [{}, {"pixel_art": True}], ids=["smooth", "pixel art"])
+@pytest.mark.parametrize("name", ["blur", "outline", "directional_blur", "edges"])
+def test_at_another_scale_moving_a_repeating_picture_only_moves_the_result(name, canvas):
+    def doubled(pixels):
+        nodes = {"source": picture(pixels, wrap="repeat"), **filtered(name, {})}
+        result = shot(graph({"size": [WIDTH, HEIGHT], **canvas}, **nodes), scale=2).draw(0)[0]
+        return result * result[..., 3:]
+
+    moved = doubled(np.roll(ART, (9, 14), (0, 1)))
+    assert (abs(moved - np.roll(doubled(ART), (18, 28), (0, 1))) > 0.02).mean() < 0.005
+
+
+def test_a_stored_buffer_whose_wrap_was_the_default_follows_its_picture():
+    stored = parse(graph(kept=node("buffer", wrap="clamp"), before=node("delay", wrap="repeat")))
+    assert [stored.nodes[id].inputs["wrap"] for id in ("kept", "before")] == ["auto", "repeat"]
+
+
+@pytest.mark.parametrize("wrap", PADS)
+@pytest.mark.parametrize(
+    ("name", "settings"), [("radial_blur", {"angle": 40}), ("zoom_blur", {"amount": -0.3})]
+)
+def test_a_blur_about_the_middle_reads_past_the_edges(name, settings, wrap):
+    """The larger canvas has longer streaks at its corners, and so takes more reads."""
+    nodes = filtered(name, settings)
+    found = drawn({"source": picture(ART, wrap=wrap), **nodes}, (WIDTH, HEIGHT))
+    clamped = drawn({"source": picture(ART), **nodes}, (WIDTH, HEIGHT))
+    errors = [abs(each - expected(nodes, wrap)).max() for each in (found, clamped)]
+    assert errors[0] < 0.05 < errors[1]

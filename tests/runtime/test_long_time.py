@@ -87,6 +87,11 @@ REPEATING = {
     "repeating picture": scrolled(picture(TEXTURE, wrap="repeat")),
     "mirrored picture": scrolled(picture(TEXTURE, wrap="mirror")),
     "buffer": {"n": node("noise"), **scrolled(node("buffer", value=wire("n"), wrap="repeat"))},
+    "projected map": {
+        "map": picture(TEXTURE, wrap="repeat"),
+        "ground": formula("vec3(uv.x, 0, uv.y)"),
+        **driven("project_down", "center", "vec2(time * 4, 0)", source=wire("map"), position=wire("ground")),
+    },
     "tiling noise": scrolled(node("fbm", tile=True)),
     "tiling cells": scrolled(node("voronoi", tile=True)),
     "stars": scrolled(node("stars", count=20)),
