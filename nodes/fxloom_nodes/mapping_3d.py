@@ -5,6 +5,7 @@ from fxloom.node import Expr, Field, Float, Int, Number, Vec2, Vec3, Wrap, node,
 from fxloom_nodes.cameras import DEFAULT_CAMERA, Camera
 from fxloom_nodes.footprint import change_across, read_at
 from fxloom_nodes.neighbors import as_field, format_for
+from fxloom_nodes.plane import bounded
 from fxloom_nodes.samples import CARD
 from fxloom_nodes.surface import MESH_NORMAL, POSITION, at
 from fxloom_nodes.transforms_3d import near, on_ground
@@ -16,7 +17,8 @@ def laid(field: Expr, place: Expr) -> Expr:
 
 
 def _share(spot: Expr, size: Expr) -> Expr:
-    return near(near(spot) / fx.nonzero(size))
+    """A map that scrolls gets further than any position does."""
+    return bounded(bounded(spot) / fx.nonzero(size))
 
 
 @node("Geometry", synonyms=("planar mapping", "world uv", "top projection", "panner", "decal"))

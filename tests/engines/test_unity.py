@@ -7,6 +7,7 @@ import pytest
 
 import fxloom
 import primitives
+import tiling_cases
 from browsing import alike
 from engine_cases import HEIGHT, METRES, SIDE, SUN, WIDTH, awkward, hero, sheet, wall
 from fxloom import _document, _gallery
@@ -173,3 +174,9 @@ def test_every_primitive_means_the_same_in_hlsl(export, on_sprite, own_nodes):
     content = primitives.in_rows((WIDTH, HEIGHT))
     export("unity", content)
     assert abs(on_sprite("effect_Sprite.mat").astype(int) - effect(content).render()).max() <= 1
+
+
+def test_a_tiling_canvas_tiles_a_cell_of_an_atlas(export, on_sprite):
+    export("unity", tiling_cases.one_draw())
+    expected = effect(tiling_cases.one_draw()).render(source=hero(), time=0.5)
+    assert alike(on_sprite("effect_Sprite.mat", _FxTime=0.5), expected)
