@@ -15,6 +15,7 @@ from fxloom.node import (
     coverage,
     ddx,
     ddy,
+    depends_on,
     dot,
     each,
     floor,
@@ -26,6 +27,7 @@ from fxloom.node import (
     sqrt,
     texel,
     uv,
+    variable,
 )
 from fxloom_nodes.plane import aspect
 
@@ -39,6 +41,15 @@ def pixel_width() -> Expr:
 def read_at(field: Expr, place: Value, pixel_size: Value) -> Expr:
     """A field at another uv, where a pixel has another size in uv."""
     return bind(field, uv=place, target=(1 + 2 * margin()) / clamp(pixel_size, 1e-9, 1e9))
+
+
+def enlarged(field: Expr) -> Expr:
+    """The same field, marked by a variable that nothing binds. If it is a distance, it now rises slowly."""
+    return select(variable("enlarged", "bool", True), field, 0)
+
+
+def is_enlarged(field: Expr) -> bool:
+    return depends_on(field, "enlarged")
 
 
 def stretch(mapping: Callable[[Expr], Expr], seam: bool = False) -> Expr:

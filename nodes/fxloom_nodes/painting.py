@@ -6,6 +6,7 @@ from fxloom.node import (
     Color,
     Expr,
     Float,
+    bind,
     canvas,
     clamp,
     coverage,
@@ -19,10 +20,13 @@ from fxloom.node import (
     rgba,
     select,
     smoothstep,
+    texel,
+    uv,
+    vector,
     wraps_like,
 )
-from fxloom_nodes.footprint import band, pixel_width
-from fxloom_nodes.plane import point
+from fxloom_nodes.footprint import band, is_enlarged, pixel_width
+from fxloom_nodes.plane import aspect, point
 from fxloom_nodes.shapes import star
 
 Side = Literal["center", "inside", "outside"]
@@ -37,9 +41,17 @@ def limits(side: Side, width: Expr) -> tuple[Expr, Expr]:
 
 
 def _change(shape: Expr) -> Expr:
-    """How much a distance changes across a pixel: by the pixel's width, unless the shape has been shrunk."""
+    """How much a distance changes across a pixel: by the pixel's width, unless the shape has been scaled."""
     across, down = (abs(along(shape)) / maximum(length(along(point())), 1e-9) for along in (ddx, ddy))
-    return pixel_width() * clamp(maximum(across, down), 1, _STEEPEST)
+    least = clamp(_slope(shape), 1 / _STEEPEST, 1) if is_enlarged(shape) else 1
+    return pixel_width() * clamp(maximum(across, down), least, _STEEPEST)
+
+
+def _slope(shape: Expr) -> Expr:
+    """Measured well within a pixel. A derivative would be 0 across the middle of a thin line."""
+    step = texel() * 0.125
+    rises = (bind(shape, uv=uv() + step * axis) - shape for axis in ((1, 0), (0, 1)))
+    return length(vector(*rises) / (step * aspect()))
 
 
 def _painted(base: Expr, color: Expr, share: Expr) -> Expr:
@@ -62,10 +74,7 @@ def fill(
     feather: Float = port(0, 0, 128),
     base: Color = port("#00000000"),
 ) -> Color:
-    """Paint the inside of a shape on `base`. The edge is antialiased, or fades over `feather` canvas pixels.
-
-    Enlarge a shape by its own size, or after painting it: a distance that was enlarged gives a softer edge.
-    """
+    """Paint a shape's inside on `base`. The edge is antialiased, or fades over `feather` canvas pixels."""
     return _painted(base, color, shape_mask(shape, feather))
 
 

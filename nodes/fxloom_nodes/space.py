@@ -11,6 +11,7 @@ from fxloom.node import (
     Int,
     Vec2,
     Wrapping,
+    always,
     bind,
     canvas,
     ceil,
@@ -42,7 +43,7 @@ from fxloom.node import (
     wrapping_of,
     zoom,
 )
-from fxloom_nodes.footprint import faded, read_at, stretch, within
+from fxloom_nodes.footprint import enlarged, faded, read_at, stretch, within
 from fxloom_nodes.neighbors import as_field, format_for, keep
 from fxloom_nodes.noise import wrapped
 from fxloom_nodes.plane import aspect, direction, from_plane, rotated, to_plane
@@ -122,6 +123,8 @@ def transform(
         else:
             tiled = seamless(found, middle, ~abuts)
     moved = select(tiling(), tiled, plain)
+    if moved.type == "float" and not always(maximum(*split(abs(scale))) <= 1):
+        moved = enlarged(moved)
     upright = _is_whole(vector(angle / 180, 1 / _divisor(scale)))
     return moved if edges == "clear" else _still_wrapping(moved, wrapping, upright)
 

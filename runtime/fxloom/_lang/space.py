@@ -11,7 +11,7 @@ PIXEL_VARIABLES = frozenset(
 """What every draw binds."""
 HOST_VARIABLES = frozenset(
     {"time", "duration", "step_rate", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"}
-) | {"picture_canvas", "tiling"}
+) | {"picture_canvas", "tiling", "enlarged"}
 """What the host binds around the whole graph."""
 
 
