@@ -18,10 +18,12 @@ from fxloom.node import (
     draws_around,
     exp,
     floor,
+    from_image,
     inside,
     iteration,
     lift,
     log,
+    margin,
     maximum,
     minimum,
     mix,
@@ -32,8 +34,10 @@ from fxloom.node import (
     premultiply,
     previous,
     raster,
+    resolution,
     rgba,
     select,
+    split,
     step,
     to_image,
     unpremultiply,
@@ -50,6 +54,7 @@ from fxloom_nodes.samples import SPRITE
 from fxloom_nodes.tiling import folded
 
 Side = Literal["outside", "inside"]
+_FAR = 1e9
 
 
 class Styled(NamedTuple):
@@ -90,6 +95,11 @@ def outline(
         grown = _dilated(solid, outer, pen) * minimum(1e3 * outer, 1)
         rim = _dilated(1 - solid, inner, pen) * minimum(1e3 * inner, 1)
 
+    if position == "inside":
+        rim = maximum(
+            rim, coverage(minimum(*_to_border(image)) - inner, 1 / zoom()) * minimum(1e3 * inner, 1)
+        )
+
     styled, mask = image, lift(0)
     if position != "outside":
         styled, mask = _styled(styled, color, rim, "inside")
@@ -114,6 +124,9 @@ def glow(
     picture nearby. For a glow from the bright parts alone, use `bloom`.
     """
     near, far = gaussian(image, size / 6), gaussian(image, size / 2)
+    if position == "inside":
+        distances = _to_border(image)
+        near, far = _faded(near, distances, size / 6), _faded(far, distances, size / 2)
     spread = mix(near, far, 0.6)
     density = spread.a if position == "outside" else 1 - spread.a
     # Light that saturates gently, so that a strong glow has no hard rim.
@@ -144,6 +157,31 @@ def drop_shadow(
     if edges.wrap == "mirror":  # Once it is moved, it is no longer mirrored at the canvas's edges.
         cast = bind(gaussian(image.a, softness), uv=caster)
     return _styled(image, color, (cast if position == "outside" else 1 - cast) * clamp(opacity), position)
+
+
+def _to_border(image: Expr) -> tuple[Expr, Expr]:
+    """Canvas pixels to the nearest border along x and along y, or very far if the picture goes on past it.
+
+    A filter takes a picture to go on past the border as it ends. But a tightly cropped sprite ends there.
+    """
+    place, size = to_image(uv()), resolution() / zoom()
+    outside = from_image(step(0.5, place) * (1 + 1 / size) - 0.5 / size)
+
+    def along(axis: int, beyond: Expr) -> Expr:
+        # With any margin at all, a picture is transparent outside the canvas.
+        ends = bind(image.a, uv=beyond, margin=maximum(margin(), 1e-9)) < 0.5
+        return select(ends, split(minimum(place, 1 - place) * size)[axis], _FAR)
+
+    x, y = along(0, vector(outside.x, uv().y)), along(1, vector(uv().x, outside.y))
+    wraps = wrapping_of(image).wraps
+    return select(wraps, _FAR, x), select(wraps, _FAR, y)
+
+
+def _faded(blurred: Expr, distances: tuple[Expr, Expr], sigma: Expr) -> Expr:
+    """A blur without what lay past the borders. This logistic curve fits the integral of a Gaussian."""
+    sigmas = (minimum(each / maximum(sigma, 1e-3), 8) for each in distances)
+    x, y = (1 / (1 + exp(-t * (1.5976 + 0.070566 * t * t))) for t in sigmas)
+    return rgba(blurred, blurred.a * x * y)
 
 
 def _styled(image: Expr, color: Expr, amount: Expr, side: Side) -> Styled:

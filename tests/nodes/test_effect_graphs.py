@@ -23,7 +23,7 @@ SPRITE = sprite(96, 64)
 
 
 def drawn(name, source=SPRITE, **values):
-    return fxloom.load(name).render(source=source, **values)
+    return fxloom.load(name).render(source=source, padding=0, **values)
 
 
 def flat(level, width=240, height=180):

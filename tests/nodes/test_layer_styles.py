@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from graphing import graph, node, picture, render, sprite, wire
+from graphing import apply, graph, node, picture, render, sprite, wire
 
 BLUE, RED = (20, 60, 200, 255), (255, 0, 0, 255)
 Y, X = np.mgrid[:64, :80] + 0.5
@@ -44,7 +44,7 @@ def assert_outlined(found, mask, line):
 def test_square_and_diamond_pens_grow_and_shrink_hard_pixels_exactly(width, corners, canvas):
     mask = specks()
     grown = ndimage.binary_dilation(mask, PENS[corners], width)
-    shrunk = ndimage.binary_erosion(mask, PENS[corners], width, border_value=1)
+    shrunk = ndimage.binary_erosion(mask, PENS[corners], width)
     for position, line in (("outside", grown & ~mask), ("inside", mask & ~shrunk)):
         found = styled("outline", shape(mask * 1), canvas, width=width, corners=corners, position=position)
         assert_outlined(found, mask, line)
@@ -137,3 +137,29 @@ def test_a_shadow_is_the_alpha_moved_blurred_and_put_behind():
 def test_a_sprite_on_the_border_trails_no_streak_in_its_shadow():
     found = styled("drop_shadow", shape(1 * (X < 2)), distance=10, angle=0, softness=0, opacity=1)
     assert np.flatnonzero(found[30, :, 3]).tolist() == [0, 1, 10, 11]
+
+
+@pytest.mark.parametrize(
+    ("type", "inputs"),
+    [
+        ("outline", {"width": 3, "corners": "square"}),
+        ("outline", {"width": 3, "corners": "diamond"}),
+        ("outline", {"width": 3}),
+        ("glow", {"size": 8}),
+    ],
+)
+def test_an_inside_style_follows_the_edges_where_a_sprite_touches_the_border(type, inputs):
+    card = np.full((30, 40, 4), (20, 40, 200, 255), np.uint8)
+    tight, roomy = (
+        apply(type, np.pad(card, [(n, n), (n, n), (0, 0)]), "image", position="inside", **inputs)
+        for n in (0, 16)
+    )
+    assert np.median(abs(tight.astype(int) - roomy[16:-16, 16:-16])[[0, 1, 2, -1]]) <= 2
+    assert abs(tight[15].astype(int) - roomy[31, 16:-16]).max() <= 3
+    assert tight[15, 0, 0] > 150 > 30 > tight[15, 20, 0]
+
+
+def test_a_shape_that_goes_on_past_the_border_has_no_inside_line_there():
+    nodes = {"shape": node("circle", radius=5), "disc": node("fill", shape=wire("shape"), color="#0000ff")}
+    line = node("outline", image=wire("disc"), position="inside")
+    assert (render(graph({"size": [16, 16]}, **nodes, it=line)) == (0, 0, 255, 255)).all()
