@@ -28,6 +28,7 @@ from fxloom.node import (
     select,
     state,
     step_rate,
+    time,
     vector,
 )
 from fxloom_nodes.particle_fields import ID, Particle, chance, identity
@@ -117,13 +118,14 @@ class Emitter2D:
         return select(start.x < NOWHERE / 2, clamp(seconds, 0, 1e6), 0)
 
 
-def _end_of_burst(rate: Expr, burst: Expr, interval: Expr, lifetime: Expr) -> Expr:
-    """A single burst ends with its last particle. A stream never does."""
-    return select((rate <= 0) & (burst > 0) & (interval <= 0), estimate_max(lifetime, 0), 0)
+def _end_of_emitter(rate: Expr, burst: Expr, interval: Expr, trigger: Expr, lifetime: Expr) -> Expr:
+    """An emitter that has stopped by its last keyframe ends with its last particle. A stream never does."""
+    has_stopped = (rate <= 0) & ((burst <= 0) | (interval <= 0) | ~trigger)
+    return select(has_stopped, time() + estimate_max(lifetime, 0), 0)
 
 
 @node(
-    "Particles", synonyms=("spawn", "burst", "explosion", "fountain", "particle source"), ends=_end_of_burst
+    "Particles", synonyms=("spawn", "burst", "explosion", "fountain", "particle source"), ends=_end_of_emitter
 )
 def emitter_2d(
     position: Vec2 = port((0, 0), -1, 1, uniform=True),

@@ -70,6 +70,7 @@ def node(
     `ports` takes some of its settings by name and gives further inputs, and the outputs, of one node. The
     function then takes those as keywords, and returns a dict. `ends` takes some of its inputs by name and
     gives the time in seconds at which the node is done, so that an automatic duration lasts until then.
+    There, `time()` is that of the last keyframe on those inputs.
     """
 
     def reshape(base: NodeType, setting: Callable[[str], Any]) -> NodeType:

@@ -178,3 +178,19 @@ def test_a_version_1_graph_keeps_its_size(canvas, tmp_path):
     assert fxloom.load(path).render().shape == block().shape
     write(path, {**json.loads(path.read_text()), "version": 2, "canvas": {}})
     assert fxloom.load(path).render().shape[0] >= 20
+
+
+@pytest.mark.parametrize(("side", "x"), [(8, 300), (8, 2000), (16, 550), (32, 1100), (48, 2000)])
+def test_a_small_sprite_reaches_a_far_target(side, x):
+    height, width, _ = fxloom.load("chunk_dissolve").render(source=block(side, side), target=(x, 0)).shape
+    assert side <= height <= max(side, 16)  # A tile of 5 pixels lies above the target.
+    assert 0.97 * x < width / 2 < x + 30
+
+
+@pytest.mark.parametrize(("duration", "frequency"), [(6.2, 5), (7.75, 4), (3.9, 8), (9, 1)])
+def test_the_peak_of_a_pulse_is_found_whatever_its_rate(duration, frequency):
+    pulse = node("oscillator", frequency=frequency, low=0, high=12)
+    line = node("outline", image=wire("source"), width=wire("pulse"), corners="square")
+    made = effect(graph({**AUTO, "duration": duration}, source=picture(block()), pulse=pulse, line=line))
+    found = made.render()
+    assert max(lost(found, frame) for frame in made.frames(padding=20)) == 0

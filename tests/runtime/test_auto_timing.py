@@ -64,15 +64,17 @@ def test_a_longer_picture_or_keyframes_lengthen_a_source(tmp_path):
         "top": picture(gif(tmp_path / "b.gif", [500] * 6)),
     }
     assert timing(graph(**nodes, it=node("mix", a=wire("source"), b=wire("top")))) == (10, 30)
-    assert timing(graph(**nodes, it=node("mix", a=wire("source"), t=keyed(1.25)))) == (10, 13)
+    assert timing(graph(**nodes, it=node("mix", a=wire("source"), t=keyed(1.25)))) == (10, 15)
 
 
 @pytest.mark.parametrize(
     ("it", "frames"),
     [
         (node("add", a=keyed(0.5)), 60),
-        (node("add", a=keyed(5)), 150),
-        (node("switch", values=[0, keyed(3)]), 90),
+        (node("add", a=keyed(2)), 60),
+        (node("add", a=keyed(5)), 151),
+        (node("add", a={"keys": [[0, 0], [2, 1], [4, 0]]}), 120),
+        (node("switch", values=[0, keyed(3)]), 91),
         (node("progress", start=1, length=3, playback="once"), 120),
         (node("progress", start=1, playback="once"), 60),
         (node("progress", length=7), 60),
@@ -126,3 +128,24 @@ def test_values_that_were_chosen_stay():
     assert parse(graph(chosen, it=node("uv"))).canvas.items() >= chosen.items()
     stated = {"fps": 30, "duration": 2, "step_rate": 60}
     assert parse({**graph(stated, it=node("uv")), "version": 2}).canvas.items() >= stated.items()
+
+
+@pytest.mark.parametrize(
+    "emitter",
+    [
+        {"rate": 0, "burst": 9, "trigger": {"keys": [[0, False], [1.5, True]]}},
+        {"rate": {"keys": [[0, 50], [1.5, 0]]}},
+    ],
+)
+def test_the_last_particles_of_an_emitter_that_stops_late_are_followed(emitter):
+    nodes = {"e": node("emitter_2d", lifetime=2, **emitter), "p": node("particles_2d", emitter=wire("e"))}
+    assert (
+        timing(graph({"size": [2, 2]}, **nodes, it=node("draw_particles_2d", particles=wire("p"))))[1] == 105
+    )
+
+
+def test_an_effect_on_a_gif_ends_and_takes_whole_loops(tmp_path):
+    source = gif(tmp_path / "walk.gif", [100] * 8)
+    flash, burn = (list(fxloom.load(name).frames(source=source)) for name in ("hit_flash", "burn_dissolve"))
+    assert (len(flash), len(burn), burn[-1][..., 3].max()) == (16, 24, 0)
+    assert len(list(fxloom.load("hit_flash").frames(size=(4, 4)))) == 30

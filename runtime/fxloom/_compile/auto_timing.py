@@ -5,7 +5,7 @@ other moving pictures, keyframes, nodes that say when they are done, and outputs
 """
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from inspect import signature
@@ -30,6 +30,8 @@ from fxloom._timeline import Timeline, frames_until
 
 END_TIME = "end_time"
 """The name of the output by which a graph says how long it takes."""
+_MOST_FOR_WHOLE_LOOPS = 2
+"""How many seconds may be added, so that a moving source is not cut in mid-loop."""
 
 
 def auto_timeline(
@@ -53,22 +55,22 @@ def auto_timeline(
 
     ends = {id: seconds_of(id, graph[id]) for id in _end_outputs(graph, needed)}
     end = max(ends.values(), default=0)
+    fps, tracks = timeline.fps, list(_tracks(graph, needed))
     lengths = [
-        *key_times(graph, needed),
-        *(clip.seconds for id in needed for clip in _clips_of(graph, id, shelf)),
+        *(track[-1][0] for track in tracks),
+        *(clip.seconds for id in needed for clip in _clips_of(graph, id, shelf) if clip is not lead),
         *(seconds_of(id, node) for id in needed if (node := _ending(graph[id]))),
     ]
-    if not (lead or ends.get(END_TIME)):
-        lengths.append(timeline.duration)
-    frames = frames_until(max(lengths, default=0), timeline.fps)
-    if lead and lead.seconds >= max(lengths):
-        frames = round(lead.seconds * timeline.fps)
-    count = max(frames, frames_until(end, timeline.fps) + 1)
+    own = round(timeline.duration * fps) if lead or not ends.get(END_TIME) else 0
+    least = max(own, frames_until(max(lengths, default=0), fps))
+    # Keys that lengthen it and end on a new value get a frame to show that value.
+    arrivals = (frames_until(track[-1][0], fps) for track in tracks if _arrives(track))
+    least = max([least, *(frame + 1 for frame in arrivals if frame > own)])
+    count = max(least, frames_until(end, fps) + 1)
+    if lead and own and -count % own <= _MOST_FOR_WHOLE_LOOPS * fps:
+        count += -count % own
     return timeline._replace(
-        duration=count / timeline.fps,
-        end=end,
-        least=frames / timeline.fps,
-        end_outputs=tuple(filter(ends.get, ends)),
+        duration=count / fps, end=end, least=least / fps, end_outputs=tuple(filter(ends.get, ends))
     )
 
 
@@ -79,12 +81,22 @@ def _end_outputs(graph: FlatGraph, needed: set[str]) -> list[str]:
     return [id for id in outputs if _is_output(graph.get(id))]
 
 
-def key_times(graph: FlatGraph, ids: set[str]) -> Iterator[float]:
-    """The time of every keyframe on these nodes."""
+def _tracks(graph: FlatGraph, ids: Iterable[str]) -> Iterator[list[list[Any]]]:
+    """The keyframes of each keyed input of these nodes, in order of time."""
     for item in (item for id in ids for input in graph[id].inputs.values() for item in items(input)):
         keys = item.value.get("keys") if isinstance(item, Written) and isinstance(item.value, dict) else None
         if isinstance(keys, list):
-            yield from (key[0] for key in keys if isinstance(key, list) and key and is_number(key[0]))
+            sound = [key for key in keys if isinstance(key, list) and len(key) > 1 and is_number(key[0])]
+            yield from [sorted(sound, key=lambda key: key[0])] if sound else []
+
+
+def _arrives(track: list[list[Any]]) -> bool:
+    """Whether the last key brings a new value. It does not if it closes a loop, or ends a rest."""
+    return len(track) > 1 and track[-1][1] not in (track[0][1], track[-2][1])
+
+
+def key_times(graph: FlatGraph, ids: Iterable[str]) -> list[float]:
+    return [key[0] for track in _tracks(graph, ids) for key in track]
 
 
 def _is_output(node: FlatNode | None) -> bool:
@@ -132,13 +144,17 @@ def _ending(node: FlatNode) -> FlatNode | None:
 
 
 def _evaluated(graph: FlatGraph, id: str, size: tuple[int, int], step_rate: float, shelf: Shelf) -> float:
-    """A node's value at time 0. It is 0 if that is no plain number, or depends on the duration itself."""
+    """A node's value at the last keyframe that it reads, or else at time 0.
+
+    It is 0 if that is no plain number, or depends on the duration itself.
+    """
     traced = trace(graph, [id], shelf, lambda _: False)
     value = traced.outputs.get(id, {}).get("out")
     if not (isinstance(value, Expr) and value.type in ("float", "int")):
         return 0
     pictures = {name: shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
-    inputs = {**traced.values, CANVAS: size, TIME: (0.0,), STEP_RATE: (float(step_rate),)}
+    time = max([0, *key_times(graph, traced.outputs)])
+    inputs = {**traced.values, CANVAS: size, TIME: (float(time),), STEP_RATE: (float(step_rate),)}
     inputs |= {f"{name}:size": picture.size for name, picture in pictures.items()}
     value = Resolver({}).resolve(value, host_scope({}, scaled=False))
     if not on_cpu(value) or any(e._op == "input" and e._data not in inputs for e in postorder([value])):

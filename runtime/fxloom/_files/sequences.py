@@ -96,7 +96,7 @@ class OldTail:
         if self.adjoining:
             yield f"added .old to the name of {_listed(self.adjoining)}, to end the sequence before that"
         if self.apart:
-            yield f"kept {_listed(self.apart)}, which fxloom did not write; the sequence now has a gap"
+            yield f"kept {_listed(self.apart)}, which fxloom may not delete; the sequence now has a gap"
 
 
 def _listed(frames: list[Path]) -> str:

@@ -10,7 +10,7 @@ are then drawn at full size, to find the exact reach. Some graphs are never padd
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -34,8 +34,12 @@ if TYPE_CHECKING:
 Padding = tuple[int, int]
 NO_PADDING: Padding = 0, 0
 
-_TRIAL_SIDE = 192
-"""About how many pixels across the small drawings are."""
+_TRIAL_SIDE, _LARGEST_TRIAL_SIDE = 192, 768
+"""About how many pixels across the small drawings are; and at most, for a small sprite that goes far."""
+_REFINEMENTS, _GAPS = 5, 4
+"""How often the time between samples is halved, and in how many places."""
+_NOTHING = -(10**6)
+_GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 _FIRST_MARGIN, _FIRST_MARGIN_WITH_STATE = 256, 32
 """The least, in canvas pixels. State is kept at full size, so a wide margin is costly for it."""
 _MOST_PIXELS, _MOST_PIXELS_WITH_STATE = 2**26, 2**23
@@ -90,57 +94,90 @@ def needed_padding(subject: Subject) -> Padding:
     if _fills_frame(subject, times):
         return NO_PADDING
     size, stateful = np.array(subject.plain.size), subject.plain.has_state
-    margin = max(size.max() // 4, _FIRST_MARGIN_WITH_STATE) if stateful else max(*size, _FIRST_MARGIN)
-    widest = _widest_margin(size, _MOST_PIXELS_WITH_STATE if stateful else _MOST_PIXELS)
+    first = max(size.max() // 4, _FIRST_MARGIN_WITH_STATE) if stateful else max(*size, _FIRST_MARGIN)
+    most_pixels, widest = _MOST_PIXELS_WITH_STATE if stateful else _MOST_PIXELS, (_limits.SIDE - size) // 2
+    margin = np.minimum(first, widest)
+    while np.prod(size + 2 * margin) > most_pixels and margin.max() > 1:
+        margin = (margin + 1) // 2
     while True:
-        margin = min(margin, widest)
-        pixel = max(math.sqrt(np.prod(size + 2 * margin)) / _TRIAL_SIDE, 1)
-        if (rough := _reaches(subject, (margin, margin), 1 / pixel, times)) is not None:
-            break
-        if margin == widest:
-            return NO_PADDING
-        margin *= 4
-    return _exact(subject, times, rough, math.ceil(pixel), int(margin))
+        trial = _Trial(subject, margin, _rough_pixel(size, margin))
+        fits = trial.measure(times) and trial.refine()
+        # Scattered things, such as tiles, may cross the edge and yet leave it clear in every drawing.
+        too_narrow = trial.furthest > 0.75 * margin if fits else trial.is_cut
+        wider = np.minimum(np.where(too_narrow, margin * 4, margin), widest)
+        if (wider == margin).all() or np.prod(size + 2 * wider) > most_pixels:
+            return _exact(subject, trial) if fits else NO_PADDING
+        margin = wider
 
 
-def _exact(subject: Subject, times: Sequence[float], rough: NDArray[Any], pixel: int, margin: int) -> Padding:
-    """`rough` is each time's reach along x and y, as measured in pixels that are `pixel` wide."""
-    furthest = rough.max(axis=0)
-    room = np.clip(furthest + 2 * pixel, pixel, margin)
+def _rough_pixel(size: NDArray[Any], margin: NDArray[Any]) -> float:
+    """How many canvas pixels across one pixel of a small drawing is. A small sprite must not get lost."""
+    side = math.sqrt(np.prod(size + 2 * margin))
+    return max(min(side / _TRIAL_SIDE, float(size.min()) / 8), side / _LARGEST_TRIAL_SIDE, 1)
+
+
+class _Trial:
+    """Draws a graph on one margin, and notes how far its visible pixels reach past the canvas."""
+
+    def __init__(self, subject: Subject, margin: NDArray[Any], pixel: float) -> None:
+        self.margin, self.pixel, self._size = margin, pixel, np.array(subject.plain.size)
+        shot = subject.padded((int(margin[0]), int(margin[1])), 1 / pixel)
+        self._shot = replace(shot, simulations=Simulations())
+        self.reaches: dict[float, NDArray[Any]] = {}
+        """Along x and y, by time. It is `_NOTHING` for an empty frame."""
+        self.is_cut = np.zeros(2, bool)
+        """Along which axes the margin was too narrow."""
+
+    @property
+    def furthest(self) -> NDArray[Any]:
+        return np.array([*self.reaches.values()]).max(axis=0)  # type: ignore[no-any-return]
+
+    def measure(self, times: Iterable[float]) -> bool:
+        """False as soon as the margin cuts a frame."""
+        for time in sorted(set(times) - self.reaches.keys()):
+            visible = self._shot.draw(time)[0][..., 3] > 0
+            lines = [np.ravel(visible.any(axis=axis)) for axis in (0, 1)]
+            self.is_cut = np.array([line[0] or line[-1] for line in lines])
+            if self.is_cut.any():
+                return False
+            empty = np.array([min(line.argmax(), line[::-1].argmax()) / len(line) for line in lines])
+            reach = np.ceil(self.margin - empty * (self._size + 2 * self.margin) - 1e-6).astype(int)
+            self.reaches[time] = reach if lines[0].any() else np.full(2, _NOTHING)
+        return True
+
+    def refine(self) -> bool:
+        """Look between the times: round the furthest reach, and where the picture has leapt or vanished."""
+        fps = self._shot.timeline.fps
+        for _ in range(_REFINEMENTS if _reads_time(self._shot) and not self._shot.has_state else 0):
+            times = sorted(self.reaches)
+            reaches = np.array([self.reaches[time] for time in times])
+            is_peak = ((reaches == self.furthest) & (reaches > 0) & (np.ptp(reaches, axis=0) > 0)).any(1)
+            leaps = (abs(np.diff(reaches, axis=0)) > self.margin / 4).any(axis=1)
+            gaps = np.flatnonzero(leaps | is_peak[1:] | is_peak[:-1])[:_GAPS]
+            if not self.measure(round((times[at] + times[at + 1]) / 2 * fps) / fps for at in gaps):
+                return False
+        return True
+
+
+def _exact(subject: Subject, rough: _Trial) -> Padding:
+    times, reaches, pixel = list(rough.reaches), np.array([*rough.reaches.values()]), math.ceil(rough.pixel)
+    furthest = rough.furthest
+    room = np.clip(furthest + 2 * pixel, pixel, rough.margin)
     # A frame is a candidate if the rough measurement's error could make it the furthest.
-    candidates = (rough >= np.maximum(furthest, 0) - 2 * pixel).any(axis=1)
+    candidates = (reaches >= np.maximum(furthest, 0) - 2 * pixel).any(axis=1)
     count = max(_EXACT_PIXELS // int(np.prod(np.add(subject.plain.size, 2 * room))), 2)
-    ranked = dict.fromkeys(np.argsort(-rough, axis=0, kind="stable").ravel().tolist())
+    ranked = dict.fromkeys(np.argsort(-reaches, axis=0, kind="stable").ravel().tolist())
     chosen = [index for rank, index in enumerate(ranked) if candidates[index] or rank == 0][:count]
-    chosen_times = sorted(times[index] for index in chosen)
-    while (exact := _reaches(subject, (int(room[0]), int(room[1])), 1, chosen_times)) is None:
-        if room.min() >= margin:
+    while not (trial := _Trial(subject, room, 1)).measure(times[index] for index in chosen):
+        if (room >= rough.margin).all():
             return NO_PADDING
-        room = np.minimum(room * 4, margin)
-    reach = np.maximum(exact.max(axis=0), 0)
+        room = np.minimum(room * 4, rough.margin)
+    exact = np.array([*trial.reaches.values()])
+    reach = np.maximum(trial.furthest, 0)
     # Where the reach varies, a frame that was not drawn may reach a little further.
     unseen = len(chosen) < candidates.sum() or _reads_time(subject.plain)
     x, y = reach + pixel * (unseen & (reach > 0) & (np.ptp(exact, axis=0) > 0))
     return int(x), int(y)
-
-
-def _reaches(subject: Subject, padding: Padding, scale: float, times: Sequence[float]) -> NDArray[Any] | None:
-    """How far visible pixels lie past the canvas along x and y at each time. None if `padding` cuts any."""
-    shot = replace(subject.padded(padding, scale), simulations=Simulations())
-    found = np.empty((len(times), 2), int)
-    for index, time in enumerate(times):
-        visible = shot.draw(time)[0][..., 3] > 0
-        for axis, (side, margin) in enumerate(zip(subject.plain.size, padding, strict=True)):
-            line = np.ravel(visible.any(axis=axis))
-            if line[0] or line[-1]:
-                return None
-            empty = min(line.argmax(), line[::-1].argmax()) if line.any() else len(line) / 2
-            found[index, axis] = math.ceil(margin - empty * (side + 2 * margin) / len(line))
-    return found
-
-
-def _widest_margin(size: NDArray[Any], pixels: int) -> int:
-    return max(min((_limits.SIDE - int(size.max())) // 2, (math.isqrt(pixels) - int(size.mean())) // 2), 1)
 
 
 def _fills_frame(subject: Subject, times: Sequence[float]) -> bool:
@@ -173,7 +210,10 @@ def _times(subject: Subject) -> list[float]:
     if shot.has_state:
         count = min(count, int(_limits.STEPS * fps / shot.timeline.step_rate))
     if _reads_time(shot):
-        times.update(frame / fps for frame in _spread(range(count), _SAMPLES))
+        # Evenly spaced times could all fall on one phase of a pulse. These never do.
+        shares = (index * _GOLDEN_RATIO % 1 for index in range(_SAMPLES))
+        frames = range(count) if count <= _SAMPLES else [count - 1, *(int(each * count) for each in shares)]
+        times.update(frame / fps for frame in frames)
         times.update(_spread(sorted(each for each in subject.key_times if 0 < each < count / fps), _SAMPLES))
     for picture in shot.pictures.values():
         starts = picture.clip.times[:-1] if picture.clip else ()

@@ -244,7 +244,7 @@ class Stage:
                 self.renderer.shelf.any_reading(self.sizer),
                 key_times(self.graph, set(self.graph)),
             )
-            known[playback] = key, needed_padding(Subject(plain, padded, source, self.sizer._name, [*times]))
+            known[playback] = key, needed_padding(Subject(plain, padded, source, self.sizer._name, times))
         return known[playback][1]
 
     @property
