@@ -20,7 +20,7 @@ from fxloom_editor import launch
 
 def load_and_watch(name):
     module = importlib.import_module(name)
-    from fxloom_editor.viewport.picture import Picture
+    from fxloom_editor.ui.viewport.picture import Picture
 
     paint = Picture.paintEvent
     Picture.paintEvent = lambda self, event: (paint(self, event), self.live.frame and os._exit(0))[0]
@@ -56,11 +56,11 @@ def in_the_window(folder: Path) -> list[bool]:
     from PySide6.QtCore import QEventLoop, Qt, QTimer
     from PySide6.QtWidgets import QApplication, QWidget
 
-    from fxloom import _gallery
-    from fxloom._editing.project import Project
-    from fxloom._editing.slots import Slot
+    from fxloom._base import gallery
+    from fxloom._document.edits.slots import Slot
     from fxloom_editor import app
     from fxloom_editor.loading import loading
+    from fxloom_editor.model.project import Project
 
     with loading():
         window = app.open_window()
@@ -81,7 +81,7 @@ def in_the_window(folder: Path) -> list[bool]:
         QApplication.processEvents()
         return time.perf_counter() - start
 
-    graph.load(Project.open(_gallery.graphs()["recolor"]))
+    graph.load(Project.open(gallery.graphs()["recolor"]))
     until(lambda: live.settled and window.background.settled)
 
     def change(color: str) -> float:

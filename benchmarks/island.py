@@ -12,8 +12,9 @@ from tempfile import TemporaryDirectory
 from time import perf_counter, process_time
 from unittest.mock import patch
 
-from fxloom import _document, _gallery
-from fxloom._render.stage import Renderer
+from fxloom._base import gallery
+from fxloom._document import model
+from fxloom._render.renderer import Renderer
 from measuring import measure, verdict
 
 OTHERS = ("sky", "ocean", "grass", "trees", "character", "snow_depth", "snow_trail")
@@ -21,7 +22,7 @@ OTHERS = ("sky", "ocean", "grass", "trees", "character", "snow_depth", "snow_tra
 
 def frame_time(name: str, frames: int, clock: Callable[[], float] = perf_counter) -> float:
     """The median in milliseconds, with a step and the read-back, once it is compiled."""
-    stage = Renderer().stage(_document.read(_gallery.find_graph(name)))
+    stage = Renderer().stage(model.read(gallery.find_graph(name)))
     shot, times = stage.shot(stage.output()), []
     for frame in range(frames + 2):
         start = clock()
@@ -32,7 +33,7 @@ def frame_time(name: str, frames: int, clock: Callable[[], float] = perf_counter
 
 def python_time() -> float:
     """The processor's time on all threads, with the driver's calls sent to a C function that is empty."""
-    from fxloom._gl import direct
+    from fxloom._backends.gl import direct
 
     nothing = ctypes.cast(ctypes.pythonapi.Py_IsInitialized, ctypes.c_void_p).value
     calls = {name: call for name, call in vars(direct).items() if getattr(call, "restype", 0) is None}

@@ -7,17 +7,18 @@ import resource
 import sys
 import time
 
-from fxloom import _document, _gallery
+from fxloom._base import gallery
+from fxloom._document import model
+from fxloom._playback.take import NO_TAKE
 from fxloom._render.overrides import with_size
-from fxloom._render.stage import Renderer, Shot
-from fxloom._take import NO_TAKE
+from fxloom._render.renderer import Renderer, Shot
 from measuring import verdict
 
 FRAMES, WARM_UP = 10_000, 1_000
 
 
 def staged(name: str, size: tuple[int, int] | None = None) -> Shot:
-    stage = Renderer(all_live=True).stage(with_size(_document.read(_gallery.find_graph(name)), size))
+    stage = Renderer(all_live=True).stage(with_size(model.read(gallery.find_graph(name)), size))
     return stage.shot(stage.output())
 
 

@@ -16,7 +16,7 @@ from measuring import Measurement, measure, measure_python, verdict, write_graph
 _PREVIEW = """
 import pathlib, sys
 from fxloom import _document
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 stage = Renderer(all_live=True).stage(_document.read(pathlib.Path(sys.argv[1])))
 stage.shot(stage.output()).draw(0)
 """

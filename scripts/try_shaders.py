@@ -16,12 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from fxloom import FxloomError, _gallery
+from fxloom import FxloomError
+from fxloom._api.effect import Effect
+from fxloom._base import gallery
 from fxloom._compile.expand import Library
-from fxloom._document import CANVAS_DEFAULTS, Document, Node
-from fxloom._editing.dropping import SHADER_SUFFIXES
-from fxloom._effect import Effect
-from fxloom._ports import Port
+from fxloom._document.model import CANVAS_DEFAULTS, Document, Node
+from fxloom._registry.ports import Port
+from fxloom_editor.model.file_drop import SHADER_SUFFIXES
 
 SIZE = WIDTH, HEIGHT = 192, 108
 COLUMNS, ROWS, CAPTION = 10, 9, 14
@@ -37,7 +38,7 @@ class Result(NamedTuple):
 
 
 def sample(name: str) -> Pixels:
-    with Image.open(_gallery.folder() / "assets" / name) as image:
+    with Image.open(gallery.folder() / "assets" / name) as image:
         return np.array(
             Image.alpha_composite(Image.new("RGBA", SIZE, "#58a040"), image.convert("RGBA").resize(SIZE))
         )

@@ -16,17 +16,17 @@ from pathlib import Path
 import numpy as np
 
 import fxloom
-from fxloom._document import Document, Node
-from fxloom._editing import autosave
-from fxloom._editing.project import Project
+from fxloom._document.model import Document, Node
 from fxloom._export import owned
-from fxloom._files.encoders.footage import Footage
 from fxloom._files.generated import Record
 from fxloom._files.guard import WriteGuard
-from fxloom._files.write import FORMATS, write_picture
-from fxloom._files.write_animation import ANIMATION_FORMATS, writing_animation
-from fxloom._take import Move, Take
-from fxloom._take_file import write_take
+from fxloom._media.write import FORMATS, write_picture
+from fxloom._media.write_animation import ANIMATION_FORMATS, writing_animation
+from fxloom._media.writers.footage import Footage
+from fxloom._playback.take import Move, Take
+from fxloom._playback.take_file import write_take
+from fxloom_editor.model import autosave
+from fxloom_editor.model.project import Project
 
 NOBODY = 65534
 

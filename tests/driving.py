@@ -7,8 +7,8 @@ from PySide6.QtGui import QContextMenuEvent, QCursor, QDragEnterEvent, QDropEven
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QListView, QMessageBox
 
-from fxloom._document import serialize
-from fxloom._editing.slots import Slot, Source
+from fxloom._document.edits.slots import Slot, Source
+from fxloom._document.model import serialize
 from fxloom_editor.preview import jobs
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton

@@ -24,10 +24,11 @@ import numpy as np
 from PIL import Image
 
 import fxloom
-from fxloom import _cli, _gallery
+from fxloom import _cli
 from fxloom import node as node_api
-from fxloom._migrations import VERSION
-from fxloom._registry import node_types
+from fxloom._base import gallery
+from fxloom._document.migrations import VERSION
+from fxloom._registry.node_types import node_types
 from graphing import node, wire, write
 from showing import in_use
 
@@ -152,10 +153,10 @@ def _command_names():
 
 
 def _bundled_names():
-    for path in _gallery.folder().glob("assets/*.*"):
+    for path in gallery.folder().glob("assets/*.*"):
         yield f"bundled assets/{path.name}"
-    for path in (*_gallery.graphs().values(), *_gallery.folder().glob("lib/*.json")):
-        name, effect = path.relative_to(_gallery.folder()).as_posix(), fxloom.load(path)
+    for path in (*gallery.graphs().values(), *gallery.folder().glob("lib/*.json")):
+        name, effect = path.relative_to(gallery.folder()).as_posix(), fxloom.load(path)
         yield from (f"bundled {name} takes {each}" for each in effect.parameters)
         yield from (f"bundled {name} gives {each}" for each in effect.outputs)
 

@@ -19,15 +19,17 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fxloom import FxloomError, _document, _literals, _saving
+from fxloom import FxloomError
 from fxloom._compile.expand import Library
-from fxloom._lang.controls import CONTROLS
-from fxloom._registry import node_types
+from fxloom._document import model, save
+from fxloom._ir.controls import CONTROLS
+from fxloom._playback.take_file import read_take, write_take
+from fxloom._registry import literals
+from fxloom._registry.node_types import node_types
 from fxloom._render.check import check
 from fxloom._render.overrides import with_values
-from fxloom._render.stage import Renderer
-from fxloom._take_file import read_take, write_take
-from fxloom_nodes.expression import FUNCTIONS
+from fxloom._render.renderer import Renderer
+from fxloom_nodes.math.expression import FUNCTIONS
 from graphing import graph, node, wire, write
 from modelling import TRIANGLE, Gltf, about_z, fbx_arm, png
 
@@ -217,12 +219,12 @@ def graphs(dice, folder):
         path.write_bytes(damaged_json(dice, SOUND_GRAPH))
     document = None
     with refusable():
-        document = _document.read(path)
+        document = model.read(path)
     if document:
         checked(document, draw=dice.random() < 0.3)
-        _saving.save(document, saved)
+        save.save(document, saved)
         first = saved.read_bytes()
-        _saving.save(_document.read(saved), saved)
+        save.save(model.read(saved), saved)
         assert saved.read_bytes() == first
 
 
@@ -241,7 +243,7 @@ def inputs(dice, folder):
     name, port = dice.choice(every_port())
     value = with_wrong_values(dice, [port.literal]) if dice.random() < 0.5 else [nonsense(dice)]
     content = alone(name, **dict.fromkeys([port.name], *value[:1]))
-    checked(_document.read(write(folder / "graph.json", content)), draw=dice.random() < 0.3)
+    checked(model.read(write(folder / "graph.json", content)), draw=dice.random() < 0.3)
 
 
 def settings(dice, folder):
@@ -261,11 +263,11 @@ def settings(dice, folder):
     ]
     text = with_wrong_bytes(dice, dice.choice(sound).encode()).decode(errors="surrogateescape")
     target = f"it.{port.name}" if dice.random() < 0.9 else dice.choice(TEXTS) + dice.choice(["", ".a"])
-    document = _document.read(write(folder / "graph.json", alone(name)))
+    document = model.read(write(folder / "graph.json", alone(name)))
     with refusable():
-        document = with_values(document, Library(), [(target, text)], _literals.from_text)
+        document = with_values(document, Library(), [(target, text)], literals.from_text)
         checked(document)
-        _document.parse(_document.serialize(document))
+        model.parse(model.serialize(document))
 
 
 def takes(dice, folder):
@@ -310,7 +312,7 @@ def formulas(dice, folder):
         text = with_wrong_bytes(dice, text.encode()).decode(errors="replace")
     values = {name: dice.choice([0, -1, True, [1, 0], [0, 1, 2], "#f808", 1e38]) for name in "abcd"}
     with refusable():
-        document = _document.read(write(folder / "graph.json", alone("expression", formula=text, **values)))
+        document = model.read(write(folder / "graph.json", alone("expression", formula=text, **values)))
         stage = Renderer(all_live=dice.random() < 0.5).stage(document)
         stage.shot(stage.output()).draw(0.5)
 
@@ -335,13 +337,13 @@ LUT_OUT_VIDEO_RANGE
 
 def cubes(dice, folder):
     content = with_file(folder, "lut", "look.cube", with_wrong_bytes(dice, CUBE))
-    checked(_document.read(write(folder / "graph.json", content)))
+    checked(model.read(write(folder / "graph.json", content)))
 
 
 def checked_model(folder, name, content):
     """Moved as far as the file allows, which brings its batches, materials, skin and clips into use."""
     more = {"clip": node("clip", mesh=wire("it")), "posed": node("pose", mesh=wire("it"), pose=wire("clip"))}
-    checked(_document.read(write(folder / "graph.json", with_file(folder, "model", name, content, **more))))
+    checked(model.read(write(folder / "graph.json", with_file(folder, "model", name, content, **more))))
 
 
 def sound_gltf():

@@ -5,15 +5,16 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from fxloom import _document, _registry
-from fxloom._document import CANVAS_DEFAULTS, Document, Node
-from fxloom._effect import Effect
-from fxloom._emit import arrays
-from fxloom._gl import shared_device
-from fxloom._migrations import migrated
-from fxloom._playback import step_at
-from fxloom._render.stage import Renderer
-from fxloom._take import NO_TAKE
+from fxloom._api.effect import Effect
+from fxloom._backends.gl import shared_device
+from fxloom._backends.numpy import executor
+from fxloom._document import model
+from fxloom._document.migrations import migrated
+from fxloom._document.model import CANVAS_DEFAULTS, Document, Node
+from fxloom._playback.player import step_at
+from fxloom._playback.take import NO_TAKE
+from fxloom._registry import node_types
+from fxloom._render.renderer import Renderer
 
 
 def wire(source):
@@ -81,7 +82,7 @@ def reference(shot, time=0.0):
     plan, rate = shot.compiled.playback.plan, shot.compiled.goal.step_rate
     steps = [step / rate for step in range(step_at(time, rate) if plan.states else 0)]
     idle = NO_TAKE.inputs(shot.compiled.playback.controls, 0, rate)
-    return arrays.play(plan, {**shot.inputs, **idle}, shot.pictures, steps, time)[0]
+    return executor.play(plan, {**shot.inputs, **idle}, shot.pictures, steps, time)[0]
 
 
 def write(path, content):
@@ -91,7 +92,7 @@ def write(path, content):
 
 
 def parse(content, path=None):
-    return _document.parse(json.dumps(content), path)
+    return model.parse(json.dumps(content), path)
 
 
 def count(what):
@@ -102,12 +103,12 @@ def count(what):
 @contextmanager
 def own_nodes():
     """Forget the node types that are defined inside."""
-    before = dict(_registry.node_types())
+    before = dict(node_types.node_types())
     try:
         yield
     finally:
-        _registry._types.clear()
-        _registry._types.update(before)
+        node_types._types.clear()
+        node_types._types.update(before)
 
 
 def to_linear(encoded):

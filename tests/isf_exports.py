@@ -7,8 +7,8 @@ import subprocess
 import numpy as np
 
 from fxloom._compile.expand import Library
+from fxloom._dependencies.privacy import Permissions
 from fxloom._export import job
-from fxloom._studio.privacy import Permissions
 from graphing import document, effect, graph, node, picture, wire
 
 _TYPES = {"event": "bool", "long": "int", "point2D": "vec2", "color": "vec4", "image": "sampler2D"}

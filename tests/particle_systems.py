@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import graphing
-from fxloom._render.stage import Renderer
-from fxloom._simulation import Simulations
+from fxloom._playback.simulation import Simulations
+from fxloom._render.renderer import Renderer
 from graphing import graph, node, wire
 
 SIDE = 96

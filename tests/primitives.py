@@ -3,10 +3,10 @@
 import itertools
 
 from fxloom import node as fx
-from fxloom._lang.expr import make
-from fxloom._lang.fold import build
-from fxloom._lang.ops import OPS
-from fxloom._lang.typed import apply
+from fxloom._ir.expr import make
+from fxloom._ir.fold import build
+from fxloom._ir.ops import OPS
+from fxloom._ir.typed import apply
 from graphing import graph, node
 
 SAMPLES = {

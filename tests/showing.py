@@ -1,6 +1,6 @@
 """Graphs that make a picture of any one node, whatever it gives."""
 
-from fxloom._registry import node_types
+from fxloom._registry.node_types import node_types
 from graphing import graph, node, picture, sprite, wire
 
 TYPES = node_types()

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from fxloom._registry import node_types
+from fxloom._registry.node_types import node_types
 from graphing import graph, node, to_linear, wire, write
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "plugin"

@@ -12,7 +12,7 @@ import OpenImageIO as oiio
 import yaml
 from PIL import Image
 
-from fxloom._gl.context import make_current
+from fxloom._backends.gl.context import make_current
 from graphing import to_linear
 
 

@@ -16,8 +16,8 @@ from PIL import Image, ImageOps
 
 import report
 from contest import BLENDER, DisagreementError, contest
-from fxloom import _gallery
-from fxloom._gl import shared_device
+from fxloom._backends.gl import shared_device
+from fxloom._base import gallery
 from targets import WORKS
 from whole_process import recolor
 from work import Job, Pixels
@@ -25,7 +25,7 @@ from work import Job, Pixels
 
 def _photo(path: Path | None, size: tuple[int, int]) -> Pixels:
     """The stand-in is a painting, with grain so that it packs no better than a photograph."""
-    with Image.open(path or _gallery.folder() / "assets" / "valley.png") as file:
+    with Image.open(path or gallery.folder() / "assets" / "valley.png") as file:
         pixels = np.array(ImageOps.fit(file.convert("RGB"), size).convert("RGBA"))
     if not path:
         grain = np.random.default_rng(0).normal(0, 3, (*pixels.shape[:2], 3))

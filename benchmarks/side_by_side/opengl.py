@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from OpenGL import GL
 
-from fxloom._gl import direct
-from fxloom._gl.context import make_current
-from fxloom._gl.textures import FORMATS
+from fxloom._backends.gl import direct
+from fxloom._backends.gl.context import make_current
+from fxloom._backends.gl.textures import FORMATS
 from work import HERE, Pixels
 
 _FORMATS = {**FORMATS, "srgb8": (GL.GL_SRGB8_ALPHA8, *FORMATS["rgba8"][1:])}

@@ -1,9 +1,9 @@
 """fxloom, from the ordinary graphs in `graphs/`."""
 
-from fxloom import _document
-from fxloom._gl import shared_device
+from fxloom._backends.gl import shared_device
+from fxloom._document import model
 from fxloom._render.overrides import with_size, with_values
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from work import FPS, HERE, Contender, Job, Pixels
 
 
@@ -15,7 +15,7 @@ class Graph(Contender):
             else {"source": job.load("start" if job.kind == "reaction" else "photo")}
         )
         values |= {"halo.sigma": job.sigma} if job.sigma else {}
-        renderer, document = Renderer(), _document.read(HERE / "graphs" / f"{job.kind}.json")
+        renderer, document = Renderer(), model.read(HERE / "graphs" / f"{job.kind}.json")
         document = with_values(document, renderer.library, values.items(), lambda value, _: value)
         stage = renderer.stage(with_size(document, job.size) if job.kind == "clouds" else document)
         self._steps = job.kind == "reaction"

@@ -10,8 +10,8 @@ from types import TracebackType
 from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from fxloom_editor import theme
-from fxloom_editor.window import Window
+from fxloom_editor.ui import theme
+from fxloom_editor.ui.window import Window
 
 
 def _leave_if_fatal(kind: QtMsgType, _: object, message: str) -> None:

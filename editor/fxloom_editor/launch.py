@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from fxloom._problems import FxloomError
+from fxloom._base.errors import FxloomError
 from fxloom_editor.loading import loading
 from fxloom_editor.preview.spawning import spawn_early
 

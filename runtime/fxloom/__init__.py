@@ -7,10 +7,10 @@ The names here and in `fxloom.node` are the public API. Everything else is priva
 
 from typing import TYPE_CHECKING, Any
 
-from fxloom._problems import FxloomError, Notice, OpenGLError, UsageError
+from fxloom._base.errors import FxloomError, Notice, OpenGLError, UsageError
 
 if TYPE_CHECKING:
-    from fxloom._effect import Effect, load, new
+    from fxloom._api.effect import Effect, load, new
 
 __all__ = ["Effect", "FxloomError", "Notice", "OpenGLError", "UsageError", "load", "new"]
 
@@ -23,7 +23,7 @@ def __dir__() -> list[str]:
 def __getattr__(name: str) -> Any:
     """The engine loads on first use, so that `fxloom --help` does not wait for NumPy."""
     if name in ("Effect", "load", "new"):
-        from fxloom import _effect
+        from fxloom._api import effect
 
-        return getattr(_effect, name)
+        return getattr(effect, name)
     raise AttributeError(f"module 'fxloom' has no attribute {name!r}")

@@ -1,8 +1,11 @@
 """The public node API: all that a node, fxloom's own or a plug-in's, is written with."""
 
-from fxloom._lang.color import from_srgb, mix, premultiply, to_srgb, unpremultiply
-from fxloom._lang.controls import Button, Key, button_state, pointer_state
-from fxloom._lang.draw import (
+from fxloom._base.errors import FxloomError, suggest
+from fxloom._glsl.user_function import glsl_function
+from fxloom._glsl.user_shader import GlslShader, glsl_shader
+from fxloom._ir.color import from_srgb, mix, premultiply, to_srgb, unpremultiply
+from fxloom._ir.controls import Button, Key, button_state, pointer_state
+from fxloom._ir.draw import (
     Draw,
     Filter,
     Format,
@@ -17,9 +20,9 @@ from fxloom._lang.draw import (
     sample,
     size_of,
 )
-from fxloom._lang.estimates import estimate_max
-from fxloom._lang.expr import Expr, Value
-from fxloom._lang.maths import (
+from fxloom._ir.estimates import estimate_max
+from fxloom._ir.expr import Expr, Value
+from fxloom._ir.math import (
     atan2,
     ceil,
     clamp,
@@ -48,27 +51,12 @@ from fxloom._lang.maths import (
     step,
     truncate,
 )
-from fxloom._lang.mipmaps import mipmapped
-from fxloom._lang.normals import as_normal
-from fxloom._lang.reading import buffered, inside, rasterize
-from fxloom._lang.scope import bind, depends_on, loop, refusal, shared, variable
-from fxloom._lang.site import (
-    Colorspace,
-    PictureFile,
-    always,
-    draws_around,
-    embedded_picture,
-    inspect_pictures,
-    natural_size,
-    notice,
-    picture,
-    stored_frames,
-    stored_pixels,
-    table,
-    watch_file,
-)
-from fxloom._lang.source_pixels import per_source_pixel, unfiltered
-from fxloom._lang.space import (
+from fxloom._ir.mipmaps import mipmapped
+from fxloom._ir.normals import as_normal
+from fxloom._ir.reading import buffered, inside, rasterize
+from fxloom._ir.scope import bind, depends_on, loop, refusal, shared, variable
+from fxloom._ir.source_pixels import per_source_pixel, unfiltered
+from fxloom._ir.space import (
     canvas,
     coverage,
     duration,
@@ -86,13 +74,27 @@ from fxloom._lang.space import (
     uv,
     zoom,
 )
-from fxloom._lang.state import state
-from fxloom._lang.typed import convert, dot, lift, mat4, rgba, select, vector
-from fxloom._lang.uniform import is_uniform
-from fxloom._lang.usercode import glsl_function
-from fxloom._lang.usershader import GlslShader, glsl_shader
-from fxloom._lang.wrapping import Wrapping, wrapping_of, wraps_like
-from fxloom._ports import (
+from fxloom._ir.state import state
+from fxloom._ir.trace_context import (
+    Colorspace,
+    PictureFile,
+    always,
+    draws_around,
+    embedded_picture,
+    inspect_pictures,
+    natural_size,
+    notice,
+    picture,
+    stored_frames,
+    stored_pixels,
+    table,
+    watch_file,
+)
+from fxloom._ir.typed import convert, dot, lift, mat4, rgba, select, vector
+from fxloom._ir.uniform import is_uniform
+from fxloom._ir.wrapping import Wrapping, wrapping_of, wraps_like
+from fxloom._registry.node_types import node
+from fxloom._registry.ports import (
     Bool,
     Color,
     Curve,
@@ -108,8 +110,6 @@ from fxloom._ports import (
     Vec4,
     port,
 )
-from fxloom._problems import FxloomError, suggest
-from fxloom._registry import node
 
 # fmt: off
 __all__ = [  # noqa: RUF022  By topic.

@@ -5,18 +5,20 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fxloom import FxloomError, _document, _gallery
+from fxloom import FxloomError
+from fxloom._base import gallery
 from fxloom._compile.expand import Library, expand
+from fxloom._document import model
+from fxloom._export.export_input import Recipe, prepare, prepare_material
 from fxloom._export.job import EFFECTS, MATERIALS
 from fxloom._export.objects import objects_in
-from fxloom._export.recipe import Recipe, prepare, prepare_material
 
 PAGE = Path(__file__).parents[2] / "docs" / "exports.md"
 _HEAD = "| Graph | Web | Godot | Unity | ISF | Materials |\n|---|---|---|---|---|---|\n"
 
 
 def row(name: str) -> str:
-    document = _document.read(_gallery.graphs()[name])
+    document = model.read(gallery.graphs()[name])
     recipe, materials = prepare(document), []
     cells = [_form(EFFECTS[target], recipe) for target in ("web", "godot", "unity", "isf")]
     objects = objects_in(expand(document, Library()))
@@ -43,4 +45,4 @@ def _form(files_of: Callable, recipe: Recipe) -> str:
 
 if __name__ == "__main__":
     text = PAGE.read_text(encoding="utf-8").partition(_HEAD)[0]
-    PAGE.write_text(text + _HEAD + "".join(map(row, _gallery.graphs())), encoding="utf-8")
+    PAGE.write_text(text + _HEAD + "".join(map(row, gallery.graphs())), encoding="utf-8")

@@ -6,8 +6,8 @@ from drawing import ROOT, over, shrunk
 from generated import Files, Film
 from PIL import Image
 
-from fxloom import _document
-from fxloom._render.stage import Renderer
+from fxloom._document import model
+from fxloom._render.renderer import Renderer
 
 _SIDE, _MOST_FPS, _MOST_FRAMES, _MOST_SECONDS, _BACKDROP = 288, 24, 48, 4, "#30364d"
 _BUSY = {"halftone_shading": (2, 18)}
@@ -22,7 +22,7 @@ file of your own, see [animation files](../animation.md).
 
 def _film(path: Path) -> tuple[Film, str] | None:
     """With its caption."""
-    stage = Renderer().stage(_document.read(path))
+    stage = Renderer().stage(model.read(path))
     duration, longest = stage.timeline.duration, max(stage.padded_size)
     shot = stage.shot(stage.output(), scale=min(1, 2 * _SIDE / longest))
     if not shot.moves:

@@ -9,7 +9,7 @@ from drawing import ROOT, SLATE, art, over, render, sheet
 from PIL import Image
 from uses import MASK, SCENE, SLIME, SPRITE, Art, File, Use, use
 
-from fxloom._registry import node_types
+from fxloom._registry.node_types import node_types
 
 SIZE = (288, 180)
 _OWN_SIZE = ("place", "scatter")

@@ -16,12 +16,12 @@ from PySide6.QtGui import QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from fxloom import _gallery
-from fxloom._editing.project import Project
-from fxloom._editing.slots import Slot
+from fxloom._base import gallery
+from fxloom._document.edits.slots import Slot
 from fxloom_editor import app
-from fxloom_editor.menus import GESTURES
-from fxloom_editor.render_dialog import ANIMATION
+from fxloom_editor.model.project import Project
+from fxloom_editor.ui.menus import GESTURES
+from fxloom_editor.ui.render_dialog import ANIMATION
 
 sys.path.append(str(ROOT / "tests"))
 from driving import User, wait_until
@@ -54,7 +54,7 @@ def go_to_frame(user: User, number: int) -> None:
 
 def follow_the_tutorial(user: User, folder: Path) -> None:
     user.press("Ctrl+N")
-    user.drop(user.view.viewport(), shutil.copy(_gallery.folder() / "assets/valley.png", folder))
+    user.drop(user.view.viewport(), shutil.copy(gallery.folder() / "assets/valley.png", folder))
     user.drag(user.header("valley"), user.on_canvas(-300, -220))
     user.drag(user.output("valley"), user.on_canvas(-110, -210))
     QTest.keyClicks(QApplication.activePopupWidget().query, "half")
@@ -114,7 +114,7 @@ def main() -> None:
         wait_until(lambda: all(not card.cover.isNull() for card in user.window.start_page.cards.values()))
         photograph(user, "start")
         follow_the_tutorial(user, Path(folder))
-        user.graph.load(Project.open(_gallery.graphs()["bloom"]))
+        user.graph.load(Project.open(gallery.graphs()["bloom"]))
         user.select("bright")
         photograph(user, "window")
         (ROOT / "docs/editor-keys.md").write_text(

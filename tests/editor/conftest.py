@@ -6,11 +6,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from driving import User, sweep_up, wait_until
-from fxloom import _gallery
-from fxloom._document import Document
-from fxloom._editing.project import Project
-from fxloom_editor import theme
-from fxloom_editor.window import Window
+from fxloom._base import gallery
+from fxloom._document.model import Document
+from fxloom_editor.model.project import Project
+from fxloom_editor.ui import theme
+from fxloom_editor.ui.window import Window
 from graphing import write
 
 
@@ -91,7 +91,7 @@ def user(window, qtbot, home, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     if not request.node.get_closest_marker("thumbnails"):
         monkeypatch.setattr(window.background, "wanted_thumbnails", dict)
-    shutil.copy(_gallery.folder() / "assets/hero.png", tmp_path)
+    shutil.copy(gallery.folder() / "assets/hero.png", tmp_path)
     window.graph.load(Project.new(Document({})))
     window.statusBar().clearMessage()
     window.activateWindow()

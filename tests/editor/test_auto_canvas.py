@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from driving import wait_until
-from fxloom._editing.slots import Slot
+from fxloom._document.edits.slots import Slot
 from graphing import graph, node, wire
 
 

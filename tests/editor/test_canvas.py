@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from driving import ALT, CTRL, MIDDLE, RIGHT, SHIFT, User, wait_until
-from fxloom import _gallery
-from fxloom._editing.placing import frames_of, position
-from fxloom._editing.project import Project
-from fxloom._editing.slots import Slot
-from fxloom_editor import catalog, theme
+from fxloom._base import gallery
+from fxloom._document.edits.layout import frames_of, position
+from fxloom._document.edits.slots import Slot
+from fxloom_editor.model.project import Project
+from fxloom_editor.ui import catalog, theme
 from graphing import graph, node, wire
 
 
@@ -310,7 +310,7 @@ def test_a_file_without_a_layout_is_laid_out_and_is_not_modified_by_that(opened)
     assert user.window.windowTitle() == "effect.json – fxloom"
 
 
-@pytest.mark.parametrize("path", sorted(_gallery.folder().rglob("*.json")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(gallery.folder().rglob("*.json")), ids=lambda path: path.stem)
 @pytest.mark.usefixtures("no_previews")
 def test_a_bundled_graph_opens_tidy_and_framed(user, path):
     user.graph.load(Project.open(path))

@@ -6,10 +6,10 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 import fuzzing
-from fxloom._document import serialize
-from fxloom._editing.project import Project
-from fxloom._problems import FxloomError
-from fxloom_editor import commands, groups
+from fxloom._base.errors import FxloomError
+from fxloom._document.model import serialize
+from fxloom_editor.model.project import Project
+from fxloom_editor.ui import commands, groups
 from graphing import write
 
 EDITS = (commands.duplicate, commands.mute, commands.delete, groups.make, groups.dissolve, commands.copy)

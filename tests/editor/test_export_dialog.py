@@ -1,5 +1,5 @@
 from driving import wait_until
-from fxloom._editing.slots import Slot
+from fxloom._document.edits.slots import Slot
 from graphing import graph, node
 from scenes import scene
 

@@ -10,12 +10,12 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFontMetrics
 
 from driving import User, wait_until
-from fxloom import _gallery
-from fxloom._editing import autosave
-from fxloom._editing.slots import Slot
-from fxloom_editor import files, folders, recovery
-from fxloom_editor.menus import GESTURES
-from fxloom_editor.start_page import shortened
+from fxloom._base import gallery
+from fxloom._document.edits.slots import Slot
+from fxloom_editor.model import autosave
+from fxloom_editor.ui import files, folders, recovery
+from fxloom_editor.ui.menus import GESTURES
+from fxloom_editor.ui.start_page import shortened
 from graphing import graph, node, wire, write
 from modelling import Gltf
 
@@ -102,7 +102,7 @@ def test_a_file_that_only_a_model_names_is_read_again_too(opened, tmp_path):
 
 def test_a_gallery_graph_opens_from_the_start_page_as_a_copy(another_window, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    user, bundled = User(another_window()), _gallery.graphs()["bloom"].read_bytes()
+    user, bundled = User(another_window()), gallery.graphs()["bloom"].read_bytes()
     card = user.window.start_page.cards["bloom"]
     wait_until(lambda: not card.cover.isNull())
     user.click(card)
@@ -111,7 +111,7 @@ def test_a_gallery_graph_opens_from_the_start_page_as_a_copy(another_window, tmp
     user.press("Ctrl+S")
     assert said == ["Save the graph as"]
     assert '"lib:assets/valley.png"' in (tmp_path / "mine.json").read_text()
-    assert _gallery.graphs()["bloom"].read_bytes() == bundled
+    assert gallery.graphs()["bloom"].read_bytes() == bundled
 
 
 def test_a_card_cuts_its_description_at_a_word_and_never_through_a_line(qapp):
@@ -197,8 +197,8 @@ _DOOMED = """
 import os, signal, sys, time
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
-from fxloom._editing.slots import Slot
-from fxloom_editor.window import Window
+from fxloom._document.edits.slots import Slot
+from fxloom_editor.ui.window import Window
 
 application, window, slot = QApplication(), Window(), Slot("image", "value")
 window.files.open(Path(sys.argv[1]))

@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QApplication
 
 import fxloom
 from driving import wait_until
-from fxloom import _gallery
-from fxloom._document import Document
-from fxloom._editing.placing import frames_of
-from fxloom._editing.project import Project
-from fxloom._editing.slots import Slot
-from fxloom_editor import folders, groups
+from fxloom._base import gallery
+from fxloom._document.edits.layout import frames_of
+from fxloom._document.edits.slots import Slot
+from fxloom._document.model import Document
+from fxloom_editor.model.project import Project
+from fxloom_editor.ui import folders, groups
 from graphing import graph, node, wire, write
 
 EFFECT = graph(
@@ -62,7 +62,7 @@ def test_an_edit_inside_a_group_shows_outside_and_undo_leads_back_to_it(opened):
 
 
 def test_a_bundled_group_is_read_only_until_it_is_copied(opened, tmp_path):
-    bundled = (_gallery.folder() / "halftone.json").read_bytes()
+    bundled = (gallery.folder() / "halftone.json").read_bytes()
     user = opened(graph(dots=node("group", graph="lib:halftone"), image=node("output", value=wire("dots"))))
     user.double_click(user.header("dots"))
     user.select("dots")
@@ -77,7 +77,7 @@ def test_a_bundled_group_is_read_only_until_it_is_copied(opened, tmp_path):
         json.loads((tmp_path / "effect.json").read_text())["nodes"]["dots"]["inputs"]["graph"]
         == "halftone.json"
     )
-    assert (_gallery.folder() / "halftone.json").read_bytes() == bundled
+    assert (gallery.folder() / "halftone.json").read_bytes() == bundled
 
 
 def test_a_group_saved_for_reuse_is_found_by_the_search_and_copied_beside_the_graph(opened, tmp_path):

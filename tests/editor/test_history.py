@@ -7,14 +7,14 @@ import pytest
 
 import fxloom
 from driving import sweep_up
-from fxloom import _gallery
-from fxloom._document import PARAMETER, serialize
-from fxloom._editing.group_files import reachable
-from fxloom._editing.project import Project
-from fxloom._editing.slots import Slot, Source, face
-from fxloom._editing.wiring import takes_wires
-from fxloom._saving import save
-from fxloom_editor import catalog, commands, groups
+from fxloom._base import gallery
+from fxloom._document.edits.slots import Slot, Source, face
+from fxloom._document.model import PARAMETER, serialize
+from fxloom._document.save import save
+from fxloom_editor.model.group_files import reachable
+from fxloom_editor.model.project import Project
+from fxloom_editor.model.wiring import takes_wires
+from fxloom_editor.ui import catalog, commands, groups
 
 pytestmark = pytest.mark.usefixtures("no_previews")
 
@@ -77,7 +77,7 @@ def any_edits(user, chance, entries):
 
 
 def open_copy(user, name, tmp_path):
-    save(Project.open(_gallery.graphs()[name]).root, tmp_path / "copy.json")
+    save(Project.open(gallery.graphs()[name]).root, tmp_path / "copy.json")
     user.graph.load(Project.open(tmp_path / "copy.json"))
 
 

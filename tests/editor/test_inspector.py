@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QApplication
 
 import fxloom
 from driving import RIGHT, sweep_up, wait_until, within
-from fxloom import _gallery
-from fxloom._editing.evaluating import heights
-from fxloom._editing.project import Project
-from fxloom._editing.slots import Slot
-from fxloom_editor import catalog, commands
-from fxloom_editor.inspector.form import _Unknown
-from fxloom_editor.inspector.numbers import typed_number
+from fxloom._base import gallery
+from fxloom._document.edits.slots import Slot
+from fxloom_editor.model.evaluating import heights
+from fxloom_editor.model.project import Project
+from fxloom_editor.ui import catalog, commands
+from fxloom_editor.ui.inspector.form import _Unknown
+from fxloom_editor.ui.inspector.numbers import typed_number
 from graphing import graph, node, wire
 
 
@@ -212,7 +212,7 @@ def drag_colour(user, id):
 
 
 def test_dragging_a_dye_that_is_set_pins_it_and_a_button_solves_again(user, tmp_path):
-    user.graph.load(Project.open(_gallery.graphs()["recolor"]))
+    user.graph.load(Project.open(gallery.graphs()["recolor"]))
     drag_colour(user, "to_1")
     assert user.nodes["weights_1"].inputs["value"] == "auto"
     drag_colour(user, "to_1")
@@ -244,7 +244,7 @@ def test_the_eyedropper_of_a_from_colour_reads_the_undyed_picture(opened):
 
 
 def test_a_palette_sets_all_its_colours_in_one_step(user):
-    user.graph.load(Project.open(_gallery.graphs()["recolor_demo"]))
+    user.graph.load(Project.open(gallery.graphs()["recolor_demo"]))
     user.parameter("cloak")
     box, palettes = user.window.parameters.page.palettes.box, user.graph.document.extra["palettes"]
     box.setFocus()

@@ -6,11 +6,11 @@ import pytest
 
 from driving import wait_until
 from folders import contents, paint, pixels
-from fxloom._editing.project import Project
-from fxloom._editing.slots import Slot
-from fxloom._take import Move, Take
-from fxloom_editor import commands
-from fxloom_editor.render_dialog import NUMBERED
+from fxloom._document.edits.slots import Slot
+from fxloom._playback.take import Move, Take
+from fxloom_editor.model.project import Project
+from fxloom_editor.ui import commands
+from fxloom_editor.ui.render_dialog import NUMBERED
 from graphing import graph, node, wire, write
 
 CANVAS = {"size": [8, 8], "fps": 4, "duration": 1}
@@ -59,7 +59,7 @@ def test_a_whole_sequence_clears_the_old_tail_and_a_range_does_not(painter, tmp_
 
 def test_saving_a_graph_or_a_take_over_an_input_asks(painter, tmp_path, monkeypatch):
     before = Path("art.png").read_bytes()
-    monkeypatch.setattr("fxloom_editor.choosing.file_to_save", lambda *_: tmp_path / "art.png")
+    monkeypatch.setattr("fxloom_editor.ui.file_dialogs.file_to_save", lambda *_: tmp_path / "art.png")
     painter.live.playhead.use_take(Take.of([Move(0, 0, 0)]))
     for save in (painter.window.files.save_as, painter.window.timeline.save_take):
         said = painter.will_answer("Cancel")

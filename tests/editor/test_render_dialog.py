@@ -7,7 +7,7 @@ from PIL import Image
 
 from driving import wait_until
 from fxloom._render.options import RenderOptions
-from fxloom_editor.render_dialog import ANIMATION, NUMBERED, SHEET, RenderDialog
+from fxloom_editor.ui.render_dialog import ANIMATION, NUMBERED, SHEET, RenderDialog
 from graphing import graph, node, wire
 
 MOVING = graph(

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 import fxloom
 from driving import ALT, CTRL, MIDDLE, SHIFT, wait_until, within
-from fxloom._editing.slots import Source
-from fxloom._editing.viewing import Orbit
+from fxloom._document.edits.slots import Source
+from fxloom_editor.scene.viewer import Orbit
 from graphing import graph, node, wire, write
 
 CANVAS = {"size": [96, 64]}
@@ -298,8 +298,8 @@ def test_a_playing_graph_gets_its_keys_before_the_editor_does(opened):
 
 
 def test_a_heavy_scene_answers_small_and_sharpens_only_as_far_as_it_is_shown(opened, monkeypatch):
-    monkeypatch.setattr("fxloom_editor.preview.live._HEAVY", 0)
-    monkeypatch.setattr("fxloom_editor.preview.live._DRAG_BUDGET", 1e-9)
+    monkeypatch.setattr("fxloom_editor.ui.preview.live._HEAVY", 0)
+    monkeypatch.setattr("fxloom_editor.ui.preview.live._DRAG_BUDGET", 1e-9)
     user = opened(scene(thing={"color": "#123456"}))  # A picture that was drawn before has no cost.
     user.picture()
     user.window.viewport.picture.zoom_to(0.45)

@@ -1,5 +1,5 @@
 from driving import wait_until
-from fxloom._editing.slots import Source
+from fxloom._document.edits.slots import Source
 from graphing import graph, node, wire
 from shader_texts import declared, isf_text, main, saved
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtTest import QTest
 
 from driving import RIGHT, wait_until
-from fxloom._editing.slots import Slot
+from fxloom._document.edits.slots import Slot
 from graphing import graph, node, wire
 
 VALUE = Slot("level", "value")

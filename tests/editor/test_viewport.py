@@ -5,9 +5,9 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from driving import User, wait_until
-from fxloom._editing.project import Project
-from fxloom._editing.slots import Slot
-from fxloom_editor.passes_dialog import PassesDialog
+from fxloom._document.edits.slots import Slot
+from fxloom_editor.model.project import Project
+from fxloom_editor.ui.passes_dialog import PassesDialog
 from graphing import graph, node, wire, write
 
 
@@ -137,7 +137,7 @@ def test_the_last_good_picture_stays_while_the_graph_is_broken(opened):
 
 
 def test_a_slow_graph_is_drawn_small_while_it_changes_and_sharpens_at_rest(opened, monkeypatch):
-    monkeypatch.setattr("fxloom_editor.preview.live._DRAG_BUDGET", 1e-9)
+    monkeypatch.setattr("fxloom_editor.ui.preview.live._DRAG_BUDGET", 1e-9)
     user = opened(graph({"size": [256, 256]}, it=node("fbm"), image=node("output", value=wire("it"))))
     user.picture()
     wait_until(lambda: not user.live.worker.busy)

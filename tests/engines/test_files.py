@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from engine_cases import parameter, wall
-from fxloom import _gallery
+from fxloom._base import gallery
 from fxloom._export.names import distinct_stems, safe_names
-from fxloom._files.write import write_picture
+from fxloom._media.write import write_picture
 from graphing import graph, node, random_pixels, wire, write
 from scenes import formula, scene
 
@@ -285,6 +285,6 @@ def test_names_that_will_do_are_kept_and_the_rest_are_made_safe_and_different():
 def test_the_manual_s_table_has_every_graph_and_is_right_about_the_small_ones():
     script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "manual" / "exports.py"))
     page = script["PAGE"].read_text("utf-8")
-    assert [name for name in _gallery.graphs() if f"\n| `{name}` |" not in page] == []
+    assert [name for name in gallery.graphs() if f"\n| `{name}` |" not in page] == []
     for name in ("halftone", "outline", "chunk_dissolve", "stars", "halftone_shading"):
         assert script["row"](name) in page

@@ -4,7 +4,7 @@ import json
 import textwrap
 
 import primitives
-from fxloom._emit import scalar
+from fxloom._codegen import host_code
 from fxloom._export.godot.plan_script import TO_INT
 from graphing import render
 
@@ -18,9 +18,9 @@ def test_every_primitive_in_a_shader_and_in_a_script(export, godot, own_nodes, t
     export("godot", content)
     functions, checks = [TO_INT], []
     for index, (op, type, groups, rows) in enumerate(primitives.cases()):
-        body = textwrap.indent("\n".join(scalar.gdscript(groups, json.dumps)), "    ")
+        body = textwrap.indent("\n".join(host_code.gdscript(groups, json.dumps)), "    ")
         functions.append(f"func case_{index}(inputs, _fetch):\n{body}\n")
-        results = [float(scalar.program(groups)(row, {})[0][0]) for row in rows]
+        results = [float(host_code.program(groups)(row, {})[0][0]) for row in rows]
         checks.append([f"case_{index}", f"{op} of {type}", list(zip(rows, results, strict=True))])
     (tmp_path / "cases.gd").write_text("\n".join([f"const CHECKS = {spelt(checks)}", *functions]))
     shown = godot("""

@@ -9,7 +9,8 @@ from PIL import Image
 import fxloom
 from browsing import alike
 from engine_cases import HEIGHT, WIDTH, awkward, hero, parameter, sheet
-from fxloom import _document, _gallery
+from fxloom._base import gallery
+from fxloom._document import model
 from godot_engine import on_background
 from graphing import effect, graph, node, to_linear, wire
 
@@ -71,7 +72,7 @@ def test_halftone_and_recolor_are_shaders_on_a_middle_cell_of_an_atlas(export, g
     )
     moved = np.pad(SOURCE, ((3, 0), (4, 0), (0, 0)))[:HEIGHT, :WIDTH]
     dyed = rendered("recolor", mask=MASK, to_1="#e8ebb1")
-    frost = _document.read(_gallery.graphs()["recolor_demo"]).extra["palettes"]["frost"]
+    frost = model.read(gallery.graphs()["recolor_demo"]).extra["palettes"]["frost"]
     all_alike(
         shown,
         {
@@ -404,7 +405,7 @@ def test_paint_trail_and_sparks_remember_from_step_to_step(export, godot):
     def render(name, **values):
         return on_background(fxloom.load(name).render(size_=(96, 54), **values))
 
-    stops = _document.read(_gallery.graphs()["paint_trail"]).nodes["colors"].inputs["value"]
+    stops = model.read(gallery.graphs()["paint_trail"]).nodes["colors"].inputs["value"]
     changes = {"swirl": 0.6, "colors": [[0, "#ffffff"], *stops[1:]]}
     all_alike(
         shown,

@@ -10,7 +10,8 @@ import primitives
 import tiling_cases
 from browsing import alike
 from engine_cases import HEIGHT, METRES, SIDE, SUN, WIDTH, awkward, hero, sheet, wall
-from fxloom import _document, _gallery
+from fxloom._base import gallery
+from fxloom._document import model
 from graphing import effect, node, to_encoded, to_linear, wire
 from scenes import scene
 from unity_engine import Texture, compiled, draw, material
@@ -62,7 +63,7 @@ def test_a_mask_shares_the_cell_and_a_palette_is_a_material(export, on_sprite, t
     export("unity", "recolor_demo")
     own = material(tmp_path, "recolor_demo_Sprite.mat")[1]["_mask"]
     assert (own.srgb, own.filter) == (0, 0)
-    frost = _document.read(_gallery.graphs()["recolor_demo"]).extra["palettes"]["frost"]
+    frost = model.read(gallery.graphs()["recolor_demo"]).extra["palettes"]["frost"]
     expected = fxloom.load("recolor_demo").render(source=SOURCE, mask=MASK, **frost)
     for mask in (sheet(MASK), MASK):
         assert alike(on_sprite("recolor_demo_Sprite_frost.mat", _mask=Texture(mask)), expected)

@@ -10,9 +10,10 @@ import pytest
 from PIL import Image
 
 import fxloom
-from fxloom import _document, _gallery
+from fxloom._base import gallery as fxloom_gallery
 from fxloom._compile.expand import Library
-from fxloom._literals import from_text
+from fxloom._document import model
+from fxloom._registry.literals import from_text
 from fxloom._render.overrides import with_values
 from graphing import effect, graph, node, picture, random_pixels, sprite, wire, write
 from isf_exports import Export, difference
@@ -40,7 +41,7 @@ def art(tmp_path):
 
 
 def gallery(name):
-    return _document.read(_gallery.graphs()[name])
+    return model.read(fxloom_gallery.graphs()[name])
 
 
 def parameter(value, kind="float", **more):

@@ -12,8 +12,8 @@ from PIL import Image
 
 import freezing
 import fxloom
-from fxloom._migrations import migrated
-from fxloom._take_file import read_take, write_take
+from fxloom._document.migrations import migrated
+from fxloom._playback.take_file import read_take, write_take
 
 SETS = freezing.sets()
 GRAPHS = [path for folder in SETS for path in freezing.graphs_in(folder)]

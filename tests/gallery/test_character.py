@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from fxloom import FxloomError
-from fxloom._simulation import Simulations
-from fxloom._take import Move, Switch, Take
+from fxloom._playback.simulation import Simulations
+from fxloom._playback.take import Move, Switch, Take
 from graphing import graph, node, render, shot, wire
 
 MODEL = Path(__file__).parents[2] / "graphs" / "assets" / "wanderer.glb"

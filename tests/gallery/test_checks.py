@@ -11,9 +11,9 @@ from PIL import Image
 from scipy import ndimage
 
 import fxloom
-from fxloom._document import read
-from fxloom._render.stage import Renderer
-from fxloom._render.survey import passes_of
+from fxloom._document.model import read
+from fxloom._render.renderer import Renderer
+from fxloom._render.summary import passes_of
 from graphing import effect, floats, graph, node, random_pixels, to_linear, value_of, wire
 
 GRAPHS = Path(__file__).parents[2] / "graphs"

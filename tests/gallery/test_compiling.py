@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from fxloom import _document
+from fxloom._document import model
 from fxloom._render.check import check
-from fxloom._render.stage import Renderer
-from fxloom._render.survey import passes_of
+from fxloom._render.renderer import Renderer
+from fxloom._render.summary import passes_of
 from stateful import STATEFUL
 
 GRAPHS = Path(__file__).parents[2] / "graphs"
@@ -25,7 +25,7 @@ def shaders_of(shot):
 
 @pytest.mark.parametrize("path", sorted(GRAPHS.rglob("*.json")), ids=lambda path: path.stem)
 def test_a_graph_passes_check_and_the_reference_compiler_accepts_its_shaders(path, tmp_path):
-    document, texts = _document.read(path), set()
+    document, texts = model.read(path), set()
     headless, editor = (Renderer(all_live).stage(document) for all_live in (False, True))
     if path.parent == GRAPHS:
         assert check(document, headless.renderer) == []
@@ -36,7 +36,7 @@ def test_a_graph_passes_check_and_the_reference_compiler_accepts_its_shaders(pat
         assert any(f'"lib:{path.stem}"' in other.read_text() for other in GRAPHS.rglob("*.json"))
         return
     for stage in (headless, editor):
-        for output in document.ids_of(_document.OUTPUT):
+        for output in document.ids_of(model.OUTPUT):
             texts.update(shaders_of(stage.shot(stage.output(output))))
     for index, (kind, text) in enumerate(texts):
         (tmp_path / f"{index}.{kind}").write_text(text)

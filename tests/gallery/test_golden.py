@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from fxloom._studio.approval import open_suite
+from fxloom._vcs.approval import open_suite
 
 GOLDEN = Path(__file__).parent / "golden"
 GRAPHS = Path(__file__).parents[2] / "graphs"

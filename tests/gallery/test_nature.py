@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import fxloom
+from fxloom._playback.take import NO_TAKE
 from fxloom._render.overrides import with_size
-from fxloom._render.stage import Renderer
-from fxloom._take import NO_TAKE
+from fxloom._render.renderer import Renderer
 from graphing import effect, floats, graph, node, parse, wire
 from scenes import formula, ground, scene
 

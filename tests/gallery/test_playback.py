@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fxloom import _document
+from fxloom._document import model
+from fxloom._playback.simulation import Simulations
+from fxloom._playback.take import NO_TAKE
+from fxloom._playback.take_file import read_take, write_take
 from fxloom._render.overrides import with_size
-from fxloom._render.stage import Renderer
-from fxloom._simulation import Simulations
-from fxloom._take import NO_TAKE
-from fxloom._take_file import read_take, write_take
+from fxloom._render.renderer import Renderer
 from stateful import STATEFUL
 
 GRAPHS = Path(__file__).parents[2] / "graphs"
@@ -26,7 +26,7 @@ SIZE = (160, 90)
 @pytest.fixture(scope="module", params=STATEFUL)
 def staged(request):
     """Gives shots of one graph. Each starts with no state, unless it is given that of another."""
-    document = with_size(_document.read(GRAPHS / f"{request.param}.json"), SIZE)
+    document = with_size(model.read(GRAPHS / f"{request.param}.json"), SIZE)
     stages = {all_live: Renderer(all_live).stage(document) for all_live in (False, True)}
 
     def shot(all_live=False, scale=1, simulations=None):
@@ -81,7 +81,7 @@ def test_the_editor_steps_with_the_shaders_of_a_render_at_any_scale(staged):
 
 @pytest.mark.parametrize("name", ["paint_trail", "ripples", "reaction_diffusion"])
 def test_a_recorded_take_replays_what_was_seen_at_any_frame_rate(name, tmp_path):
-    stage = Renderer(all_live=True).stage(with_size(_document.read(GRAPHS / f"{name}.json"), SIZE))
+    stage = Renderer(all_live=True).stage(with_size(model.read(GRAPHS / f"{name}.json"), SIZE))
     shot, take, seen = stage.shot(stage.output(), depths=()), NO_TAKE, []
     for frame in range(16):
         now = frame / 30

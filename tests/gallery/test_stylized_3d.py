@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fxloom._effect import Effect
+from fxloom._api.effect import Effect
 from graphing import floats, graph, node, parse, to_linear, wire
 
 GRAPHS = Path(__file__).parents[2] / "graphs"

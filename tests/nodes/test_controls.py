@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fxloom._take import NO_TAKE, Move, Switch, Take
+from fxloom._playback.take import NO_TAKE, Move, Switch, Take
 from graphing import graph, node, shot, wire
 
 CANVAS = {"size": [2, 1], "step_rate": 10, "duration": 5}

@@ -5,7 +5,7 @@ import pytest
 
 from fxloom import FxloomError
 from fxloom._render.check import check
-from fxloom._render.survey import passes_of
+from fxloom._render.summary import passes_of
 from graphing import (
     count,
     document,

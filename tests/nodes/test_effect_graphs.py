@@ -7,7 +7,7 @@ import pytest
 from scipy import ndimage
 
 import fxloom
-from fxloom._gallery import graphs
+from fxloom._base.gallery import graphs
 from graphing import count, graph, node, picture, random_pixels, render, sprite, wire
 
 EFFECTS = {

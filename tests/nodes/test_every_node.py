@@ -10,7 +10,7 @@ import pytest
 
 import fxloom
 from fxloom._export.web.passes import es_shader
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from graphing import graph, node, reference, shot, write
 from refusals import EXTREMES, REFUSALS, reason_to_refuse
 from showing import TYPES, alone, in_use

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from fxloom import FxloomError
 from fxloom.node import lift
-from fxloom_nodes.expression import expression
+from fxloom_nodes.math.expression import expression
 from graphing import apply, floats, graph, node, random_pixels, value_of
 
 

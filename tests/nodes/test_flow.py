@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from fxloom import FxloomError
-from fxloom._render.stage import Renderer
-from fxloom._render.survey import passes_of
+from fxloom._render.renderer import Renderer
+from fxloom._render.summary import passes_of
 from graphing import (
     count,
     effect,

@@ -5,13 +5,13 @@ import pytest
 
 from fxloom import FxloomError
 from fxloom.node import lift
-from fxloom_nodes.branching import branches_3d
-from fxloom_nodes.copies_3d import scatter_3d
-from fxloom_nodes.foliage import leaf_cards, thin_cards
-from fxloom_nodes.mesh_arrays import smooth_normals
-from fxloom_nodes.mesh_edits_3d import levels_of_detail
-from fxloom_nodes.meshes_3d import Mesh3D
-from fxloom_nodes.primitives_3d import sphere_3d
+from fxloom_nodes.scene3d.branching import branches_3d
+from fxloom_nodes.scene3d.foliage import leaf_cards, thin_cards
+from fxloom_nodes.scene3d.instancing import scatter_3d
+from fxloom_nodes.scene3d.mesh_arrays import smooth_normals
+from fxloom_nodes.scene3d.mesh_edits import levels_of_detail
+from fxloom_nodes.scene3d.meshes import Mesh3D
+from fxloom_nodes.scene3d.primitives import sphere_3d
 
 HABITS = ["broadleaf", "conifer"]
 BALL = sphere_3d(lift(1), segments=24)

@@ -6,7 +6,7 @@ import pytest
 from scipy.interpolate import RegularGridInterpolator
 
 from fxloom import FxloomError
-from fxloom_nodes import cube_file
+from fxloom_nodes.color import cube_file
 from graphing import apply, effect, graph, node, picture, random_pixels, value_of, wire
 
 RNG_POINTS = np.random.default_rng(1).random((200, 3))

@@ -4,7 +4,7 @@ import shapely
 from shapely import affinity
 
 from fxloom import FxloomError
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from graphing import count, effect, floats, graph, node, picture, random_pixels, render, shot, wire
 
 SIZE = 100

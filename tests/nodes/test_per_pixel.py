@@ -5,8 +5,8 @@ import pytest
 
 import fxloom
 from dyeing import BLUE, GREEN, RED, YELLOW, dyes, enlarged, largest_error, painted, regions, spelt
-from fxloom._lang.walk import postorder
-from fxloom._render.stage import Renderer
+from fxloom._ir.walk import postorder
+from fxloom._render.renderer import Renderer
 from graphing import floats, graph, node, picture, reference, render, shot, sprite, wire
 
 SOURCE, MASK, DYED = painted(RED, BLUE), regions(), painted(GREEN, YELLOW)

@@ -9,7 +9,7 @@ from PIL import Image
 from shapely import affinity
 
 from fxloom import FxloomError, Notice
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from graphing import count, effect, floats, graph, node, picture, shot, wire
 
 WIDTH, HEIGHT, RADIUS = 200, 150, 2

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fxloom._take import Switch, Take
+from fxloom._playback.take import Switch, Take
 from graphing import floats, graph, node, shot, wire
 
 CANVAS = {"size": [1, 1], "step_rate": 20}

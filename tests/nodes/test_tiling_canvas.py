@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from fxloom._registry import node_types
-from fxloom._render.stage import Renderer
+from fxloom._registry.node_types import node_types
+from fxloom._render.renderer import Renderer
 from graphing import graph, node, picture, shot, sprite, wire
 
 TYPES = node_types()

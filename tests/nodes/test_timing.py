@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from graphing import floats, graph, node, shot, wire
 
 CANVAS = {"size": [1, 1], "duration": 4, "step_rate": 50}

@@ -7,9 +7,9 @@ nothing wraps.
 import numpy as np
 import pytest
 
-from fxloom._emit.shader import shader
-from fxloom._registry import node_types
-from fxloom._render.stage import Renderer
+from fxloom._codegen.stages import shader
+from fxloom._registry.node_types import node_types
+from fxloom._render.renderer import Renderer
 from graphing import effect, graph, node, parse, picture, shot, sprite, wire
 
 TYPES = node_types()

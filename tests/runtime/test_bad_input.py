@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from fxloom import _document
-from fxloom._paths import locate
-from fxloom._problems import Place
+from fxloom._base.errors import Place
+from fxloom._base.paths import locate
+from fxloom._document import model
 from fxloom._render.check import check
 from graphing import graph, node, sprite, wire, write
 
@@ -173,12 +173,12 @@ def test_a_graph_file_over_64_mb_is_refused_unread(refused):
 
 
 def test_a_graph_at_the_node_limit_is_accepted():
-    assert check(_document.parse(json.dumps(small(**chain(9_999))))) == []
+    assert check(model.parse(json.dumps(small(**chain(9_999))))) == []
 
 
 def test_thousands_of_wires_to_nowhere_are_all_reported_and_the_first_have_a_near_name():
     nodes = {f"n{index:04}": node("add", a=wire(f"m{index:04}")) for index in range(2000)}
-    problems = check(_document.parse(json.dumps(small(**nodes))))
+    problems = check(model.parse(json.dumps(small(**nodes))))
     assert len(problems) == 2000
     assert problems[0].message.endswith("did you mean 'n0000'?")
 
@@ -298,7 +298,7 @@ def test_a_broken_node_that_the_output_does_not_need_is_a_notice_for_render_and_
     ],
 )
 def test_a_misplaced_or_misspelt_key_gets_a_notice(content, near):
-    (problem,) = check(_document.parse(json.dumps(content)))
+    (problem,) = check(model.parse(json.dumps(content)))
     assert problem.severity == "notice"
     assert near in problem.message.partition("ignored")[2]
 
@@ -355,6 +355,6 @@ NODES = st.one_of(
 @settings(max_examples=400)
 @given(NODES, NODES, NODES)
 def test_any_nonsense_in_a_graph_is_a_problem_with_a_place_and_never_a_crash(a, b, c):
-    for problem in check(_document.parse(json.dumps(graph(a=a, b=b, c=c)), Path("graph.json"))):
+    for problem in check(model.parse(json.dumps(graph(a=a, b=b, c=c)), Path("graph.json"))):
         assert problem.place.file
         assert "own code failed" not in problem.message

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 import fxloom
-from fxloom import _gallery
+from fxloom._base import gallery
 from graphing import graph, node, sprite, wire, write
 
 COMMANDS = ["render", "batch", "pack", "check", "test", "diff", "merge", "info", "nodes", "gallery", "doctor"]
@@ -217,7 +217,7 @@ def test_the_gallery_is_described_and_its_graphs_are_found_by_name(cli):
     assert set(names) >= {"recolor", "recolor_demo", "halftone", "clouds", "stars"}
     assert all(entry["description"] and Path(entry["path"]).is_file() for entry in entries)
     assert set(names) <= set(cli("gallery")[1].split())
-    assert all(_gallery.find_graph(entry["name"]).samefile(entry["path"]) for entry in entries)
+    assert all(gallery.find_graph(entry["name"]).samefile(entry["path"]) for entry in entries)
     assert cli("check", "recolor", "stars", "--json") == (0, "[]\n", "")
 
 
@@ -304,7 +304,7 @@ def test_a_profile_gives_each_pass_its_time_and_all_its_nodes(cli):
 
 
 def test_a_render_loads_only_the_nodes_that_it_needs(tmp_path):
-    unneeded = "{'fxloom_nodes.render', 'fxloom_nodes.particles_2d', 'OpenGL.GL'}"
+    unneeded = "{'fxloom_nodes.scene3d.render', 'fxloom_nodes.particles.simulation', 'OpenGL.GL'}"
     done = fresh(
         "render", "recolor", "-o", str(tmp_path / "a.png"), after=f"assert not {unneeded} & set(sys.modules)"
     )

@@ -5,7 +5,7 @@ import OpenImageIO as oiio
 import pytest
 from PIL import Image
 
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from graphing import floats, graph, node, picture, random_pixels, render, shot, sprite, value_of, wire, write
 
 STRAIGHT = oiio.ImageSpec()

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import fxloom
-from fxloom import FxloomError, _document, _saving
+from fxloom import FxloomError
 from fxloom._compile.expand import Library
+from fxloom._document import model, save
 from graphing import graph, node, parse, sprite, wire, write
 from random_graphs import random_graph
 
@@ -27,8 +28,8 @@ UNKNOWN = st.dictionaries(TEXT.map("x-".__add__), DATA, max_size=2)
 
 def saved(content):
     """The bytes that opening and saving gives."""
-    opened = _document.parse(content) if isinstance(content, bytes) else parse(content)
-    return _document.serialize(_saving.moved(opened, None, Library()))
+    opened = model.parse(content) if isinstance(content, bytes) else parse(content)
+    return model.serialize(save.moved(opened, None, Library()))
 
 
 def shuffled(value, dice):
@@ -116,9 +117,9 @@ def test_saving_spells_out_every_input_one_a_line():
 
 
 def test_moving_a_node_changes_one_line():
-    before = _document.parse(saved({**random_graph(1), "layout": {"amount": {"at": [0, 0]}}}))
+    before = model.parse(saved({**random_graph(1), "layout": {"amount": {"at": [0, 0]}}}))
     after = replace(before, layout={"amount": {"at": [40, -900]}})
-    old, new = (saved(_document.serialize(each)).splitlines() for each in (before, after))
+    old, new = (saved(model.serialize(each)).splitlines() for each in (before, after))
     assert [b for a, b in zip(old, new, strict=True) if a != b] == [b'    "amount": {"at": [40, -900]}']
 
 
@@ -159,7 +160,7 @@ def test_saved_elsewhere_a_graph_still_finds_its_pictures_and_groups(tmp_path):
 
 def test_a_save_that_fails_leaves_the_old_file_and_nothing_else(tmp_path):
     path = write(tmp_path / "graph.json", graph(it=node("noise")))
-    before, opened = path.read_bytes(), _document.read(path)
+    before, opened = path.read_bytes(), model.read(path)
     with pytest.raises(ValueError, match="float"):
-        _saving.save(replace(opened, layout={"it": {"at": [float("nan"), 0]}}), path)
+        save.save(replace(opened, layout={"it": {"at": [float("nan"), 0]}}), path)
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)

@@ -10,7 +10,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import fxloom
-from fxloom import _notebook
+from fxloom._api import notebook
 from graphing import count as so_far
 from graphing import effect, graph, node, picture, sprite, wire
 
@@ -109,7 +109,7 @@ def test_a_long_or_slow_effect_shows_only_its_start(monkeypatch):
         {"size": [2, 1], "fps": 1000, "duration": 1e9}, it=node("expression", formula="fract(time * 4)")
     )
     assert sum(length for _, length in film(shown(long))) == 4000
-    monkeypatch.setattr(_notebook, "monotonic", count(step=4).__next__)
+    monkeypatch.setattr(notebook, "monotonic", count(step=4).__next__)
     assert len(film(shown(long))) == 3
 
 

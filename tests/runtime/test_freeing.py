@@ -2,11 +2,11 @@
 
 import gc
 
-from fxloom._emit.shader import Shader
-from fxloom._gl import shared_device
-from fxloom._gl.programs import SPARE_PROGRAMS
-from fxloom._lang import expr
-from fxloom._render.stage import Renderer
+from fxloom._backends.gl import shared_device
+from fxloom._backends.gl.programs import SPARE_PROGRAMS
+from fxloom._codegen.stages import Shader
+from fxloom._ir import expr
+from fxloom._render.renderer import Renderer
 from graphing import count, effect, graph, node, shot, wire
 
 

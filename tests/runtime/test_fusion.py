@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from fxloom._render.check import check
-from fxloom._render.stage import Renderer
-from fxloom._render.survey import passes_of
+from fxloom._render.renderer import Renderer
+from fxloom._render.summary import passes_of
 from graphing import count, document, effect, floats, graph, node, picture, reference, shot, sprite, wire
 from random_graphs import random_graph
 

@@ -6,7 +6,7 @@ from PIL import Image
 
 import fxloom
 from fxloom import FxloomError
-from fxloom._render.survey import passes_of
+from fxloom._render.summary import passes_of
 from graphing import count, effect, floats, graph, node, picture, render, shot, sprite, wire, write
 
 ONE_PIXEL = {"size": [1, 1]}

@@ -6,8 +6,8 @@ import random
 import numpy as np
 
 from fxloom import node as fx
-from fxloom._editing.evaluating import function_of
-from fxloom._lang.intervals import holds
+from fxloom._ir.intervals import holds
+from fxloom_editor.model.evaluating import function_of
 
 X = fx.variable("x", "float")
 UNARY = [fx.sin, fx.fract, fx.floor, fx.clamp, abs, operator.neg, lambda a: fx.bind(a, x=X * 0.5)]

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from fxloom import FxloomError
-from fxloom._editing.keys import literal_at
-from fxloom._keyframes import EASINGS
-from fxloom._lang.walk import postorder
-from fxloom._ports import Port
+from fxloom._document.keyframes import EASINGS
+from fxloom._ir.walk import postorder
+from fxloom._registry.ports import Port
+from fxloom_editor.model.keyframes import literal_at
 from graphing import count, effect, floats, graph, node, render, shot, wire
 
 
@@ -131,7 +131,7 @@ def test_a_table_of_keys_gives_what_the_same_keys_give_as_code(kind, value, monk
     times = [0, 1e6, *(max(time + offset, 0) for time, *_ in keys[::3] for offset in (-0.05, 0, 0.07))]
     from_table = effect(keyed(keys, kind))
     found = [from_table.render(time=time, dtype="float32")[0, 0] for time in times]
-    monkeypatch.setattr("fxloom._keyframes._MOST_INLINE_KEYS", 1000)
+    monkeypatch.setattr("fxloom._document.keyframes._MOST_INLINE_KEYS", 1000)
     from_code = effect(keyed(keys, kind))
     expected = [from_code.render(time=time, dtype="float32")[0, 0] for time in times]
     assert np.array(found) == pytest.approx(np.array(expected), rel=1e-6, abs=1e-7)

@@ -10,9 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fxloom
-from fxloom import FxloomError, _document, _json, _limits
-from fxloom._json_outline import Outline
-from fxloom._take_file import read_take
+from fxloom import FxloomError
+from fxloom._base import json as fxloom_json
+from fxloom._base import limits
+from fxloom._base.json_outline import Outline
+from fxloom._document import model
+from fxloom._playback.take_file import read_take
 from graphing import graph, node, wire, write
 
 TEXTS = st.text('"\\[]{},:n\1é', max_size=4) | st.just("nodes")
@@ -38,10 +41,10 @@ def test_an_outline_tells_what_parsing_would(content, indent, escaped):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_large_file_of_too_many_nodes_or_events_is_never_parsed(encoding, tmp_path, monkeypatch):
-    monkeypatch.setattr(_json, "_parsed", None)
+    monkeypatch.setattr(fxloom_json, "_parsed", None)
     nodes = ",".join(f'"{n}": {{"type": "uv"}}' for n in range(200_000))
     with pytest.raises(FxloomError, match="the graph has 200,000 nodes; the limit is 10,000"):
-        _document.parse(f'{{"nodes": {{{nodes}}}}}'.encode(encoding))
+        model.parse(f'{{"nodes": {{{nodes}}}}}'.encode(encoding))
     (tmp_path / "take.json").write_text(f'{{"events": [{"{ }, " * 1_000_000}{{}}]}}', encoding)
     with pytest.raises(FxloomError, match="the take has 1,000,001 events; the limit is 1,000,000"):
         read_take(tmp_path / "take.json")
@@ -55,12 +58,12 @@ def test_json_that_opens_is_never_too_deep_to_save(tmp_path):
     fxloom.load(path).save(path)
     for levels in (100, 300):
         with pytest.raises(FxloomError, match="nested too deeply; the limit is 100 levels"):
-            _document.parse(nested(levels))
+            model.parse(nested(levels))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/fd")
 def test_a_pipe_is_held_to_the_size_of_a_file(monkeypatch):
-    monkeypatch.setattr(_limits, "GRAPH_BYTES", 1000)
+    monkeypatch.setattr(limits, "GRAPH_BYTES", 1000)
     reading, writing = os.pipe()
     os.write(writing, json.dumps(graph(it=node("uv"))).encode().ljust(2000))
     os.close(writing)
@@ -75,8 +78,8 @@ def test_groups_are_read_no_further_once_their_own_nodes_are_far_too_many(tmp_pa
     for level in range(6):
         calls = {f"g{n}": node("group", graph=f"{level + 1}.json") for n in range(8999)}
         write(tmp_path / f"{level}.json", graph(**calls))
-    opened, read = [], _document.read
-    monkeypatch.setattr(_document, "read", lambda path, *more: opened.append(path.stem) or read(path, *more))
+    opened, read = [], model.read
+    monkeypatch.setattr(model, "read", lambda path, *more: opened.append(path.stem) or read(path, *more))
     with pytest.raises(FxloomError, match="have at least 26,997 nodes; the limit is 10,000"):
         fxloom.load(tmp_path / "0.json").render()
     assert opened == ["0", "1", "2"]

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from graphing import graph, node, picture, random_pixels, shot, wire
 
 WEEK = 7 * 24 * 3600

@@ -5,8 +5,8 @@ import math
 import pytest
 
 from fxloom import FxloomError
-from fxloom._lang.user_loops import max_user_rounds
-from fxloom._lang.usercode import glsl_function
+from fxloom._glsl.user_function import glsl_function
+from fxloom._glsl.user_loops import max_user_rounds
 from graphing import effect, floats, graph, node, shot, wire
 from showing import TYPES, in_use
 

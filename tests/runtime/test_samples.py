@@ -11,15 +11,15 @@ from PIL import Image
 
 import fxloom
 from dyeing import GREEN, RED, regions, spelt
-from fxloom import _gallery
+from fxloom._api.effect import Effect
+from fxloom._base import gallery
 from fxloom._compile.expand import Library
-from fxloom._editing.grouping import ungrouped
-from fxloom._editing.parameters import promoted
-from fxloom._editing.slots import Slot
-from fxloom._effect import Effect
+from fxloom._document.edits.slots import Slot
+from fxloom_editor.model.grouping import ungrouped
+from fxloom_editor.model.parameters import promoted
 from graphing import document, graph, node, picture, render, wire, write
 
-ASSETS = _gallery.folder() / "assets"
+ASSETS = gallery.folder() / "assets"
 OWN = np.full((32, 32, 4), (*RED, 255), np.uint8)
 DYE = {"from_1": spelt(RED), "to_1": spelt(GREEN)}
 NEEDED = "a picture of your own is needed as 'mask'"
@@ -198,7 +198,7 @@ def test_an_export_for_the_user_s_own_sprites_holds_no_sample_mask(target, group
 
 
 def as_version_1_saved_it(name, parameter, file):
-    content = json.loads((_gallery.folder() / f"{name}.json").read_text().replace('"assets/', '"lib:assets/'))
+    content = json.loads((gallery.folder() / f"{name}.json").read_text().replace('"assets/', '"lib:assets/'))
     inputs = content["nodes"][parameter]["inputs"]
     del inputs["sample"], inputs["sample_for"]
     inputs["value"] = f"lib:assets/{file}"

@@ -8,9 +8,9 @@ from jsonschema import Draft202012Validator
 
 import fxloom
 from fxloom import FxloomError
-from fxloom._document import CANVAS_DEFAULTS
-from fxloom._keyframes import EASINGS
-from fxloom._registry import node_types
+from fxloom._document.keyframes import EASINGS
+from fxloom._document.model import CANVAS_DEFAULTS
+from fxloom._registry.node_types import node_types
 from fxloom._render.check import check
 from graphing import graph, node, parse, wire, write
 from random_graphs import random_graph

@@ -5,9 +5,9 @@ import pytest
 
 import fxloom
 from fxloom import node as fx
-from fxloom._render.marking import MARK
-from fxloom._render.stage import Renderer
-from fxloom._render.survey import passes_of
+from fxloom._render.nan_marker import MARK
+from fxloom._render.renderer import Renderer
+from fxloom._render.summary import passes_of
 from graphing import (
     count,
     effect,

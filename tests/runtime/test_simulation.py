@@ -8,12 +8,12 @@ import pytest
 
 from fxloom import FxloomError
 from fxloom import node as fx
-from fxloom._checkpoints import MOST, SPACING, Checkpoints, Moment
-from fxloom._gl import Held
-from fxloom._playback import Performance
-from fxloom._render.stage import Renderer
-from fxloom._simulation import Simulations
-from fxloom._take import Switch, Take
+from fxloom._backends.gl import Held
+from fxloom._playback.checkpoints import MOST, SPACING, Checkpoints, Moment
+from fxloom._playback.player import Performance
+from fxloom._playback.simulation import Simulations
+from fxloom._playback.take import Switch, Take
+from fxloom._render.renderer import Renderer
 from graphing import count, graph, node, own_nodes, shot, wire
 
 

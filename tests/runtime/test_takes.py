@@ -9,8 +9,8 @@ from PIL import Image
 
 from fxloom import FxloomError
 from fxloom._cli import main
-from fxloom._take import NO_TAKE, Move, Switch, Take
-from fxloom._take_file import read_take, write_take
+from fxloom._playback.take import NO_TAKE, Move, Switch, Take
+from fxloom._playback.take_file import read_take, write_take
 from graphing import effect, graph, node, wire, write
 
 VERSION_1 = """\

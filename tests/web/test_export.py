@@ -8,7 +8,7 @@ from PIL import Image
 
 from fxloom._export.web import effect
 from fxloom._export.web.documents import player_source
-from fxloom._registry import node_types
+from fxloom._registry.node_types import node_types
 from graphing import graph, node, wire, write
 
 WEB = ("--target", "web", "-o", "out")

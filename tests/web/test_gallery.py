@@ -7,8 +7,9 @@ import pytest
 
 import fxloom
 from browsing import alike, pixels
-from fxloom import _document, _gallery
-from fxloom._render.stage import Renderer
+from fxloom._base import gallery
+from fxloom._document import model
+from fxloom._render.renderer import Renderer
 from stateful import STATEFUL
 
 STEPS = 24
@@ -32,9 +33,9 @@ def changes(page):
                 )
 
 
-@pytest.mark.parametrize("name", _gallery.graphs())
+@pytest.mark.parametrize("name", gallery.graphs())
 def test_a_page_shows_what_render_does_at_two_times_and_after_a_change(name, exported):
-    stage = Renderer().stage(_document.read(_gallery.graphs()[name]))
+    stage = Renderer().stage(model.read(gallery.graphs()[name]))
     size = [side // 2 for side in stage.canvas_size] if max(stage.canvas_size) > 512 else stage.canvas_size
     page = exported(name, "--size", "{}x{}".format(*size))
     render = partial(fxloom.load(name).render, size_=size)
@@ -54,8 +55,8 @@ def test_a_page_shows_what_render_does_at_two_times_and_after_a_change(name, exp
 
 
 def test_the_site_leads_to_each_graph_and_back(cli, visit, tmp_path, monkeypatch):
-    graphs = {name: _gallery.graphs()[name] for name in ("recolor", "stars")}
-    monkeypatch.setattr(_gallery, "graphs", lambda: graphs)
+    graphs = {name: gallery.graphs()[name] for name in ("recolor", "stars")}
+    monkeypatch.setattr(gallery, "graphs", lambda: graphs)
     code, _, errors = cli("gallery", "--web", "site")
     assert (code, "node 'method': this parameter is fixed" in errors) == (0, True)
     page = visit((tmp_path / "site/index.html").as_uri(), offline=True)

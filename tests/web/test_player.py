@@ -12,7 +12,7 @@ import fxloom
 import primitives
 from browsing import alike, pixels
 from fxloom import node as fx
-from fxloom._emit import scalar
+from fxloom._codegen import host_code
 from graphing import graph, node, random_pixels, wire
 
 SOURCE = graph(source=node("parameter", kind="image"))
@@ -25,11 +25,11 @@ def rendered(tmp_path, **values):
 def test_every_primitive_means_the_same_in_javascript_as_in_python(visit):
     page = visit("about:blank")
     for op, type, groups, rows in primitives.cases():
-        function, known = scalar.javascript(groups)
+        function, known = host_code.javascript(groups)
         each = f"row => +({function})(new Map(Object.entries(row)), null, names)[0][0]"
         found = page.evaluate(f"([rows, names]) => rows.map({each})", [rows, known])
         for row, value in zip(rows, found, strict=True):
-            expected = float(scalar.program(groups)(row, {})[0][0])
+            expected = float(host_code.program(groups)(row, {})[0][0])
             if op == "pow" and math.isinf(expected):  # A negative base's overflow may have either sign.
                 value = abs(value)
             assert value == pytest.approx(expected, rel=1e-12, nan_ok=True), (op, type, row)

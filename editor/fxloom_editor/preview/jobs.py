@@ -9,21 +9,21 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._editing.analysis import Finding, Trail, flat_source, locate, wire_types
-from fxloom._editing.group_files import Documents, OpenLibrary
-from fxloom._editing.sighting import Scene
-from fxloom._editing.slots import Source
-from fxloom._editing.viewing import Orbit, View, Viewer, Viewing
-from fxloom._editing.wiring import Types
-from fxloom._gl import shared_device
-from fxloom._problems import FxloomError
-from fxloom._registry import node_types
+from fxloom._backends.gl import shared_device
+from fxloom._base.errors import FxloomError
+from fxloom._base.timeline import Timeline
+from fxloom._document.edits.slots import Source
+from fxloom._playback.take import Take
+from fxloom._registry.node_types import node_types
 from fxloom._render.auto_padding import NO_PADDING, Padding
 from fxloom._render.check import check
-from fxloom._render.stage import Renderer, Stage
-from fxloom._render.survey import passes_of
-from fxloom._take import Take
-from fxloom._timeline import Timeline
+from fxloom._render.renderer import Renderer, Stage
+from fxloom._render.summary import passes_of
+from fxloom_editor.model.analysis import Finding, Trail, flat_source, locate, wire_types
+from fxloom_editor.model.group_files import Documents, OpenLibrary
+from fxloom_editor.model.wiring import Types
+from fxloom_editor.scene.scene_probe import Scene
+from fxloom_editor.scene.viewer import Orbit, View, Viewer, Viewing
 
 _SLICE = 0.3
 """Seconds of stepping after which a long seek reports, and can be abandoned."""

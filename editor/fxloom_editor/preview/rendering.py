@@ -6,17 +6,17 @@ from collections.abc import Generator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fxloom._editing.group_files import OpenLibrary
+from fxloom._dependencies.errors import PrivateFilesError
 from fxloom._export import Target
 from fxloom._files.guard import WriteRefusedError
 from fxloom._render.job import Progress, check_outputs, run
 from fxloom._render.options import Outline, RenderOptions
-from fxloom._studio.private_files import PrivateFilesError
+from fxloom_editor.model.group_files import OpenLibrary
 from fxloom_editor.preview.jobs import Snapshot
 
 if TYPE_CHECKING:
+    from fxloom._dependencies.privacy import Permissions
     from fxloom._export.owned import Exported
-    from fxloom._studio.privacy import Permissions
 
 _STRIDE = 0.1
 _running: list[Generator[Progress, None, None]] = []

@@ -12,7 +12,7 @@ import traceback
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
-from fxloom._problems import FxloomError, Problem
+from fxloom._base.errors import FxloomError, Problem
 from fxloom_editor.loading import loading
 from fxloom_editor.preview import jobs, rendering
 

@@ -6,6 +6,7 @@ from importlib import import_module
 
 from cyclopts import App, CycloptsError, Parameter, UnusedCliTokensError
 
+from fxloom._base.errors import FxloomError, OpenGLError, UsageError
 from fxloom._cli import (
     batch,
     check,
@@ -24,8 +25,7 @@ from fxloom._cli import (
 from fxloom._cli.report import say
 from fxloom._cli.sharing import report_private_files
 from fxloom._cli.streams import guarded_errors, guarded_output
-from fxloom._problems import FxloomError, OpenGLError, UsageError
-from fxloom._studio.private_files import PrivateFilesError
+from fxloom._dependencies.errors import PrivateFilesError
 
 _INTERRUPTED = 130
 

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.filming import USUAL, Filming
+from fxloom._base.errors import UsageError
 from fxloom._cli.options import PATH, Graph, Json, Settings, Switch, open_document, split_setting
+from fxloom._cli.progress import interruptible, progress_bar
+from fxloom._cli.render_options import USUAL, Filming
 from fxloom._cli.report import counted, print_json, print_line, report, say
-from fxloom._cli.waiting import interruptible, progress_bar
-from fxloom._problems import UsageError
 
 if TYPE_CHECKING:
-    from fxloom._studio.batch.running import Account, Crew
-    from fxloom._studio.batch.work import Job
+    from fxloom._batch.jobs import Job
+    from fxloom._batch.running import Account, Crew
 
 _MOST_WORKERS = 256
 
@@ -61,9 +61,9 @@ def batch(
     dry_run
         List the work, and write nothing.
     """
+    from fxloom._batch.planning import plan
+    from fxloom._batch.running import open_account, run
     from fxloom._compile.expand import Library
-    from fxloom._studio.batch.planning import plan
-    from fxloom._studio.batch.running import open_account, run
 
     _check_cluster(workers, scheduler)
     library, options = Library(), filming.options(out)
@@ -119,10 +119,10 @@ def _check_cluster(workers: int | None, scheduler: str | None) -> None:
 
 def _crew(workers: int | None, scheduler: str | None) -> AbstractContextManager["Crew"]:
     if workers or scheduler:
-        from fxloom._studio.batch.cluster import crew
+        from fxloom._batch.cluster import crew
 
         return crew(workers, scheduler)
-    from fxloom._studio.batch.running import in_this_process
+    from fxloom._batch.running import in_this_process
 
     return nullcontext(in_this_process)
 

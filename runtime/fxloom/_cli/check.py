@@ -1,8 +1,8 @@
 """`fxloom check`."""
 
+from fxloom._base.errors import FxloomError, UsageError
 from fxloom._cli.options import Json
 from fxloom._cli.report import print_json, printable, report
-from fxloom._problems import FxloomError, UsageError
 
 
 def check(*graphs: str, json: Json = False) -> int:
@@ -13,7 +13,8 @@ def check(*graphs: str, json: Json = False) -> int:
     graphs
         Graph files, or names from `fxloom gallery`.
     """
-    from fxloom import _document, _gallery
+    from fxloom._base import gallery
+    from fxloom._document import model
     from fxloom._render.check import check
 
     if not graphs:
@@ -21,7 +22,7 @@ def check(*graphs: str, json: Json = False) -> int:
     every = []
     for graph in graphs:
         try:
-            problems = check(_document.read(_gallery.find_graph(graph)))
+            problems = check(model.read(gallery.find_graph(graph)))
         except FxloomError as error:
             problems = [error._problem]
         every += problems

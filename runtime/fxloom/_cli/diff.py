@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
+from fxloom._base.errors import FxloomError, UsageError
 from fxloom._cli.options import PATH, Force, Json, Output, Settings, Size, parse_size, with_settings
 from fxloom._cli.report import print_json, print_line, say
-from fxloom._problems import FxloomError, UsageError
 
 if TYPE_CHECKING:
-    from fxloom._document import Document
+    from fxloom._document.model import Document
 
 
 def diff(
@@ -41,9 +41,10 @@ def diff(
     time
         The moment to draw, in seconds.
     """
-    from fxloom import _document, _gallery
+    from fxloom._base import gallery
     from fxloom._compile.expand import Library
-    from fxloom._studio.diff import at_home, changes
+    from fxloom._document import model
+    from fxloom._vcs.diff import at_home, changes
 
     if not out and (settings or output or size or time is not None):
         raise UsageError("--set, --output, --size and --time are for the picture; add -o PATH")
@@ -51,7 +52,7 @@ def diff(
         raise UsageError(f"--time must be a number from 0 up, not {time}")
     library = Library()
     if len(graphs) == 2:
-        before, after = (_document.read(_gallery.find_graph(graph)) for graph in graphs)
+        before, after = (model.read(gallery.find_graph(graph)) for graph in graphs)
         before, after = at_home(before, after, library), at_home(after, before, library)
     elif len(graphs) in (7, 9):
         if not (versions := _from_git(graphs)):
@@ -69,8 +70,8 @@ def diff(
         for line in map(str, found) if found else ["no change in nodes, wires or values"]:
             print_line(line)
     if out:
-        from fxloom._studio.diff_picture import write_before_and_after
-        from fxloom._studio.shots import Still
+        from fxloom._vcs.diff_picture import write_before_and_after
+        from fxloom._vcs.test_shots import Still
 
         before, after = (with_settings(each, settings, library) for each in (before, after))
         write_before_and_after(
@@ -83,14 +84,14 @@ def _from_git(arguments: tuple[str, ...]) -> "tuple[Document, Document] | None":
 
     It stops at the first driver that fails, so what is not a graph is shown as text.
     """
-    from fxloom import _document
+    from fxloom._document import model
 
     files = Path(arguments[1]), Path(arguments[4])
     paths = Path(arguments[0]), Path(arguments[7] if arguments[7:] else arguments[0])
     print_line(" -> ".join(map(str, dict.fromkeys(paths))))
     try:
         before, after = (
-            _document.Document({}, path=path) if mode == "." else replace(_document.read(file), path=path)
+            model.Document({}, path=path) if mode == "." else replace(model.read(file), path=path)
             for file, path, mode in zip(files, paths, (arguments[3], arguments[6]), strict=True)
         )
     except FxloomError as error:

@@ -22,7 +22,8 @@ def gallery(
     web
         Also write a site to this folder, with a live page for each.
     """
-    from fxloom import _document, _gallery
+    from fxloom._base import gallery as fxloom_gallery
+    from fxloom._document import model
 
     if web:
         from fxloom._export.web.site import write_site
@@ -31,8 +32,8 @@ def gallery(
         report(notices)
         say(f"the site is at {files[0]}")
     entries = [
-        {"name": name, "description": _document.read(path).description, "path": str(path)}
-        for name, path in _gallery.graphs().items()
+        {"name": name, "description": model.read(path).description, "path": str(path)}
+        for name, path in fxloom_gallery.graphs().items()
     ]
     if json:
         print_json(entries)

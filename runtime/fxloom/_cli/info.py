@@ -26,8 +26,8 @@ def info(
     profile
         Draw each pass, and show what it costs and all the nodes in it.
     """
-    from fxloom._document import brief
-    from fxloom._render.survey import outputs_of, parameters_of, passes_of
+    from fxloom._document.model import brief
+    from fxloom._render.summary import outputs_of, parameters_of, passes_of
 
     stage = open_stage(graph, settings, size)
     id = stage.output(output)

@@ -25,25 +25,25 @@ def merge(base: Path, ours: Path, theirs: Path, path: Path | None = None, /, *, 
     path
         Where the graph belongs, if these are copies. Its groups are found from there.
     """
-    from fxloom import _document
+    from fxloom._base.errors import FxloomError
     from fxloom._compile.expand import Library
+    from fxloom._document import model
     from fxloom._files.atomic import replacing
-    from fxloom._problems import FxloomError
-    from fxloom._studio.merge import combining
-    from fxloom._studio.merge.conflicts import Sides
+    from fxloom._vcs.merge import combining
+    from fxloom._vcs.merge.conflicts import Sides
 
-    def read(file: Path, side: str) -> _document.Document:
+    def read(file: Path, side: str) -> model.Document:
         try:
             # Git gives an empty base for a file that both sides added.
             empty = side == "base" and file.is_file() and not file.stat().st_size
-            return replace(_document.Document({}) if empty else _document.read(file), path=path or ours)
+            return replace(model.Document({}) if empty else model.read(file), path=path or ours)
         except FxloomError as error:
             place = replace(error._problem.place, file=path) if path else error._problem.place
             raise FxloomError(f"in {side}, {error._problem.message}; nothing was merged", place) from None
 
     sides = Sides(read(base, "base"), read(ours, "ours"), read(theirs, "theirs"))
     merged, conflicts = combining.merge(sides, Library())
-    if (content := _document.serialize(merged)) != _document.serialize(sides.ours):
+    if (content := model.serialize(merged)) != model.serialize(sides.ours):
         with replacing(ours) as temporary:
             temporary.write_bytes(content)
     for conflict in conflicts:

@@ -3,13 +3,13 @@
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from fxloom._base.errors import UsageError, suggest
 from fxloom._cli.options import Json
 from fxloom._cli.report import print_json, print_table, printable, report
-from fxloom._problems import UsageError, suggest
 
 if TYPE_CHECKING:
-    from fxloom._ports import Port
-    from fxloom._registry import NodeType
+    from fxloom._registry.node_types import NodeType
+    from fxloom._registry.ports import Port
 
 
 def nodes(*types: str, json: Json = False) -> None:
@@ -20,7 +20,7 @@ def nodes(*types: str, json: Json = False) -> None:
     types
         Node types to show in full, such as `blur`.
     """
-    from fxloom._registry import load_plugins, node_types
+    from fxloom._registry.node_types import load_plugins, node_types
 
     known = node_types()
     report(load_plugins())

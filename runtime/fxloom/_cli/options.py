@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from cyclopts import Parameter, Token
 
-from fxloom._problems import UsageError
+from fxloom._base.errors import UsageError
 
 if TYPE_CHECKING:
     from fxloom._compile.expand import Library
-    from fxloom._document import Document
-    from fxloom._render.stage import Stage
+    from fxloom._document.model import Document
+    from fxloom._render.renderer import Stage
 
 
 def _from_home(_: type, tokens: Sequence[Token]) -> Path:
@@ -46,7 +46,7 @@ Json: TypeAlias = Annotated[bool, Parameter(help="Print the result as JSON.", sh
 
 def open_stage(graph: str, settings: Sequence[str], size: str | None) -> "Stage":
     from fxloom._render.overrides import with_size
-    from fxloom._render.stage import Renderer
+    from fxloom._render.renderer import Renderer
 
     canvas, renderer = parse_size(size), Renderer()
     document = with_size(open_document(graph, settings, renderer.library), canvas)
@@ -54,17 +54,18 @@ def open_stage(graph: str, settings: Sequence[str], size: str | None) -> "Stage"
 
 
 def open_document(graph: str, settings: Sequence[str], library: "Library") -> "Document":
-    from fxloom import _document, _gallery
+    from fxloom._base import gallery
+    from fxloom._document import model
 
-    return with_settings(_document.read(_gallery.find_graph(graph)), settings, library)
+    return with_settings(model.read(gallery.find_graph(graph)), settings, library)
 
 
 def with_settings(document: "Document", settings: Sequence[str], library: "Library") -> "Document":
-    from fxloom import _literals
+    from fxloom._registry import literals
     from fxloom._render.overrides import with_values
 
     values = [split_setting(text, "--set takes NAME=VALUE") for text in settings]
-    return with_values(document, library, values, _literals.from_text)
+    return with_values(document, library, values, literals.from_text)
 
 
 def split_setting(text: str, usage: str) -> tuple[str, str]:

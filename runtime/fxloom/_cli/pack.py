@@ -6,9 +6,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fxloom._cli.options import PATH, Force, Graph, Json, Settings
+from fxloom._cli.progress import interruptible
 from fxloom._cli.report import print_written
 from fxloom._cli.sharing import Allow, open_to_share
-from fxloom._cli.waiting import interruptible
 
 
 def pack(
@@ -29,7 +29,7 @@ def pack(
         The folder. Only untouched files of this graph's earlier pack are replaced.
     """
     from fxloom._compile.expand import Library
-    from fxloom._studio import pack
+    from fxloom._vcs import pack
 
     library = Library()
     document, permissions = open_to_share(graph, settings, allow, library)

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from fxloom._cli.filming import USUAL, Filming
 from fxloom._cli.options import PATH, Graph, Json, Settings, open_document
+from fxloom._cli.progress import interruptible, progress_bar
+from fxloom._cli.render_options import USUAL, Filming
 from fxloom._cli.report import print_json, report
-from fxloom._cli.waiting import interruptible, progress_bar
 
 
 def render(
@@ -33,8 +33,8 @@ def render(
     out
         The file to write. Its extension picks the format, and `####` is the frame number.
     """
+    from fxloom._backends.gl import shared_device
     from fxloom._compile.expand import Library
-    from fxloom._gl import shared_device
     from fxloom._render.job import run
 
     shared_device()  # It opens while the graph is read.

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from fxloom._problems import Problem
+from fxloom._base.errors import Problem
 
 
 def printable(text: str) -> str:

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from cyclopts import Parameter
 
+from fxloom._base.errors import UsageError
 from fxloom._cli.options import open_document, with_settings
 from fxloom._cli.report import printable, say
-from fxloom._problems import UsageError
-from fxloom._studio.private_files import PrivateFilesError
+from fxloom._dependencies.errors import PrivateFilesError
 
 if TYPE_CHECKING:
     from fxloom._compile.expand import Library
-    from fxloom._document import Document
-    from fxloom._studio.privacy import Permissions
+    from fxloom._dependencies.privacy import Permissions
+    from fxloom._document.model import Document
 
 Allow: TypeAlias = Annotated[
     tuple[str, ...],
@@ -34,8 +34,8 @@ def open_to_share(
     graph: str, settings: Sequence[str], allow: Sequence[str], library: "Library"
 ) -> "tuple[Document, Permissions]":
     """The graph with its settings, and what the command line permits: `--allow`, and the files of `--set`."""
-    from fxloom._studio.dependencies import links_of
-    from fxloom._studio.privacy import Permissions
+    from fxloom._dependencies.files import links_of
+    from fxloom._dependencies.privacy import Permissions
 
     allowed = tuple(Path(os.path.expanduser(text)) for text in allow)  # noqa: PTH111  It never raises.
     for text, path in zip(allow, allowed, strict=True):

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdo
 from io import TextIOWrapper
 from typing import Any, TextIO
 
-from fxloom._problems import FxloomError
+from fxloom._base.errors import FxloomError
 
 
 class _Guarded:

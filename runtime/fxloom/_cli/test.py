@@ -7,8 +7,8 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from fxloom._cli.options import PATH, Force, Json, Switch
+from fxloom._cli.progress import interruptible
 from fxloom._cli.report import print_json, print_line, report
-from fxloom._cli.waiting import interruptible
 
 
 def test(
@@ -34,7 +34,7 @@ def test(
     update
         Approve each picture that is new or differs.
     """
-    from fxloom._studio.approval import open_suite
+    from fxloom._vcs.approval import open_suite
 
     suite, verdicts = open_suite(path, approved, out, force), []
     with interruptible() as cancelled:

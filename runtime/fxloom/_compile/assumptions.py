@@ -9,8 +9,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from fxloom._compile.inputs import Values
-from fxloom._lang.expr import Expr
-from fxloom._lang.intervals import Known, holds
+from fxloom._ir.expr import Expr
+from fxloom._ir.intervals import Known, holds
 
 
 def present_values(values: Values, is_opaque: Callable[[str], bool]) -> Known:

@@ -7,13 +7,13 @@ already looks in more than MAX_PLACES places is drawn into a texture before it i
 
 from collections.abc import Sequence
 
-from fxloom._lang.expr import Expr
-from fxloom._lang.fold import rebuild
-from fxloom._lang.reading import buffered
-from fxloom._lang.space import HOST_VARIABLES, PIXEL_VARIABLES
-from fxloom._lang.walk import postorder
-from fxloom._lang.wrapping import untiled_operands
-from fxloom._problems import NOWHERE, Place, Problem
+from fxloom._base.errors import NOWHERE, Place, Problem
+from fxloom._ir.expr import Expr
+from fxloom._ir.fold import rebuild
+from fxloom._ir.reading import buffered
+from fxloom._ir.space import HOST_VARIABLES, PIXEL_VARIABLES
+from fxloom._ir.walk import postorder
+from fxloom._ir.wrapping import untiled_operands
 
 MAX_PLACES = 8
 _FLAT = HOST_VARIABLES | PIXEL_VARIABLES

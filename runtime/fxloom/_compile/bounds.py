@@ -7,12 +7,12 @@ as GPUs do.
 import math
 from collections.abc import Sequence
 
-from fxloom._lang.color import is_encoded
-from fxloom._lang.expr import Expr, on_cpu
-from fxloom._lang.fold import gather, lanes
-from fxloom._lang.maths import is_finite
-from fxloom._lang.typed import dot, lift
-from fxloom._lang.walk import postorder
+from fxloom._ir.color import is_encoded
+from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.fold import gather, lanes
+from fxloom._ir.math import is_finite
+from fxloom._ir.typed import dot, lift
+from fxloom._ir.walk import postorder
 
 Range = tuple[float, float]
 _ANY: Range = -math.inf, math.inf

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from fxloom._lang.expr import WIDTH, Expr, on_cpu
-from fxloom._lang.ops import OPS
-from fxloom._lang.scope import Function, loop_parts
-from fxloom._lang.walk import operands, postorder
+from fxloom._ir.expr import WIDTH, Expr, on_cpu
+from fxloom._ir.ops import OPS
+from fxloom._ir.scope import Function, loop_parts
+from fxloom._ir.walk import operands, postorder
 
 _READ_COST = 40
 UNIFORM_COST = 6

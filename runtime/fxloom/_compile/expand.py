@@ -10,15 +10,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from fxloom import _document, _limits, _literals
+from fxloom._base import limits
+from fxloom._base.errors import FxloomError, Place, located, suggest
 from fxloom._compile.samples import with_samples_settled
-from fxloom._document import GROUP, OUTPUT, PARAMETER, Document, Node, brief
-from fxloom._interface import GROUP_FILE, bypass
-from fxloom._ports import Port
-from fxloom._problems import FxloomError, Place, located, suggest
-from fxloom._registry import NodeType, default_value, find_type, node_types
+from fxloom._document import model
+from fxloom._document.model import GROUP, OUTPUT, PARAMETER, Document, Node, brief
+from fxloom._registry import literals
+from fxloom._registry.node_types import NodeType, default_value, find_type, node_types
+from fxloom._registry.ports import Port
+from fxloom._registry.structural import GROUP_FILE, bypass
 
-_MOST_READ = 2 * _limits.NODES
+_MOST_READ = 2 * limits.NODES
 """Nodes in all the files together. Past this, the exact count is not worth reading the rest for."""
 _MOST_HINTS = 50
 """Finding a near name looks at every node, so thousands of wires to nowhere cannot each have one."""
@@ -86,9 +88,9 @@ class Library:
             raise FxloomError(f"a group needs the path of a graph, not {brief(reference)}", place)
         if (key := (document.folder, reference)) not in self._paths:
             with located(place):
-                path = _literals.parse(reference, GROUP_FILE, document.folder)
+                path = literals.parse(reference, GROUP_FILE, document.folder)
             if (real := os.path.realpath(path)) not in self._documents:
-                self._documents[real] = _document.read(path, place)
+                self._documents[real] = model.read(path, place)
             self._paths[key] = self._documents[real]
         return self._paths[key]
 
@@ -114,7 +116,7 @@ class Library:
         def setting(name: str) -> Any:
             port, value = base.ports()[name], node.inputs.get(name)
             with located(place.at(name)):
-                return default_value(port) if value is None else _literals.parse(value, port, document.folder)
+                return default_value(port) if value is None else literals.parse(value, port, document.folder)
 
         with located(place):
             return base.reshape(base, setting) if base.reshape else base
@@ -131,7 +133,7 @@ class Library:
         """A parameter as the port that it is, seen from outside."""
         written = document.nodes[id].inputs
         port = self.type_of(document, id).inputs["value"]
-        low, high = (x if _document.is_number(x := written.get(key)) else None for key in ("min", "max"))
+        low, high = (x if model.is_number(x := written.get(key)) else None for key in ("min", "max"))
         default = port.default if written.get("value") is None else written["value"]
         return replace(port, name=id, default=default, min=low, max=high)
 
@@ -150,8 +152,8 @@ def flatten(document: Document, library: Library | None = None) -> dict[str, Fla
     expansion = _Expansion(library or Library())
     with located(Place(document.path)):
         count, depth = expansion.measure(document, ())
-        _limits.require(depth, _limits.GROUP_DEPTH, "groups are nested {} deep")
-        _limits.require(count, _limits.NODES, "with its groups expanded, the graph has {} nodes")
+        limits.require(depth, limits.GROUP_DEPTH, "groups are nested {} deep")
+        limits.require(count, limits.NODES, "with its groups expanded, the graph has {} nodes")
     expansion.add(document, "", {})
     return expansion.nodes
 
@@ -168,11 +170,11 @@ class _Expansion:
     def measure(self, document: Document, callers: tuple[Document, ...]) -> tuple[int, int]:
         """The number of nodes and the depth of groups that expanding would give, without expanding."""
         if id(document) not in self._measures:
-            _limits.require(len(callers), _limits.GROUP_DEPTH, "groups are nested at least {} deep")
+            limits.require(len(callers), limits.GROUP_DEPTH, "groups are nested at least {} deep")
             self._nodes_read += len(document.nodes) - 1
             if self._nodes_read > _MOST_READ:
-                _limits.require(
-                    self._nodes_read, _limits.NODES, "the graph and its groups have at least {} nodes"
+                limits.require(
+                    self._nodes_read, limits.NODES, "the graph and its groups have at least {} nodes"
                 )
             chain, count, depth = (*callers, document), len(document.nodes), 0
             for group in document.ids_of(GROUP):

@@ -1,12 +1,12 @@
 """Where a longer shader is a quicker one: unrolling a loop, and working a raster out where it is read."""
 
+from fxloom._base.errors import NOWHERE, Place
 from fxloom._compile.cost import cost
-from fxloom._lang.draw import CHANNELS, NO_IMAGE, PLAIN
-from fxloom._lang.expr import Expr, on_cpu
-from fxloom._lang.fold import FRAGMENT, is_constant, rebuild
-from fxloom._lang.typed import vector
-from fxloom._lang.walk import postorder
-from fxloom._problems import NOWHERE, Place
+from fxloom._ir.draw import CHANNELS, NO_IMAGE, PLAIN
+from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.fold import FRAGMENT, is_constant, rebuild
+from fxloom._ir.typed import vector
+from fxloom._ir.walk import postorder
 
 _MOST_ROUNDS = 10
 _MOST_UNROLLED = 2000

@@ -5,16 +5,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fxloom import _keyframes, _literals
+from fxloom._base.errors import FxloomError, located
 from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written, items
-from fxloom._document import OUTPUT, PARAMETER, REROUTE
-from fxloom._lang.expr import WIDTH, Expr, make
-from fxloom._lang.site import PictureFile
-from fxloom._lang.typed import convert, converts, lift, select, wider
-from fxloom._lang.uniform import for_cpu, varies_by_pixel
-from fxloom._ports import FIELD_TYPES, OPEN_TYPES, Curve, Gradient, Port, wire_type
-from fxloom._problems import FxloomError, located
-from fxloom._registry import default_value
+from fxloom._document import keyframes
+from fxloom._document.model import OUTPUT, PARAMETER, REROUTE
+from fxloom._ir.expr import WIDTH, Expr, make
+from fxloom._ir.trace_context import PictureFile
+from fxloom._ir.typed import convert, converts, lift, select, wider
+from fxloom._ir.uniform import for_cpu, varies_by_pixel
+from fxloom._registry import literals
+from fxloom._registry.node_types import default_value
+from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Curve, Gradient, Port, wire_type
 
 Values = dict[str, Any]
 """The Plan's inputs by name: a tuple of numbers for a field."""
@@ -91,8 +92,8 @@ class Arguments:
             self._check_options(item, port)
             return self._output_of(item)
         if isinstance(item.value, dict):
-            return _keyframes.animate(item.value.get("keys"), port)
-        value = _literals.parse(item.value, port, item.folder)
+            return keyframes.animate(item.value.get("keys"), port)
+        value = literals.parse(item.value, port, item.folder)
         if port.type in ("picture", "image") and value is not None:
             return PictureFile(value, name, item.place)
         return value

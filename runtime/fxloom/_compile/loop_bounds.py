@@ -2,7 +2,7 @@
 
 import math
 
-from fxloom._lang.expr import Expr
+from fxloom._ir.expr import Expr
 
 Interval = tuple[float, float]
 _ANY: Interval = -math.inf, math.inf

@@ -3,21 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from fxloom._base.errors import FxloomError, Place, Problem
 from fxloom._compile.bake import bake
-from fxloom._compile.cut import BUDGET
+from fxloom._compile.plan import DURATION, STEP_RATE, TIME, Cuts, Plan, size_place
 from fxloom._compile.range_reduction import is_running_total, reduce_ranges
 from fxloom._compile.resolve import Resolver, Scope
 from fxloom._compile.schedule import schedule
+from fxloom._compile.split import BUDGET
 from fxloom._compile.trace import Trace
-from fxloom._lang.controls import CONTROLS
-from fxloom._lang.draw import size_of
-from fxloom._lang.expr import Expr, make
-from fxloom._lang.fold import CANVAS, PADDING, RESOLUTION
-from fxloom._lang.site import State
-from fxloom._lang.typed import dot, lift
-from fxloom._lang.walk import postorder
-from fxloom._plan import DURATION, STEP_RATE, TIME, Cuts, Plan, size_place
-from fxloom._problems import FxloomError, Place, Problem
+from fxloom._ir.controls import CONTROLS
+from fxloom._ir.draw import size_of
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.fold import CANVAS, PADDING, RESOLUTION
+from fxloom._ir.trace_context import State
+from fxloom._ir.typed import dot, lift
+from fxloom._ir.walk import postorder
 
 
 def lower(

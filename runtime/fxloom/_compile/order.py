@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from heapq import heappop, heappush
 
+from fxloom._base.errors import FxloomError
 from fxloom._compile.expand import FlatGraph, FlatNode, Wire, find
-from fxloom._problems import FxloomError
 
 
 def upstream(graph: FlatGraph, roots: Iterable[str]) -> set[str]:

@@ -11,17 +11,17 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fxloom._compile.bake import MAX_PLACES
-from fxloom._lang.color import premultiply, unpremultiply
-from fxloom._lang.draw import size_of
-from fxloom._lang.expr import Expr, make
-from fxloom._lang.fold import build, rebuild
-from fxloom._lang.maths import ceil, ddx, ddy, floor, maximum, minimum
-from fxloom._lang.reading import inside
-from fxloom._lang.scope import bind, loop, variable
-from fxloom._lang.source_pixels import PER_PIXEL, PICTURE_READ, UNFILTERED, filters_picture, per_pixel
-from fxloom._lang.space import HOST_VARIABLES, PIXEL_VARIABLES, pixel_art, uv
-from fxloom._lang.typed import convert, lift, select, vector
-from fxloom._lang.walk import postorder, substitute
+from fxloom._ir.color import premultiply, unpremultiply
+from fxloom._ir.draw import size_of
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.fold import build, rebuild
+from fxloom._ir.math import ceil, ddx, ddy, floor, maximum, minimum
+from fxloom._ir.reading import inside
+from fxloom._ir.scope import bind, loop, variable
+from fxloom._ir.source_pixels import PER_PIXEL, PICTURE_READ, UNFILTERED, filters_picture, per_pixel
+from fxloom._ir.space import HOST_VARIABLES, PIXEL_VARIABLES, pixel_art, uv
+from fxloom._ir.typed import convert, lift, select, vector
+from fxloom._ir.walk import postorder, substitute
 
 _WIDEST_BOX = 3
 """In taps. A wider box takes every second pixel, or every third, so that a side has four taps at most."""

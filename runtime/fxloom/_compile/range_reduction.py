@@ -24,15 +24,15 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from fxloom._base.errors import Place
 from fxloom._compile.loop_bounds import max_rounds
-from fxloom._lang.expr import Expr, Rate, make, on_cpu
-from fxloom._lang.fold import build, constant, is_constant, is_whole, rebuild
-from fxloom._lang.maths import floor, fract, mod, step
-from fxloom._lang.scope import Function, loop_parts, loop_results
-from fxloom._lang.site import State
-from fxloom._lang.typed import convert, select
-from fxloom._lang.walk import operands, postorder, substitute
-from fxloom._problems import Place
+from fxloom._ir.expr import Expr, Rate, make, on_cpu
+from fxloom._ir.fold import build, constant, is_constant, is_whole, rebuild
+from fxloom._ir.math import floor, fract, mod, step
+from fxloom._ir.scope import Function, loop_parts, loop_results
+from fxloom._ir.trace_context import State
+from fxloom._ir.typed import convert, select
+from fxloom._ir.walk import operands, postorder, substitute
 
 _NUMBERS = ("float", "vec2", "vec3", "vec4")
 _TERMWISE = ("add", "subtract", "negate", "swizzle", "construct")

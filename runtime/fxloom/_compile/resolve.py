@@ -7,18 +7,18 @@ out has no `bind` left, and its only variables are those of loops.
 from collections.abc import Generator, Mapping
 from typing import Any
 
+from fxloom._base.errors import NOWHERE, FxloomError, OutOfPlaceError, Place, located
 from fxloom._compile.bounds import finiteness
 from fxloom._compile.inlining import fetched_in_place, worth_unrolling
 from fxloom._compile.per_pixel import filtered_afterwards, needs_no_filter
-from fxloom._lang.draw import PREVIOUS, sample, size_of
-from fxloom._lang.expr import Expr, Rate, make, on_cpu
-from fxloom._lang.fold import FRAGMENT, constant, is_constant, is_on_grid, rebuild
-from fxloom._lang.maths import floor
-from fxloom._lang.mipmaps import minified
-from fxloom._lang.scope import level_of, local_names, loop_parts, variable
-from fxloom._lang.source_pixels import PER_PIXEL, PICTURE_READ, UNFILTERED
-from fxloom._lang.typed import convert
-from fxloom._problems import NOWHERE, FxloomError, OutOfPlaceError, Place, located
+from fxloom._ir.draw import PREVIOUS, sample, size_of
+from fxloom._ir.expr import Expr, Rate, make, on_cpu
+from fxloom._ir.fold import FRAGMENT, constant, is_constant, is_on_grid, rebuild
+from fxloom._ir.math import floor
+from fxloom._ir.mipmaps import minified
+from fxloom._ir.scope import level_of, local_names, loop_parts, variable
+from fxloom._ir.source_pixels import PER_PIXEL, PICTURE_READ, UNFILTERED
+from fxloom._ir.typed import convert
 
 Scope = Mapping[str, Expr]
 Visit = Generator[tuple[Expr, Scope], Expr, Expr]

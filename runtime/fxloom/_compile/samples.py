@@ -13,11 +13,11 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from fxloom import _literals
-from fxloom._document import PARAMETER
-from fxloom._interface import SAMPLE, SAMPLE_FOR
-from fxloom._ports import PATH_TYPES, Port
-from fxloom._problems import FxloomError
+from fxloom._base.errors import FxloomError
+from fxloom._document.model import PARAMETER
+from fxloom._registry import literals
+from fxloom._registry.ports import PATH_TYPES, Port
+from fxloom._registry.structural import SAMPLE, SAMPLE_FOR
 
 if TYPE_CHECKING:
     from fxloom._compile.expand import FlatGraph, FlatNode
@@ -76,7 +76,7 @@ def _file(input: Any) -> Any:
     with suppress(FxloomError):  # The trace reports a bad path, on its own node.
         if hasattr(input, "folder"):
             value = input.value
-            return _literals.parse(value, _PATH, input.folder) if isinstance(value, str | Path) else value
+            return literals.parse(value, _PATH, input.folder) if isinstance(value, str | Path) else value
     return None
 
 

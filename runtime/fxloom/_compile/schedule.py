@@ -4,17 +4,17 @@ from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fxloom._compile.cut import BUDGET, cut
-from fxloom._lang.controls import CONTROLS
-from fxloom._lang.draw import NO_IMAGE, PLAIN, Format, fetch
-from fxloom._lang.expr import Expr, make, on_cpu
-from fxloom._lang.fold import FRAGMENT, constant
-from fxloom._lang.packing import floats_in, from_floats, to_floats
-from fxloom._lang.site import State
-from fxloom._lang.typed import lift, vector
-from fxloom._lang.walk import postorder, substitute, substitute_all
-from fxloom._plan import TIME, Cuts, DrawCall, Pass, Plan, images_read, texture_names
-from fxloom._problems import NOWHERE, Place
+from fxloom._base.errors import NOWHERE, Place
+from fxloom._compile.plan import TIME, Cuts, DrawCall, Pass, Plan, images_read, texture_names
+from fxloom._compile.split import BUDGET, cut
+from fxloom._ir.controls import CONTROLS
+from fxloom._ir.draw import NO_IMAGE, PLAIN, Format, fetch
+from fxloom._ir.expr import Expr, make, on_cpu
+from fxloom._ir.fold import FRAGMENT, constant
+from fxloom._ir.packing import floats_in, from_floats, to_floats
+from fxloom._ir.trace_context import State
+from fxloom._ir.typed import lift, vector
+from fxloom._ir.walk import postorder, substitute, substitute_all
 
 _EXACT: Format = "rgba32f"
 

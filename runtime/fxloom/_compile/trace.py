@@ -14,26 +14,26 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from fxloom._base.errors import FxloomError, Place, Problem, located
 from fxloom._compile.assumptions import Assumption, present_values
 from fxloom._compile.expand import FlatGraph, FlatNode, Wire, find
 from fxloom._compile.inputs import Arguments, Values
 from fxloom._compile.order import order, upstream
 from fxloom._compile.per_pixel import MaskFinder
-from fxloom._compile.pictures import PictureUse, Shelf
-from fxloom._document import PARAMETER
-from fxloom._files.picture import Picture
+from fxloom._document.model import PARAMETER
 from fxloom._files.stamps import stamp
-from fxloom._lang import site
-from fxloom._lang.draw import size_of
-from fxloom._lang.expr import Expr, make
-from fxloom._lang.maths import mod
-from fxloom._lang.site import Colorspace, Inspection, PictureFile, State
-from fxloom._lang.space import picture_canvas, time
-from fxloom._lang.typed import convert, lift
-from fxloom._lang.uniform import is_uniform
-from fxloom._lang.walk import postorder
-from fxloom._ports import FIELD_TYPES, Curve, Gradient
-from fxloom._problems import FxloomError, Place, Problem, located
+from fxloom._ir import trace_context
+from fxloom._ir.draw import size_of
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.math import mod
+from fxloom._ir.space import picture_canvas, time
+from fxloom._ir.trace_context import Colorspace, Inspection, PictureFile, State
+from fxloom._ir.typed import convert, lift
+from fxloom._ir.uniform import is_uniform
+from fxloom._ir.walk import postorder
+from fxloom._media.image_cache import PictureUse, Shelf
+from fxloom._media.picture import Picture
+from fxloom._registry.ports import FIELD_TYPES, Curve, Gradient
 
 _MAX_ROUNDS = 32
 _tables: WeakValueDictionary[str, Picture] = WeakValueDictionary()
@@ -171,7 +171,7 @@ class _Round:
         self._id, self.place, self._states = id, node.place, 0
         if live := live or _is_own_parameter(node):
             self.result.live.add(id)
-        token = site.current.set(self)
+        token = trace_context.current.set(self)
         try:
             with located(node.place):
                 outputs = self._run(node, live)
@@ -179,7 +179,7 @@ class _Round:
             self.result.errors.append(error)
             return
         finally:
-            site.current.reset(token)
+            trace_context.current.reset(token)
         self.result.outputs[id] = outputs
         self._own(fields_in(list(outputs.values())), node.place)
 
@@ -291,7 +291,7 @@ class _Round:
 
     def name_state(self) -> str:
         self._states += 1
-        return f"{self._id}{site.STATE_MARK}{self._states}"
+        return f"{self._id}{trace_context.STATE_MARK}{self._states}"
 
     def declare(self, state: State) -> None:
         self.result.states[state.name] = state

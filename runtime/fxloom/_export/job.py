@@ -3,23 +3,23 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from fxloom._compile.auto_timing import END_TIME
+from fxloom._base.errors import Problem, UsageError
 from fxloom._compile.expand import Library
 from fxloom._compile.trace import trace
-from fxloom._document import Document
+from fxloom._dependencies.files import files_read, guard_inputs, parts_of
+from fxloom._dependencies.privacy import NOTHING_MORE, Permissions, require_shareable
+from fxloom._document.model import Document
 from fxloom._export import Target, isf, owned
 from fxloom._export.engines.assets import SOURCE
+from fxloom._export.export_input import Recipe, prepare, prepare_material
 from fxloom._export.godot import effect as godot_effect
 from fxloom._export.godot import material as godot_material
 from fxloom._export.owned import Exported, Kept
-from fxloom._export.recipe import Recipe, prepare, prepare_material
 from fxloom._export.unity import flat as unity_effect
 from fxloom._export.unity import surface as unity_material
 from fxloom._export.web import documents
 from fxloom._files.generated import Record
-from fxloom._problems import Problem, UsageError
-from fxloom._studio.dependencies import files_read, guard_inputs, parts_of
-from fxloom._studio.privacy import NOTHING_MORE, Permissions, require_shareable
+from fxloom._render.auto_timing import END_TIME
 
 _Files = Callable[[Recipe, Path], tuple[Mapping[str, str | Kept], list[Problem]]]
 """It may look in the folder, but writes nothing. Its first file is the one to start from."""

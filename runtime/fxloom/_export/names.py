@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 from html import escape
 
-from fxloom._emit.glsl import identifier
+from fxloom._codegen.statements import identifier
 
 _MARKUP = re.compile(r"[`*\[\]|~$@]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.", re.IGNORECASE)
 """An underscore inside a word is plain. GitHub makes links of `www.` and `@`, and formulas of `$`."""

@@ -1,7 +1,7 @@
 """The 3D objects of a graph, of which materials can be made."""
 
+from fxloom._base.errors import Place, UsageError, suggest
 from fxloom._compile.expand import FlatGraph
-from fxloom._problems import Place, UsageError, suggest
 
 _WIRE = "object3d"
 

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from fxloom._base.errors import Problem
 from fxloom._export.leftovers import looks_exported
 from fxloom._files.generated import MARK, FolderUpdate, IfChanged, NewFile, Record, head_of, read_json_or_none
 from fxloom._files.guard import WriteGuard, is_same_file
-from fxloom._files.write import write_picture
-from fxloom._problems import Problem
+from fxloom._media.write import write_picture
 
 __all__ = ["MARK", "Exported", "Files", "Kept", "picture_file", "readme_head", "readme_name", "write"]
 

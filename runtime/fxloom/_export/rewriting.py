@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
-from fxloom._lang.expr import Expr
-from fxloom._lang.fold import rebuild
-from fxloom._lang.walk import postorder
-from fxloom._problems import Place
+from fxloom._base.errors import Place
+from fxloom._ir.expr import Expr
+from fxloom._ir.fold import rebuild
+from fxloom._ir.walk import postorder
 
 Rule = Callable[[Expr, list[Expr]], Expr | None]
 """Given an expression and what its arguments have become, it gives what that becomes, or None to keep it."""

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fxloom import _srgb
-from fxloom._document import is_number
+from fxloom._base import srgb
+from fxloom._document.model import is_number
+from fxloom._export.export_input import Parameter, Recipe
 from fxloom._export.names import one_line, safe_names
-from fxloom._export.recipe import Parameter, Recipe
-from fxloom._lang.expr import Expr, Type
-from fxloom._ports import Curve, Gradient
+from fxloom._ir.expr import Expr, Type
+from fxloom._registry.ports import Curve, Gradient
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Uniform:
         if self.type != "color":
             return numbers
         *linear, alpha = numbers
-        return *_srgb.encoded(linear).tolist(), alpha
+        return *srgb.encoded(linear).tolist(), alpha
 
 
 def uniforms_of(recipe: Recipe) -> list[Uniform]:

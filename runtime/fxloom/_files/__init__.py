@@ -1,1 +1,1 @@
-"""Files that fxloom reads and writes, other than graphs."""
+"""Changes files safely: whole or not at all, and only those that a command may change."""

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from fxloom._problems import FxloomError
+from fxloom._base.errors import FxloomError
 
 Replacer = Callable[[Path], AbstractContextManager[Path]]
 _HANDLES = Path("/proc/self/fd")

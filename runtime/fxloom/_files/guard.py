@@ -16,7 +16,7 @@ from functools import cache, cached_property
 from itertools import count
 from pathlib import Path
 
-from fxloom._problems import FxloomError, UsageError
+from fxloom._base.errors import FxloomError, UsageError
 
 AnyPath = str | Path
 FileIdentity = tuple[int, int] | str

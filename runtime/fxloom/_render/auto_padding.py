@@ -18,18 +18,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom import _limits
-from fxloom._files.picture import Picture
-from fxloom._lang.draw import size_of
-from fxloom._lang.expr import Expr
-from fxloom._lang.fold import FRAGMENT
-from fxloom._lang.walk import postorder
-from fxloom._plan import TIME, images_read
-from fxloom._playback import Playback
-from fxloom._simulation import Simulations
+from fxloom._base import limits
+from fxloom._compile.plan import TIME, images_read
+from fxloom._ir.draw import size_of
+from fxloom._ir.expr import Expr
+from fxloom._ir.fold import FRAGMENT
+from fxloom._ir.walk import postorder
+from fxloom._media.picture import Picture
+from fxloom._playback.player import Playback
+from fxloom._playback.simulation import Simulations
 
 if TYPE_CHECKING:
-    from fxloom._render.stage import Shot
+    from fxloom._render.renderer import Shot
 
 Padding = tuple[int, int]
 NO_PADDING: Padding = 0, 0
@@ -95,7 +95,7 @@ def needed_padding(subject: Subject) -> Padding:
         return NO_PADDING
     size, stateful = np.array(subject.plain.size), subject.plain.has_state
     first = max(size.max() // 4, _FIRST_MARGIN_WITH_STATE) if stateful else max(*size, _FIRST_MARGIN)
-    most_pixels, widest = _MOST_PIXELS_WITH_STATE if stateful else _MOST_PIXELS, (_limits.SIDE - size) // 2
+    most_pixels, widest = _MOST_PIXELS_WITH_STATE if stateful else _MOST_PIXELS, (limits.SIDE - size) // 2
     margin = np.minimum(first, widest)
     while np.prod(size + 2 * margin) > most_pixels and margin.max() > 1:
         margin = (margin + 1) // 2
@@ -208,7 +208,7 @@ def _times(subject: Subject) -> list[float]:
     shot, times = subject.plain, {0.0}
     fps, count = shot.timeline.fps, shot.timeline.frame_count()
     if shot.has_state:
-        count = min(count, int(_limits.STEPS * fps / shot.timeline.step_rate))
+        count = min(count, int(limits.STEPS * fps / shot.timeline.step_rate))
     if _reads_time(shot):
         # Evenly spaced times could all fall on one phase of a pulse. These never do.
         shares = (index * _GOLDEN_RATIO % 1 for index in range(_SAMPLES))

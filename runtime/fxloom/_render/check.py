@@ -3,13 +3,13 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
+from fxloom._base.errors import FxloomError, OutOfPlaceError, Place, Problem, located, suggest
 from fxloom._compile.trace import trace
-from fxloom._document import CANVAS_DEFAULTS, OUTPUT, Document
-from fxloom._problems import FxloomError, OutOfPlaceError, Place, Problem, located, suggest
-from fxloom._registry import find_type, load_plugins
+from fxloom._document.model import CANVAS_DEFAULTS, OUTPUT, Document
+from fxloom._registry.node_types import find_type, load_plugins
 from fxloom._render.auto_padding import NO_PADDING
 from fxloom._render.compiled import is_drawable
-from fxloom._render.stage import Renderer, Stage
+from fxloom._render.renderer import Renderer, Stage
 
 
 def check(

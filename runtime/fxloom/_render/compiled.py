@@ -7,30 +7,30 @@ from typing import Any
 
 import numpy as np
 
-from fxloom import _literals
+from fxloom._base.errors import FxloomError, OutOfPlaceError, Place, Problem, located
 from fxloom._compile.assumptions import present_values
-from fxloom._compile.cut import BUDGET
 from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written
 from fxloom._compile.inputs import Values, input_name, keep_live
 from fxloom._compile.lower import lower
-from fxloom._compile.pictures import PictureUse, Shelf
+from fxloom._compile.plan import Cuts
+from fxloom._compile.split import BUDGET
 from fxloom._compile.trace import Trace, fields_in, trace
-from fxloom._files.picture import Picture
 from fxloom._files.stamps import stamp
-from fxloom._lang.color import to_srgb
-from fxloom._lang.draw import Draw, Format, raster, rasters
-from fxloom._lang.expr import WIDTH, Expr
-from fxloom._lang.maths import is_finite
-from fxloom._lang.normals import is_normal
-from fxloom._lang.site import PictureFile
-from fxloom._lang.typed import convert, select, vector
-from fxloom._lang.walk import postorder
-from fxloom._plan import Cuts
-from fxloom._playback import Playback
-from fxloom._ports import FIELD_TYPES, Port, wire_type
-from fxloom._problems import FxloomError, OutOfPlaceError, Place, Problem, located
-from fxloom._registry import default_value
-from fxloom._render.marking import marked
+from fxloom._ir.color import to_srgb
+from fxloom._ir.draw import Draw, Format, raster, rasters
+from fxloom._ir.expr import WIDTH, Expr
+from fxloom._ir.math import is_finite
+from fxloom._ir.normals import is_normal
+from fxloom._ir.trace_context import PictureFile
+from fxloom._ir.typed import convert, select, vector
+from fxloom._ir.walk import postorder
+from fxloom._media.image_cache import PictureUse, Shelf
+from fxloom._media.picture import Picture
+from fxloom._playback.player import Playback
+from fxloom._registry import literals
+from fxloom._registry.node_types import default_value
+from fxloom._registry.ports import FIELD_TYPES, Port, wire_type
+from fxloom._render.nan_marker import marked
 
 _FORMATS: dict[int | None, Format] = {8: "rgba8", 16: "rgba16", None: "rgba32f"}
 
@@ -237,7 +237,7 @@ def _literal(input: Input | None, port: Port, name: str) -> Any:
     if isinstance(input, Wire | tuple) or isinstance(input.value, dict):
         return None
     with located(input.place):
-        value = _literals.parse(input.value, port, input.folder)
+        value = literals.parse(input.value, port, input.folder)
     return (
         PictureFile(value, name, input.place)
         if port.type in ("picture", "image") and value is not None

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._document import Document
-from fxloom._render.stage import Renderer
+from fxloom._document.model import Document
+from fxloom._render.renderer import Renderer
 
 MOMENT = 1 / 3
 """How far through the duration it is taken. Many effects begin with nothing to see."""

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom import _srgb
+from fxloom._base import srgb
 
 
 def crossfade(a: NDArray[Any], b: NDArray[Any], t: float, color: bool) -> NDArray[Any]:
@@ -20,10 +20,10 @@ def crossfade(a: NDArray[Any], b: NDArray[Any], t: float, color: bool) -> NDArra
             share = np.where(alpha > 0, b[..., 3:] * np.float32(t) / alpha, np.float32(t))
             first, second = (_to_linear(full)[each[..., :3]] if integer else each[..., :3] for each in (a, b))
             light = first + (second - first) * share
-            result[..., :3] = _srgb.encoded(light) * full if integer else light
+            result[..., :3] = srgb.encoded(light) * full if integer else light
     return result.round().astype(a.dtype) if integer else result
 
 
 @cache
 def _to_linear(full: int) -> NDArray[np.float32]:
-    return _srgb.decoded(np.arange(full + 1) / full).astype(np.float32)
+    return srgb.decoded(np.arange(full + 1) / full).astype(np.float32)

@@ -13,7 +13,7 @@ from fxloom._files.generated import read_json_or_none
 from fxloom._files.guard import WriteGuard, is_same_file
 from fxloom._files.numbering import is_numbered, members, numbered
 from fxloom._files.sequences import FrameLog, OldTail, find_old_tail
-from fxloom._files.sheet import Sheet, atlas
+from fxloom._media.sheet import Sheet, atlas
 
 
 def output_folder(pattern: Path) -> Path:

@@ -4,11 +4,11 @@ import math
 
 from fxloom._compile.expand import flat_id
 from fxloom._compile.inputs import input_name
-from fxloom._files.encoders.footage import Footage
-from fxloom._files.soundtrack import Soundtrack
-from fxloom._files.write_animation import AnimationFormat
-from fxloom._render.filming import Timing
-from fxloom._render.stage import Shot
+from fxloom._media.soundtrack import Soundtrack
+from fxloom._media.write_animation import AnimationFormat
+from fxloom._media.writers.footage import Footage
+from fxloom._render.frames import Timing
+from fxloom._render.renderer import Shot
 
 _SOURCE = input_name(flat_id("source"), "value") + ":"
 """How the names of the source's pictures begin. A colour space follows."""

@@ -5,21 +5,21 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from fxloom._backends.gl import shared_device
+from fxloom._base.errors import Problem
 from fxloom._compile.expand import Library
-from fxloom._document import Document
+from fxloom._dependencies.files import guard_inputs
+from fxloom._document.model import Document
 from fxloom._files.sequences import OldTail
-from fxloom._gl import shared_device
-from fxloom._problems import Problem
+from fxloom._playback.take import Take
+from fxloom._playback.take_file import read_take
 from fxloom._render.check import harmless_faults
 from fxloom._render.destinations import old_tail, output_folder
-from fxloom._render.filming import Camera, Timing
+from fxloom._render.frames import Camera, Timing
 from fxloom._render.options import Outline, RenderOptions, outline
 from fxloom._render.overrides import with_size
-from fxloom._render.stage import Renderer, Shot, Stage
+from fxloom._render.renderer import Renderer, Shot, Stage
 from fxloom._render.writers import writer_for
-from fxloom._studio.dependencies import guard_inputs
-from fxloom._take import Take
-from fxloom._take_file import read_take
 
 
 @dataclass(frozen=True)

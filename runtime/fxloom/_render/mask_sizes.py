@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
+from fxloom._base.errors import FxloomError
 from fxloom._compile.expand import FlatGraph
 from fxloom._compile.inputs import input_name
 from fxloom._compile.trace import Trace
-from fxloom._files.picture import Picture
-from fxloom._problems import FxloomError
+from fxloom._media.picture import Picture
 
 ASPECT_TOLERANCE = 0.01
 

@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from fxloom._base.errors import UsageError
+from fxloom._base.timeline import Timeline
 from fxloom._files.atomic import require_writable
 from fxloom._files.numbering import NumberedPaths, is_numbered
-from fxloom._files.write import FORMATS, PictureFormat, require_extension
-from fxloom._files.write_animation import ANIMATION_FORMATS, RATES, AnimationFormat
-from fxloom._problems import UsageError
+from fxloom._media.write import FORMATS, PictureFormat, require_extension
+from fxloom._media.write_animation import ANIMATION_FORMATS, RATES, AnimationFormat
+from fxloom._playback.take import Take
 from fxloom._render.destinations import atlas_path
-from fxloom._render.filming import Timing
-from fxloom._take import Take
-from fxloom._timeline import Timeline
+from fxloom._render.frames import Timing
 
 MOST_FRAMES = 1_000_000
 

@@ -6,13 +6,14 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from fxloom import _limits, _literals
+from fxloom._base import limits
+from fxloom._base.errors import FxloomError, Place, UsageError, suggest
+from fxloom._base.paths import BUNDLED
 from fxloom._compile.expand import Library, split_source
-from fxloom._document import PARAMETER, Document
-from fxloom._keyframes import animate
-from fxloom._paths import BUNDLED
-from fxloom._ports import OPEN_TYPES, Port
-from fxloom._problems import FxloomError, Place, UsageError, suggest
+from fxloom._document.keyframes import animate
+from fxloom._document.model import PARAMETER, Document
+from fxloom._registry import literals
+from fxloom._registry.ports import OPEN_TYPES, Port
 
 Spelling = Callable[[Any, Port], Any]
 """Turns a caller's value into the file's form of it."""
@@ -49,7 +50,7 @@ def _checked(value: Any, port: Port) -> Any:
         case {"from": str()} if len(value) == 1:
             pass  # Its node may be yet to come.
         case _:
-            parsed = _literals.parse(value, port, Path.cwd())
+            parsed = literals.parse(value, port, Path.cwd())
             if isinstance(parsed, Path) and isinstance(value, str) and not value.startswith(BUNDLED):
                 return str(parsed)  # A path starts at the caller, not the graph.
     return value
@@ -77,12 +78,12 @@ def with_size(document: Document, size: tuple[int, int] | None, padding: int | N
     canvas = dict(document.canvas)
     if size is not None:
         try:
-            _limits.require_texture(*size, 4)
+            limits.require_texture(*size, 4)
         except FxloomError as error:
             raise UsageError(str(error)) from None
         canvas["size"] = list(size)
     if padding is not None:
-        if not (isinstance(padding, Integral) and 0 <= int(padding) <= _limits.SIDE):
-            raise UsageError(f"padding must be a whole number from 0 to {_limits.SIDE:,}, not {padding!r}")
+        if not (isinstance(padding, Integral) and 0 <= int(padding) <= limits.SIDE):
+            raise UsageError(f"padding must be a whole number from 0 to {limits.SIDE:,}, not {padding!r}")
         canvas["padding"] = int(padding)
     return replace(document, canvas=canvas)

@@ -11,20 +11,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom import _limits
+from fxloom._base import limits
+from fxloom._base.errors import FxloomError, UsageError
 from fxloom._files.atomic import replacing, replacing_together, require_writable
-from fxloom._files.bleed import bled
-from fxloom._files.encoders.footage import Footage
 from fxloom._files.guard import unused_name
 from fxloom._files.sequences import log_frames
-from fxloom._files.sheet import Sheet, atlas, paste
-from fxloom._files.write import EXR, premultiplied, write_picture
-from fxloom._files.write_animation import AnimationFormat, writing_animation
-from fxloom._problems import FxloomError, UsageError
+from fxloom._media.bleed import bled
+from fxloom._media.sheet import Sheet, atlas, paste
+from fxloom._media.write import EXR, premultiplied, write_picture
+from fxloom._media.write_animation import AnimationFormat, writing_animation
+from fxloom._media.writers.footage import Footage
 from fxloom._render.destinations import is_edited_atlas
 from fxloom._render.footage import footage_for
 from fxloom._render.options import Outline, RenderOptions
-from fxloom._render.stage import Shot
+from fxloom._render.renderer import Shot
 
 Writer = Callable[[int, NDArray[Any]], list[str]]
 """Takes a frame and its index, and returns notices."""
@@ -54,7 +54,7 @@ def writer_for(
 
 def _require_room(sheet: Sheet, depth: int, path: Path) -> None:
     try:
-        _limits.require_texture(*sheet.size, depth // 2)
+        limits.require_texture(*sheet.size, depth // 2)
     except FxloomError as error:
         raise FxloomError(
             f"cannot write {path}: in a sheet of {sheet.columns:,} by {sheet.rows:,} frames, {error};"

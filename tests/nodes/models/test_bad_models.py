@@ -10,8 +10,8 @@ from contextlib import suppress
 import pytest
 
 from fxloom import FxloomError
-from fxloom_nodes.model_files import data, fbx, obj
-from fxloom_nodes.model_files.reading import read_model
+from fxloom_nodes.models.formats import data, fbx, obj
+from fxloom_nodes.models.formats.reading import read_model
 from modelling import TRIANGLE, Gltf, about_z, fbx_arm, png
 
 

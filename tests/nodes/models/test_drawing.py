@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from graphing import graph, node, shot, to_linear, wire
 from modelling import SQUARE, SQUARE_UVS, Gltf, png
 

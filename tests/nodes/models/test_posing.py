@@ -6,8 +6,8 @@ from numpy.testing import assert_allclose
 
 from fxloom import FxloomError
 from fxloom import node as fx
-from fxloom._render.stage import Renderer
-from fxloom_nodes.meshes_3d import Mesh3D
+from fxloom._render.renderer import Renderer
+from fxloom_nodes.scene3d.meshes import Mesh3D
 from graphing import count, graph, node, shot, value_of, wire
 from modelling import TRIANGLE, Gltf, about_z, fbx_arm, png
 

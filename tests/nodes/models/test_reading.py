@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from fxloom_nodes.model_files.reading import read_model
-from fxloom_nodes.model_files.transforms import joint_matrices, placed
+from fxloom_nodes.models.formats.reading import read_model
+from fxloom_nodes.models.formats.transforms import joint_matrices, placed
 from modelling import SQUARE, TRIANGLE, Gltf, about_z, fbx_arm, png
 
 PICTURE = png([[(255, 0, 0)]])

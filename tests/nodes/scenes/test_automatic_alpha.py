@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from graphing import count, effect, floats, node, picture, shot, wire
 from modelling import SQUARE, SQUARE_UVS, Gltf
 from scenes import at, formula, scene

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import fxloom
-from fxloom._editing.analysis import wire_types
-from fxloom._editing.slots import Source
-from fxloom._render.stage import Renderer
+from fxloom._document.edits.slots import Source
+from fxloom._render.renderer import Renderer
+from fxloom_editor.model.analysis import wire_types
 from graphing import document, floats, node, picture, shot, wire
 from scenes import formula, scene
 

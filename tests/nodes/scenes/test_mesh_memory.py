@@ -5,8 +5,8 @@ import tracemalloc
 import pytest
 
 import fxloom
-from fxloom_nodes import camera_grid, foliage, mesh_edits_3d, primitives_3d
-from fxloom_nodes.copies_3d import repeated
+from fxloom_nodes.scene3d import camera_grid, foliage, mesh_edits, primitives
+from fxloom_nodes.scene3d.instancing import repeated
 
 CELLS = 600
 TRIANGLES = 2 * CELLS**2
@@ -26,11 +26,11 @@ def peak_bytes(build):
 @pytest.mark.parametrize(
     "build",
     [
-        lambda: primitives_3d._plane.__wrapped__(CELLS),
-        lambda: primitives_3d._sphere.__wrapped__(848),
-        lambda: primitives_3d._cylinder.__wrapped__(CELLS, CELLS),
+        lambda: primitives._plane.__wrapped__(CELLS),
+        lambda: primitives._sphere.__wrapped__(848),
+        lambda: primitives._cylinder.__wrapped__(CELLS, CELLS),
         lambda: camera_grid._rings.__wrapped__(164, 4),
-        lambda: mesh_edits_3d.subdivide(primitives_3d.plane_3d(cells=75), levels=3),
+        lambda: mesh_edits.subdivide(primitives.plane_3d(cells=75), levels=3),
     ],
     ids=["plane", "sphere", "cylinder", "camera grid", "subdivide"],
 )
@@ -42,7 +42,7 @@ def test_a_mesh_is_built_in_under_three_times_its_size(build):
     "edit", [foliage.leaf_cards, foliage.thin_cards, lambda mesh: repeated(mesh.parts[0].mesh, 1)]
 )
 def test_an_edit_takes_less_than_the_mesh_again(edit):
-    mesh = primitives_3d.plane_3d(cells=CELLS)
+    mesh = primitives.plane_3d(cells=CELLS)
     assert peak_bytes(lambda: edit(mesh)) < BYTES_A_TRIANGLE * TRIANGLES
 
 

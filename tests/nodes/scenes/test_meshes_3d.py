@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage, spatial
 
 import fxloom
-from fxloom_nodes import mesh_edits_3d, primitives_3d
+from fxloom_nodes.scene3d import mesh_edits, primitives
 from graphing import effect, floats, node, shot, wire
 from scenes import at, formula, from_above, ground, scene
 
@@ -34,7 +34,7 @@ def test_a_shape_has_its_size(mesh, area):
 
 @pytest.mark.parametrize("name", ["plane_3d", "box_3d", "sphere_3d", "cylinder_3d", "card_3d", "blade_3d"])
 def test_triangles_wind_and_tangents_run_as_the_normals_say(name):
-    (part,) = getattr(primitives_3d, name)().parts
+    (part,) = getattr(primitives, name)().parts
     own = part.mesh.attributes
     a, b, c = own["position"][part.mesh.triangles.T]
     facing = (np.cross(b - a, c - a) * own["normal"][part.mesh.triangles].sum(1)).sum(1)
@@ -46,8 +46,8 @@ def test_triangles_wind_and_tangents_run_as_the_normals_say(name):
 
 def test_subdividing_keeps_the_shape_or_rounds_it():
     def radii(roundness):
-        ball = primitives_3d.sphere_3d(segments=8)
-        (part,) = mesh_edits_3d.subdivide(ball, 2, roundness).parts
+        ball = primitives.sphere_3d(segments=8)
+        (part,) = mesh_edits.subdivide(ball, 2, roundness).parts
         assert len(part.mesh.triangles) == 16 * len(ball.parts[0].mesh.triangles)
         return np.linalg.norm(part.mesh.attributes["position"], axis=1)
 
@@ -62,9 +62,9 @@ def test_a_mesh_past_the_limit_is_refused_before_it_is_built():
         floats(scene(["it"], mesh=node("instances_3d", count=2_000_000), it=white()))
 
 
-@pytest.mark.parametrize("hull", [None, primitives_3d.sphere_3d()], ids=["generated", "given"])
+@pytest.mark.parametrize("hull", [None, primitives.sphere_3d()], ids=["generated", "given"])
 def test_hull_normals_make_a_box_shade_as_a_ball(hull):
-    (part,) = mesh_edits_3d.hull_normals(primitives_3d.box_3d(cells=8), hull, softness=1).parts
+    (part,) = mesh_edits.hull_normals(primitives.box_3d(cells=8), hull, softness=1).parts
     points, normals = (part.mesh.attributes[name] for name in ("position", "normal"))
     assert ((points * normals).sum(1) / np.linalg.norm(points, axis=1)).min() > 0.99
 

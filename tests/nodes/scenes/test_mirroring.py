@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from graphing import floats, node, shot, wire
 from modelling import SQUARE, Gltf
 from scenes import at, formula, scene

@@ -5,7 +5,7 @@ import pytest
 from scipy import ndimage
 
 import fxloom
-from fxloom._render.stage import Renderer
+from fxloom._render.renderer import Renderer
 from graphing import effect, floats, node, shot, wire
 from scenes import at, formula, from_above, ground, middle_of, projected, scene
 

@@ -5,11 +5,11 @@ import pytest
 from PIL import Image
 
 import fxloom
+from fxloom._api.effect import Effect
 from fxloom._compile.expand import Library
-from fxloom._editing.parameters import promoted
-from fxloom._editing.slots import Slot
-from fxloom._effect import Effect
-from fxloom._render.survey import passes_of
+from fxloom._document.edits.slots import Slot
+from fxloom._render.summary import passes_of
+from fxloom_editor.model.parameters import promoted
 from graphing import (
     count,
     document,

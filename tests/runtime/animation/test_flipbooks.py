@@ -9,8 +9,8 @@ from PIL import Image
 from scipy import ndimage
 
 import ffmpeg
-from fxloom._files.bleed import bled
-from fxloom._files.read import read_picture
+from fxloom._media.bleed import bled
+from fxloom._media.read import read_picture
 from graphing import graph, node, sprite, to_encoded, wire, write
 
 DISC = "distance(uv, vec2(0.4 + time / 5.0, 0.5)) < 0.3 ? vec4(1, 0.6, 0.2, 1) : vec4(0)"

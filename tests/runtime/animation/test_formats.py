@@ -8,8 +8,8 @@ import pytest
 from PIL import Image, ImageSequence
 
 import ffmpeg
-from fxloom._files.encoders.footage import Footage
-from fxloom._files.write_animation import writing_animation
+from fxloom._media.write_animation import writing_animation
+from fxloom._media.writers.footage import Footage
 from graphing import graph, node, random_pixels, write
 
 SUFFIXES = [".gif", ".apng", ".webp", ".mp4", ".webm", ".mov"]

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import ffmpeg
-from fxloom._files.frame_rate import frame_rate
-from fxloom._files.read import read_picture
+from fxloom._media.frame_rate import frame_rate
+from fxloom._media.read import read_picture
 from graphing import write
 
 

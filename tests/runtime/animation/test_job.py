@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from disasters import wait_until_writing
-from fxloom._problems import FxloomError
+from fxloom._base.errors import FxloomError
 from fxloom._render.job import Progress, run
 from fxloom._render.options import RenderOptions, outline
 from graphing import count, document, graph, node, shot, wire, write
@@ -115,7 +115,7 @@ def test_a_new_sequence_keeps_the_frames_that_were_finished(tmp_path):
 
 
 def test_a_long_preroll_can_be_cancelled_before_its_first_frame(tmp_path, monkeypatch):
-    monkeypatch.setattr("fxloom._render.filming._PATIENCE", 0.001)
+    monkeypatch.setattr("fxloom._render.frames._PATIENCE", 0.001)
     before = count("passes_run")
     with closing(run(document(COUNTER), RenderOptions(tmp_path / "a.gif", preroll=10_000))) as work:
         assert [each.done for each in islice(work, 4)] == [0] * 4

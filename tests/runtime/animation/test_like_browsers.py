@@ -8,8 +8,8 @@ from PIL import Image
 
 import browsing
 from animated_files import BLUE, GREEN, RED, WHITE, apng, control, gif, image
-from fxloom._files.read import read_picture
-from fxloom._problems import FxloomError
+from fxloom._base.errors import FxloomError
+from fxloom._media.read import read_picture
 
 _DECODE = """async ([bytes, type]) => {
     const decoder = new ImageDecoder({data: new Uint8Array(bytes), type}), frames = [];

@@ -11,10 +11,10 @@ import pytest
 from PIL import Image
 
 import ffmpeg
-from fxloom._files.read import read_picture
+from fxloom._base.errors import FxloomError
 from fxloom._files.stamps import stamp
-from fxloom._problems import FxloomError
-from fxloom._render.stage import Renderer
+from fxloom._media.read import read_picture
+from fxloom._render.renderer import Renderer
 from graphing import count, effect, graph, node, picture, random_pixels, render, shot, wire, write
 
 COUNT = 24
@@ -72,7 +72,7 @@ def test_frame_n_is_the_same_played_sought_and_alone_and_compiles_nothing(name, 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_seeking_in_any_order_decodes_the_same_frames(name, clips, monkeypatch):
-    monkeypatch.setattr("fxloom._files.clip._FRAMES_KEPT", 1)
+    monkeypatch.setattr("fxloom._media.clip._FRAMES_KEPT", 1)
     clip = read_picture(clips / name, "auto")
     played = [clip.at(n / 30).pixels for n in range(COUNT)]
     for n in [*range(COUNT)[::-1], *np.random.default_rng(1).permutation(COUNT)]:

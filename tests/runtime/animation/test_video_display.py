@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import ffmpeg
-from fxloom._files.read import read_picture
+from fxloom._media.read import read_picture
 from graphing import random_pixels
 
 

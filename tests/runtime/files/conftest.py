@@ -1,6 +1,6 @@
 import pytest
 
-from fxloom._files.read import read_picture
+from fxloom._media.read import read_picture
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from fxloom._base.errors import FxloomError
 from fxloom._files.atomic import replacing, replacing_together, require_writable
-from fxloom._problems import FxloomError
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and permissions")
 

@@ -7,9 +7,9 @@ from contextlib import suppress
 import numpy as np
 import pytest
 
-from fxloom._files.decoders.stderr import stderr_held
-from fxloom._files.read import read_picture
-from fxloom._problems import FxloomError
+from fxloom._base.errors import FxloomError
+from fxloom._media.read import read_picture
+from fxloom._media.readers.stderr import stderr_held
 from runtime.files.specimens import bmp, exr, hdr, noise, png, psd, saved, tga, tiff
 
 SAMPLES = noise(3, size=(32, 32))

@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import ImageCms
 
-from fxloom._files.read import picture_from_array
-from fxloom._problems import FxloomError, UsageError
+from fxloom._base.errors import FxloomError, UsageError
+from fxloom._media.read import picture_from_array
 from runtime.files.specimens import (
     ADOBE_RGB,
     SRGB,

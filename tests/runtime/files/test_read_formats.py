@@ -10,9 +10,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
-from fxloom._files.decode import READABLE_SUFFIXES
-from fxloom._files.write import FORMATS
-from fxloom._files.write_animation import ANIMATION_FORMATS
+from fxloom._media.decode import READABLE_SUFFIXES
+from fxloom._media.write import FORMATS
+from fxloom._media.write_animation import ANIMATION_FORMATS
 from runtime.files.specimens import bmp, hdr, noise, png, psd, rgba, saved, tga, tiff
 
 
@@ -264,8 +264,8 @@ def test_libraries_load_only_when_needed(tmp_path):
     (tmp_path / "in.png").write_bytes(png(noise()))
     script = """
 import sys, pathlib
-from fxloom._files.read import read_picture
-from fxloom._files.write import write_picture
+from fxloom._media.read import read_picture
+from fxloom._media.write import write_picture
 assert not {"PIL", "OpenImageIO"} & set(sys.modules)
 write_picture(pathlib.Path("out.png"), read_picture(pathlib.Path("in.png"), "auto").pixels, color=True)
 assert "PIL" not in sys.modules

@@ -11,9 +11,9 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
-from fxloom._files.read import read_picture
-from fxloom._files.write import picture_format, write_picture
-from fxloom._problems import FxloomError, UsageError
+from fxloom._base.errors import FxloomError, UsageError
+from fxloom._media.read import read_picture
+from fxloom._media.write import picture_format, write_picture
 from runtime.files.specimens import noise, rgba
 
 SUFFIXES = [".png", ".jpg", ".tga", ".exr", ".hdr", ".tif", ".webp", ".bmp"]
@@ -110,8 +110,8 @@ def test_running_out_of_room_leaves_the_old_file(tmp_path):
     script = """
 import pathlib, resource, sys
 import numpy as np
-from fxloom._files.write import picture_format, write_picture
-from fxloom._problems import FxloomError
+from fxloom._media.write import picture_format, write_picture
+from fxloom._base.errors import FxloomError
 
 pixels = np.random.default_rng(1).integers(0, 256, (64, 64, 4), np.uint8)
 _, most = resource.getrlimit(resource.RLIMIT_FSIZE)

@@ -15,7 +15,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 from folders import contents, paint
-from fxloom._studio.batch import cluster, dispatching
+from fxloom._batch import cluster, dispatching
 from graphing import graph, node, wire, write
 
 EACH = "--each", "source=sprites/*.png"

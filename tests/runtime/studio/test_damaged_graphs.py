@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from fuzzing import INNER_GRAPH, SOUND_GRAPH, with_wrong_values
-from fxloom import _document
+from fxloom._document import model
 from graphing import write
 
 
@@ -24,4 +24,4 @@ def test_no_command_ends_in_an_internal_error_and_a_merge_leaves_a_file_that_ope
         assert "internal error" not in cli(*call)[2], call
     before = ours.read_bytes()
     assert "internal error" not in cli("merge", write(Path("base.json"), base), ours, theirs)[2]
-    assert ours.read_bytes() == before or _document.read(ours)
+    assert ours.read_bytes() == before or model.read(ours)

@@ -12,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fxloom
-from fxloom import _document
 from fxloom._compile.expand import Library
-from fxloom._studio.merge.combining import merge as merge_documents
-from fxloom._studio.merge.conflicts import Sides
+from fxloom._document import model
+from fxloom._vcs.merge.combining import merge as merge_documents
+from fxloom._vcs.merge.conflicts import Sides
 from graphing import graph, node, parse, wire, write
 
 BASE = graph(
@@ -245,7 +245,7 @@ def versions(draw):
 def test_any_merge_has_no_loose_wire_and_one_side_alone_gets_its_way(ours, theirs):
     def merged(*sides):
         document, conflicts = merge_documents(Sides(*map(parse, (BASE, *sides))), Library())
-        return json.loads(_document.serialize(document).replace(b'.out"', b'"'))["nodes"], conflicts
+        return json.loads(model.serialize(document).replace(b'.out"', b'"'))["nodes"], conflicts
 
     assert merged(ours, BASE) == merged(BASE, ours) == merged(ours, ours) == (ours["nodes"], [])
     nodes, conflicts = merged(ours, theirs)

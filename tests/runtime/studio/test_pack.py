@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from folders import contents, paint, pixels
-from fxloom import _gallery
+from fxloom._base import gallery
 from graphing import graph, node, wire, write
 from modelling import SQUARE, SQUARE_UVS, Gltf
 from shader_texts import isf_text, main
@@ -160,7 +160,7 @@ def test_a_gallery_graph_takes_its_bundled_files_and_what_is_set(cli):
     code, printed, _ = cli("pack", "recolor_demo", "--set", "source=mine.png", "-o", "packed", "--json")
     files = contents("packed")
     assert (code, json.loads(printed)["files"][0]) == (0, "packed/recolor_demo.json")
-    assert files["assets/hero_mask.png"] == (_gallery.folder() / "assets/hero_mask.png").read_bytes()
+    assert files["assets/hero_mask.png"] == (gallery.folder() / "assets/hero_mask.png").read_bytes()
     assert {"assets/mine.png", "groups/recolor.json"} <= set(files)
     assert not any(b"lib:" in each for name, each in files.items() if name.endswith(".json"))
     assert cli("check", "packed/recolor_demo.json")[0] == 0

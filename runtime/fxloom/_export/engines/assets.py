@@ -6,12 +6,12 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from fxloom._base.errors import FxloomError, Place
+from fxloom._export.export_input import Recipe
 from fxloom._export.names import distinct_stems
-from fxloom._export.recipe import Recipe
 from fxloom._export.uniforms import Uniform, named, uniforms_of
-from fxloom._lang.expr import Expr
-from fxloom._lang.walk import postorder
-from fxloom._problems import FxloomError, Place
+from fxloom._ir.expr import Expr
+from fxloom._ir.walk import postorder
 
 SOURCE = "source"
 """The image parameter that becomes the user's sprite."""

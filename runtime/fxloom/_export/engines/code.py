@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 
-from fxloom._emit.dialect import Dialect
-from fxloom._emit.glsl import Writer, identifier, indent
-from fxloom._lang.expr import Expr
-from fxloom._lang.fold import constant, is_constant
-from fxloom._lang.walk import postorder
-from fxloom._problems import FxloomError, Place
+from fxloom._base.errors import FxloomError, Place
+from fxloom._codegen.statements import Writer, identifier, indent
+from fxloom._codegen.syntax.glsl import Dialect
+from fxloom._ir.expr import Expr
+from fxloom._ir.fold import constant, is_constant
+from fxloom._ir.walk import postorder
 
 _DISCARD = "if (!({})) discard;"
 

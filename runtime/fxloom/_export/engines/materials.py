@@ -3,21 +3,21 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from fxloom._base.errors import located
 from fxloom._export.engines.assets import Texture
 from fxloom._export.engines.one_draw import AUTOMATIC, GIVEN, Engine, OneDraw, one_draw
-from fxloom._export.recipe import Recipe
+from fxloom._export.export_input import Recipe
 from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
-from fxloom._lang.color import from_srgb
-from fxloom._lang.draw import Draw, DrawState, raster, sample
-from fxloom._lang.expr import Expr, Type, make
-from fxloom._lang.fold import CANVAS, FRAGMENT
-from fxloom._lang.intervals import holds
-from fxloom._lang.scope import bind, variable
-from fxloom._lang.space import uv
-from fxloom._lang.typed import lift, rgba, select, vector
-from fxloom._lang.walk import postorder
-from fxloom._problems import located
+from fxloom._ir.color import from_srgb
+from fxloom._ir.draw import Draw, DrawState, raster, sample
+from fxloom._ir.expr import Expr, Type, make
+from fxloom._ir.fold import CANVAS, FRAGMENT
+from fxloom._ir.intervals import holds
+from fxloom._ir.scope import bind, variable
+from fxloom._ir.space import uv
+from fxloom._ir.typed import lift, rgba, select, vector
+from fxloom._ir.walk import postorder
 
 _VALUES: dict[str, Type] = {
     "eye": "vec3",

@@ -8,27 +8,27 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
+from fxloom._base.errors import FxloomError, Place, Problem, located
 from fxloom._compile.bake import bake
 from fxloom._compile.lower import host_scope
+from fxloom._compile.plan import DURATION, STEP_RATE, TIME
 from fxloom._compile.range_reduction import reduce_ranges
 from fxloom._compile.resolve import Resolver
 from fxloom._export.engines.assets import Assets, Texture, assets_of, names_in
 from fxloom._export.engines.code import argument_names, refuse_own_code
-from fxloom._export.recipe import Recipe
+from fxloom._export.export_input import Recipe
 from fxloom._export.rewriting import Rule, rewritten
 from fxloom._export.uniforms import Uniform
-from fxloom._lang.controls import CONTROLS
-from fxloom._lang.draw import MIPMAPPED, Draw, DrawState, fetch, raster, size_of
-from fxloom._lang.expr import Expr, make
-from fxloom._lang.fold import CANVAS, FRAGMENT, constant
-from fxloom._lang.maths import ddy, sign
-from fxloom._lang.typed import lift, select
-from fxloom._lang.walk import postorder
-from fxloom._plan import DURATION, STEP_RATE, TIME
-from fxloom._playback import Performance
-from fxloom._problems import FxloomError, Place, Problem, located
+from fxloom._ir.controls import CONTROLS
+from fxloom._ir.draw import MIPMAPPED, Draw, DrawState, fetch, raster, size_of
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.fold import CANVAS, FRAGMENT, constant
+from fxloom._ir.math import ddy, sign
+from fxloom._ir.typed import lift, select
+from fxloom._ir.walk import postorder
+from fxloom._playback.player import Performance
+from fxloom._playback.take import NO_TAKE
 from fxloom._render.compiled import lower_images
-from fxloom._take import NO_TAKE
 
 GIVEN = "engine "
 """How the name in the Plan starts, of anything that the engine supplies."""

@@ -4,20 +4,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fxloom import _literals, _srgb
+from fxloom._base import srgb
+from fxloom._base.errors import FxloomError, Place
 from fxloom._compile import per_pixel
 from fxloom._export.engines.assets import SOURCE, Texture, source_of
 from fxloom._export.engines.one_draw import GIVEN, Engine, OneDraw, one_draw, pixel_read
-from fxloom._export.recipe import Recipe, prepare
+from fxloom._export.export_input import Recipe, prepare
 from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
-from fxloom._lang.expr import Expr, make
-from fxloom._lang.fold import CANVAS, FRAGMENT, rebuild
-from fxloom._lang.maths import clamp, equal, floor, fract, maximum, split
-from fxloom._lang.source_pixels import PER_PIXEL
-from fxloom._lang.space import pixel
-from fxloom._lang.typed import lift, select
-from fxloom._problems import FxloomError, Place
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.fold import CANVAS, FRAGMENT, rebuild
+from fxloom._ir.math import clamp, equal, floor, fract, maximum, split
+from fxloom._ir.source_pixels import PER_PIXEL
+from fxloom._ir.space import pixel
+from fxloom._ir.typed import lift, select
+from fxloom._registry import literals
 from fxloom._render.overrides import with_values
 
 SCREEN_OFFSET = make("input", "vec2", (), f"{GIVEN}screen offset")
@@ -71,9 +72,9 @@ def _with_plain_source(recipe: Recipe) -> Recipe:
         values / (np.iinfo(picture.pixels.dtype).max if picture.pixels.dtype.kind == "u" else 1)
     ).clip(0, 1)
     if decoded and not picture.srgb:
-        values[..., :3] = _srgb.encoded(values[..., :3])
+        values[..., :3] = srgb.encoded(values[..., :3])
     library, plain = recipe.stage.renderer.library, [(SOURCE, np.round(values * 255).astype(np.uint8))]
-    document = with_values(recipe.document, library, plain, _literals.from_python)
+    document = with_values(recipe.document, library, plain, literals.from_python)
     return prepare(document, recipe.place.node, library, [SOURCE])
 
 

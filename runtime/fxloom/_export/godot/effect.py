@@ -3,11 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
+from fxloom._base.errors import Problem
 from fxloom._export.engines.sprites import on_sprite, refuse_3d_scene
+from fxloom._export.export_input import Recipe
 from fxloom._export.godot import scene, sprite
 from fxloom._export.owned import Files
-from fxloom._export.recipe import Recipe
-from fxloom._problems import Problem
 
 
 def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:

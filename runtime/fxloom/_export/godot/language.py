@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fxloom._emit.dialect import Dialect, bare, spelt
+from fxloom._codegen.syntax.glsl import Dialect, bare, spelt
 from fxloom._export.engines.assets import Assets, Texture
 from fxloom._export.engines.one_draw import Engine
 from fxloom._export.names import one_line
 from fxloom._export.uniforms import Uniform
-from fxloom._lang.color import from_srgb
-from fxloom._lang.expr import Expr
-from fxloom._lang.fold import constant
-from fxloom._lang.typed import rgba, vector
+from fxloom._ir.color import from_srgb
+from fxloom._ir.expr import Expr
+from fxloom._ir.fold import constant
+from fxloom._ir.typed import rgba, vector
 
 _WORDS = """
     true false void bool int uint float bvec2 bvec3 bvec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 vec2 vec3 vec4

@@ -9,7 +9,9 @@ from collections.abc import Mapping
 from importlib.resources import files as resources
 from pathlib import Path
 
-from fxloom._emit.dialect import spelt
+from fxloom._base.errors import FxloomError, Problem
+from fxloom._codegen.syntax.glsl import spelt
+from fxloom._compile.plan import TIME
 from fxloom._export.engines.code import Code, stems_of
 from fxloom._export.engines.materials import (
     MIRROR,
@@ -22,17 +24,15 @@ from fxloom._export.engines.materials import (
 )
 from fxloom._export.engines.one_draw import GIVEN, OneDraw
 from fxloom._export.engines.readme import readme
+from fxloom._export.export_input import Recipe
 from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
 from fxloom._export.godot.resources import picture_files, with_presets
 from fxloom._export.owned import MARK, Files
-from fxloom._export.recipe import Recipe
 from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
-from fxloom._lang.expr import Expr
-from fxloom._lang.typed import select, vector
-from fxloom._lang.walk import postorder
-from fxloom._plan import TIME
-from fxloom._problems import FxloomError, Problem
+from fxloom._ir.expr import Expr
+from fxloom._ir.typed import select, vector
+from fxloom._ir.walk import postorder
 
 _SHADER = """\
 // {mark}

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from fxloom._emit.lifting import Lifted
+from fxloom._base.errors import Place
+from fxloom._codegen.uniforms import Lifted
+from fxloom._compile.plan import DrawCall, texture_names
 from fxloom._export.engines.code import Code
 from fxloom._export.godot.language import GDSHADER, sampler_hints
 from fxloom._export.owned import MARK
-from fxloom._lang.expr import Expr
-from fxloom._plan import DrawCall, texture_names
-from fxloom._problems import Place
+from fxloom._ir.expr import Expr
 
 MESH_WIDTH = 1024
 """Of the texture that holds a mesh's attributes, a pixel each. A 2D mesh has no room for them."""

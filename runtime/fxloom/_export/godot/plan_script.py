@@ -7,20 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from fxloom import _limits
-from fxloom._emit import scalar
-from fxloom._emit.glsl import identifier, indent
+from fxloom._backends.pass_list import MAX_REPEAT, Task
+from fxloom._base import limits
+from fxloom._codegen import host_code
+from fxloom._codegen.statements import identifier, indent
+from fxloom._compile.plan import Pass
 from fxloom._export.engines.assets import Assets
 from fxloom._export.engines.sprites import SCREEN_OFFSET
+from fxloom._export.export_input import Recipe
 from fxloom._export.godot.pass_shader import MESH_WIDTH, pass_shader
 from fxloom._export.godot.storage import Storage
 from fxloom._export.names import safe_names
 from fxloom._export.owned import MARK
-from fxloom._export.recipe import Recipe
-from fxloom._lang.draw import Mesh
-from fxloom._plan import Pass
-from fxloom._playback import Playback
-from fxloom._task import MAX_REPEAT, Task
+from fxloom._ir.draw import Mesh
+from fxloom._playback.player import Playback
 
 _HEAD = f"""\
 # {MARK}
@@ -75,7 +75,7 @@ def plan_files(
         # A constant, since Godot's inspector cannot work out a default that calls a method.
         "LOOPS": not (plan.states or playback.controls),
         "PIXEL_ART": canvas["pixel_art"],
-        "LIMITS": {"side": _limits.SIDE, "repeat": MAX_REPEAT, "triangles": _limits.TRIANGLES},
+        "LIMITS": {"side": limits.SIDE, "repeat": MAX_REPEAT, "triangles": limits.TRIANGLES},
         "CONTROLS": sorted(playback.controls),
         "STATES": [names[state.name] for state in plan.states],
         "SOURCE": assets.source.name if assets.source else "",
@@ -99,7 +99,7 @@ def plan_files(
     parts = [_HEAD, *(f"const {name} = {json.dumps(value)}" for name, value in constants.items())]
     parts += ["const PASSES = [", *indent(passes), "]\n\n", TO_INT]
     for name, task in tasks.items():
-        body = scalar.gdscript(task.groups, lambda name: json.dumps(names.get(name, name)))
+        body = host_code.gdscript(task.groups, lambda name: json.dumps(names.get(name, name)))
         parts += [f"\nfunc {name}(inputs: Dictionary, fetch: Callable) -> Array:", *indent(body), ""]
     return {"plan.gd": "\n".join(parts), **{file: text for text, file in shaders.items()}}
 

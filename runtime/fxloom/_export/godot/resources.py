@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom._export.engines.assets import Assets, Texture
+from fxloom._export.export_input import Recipe
 from fxloom._export.names import distinct_stems
 from fxloom._export.owned import Files, Kept, picture_file
-from fxloom._export.recipe import Recipe
 from fxloom._export.uniforms import Uniform, presets
 
 _CONSTRUCTORS = {"vec2": "Vector2", "vec3": "Vector3", "vec4": "Vector4", "color": "Color"}

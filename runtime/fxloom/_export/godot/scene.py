@@ -3,17 +3,17 @@
 from importlib.resources import files as resources
 from pathlib import Path
 
+from fxloom._base.errors import Problem
 from fxloom._export.engines.assets import Assets, assets_of, source_of
 from fxloom._export.engines.readme import readme
+from fxloom._export.export_input import Recipe
 from fxloom._export.godot.language import options_of, range_of
 from fxloom._export.godot.plan_script import plan_files, tasks_of
 from fxloom._export.godot.resources import literal, picture_files, with_presets
 from fxloom._export.godot.storage import for_viewports
 from fxloom._export.owned import MARK, Files, Kept
-from fxloom._export.recipe import Recipe
 from fxloom._export.uniforms import Uniform
-from fxloom._playback import Playback
-from fxloom._problems import Problem
+from fxloom._playback.player import Playback
 
 _SCRIPTS = (
     "player.gd",

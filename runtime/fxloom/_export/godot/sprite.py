@@ -2,21 +2,21 @@
 
 from pathlib import Path
 
-from fxloom._emit.dialect import spelt
+from fxloom._base.errors import Problem
+from fxloom._codegen.syntax.glsl import spelt
+from fxloom._compile.plan import TIME
 from fxloom._export.engines.assets import Texture, source_of
 from fxloom._export.engines.code import Code, stems_of
 from fxloom._export.engines.readme import readme
 from fxloom._export.engines.sprites import Sprite, sprite_draw
+from fxloom._export.export_input import Recipe
 from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
 from fxloom._export.godot.resources import picture_files, with_presets
 from fxloom._export.owned import MARK, Files
-from fxloom._export.recipe import Recipe
 from fxloom._export.uniforms import Uniform
-from fxloom._lang.expr import Expr
-from fxloom._lang.maths import clamp, floor, mod
-from fxloom._lang.typed import select
-from fxloom._plan import TIME
-from fxloom._problems import Problem
+from fxloom._ir.expr import Expr
+from fxloom._ir.math import clamp, floor, mod
+from fxloom._ir.typed import select
 
 _SHADER = """\
 // {mark}

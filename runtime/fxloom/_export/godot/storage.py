@@ -8,20 +8,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from fxloom._emit.dialect import spelt
+from fxloom._base.errors import FxloomError
+from fxloom._codegen.syntax.glsl import spelt
+from fxloom._compile.plan import DrawCall, Pass, Plan, images_read, texture_names
 from fxloom._export.engines.code import refuse_own_code
 from fxloom._export.godot.language import mirrored
 from fxloom._export.rewriting import rewritten
-from fxloom._lang.draw import CHANNELS, MIPMAPPED, NO_IMAGE, PLAIN, PREVIOUS, Wrap, size_of
-from fxloom._lang.expr import Expr, make
-from fxloom._lang.fold import constant, is_constant
-from fxloom._lang.maths import clamp, equal, floor, maximum, mod, sqrt
-from fxloom._lang.reading import wrapped
-from fxloom._lang.typed import apply, lift, select, vector
-from fxloom._lang.walk import postorder
-from fxloom._plan import DrawCall, Pass, Plan, images_read, texture_names
-from fxloom._playback import Playback
-from fxloom._problems import FxloomError
+from fxloom._ir.draw import CHANNELS, MIPMAPPED, NO_IMAGE, PLAIN, PREVIOUS, Wrap, size_of
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.fold import constant, is_constant
+from fxloom._ir.math import clamp, equal, floor, maximum, mod, sqrt
+from fxloom._ir.reading import wrapped
+from fxloom._ir.typed import apply, lift, select, vector
+from fxloom._ir.walk import postorder
+from fxloom._playback.player import Playback
 
 _LARGEST_HALF = 65504
 _WAY_OUT = "bake it to a sheet with `fxloom render`, or use the target web"

@@ -7,13 +7,13 @@ by a texture of the same size if there is one, and else, when no new one is to b
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fxloom._compile.cut import MAX_TEXTURES
+from fxloom._base.errors import FxloomError
+from fxloom._compile.plan import texture_names
+from fxloom._compile.split import MAX_TEXTURES
 from fxloom._export.isf.jobs import ELSEWHERE, Job
 from fxloom._export.isf.sizes import Room, Sizes
 from fxloom._export.names import safe_names
-from fxloom._lang.walk import postorder
-from fxloom._plan import texture_names
-from fxloom._problems import FxloomError
+from fxloom._ir.walk import postorder
 
 
 class CrowdedError(FxloomError):

@@ -6,11 +6,11 @@ rounds for the steps that are due, time slows; no step is dropped.
 
 from typing import NamedTuple
 
-from fxloom._emit.dialect import spelt
-from fxloom._lang.draw import fetch
-from fxloom._lang.expr import Expr, make
-from fxloom._lang.maths import floor, minimum
-from fxloom._lang.typed import lift, select, vector
+from fxloom._codegen.syntax.glsl import spelt
+from fxloom._ir.draw import fetch
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.math import floor, minimum
+from fxloom._ir.typed import lift, select, vector
 
 CLOCK = make("texture", "image", (lift((1, 1)),), "fx_clock")
 _HOST_TIME = spelt("float", "TIME")

@@ -5,21 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from fxloom._emit.glsl import Writer, identifier, indent
+from fxloom._base.errors import Place
+from fxloom._codegen.statements import Writer, identifier, indent
 from fxloom._export.isf.buffers import Buffer
 from fxloom._export.isf.dialect import Earliest
 from fxloom._export.isf.inputs import GIVEN, Inputs
 from fxloom._export.isf.jobs import Job
 from fxloom._export.isf.pictures import SIZE_OF, Origin
 from fxloom._export.isf.reads import Reads, size_variable
-from fxloom._export.isf.settling import rewriter
-from fxloom._lang.expr import Expr, make
-from fxloom._lang.fold import CANVAS, FRAGMENT, is_constant
-from fxloom._lang.maths import clamp, split
-from fxloom._lang.typed import lift, vector
-from fxloom._lang.usercode import Author
-from fxloom._lang.walk import postorder
-from fxloom._problems import Place
+from fxloom._export.isf.specialize import rewriter
+from fxloom._glsl.user_function import Author
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.fold import CANVAS, FRAGMENT, is_constant
+from fxloom._ir.math import clamp, split
+from fxloom._ir.typed import lift, vector
+from fxloom._ir.walk import postorder
 
 _FRAME = make("input", "vec2", (), CANVAS)
 _OWN_CODE = 330

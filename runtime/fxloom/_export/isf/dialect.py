@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fxloom._emit.dialect import Dialect
-from fxloom._lang.expr import Expr
-from fxloom._lang.ops import OPS
+from fxloom._codegen.syntax.glsl import Dialect
+from fxloom._ir.expr import Expr
+from fxloom._ir.ops import OPS
 
 RESERVED = frozenset(
     """

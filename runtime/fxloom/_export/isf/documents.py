@@ -7,22 +7,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from fxloom._base.errors import Place, Problem
+from fxloom._export.export_input import Recipe
 from fxloom._export.isf.buffers import Buffer, CrowdedError, allocate, rooms_of
 from fxloom._export.isf.code import Code, minds_the_way_up
 from fxloom._export.isf.inputs import GIVEN, SOURCE, Inputs
 from fxloom._export.isf.jobs import SLOWEST_HOST, Job, jobs_of
 from fxloom._export.isf.pictures import SIZE_OF, Pictures
-from fxloom._export.isf.settling import Settled
 from fxloom._export.isf.sizes import MAX_SIDE, Sizes
+from fxloom._export.isf.specialize import Settled
 from fxloom._export.names import markdown_text, one_line
 from fxloom._export.owned import MARK, Files, picture_file, readme_head, readme_name
-from fxloom._export.recipe import Recipe
-from fxloom._lang.draw import fetch
-from fxloom._lang.expr import make
-from fxloom._lang.fold import FRAGMENT
-from fxloom._lang.typed import lift
-from fxloom._lang.walk import postorder
-from fxloom._problems import Place, Problem
+from fxloom._ir.draw import fetch
+from fxloom._ir.expr import make
+from fxloom._ir.fold import FRAGMENT
+from fxloom._ir.typed import lift
+from fxloom._ir.walk import postorder
 
 _FRAME = "fx_frame"
 

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fxloom._document import is_number
+from fxloom._document.model import is_number
+from fxloom._export.export_input import Recipe
 from fxloom._export.isf.dialect import RESERVED
 from fxloom._export.isf.ranges import Range
 from fxloom._export.names import one_line, safe_names
-from fxloom._export.recipe import Recipe
 from fxloom._export.uniforms import Uniform, presets, uniforms_of
-from fxloom._lang.color import from_srgb
-from fxloom._lang.controls import BUTTONS, KEYS, POINTER, POINTER_IDLE
-from fxloom._lang.expr import WIDTH, Expr, Type, make
-from fxloom._lang.fold import constant
-from fxloom._lang.maths import equal
-from fxloom._lang.site import State
-from fxloom._lang.typed import convert, rgba, select, vector
+from fxloom._ir.color import from_srgb
+from fxloom._ir.controls import BUTTONS, KEYS, POINTER, POINTER_IDLE
+from fxloom._ir.expr import WIDTH, Expr, Type, make
+from fxloom._ir.fold import constant
+from fxloom._ir.math import equal
+from fxloom._ir.trace_context import State
+from fxloom._ir.typed import convert, rgba, select, vector
 
 SOURCE = "inputImage"
 GIVEN = "$"

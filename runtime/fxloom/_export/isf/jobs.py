@@ -12,17 +12,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 
-from fxloom._emit.dialect import spelt
+from fxloom._base.errors import FxloomError, Place
+from fxloom._codegen.syntax.glsl import spelt
+from fxloom._compile.plan import TIME, Pass
 from fxloom._export.isf.clock import CLOCK, NOW, READING, STARTING, ticked
-from fxloom._export.isf.settling import Settled, parts_of, rewriter
-from fxloom._lang.draw import MIPMAPPED, NO_IMAGE, PREVIOUS, Format, fetch, size_of
-from fxloom._lang.expr import Expr, make
-from fxloom._lang.fold import FRAGMENT
-from fxloom._lang.maths import clamp, floor, maximum, minimum, split
-from fxloom._lang.packing import from_floats, to_floats
-from fxloom._lang.typed import convert, lift, select, vector
-from fxloom._plan import TIME, Pass
-from fxloom._problems import FxloomError, Place
+from fxloom._export.isf.specialize import Settled, parts_of, rewriter
+from fxloom._ir.draw import MIPMAPPED, NO_IMAGE, PREVIOUS, Format, fetch, size_of
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.fold import FRAGMENT
+from fxloom._ir.math import clamp, floor, maximum, minimum, split
+from fxloom._ir.packing import from_floats, to_floats
+from fxloom._ir.typed import convert, lift, select, vector
 
 MAX_PASSES = 120
 ELSEWHERE = "bake it with `fxloom render`, or use the web or godot target"

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom import _limits
+from fxloom._base import limits
+from fxloom._base.errors import FxloomError, Place, located
+from fxloom._export.export_input import Recipe
 from fxloom._export.isf.inputs import Inputs
 from fxloom._export.names import safe_names
-from fxloom._export.recipe import Recipe
-from fxloom._lang.expr import Expr, make
-from fxloom._lang.maths import maximum
-from fxloom._lang.typed import lift, select
-from fxloom._problems import FxloomError, Place, located
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.math import maximum
+from fxloom._ir.typed import lift, select
 
 SIZE_OF = "size of "
 """Before an image input's name, it makes that of the `input` expression that is its size."""
@@ -47,8 +47,8 @@ class Origin(NamedTuple):
             return self.pixels
         low, high = self.span
         with located(self.place):
-            _limits.require(
-                4 * len(self.pixels), _limits.SIDE, "packed for ISF, this picture is {} pixels high"
+            limits.require(
+                4 * len(self.pixels), limits.SIDE, "packed for ISF, this picture is {} pixels high"
             )
         planes = np.concatenate(np.moveaxis(self.pixels, 2, 0)).astype(float)
         steps = np.round((planes - low) / (high - low or 1) * PACKED_STEPS).astype(np.uint32)

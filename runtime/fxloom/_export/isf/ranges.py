@@ -4,9 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import product
 
-from fxloom._lang.expr import WIDTH, Expr, on_cpu
-from fxloom._lang.ops import python_function
-from fxloom._lang.walk import postorder
+from fxloom._ir.expr import WIDTH, Expr, on_cpu
+from fxloom._ir.ops import python_function
+from fxloom._ir.walk import postorder
 
 Range = tuple[float, float]
 ANY: Range = -math.inf, math.inf

@@ -6,19 +6,19 @@ way up.
 
 from collections.abc import Callable, Mapping
 
-from fxloom._emit.dialect import GLSL, spelt
-from fxloom._emit.glsl import indent
+from fxloom._base.errors import FxloomError
+from fxloom._codegen.statements import indent
+from fxloom._codegen.syntax.glsl import GLSL, spelt
 from fxloom._export.isf.jobs import ELSEWHERE
 from fxloom._export.isf.pictures import PACKED_STEPS, Origin
-from fxloom._lang.color import from_srgb, mix
-from fxloom._lang.draw import NO_IMAGE, Filter, Wrap, size_of
-from fxloom._lang.expr import Expr
-from fxloom._lang.fold import FRAGMENT, constant
-from fxloom._lang.maths import clamp, floor
-from fxloom._lang.reading import wrapped
-from fxloom._lang.typed import lift, select, vector
-from fxloom._lang.walk import postorder
-from fxloom._problems import FxloomError
+from fxloom._ir.color import from_srgb, mix
+from fxloom._ir.draw import NO_IMAGE, Filter, Wrap, size_of
+from fxloom._ir.expr import Expr
+from fxloom._ir.fold import FRAGMENT, constant
+from fxloom._ir.math import clamp, floor
+from fxloom._ir.reading import wrapped
+from fxloom._ir.typed import lift, select, vector
+from fxloom._ir.walk import postorder
 
 
 def size_variable(input: str) -> str:

@@ -14,14 +14,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from fxloom._base.errors import FxloomError
 from fxloom._export.isf.dialect import RESERVED
 from fxloom._export.isf.inputs import GIVEN
 from fxloom._export.isf.ranges import Ranges
-from fxloom._lang.expr import WIDTH, Expr
-from fxloom._lang.fold import CANVAS, lanes
-from fxloom._lang.typed import lift
-from fxloom._lang.walk import postorder
-from fxloom._problems import FxloomError
+from fxloom._ir.expr import WIDTH, Expr
+from fxloom._ir.fold import CANVAS, lanes
+from fxloom._ir.typed import lift
+from fxloom._ir.walk import postorder
 
 MAX_SIDE = 8192
 """Of the frames that an export is made for."""

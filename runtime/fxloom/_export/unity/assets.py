@@ -10,15 +10,15 @@ from uuid import uuid4
 
 import numpy as np
 
-from fxloom._emit.glsl import identifier
+from fxloom._codegen.statements import identifier
 from fxloom._export.engines.assets import Assets, Texture
+from fxloom._export.export_input import Recipe
 from fxloom._export.names import distinct_stems
 from fxloom._export.owned import MARK, Files, Kept, picture_file
-from fxloom._export.recipe import Recipe
 from fxloom._export.uniforms import Uniform, presets
 from fxloom._export.unity.language import is_integer, number
 from fxloom._files.generated import head_of
-from fxloom._lang.expr import WIDTH
+from fxloom._ir.expr import WIDTH
 
 _FILTERS, _WRAPS = ("nearest", "linear", "mipmap"), ("repeat", "clamp", "mirror")
 """In the order of Unity's FilterMode and TextureWrapMode."""

@@ -4,19 +4,19 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
 
-from fxloom._emit.dialect import spelt
+from fxloom._base.errors import Place, Problem
+from fxloom._codegen.syntax.glsl import spelt
 from fxloom._export.engines.assets import source_of
 from fxloom._export.engines.code import Code, stems_of
 from fxloom._export.engines.readme import readme
 from fxloom._export.engines.sprites import Sprite, on_sprite, refuse_3d_scene, sprite_draw
+from fxloom._export.export_input import Recipe
 from fxloom._export.owned import Files
-from fxloom._export.recipe import Recipe
 from fxloom._export.unity.assets import filled, script, with_materials
 from fxloom._export.unity.language import HLSL, Unity, declarations, properties
-from fxloom._lang.color import from_srgb
-from fxloom._lang.maths import mod
-from fxloom._lang.typed import select, vector
-from fxloom._problems import Place, Problem
+from fxloom._ir.color import from_srgb
+from fxloom._ir.math import mod
+from fxloom._ir.typed import select, vector
 
 _UI_PROPERTIES = """\
 [HideInInspector] _StencilComp ("Stencil comparison", Float) = 8

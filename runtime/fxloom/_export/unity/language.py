@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fxloom._emit.dialect import Dialect, bare, spelt
+from fxloom._codegen.syntax.glsl import Dialect, bare, spelt
 from fxloom._export.engines.assets import Assets, Texture
 from fxloom._export.engines.one_draw import Engine
 from fxloom._export.names import one_line, safe_names
 from fxloom._export.uniforms import Uniform
-from fxloom._lang.color import to_srgb
-from fxloom._lang.expr import WIDTH, Expr
-from fxloom._lang.ops import OPS
-from fxloom._lang.typed import convert, vector
+from fxloom._ir.color import to_srgb
+from fxloom._ir.expr import WIDTH, Expr
+from fxloom._ir.ops import OPS
+from fxloom._ir.typed import convert, vector
 
 _TYPES = {"vec2": "float2", "vec3": "float3", "vec4": "float4", "color": "float4", "mat4": "float4x4"}
 _MOST_OPTIONS = 7

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from fxloom._emit.dialect import spelt
+from fxloom._base.errors import Problem
+from fxloom._codegen.syntax.glsl import spelt
 from fxloom._export.engines.code import Code, stems_of
 from fxloom._export.engines.materials import MIRROR, OPAQUE, Scene, is_partly_solid, material_draw
 from fxloom._export.engines.one_draw import OneDraw
 from fxloom._export.engines.readme import readme
+from fxloom._export.export_input import Recipe
 from fxloom._export.owned import Files
-from fxloom._export.recipe import Recipe
 from fxloom._export.unity.assets import filled, script, with_materials
 from fxloom._export.unity.language import HLSL, Unity, declarations, properties
-from fxloom._lang.expr import Expr
-from fxloom._lang.typed import select, vector
-from fxloom._problems import Problem
+from fxloom._ir.expr import Expr
+from fxloom._ir.typed import select, vector
 
 _VALUES = {
     "eye": spelt("vec3", "FxFlip(GetCameraPositionWS())"),

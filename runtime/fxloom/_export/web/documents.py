@@ -5,11 +5,11 @@ from html import escape
 from importlib.resources import files as resources
 from string import Template
 
+from fxloom._base.errors import Problem
+from fxloom._export.export_input import Parameter, Recipe
 from fxloom._export.owned import MARK
-from fxloom._export.recipe import Parameter, Recipe
 from fxloom._export.web.effect import effect_source
 from fxloom._export.web.packing import literal
-from fxloom._problems import Problem
 
 _PLAYER = ("unpack", "textures", "drawing", "executor", "values", "controls", "player")
 """Scripts that share one scope, so that joining them is all the bundling there is."""

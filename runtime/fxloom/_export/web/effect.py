@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from fxloom import _limits
+from fxloom._backends.pass_list import MAX_REPEAT, Task
+from fxloom._base import limits
+from fxloom._base.errors import Problem, located
+from fxloom._codegen import host_code
 from fxloom._compile.expand import expand
 from fxloom._compile.samples import left_out
-from fxloom._document import is_number
-from fxloom._emit import scalar
-from fxloom._export.recipe import Parameter, Recipe, prepare
+from fxloom._document.model import is_number
+from fxloom._export.export_input import Parameter, Recipe, prepare
 from fxloom._export.web.packing import literal, packed
 from fxloom._export.web.passes import Passes
-from fxloom._files.picture import Picture
-from fxloom._lang.expr import Expr
-from fxloom._ports import Curve, Gradient
-from fxloom._problems import Problem, located
+from fxloom._ir.expr import Expr
+from fxloom._media.picture import Picture
+from fxloom._registry.ports import Curve, Gradient
 from fxloom._render.mask_sizes import ASPECT_TOLERANCE, has_shape
-from fxloom._task import MAX_REPEAT, Task
 
 MAX_CLIP_BYTES = 256 * 2**20
 """Of an animated picture's frames, all of which a page holds decoded."""
@@ -39,9 +39,9 @@ def effect_source(recipe: Recipe) -> tuple[str, list[Problem]]:
         "stepRate": recipe.goal.step_rate,
         "pixelArt": canvas["pixel_art"],
         "limits": {
-            "steps": _limits.STEPS,
+            "steps": limits.STEPS,
             "repeat": MAX_REPEAT,
-            "triangles": _limits.TRIANGLES,
+            "triangles": limits.TRIANGLES,
             "maskAspect": ASPECT_TOLERANCE,
         },
         "controls": sorted(playback.controls),
@@ -113,7 +113,7 @@ def _left_out_notice(name: str, live: bool) -> str:
 
 
 def _task(task: Task, passes: Passes) -> str:
-    function, names = scalar.javascript(task.groups)
+    function, names = host_code.javascript(task.groups)
     order = [[passes.indices[work.targets], at] for work, _, at in task.passes]
     roots = task.passes[0][2] if task.passes else len(task.groups)
     return f"{{roots: {roots}, passes: {literal(order)}, names: {literal(names)}, run: {function}}}"
@@ -129,7 +129,7 @@ def _picture(name: str, recipe: Recipe, sent: Picture | None) -> dict[str, Any]:
         count = len(clip.times) - 1
         with located(use.file._place):
             what = f"a page would have to hold {count:,} frames, or {{}} bytes"
-            _limits.require(count * picture.pixels.nbytes, MAX_CLIP_BYTES, what)
+            limits.require(count * picture.pixels.nbytes, MAX_CLIP_BYTES, what)
         frames = list(map(clip.frame, range(count)))
     colorspace = use.colorspace if use else "data"
     return {

@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from fxloom._emit.shader import ES, Shader, shader
+from fxloom._backends.gl import shared_device
+from fxloom._base.errors import FxloomError, OpenGLError, Problem, located
+from fxloom._codegen.stages import ES, Shader, shader
+from fxloom._compile.plan import DrawCall, Pass, Plan, texture_names
 from fxloom._export.web.packing import packed
-from fxloom._gl import shared_device
-from fxloom._lang.draw import PREVIOUS, Mesh
-from fxloom._lang.maths import clamp
-from fxloom._plan import DrawCall, Pass, Plan, texture_names
-from fxloom._problems import FxloomError, OpenGLError, Problem, located
+from fxloom._ir.draw import PREVIOUS, Mesh
+from fxloom._ir.math import clamp
 
 
 def es_shader(work: Pass, draw: DrawCall, plan: Plan) -> Shader:

@@ -9,15 +9,16 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from fxloom import _document, _gallery
+from fxloom._base import gallery
+from fxloom._base.errors import Problem
+from fxloom._document import model
 from fxloom._export import owned
+from fxloom._export.export_input import Recipe, prepare
 from fxloom._export.owned import Exported
-from fxloom._export.recipe import Recipe, prepare
 from fxloom._export.web.documents import page, resource
 from fxloom._export.web.effect import effect_source
 from fxloom._files.generated import Record
 from fxloom._files.guard import WriteGuard
-from fxloom._problems import Problem
 from fxloom._render.cover import cover
 
 _COVER_SIDE = 640
@@ -26,8 +27,8 @@ _COVER_SIDE = 640
 def write_site(folder: Path, force: bool = False) -> Exported:
     """The index is the first of its files."""
     texts, cards, notices = {}, [], list[Problem]()
-    for name, path in _gallery.graphs().items():
-        recipe = prepare(_document.read(path))
+    for name, path in gallery.graphs().items():
+        recipe = prepare(model.read(path))
         effect, more = effect_source(recipe)
         notices += [*recipe.notices, *more]
         texts[f"{name}.html"] = page(recipe, effect, '<a href="index.html">← Gallery</a>')

@@ -1,0 +1,24 @@
+"""Keeping an `auto` canvas at its size through edits that should not change the picture."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from fxloom._base.errors import FxloomError
+from fxloom._compile.expand import Library, expand
+from fxloom._document.model import Document
+from fxloom._media.image_cache import Shelf
+from fxloom._render.auto_size import DEFAULT_SIZE, canvas_picture
+
+
+def pinned(before: Document, old: Library, after: Document, new: Library) -> Document:
+    """`after`, with the size of `before` written in if `auto` now goes by a picture of another size."""
+    if after.canvas["size"] != "auto" or before.canvas["size"] != "auto":
+        return after
+    try:
+        files = [canvas_picture(expand(*each)) for each in ((before, old), (after, new))]
+        if len({file and Path(str(file._source)).resolve() for file in files}) == 1:
+            return after
+        was, now = (Shelf().size(file) if file else DEFAULT_SIZE for file in files)
+    except FxloomError:
+        return after  # There was no picture to keep.
+    return after if was == now else replace(after, canvas={**after.canvas, "size": list(was)})

@@ -1,0 +1,90 @@
+"""The files of a graph and its groups: which call which, and how they move and are copied together."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from fxloom._base import gallery
+from fxloom._base.errors import FxloomError
+from fxloom._compile.expand import Library
+from fxloom._document import save
+from fxloom._document.edits.slots import Slot, with_value
+from fxloom._document.model import GROUP, Document
+from fxloom_editor.model.grouping import reference_to
+
+Documents = Mapping[str, Document]
+"""By their real paths."""
+
+
+def key_of(document: Document) -> str:
+    return os.path.realpath(document.path or "")
+
+
+def is_bundled(document: Document) -> bool:
+    return Path(key_of(document)).is_relative_to(gallery.folder().resolve())
+
+
+class OpenLibrary(Library):
+    """A library in which open documents stand in for their files."""
+
+    def __init__(self, documents: Documents) -> None:
+        super().__init__()
+        self._documents.update(documents)
+
+
+def groups_of(document: Document, library: Library) -> Iterator[tuple[str, Document]]:
+    for id, node in document.nodes.items():
+        if node.type == GROUP:
+            with suppress(FxloomError):
+                yield id, library.group(document, id)
+
+
+def reachable(root: Document, library: Library) -> list[Document]:
+    """A graph and every group that it calls, at any depth."""
+    found = {id(root): root}
+    todo = [root]
+    while todo:
+        for _, inner in groups_of(todo.pop(), library):
+            if id(inner) not in found:
+                found[id(inner)] = inner
+                todo.append(inner)
+    return list(found.values())
+
+
+def free_path(folder: Path, name: str, taken: Documents) -> Path:
+    paths = (folder / f"{name}{f'_{number}' if number > 1 else ''}.json" for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path) and os.path.realpath(path) not in taken)
+
+
+def with_copies(
+    caller: Document, groups: Sequence[Document], folder: Path, others: Documents
+) -> list[Document]:
+    """A document that calls copies of some groups, and then those copies, under free names in a folder."""
+    taken, moves = dict(others), {}
+    for each in groups:
+        moves[key_of(each)] = path = free_path(folder, Path(key_of(each)).stem[:100] or GROUP, taken)
+        taken[os.path.realpath(path)] = each
+    library = OpenLibrary({**others, **{key_of(each): each for each in groups}})
+    return [
+        _following(caller, caller, moves, library),
+        *relocated({key_of(e): e for e in groups}, moves, library).values(),
+    ]
+
+
+def _following(old: Document, new: Document, moves: Mapping[str, Path], library: Library) -> Document:
+    """`new`, calling the groups of `old` where they have moved to."""
+    for id, inner in groups_of(old, library):
+        if target := moves.get(key_of(inner)):
+            new = with_value(new, Slot(id, "graph"), reference_to(target, new), library)
+    return new
+
+
+def relocated(documents: Documents, moves: Mapping[str, Path], library: Library) -> dict[str, Document]:
+    """The documents after some of them have moved, with every path leading to the same content."""
+    result = {}
+    for key in sorted(documents, key=moves.__contains__):  # What moves displaces what was in its place.
+        new = save.moved(documents[key], moves[key], library) if key in moves else documents[key]
+        result[key_of(new)] = _following(documents[key], new, moves, library)
+    return result

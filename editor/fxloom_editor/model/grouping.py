@@ -1,0 +1,156 @@
+"""Moving nodes into a group and out of it, with the picture unchanged."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fxloom._base.errors import FxloomError
+from fxloom._base.paths import rebase
+from fxloom._compile.expand import Library
+from fxloom._document.edits.layout import Point, placed, position
+from fxloom._document.edits.nodes import added, free_id, removed, taken_ids, without_reroutes
+from fxloom._document.edits.slots import (
+    Slot,
+    Source,
+    default_of,
+    is_wire,
+    port_at,
+    rewired,
+    wires,
+    with_node,
+    with_value,
+)
+from fxloom._document.model import GROUP, OUTPUT, PARAMETER, REROUTE, Document, Node
+from fxloom._document.save import moved
+from fxloom._registry.ports import OPEN_TYPES
+from fxloom_editor.model.clipboard import corner, part, pasted
+from fxloom_editor.model.parameters import demoted
+from fxloom_editor.model.wiring import Types, carried, parameter_behind
+
+_COLUMN, _ROW = 240, 150
+
+
+class Grouped(NamedTuple):
+    outer: Document
+    inner: Document
+    id: str
+
+
+def reference_to(path: Path, document: Document) -> str:
+    """A file's path as a document spells it."""
+    return rebase(path.name, path.absolute().parent, document.folder)
+
+
+def grouped(document: Document, ids: Collection[str], path: Path, library: Library, types: Types) -> Grouped:
+    """Move nodes into a new graph at `path`. Parameters and outputs stay, since they are this graph's own."""
+    inside = [id for id in document.nodes if id in ids and document.nodes[id].type not in (PARAMETER, OUTPUT)]
+    if not inside:
+        raise FxloomError("select some nodes to group; parameters and outputs stay outside")
+    inner, every = part(document, inside), list(wires(document, library))
+    entering = {s: slot for s, slot in reversed(every) if slot.node in inside and s.node not in inside}
+    leaving = dict.fromkeys(s for s, slot in every if s.node in inside and slot.node not in inside)
+    if not leaving:  # A group with no output could be neither wired nor previewed.
+        last = max(inside, key=lambda id: position(document, id) or (0, 0))
+        leaving = dict.fromkeys(Source(last, port) for port in _outputs(document, last, library)[:1])
+
+    (left, top), taken = corner(inner), {"graph", *inside}
+    right = max((position(document, id) or (0, 0))[0] for id in inside)
+    names: dict[Source, str] = {}
+    for source in sorted(entering, key=lambda each: (position(document, each.node) or (0, 0))[::-1]):
+        wanted = source.node if source.port == "out" else source.port
+        taken.add(names.setdefault(source, free_id(wanted, taken)))
+    respelt = rewired(document, lambda source: Source(names[source]) if source in names else source, library)
+    inner = part(respelt, inside)
+    for row, (source, name) in enumerate(names.items()):
+        parameter = _parameter(document, source, entering[source], library, types)
+        inner = placed(with_node(inner, name, parameter), {name: (left - _COLUMN, top + row * _ROW)})
+    results = {}
+    for row, source in enumerate(leaving):
+        wanted = "out" if len(leaving) == 1 else f"{source.node}_{source.port}"
+        output = Node(OUTPUT, {"value": source.wire})
+        inner, results[source] = added(inner, wanted, output, (right + _COLUMN, top + row * _ROW))
+
+    id = free_id(path.stem, taken_ids(document) - {*inside})
+    call = Node(GROUP, {"graph": reference_to(path, document), **{n: s.wire for s, n in names.items()}})
+    outer = rewired(
+        document, lambda source: Source(id, results[source]) if source in results else source, library
+    )
+    outer = part(outer, outer.nodes.keys() - inside)
+    outer = replace(document, nodes={**outer.nodes, id: call}, layout=outer.layout)
+    return Grouped(placed(outer, {id: ((left + right) / 2, top)}), moved(inner, path, library), id)
+
+
+def _outputs(document: Document, id: str, library: Library) -> list[str]:
+    try:
+        return list(library.type_of(document, id).outputs)
+    except FxloomError:
+        return []
+
+
+def _parameter(document: Document, source: Source, reader: Slot, library: Library, types: Types) -> Node:
+    """A parameter that lets a wire through as it is. One that stands for a parameter is its twin."""
+    if twin := parameter_behind(document, source):
+        inputs = document.nodes[twin].inputs
+        return Node(PARAMETER, {name: value for name, value in inputs.items() if not is_wire(value)})
+    kind, port = carried(document, source, library, types).type, port_at(document, reader, library)
+    if kind in ("color", *OPEN_TYPES):  # An image takes any field, and converts none.
+        return Node(PARAMETER, {"kind": "image"})
+    limits = {"min": port.min, "max": port.max} if kind == port.type else {}
+    return Node(PARAMETER, {"kind": kind, **limits})
+
+
+def ungrouped(document: Document, id: str, library: Library, types: Types) -> tuple[Document, list[str]]:
+    """Put a group's nodes in its place. Gives the document and their ids."""
+    type, inner = library.type_of(document, id), library.group(document, id)
+    if document.nodes[id].muted:
+        raise FxloomError(f"unmute {id!r} before ungrouping it")
+    at: Point = position(document, id) or (0, 0)
+    result, names = pasted(document, inner, at, library)
+    parameters, outputs = ({old: names[old] for old in inner.ids_of(each)} for each in (PARAMETER, OUTPUT))
+    for old, new in parameters.items():
+        if (given := document.nodes[id].inputs.get(old)) is not None:
+            result = with_value(result, Slot(new, "value"), given, library)
+    for new in outputs.values():
+        result = with_node(result, new, replace(result.nodes[new], type=REROUTE, extra={}))
+
+    def through(source: Source) -> Source:
+        return Source(outputs[source.port]) if source.node == id and source.port in type.outputs else source
+
+    result = removed(rewired(result, through, library), [id], library)
+    result = without_reroutes(result, outputs.values(), library)
+    for new in parameters.values():
+        result = demoted(result, new, library, types)
+    return result, [new for new in names.values() if new in result.nodes]
+
+
+def following(
+    caller: Document, id: str, before: Library, after: Library, names: Mapping[str, str]
+) -> Document:
+    """A group's node, after its graph changed: renamed ports are followed, and lost ones let go.
+
+    A value that was the parameter's default follows the default, so that changing it inside shows.
+    """
+    try:
+        old, new = (library.type_of(caller, id) for library in (before, after))
+    except FxloomError:
+        return caller
+    old_ports, new_ports, node = old.ports(), new.ports(), caller.nodes[id]
+    inputs: dict[str, Any] = {}
+    for name, value in node.inputs.items():
+        was, now = old_ports.get(name), new_ports.get(names.get(name, name))
+        if was is None or name == "graph":
+            inputs[name] = value
+        elif now and (is_wire(value) or (now.type, now.options) == (was.type, was.options)):
+            follows = value == default_of(caller, id, was, before)
+            inputs[now.name] = default_of(caller, id, now, after) if follows else value
+    if inputs != node.inputs:
+        caller = with_node(caller, id, replace(node, inputs=inputs))
+    for source, slot in reversed(list(wires(caller, before))):
+        if source.node == id and source.port in old.outputs:
+            port = names.get(source.port, source.port)
+            if port not in new.outputs:
+                caller = with_value(caller, slot, None, after)
+            elif port != source.port:
+                caller = with_value(caller, slot, Source(id, port).wire, after)
+    return caller

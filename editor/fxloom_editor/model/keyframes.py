@@ -1,0 +1,116 @@
+"""Keyframes on an input: reading them, setting one, and the value between them."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fxloom._base import srgb
+from fxloom._document import keyframes
+from fxloom._document.edits.slots import Slot
+from fxloom._document.model import Document, is_number
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.typed import lift
+from fxloom._media.picture import Picture
+from fxloom._registry.ports import Port
+from fxloom_editor.model.evaluating import function_of
+
+_SAME_TIME = 1e-4
+
+
+class Key(NamedTuple):
+    time: float
+    value: Any
+    easing: str = "linear"
+    """Of the way to this key from the one before."""
+
+
+def is_keyed(value: Any) -> bool:
+    return isinstance(value, dict) and "keys" in value
+
+
+def keys_of(value: Any) -> list[Key]:
+    """In order. A malformed list gives none, and is reported by the compiler."""
+    written = value["keys"] if is_keyed(value) and isinstance(value["keys"], list) else []
+    if not all(isinstance(key, list) and len(key) in (2, 3) and is_number(key[0]) for key in written):
+        return []
+    return sorted((Key(*key) for key in written), key=lambda key: key.time)
+
+
+def keyed_slots(document: Document) -> Iterator[tuple[Slot, list[Key]]]:
+    for id in sorted(document.nodes):
+        for port, value in document.nodes[id].inputs.items():
+            for item, each in enumerate(value) if isinstance(value, list) else [(None, value)]:
+                if is_keyed(each) and (keys := keys_of(each)):
+                    yield Slot(id, port, item), keys
+
+
+def key_at(value: Any, time: float) -> Key | None:
+    return next((key for key in keys_of(value) if abs(key.time - time) < _SAME_TIME), None)
+
+
+def with_key(value: Any, key: Key) -> dict[str, Any]:
+    """It takes the place of any key at its time."""
+    others = [old for old in keys_of(value) if abs(old.time - key.time) >= _SAME_TIME]
+    return _written(value, [*others, key._replace(time=round(key.time, 6))])
+
+
+def set_at(value: Any, time: float, literal: Any) -> dict[str, Any]:
+    return with_key(value, (key_at(value, time) or Key(time, literal))._replace(value=literal))
+
+
+def without_key(value: Any, key: Key) -> Any:
+    """Without its last key, an input keeps that key's value."""
+    others = [old for old in keys_of(value) if old != key]
+    return _written(value, others) if others else key.value
+
+
+def _written(old: Any, keys: Sequence[Key]) -> dict[str, Any]:
+    rows = [list(key[: 2 if key.easing == "linear" else 3]) for key in sorted(keys, key=lambda key: key.time)]
+    return {**(old if is_keyed(old) else {}), "keys": rows}
+
+
+def track(value: Any, port: Port) -> tuple[str, Callable[[float], Sequence[Any]]]:
+    """The type of a keyed input, and its components at any time."""
+    return _track(json.dumps(value["keys"]), port.type, port.options, port.numbers)
+
+
+@lru_cache(64)
+def _track(
+    keys: str, type: str, options: tuple[str, ...], numbers: tuple[int, ...]
+) -> tuple[str, Callable[[float], Sequence[Any]]]:
+    port = Port("", type, options=options, numbers=numbers)
+    tables = {}
+
+    def make_table(rows: ArrayLike) -> Expr:
+        tables["keys"] = Picture(np.asarray(rows), srgb=False, deep=False)
+        return make("picture", "image", (lift(tables["keys"].size),), "keys")
+
+    expr = keyframes.animate(json.loads(keys), port, make_table)
+    return expr.type, function_of(expr, tables=tables)
+
+
+def literal_at(value: Any, port: Port, time: float) -> Any:
+    """What a value is at a time, as a file would spell it."""
+    if not is_keyed(value):
+        return value
+    if key := key_at(value, time):
+        return key.value
+    type, components = track(value, port)
+    numbers = components(time)
+    if type in ("bool", "int"):
+        return port.option_for(numbers[0]) or {"bool": bool, "int": int}[type](numbers[0])
+    if type == "color" and (port.type != "color" or 0 <= min(numbers) <= max(numbers) <= 1):
+        return hex_of(numbers)
+    tidy = [round(number, 5) for number in numbers]
+    return tidy[0] if len(tidy) == 1 else tidy
+
+
+def hex_of(linear: Sequence[float]) -> str:
+    """A linear colour, clamped to what a screen shows."""
+    *rgb, alpha = (min(max(x, 0), 1) for x in linear)
+    digits = bytes(round(255 * x) for x in (*srgb.encoded(rgb).tolist(), alpha)).hex()
+    return f"#{digits[:6] if digits.endswith('ff') else digits}"

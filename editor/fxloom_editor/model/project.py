@@ -1,0 +1,272 @@
+"""A graph that is being edited, with the groups that it calls: what they hold now, and what is on disk."""
+
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from fxloom._base.errors import FxloomError
+from fxloom._compile.expand import Library
+from fxloom._document import model
+from fxloom._document import save as document_save
+from fxloom._document.model import Document
+from fxloom._files.atomic import require_writable
+from fxloom._files.guard import is_same_file
+from fxloom._files.stamps import stamp
+from fxloom_editor.model.group_files import (
+    Documents,
+    OpenLibrary,
+    free_path,
+    groups_of,
+    is_bundled,
+    key_of,
+    reachable,
+    relocated,
+    with_copies,
+)
+from fxloom_editor.model.grouping import following
+
+
+class ChangedOnDisk(FxloomError):
+    """Saving would overwrite what someone else wrote."""
+
+    keys: Sequence[str] = ()
+
+
+class Version(NamedTuple):
+    """The edited documents at one point of the history."""
+
+    documents: Documents
+    moves: int
+    """How many times files had been moved by then."""
+
+
+@dataclass(frozen=True)
+class OnDisk:
+    stamp: tuple[int, ...]
+    content: Document | None
+    """The file as it parses, if that is known."""
+    shown: Document | None
+    """The document that counts as saved. It may have a layout, or lack defaults, unlike the file."""
+
+
+class Project:
+    def __init__(self, root: Document, untitled: bool, origin: str | None = None) -> None:
+        self.untitled = untitled
+        self.picked: set[Path] = set()
+        """The files that the user chose or dropped since it was opened. An export may take those."""
+        self.allowed: set[Path] = set()
+        """The files outside its folder that the user has agreed to export."""
+        self._origin = origin
+        self._root = key_of(root)
+        self._unedited: dict[str, Document] = {self._root: root}
+        self._edited: Documents = {}
+        self._moves: list[dict[str, Path]] = []
+        self.on_disk = {self._root: OnDisk(() if untitled else stamp(Path(self._root)), root, root)}
+        self.library: Library = self._library()
+
+    @classmethod
+    def open(cls, path: Path) -> "Project":
+        """A bundled graph opens as a copy."""
+        document = model.read(path.absolute())
+        return cls.new(document, path.stem) if is_bundled(document) else cls(document, untitled=False)
+
+    @classmethod
+    def new(cls, document: Document, name: str = "untitled") -> "Project":
+        """Until it is saved, its paths start from the working directory."""
+        path = free_path(Path.cwd(), name, {})
+        if is_bundled(replace(document, path=path)):
+            path = free_path(Path.home(), name, {})
+        return cls(
+            document_save.moved(document, path, Library()), True, key_of(document) if document.path else None
+        )
+
+    def _library(self) -> Library:
+        library = OpenLibrary(self.documents)
+        for document in reachable(self.root, library):
+            if (key := key_of(document)) not in self._unedited and key not in self._edited:
+                self._unedited[key] = document
+                self.on_disk[key] = OnDisk(stamp(Path(key)), document, document)
+        return library
+
+    @property
+    def documents(self) -> Documents:
+        return {**self._unedited, **self._edited}
+
+    @property
+    def root(self) -> Document:
+        return self._edited.get(self._root) or self._unedited[self._root]
+
+    @property
+    def path(self) -> Path:
+        assert self.root.path
+        return self.root.path
+
+    @property
+    def origin(self) -> str | None:
+        """The real path of the file that this is, or is an unsaved copy of."""
+        return self._origin if self.untitled else self._root
+
+    @property
+    def version(self) -> Version:
+        return Version(self._edited, len(self._moves))
+
+    def restore(self, version: Version) -> None:
+        documents = version.documents
+        for moves in self._moves[version.moves :]:
+            documents = relocated(documents, moves, OpenLibrary({**self._unedited, **documents}))
+        self._edited = documents
+        self.library = self._library()
+
+    def changed(self, *documents: Document, names: Mapping[str, str] | None = None) -> Version:
+        """The version with these documents, and their callers kept in step. `names` are renamed nodes."""
+        news = {key_of(document): document for document in documents}
+        edited = {**self._edited, **news}
+        if news.keys() - {self._root}:
+            after = OpenLibrary({**self._unedited, **edited})
+            for caller in reachable(edited.get(self._root, self.root), after):
+                for id, inner in () if is_bundled(caller) else groups_of(caller, after):
+                    if key_of(inner) in news and key_of(inner) in self.documents:
+                        current = edited.get(key_of(caller), caller)
+                        if (followed := following(current, id, self.library, after, names or {})) != current:
+                            edited[key_of(caller)] = followed
+        return Version(edited, len(self._moves))
+
+    def show_as(self, document: Document) -> None:
+        """Replace a document without calling that a change, as for a first layout."""
+        key = key_of(document)
+        if key in self.on_disk and self.on_disk[key].shown is self.documents[key]:
+            self.on_disk[key] = replace(self.on_disk[key], shown=document)
+        if key in self._edited:
+            self._edited = {**self._edited, key: document}
+        else:
+            self._unedited[key] = document
+        self.library = self._library()
+
+    def free_path(self, name: str) -> Path:
+        """Where a new group can be kept: beside the graph, under a name that no file has."""
+        return free_path(self.root.folder, name, self.documents)
+
+    def adopted(self, piece: Document, groups: Sequence[Document]) -> list[Document]:
+        """Some nodes, and then copies of the groups that come with them, to be kept beside the graph."""
+        documents = self.documents
+        if all(key_of(each) in documents and _same(each, documents[key_of(each)]) for each in groups):
+            return [piece]
+        return with_copies(piece, groups, self.root.folder, documents)
+
+    def edited_groups(self) -> list[Document]:
+        """Those whose files saving would overwrite."""
+        return [each for key, each in self.unsaved().items() if key != self._root and self._has_file(key)]
+
+    def _has_file(self, key: str) -> bool:
+        return key in self.on_disk and bool(stamp(Path(key)))
+
+    def is_gone(self, key: str) -> bool:
+        """Whether a document's file was deleted, so that this is the only copy."""
+        return key in self.on_disk and bool(self.on_disk[key].stamp) and not self._has_file(key)
+
+    def unsaved(self) -> dict[str, Document]:
+        """The documents that saving would write, the graph itself last."""
+        documents, found = self.documents, {}
+        used = {key_of(document) for document in reachable(self.root, self.library)}
+        for key in sorted(documents, key=lambda key: key == self._root):
+            if (known := self.on_disk.get(key)) is None or self.is_gone(key):
+                if key in used:
+                    found[key] = documents[key]
+            elif known.shown is not documents[key] and known.shown != documents[key]:
+                found[key] = documents[key]
+        return found
+
+    def changed_on_disk(self, key: str) -> bool:
+        """Whether someone else wrote other content to a file. One that is gone has nothing to lose."""
+        known, now = self.on_disk.get(key), stamp(Path(key))
+        if known is None or now in (known.stamp, ()) or (self.untitled and key == self._root):
+            return False
+        with suppress(FxloomError):
+            if known.content and _same(model.read(Path(key)), known.content):
+                self.on_disk[key] = replace(known, stamp=now)
+                return False
+        return True
+
+    def reloaded(self, *keys: str) -> Version:
+        """Read files again. The version that it gives can be undone like any other."""
+        stamps = {key: stamp(Path(key)) for key in keys}
+        read = {key: model.read(self.documents[key].path or Path(key)) for key in keys}
+        self.on_disk.update({key: OnDisk(stamps[key], each, each) for key, each in read.items()})
+        return Version({**self._edited, **read}, len(self._moves))
+
+    def save(self, path: Path | None = None, overwrite: bool = False, copy_groups: bool = False) -> None:
+        """Write the graph, at another path if one is given, and every group that was edited or made.
+
+        With `copy_groups`, edited groups go to new files beside it, and their old files stay as they are.
+        """
+        path = (path or self.path).absolute()
+        copies = self._leading_to(self.edited_groups()) if copy_groups else {}
+        pending = {**self.unsaved(), **copies}
+        pending[self._root] = pending.pop(self._root, self.root)  # Last, or a crash would leave it broken.
+        moves = self._moves_for(
+            path, {k: v for k, v in pending.items() if k in copies or k not in self.on_disk}
+        )
+        theirs = [key for key in pending if key not in moves and self.changed_on_disk(key)]
+        if theirs and not overwrite:
+            names = " and ".join(Path(key).name for key in theirs)
+            error = ChangedOnDisk(f"{names} {'were' if theirs[1:] else 'was'} changed by someone else")
+            error.keys = theirs
+            raise error
+        # Whatever names a file that moves changes too.
+        after = relocated({**self._edited, **pending}, moves, self.library)
+        keys = [os.path.realpath(moves.get(key, key)) for key in pending]
+        for key in keys:
+            require_writable(Path(key))
+        library, written = OpenLibrary({**self._unedited, **after}), {}
+        try:
+            for key in keys:
+                content = document_save.save(after[key], after[key].path or Path(key), library)
+                written[key] = OnDisk(stamp(Path(key)), content, after[key])
+        finally:  # A group that was written in place before a later file failed is still ours.
+            self.on_disk.update({key: each for key, each in written.items() if key in pending})
+        if moves:
+            leaving = {key: self._unedited.pop(key) for key in moves if key in self._unedited}
+            self._unedited.update(relocated(leaving, moves, self.library))
+            self.on_disk = {key: known for key, known in self.on_disk.items() if key not in moves}
+            self._moves.append(moves)
+        self.on_disk.update(written)
+        self._root, self._edited, self.untitled = os.path.realpath(path), after, False
+        self.library = self._library()
+
+    def _leading_to(self, groups: Sequence[Document]) -> dict[str, Document]:
+        """These groups, and those that call them at any depth."""
+        keys = set(map(key_of, groups))
+        return {
+            key_of(each): each
+            for each in (*groups, *reachable(self.root, self.library)[1:])
+            if not keys.isdisjoint(map(key_of, reachable(each, self.library))) and key_of(each) != self._root
+        }
+
+    def _moves_for(self, path: Path, homeless: Documents) -> dict[str, Path]:
+        """Where the graph goes, and the groups that need a file, which go beside it."""
+        target, moves = os.path.realpath(path), {}
+        if is_bundled(replace(self.root, path=path)):
+            raise FxloomError(f"{path.parent} holds fxloom's own graphs; choose another folder")
+        if target != self._root:
+            used = {*map(key_of, reachable(self.root, self.library)), *self._edited} & self.on_disk.keys()
+            if any(key == target or is_same_file(key, target) for key in used - {self._root}):
+                raise FxloomError(f"{path.name} is a group of this graph; choose another name")
+            moves[self._root] = path
+        taken = {target: self.root}
+        for key, document in homeless.items():
+            others = {other: each for other, each in self.documents.items() if other != key}
+            name = Path(key).stem
+            if name.startswith(f"{self.path.stem}_group"):
+                name = path.stem + name.removeprefix(self.path.stem)
+            new = free_path(path.parent, name, {**others, **taken})
+            taken[os.path.realpath(new)] = document
+            if os.path.realpath(new) != key:
+                moves[key] = new
+        return moves
+
+
+def _same(a: Document, b: Document) -> bool:
+    return model.serialize(a) == model.serialize(b)

@@ -1,0 +1,210 @@
+"""Whether a wire can be made, why not, and which ports of a node fit one."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from fxloom._base.errors import FxloomError
+from fxloom._compile.expand import Library, expand
+from fxloom._compile.order import order
+from fxloom._document.edits.slots import (
+    Slot,
+    Source,
+    downstream,
+    face,
+    is_wire,
+    port_at,
+    source_of,
+    value_at,
+    wires,
+    with_value,
+)
+from fxloom._document.model import OUTPUT, PARAMETER, REROUTE, Document
+from fxloom._ir.expr import WIDTH
+from fxloom._ir.typed import converts, wider
+from fxloom._registry.node_types import NodeType, node_types
+from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
+
+LOOP = "this would close a loop, and only a delay can do that"
+UNWIRED_TYPES = ("range", "names")
+
+
+class Carried(NamedTuple):
+    """What a wire carries."""
+
+    type: str
+    varies: bool = False
+    """Whether it differs from pixel to pixel."""
+
+
+Types = Mapping[Source, Carried]
+"""What tracing found for one document's nodes. Where it has no entry, the declared type stands in."""
+
+
+def carried(document: Document, source: Source, library: Library, types: Types) -> Carried:
+    if source in types:
+        return types[source]
+    outputs = face(document, source.node, library).outputs if source.node in document.nodes else {}
+    return Carried(outputs.get(source.port, "any"))
+
+
+def takes_wires(document: Document, id: str, port: Port) -> bool:
+    """Inputs that decide which ports a node has must be written on it."""
+    base = node_types().get(document.nodes[id].type)
+    shaping = base and (base.reshape or not base.outputs) and port.setting and port.name in base.ports()
+    return not shaping and port.type not in UNWIRED_TYPES
+
+
+def fits(type: str, port: Port) -> bool:
+    """Whether a wire of a type can go into a port that is not a setting."""
+    if "any" in (type, port.type) or type == port.type:
+        return True
+    is_field, takes_any_field = type in (*FIELD_TYPES, *OPEN_TYPES), port.type in (*OPEN_TYPES, "image")
+    if is_field and (takes_any_field or (type in OPEN_TYPES and port.type in FIELD_TYPES)):
+        return True
+    return converts(type, port.type)
+
+
+def parameter_behind(document: Document, source: Source | None) -> str | None:
+    """The parameter that a wire comes from, through any reroutes."""
+    passed = set()
+    while source and source.node in document.nodes and source.node not in passed:
+        passed.add(source.node)
+        node = document.nodes[source.node]
+        if node.type == PARAMETER:
+            return source.node
+        source = source_of(document, node.inputs.get("value")) if node.type in (REROUTE, OUTPUT) else None
+    return None
+
+
+def holder(document: Document, slot: Slot, library: Library, top: bool) -> Slot | None:
+    """Where an input's value can be set: on it, or on a parameter of its own type.
+
+    Only the `top` graph's parameters count, since a group's are its caller's to set.
+    """
+    parameter = parameter_behind(document, source_of(document, value_at(document, slot, library)))
+    if top and parameter:
+        behind = Slot(parameter, "value")
+        if port_at(document, behind, library).type == port_at(document, slot, library).type:
+            slot = behind
+    return None if is_wire(value_at(document, slot, library)) else slot
+
+
+def why_not(document: Document, source: Source, slot: Slot, library: Library, types: Types) -> str | None:
+    """The reason that a wire cannot be made, or None if it can."""
+    port, wire = port_at(document, slot, library), carried(document, source, library, types)
+    parameter = parameter_behind(document, source)
+    offered = face(document, parameter, library).ports()["value"] if parameter else None
+    if not takes_wires(document, slot.node, port):
+        return f"{port.name} cannot be wired; set it in the inspector"
+    if port.setting:
+        return _why_not_a_setting(port, offered)
+    if offered and offered.type in ("file", "text"):
+        return f"a {offered.type} can only be wired to an input that takes a {offered.type}"
+    if offered and offered.options and port.numbers:
+        return f"{port.name} has numbers of its own for its options; wire an int to it"
+    if (
+        offered
+        and offered.options
+        and port.options
+        and offered.options != port.options[: len(offered.options)]
+    ):
+        return f"a choice wired to {port.name} must have its options: {', '.join(port.options)}"
+    if not fits(wire.type, port):
+        narrower = WIDTH.get(port.type, 4) < WIDTH.get(wire.type, 0)
+        hint = "; pick a part with a split node" if narrower else ""
+        wanted = "field" if port.type in OPEN_TYPES else port.type
+        return f"{port.name} takes {wanted}, and this wire carries {wire.type}{hint}"
+    if port.uniform and wire.varies:
+        return f"{port.name} must be the same at every pixel, and this wire varies"
+    if port.type == "number" and (reason := _why_not_combined(document, slot, wire.type, library, types)):
+        return reason
+    if _closes_a_cycle(document, source, slot, library):
+        return LOOP
+    return None
+
+
+def _why_not_a_setting(port: Port, offered: Port | None) -> str | None:
+    if offered is None:
+        return f"{port.name} is a setting: it takes a value or a parameter"
+    if port.type in PATH_TYPES:
+        return None if offered.type in PATH_TYPES else f"{port.name} takes a file parameter"
+    if port.options:
+        known = offered.options and set(offered.options) <= set(port.options)
+        return None if known else f"{port.name} takes a choice among {', '.join(port.options)}"
+    return None if offered.type == port.type else f"{port.name} takes a {port.type} parameter"
+
+
+def _why_not_combined(
+    document: Document, slot: Slot, type: str, library: Library, types: Types
+) -> str | None:
+    ports = face(document, slot.node, library).ports()
+    for source, other in wires(document, library):
+        if other.node == slot.node and other != slot and ports[other.port].type == "number":
+            beside = carried(document, source, library, types).type
+            try:
+                if type in FIELD_TYPES and beside in FIELD_TYPES:
+                    wider(type, beside)  # type: ignore[arg-type]
+            except FxloomError:
+                return f"this wire carries {type}, which cannot be combined with the {beside} on {other.port}"
+    return None
+
+
+def _closes_a_cycle(document: Document, source: Source, slot: Slot, library: Library) -> bool:
+    """A loop on the canvas may be none once groups are expanded, or may pass a delay inside one."""
+
+    def cycles(each: Document) -> int:
+        graph = expand(each, library)
+        return len(order(graph, {*graph, *(w.node for node in graph.values() for _, w in node.wires())})[1])
+
+    if source.node not in downstream(document, slot.node):
+        return False
+    try:
+        return cycles(with_value(document, slot, source.wire, library)) > cycles(document)
+    except FxloomError:
+        return False  # The graph is past a limit, which is reported on its own.
+
+
+def inputs_for(type: str, node_type: NodeType) -> Iterator[Port]:
+    """The ports that take a wire of a type, the likeliest first."""
+    ports = [port for port in node_type.inputs.values() if not port.setting and fits(type, port)]
+    return iter(
+        sorted(ports, key=lambda port: port.type not in (type, *OPEN_TYPES, "image") and port != ports[0])
+    )
+
+
+def outputs_for(port: Port, node_type: NodeType) -> Iterator[str]:
+    """The outputs that can feed a port, those of its very type first."""
+    if port.setting:
+        return iter(["out"] if node_type.name == PARAMETER else [])
+    names = [name for name, type in node_type.outputs.items() if fits(type, port)]
+    return iter(sorted(names, key=lambda name: node_type.outputs[name] != port.type))
+
+
+def free_slot(document: Document, source: Source, id: str, library: Library, types: Types) -> Slot | None:
+    """The likeliest input of a node that has no wire and can take this one."""
+    for port in inputs_for(carried(document, source, library, types).type, face(document, id, library)):
+        items = value_at(document, Slot(id, port.name), library)
+        if port.many:
+            slot = Slot(id, port.name, [*map(is_wire, items), False].index(False))
+        elif is_wire(items):
+            continue
+        else:
+            slot = Slot(id, port.name)
+        if not why_not(document, source, slot, library, types):
+            return slot
+    return None
+
+
+def inserted(document: Document, id: str, slot: Slot, library: Library, types: Types) -> Document | None:
+    """A node put into the wire that ends at a slot, or None if it does not fit."""
+    source = source_of(document, value_at(document, slot, library), library)
+    if not source or source.node not in document.nodes or id in (source.node, slot.node):
+        return None
+    if not (entry := free_slot(document, source, id, library, types)):
+        return None
+    fed = with_value(document, entry, source.wire, library)
+    settled = {key: value for key, value in types.items() if key.node != id}
+    for name in outputs_for(port_at(document, slot, library), face(document, id, library)):
+        if not why_not(fed, Source(id, name), slot, library, settled):
+            return with_value(fed, slot, Source(id, name).wire, library)
+    return None

@@ -1,0 +1,135 @@
+"""Where a frame's camera and objects are, worked out from the very expressions that drew it."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fxloom._base.errors import FxloomError
+from fxloom._codegen import host_code
+from fxloom._compile.inputs import Arguments
+from fxloom._compile.lower import host_scope
+from fxloom._compile.plan import TIME
+from fxloom._compile.resolve import Resolver
+from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.walk import postorder
+from fxloom._render.compiled import Compiled
+from fxloom._render.renderer import Shot
+from fxloom_editor.scene.preview_scene import Vector
+
+Array = NDArray[np.float64]
+POSE_PORTS = ("position", "rotation", "scale")
+_OBJECT = "object_3d"
+POSED_TYPES = (_OBJECT, "transform_3d")
+_COPIERS = ("instances_3d", "scatter_3d")
+
+
+class Sight(NamedTuple):
+    """A camera. Places in its picture are 2D positions: from the centre, y up, in canvas heights."""
+
+    eye: Vector
+    target: Vector
+    right: Vector
+    up: Vector
+    forward: Vector
+    half_height: float
+    perspective: bool
+
+    def depth_of(self, point: ArrayLike) -> float:
+        return float(np.subtract(point, self.eye) @ self.forward)
+
+    def height_at(self, point: ArrayLike) -> float:
+        """The metres that the picture's height spans there."""
+        return 2 * self.half_height * (self.depth_of(point) if self.perspective else 1)
+
+    def place_of(self, point: ArrayLike) -> tuple[float, float]:
+        way, height = np.subtract(point, self.eye), max(self.height_at(point), 1e-12)
+        return float(way @ self.right) / height, float(way @ self.up) / height
+
+    def ray(self, place: tuple[float, float]) -> tuple[Array, Array]:
+        """A point and a direction."""
+        side: Array = (
+            2 * self.half_height * (np.multiply(place[0], self.right) + np.multiply(place[1], self.up))
+        )
+        eye, forward = np.array(self.eye), np.array(self.forward)
+        return (eye, forward + side) if self.perspective else (eye + side, forward)
+
+
+class Pose(NamedTuple):
+    position: Vector
+    rotation: Vector
+    scale: Vector
+
+
+class Scene(NamedTuple):
+    sight: Sight
+    poses: Mapping[str, Sequence[Pose]]
+    """By flat id: a node's own, and then those that carry it into the world."""
+
+
+class Gauge:
+    """Reads the scene off any shot of one trace."""
+
+    def __init__(self, shot: Shot, camera: str) -> None:
+        compiled = shot.compiled
+        self.trace, self._resolver = compiled.trace, Resolver({})
+        self._scope = host_scope({"padding": compiled.goal.padding}, scaled=False)
+        self._known = {*shot.inputs, *shot.pictures, TIME}
+        self._known |= {*compiled.playback.controls, *(state.name for state in compiled.playback.plan.states)}
+        lens = self.trace.outputs[camera]["out"]
+        self._perspective: bool = lens.perspective
+        self._chains = _chains(compiled)
+        arguments = Arguments(compiled.graph, lambda wire: self.trace.outputs[wire.node][wire.port])
+        fields = {camera: [getattr(lens, name) for name in Sight._fields[:-1]]}
+        for id in self._chains:
+            node = compiled.graph[id]
+            assert node.type
+            ports = {name: node.type.inputs[name] for name in POSE_PORTS}
+            fields[id] = list(arguments.of(id, node, ports, live=id in self.trace.live).values())
+        self._camera, resolved = camera, {id: self._on_host(each) for id, each in fields.items()}
+        groups = {id: group for id, group in resolved.items() if group}
+        self._ids, self._program = list(groups), host_code.program(list(groups.values()))
+
+    def _on_host(self, fields: Sequence[Expr]) -> list[Expr] | None:
+        """None unless each has one value a frame."""
+        with suppress(FxloomError):
+            found = [self._resolver.resolve(field, self._scope) for field in fields]
+            names = {part._data for part in postorder(found) if part._op in ("input", "picture")}
+            if all(map(on_cpu, found)) and names <= self._known:
+                return found
+        return None
+
+    def read(self, shot: Shot, time: float) -> Scene | None:
+        pictures = {name: picture.at(time) for name, picture in shot.pictures.items()}
+        rows = zip(self._ids, self._program(shot.known(time), pictures), strict=True)
+        values = {id: row for id, row in rows if np.isfinite(row).all()}
+        if not (camera := values.pop(self._camera, None)):
+            return None
+        eye, target, right, up, forward = _vectors(camera)
+        poses = {id: Pose(*_vectors(row)) for id, row in values.items()}
+        return Scene(
+            Sight(eye, target, right, up, forward, camera[-1], self._perspective),
+            {id: [poses[i] for i in chain] for id, chain in self._chains.items() if poses.keys() >= {*chain}},
+        )
+
+
+def _vectors(row: Sequence[float]) -> list[Vector]:
+    return list(zip(row[::3], row[1::3], row[2::3], strict=False))
+
+
+def _chains(compiled: Compiled) -> dict[str, tuple[str, ...]]:
+    """Each object and transform, and those after it. A mesh that is copied has no one place, and no entry."""
+    graph, outputs = compiled.graph, compiled.trace.outputs
+    types = {id: type.name for id in outputs if (type := graph[id].type)}
+    todo: list[tuple[str, tuple[str, ...]]] = [(id, ()) for id in sorted(types) if types[id] == _OBJECT]
+    chains, passed = {}, set()
+    for id, after in todo:
+        if id not in passed and types[id] not in _COPIERS:
+            passed.add(id)
+            if types[id] in POSED_TYPES:
+                chains[id] = after = (id, *after)
+            wires = (wire for _, wire in graph[id].wires())
+            todo += [(w.node, after) for w in wires if hasattr(outputs[w.node].get(w.port), "parts")]
+    return chains

@@ -1,0 +1,285 @@
+"""What a preview draws for a wire: a flat field as it is, and anything 3D as a scene to look round."""
+
+from collections import deque
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from fxloom._base.errors import FxloomError
+from fxloom._compile.expand import FlatGraph, FlatNode, Wire, Written, find, flat_id, items
+from fxloom._compile.order import upstream
+from fxloom._compile.trace import trace
+from fxloom._document.model import OUTPUT, PARAMETER, REROUTE
+from fxloom._ir.expr import Expr
+from fxloom._ir.walk import postorder
+from fxloom._playback.take import NO_TAKE, Take
+from fxloom._registry.ports import FIELD_TYPES, wire_type
+from fxloom._render.renderer import Shot, Stage
+from fxloom_editor.scene.bounds import ball_round
+from fxloom_editor.scene.preview_scene import BALLS, Ball, Shape, Showroom, Vector
+from fxloom_editor.scene.scene_probe import Gauge, Scene
+
+_ROLES = ("camera", "sun", "ambient", "fog")
+"""The wires that a render has an input for, under the same name."""
+_SOLIDS = ("mesh3d", "object3d")
+_SIGHTS = ("object3d", "mesh3d", "color")
+"""From the most telling to the least."""
+_NORMALS = {"world_normal", "mesh_normal", "material_normal", "world_tangent", "local_position", "base_color"}
+_POSITIONS = {"world_position", "rest_position", "view_depth", "view_distance"}
+_KEPT = 1024
+
+
+class Orbit(NamedTuple):
+    """How far the user has moved from the scene's own camera: the inputs of an `adjust_camera`."""
+
+    azimuth: float = 0
+    elevation: float = 0
+    zoom: float = 1
+    shift: Vector = (0, 0, 0)
+
+
+class Viewing(NamedTuple):
+    """The user's way of looking, which is no part of the document."""
+
+    shape: Literal["plane", "sphere"] | Path | None = None
+    """What fields are shown on. With None, flat if they can be."""
+    orbit: Orbit = Orbit()
+    framings: int = 0
+    """Goes up when a mesh or an object should be framed anew."""
+
+
+class Subject(NamedTuple):
+    """What a wire turned out to carry."""
+
+    type: str
+    free: frozenset[str] = frozenset()
+    """The variables that it reads."""
+    needs_scene: bool = False
+
+
+class View(NamedTuple):
+    stage: Stage
+    node: str
+    port: str
+    render: str | None = None
+    """The flat id of the render whose camera is moved, if this is a scene."""
+    staged: str = ""
+    """What the subject is, if it stands in a scene that was made for it."""
+
+    def shot(self, scale: float = 1, depths: tuple[int, ...] = (8,)) -> Shot:
+        # A scene is slow to compile. Never drawn at a scale of exactly 1, it has one Plan for every size.
+        return self.stage.shot(self.node, self.port, min(scale, 1 - 1e-9) if self.render else scale, depths)
+
+
+class Viewer:
+    """It remembers what it found out about a wire for as long as the wiring upstream stays the same."""
+
+    def __init__(self) -> None:
+        self._subjects: dict[object, Subject] = {}
+        self._balls: dict[object, Ball] = {}
+        self._featured: tuple[Stage | None, str] = None, ""
+        self._gauge: Gauge | None = None
+        self._last: tuple[object, View] | None = None
+
+    def view(
+        self,
+        stage: Stage,
+        node: str,
+        port: str,
+        viewing: Viewing,
+        time: float = 0,
+        take: Take = NO_TAKE,
+        plain: bool = False,
+    ) -> View:
+        key = stage, node, port, viewing, plain
+        if not self._last or self._last[0] != key:
+            room = Showroom(Wire(node, port, stage.graph[node].place), plain)
+            view = self._staged(stage, room, viewing, time, take)
+            self._last = key, _orbited(view, viewing.orbit)
+        return self._last[1]
+
+    def scene(self, view: View, shot: Shot, time: float) -> Scene | None:
+        """Where the camera and the objects were in a frame that was just drawn."""
+        if not view.render:
+            return None
+        if not self._gauge or self._gauge.trace is not shot.compiled.trace:
+            camera = view.stage.graph[view.render].inputs["camera"]
+            assert isinstance(camera, Wire)
+            self._gauge = Gauge(shot, camera.node)
+        return self._gauge.read(shot, time)
+
+    def subject(self, stage: Stage, node: str, port: str = "out") -> Subject:
+        key = port, _wiring(stage.graph, node)
+        if key not in self._subjects:
+            _keep(self._subjects, key, _examined(stage, node, port))
+        return self._subjects[key]
+
+    def is_scene(self, stage: Stage, node: str, port: str) -> bool:
+        """Whether showing a wire takes a 3D scene."""
+        if not _has_3d(stage.graph, node):
+            return False
+        if _render_of(stage.graph, node):
+            return True
+        subject = self.subject(stage, node, port)
+        return subject.needs_scene or subject.type in (*_ROLES, *_SOLIDS)
+
+    def featured(self, stage: Stage) -> str:
+        """The output to show unasked. Of a 3D group's many, the default is merely the first by name."""
+        if self._featured[0] is not stage:
+            default, ranks = stage.output(), {}
+            outputs = [] if default == "image" else [flat_id(id) for id in stage.document.ids_of(OUTPUT)]
+            for id in outputs if len(outputs) > 1 else ():
+                with suppress(FxloomError):
+                    if self.is_scene(stage, id, "out") and (type := self.subject(stage, id).type) in _SIGHTS:
+                        ranks[id] = _SIGHTS.index(type), id != default
+            self._featured = stage, min(ranks, key=ranks.__getitem__, default=default)
+        return self._featured[1]
+
+    def is_3d_field(self, stage: Stage, output: str) -> bool:
+        """Whether an output is one that only a group's caller can use."""
+        try:
+            return (
+                output != "image" and _has_3d(stage.graph, output) and self.subject(stage, output).needs_scene
+            )
+        except FxloomError:
+            return False
+
+    def _staged(self, stage: Stage, room: Showroom, viewing: Viewing, time: float, take: Take) -> View:
+        node, port = room.subject.node, room.subject.port
+        flat = View(stage, node, port)
+        if _render_of(stage.graph, node) or not (viewing.shape or _has_3d(stage.graph, node)):
+            return flat
+        subject = self.subject(stage, node, port)
+        is_field = subject.type in FIELD_TYPES
+
+        def framed(objects: Wire, key: object) -> Ball:
+            if (key := (key, viewing.framings)) not in self._balls:
+                _keep(self._balls, key, ball_round(stage, room, objects, time, take))
+            return self._balls[key]
+
+        if subject.type in _ROLES:
+            scene = room.still_life(subject.type)
+        elif subject.type in _SOLIDS:
+            objects = room.object_of(room.subject) if subject.type == "mesh3d" else room.subject
+            scene = room.objects(objects, framed(objects, (port, _wiring(stage.graph, node))))
+        elif subject.needs_scene or (viewing.shape and is_field):
+            shape = viewing.shape or _fitting_shape(subject.free)
+            ball = BALLS.get(shape) or framed(room.object_of(room.mesh_of(shape)), shape)
+            is_color = subject.type == "color"
+            lit = is_color and subject.free.isdisjoint({"sun_color", "sky_color", "opaque_scene"})
+            scene = room.field_on(shape, ball, lit, see_through=is_color and not subject.needs_scene)
+        else:
+            return flat
+        return View(stage.with_nodes(room.nodes), scene.node, scene.port, staged=subject.type)
+
+
+def _keep(kept: dict[object, Any], key: object, value: Any) -> None:
+    if len(kept) >= _KEPT:
+        kept.clear()
+    kept[key] = value
+
+
+def _has_3d(graph: FlatGraph, node: str) -> bool:
+    """A quick test, so that a 2D graph is not traced twice."""
+    types = (find(graph, id).type for id in upstream(graph, [node]))
+    return any(
+        type.category in ("Geometry", "Shading", "Scene") or "mesh3d" in type.outputs.values()
+        for type in types
+        if type
+    )
+
+
+def _wiring(graph: FlatGraph, node: str) -> object:
+    """All that is upstream of a node but its numbers."""
+
+    def mark(item: Wire | Written) -> object:
+        if isinstance(item, Wire):
+            return item.node, item.port
+        return item.value if isinstance(item.value, str) and not item.value.startswith("#") else None
+
+    nodes = ((id, find(graph, id)) for id in upstream(graph, [node]))
+    return node, frozenset(
+        (id, each.type and each.type.name, name, found)
+        for id, each in nodes
+        for name, found in [
+            ("", None),
+            *((n, m) for n, i in each.inputs.items() for m in map(mark, items(i)) if m),
+        ]
+    )
+
+
+def _examined(stage: Stage, node: str, port: str) -> Subject:
+    traced = trace(stage.graph, [node], stage.renderer.shelf, stage.fits, stage.renderer.all_live)
+    if traced.errors:
+        raise traced.errors[0]
+    value = traced.outputs[node][port]
+    if not isinstance(value, Expr):
+        return Subject(wire_type(type(value)))
+    variables = [part for part in postorder([value]) if part._op == "variable" and part._data in value._free]
+    refused = any(part._op == "refusal" for part in postorder(variables))
+    own = stage.graph[node]
+    must_be_flat = node == "image" and own.type is not None and own.type.name == OUTPUT
+    return Subject(
+        value.type, frozenset(value._free), refused and not must_be_flat and _fails(stage, node, port)
+    )
+
+
+def _fails(stage: Stage, node: str, port: str) -> bool:
+    """A refusal may lie on a branch that is never taken."""
+    try:
+        stage.shot(node, port)
+    except FxloomError:
+        return True
+    return False
+
+
+def _fitting_shape(free: frozenset[str]) -> Shape:
+    if not free.isdisjoint(_NORMALS):
+        return "sphere"
+    if not free.isdisjoint(_POSITIONS):
+        return "ground"
+    return "sky" if "view" in free else "sphere"
+
+
+def _is(node: FlatNode, *types: str) -> bool:
+    return node.type is not None and node.type.name in types
+
+
+def _render_of(graph: FlatGraph, node: str) -> str | None:
+    """The nearest render upstream."""
+    todo, seen = deque([node]), {node}
+    while todo:
+        if _is(found := find(graph, id := todo.popleft()), "render"):
+            return id
+        fresh = [wire.node for _, wire in found.wires() if wire.node not in seen]
+        seen.update(fresh)
+        todo += fresh
+    return None
+
+
+def _camera_of(graph: FlatGraph, node: FlatNode) -> tuple[str, str] | None:
+    """Where a node's camera comes from, through reroutes and the borders of groups."""
+    wire, passed = node.inputs.get("camera"), set()
+    while isinstance(wire, Wire) and wire.node not in passed:
+        passed.add(wire.node)
+        if not _is(source := find(graph, wire.node), PARAMETER, OUTPUT, REROUTE):
+            break
+        wire = source.inputs.get("value")
+    return (wire.node, wire.port) if isinstance(wire, Wire) else None
+
+
+def _orbited(view: View, orbit: Orbit) -> View:
+    """Every render with the same camera moves with it, and the pointer still lands where it is seen to."""
+    graph = view.stage.graph
+    if not (render := _render_of(graph, view.node)):
+        return view
+    own, room = graph[render].inputs.get("camera"), Showroom(Wire(render, "", graph[render].place))
+    if own is not None and not isinstance(own, Wire):
+        return view  # That is an error, which drawing will report.
+    moved = room.add("orbit", "adjust_camera", camera=own, **orbit._asdict())
+    source = _camera_of(graph, graph[render])
+    for id in upstream(graph, [view.node]) - (upstream(graph, [own.node]) if own else set()):
+        if _is(node := find(graph, id), "render", "ground_point") and _camera_of(graph, node) == source:
+            room.nodes[id] = replace(node, inputs={**node.inputs, "camera": moved})
+    return view._replace(stage=view.stage.with_nodes(room.nodes), render=render)

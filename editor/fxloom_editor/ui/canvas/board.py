@@ -1,0 +1,192 @@
+"""The canvas's items, kept in step with the open document."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainterPath
+from PySide6.QtWidgets import QGraphicsScene
+
+from fxloom._base.errors import Problem
+from fxloom._document.edits.layout import frames_of, layout_of, placed, position, with_frames
+from fxloom._document.edits.slots import Slot, Source, wires
+from fxloom._document.model import Document
+from fxloom._registry.node_types import has_ports_from_a_file
+from fxloom_editor.ui import theme
+from fxloom_editor.ui.canvas import layout, looks
+from fxloom_editor.ui.canvas.frame_item import FrameItem
+from fxloom_editor.ui.canvas.node_item import NodeItem
+from fxloom_editor.ui.canvas.wire_item import WireItem, pen
+from fxloom_editor.ui.open_graph import OpenGraph
+
+_LEAST_DETOUR = 30
+
+
+class Board:
+    def __init__(self, graph: OpenGraph, scene: QGraphicsScene) -> None:
+        self.graph, self._scene = graph, scene
+        self.nodes: dict[str, NodeItem] = {}
+        self.frames: list[FrameItem] = []
+        self.wires: dict[Slot, WireItem] = {}
+        self._made_from: dict[str, tuple[object, looks.Look]] = {}
+        self._shown: object = None
+        self._hairlines = False
+
+    def sync(self) -> None:
+        graph = self.graph
+        if (complete := layout.completed(graph.document, graph.library)) is not graph.document:
+            graph.project.show_as(complete)
+        document = graph.document
+        if self._shown != (graph.project, graph.trail):  # A node of the same name is another node here.
+            self._shown = graph.project, graph.trail
+            self._drop_nodes(list(self.nodes))
+        found = [wire for wire in wires(document, graph.library) if wire[0].node in document.nodes]
+        self._sync_nodes(document, looks.outputs_read(found))
+        self._sync_wires(found)
+        frames = frames_of(document)
+        while len(self.frames) > len(frames):
+            self._scene.removeItem(self.frames.pop())
+        for index, frame in enumerate(frames):
+            if index == len(self.frames):
+                self.frames.append(FrameItem(frame))
+                self._scene.addItem(self.frames[index])
+            elif (self.frames[index].frame, self.frames[index].box) != (frame, frame.box):
+                self.frames[index].restyle(frame)
+        self.mark()
+
+    def _drop_nodes(self, ids: Iterable[str]) -> None:
+        for id in ids:
+            self._scene.removeItem(self.nodes.pop(id))
+            del self._made_from[id]
+
+    def _sync_nodes(self, document: Document, read: dict[str, tuple[str, ...]]) -> None:
+        graph, problems = self.graph, defaultdict[str, list[Problem]](list)
+        depth = len(graph.trail)
+        for problem, trail in graph.findings:  # A group shows the problems of the nodes inside it.
+            if len(trail) > depth and trail[:depth] == graph.trail:
+                problems[trail[depth]].append(problem)
+        self._drop_nodes(self.nodes.keys() - document.nodes.keys())
+        for id, node in document.nodes.items():
+            thumbnail = layout_of(document, id).get("thumbnail")
+            facts = node, thumbnail, read.get(id, ()), problems[id]
+            if (
+                has_ports_from_a_file(node.type)
+                or id not in self._made_from
+                or self._made_from[id][0] != facts
+            ):
+                plain = looks.look(document, id, graph.library, facts[2], tuple(problems[id]))
+                self._made_from[id] = facts, plain
+            look = looks.typed(self._made_from[id][1], graph.types)
+            if id not in self.nodes:
+                self.nodes[id] = NodeItem(look)
+                self._scene.addItem(self.nodes[id])
+            elif look != self.nodes[id].look:
+                self.nodes[id].restyle(look)
+            self.nodes[id].setPos(*position(document, id) or (0, 0))
+
+    def _sync_wires(self, found: list[tuple[Source, Slot]]) -> None:
+        wanted = {slot: source for source, slot in found if slot in self.nodes[slot.node].look.sockets}
+        for slot in [slot for slot, wire in self.wires.items() if wanted.get(slot) != wire.source]:
+            self._scene.removeItem(self.wires.pop(slot))
+        for slot, source in wanted.items():
+            if slot not in self.wires:
+                self.wires[slot] = WireItem(source, slot)
+                self._scene.addItem(self.wires[slot])
+        self.route()
+        self.color_wires()
+
+    def route(self) -> None:
+        lanes: dict[Source, int] = {}
+        for slot, wire in self.wires.items():
+            start, end = self.socket_at(wire.source), self.socket_at(slot)
+            if start is None or end is None:
+                continue
+            if end.x() > start.x() - _LEAST_DETOUR:
+                wire.route(start, end)
+            else:
+                lane = 6 * (lanes.setdefault(wire.source, len(lanes)) % 5)
+                wire.route(start, end, (self._clear_level(wire) - 12 + lane, 12 + lane))
+
+    def _clear_level(self, wire: WireItem) -> float:
+        """Where a wire can run back: between its two nodes or their frames, or else below both."""
+        bodies = [
+            self.nodes[end.node].body().translated(self.nodes[end.node].pos())
+            for end in (wire.source, wire.slot)
+        ]
+        frames = [QRectF(*item.box) for item in self.frames]
+        homes = [next((frame for frame in frames if frame.contains(body)), body) for body in bodies]
+        for upper, lower in (sorted(pair, key=QRectF.top) for pair in (homes, bodies)):
+            if upper.bottom() + 20 < lower.top():
+                return lower.top() - min((lower.top() - upper.bottom()) / 2, 30)
+        return max(body.bottom() for body in bodies) + 22
+
+    def color_wires(self, lit: Slot | None = None, hairlines: bool | None = None) -> None:
+        """From afar wires are hairlines, which Qt draws many times faster."""
+        self._hairlines = self._hairlines if hairlines is None else hairlines
+        for slot, wire in self.wires.items():
+            color = theme.type_color(self.type_at(wire.source))
+            wire.setPen(pen(theme.ACCENT, 5) if slot == lit else pen(color, 0 if self._hairlines else 2))
+
+    def mark(self) -> None:
+        """Show the selection, and which node is previewed."""
+        (ids, frames), target = self.graph.selection, self.graph.target
+        chosen, depth = set(ids), len(self.graph.trail)
+        way = (*target.trail, target.source.node) if target else ()
+        for id, item in self.nodes.items():
+            if item.isSelected() != (id in chosen):
+                item.setSelected(id in chosen)
+            item.mark_previewed(way[: depth + 1] == (*self.graph.trail, id))
+        for index, frame in enumerate(self.frames):
+            frame.setSelected(index in frames)
+
+    def report_selection(self) -> None:
+        self.graph.select(
+            [id for id, item in self.nodes.items() if item.isSelected()],
+            [index for index, item in enumerate(self.frames) if item.isSelected()],
+        )
+
+    def as_moved(self) -> Document:
+        """The document with every item where it now lies."""
+        document = self.graph.document
+        points = {id: (item.x(), item.y()) for id, item in self.nodes.items()}
+        document = placed(document, {id: at for id, at in points.items() if at != position(document, id)})
+        return with_frames(document, [replace(item.frame, box=item.box) for item in self.frames])
+
+    def socket_at(self, end: Slot | Source) -> QPointF | None:
+        return self.nodes[end.node].socket_at(end)
+
+    def type_at(self, end: Slot | Source) -> str:
+        return self.nodes[end.node].look.sockets[end][1].type or "any"
+
+    def node_at(self, point: QPointF) -> str | None:
+        return next(
+            (item.look.title for item in self._scene.items(point) if isinstance(item, NodeItem)), None
+        )
+
+    def nodes_in(self, area: QRectF) -> list[NodeItem]:
+        return [item for item in self._scene.items(area) if isinstance(item, NodeItem)]
+
+    def socket_near(self, point: QPointF, reach: float, kind: type | None = None) -> Slot | Source | None:
+        """The middle of a reroute is no socket, as it is for moving the reroute."""
+        area, over = QRectF(point.x() - reach, point.y() - reach, 2 * reach, 2 * reach), self.node_at(point)
+        if over and self.nodes[over].look.dot and not kind:
+            return None
+        near = [
+            (QLineF(point, item.pos() + QPointF(*at)).length(), end)
+            for item in ([self.nodes[over]] if over else self.nodes_in(area))
+            for end, (at, _) in item.look.sockets.items()
+            if kind is None or isinstance(end, kind)
+        ]
+        distance, end = min(near, key=lambda each: each[0], default=(0, None))
+        return end if distance <= reach else None
+
+    def wires_in(self, area: QPainterPath) -> list[Slot]:
+        return [slot for slot, wire in self.wires.items() if wire.crosses(area)]
+
+    def bounds(self, selected_only: bool = False) -> QRectF:
+        total = QRectF()
+        for item in (*self.nodes.values(), *self.frames):
+            if item.isSelected() or not selected_only:
+                total = total.united(item.sceneBoundingRect())
+        return total

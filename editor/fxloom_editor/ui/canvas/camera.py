@@ -1,0 +1,87 @@
+"""Panning and zooming the canvas, and its background."""
+
+import math
+from typing import Any
+
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QColor, QInputDevice, QPainter, QPen, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView
+
+from fxloom_editor.ui import theme
+from fxloom_editor.ui.canvas.nodegraphqt import NodeViewer
+
+_LEAST_ZOOM, _MOST_ZOOM, _GRID = 0.02, 2.5, 40
+
+
+class Camera(NodeViewer):
+    """The zoom stays exactly as it is while panning or resizing, so that nodes are not painted again."""
+
+    moved = Signal()
+    zoom = 1.0
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.SmartViewportUpdate)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+
+    def visible_area(self) -> QRectF:
+        return QRectF(self._scene_range)
+
+    def look_at(self, center: QPointF, zoom: float | None = None) -> None:
+        self.zoom = min(max(zoom or self.zoom, _LEAST_ZOOM), _MOST_ZOOM)
+        self._scene_range.setSize(QSizeF(self.viewport().size()) / self.zoom)
+        self._scene_range.moveCenter(center)
+        self._update_scene()
+
+    def fit(self, area: QRectF) -> None:
+        room = self.viewport().size()
+        across, down = (
+            (room.width() - 32) / max(area.width(), 1),
+            (room.height() - 32) / max(area.height(), 1),
+        )
+        self.look_at(area.center(), max(min(across, down, 1), _LEAST_ZOOM))
+
+    def zoom_by(self, factor: float, about: QPoint | None = None) -> None:
+        center = self._scene_range.center()
+        fixed = center if about is None else self.mapToScene(about)
+        zoom = min(max(self.zoom * factor, _LEAST_ZOOM), _MOST_ZOOM)
+        self.look_at(fixed + (center - fixed) * (self.zoom / zoom), zoom)
+
+    def _set_viewer_zoom(self, value: float, sensitivity: Any = None, pos: QPoint | None = None) -> None:
+        self.zoom_by(1 + value / 3, pos)
+
+    def _update_scene(self) -> None:
+        self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
+        self.setSceneRect(self._scene_range.adjusted(0, 0, -2 / self.zoom, -2 / self.zoom))
+        self.moved.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        QGraphicsView.resizeEvent(self, event)
+        self.look_at(self._scene_range.center())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """A wheel zooms. Two fingers on a touchpad pan, and zoom with Ctrl."""
+        touchpad = (
+            event.device().type() == QInputDevice.DeviceType.TouchPad and not event.pixelDelta().isNull()
+        )
+        if touchpad and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self._set_viewer_pan(-event.pixelDelta().x() / self.zoom, -event.pixelDelta().y() / self.zoom)
+        else:
+            self.zoom_by(1.15 ** (event.angleDelta().y() / 120), event.position().toPoint())
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        area, step = QRectF(rect), _GRID * 4 ** max(math.ceil(math.log(0.5 / self.zoom, 4)), 0)
+        left, top, right, bottom = (
+            round(side) for side in (area.left(), area.top(), area.right(), area.bottom())
+        )
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.fillRect(area, QColor(theme.CANVAS))
+        painter.setPen(QPen(QColor("#1c1e23"), 0))
+        lines = [QLineF(x, top - 1, x, bottom + 1) for x in range(left - left % step, right + 1, step)]
+        lines += [QLineF(left - 1, y, right + 1, y) for y in range(top - top % step, bottom + 1, step)]
+        painter.drawLines(lines)
+        painter.restore()

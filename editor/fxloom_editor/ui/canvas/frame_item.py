@@ -1,0 +1,81 @@
+"""A frame or a note on the canvas."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsSceneMouseEvent, QStyleOptionGraphicsItem, QWidget
+
+from fxloom._document.edits.layout import Box, Frame
+from fxloom_editor.ui import theme
+from fxloom_editor.ui.canvas.layout import FRAME_MARGIN, FRAME_TEXT, FRAME_TITLE
+from fxloom_editor.ui.canvas.nodegraphqt import AbstractNodeItem
+
+_GRIP, _SMALLEST = 18, 60
+
+
+class FrameItem(AbstractNodeItem):
+    """A frame is taken by its title, so that a box can be dragged out inside it. Its corner resizes it."""
+
+    def __init__(self, frame: Frame) -> None:
+        super().__init__()
+        self.setCacheMode(QGraphicsItem.CacheMode.NoCache)  # It can be far larger than the screen.
+        self._resizing = False
+        self.restyle(frame)
+
+    def restyle(self, frame: Frame) -> None:
+        self.prepareGeometryChange()
+        self.frame, (x, y, self._width, self._height) = frame, frame.box
+        self.setPos(x, y)
+        self.setZValue(-2 - abs(self._width * self._height) * 1e-9)
+        self.update()
+
+    @property
+    def box(self) -> Box:
+        return self.x(), self.y(), self._width, self._height
+
+    def _grip(self) -> QRectF:
+        return QRectF(self._width - _GRIP, self._height - _GRIP, _GRIP, _GRIP)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(-2, -2, self._width + 4, self._height + 4)
+
+    def shape(self) -> QPainterPath:
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.WindingFill)
+        path.addRect(0, 0, self._width, FRAME_TITLE if self.frame.title else self._height)
+        path.addRect(self._grip())
+        return path
+
+    def mousePressEvent(self, event: QGraphicsSceneMouseEvent) -> None:
+        self._resizing = self._grip().contains(event.pos())
+        super().mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QGraphicsSceneMouseEvent) -> None:
+        if self._resizing:
+            self.prepareGeometryChange()
+            self._width, self._height = max(event.pos().x(), _SMALLEST), max(event.pos().y(), _SMALLEST)
+        else:
+            super().mouseMoveEvent(event)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        frame, body = self.frame, QRectF(0, 0, self._width, self._height)
+        tint = QColor(frame.color) if QColor.isValidColorName(frame.color) else QColor(Frame.color)
+        fill, edge = QColor(tint), QColor(theme.ACCENT) if self.isSelected() else QColor(tint)
+        fill.setAlpha(34 if frame.title else 70)
+        edge.setAlpha(255 if self.isSelected() else 130)
+        painter.setPen(QPen(edge, 2 if self.isSelected() else 1))
+        painter.setBrush(fill)
+        painter.drawRoundedRect(body, 8, 8)
+        for inset in (7, 12):
+            painter.drawLine(body.bottomRight() - QPointF(inset, 4), body.bottomRight() - QPointF(4, inset))
+        room = body.adjusted(FRAME_MARGIN, 0, -FRAME_MARGIN, -4)
+        painter.setFont(theme.font(20, bold=True))
+        painter.setPen(QColor.fromHslF(max(tint.hslHueF(), 0), tint.hslSaturationF(), 0.8))
+        title = painter.fontMetrics().elidedText(frame.title, Qt.TextElideMode.ElideRight, int(room.width()))
+        painter.drawText(room.adjusted(0, 9, 0, 0), Qt.TextFlag.TextSingleLine, title)
+        painter.setFont(theme.font(FRAME_TEXT))
+        painter.setPen(QColor(theme.DIM if frame.title else theme.TEXT))
+        painter.drawText(
+            room.adjusted(0, FRAME_TITLE if frame.title else 10, 0, 0), Qt.TextFlag.TextWordWrap, frame.text
+        )

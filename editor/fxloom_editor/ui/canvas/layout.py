@@ -1,0 +1,91 @@
+"""Where nodes go on the canvas, given the room that each takes."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QFontMetrics
+
+from fxloom._compile.expand import Library
+from fxloom._document.edits.layout import Box, Frame, frames_of, placed, position, with_frames
+from fxloom._document.edits.slots import Slot, wires
+from fxloom._document.model import Document
+from fxloom_editor.model import auto_layout, clipboard
+from fxloom_editor.ui import theme
+from fxloom_editor.ui.canvas.looks import DOT, HEADER, Look, look, outputs_read
+
+FRAME_TITLE, FRAME_MARGIN, FRAME_TEXT = 38, 16, 15
+_CLEARANCE = 30
+
+
+def _looks(document: Document, library: Library) -> dict[str, Look]:
+    read = outputs_read(list(wires(document, library)))
+    return {id: look(document, id, library, read.get(id, ())) for id in document.nodes}
+
+
+def boxes(document: Document, library: Library) -> dict[str, Box]:
+    return {
+        id: (*at, *each.size)
+        for id, each in _looks(document, library).items()
+        if (at := position(document, id))
+    }
+
+
+def heading(frame: Frame) -> float:
+    """The height of a frame's title and text."""
+    room = QRect(0, 0, round(frame.box[2]) - 2 * FRAME_MARGIN, 10_000)
+    text = QFontMetrics(theme.font(FRAME_TEXT)).boundingRect(room, Qt.TextFlag.TextWordWrap, frame.text)
+    return FRAME_TITLE + (text.height() + 8 if frame.text else 0) + 4
+
+
+def _level(look: Look) -> float:
+    """How far the first input is below the output. Layout leaves that out, or every chain would climb."""
+    return (
+        min((y for end, ((_, y), _) in look.sockets.items() if isinstance(end, Slot)), default=0)
+        - (DOT if look.dot else HEADER) / 2
+    )
+
+
+def arranged(document: Document, library: Library) -> Document:
+    looks = _looks(document, library)
+    links = [
+        auto_layout.Link(source.node, start[0][1], slot.node, end[0][1] - _level(looks[slot.node]))
+        for source, slot in wires(document, library)
+        if source.node in looks
+        and (start := looks[source.node].sockets.get(source))
+        and (end := looks[slot.node].sockets.get(slot))
+    ]
+    return auto_layout.arranged(document, {id: each.size for id, each in looks.items()}, links, heading)
+
+
+def completed(document: Document, library: Library) -> Document:
+    """With a place for every node. Those that had none are laid out below the rest."""
+    missing = [id for id in document.nodes if not position(document, id)]
+    if not missing:
+        return document
+    laid_out, known = arranged(clipboard.part(document, missing), library), boxes(document, library).values()
+    left = min((x for x, _, _, _ in known), default=0)
+    top = max((y + height + 60 for _, y, _, height in known), default=0)
+    points = {id: position(laid_out, id) or (0, 0) for id in missing}
+    return placed(document, {id: (left + x, top + y) for id, (x, y) in points.items()})
+
+
+def cleared(document: Document, ids: Collection[str], first_frame: int, library: Library) -> Document:
+    """Some nodes, with the frames from `first_frame` on, slid right or down to cover no other node."""
+    every, frames = boxes(document, library), frames_of(document)
+    block = QRectF()
+    for id in every.keys() & ids:
+        block = block.united(QRectF(*every[id]))
+    others = [QRectF(*box) for id, box in every.items() if id not in ids]
+    right, down = QRectF(block), QRectF(block)
+    for box in sorted(others, key=QRectF.left):
+        if right.intersects(box):
+            right.moveLeft(box.right() + _CLEARANCE)
+    for box in sorted(others, key=QRectF.top):
+        if down.intersects(box):
+            down.moveTop(box.bottom() + _CLEARANCE)
+    step = min((each.topLeft() - block.topLeft() for each in (right, down)), key=QPointF.manhattanLength)
+    dx, dy = step.x(), step.y()
+    document = placed(document, {id: (every[id][0] + dx, every[id][1] + dy) for id in every.keys() & ids})
+    return with_frames(
+        document, frames[:first_frame] + [each.shifted(dx, dy) for each in frames[first_frame:]]
+    )

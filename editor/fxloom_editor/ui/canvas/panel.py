@@ -1,0 +1,126 @@
+"""The canvas with its breadcrumbs, and the edits that need to know where things lie on it."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from fxloom._document.edits.layout import with_layout
+from fxloom._document.edits.slots import Source
+from fxloom_editor.model.analysis import Trail
+from fxloom_editor.preview.jobs import Thumbnail
+from fxloom_editor.ui import commands, groups, values, widgets
+from fxloom_editor.ui.canvas import layout
+from fxloom_editor.ui.canvas.view import Canvas
+from fxloom_editor.ui.open_graph import OpenGraph
+from fxloom_editor.ui.preview.background import Background
+
+_THUMBNAIL_ZOOM = 0.15
+
+
+class CanvasPanel(QWidget):
+    def __init__(self, graph: OpenGraph, background: Background) -> None:
+        super().__init__()
+        self.graph, self.view = graph, Canvas(graph)
+        self._crumbs = widgets.row(spacing=0)
+        self.title_bar = widgets.box(
+            widgets.row(
+                self._crumbs,
+                None,
+                widgets.tool("plus", "Add a node (Tab)", self.view.search),
+                widgets.tool("graph-outline", "Lay out automatically (L)", self.arrange),
+                widgets.tool("fit-to-screen-outline", "Frame all (Home)", self.view.frame_all),
+                margin=2,
+                spacing=2,
+            ),
+            "bar",
+        )
+        notice = widgets.ElidedLabel("This group comes with fxloom, and cannot be changed.")
+        self.copy_button = widgets.button(
+            "Make an editable copy", partial(groups.make_editable, graph), primary=True
+        )
+        self._banner = widgets.box(widgets.row(notice, None, self.copy_button, margin=6), "banner")
+        self.banners = widgets.column(self._banner, spacing=1)
+        self.setLayout(widgets.column(self.banners, self.view, spacing=0))
+        self._shown: tuple[str, ...] = ()
+        graph.changed.connect(self._show_trail)
+        graph.saved.connect(self._show_trail)
+        background.wanted_thumbnails = self._visible_outputs
+        background.thumbnail_drawn.connect(self._show_thumbnail)
+        self.view.moved.connect(background.wake)
+
+    def _show_trail(self) -> None:
+        self._banner.setVisible(self.graph.read_only)
+        names = (self.graph.project.path.stem, *self.graph.trail)
+        if names == self._shown:
+            return
+        self._shown = names
+        while item := self._crumbs.takeAt(0):
+            if widget := item.widget():
+                widget.hide()
+                widget.deleteLater()
+        for depth, name in enumerate(names):
+            go = partial(self.graph.enter, names[1 : depth + 1])
+            self._crumbs.addWidget(widgets.link("chevron-right" if depth else "file-outline", name, go))
+
+    def _visible_outputs(self) -> dict[Source, bool]:
+        """Those with a large thumbnail first."""
+        if self.view.zoom < _THUMBNAIL_ZOOM or not self.view.isVisible():
+            return {}
+        shown = [item.look for item in self.view.board.nodes_in(self.view.visible_area())]
+        return {
+            Source(look.title, look.outputs[0].end.port if look.outputs else "out"): look.thumbnail
+            for look in sorted(shown, key=lambda look: not look.thumbnail)
+            if look.thumbnail or not (look.dot or look.value)
+        }
+
+    def _show_thumbnail(self, id: str, drawn: Thumbnail | None) -> None:
+        if item := self.view.board.nodes.get(id):
+            if isinstance(drawn, tuple):
+                item.show_picture(", ".join(values.number_text(number, 3) for number in drawn))
+            else:
+                item.show_picture(None if drawn is None else widgets.image_of(drawn))
+
+    def reveal(self, trail: Trail) -> None:
+        """Go to a node at any depth, and select it."""
+        self.graph.enter(trail[:-1])
+        if self.graph.trail == trail[:-1] and (item := self.view.board.nodes.get(trail[-1])):
+            self.graph.select(trail[-1:])
+            self.view.look_at(item.sceneBoundingRect().center(), max(self.view.zoom, 0.8))
+
+    def arrange(self) -> None:
+        self.graph.edit("Lay out", layout.arranged(self.graph.document, self.graph.library))
+        self.view.frame_all()
+
+    def add_frame(self) -> None:
+        """Round the selection, if there is one."""
+        area = self.view.board.bounds(selected_only=True).adjusted(-12, -layout.FRAME_TITLE, 12, 16)
+        around = area.x(), area.y(), area.width(), area.height()
+        commands.add_frame(self.graph, around if any(self.graph.selection) else (*self.view.spot(), 380, 260))
+
+    def add_note(self) -> None:
+        commands.add_frame(self.graph, (*self.view.spot(), 220, 90), note=True)
+
+    def paste(self) -> None:
+        data = QGuiApplication.clipboard().mimeData()
+        if data and (files := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]):
+            self.view.add_files(files, self.view.spot())
+        else:
+            commands.paste_text(self.graph, data.text() if data else "", self.view.spot())
+
+    def select_all(self) -> None:
+        self.graph.select(self.view.board.nodes, range(len(self.view.board.frames)))
+
+    def preview(self) -> None:
+        if ids := self.graph.selection.nodes:
+            commands.preview(self.graph, ids[0])
+        else:
+            self.graph.preview(None)
+
+    def toggle_thumbnails(self) -> None:
+        ids = self.graph.selection.nodes
+        shown = not any(self.view.board.nodes[id].look.thumbnail for id in ids)
+        self.graph.edit(
+            "Thumbnails", with_layout(self.graph.document, {id: {"thumbnail": shown} for id in ids})
+        )

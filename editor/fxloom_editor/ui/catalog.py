@@ -1,0 +1,123 @@
+"""All that can be added to a graph, and finding it by a few letters or a word from another tool."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+from pathlib import Path
+
+from fxloom._base import gallery
+from fxloom._base.errors import FxloomError
+from fxloom._base.paths import BUNDLED
+from fxloom._compile.expand import Library
+from fxloom._document.model import GROUP, OUTPUT, PARAMETER, Document, Node
+from fxloom._registry.node_types import NodeType, node_types
+from fxloom_editor.ui import folders
+
+_ORDER = (
+    *("Input", "Graph", "Color", "Blend", "Mask", "Filter", "Stylize", "Space", "Noise", "Pattern", "Shape"),
+    *("Mesh", "Light", "Particles", "Model", "Geometry", "Shading", "Scene", "Character"),
+    *("Time", "Flow", "Maths", "Vector"),
+)
+_PARAMETER_KINDS = ("image", "color", "int", "bool", "vec2")
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    title: str
+    category: str
+    summary: str
+    id: str
+    """What a new node is named."""
+    node: Node
+    type: NodeType
+    synonyms: tuple[str, ...] = ()
+    saved_group: Path | None = None
+    """A group of the user's own library. A graph gets a copy of it, and so works on any machine."""
+
+
+def words(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def entries() -> list[Entry]:
+    """By category, and then by title."""
+    found = [*_nodes(), *_groups()]
+    rank = {category: index for index, category in enumerate(_ORDER)}
+    return sorted(
+        found, key=lambda e: (e.category == "Groups", rank.get(e.category, len(rank)), e.category, e.title)
+    )
+
+
+def _typed(node: Node, library: Library) -> NodeType:
+    return library.type_of(Document({"new": node}), "new")
+
+
+def _nodes() -> Iterator[Entry]:
+    library = Library()
+    for name, base in node_types().items():
+        if name != GROUP:
+            type, id = base, "image" if name == OUTPUT else name
+            with suppress(FxloomError):
+                type = _typed(Node(name), library)
+            yield Entry(words(name), base.category, base.summary, id, Node(name), type, base.synonyms)
+    for kind in _PARAMETER_KINDS:
+        node, summary = Node(PARAMETER, {"kind": kind}), f"An argument of the graph, of the kind {kind}."
+        id = "source" if kind == "image" else PARAMETER
+        yield Entry(f"{kind} parameter", "Graph", summary, id, node, _typed(node, library), (id,))
+
+
+def _groups() -> Iterator[Entry]:
+    library, bundled = Library(), list(gallery.groups().values())
+    for path in [*bundled, *folders.groups().glob("*.json")]:
+        own = None if path in bundled else path
+        node = Node(GROUP, {"graph": str(own or BUNDLED + path.stem)})
+        with suppress(FxloomError):
+            summary = library.group(Document({"new": node}), "new").description
+            title = f"{words(path.stem)} group"
+            yield Entry(title, "Groups", summary, path.stem, node, _typed(node, library), saved_group=own)
+
+
+@lru_cache(maxsize=4096)
+def _plain(text: str) -> str:
+    return " ".join(re.split(r"[\s_-]+", text.casefold().replace("colour", "color"))).strip()
+
+
+def _distance(query: str, name: str) -> float | None:
+    """How far a name is from what was typed. None if it is no match."""
+    if name.replace(" ", "") == query.replace(" ", ""):
+        return 0
+    if name.startswith(query):
+        return 2
+    if all(any(word.startswith(part) for word in name.split()) for part in query.split()):
+        return 4
+    if query in name:
+        return 6
+    letters = iter(name)
+    if name[:1] == query[:1] and all(letter in letters for letter in query):
+        return 8
+    # Matching is slow, and a name that lacks half of the letters cannot be alike.
+    near = abs(len(query) - len(name)) < 4 and 2 * sum(letter in name for letter in query) >= len(query)
+    likeness = SequenceMatcher(None, query, name).ratio() if near else 0
+    return 9 - likeness if likeness > 0.74 else None
+
+
+def search(query: str, among: Iterable[Entry]) -> list[tuple[Entry, str]]:
+    """The entries that match, the best first, each with the synonym that it matched by, if any."""
+    query, found = _plain(query[:60]), []
+    if not query:
+        return [(entry, "") for entry in among]
+    for entry in among:
+        names = [(entry.title, 0.0), *((synonym, 1.5) for synonym in entry.synonyms)]
+        scores = [
+            (distance + penalty, name if penalty else "")
+            for name, penalty in names
+            if (distance := _distance(query, _plain(name))) is not None
+        ]
+        if f" {query}" in _plain(f". {entry.category} {entry.summary}"):
+            scores.append((12, ""))
+        if scores:
+            found.append((min(scores), len(entry.title), entry))
+    return [(entry, by) for (_, by), _, entry in sorted(found, key=lambda each: (each[0][0], each[1]))]

@@ -1,0 +1,253 @@
+"""The edits that act on the selection, or add to the graph. Each is one step of the history."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtGui import QGuiApplication
+
+from fxloom._base.errors import FxloomError
+from fxloom._compile.expand import Library
+from fxloom._document.edits import nodes
+from fxloom._document.edits.layout import Box, Frame, Point, frames_of, position, with_frames
+from fxloom._document.edits.slots import Slot, Source, downstream, face, port_at, value_at, with_value
+from fxloom._document.model import OUTPUT, PARAMETER, REROUTE, Document, Node
+from fxloom_editor.model import clipboard, parameters, wiring
+from fxloom_editor.model.analysis import Trail
+from fxloom_editor.model.file_drop import readers_of
+from fxloom_editor.model.group_files import OpenLibrary, is_bundled, key_of, reachable, with_copies
+from fxloom_editor.model.grouping import reference_to
+from fxloom_editor.scene.model_drop import staged
+from fxloom_editor.ui.canvas import layout
+from fxloom_editor.ui.catalog import Entry
+from fxloom_editor.ui.open_graph import OpenGraph, Selection
+
+_STAGGER = 40
+_PARAMETER_ROOM = (210, 36)
+
+
+class LooseEnd(NamedTuple):
+    """A wire that was dropped on empty space, by the end at which it is attached."""
+
+    source: Source | None = None
+    slot: Slot | None = None
+
+
+NO_WIRE = LooseEnd()
+
+
+def fitting(graph: OpenGraph, entries: Sequence[Entry], loose: LooseEnd) -> list[Entry]:
+    if loose.source:
+        type = wiring.carried(graph.document, loose.source, graph.library, graph.types).type
+        return [entry for entry in entries if any(wiring.inputs_for(type, entry.type))]
+    if loose.slot:
+        port = port_at(graph.document, loose.slot, graph.library)
+        return [e for e in entries if e.node.type != OUTPUT and any(wiring.outputs_for(port, e.type))]
+    return list(entries)
+
+
+def add(graph: OpenGraph, entry: Entry, at: Point, loose: LooseEnd = NO_WIRE) -> None:
+    if loose.slot and entry.title == PARAMETER:
+        promote(graph, loose.slot, at)
+        return
+    with graph.refusals():
+        node, others = entry.node, list[Document]()
+        if entry.saved_group:
+            call, shelf = Document({entry.id: node}, path=graph.document.path), Library()
+            saved = [each for each in reachable(shelf.group(call, entry.id), shelf) if not is_bundled(each)]
+            call, *others = with_copies(call, saved, graph.project.root.folder, graph.project.documents)
+            node = call.nodes[entry.id]
+        library = _library_with(graph, others)
+        document, id = nodes.added(graph.document, entry.id, node, at)
+        if loose.source and (slot := wiring.free_slot(document, loose.source, id, library, graph.types)):
+            document = with_value(document, slot, loose.source.wire, library)
+        elif loose.slot:
+            port = port_at(document, loose.slot, library)
+            for name in wiring.outputs_for(port, face(document, id, library)):
+                if not wiring.why_not(document, Source(id, name), loose.slot, library, graph.types):
+                    document = with_value(document, loose.slot, Source(id, name).wire, library)
+                    break
+        graph.edit(f"Add {entry.title}", document, *others, select=Selection((id,)))
+
+
+def _library_with(graph: OpenGraph, groups: Sequence[Document]) -> Library:
+    new = {key_of(each): each for each in groups}
+    return OpenLibrary({**graph.project.documents, **new}) if new else graph.library
+
+
+def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
+    with graph.refusals():
+        document, ids, render = graph.document, [], None
+        for index, (name, type, port, path) in enumerate(readers_of(paths)):
+            graph.project.picked.add(path)
+            node = Node(type, {port: reference_to(path, document)})
+            point = at[0] + index * _STAGGER, at[1] + index * _STAGGER
+            document, id = nodes.added(document, name or type, node, point)
+            if type == "model":
+                others = document.nodes.keys() - {id}
+                document, id, render = staged(document, id, graph.focus, graph.library)
+                frames = len(frames_of(document))
+                document = layout.cleared(document, document.nodes.keys() - others, frames, graph.library)
+            ids.append(id)
+        graph.edit("Add files", document, select=Selection(tuple(sorted(ids))))
+        if render and render in graph.document.nodes:
+            on_show = document.default_output in downstream(document, render) and not graph.trail
+            graph.preview(None if on_show else Source(render))
+            graph.said.emit("A model has its own size, in metres, until you set its height.")
+
+
+def add_frame(graph: OpenGraph, box: Box, note: bool = False) -> None:
+    frames = frames_of(graph.document)
+    frame = Frame(box, text="Write here.", color="#9c8a4a") if note else Frame(box, title="Frame")
+    document = with_frames(graph.document, [*frames, frame])
+    graph.edit("Add note" if note else "Add frame", document, select=Selection(frames=(len(frames),)))
+
+
+def connect(graph: OpenGraph, source: Source, slot: Slot, taken_from: Slot | None = None) -> None:
+    with graph.refusals():
+        document, library = graph.document, graph.library
+        if reason := wiring.why_not(document, source, slot, library, graph.types):
+            raise FxloomError(reason)
+        document = with_value(document, slot, source.wire, library)
+        if taken_from and taken_from != slot:
+            document = with_value(document, taken_from, None, library)
+        graph.edit("Connect", document)
+
+
+def connect_through_delay(graph: OpenGraph, source: Source, slot: Slot, trail: Trail | None = None) -> None:
+    """Close a loop, in the document on show or in the one that `trail` leads to."""
+    graph.enter(graph.trail if trail is None else trail)
+    with graph.refusals():
+        delay = Node("delay", {"value": source.wire})
+        document, id = nodes.added(graph.document, delay.type, delay, _room_beside(graph, slot))
+        graph.edit(
+            "Insert a delay",
+            with_value(document, slot, Source(id).wire, graph.library),
+            select=Selection((id,)),
+        )
+
+
+def disconnect(graph: OpenGraph, slots: Sequence[Slot]) -> None:
+    document = graph.document
+    for slot in sorted(slots, key=lambda slot: -(slot.item or 0)):
+        document = with_value(document, slot, None, graph.library)
+    graph.edit("Disconnect", document)
+
+
+def reroute(graph: OpenGraph, slot: Slot, at: Point) -> None:
+    with graph.refusals():
+        library = graph.library
+        wire = value_at(graph.document, slot, library)
+        document, id = nodes.added(graph.document, REROUTE, Node(REROUTE, {"value": wire}), at)
+        graph.edit("Reroute", with_value(document, slot, Source(id).wire, library), select=Selection((id,)))
+
+
+def delete(graph: OpenGraph, reconnect: bool = False) -> None:
+    document, library, (ids, frames) = graph.document, graph.library, graph.selection
+    document = with_frames(document, [f for at, f in enumerate(frames_of(document)) if at not in frames])
+    if reconnect:
+        document = nodes.dissolved(document, ids, library)
+    else:
+        document = nodes.without_reroutes(document, ids, library)
+        document = nodes.removed(document, ids, library)
+    graph.edit("Delete", document, select=Selection())
+
+
+def mute(graph: OpenGraph) -> None:
+    document, ids = graph.document, graph.selection.nodes
+    muting = not any(document.nodes[id].muted for id in ids)
+    graph.edit("Mute" if muting else "Unmute", nodes.muted(document, ids, muting))
+
+
+def rename(graph: OpenGraph, id: str, name: str) -> None:
+    with graph.refusals():
+        names = {id: name.strip()}
+        if graph.trail and names[id] == "graph" and graph.document.nodes[id].type == PARAMETER:
+            raise FxloomError("a group's parameter cannot be named 'graph'")
+        document = nodes.renamed(graph.document, names)
+        graph.edit("Rename", document, select=Selection((names[id],)), names=names, keep_size=True)
+
+
+def promote(graph: OpenGraph, slot: Slot, at: Point | None = None) -> None:
+    with graph.refusals():
+        document, id = parameters.promoted(
+            graph.document, slot, at or _room_beside(graph, slot), graph.library
+        )
+        names = {} if slot.node in document.nodes else {slot.node: id}
+        select = Selection((id,)) if names else None
+        graph.edit(f"Promote {slot.port}", document, select=select, names=names, keep_size=True)
+
+
+def _room_beside(graph: OpenGraph, slot: Slot) -> Point:
+    """The first free place in the column to the left of a node."""
+    document, (width, height) = graph.document, _PARAMETER_ROOM
+    x, y = position(document, slot.node) or (0, 0)
+    for top, bottom in sorted(_spans(graph, x - width)):
+        if top - height < y < bottom:
+            y = bottom
+    return x - width, y
+
+
+def _spans(graph: OpenGraph, x: float) -> list[tuple[float, float]]:
+    boxes = [
+        box
+        for box in layout.boxes(graph.document, graph.library).values()
+        if box[0] < x + 170 and x < box[0] + box[2]
+    ]
+    return [(top, top + height + 10) for _, top, _, height in boxes]
+
+
+def _selected_frames(graph: OpenGraph) -> list[Frame]:
+    frames = frames_of(graph.document)
+    return [frames[index] for index in graph.selection.frames]
+
+
+def copy(graph: OpenGraph) -> None:
+    if any(graph.selection):
+        document, library, ids = graph.document, graph.library, graph.selection.nodes
+        called = reachable(clipboard.part(document, ids), library)[1:]
+        fileless = [each for each in called if key_of(each) not in graph.project.on_disk]
+        text = clipboard.copied(document, ids, _selected_frames(graph), library, fileless)
+        QGuiApplication.clipboard().setText(text)
+
+
+def cut(graph: OpenGraph) -> None:
+    copy(graph)
+    delete(graph)
+
+
+def paste_text(graph: OpenGraph, text: str, at: Point) -> None:
+    try:
+        if not text.lstrip("\ufeff \t\r\n").startswith(("{", "`")):
+            raise FxloomError("copy some nodes, a graph file's text or a picture's file first")
+        piece = clipboard.from_text(text, graph.document)
+    except FxloomError as error:
+        graph.said.emit(f"There are no nodes to paste: {error}")
+    else:
+        piece, *groups = graph.project.adopted(piece, clipboard.groups_in(piece))
+        _put(graph, "Paste", piece, at, groups)
+
+
+def duplicate(graph: OpenGraph) -> None:
+    """The copies keep their incoming wires."""
+    piece = clipboard.part(graph.document, graph.selection.nodes, _selected_frames(graph))
+    left, top = clipboard.corner(piece)
+    _put(graph, "Duplicate", piece, (left + _STAGGER, top + _STAGGER))
+
+
+def _put(graph: OpenGraph, title: str, piece: Document, at: Point, groups: Sequence[Document] = ()) -> None:
+    with graph.refusals():
+        library = _library_with(graph, groups)
+        piece = layout.completed(piece, library)
+        before = len(frames_of(graph.document))
+        document, names = clipboard.pasted(graph.document, piece, at, library)
+        select = Selection(tuple(sorted(names.values())), tuple(range(before, len(frames_of(document)))))
+        graph.edit(title, document, *groups, select=select, keep_size=True)
+
+
+def preview(graph: OpenGraph, id: str) -> None:
+    """Show a node in the viewport. Asking again steps through its outputs, and then goes back."""
+    outputs = [Source(id, name) for name in face(graph.document, id, graph.library).outputs]
+    shown = graph.target.source if graph.target and graph.target.trail == graph.trail else None
+    later = outputs[outputs.index(shown) + 1 :] if shown in outputs else outputs
+    graph.preview(later[0] if later else None)

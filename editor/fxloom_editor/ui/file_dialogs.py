@@ -1,0 +1,57 @@
+"""Asking the user for a file."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+
+from fxloom._document.model import GROUP
+from fxloom._media.decode import READABLE_SUFFIXES
+from fxloom_editor.model.file_drop import MODEL_SUFFIXES, SHADER_SUFFIXES
+from fxloom_editor.ui import theme
+
+GRAPHS = "fxloom graphs (*.json)"
+PICTURES = f"Pictures ({' '.join(f'*{suffix}' for suffix in READABLE_SUFFIXES)})"
+MODELS = f"Models ({' '.join(f'*{suffix}' for suffix in MODEL_SUFFIXES)})"
+SHADERS = f"Shaders ({' '.join(f'*{suffix}' for suffix in SHADER_SUFFIXES)})"
+ANY = "All files (*)"
+FOR_NODE = {GROUP: GRAPHS, "model": MODELS, "isf": SHADERS}
+"""What a type of node reads, where that is no picture."""
+_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus-outline",
+    "listModeButton": "view-grid-outline",
+    "detailModeButton": "format-list-bulleted",
+}
+
+
+def _ask(dialog: QFileDialog, start: Path) -> Path | None:
+    dialog.setDirectory(str(next((each for each in (start, *start.parents) if each.is_dir()), Path.home())))
+    for name, icon in _ICONS.items():  # Where the system has no dialog, Qt's own has black arrows.
+        if button := dialog.findChild(QToolButton, name):
+            button.setIcon(theme.icon(icon))
+    chosen = dialog.exec() and dialog.selectedFiles()
+    dialog.deleteLater()
+    return Path(chosen[0]) if chosen else None
+
+
+def file_to_open(parent: QWidget, title: str, start: Path, kind: str = ANY) -> Path | None:
+    dialog = QFileDialog(parent, title, fileMode=QFileDialog.FileMode.ExistingFile)
+    dialog.setNameFilters(list(dict.fromkeys([kind, ANY])))
+    return _ask(dialog, start)
+
+
+def folder(parent: QWidget, title: str, start: Path) -> Path | None:
+    dialog = QFileDialog(parent, title, fileMode=QFileDialog.FileMode.Directory)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    return _ask(dialog, start)
+
+
+def file_to_save(parent: QWidget, title: str, start: Path, kind: str, confirm: bool = True) -> Path | None:
+    dialog = QFileDialog(parent, title, acceptMode=QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not confirm)
+    dialog.setNameFilter(kind)
+    dialog.setDefaultSuffix(start.suffix)
+    dialog.selectFile(start.name)
+    return _ask(dialog, start)

@@ -1,0 +1,175 @@
+"""New, open, save and close, with the questions that keep work from being lost."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from fxloom._base import gallery
+from fxloom._base.errors import FxloomError
+from fxloom._document.model import Document
+from fxloom._files.guard import is_same_file
+from fxloom_editor.model.group_files import key_of
+from fxloom_editor.model.project import ChangedOnDisk, Project
+from fxloom_editor.ui import file_dialogs, folders, groups, permission, widgets
+from fxloom_editor.ui.open_graph import OpenGraph
+from fxloom_editor.ui.recovery import Autosave, Leftover, leftovers
+
+_MOST_RECENT = 10
+
+
+def recent() -> list[Path]:
+    settings = folders.settings()
+    names = (settings.value(f"recent/{index}") for index in range(_MOST_RECENT))
+    return [Path(name) for name in names if isinstance(name, str) and Path(name).is_file()]
+
+
+def _remember(path: Path) -> None:
+    settings = folders.settings()
+    for index, each in enumerate(list(dict.fromkeys([path, *recent()]))[:_MOST_RECENT]):
+        settings.setValue(f"recent/{index}", str(each))
+
+
+def finish_typing() -> None:
+    """A field sends what was typed when it loses the focus."""
+    if widget := QApplication.focusWidget():
+        widget.clearFocus()
+        if widget.isVisible():
+            widget.setFocus()
+
+
+class Files:
+    def __init__(self, window: QWidget, graph: OpenGraph) -> None:
+        self._window, self.graph, self.autosave = window, graph, Autosave(graph)
+        self.guards: list[Callable[[], bool]] = []
+        """Each can refuse to let the graph go."""
+
+    def _folder(self) -> Path:
+        known = [] if self.graph.project.untitled else [self.graph.project.path]
+        return next((path.parent for path in [*known, *recent()]), Path.cwd())
+
+    def may_leave(self) -> bool:
+        """Whether the open graph can be let go, having asked if it has unsaved changes."""
+        finish_typing()
+        project = self.graph.project
+        if not all(guard() for guard in self.guards):
+            return False
+        if not project.unsaved():
+            return True
+        text, detail = f"Save the changes to {project.path.name}?", "If you do not, they are lost."
+        answer = widgets.ask(self._window, text, detail, ("Save", "Discard", "Cancel"))
+        return answer == "Discard" or (answer == "Save" and self.save())
+
+    def new(self) -> bool:
+        if leaving := self.may_leave():
+            self.graph.load(Project.new(Document({})))
+        return leaving
+
+    def open(self, path: Path | None = None) -> None:
+        path = path or file_dialogs.file_to_open(
+            self._window, "Open a graph", self._folder(), file_dialogs.GRAPHS
+        )
+        if not path or not self.may_leave():
+            return
+        for leftover in leftovers():
+            if leftover.project.origin == os.path.realpath(path):
+                text = f"{path.name} has changes that were never saved."
+                detail = time.strftime(
+                    "They were autosaved on %d %B at %H:%M.", time.localtime(leftover.when)
+                )
+                if (
+                    widgets.ask(self._window, text, detail, ("Recover them", "Open the saved file"))
+                    == "Recover them"
+                ):
+                    self.recover(leftover, asked=True)
+                    return
+                break
+        try:
+            project = Project.open(path)
+        except FxloomError as error:
+            widgets.ask(self._window, f"{path.name} cannot be opened.", str(error))
+            return
+        self.graph.load(project)
+        if not project.untitled:
+            _remember(project.path)
+
+    def open_named(self, name: str) -> None:
+        """A path, or a name from the gallery."""
+        try:
+            self.open(gallery.find_graph(name))
+        except FxloomError as error:
+            widgets.ask(self._window, f"{name} cannot be opened.", str(error))
+
+    def recover(self, leftover: Leftover, asked: bool = False) -> None:
+        if asked or self.may_leave():
+            self.graph.load(leftover.project)
+            self.autosave.write(replacing=leftover.file)
+
+    def save(self) -> bool:
+        return self.save_as() if self.graph.project.untitled else self._write(None)
+
+    def save_as(self) -> bool:
+        finish_typing()
+        start = self._folder() / self.graph.project.path.name
+        path = file_dialogs.file_to_save(self._window, "Save the graph as", start, file_dialogs.GRAPHS)
+        project, copy_groups = self.graph.project, False
+        if not path:
+            return False
+        # The project itself refuses to be saved over one of its groups.
+        is_graph = any(is_same_file(path, key) for key in project.documents)
+        if not (is_graph or permission.may_write(self._window, project, path)):
+            return False
+        if os.path.realpath(path) != project.origin and (edited := project.edited_groups()):
+            names = ", ".join(Path(key_of(each)).name for each in edited)
+            text, detail = "Save the edited groups as copies?", f"Other graphs may use their files: {names}."
+            answer = widgets.ask(self._window, text, detail, ("Save copies", "Change the files", "Cancel"))
+            if answer == "Cancel":
+                return False
+            copy_groups = answer == "Save copies"
+        return self._write(path, copy_groups=copy_groups)
+
+    def _write(self, path: Path | None, overwrite: bool = False, copy_groups: bool = False) -> bool:
+        finish_typing()
+        project = self.graph.project
+        try:
+            project.save(path, overwrite, copy_groups)
+        except ChangedOnDisk as error:
+            detail = "Overwriting loses their changes. If you load theirs, Undo brings yours back."
+            answer = widgets.ask(
+                self._window, f"{error}.", detail, ("Save as…", "Overwrite", "Load theirs", "Cancel")
+            )
+            if answer == "Load theirs":
+                with self.graph.refusals():
+                    self.graph.commit("Load theirs", project.reloaded(*error.keys))
+            if answer == "Overwrite":
+                return self._write(path, True, copy_groups)
+            return answer == "Save as…" and self.save_as()
+        except FxloomError as error:
+            widgets.ask(self._window, "The graph was not saved.", str(error))
+            return False
+        _remember(project.path)
+        self.graph.refresh()
+        self.graph.saved.emit()
+        self.graph.said.emit(f"Saved {project.path}")
+        return True
+
+    def save_group(self) -> None:
+        """Groups in the folder that this offers appear in the node library of every graph."""
+        if id := groups.selected_group(self.graph):
+            try:
+                folders.groups().mkdir(parents=True, exist_ok=True)
+                start = folders.groups() / f"{Path(id).name}.json"
+                if path := file_dialogs.file_to_save(
+                    self._window, "Save the group for reuse", start, file_dialogs.GRAPHS
+                ):
+                    inner = self.graph.library.group(self.graph.document, id)
+                    is_own_file = is_same_file(path, inner.path or "")
+                    if not (is_own_file or permission.may_write(self._window, self.graph.project, path)):
+                        return
+                    groups.save_for_reuse(self.graph, id, path)
+                    self.graph.saved.emit()
+                    self.graph.said.emit(f"Saved {path}")
+            except (FxloomError, OSError) as error:
+                widgets.ask(self._window, "The group was not saved.", str(error))

@@ -1,0 +1,87 @@
+"""The edits that make, enter, dissolve and copy groups."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from fxloom._base.errors import FxloomError
+from fxloom._document.edits.layout import frames_of, position, with_frames
+from fxloom._document.edits.slots import Slot, with_value
+from fxloom._document.model import GROUP, Document
+from fxloom._document.save import moved, save
+from fxloom_editor.model import grouping
+from fxloom_editor.model.analysis import document_at
+from fxloom_editor.model.group_files import OpenLibrary, is_bundled, key_of, reachable, with_copies
+from fxloom_editor.ui.canvas import layout
+from fxloom_editor.ui.open_graph import OpenGraph, Selection
+
+
+def selected_group(graph: OpenGraph) -> str | None:
+    ids = graph.selection.nodes
+    return ids[0] if len(ids) == 1 and graph.document.nodes[ids[0]].type == GROUP else None
+
+
+def make(graph: OpenGraph) -> None:
+    """The group's file is written beside the graph when that is saved."""
+    with graph.refusals():
+        path = graph.project.free_path(f"{graph.project.path.stem}_group")
+        outer, inner, id = grouping.grouped(
+            graph.document, graph.selection.nodes, path, graph.library, graph.types
+        )
+        staying = [at for each in outer.nodes if each != id and (at := position(outer, each))]
+        frames = dict(enumerate(frames_of(outer)))
+        going = [frames.pop(at) for at in graph.selection.frames if not any(map(frames[at].holds, staying))]
+        outer, inner = with_frames(outer, list(frames.values())), with_frames(inner, going)
+        inner = layout.arranged(inner, graph.library)
+        library = OpenLibrary({**graph.project.documents, key_of(inner): inner})
+        outer = layout.cleared(outer, [id], len(frames), library)
+        graph.edit("Group", outer, inner, select=Selection((id,)), keep_size=True)
+
+
+def dissolve(graph: OpenGraph) -> None:
+    with graph.refusals():
+        if id := selected_group(graph):
+            inner = graph.library.group(graph.document, id)
+            if (laid_out := layout.completed(inner, graph.library)) is not inner:
+                graph.project.show_as(laid_out)
+            document, ids = grouping.ungrouped(graph.document, id, graph.library, graph.types)
+            document = layout.cleared(document, ids, len(frames_of(graph.document)), graph.library)
+            graph.edit("Ungroup", document, select=Selection(tuple(sorted(ids))), keep_size=True)
+
+
+def enter(graph: OpenGraph) -> None:
+    if id := selected_group(graph):
+        graph.enter((*graph.trail, id))
+
+
+def leave(graph: OpenGraph) -> None:
+    if trail := graph.trail:
+        graph.enter(trail[:-1])
+        graph.select(trail[-1:])
+
+
+def make_editable(graph: OpenGraph) -> None:
+    """Copy the bundled group that is entered, and any bundled ones that lead to it."""
+    project, library = graph.project, graph.library
+    caller, documents = project.root, dict[str, Document]()
+    for depth, id in enumerate(graph.trail, 1):
+        inner = document_at(project.root, graph.trail[:depth], library)
+        if is_bundled(inner):
+            path = project.free_path(Path(key_of(inner)).stem)
+            inner = documents[str(path)] = moved(inner, path, library)
+            caller = with_value(caller, Slot(id, "graph"), grouping.reference_to(path, caller), library)
+            documents[str(caller.path)] = caller
+        caller = inner
+    graph.edit("Make an editable copy", *documents.values())
+
+
+def save_for_reuse(graph: OpenGraph, id: str, path: Path) -> None:
+    """The groups that it calls go into a folder of its name."""
+    inner = graph.library.group(graph.document, id)
+    if is_bundled(replace(inner, path=path)):
+        raise FxloomError(f"{path.parent} holds fxloom's own graphs; choose another folder")
+    called = [each for each in reachable(inner, graph.library)[1:] if not is_bundled(each)]
+    inner, *copies = with_copies(inner, called, path.with_suffix(""), graph.project.documents)
+    library = OpenLibrary({**graph.project.documents, **{key_of(each): each for each in copies}})
+    for each in copies:
+        save(each, Path(key_of(each)), library)
+    save(inner, path, library)

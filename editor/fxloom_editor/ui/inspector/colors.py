@@ -1,0 +1,73 @@
+"""A colour: a swatch that opens the picker, and an eyedropper."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+from shiboken6 import isValid
+
+from fxloom_editor.ui import theme, values, widgets
+from fxloom_editor.ui.inspector.field import HEIGHT, Field
+from fxloom_editor.ui.inspector.picker import Picker
+
+Eyedropper = Callable[[Callable[[str], None]], None]
+"""Lets the user pick a colour from the viewport, and hands it on."""
+
+
+class _Swatch(QAbstractButton):
+    color = QColor()
+
+    def sizeHint(self) -> QSize:
+        return QSize(60, HEIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(theme.ACCENT if self.hasFocus() else theme.HOVER))
+            for brush in (theme.checkerboard(6), self.color):
+                painter.setBrush(brush)
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+            red, green, blue, alpha = (
+                self.color.redF(),
+                self.color.greenF(),
+                self.color.blueF(),
+                self.color.alphaF(),
+            )
+            light = (0.3 * red + 0.59 * green + 0.11 * blue) * alpha > 0.52
+            painter.setPen(QColor("#14161a" if light else "#f4f6fa"))
+            painter.setFont(theme.font(11, fixed=True))
+            if painter.fontMetrics().horizontalAdvance(self.text()) < self.width() - 4:
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.text())
+
+
+class ColorField(Field):
+    def __init__(self, eyedropper: Eyedropper | None = None) -> None:
+        super().__init__()
+        self.swatch = _Swatch()
+        self.swatch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.swatch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.swatch.setMinimumWidth(24)
+        self.swatch.clicked.connect(self._open)
+        self.setLayout(line := widgets.row(self.swatch, spacing=2))
+        line.setStretch(0, 1)
+        if eyedropper:
+            self.dropper = widgets.tool(
+                "eyedropper-variant", "Pick from the viewport", lambda: eyedropper(self._take)
+            )
+            line.addWidget(self.dropper)
+
+    def show_value(self, value: Any) -> None:
+        color = values.to_qt(value)
+        self.swatch.color = color or QColor(0, 0, 0, 0)
+        self.swatch.setText(values.from_qt(color) if color else "?")  # It repaints only if that is new.
+
+    def _take(self, color: str) -> None:
+        if isValid(self):  # The selection may have changed while the user was picking.
+            self.edited.emit(color, None)
+
+    def _open(self) -> None:
+        picker = Picker(self, self.swatch.color)
+        picker.picked.connect(self.edited)
+        picker.open_at(self.mapToGlobal(self.rect().bottomLeft()))

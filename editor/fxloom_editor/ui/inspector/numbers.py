@@ -1,0 +1,168 @@
+"""Sliders that scrub and take typed values."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit
+
+from fxloom._document.model import is_number
+from fxloom_editor.ui import theme, widgets
+from fxloom_editor.ui.inspector.field import HEIGHT, Field, TextField
+from fxloom_editor.ui.values import number_text
+
+
+def typed_number(text: str) -> float | None:
+    """A number as people type it: with a decimal comma, as a percentage, or with a unit after it."""
+    text = text.strip().replace("−", "-").replace(",", ".")
+    try:
+        number = float(text.rstrip("%°pxs ")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        return None
+    return (
+        (int(number) if number.is_integer() and abs(number) < 2**53 else number)
+        if is_number(number)
+        else None
+    )
+
+
+class NumberField(Field):
+    """Drag to scrub, more finely with Shift. Click to type; a typed value may lie outside the range."""
+
+    def __init__(
+        self, low: float | None = None, high: float | None = None, whole: bool = False, prefix: str = ""
+    ) -> None:
+        super().__init__()
+        self._range = (low, high) if low is not None and high is not None and low < high else None
+        self._low, self._whole, self._prefix = low, whole, prefix
+        self.value: float | None = 0
+        self._gesture: object = None
+        self._from_x = self._exact = self._step = 0.0
+        self.line = _Entry(self)
+        self.line.editingFinished.connect(self._commit)
+        self.setLayout(widgets.row(self.line))
+        self.line.hide()
+        self.setFixedHeight(HEIGHT)
+        self.setMinimumWidth(30)
+        self.setCursor(Qt.CursorShape.SizeHorCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def show_value(self, value: Any) -> None:
+        self.value = value if is_number(value) else int(value) if isinstance(value, bool) else None
+        self.update()
+
+    def _type(self) -> None:
+        self.line.setText("" if self.value is None else repr(self.value))
+        self.line.show()
+        self.line.setFocus()
+        self.line.selectAll()
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Else Shift+Tab would stop here again.
+
+    def _commit(self) -> None:
+        number = typed_number(self.line.text()) if self.line.isModified() else None
+        self.line.setModified(False)
+        self.line.clearFocus()
+        self.line.hide()
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        if number is not None:
+            self.edited.emit(round(number) if self._whole else number, None)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._type()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._gesture, self._from_x, self._exact = None, event.position().x(), self.value or 0
+        if self._range:
+            self._step = (self._range[1] - self._range[0]) / max(self.width(), 100)
+        else:
+            self._step = max(abs(self._exact), 1) / 100
+        self._step = max(self._step, 0.03 if self._range else 0.15) if self._whole else self._step
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        travel = event.position().x() - self._from_x
+        if not event.buttons() & Qt.MouseButton.LeftButton or (not self._gesture and abs(travel) < 4):
+            return
+        step = self._step / (10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+        low, high = self._range or (-math.inf if self._low is None else self._low, math.inf)
+        self._gesture, self._from_x = self._gesture or object(), event.position().x()
+        self._exact = min(max(self._exact + travel * step, min(low, self._exact)), max(high, self._exact))
+        digits = 0 if self._whole else max(-math.floor(math.log10(step)), 0)
+        value = round(self._exact, digits) if digits else round(self._exact)
+        if value != self.value:
+            self.edited.emit(self._exact if self._exact in (low, high) else value, self._gesture)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and not self._gesture:
+            self._type()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            area = QRectF(self.rect())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.HOVER if self.underMouse() else theme.RAISED))
+            painter.drawRoundedRect(area, 4, 4)
+            if self._range and self.value is not None and self.isEnabled():
+                share = (self.value - self._range[0]) / (self._range[1] - self._range[0])
+                painter.setClipRect(QRectF(0, 0, area.width() * min(max(share, 0), 1), area.height()))
+                painter.setBrush(QColor(theme.ACCENT_FILL))
+                painter.drawRoundedRect(area, 4, 4)
+                painter.setClipping(False)
+            room, middle = area.adjusted(6, 0, -6, 0), Qt.AlignmentFlag.AlignVCenter
+            text = "?" if self.value is None else number_text(self.value, 6 if self.width() > 90 else 3)
+            if self.fontMetrics().horizontalAdvance(f"{self._prefix} {text}") < room.width():
+                painter.setPen(QColor(theme.DIM))
+                painter.drawText(room, middle, self._prefix)
+            painter.setPen(self.palette().text().color())
+            painter.drawText(room, middle | Qt.AlignmentFlag.AlignRight, text)
+
+
+class _Entry(QLineEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setModified(False)
+            self.editingFinished.emit()
+        else:
+            super().keyPressEvent(event)
+            event.accept()  # Return must not press a dialog's button as well.
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self.isVisible() and event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.editingFinished.emit()
+
+
+class VectorField(Field):
+    def __init__(
+        self, names: Sequence[str], low: float | None = None, high: float | None = None, whole: bool = False
+    ) -> None:
+        super().__init__()
+        self.numbers = [NumberField(low, high, whole, name) for name in names]
+        for index, number in enumerate(self.numbers):
+            number.edited.connect(partial(self._edit, index))
+        self.setLayout(widgets.row(*self.numbers, spacing=2))
+
+    def show_value(self, value: Any) -> None:
+        items = [*value, None, None, None, None] if isinstance(value, list) else [value] * 4
+        for number, item in zip(self.numbers, items, strict=False):
+            number.show_value(item)
+
+    def _edit(self, index: int, value: float, gesture: object) -> None:
+        self.edited.emit(
+            [value if at == index else n.value or 0 for at, n in enumerate(self.numbers)], gesture
+        )
+
+
+class LimitField(TextField):
+    """One end of a slider's range, which may be left empty."""
+
+    def to_text(self, value: Any) -> str:
+        return ", ".join(map(str, value)) if isinstance(value, list) else super().to_text(value)
+
+    def from_text(self, text: str) -> Any:
+        return typed_number(text)

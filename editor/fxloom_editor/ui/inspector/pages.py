@@ -1,0 +1,222 @@
+"""What the inspector shows for a node, for a frame, and for the canvas when nothing is selected."""
+
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from fxloom._base.errors import FxloomError
+from fxloom._document.edits.layout import frames_of, with_frames
+from fxloom._document.edits.slots import Slot, face, port_at, value_at
+from fxloom._document.model import GROUP, PARAMETER, Node, check_canvas
+from fxloom._registry.ports import DEFAULTS, Port
+from fxloom._render.auto_size import DEFAULT_SIZE
+from fxloom_editor.ui import commands, theme, widgets
+from fxloom_editor.ui.catalog import words
+from fxloom_editor.ui.inspector.code import LinesField
+from fxloom_editor.ui.inspector.colors import ColorField
+from fxloom_editor.ui.inspector.field import AutoField, BoolField, Field, TextField
+from fxloom_editor.ui.inspector.form import Form, Pick, Shape, shape_of
+from fxloom_editor.ui.inspector.numbers import NumberField, VectorField
+from fxloom_editor.ui.open_graph import OpenGraph
+from fxloom_editor.ui.preview.live import LivePreview
+
+
+class Page(QWidget):
+    def refresh(self) -> None:
+        """Show the present values."""
+
+
+class MessagePage(Page):
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self.setLayout(widgets.column(widgets.label(text, "dim", wrap=True), None, margin=10))
+
+
+def node_shapes(graph: OpenGraph, id: str) -> list[Shape | Slot]:
+    """A row for each input, and for each item of a list. A bare slot is the button that adds to its list."""
+    document, library, found = graph.document, graph.library, list[Shape | Slot]()
+    node, ports = document.nodes[id], face(document, id, library).ports()
+    inner = {}
+    if node.type == GROUP:
+        with suppress(FxloomError):
+            inner = dict(library.group(document, id).nodes)
+    for name, port in ports.items():
+        slot, help = Slot(id, name), str(inner[name].inputs.get("help") or "") if name in inner else ""
+        if node.type == PARAMETER and not _applies(name, node, ports["value"]):
+            continue
+        if port.many:
+            count = len(value_at(document, slot, library))
+            found += [shape_of(graph, Slot(id, name, at), f"{words(name)} {at}") for at in range(count)]
+            found.append(slot)
+        else:
+            found.append(shape_of(graph, slot, words(name), help))
+    return found
+
+
+def _applies(setting: str, node: Node, value: Port) -> bool:
+    if setting in ("min", "max"):
+        return value.type in ("float", "int", "vec2", "vec3", "vec4") and not value.options
+    return setting != "options" or node.inputs.get("kind") == "choice"
+
+
+class NodePage(Page):
+    def __init__(self, graph: OpenGraph, pick: Pick, id: str) -> None:
+        super().__init__()
+        self.graph, self.id = graph, id
+        document = graph.document
+        type = face(document, id, graph.library)
+        self.name = TextField()
+        self.name.line.setFont(theme.font(13, bold=True))
+        self.name.edited.connect(self._rename)
+        self.problems = widgets.label(role="error", wrap=True)
+        self.form = Form(graph, pick)
+        for shape in node_shapes(graph, id):
+            if isinstance(shape, Shape):
+                self.form.add_slot(shape)
+            elif port_at(document, shape, graph.library).type not in DEFAULTS:  # Only wires can bring these.
+                self.form.add(f"{words(shape.port)} +", widgets.ElidedLabel("wire one on the canvas", "dim"))
+            else:
+                add = widgets.button(f"Add to {words(shape.port)}", partial(self._append, shape))
+                self.form.add("", add)
+        help = type.doc or "This fxloom does not know the node's type. It is kept as it is when you save."
+        if document.nodes[id].type == GROUP:
+            with suppress(FxloomError):
+                help = graph.library.group(document, id).description or help
+        text = "\n\n".join(" ".join(part.split()) for part in help.replace("`", "").split("\n\n"))
+        title = widgets.row(self.name, widgets.label(words(type.name)[:24], "dim"), spacing=8)
+        self.setLayout(
+            widgets.column(
+                title,
+                self.problems,
+                self.form,
+                widgets.label(text, "dim", wrap=True),
+                None,
+                margin=8,
+                spacing=8,
+            )
+        )
+
+    def _rename(self, name: str, _: object) -> None:
+        if self.isVisible():
+            commands.rename(self.graph, self.id, name)
+            self.name.show_value(self.id)
+
+    def _append(self, slot: Slot) -> None:
+        document, library = self.graph.document, self.graph.library
+        items, type = value_at(document, slot, library), port_at(document, slot, library).type
+        last = [each for each in items if not isinstance(each, dict)][-1:]
+        self.graph.assign(slot, [*items, *(last or [DEFAULTS.get(type, 0)])])
+
+    def refresh(self) -> None:
+        self.name.show_value(self.id)
+        self.form.show_values()
+        here = (*self.graph.trail, self.id)
+        found = [problem for problem, trail in self.graph.findings if trail[: len(here)] == here]
+        messages = [f"{p.place.input}: {p.message}" if p.place.input else p.message for p in found[:3]]
+        self.problems.setText("\n".join(messages))
+        self.problems.setVisible(bool(found))
+        self.problems.setStyleSheet(
+            "" if any(p.severity == "error" for p in found) else f"color: {theme.NOTICE}"
+        )
+        for field in self.form.fields.values():
+            if isinstance(field, LinesField):
+                field.show_problems(messages)
+
+
+class _PlainPage(Page):
+    """Fields that are no node's inputs."""
+
+    def __init__(self, graph: OpenGraph, pick: Pick, title: str) -> None:
+        super().__init__()
+        self.graph, self.form, self.fields = graph, Form(graph, pick), dict[str, Field]()
+        self.setLayout(widgets.column(widgets.label(title, "heading"), self.form, None, margin=8, spacing=8))
+
+    def add(self, key: str, field: Field, help: str = "") -> None:
+        self.fields[key] = field
+        self.form.add(words(key), field, help=help)
+        field.edited.connect(partial(self._edit, key))
+
+    def _edit(self, key: str, value: Any, gesture: object) -> None:
+        if self.isVisible():
+            with self.graph.refusals():
+                self.assign(key, value, gesture)
+            self.refresh()
+
+    def assign(self, key: str, value: Any, gesture: object) -> None:
+        raise NotImplementedError
+
+
+class FramePage(_PlainPage):
+    def __init__(self, graph: OpenGraph, pick: Pick, index: int) -> None:
+        super().__init__(graph, pick, "Frame or note")
+        self._index = index
+        self.add("title", TextField("none, for a note"))
+        self.add("color", ColorField())
+        self.add("text", LinesField())
+
+    def assign(self, key: str, value: Any, gesture: object) -> None:
+        frames = frames_of(self.graph.document)
+        frames[self._index] = replace(frames[self._index], **{key: value[:7] if key == "color" else value})
+        self.graph.edit(f"Set {key}", with_frames(self.graph.document, frames), gesture=gesture)
+
+    def refresh(self) -> None:
+        for frame in frames_of(self.graph.document)[self._index :][:1]:
+            for key, field in self.fields.items():
+                field.show_value(getattr(frame, key))
+
+
+class CanvasPage(_PlainPage):
+    """Inside a group too it edits the graph's canvas, since a group's own is not used."""
+
+    def __init__(self, graph: OpenGraph, pick: Pick, live: LivePreview) -> None:
+        super().__init__(graph, pick, "Canvas")
+        self._live = live
+        size, padding = VectorField("wh", 1, None, whole=True), VectorField("xy", 0, None, whole=True)
+        self.add("size", AutoField(size, self._size), "In pixels. Auto is the size of the source picture.")
+        self.add(
+            "padding",
+            AutoField(padding, self._padding),
+            "A transparent margin, in pixels. Auto keeps visible pixels from being cut off.",
+        )
+        self.add("pixel_art", BoolField(), "Nearest reads and hard edges.")
+        self.add("tile", BoolField(), "Every noise, pattern and filter wraps round the canvas.")
+        self.add(
+            "fps",
+            AutoField(NumberField(1, 120), lambda: graph.timeline.fps),
+            "Frames a second. Auto is the rate of a moving source, or 30.",
+        )
+        self.add(
+            "duration",
+            AutoField(NumberField(0.1, 20), lambda: graph.timeline.duration),
+            "In seconds. Auto lasts as long as the source and the effect.",
+        )
+        self.add(
+            "step_rate",
+            AutoField(NumberField(1, 240), lambda: graph.timeline.step_rate),
+            "How many steps a delay takes in a second.",
+        )
+        self.add("description", TextField("what the graph does"))
+        live.drawn.connect(self.refresh)
+
+    def _size(self) -> list[int]:
+        return list(self._live.frame.canvas if self._live.frame else DEFAULT_SIZE)
+
+    def _padding(self) -> list[int]:
+        return list(self._live.frame.padding if self._live.frame else (0, 0))
+
+    def assign(self, key: str, value: Any, gesture: object) -> None:
+        root = self.graph.project.root
+        if key == "description":
+            changed = replace(root, extra={**root.extra, key: value})
+        else:
+            changed = replace(root, canvas={**root.canvas, key: value})
+            check_canvas(changed.canvas)
+        self.graph.edit(f"Set {words(key)}", changed, gesture=gesture)
+
+    def refresh(self) -> None:
+        root = self.graph.project.root
+        for key, field in self.fields.items():
+            field.show_value({**root.canvas, "description": root.description}[key])

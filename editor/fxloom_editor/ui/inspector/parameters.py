@@ -1,0 +1,107 @@
+"""The parameters panel: the graph as its users will see it, with its dyes and palettes."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from fxloom._document.edits import palettes
+from fxloom._document.edits.slots import Slot, value_at
+from fxloom._document.model import PARAMETER
+from fxloom_editor.model import dyes
+from fxloom_editor.ui import widgets
+from fxloom_editor.ui.catalog import words
+from fxloom_editor.ui.inspector.field import ComboBox
+from fxloom_editor.ui.inspector.form import Form, Pick, Shape, shape_of
+from fxloom_editor.ui.inspector.pages import MessagePage, Page
+from fxloom_editor.ui.inspector.panel import PagePanel
+from fxloom_editor.ui.open_graph import OpenGraph
+
+
+class PaletteBar(QWidget):
+    """A palette holds every colour parameter, and the pins of the dyes among them."""
+
+    def __init__(self, graph: OpenGraph, ids: list[str]) -> None:
+        super().__init__()
+        self.graph, self._ids = graph, ids
+        self.box = ComboBox()
+        self.box.textActivated.connect(self._apply)
+        self.keep = widgets.tool("plus", "Keep these colours as a palette", self._ask_for_name)
+        self.drop = widgets.tool("minus", "Remove this palette", self._remove)
+        self.setLayout(line := widgets.row(self.box, self.keep, self.drop, spacing=2))
+        line.setStretch(0, 1)
+
+    def _values(self) -> dict[str, object]:
+        return {id: value_at(self.graph.document, Slot(id, "value"), self.graph.library) for id in self._ids}
+
+    def refresh(self) -> None:
+        known, now = palettes.palettes_of(self.graph.document), self._values()
+        if list(known) != [self.box.itemText(index) for index in range(self.box.count())]:
+            self.box.clear()
+            self.box.addItems(list(known))
+        same = [all(now.get(id, value) == value for id, value in each.items()) for each in known.values()]
+        self.box.setPlaceholderText("custom" if known else "none yet")
+        self.box.setCurrentIndex(same.index(True) if any(same) else -1)
+        self.drop.setEnabled(any(same))
+
+    def _apply(self, name: str) -> None:
+        document = self.graph.document
+        self.graph.edit(f"Apply {name}", palettes.applied(document, palettes.palettes_of(document)[name]))
+
+    def _ask_for_name(self) -> None:
+        name, accepted = QInputDialog.getText(self, "Keep as a palette", "Name")
+        if accepted and name.strip():
+            known = {**palettes.palettes_of(self.graph.document), name.strip(): self._values()}
+            self.graph.edit("Keep palette", palettes.with_palettes(self.graph.document, known))
+
+    def _remove(self) -> None:
+        known = dict(palettes.palettes_of(self.graph.document))
+        del known[self.box.currentText()]
+        self.graph.edit("Remove palette", palettes.with_palettes(self.graph.document, known))
+
+
+class ParametersPage(Page):
+    def __init__(self, graph: OpenGraph, pick: Pick, shapes: dict[Slot, Shape]) -> None:
+        super().__init__()
+        self.form, self.palettes = Form(graph, pick), None
+        own = dyes.parameter_dyes(graph.document, graph.library)
+        in_dyes = {slot for dye in own for slot in dye[1:]}
+        colors = [slot.node for slot, shape in shapes.items() if shape.kind == "color"]
+        for slot, shape in shapes.items():
+            if slot not in in_dyes:
+                self.form.add_slot(shape)
+        if len(colors) > 1:
+            self.palettes = PaletteBar(graph, [*colors, *(dye.weights.node for dye in own)])
+            self.form.add("palette", self.palettes)
+        for dye in own:
+            start, goal = (self.form.editor(shapes[slot]) for slot in (dye.start, dye.goal))
+            line = widgets.row(start, widgets.label("→", "dim"), goal, spacing=3)
+            line.setStretch(0, 1)
+            line.setStretch(2, 1)
+            self.form.add(words(f"dye{dye.suffix}"), line, self.form.pin(dye.goal), shapes[dye.goal].help)
+        self.setLayout(widgets.column(self.form, None, margin=8))
+
+    def refresh(self) -> None:
+        self.form.show_values()
+        if self.palettes:
+            self.palettes.refresh()
+
+
+class Parameters(PagePanel):
+    def wanted(self) -> tuple[object, object, Callable[[], Page]]:
+        graph, document = self.graph, self.graph.document
+        ids = sorted(
+            document.ids_of(PARAMETER),
+            key=lambda id: (id != "source", document.nodes[id].inputs.get("kind") != "image"),
+        )
+        shapes = {
+            slot: shape_of(
+                graph, slot, words(slot.node), str(document.nodes[slot.node].inputs.get("help") or "")
+            )
+            for slot in (Slot(id, "value") for id in ids)
+        }
+        if not shapes:
+            text = "No parameters yet. The menu beside any input in the inspector can promote it to one."
+            return None, None, partial(MessagePage, text)
+        shape = list(shapes.values()), dyes.all_dyes(document, graph.library)
+        return None, shape, partial(ParametersPage, graph, self.pick, shapes)

@@ -1,0 +1,184 @@
+"""Editors of gradients and curves. A click adds a stop, a drag moves it, and a right click removes it."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QContextMenuEvent, QLinearGradient, QMouseEvent, QPainter, QPaintEvent, QPen
+
+from fxloom._base.errors import FxloomError
+from fxloom._registry import literals
+from fxloom._registry.ports import DEFAULTS, Port
+from fxloom_editor.model.evaluating import heights
+from fxloom_editor.ui import theme, values, widgets
+from fxloom_editor.ui.inspector.colors import ColorField, Eyedropper
+from fxloom_editor.ui.inspector.field import HEIGHT, Field
+from fxloom_editor.ui.inspector.numbers import NumberField
+
+
+class _RampField(Field):
+    wide = True
+
+    def __init__(self, type: str, height: int, value_field: Field) -> None:
+        super().__init__()
+        self._port, self.value_field = Port("", type), value_field
+        self.stops: list[list[Any]] = []
+        self._chosen = 0
+        self._gesture: object = None
+        self.place = NumberField(0, 1, prefix="at")
+        self.place.edited.connect(
+            lambda at, gesture: self._replace([at, self.stops[self._chosen][1]], gesture)
+        )
+        value_field.edited.connect(
+            lambda value, gesture: self._replace([self.stops[self._chosen][0], value], gesture)
+        )
+        line = widgets.row(
+            self.place, value_field, widgets.tool("minus", "Remove this stop", self._remove), spacing=2
+        )
+        line.setStretch(0, 2)
+        line.setStretch(1, 3)
+        self.setLayout(widgets.column(None, line))
+        self.setFixedHeight(height + HEIGHT + 4)
+        self.setToolTip("Click to add a stop, drag to move it, right-click to remove it")
+
+    def area(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(6, 6, -6, -HEIGHT - 12)
+
+    def point_of(self, stop: list[Any]) -> QPointF:
+        raise NotImplementedError
+
+    def stop_at(self, point: QPointF, old: list[Any] | None) -> list[Any]:
+        raise NotImplementedError
+
+    def show_value(self, value: Any) -> None:
+        try:
+            literals.parse(value, self._port, Path())
+        except FxloomError:
+            value = DEFAULTS[self._port.type]
+        self.stops = sorted(map(list, value), key=lambda stop: stop[0])
+        self._choose(min(self._chosen, len(self.stops) - 1))
+
+    def _choose(self, index: int) -> None:
+        self._chosen = index
+        self.place.show_value(self.stops[index][0])
+        self.value_field.show_value(self.stops[index][1])
+        self.update()
+
+    def _send(self, stops: list[list[Any]], chosen: list[Any], gesture: object) -> None:
+        stops.sort(key=lambda stop: stop[0])
+        self._chosen = next(index for index, stop in enumerate(stops) if stop is chosen)
+        self.edited.emit(stops, gesture)
+
+    def _replace(self, stop: list[Any], gesture: object) -> None:
+        self._send([stop if at == self._chosen else old for at, old in enumerate(self.stops)], stop, gesture)
+
+    def _remove(self) -> None:
+        if others := [stop for at, stop in enumerate(self.stops) if at != self._chosen]:
+            self._send(others, others[max(self._chosen - 1, 0)], None)
+
+    def _share(self, point: QPointF) -> tuple[float, float]:
+        area = self.area()
+        x, y = (point.x() - area.left()) / area.width(), (area.bottom() - point.y()) / area.height()
+        return round(min(max(x, 0), 1), 3), round(min(max(y, 0), 1), 3)
+
+    def _distance(self, point: QPointF, stop: list[Any]) -> float:
+        return QLineF(point, self.point_of(stop)).length()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point, self._gesture = event.position(), None
+        distance, nearest = min((self._distance(point, stop), at) for at, stop in enumerate(self.stops))
+        if not self.area().adjusted(-6, -6, 6, 8).contains(point):
+            return
+        if distance < 9:
+            self._choose(nearest)
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._gesture = object()
+            if distance >= 9 and len(self.stops) < literals.MAX_STOPS:
+                stop = self.stop_at(point, None)
+                self._send([*self.stops, stop], stop, self._gesture)
+        elif event.button() == Qt.MouseButton.RightButton and distance < 9:
+            self._remove()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            self._replace(self.stop_at(event.position(), self.stops[self._chosen]), self._gesture)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        event.accept()
+
+    def _paint_stops(self, painter: QPainter, radius: float, colors: list[QColor]) -> None:
+        for index, (stop, color) in enumerate(zip(self.stops, colors, strict=True)):
+            painter.setPen(
+                QPen(
+                    QColor(theme.ACCENT if index == self._chosen else theme.TEXT),
+                    2 if index == self._chosen else 1,
+                )
+            )
+            painter.setBrush(color)
+            painter.drawEllipse(self.point_of(stop), radius, radius)
+
+
+class GradientField(_RampField):
+    def __init__(self, eyedropper: Eyedropper | None) -> None:
+        super().__init__("gradient", 42, ColorField(eyedropper))
+
+    def _colors(self) -> list[QColor]:
+        return [values.to_qt(color) or QColor() for _, color in self.stops]
+
+    def point_of(self, stop: list[Any]) -> QPointF:
+        area = self.area()
+        return QPointF(area.left() + area.width() * min(max(stop[0], 0), 1), area.bottom())
+
+    def _distance(self, point: QPointF, stop: list[Any]) -> float:
+        return abs(point.x() - self.point_of(stop).x())
+
+    def stop_at(self, point: QPointF, old: list[Any] | None) -> list[Any]:
+        """A new stop takes the colour that is already there."""
+        at, _ = self._share(point)
+        if old:
+            return [at, old[1]]
+        places, colors = [stop[0] for stop in self.stops], self._colors()
+        channels = zip(*((c.red(), c.green(), c.blue(), c.alpha()) for c in colors), strict=True)
+        return [at, values.from_qt(QColor(*(round(np.interp(at, places, each)) for each in channels)))]
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, colors = self.area(), self._colors()
+        gradient = QLinearGradient(area.topLeft(), area.topRight())
+        for index, (stop, color) in enumerate(zip(self.stops, colors, strict=True)):
+            gradient.setColorAt(min(max(stop[0], 0), 0.9999) + index * 1e-6, color)  # Qt merges equal places.
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for brush in (theme.checkerboard(6), gradient):
+                painter.setBrush(brush)
+                painter.drawRoundedRect(area.adjusted(0, -4, 0, 0), 4, 4)
+            self._paint_stops(painter, 5, colors)
+
+
+class CurveField(_RampField):
+    def __init__(self) -> None:
+        super().__init__("curve", 130, NumberField(0, 1, prefix="value"))
+
+    def point_of(self, stop: list[Any]) -> QPointF:
+        area, (x, y) = self.area(), (min(max(float(np.ravel(part)[0]), 0), 1) for part in stop)
+        return QPointF(area.left() + area.width() * x, area.bottom() - area.height() * y)
+
+    def stop_at(self, point: QPointF, old: list[Any] | None) -> list[Any]:
+        return list(self._share(point))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.area()
+        with QPainter(self) as painter:
+            painter.fillRect(area, QColor(theme.WELL))
+            painter.setPen(QColor(theme.RAISED))
+            for quarter in (0, 0.25, 0.5, 0.75, 1):
+                painter.drawLine(self.point_of([quarter, 0]), self.point_of([quarter, 1]))
+                painter.drawLine(self.point_of([0, quarter]), self.point_of([1, quarter]))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QPen(QColor(theme.type_color("curve")), 1.8))
+            places = np.union1d(np.linspace(0, 1, 65), [stop[0] for stop in self.stops])
+            painter.drawPolyline(
+                [self.point_of([x, y]) for x, y in zip(places, heights(self.stops, places), strict=True)]
+            )
+            self._paint_stops(painter, 4, [QColor(theme.PANEL)] * len(self.stops))

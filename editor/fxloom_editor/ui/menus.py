@@ -1,0 +1,217 @@
+"""Every command, with its menu and its keys."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from fxloom_editor.ui import commands, files, groups, widgets
+
+if TYPE_CHECKING:
+    from fxloom_editor.ui.window import Window
+
+GESTURES = {
+    "Pan": "Middle drag, Alt+drag, or two fingers",
+    "Zoom": "Wheel, or Ctrl and two fingers",
+    "Select several": "Drag a box; Shift adds, Ctrl takes away",
+    "Connect": "Drag from a socket to a socket, or onto a node to choose among its ports",
+    "Add and connect": "Drag from a socket to empty space",
+    "Disconnect": "Drag a wire off its input",
+    "Cut wires": "Ctrl+right drag, or Alt+Shift+drag",
+    "Insert into a wire": "Drop a node that has no wires on it",
+    "Call off a drag": "Escape, or a right click",
+    "Reroute": "Double-click a wire",
+    "Preview a node": "Ctrl+Shift+click; again for its next output",
+    "Enter a group": "Double-click it",
+    "Scrub a number": "Drag it, more finely with Shift; click to type",
+    "Set a keyframe": "The diamond beside an input; after that, any change sets one",
+    "Ease or delete a key": "Right-click it in the timeline",
+    "Edit a polygon": "In the viewport, drag a corner or the middle of a side; right-click removes a corner",
+    "Orbit a 3D scene": "In the viewport, drag; if the graph reads the pointer, middle drag or Alt+drag",
+    "Pan or zoom a 3D scene": "Shift+drag or right drag, and the wheel; with Ctrl, they move the picture",
+    "Move, turn or scale in 3D": "Select an object or a transform, and drag its handles; Ctrl snaps",
+}
+
+
+class Command(NamedTuple):
+    text: str
+    run: Callable[[], object]
+    keys: str = ""
+    """With spaces between."""
+    within: QWidget | None = None
+    """The widget that must have the focus for its keys to work."""
+    enabled: Callable[[], object] | None = None
+    """By default, whenever a graph is on show."""
+
+
+def _always() -> bool:
+    return True
+
+
+def _table(window: "Window") -> dict[str, list[Command | None]]:
+    graph, opener, panel, viewport = window.graph, window.files, window.canvas, window.viewport
+    canvas, picture, timeline = panel.view, viewport.picture, window.timeline
+    orbiting = picture.orbiting
+
+    def some() -> bool:
+        return any(graph.selection)
+
+    def nodes() -> bool:
+        return bool(graph.selection.nodes)
+
+    a_group = partial(groups.selected_group, graph)
+    return {
+        "&File": [
+            Command("New", opener.new, "Ctrl+N", enabled=_always),
+            Command("Open…", opener.open, "Ctrl+O", enabled=_always),
+            Command("Start page", window.toggle_start_page, "Ctrl+Shift+H", enabled=_always),
+            None,
+            Command("Save", opener.save, "Ctrl+S"),
+            Command("Save as…", opener.save_as, "Ctrl+Shift+S"),
+            Command("Render…", window.open_render_dialog, "Ctrl+R F12"),
+            Command("Export…", window.open_export_dialog, "Ctrl+E"),
+            None,
+            Command("Quit", window.close, "Ctrl+Q", enabled=_always),
+        ],
+        "&Edit": [
+            Command("Undo", graph.history.undo, "Ctrl+Z", enabled=graph.history.canUndo),
+            Command("Redo", graph.history.redo, "Ctrl+Shift+Z Ctrl+Y", enabled=graph.history.canRedo),
+            None,
+            Command("Cut", partial(commands.cut, graph), "Ctrl+X", enabled=some),
+            Command("Copy", partial(commands.copy, graph), "Ctrl+C", enabled=some),
+            Command("Paste", panel.paste, "Ctrl+V"),
+            Command("Duplicate", partial(commands.duplicate, graph), "Ctrl+D Shift+D", canvas, some),
+            Command("Delete", partial(commands.delete, graph), "Del Backspace X", canvas, some),
+            Command(
+                "Delete and reconnect",
+                partial(commands.delete, graph, True),
+                "Ctrl+Del Shift+X",
+                canvas,
+                nodes,
+            ),
+            None,
+            Command("Select all", panel.select_all, "Ctrl+A", canvas),
+            Command("Select none", graph.select, "Ctrl+Shift+A", canvas, some),
+        ],
+        "&Node": [
+            Command("Add node…", canvas.search, "Tab Shift+A Space", canvas),
+            Command("Preview", panel.preview, "V", canvas),
+            Command("Mute", partial(commands.mute, graph), "M", canvas, nodes),
+            Command("Rename", window.rename, "F2", enabled=lambda: len(graph.selection.nodes) == 1),
+            Command("Show or hide thumbnails", panel.toggle_thumbnails, "H", canvas, nodes),
+            None,
+            Command("Group", partial(groups.make, graph), "Ctrl+G", enabled=nodes),
+            Command("Ungroup", partial(groups.dissolve, graph), "Ctrl+Shift+G", enabled=a_group),
+            Command("Enter group", partial(groups.enter, graph), "Return", canvas, a_group),
+            Command("Leave group", partial(groups.leave, graph), "Alt+Up", enabled=lambda: graph.trail),
+            Command("Save group for reuse…", opener.save_group, enabled=a_group),
+            None,
+            Command("Add frame", panel.add_frame, "Ctrl+J"),
+            Command("Add note", panel.add_note, "N", canvas),
+            Command("Lay out automatically", panel.arrange, "L", canvas),
+        ],
+        "&View": [
+            Command("Frame all", canvas.frame_all, "Home A", canvas),
+            Command("Frame selection", canvas.frame_selection, "F", canvas),
+            None,
+            Command("Fit picture", picture.reset_view, "F", picture),
+            Command("Reset the 3D view", orbiting.reset, "Ctrl+0", enabled=lambda: orbiting.sight),
+            Command(
+                "Keep the view in the camera", orbiting.keep, "Ctrl+Alt+0", enabled=lambda: orbiting.can_keep
+            ),
+            Command("Actual size", partial(picture.zoom_to, 1), "1"),
+            Command("Next channel", viewport.next_channel, "C"),
+            Command("Tiled", viewport.tiles.click, "T"),
+            Command("Before and after", viewport.wipe.click, "W"),
+            Command("Passes and GLSL…", window.open_passes_dialog, "Ctrl+I"),
+            None,
+            Command("Reset the panels", window.desk.reset),
+        ],
+        "&Time": [
+            Command("Play or pause", timeline.toggle_play, "K Shift+Space"),
+            Command("One frame back", timeline.back.click, "Left"),
+            Command("One frame on", timeline.forward.click, "Right"),
+            Command("To the start", timeline.rewind.click, "Shift+Left"),
+            Command("Loop", timeline.loop.click),
+            Command("Curves", timeline.curves.click),
+            None,
+            Command("Record a take", timeline.toggle_recording, "R"),
+            Command("Save the take…", timeline.save_take, enabled=lambda: timeline.playhead.take),
+            Command("Open a take…", timeline.open_take),
+        ],
+        "&Help": [Command("Keys and gestures", window.show_help, "F1", enabled=_always)],
+    }
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window = window
+        self.actions: dict[str, QAction] = {}
+        self._commands: dict[str, Command] = {}
+        menus = {}
+        for title, entries in _table(window).items():
+            menus[title] = window.menuBar().addMenu(title)
+            menus[title].aboutToShow.connect(self.refresh)
+            for command in entries:
+                if command:
+                    menus[title].addAction(self._action(command))
+                else:
+                    menus[title].addSeparator()
+        self._recent = QMenu("Open recent", window)
+        self._recent.aboutToShow.connect(self._list_recent)
+        menus["&File"].insertMenu(self.actions["Start page"], self._recent)
+        panels = menus["&View"].addMenu("Panels")
+        panels.addActions([dock.toggleViewAction() for dock in window.desk.docks.values()])
+        graph = window.graph
+        for signal in (
+            graph.selected,
+            graph.entered,
+            window.live.drawn,
+            graph.history.indexChanged,
+            window.pages.currentChanged,
+        ):
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self._window)
+        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
+        action.setShortcutVisibleInContextMenu(True)
+        action.triggered.connect(lambda: command.run())
+        if command.within:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            command.within.addAction(action)
+        self.actions[command.text], self._commands[command.text] = action, command
+        return action
+
+    def refresh(self, *_: object) -> None:
+        history, editing = self._window.graph.history, self._window.editing
+        for text, action in self.actions.items():
+            enabled = self._commands[text].enabled
+            action.setEnabled(enabled is _always or (editing and (not enabled or bool(enabled()))))
+        for name, step in (("Undo", history.undoText()), ("Redo", history.redoText())):
+            self.actions[name].setText(widgets.caption(f"{name} {step[:1].lower()}{step[1:]}".strip()))
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in files.recent():
+            self._recent.addAction(widgets.caption(str(path)), partial(self._window.files.open, path))
+        if self._recent.isEmpty():
+            self._recent.addAction("None yet").setEnabled(False)
+
+    def context_menu(self) -> QMenu:
+        on_nodes = "Preview", "Mute", "Rename", "Duplicate", "Copy", "Delete", "Delete and reconnect", "Group"
+        on_groups = "Enter group", "Ungroup", "Save group for reuse…", "Leave group"
+        anywhere = "Add node…", "Paste", "Add frame", "Add note", "Lay out automatically", "Frame all"
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for names in (on_nodes if any(self._window.graph.selection) else (), on_groups, anywhere):
+            menu.addActions([self.actions[name] for name in names if self.actions[name].isEnabled()])
+            menu.addSeparator()
+        return menu
+
+    def keys(self) -> dict[str, str]:
+        return {c.text.rstrip("…"): ", ".join(c.keys.split()) for c in self._commands.values() if c.keys}

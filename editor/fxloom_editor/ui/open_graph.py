@@ -1,0 +1,305 @@
+"""The graph that a window has open: its history, the group that is entered, the selection and the preview.
+
+Panels hold no state of the graph. They change it through `edit`, and redraw when it says that it changed.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from fxloom._base.errors import FxloomError
+from fxloom._base.timeline import Timeline
+from fxloom._compile.expand import Library
+from fxloom._document.edits import nodes
+from fxloom._document.edits.layout import frames_of, position
+from fxloom._document.edits.slots import Slot, Source, face, port_at, value_at
+from fxloom._document.model import Document, stated_padding
+from fxloom._render.auto_padding import NO_PADDING, Padding
+from fxloom_editor.model import canvas_size, dyes, keyframes
+from fxloom_editor.model.analysis import Finding, Trail, document_at
+from fxloom_editor.model.group_files import OpenLibrary, is_bundled, key_of
+from fxloom_editor.model.project import Project, Version
+from fxloom_editor.model.wiring import Types
+from fxloom_editor.preview.jobs import Snapshot, Target
+from fxloom_editor.scene.preview_scene import Vector
+
+
+class Selection(NamedTuple):
+    nodes: tuple[str, ...] = ()
+    frames: tuple[int, ...] = ()
+
+
+class _State(NamedTuple):
+    version: Version
+    trail: Trail
+    selection: Selection
+
+
+class _Step(QUndoCommand):
+    """Steps that share a gesture, such as those of one drag, become one."""
+
+    def __init__(self, graph: "OpenGraph", title: str, before: _State, after: _State, gesture: object):
+        super().__init__(title)
+        self._graph, self._before, self._after, self._gesture = graph, before, after, gesture
+
+    def id(self) -> int:
+        return 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Step) or self._gesture is None or other._gesture != self._gesture:
+            return False
+        self._after = other._after
+        return True
+
+    def undo(self) -> None:
+        self._graph._restore(self._before)
+
+    def redo(self) -> None:
+        self._graph._restore(self._after)
+
+
+class OpenGraph(QObject):
+    loaded = Signal()
+    """Another project was opened."""
+    entered = Signal()
+    """Another document is on show. `changed` has just been sent."""
+    changed = Signal()
+    selected = Signal()
+    previewed = Signal()
+    analysed = Signal()
+    ticked = Signal()
+    """`time` has changed."""
+    keyed = Signal()
+    """A key is being set, for which time should stand still."""
+    retimed = Signal()
+    """`timeline` has changed though the document has not, as a picture of it has been drawn."""
+    saved = Signal()
+    said = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = QUndoStack(self)
+        self.project = Project.new(Document({}))
+        self.trail: Trail = ()
+        self.selection = Selection()
+        self.target: Target | None = None
+        """What the viewport shows in place of the graph's own output."""
+        self.types: Types = {}
+        self.findings: list[Finding] = []
+        self.found_files: dict[Path, tuple[int, ...]] = {}
+        """Those that nodes have read, named by an input or not, with the earliest stamps that were seen."""
+        self.focus: Vector = (0, 0, 0)
+        """The point that the graph's own scene was last seen looking at."""
+        self.time = 0.0
+        """That of the frame on show, at which keys are read and set."""
+        self.serial = 0
+        """Goes up whenever the picture may have changed."""
+        self._pinned_for: object = None
+        self._drawn_timeline = Timeline()
+        self._auto_padding = NO_PADDING
+
+    @property
+    def library(self) -> Library:
+        return self.project.library
+
+    @property
+    def document(self) -> Document:
+        return document_at(self.project.root, self.trail, self.library)
+
+    @property
+    def timeline(self) -> Timeline:
+        """The canvas's timing. Its automatic values are those of the last picture that was drawn."""
+        return self._drawn_timeline.with_stated(self.project.root.canvas)
+
+    def use_timeline(self, drawn: Timeline) -> None:
+        before, self._drawn_timeline = self.timeline, drawn
+        if self.timeline != before:
+            self.retimed.emit()
+
+    def use_padding(self, measured: Padding) -> None:
+        if measured != self._auto_padding:
+            self._auto_padding = measured
+            self.refresh()
+
+    @property
+    def read_only(self) -> bool:
+        return is_bundled(self.document)
+
+    @property
+    def shown(self) -> Target | None:
+        """What the viewport shows. Until a graph has an output, that is the selected or the last node."""
+        document = self.document
+        if self.target or self.project.root.default_output or not document.nodes:
+            return self.target
+        id = max(self.selection.nodes or document.nodes, key=lambda id: position(document, id) or (0, 0))
+        return Target(self.trail, Source(id, next(iter(face(document, id, self.library).outputs), "out")))
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot(self.serial, self.project.documents, key_of(self.project.root), self._auto_padding)
+
+    def load(self, project: Project) -> None:
+        self.history.clear()
+        self.project, self.trail, self.selection, self.target = project, (), Selection(), None
+        self.types, self.findings, self.focus = {}, [], (0, 0, 0)
+        self._drawn_timeline, self._auto_padding = Timeline(), NO_PADDING
+        self.serial += 1
+        for signal in (self.loaded, self.changed, self.entered, self.selected, self.previewed, self.analysed):
+            signal.emit()
+
+    def refresh(self) -> None:
+        """Draw everything again, as when a file that the graph reads has changed."""
+        self.serial += 1
+        self.changed.emit()
+
+    def enter(self, trail: Trail) -> None:
+        with self.refusals():
+            document_at(self.project.root, trail, self.library)
+            if trail != self.trail:
+                self._restore(_State(self.project.version, trail, Selection()))
+
+    def select(self, ids: Iterable[str] = (), frames: Iterable[int] = ()) -> None:
+        if (selection := Selection(tuple(sorted(ids)), tuple(sorted(frames)))) != self.selection:
+            self.selection = selection
+            self.selected.emit()
+
+    def preview(self, source: Source | None) -> None:
+        self.show(Target(self.trail, source) if source else None)
+
+    def show(self, target: Target | None) -> None:
+        self.target = target
+        self.previewed.emit()
+
+    def analyse(self, types: Types, findings: list[Finding]) -> None:
+        if (types, findings) != (self.types, self.findings):
+            self.types, self.findings = types, findings
+            self.analysed.emit()
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        """An edit that cannot be made says why, and changes nothing."""
+        try:
+            yield
+        except FxloomError as error:
+            self.said.emit(str(error))
+
+    def edit(
+        self,
+        title: str,
+        *documents: Document,
+        gesture: object = None,
+        select: Selection | None = None,
+        names: Mapping[str, str] | None = None,
+        keep_size: bool = False,
+    ) -> None:
+        """Put documents in the place of those with their paths, as one step of the history.
+
+        With `keep_size`, an `auto` canvas whose size this would change is pinned.
+        """
+        project = self.project
+        if all(project.documents.get(key_of(each)) == each for each in documents):
+            return
+        if any(map(is_bundled, documents)):
+            self.said.emit("This group comes with fxloom. Make an editable copy to change it.")
+            self.changed.emit()  # Whatever was dragged goes back.
+            return
+        version = project.changed(*documents, names=names)
+        if keep_size:
+            key, after = key_of(project.root), {**project.documents, **version.documents}
+            root = canvas_size.pinned(project.root, self.library, after[key], OpenLibrary(after))
+            if root is not after[key]:
+                if stated_padding(project.root.canvas) is None:  # A stated size has no automatic padding.
+                    root = replace(root, canvas={**root.canvas, "padding": list(self._auto_padding)})
+                version = version._replace(documents={**version.documents, key: root})
+                self.said.emit("The canvas is now fixed at {}×{}.".format(*root.canvas["size"]))
+        if names and self.target and self.target.trail == self.trail:
+            node, port = self.target.source
+            self.target = Target(self.trail, Source(names.get(node, node), port))
+        self.commit(title, version, gesture, select)
+
+    def commit(
+        self, title: str, version: Version, gesture: object = None, select: Selection | None = None
+    ) -> None:
+        before = _State(self.project.version, self.trail, self.selection)
+        self.history.push(
+            _Step(self, title, before, _State(version, self.trail, select or self.selection), gesture)
+        )
+
+    def assign(self, slot: Slot, value: Any, gesture: object = None) -> None:
+        """Set an input; None resets it. Dragging the colour of a dye that is already set pins the dye."""
+        with self.refusals():
+            document = self.document
+            if gesture and port_at(document, slot, self.library).type == "color":
+                if gesture != self._pinned_for:
+                    document = dyes.pinned(document, slot, self.library)
+                self._pinned_for = gesture
+            name = slot.node if slot.port == "value" else slot.port
+            self.edit(f"Set {name}", nodes.assigned(document, slot, value, self.library), gesture=gesture)
+
+    def value_now(self, slot: Slot) -> Any:
+        document, library = self.document, self.library
+        value = value_at(document, slot, library)
+        with suppress(FxloomError):
+            return (
+                keyframes.literal_at(value, port_at(document, slot, library), self.time)
+                if keyframes.is_keyed(value)
+                else value
+            )
+        return None
+
+    def set_now(self, slot: Slot, literal: Any, gesture: object = None) -> None:
+        """Set an input; one that has keyframes, at the present time."""
+        if keyframes.is_keyed(value := value_at(self.document, slot, self.library)):
+            self.keyed.emit()
+            literal = keyframes.set_at(value, self.time, literal)
+        self.assign(slot, literal, gesture)
+
+    def toggle_key(self, slot: Slot) -> None:
+        self.keyed.emit()
+        value = value_at(self.document, slot, self.library)
+        key = keyframes.key_at(value, self.time)
+        self.assign(
+            slot,
+            keyframes.without_key(value, key)
+            if key
+            else keyframes.set_at(value, self.time, self.value_now(slot)),
+        )
+
+    def _restore(self, state: _State) -> None:
+        drawn = self._drawn_parts()
+        self.project.restore(state.version)
+        trail = state.trail
+        while not self._document_at(trail):
+            trail = trail[:-1]
+        moved, self.trail, document = trail != self.trail, trail, self._document_at(trail)
+        assert document
+        count, (ids, frames) = len(frames_of(document)), state.selection
+        selection = Selection(
+            tuple(i for i in ids if i in document.nodes), tuple(i for i in frames if i < count)
+        )
+        reselected, self.selection = moved or selection != self.selection, selection
+        if self.target and not (
+            (holder := self._document_at(self.target.trail)) and self.target.source.node in holder.nodes
+        ):
+            self.preview(None)
+        if moved:
+            self.types = {}
+        self.serial += drawn != self._drawn_parts()
+        self.changed.emit()
+        if moved:
+            self.entered.emit()
+        if reselected:
+            self.selected.emit()
+
+    def _drawn_parts(self) -> list[object]:
+        """What has a say in the picture. Layout has none."""
+        return [(key, each.nodes, each.canvas) for key, each in self.project.documents.items()]
+
+    def _document_at(self, trail: Trail) -> Document | None:
+        with suppress(FxloomError):
+            return document_at(self.project.root, trail, self.library)
+        return None

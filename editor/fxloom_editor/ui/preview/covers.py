@@ -1,0 +1,38 @@
+"""Drawing the start page's covers, while that is on show, without taking the machine."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from fxloom._document.model import Document
+from fxloom._render.cover import cover
+from fxloom_editor.ui.preview.worker import Worker
+
+
+class Covers(QObject):
+    """They have a process of their own, on one core. It ends with the work, or as soon as a graph opens."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.worker = Worker(self, low_priority=True, one_core=True)
+        self._waiting: list[tuple[Document, Callable[[Any], None]]] = []
+
+    def draw(self, wanted: list[tuple[Document, Callable[[Any], None]]]) -> None:
+        """In this order, and in place of whatever was wanted before."""
+        self.worker.stop()
+        self._waiting = list(wanted)
+        self._next()
+
+    def _next(self) -> None:
+        if not self._waiting:
+            self.worker.stop()
+            return
+        document, then = self._waiting.pop(0)
+
+        def receive(reply: Any) -> None:
+            then(reply)
+            self._next()
+
+        self.worker.call(partial(cover, document), receive)

@@ -1,0 +1,279 @@
+"""The render dialog. It has the options of `fxloom render`, and runs the same job in a process of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QProgressBar, QWidget
+
+from fxloom._base.errors import FxloomError, Problem
+from fxloom._document.model import OUTPUT, stated_padding
+from fxloom._media.write import FORMATS
+from fxloom._media.write_animation import ANIMATION_FORMATS
+from fxloom._render.auto_size import DEFAULT_SIZE
+from fxloom._render.job import Progress
+from fxloom._render.options import RenderOptions, outline
+from fxloom_editor.preview import rendering
+from fxloom_editor.ui import file_dialogs, permission, widgets
+from fxloom_editor.ui.inspector.field import AutoField, ComboBox, Field
+from fxloom_editor.ui.inspector.numbers import NumberField, VectorField
+from fxloom_editor.ui.open_graph import OpenGraph
+from fxloom_editor.ui.preview.live import LivePreview
+from fxloom_editor.ui.preview.worker import Worker
+
+PICTURE, ANIMATION, SHEET, NUMBERED = KINDS = (
+    "One picture",
+    "An animation",
+    "A sprite sheet",
+    "Numbered pictures",
+)
+_ALPHAS = ("Straight, with colour bled outward", "Straight, as it is", "Premultiplied")
+_NUMBER = "_####"
+
+
+class RenderDialog(widgets.Dialog):
+    def __init__(self, parent: QWidget, graph: OpenGraph, live: LivePreview) -> None:
+        super().__init__(parent, "Render")
+        self.setModal(True)
+        self._graph, self._take, self._worker = graph, live.playhead.take, Worker(parent)
+        self._worker.start()
+        self._cancelled = False
+        root, project, timeline = graph.project.root, graph.project, graph.timeline
+        self._canvas = list(live.frame.canvas if live.frame else DEFAULT_SIZE)
+        self._measured = live.frame.padding if live.frame else (0, 0)
+        last = min(timeline.frame_count(), 10**9) - 1
+        self._values: dict[str, Any] = {}
+        self.fields: dict[str, Field] = {}
+        self.kind, self.output = ComboBox(KINDS), ComboBox(root.ids_of(OUTPUT))
+        self.format, self.bits, self.alpha = ComboBox(), ComboBox(), ComboBox(_ALPHAS)
+        self.input = ComboBox(["The take in the timeline", "None"])
+        self.output.setCurrentText(root.default_output or "")
+        folder = Path.cwd() if project.untitled else project.path.parent
+        self.path = QLineEdit(str(folder / f"{project.path.stem}.png"))
+        place = widgets.box(
+            widgets.row(self.path, widgets.tool("folder-open-outline", "Choose a file", self._browse))
+        )
+        padding = AutoField(NumberField(0, 256, whole=True), lambda: max(self._canvas_padding()))
+        moving = ANIMATION, SHEET, NUMBERED
+        self._rows: list[tuple[str, QWidget, tuple[str, ...]]] = [
+            ("Make", self.kind, KINDS),
+            ("Output", self.output, KINDS),
+            ("Canvas", self._field("size", VectorField("wh", 1, whole=True), self._canvas), KINDS),
+            ("Padding, pixels", self._field("padding", padding, "auto"), KINDS),
+            ("Scale", self._field("scale", NumberField(0.25, 4), 1), KINDS),
+            ("Time, seconds", self._field("time", NumberField(0), graph.time), (PICTURE,)),
+            (
+                "Frames",
+                self._field("frames", VectorField(("first", "last"), 0, whole=True), [0, last]),
+                moving,
+            ),
+            ("Frames a second", self._field("fps", NumberField(1, 120), timeline.fps), moving),
+            ("Preroll, seconds", self._field("preroll", NumberField(0, 10), 0), moving),
+            (
+                "Loop blend, frames",
+                self._field("loop_blend", NumberField(0, last + 1, whole=True), 0),
+                moving,
+            ),
+            ("Columns", self._field("sheet", NumberField(1, 32, whole=True), 8), (SHEET,)),
+            ("Gutter, pixels", self._field("gutter", NumberField(0, 16, whole=True), 0), (SHEET,)),
+            ("Alpha", self.alpha, (SHEET,)),
+            ("Input", self.input, KINDS if self._take else ()),
+            ("Format", self.format, KINDS),
+            ("Depth", self.bits, KINDS),
+            ("File", place, KINDS),
+        ]
+        self._settings = QWidget()
+        self._form = QFormLayout(self._settings, horizontalSpacing=14)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        for name, widget, _ in self._rows:
+            self._form.addRow(name, widget)
+        self._settings.setFixedWidth(480)
+        self.progress, self.status = QProgressBar(), widgets.Status()
+        self.status.setFixedWidth(480)
+        self.start, self.stop = (
+            widgets.button("Render", self._start, primary=True),
+            widgets.button("Close", self.reject),
+        )
+        self.start.setDefault(True)
+        buttons = widgets.row(None, self.stop, self.start, spacing=6)
+        self.setLayout(
+            layout := widgets.column(
+                self._settings, self.progress, self.status, buttons, margin=14, spacing=10
+            )
+        )
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+
+        self.kind.currentTextChanged.connect(self._take_kind)
+        self.format.textActivated.connect(self._take_format)
+        self.path.textChanged.connect(self._follow_path)
+        self._show_running(False)
+        self._take_kind()
+
+    def _field(self, key: str, field: Field, value: Any) -> Field:
+        self._values[key], self.fields[key] = value, field
+        field.show_value(value)
+        field.edited.connect(partial(self._set, key))
+        return field
+
+    def _set(self, key: str, value: Any, _: object = None) -> None:
+        if key == "fps" and value > 0:  # The same stretch of time, in other frames.
+            (first, last), ratio = self._values["frames"], value / self._values["fps"]
+            self._set("frames", [round(first * ratio), max(round((last + 1) * ratio) - 1, 0)])
+        if key != "fps" or value > 0:
+            self._values[key] = value
+        self.fields[key].show_value(self._values[key])
+        self._describe()
+
+    def _formats(self) -> dict[str, Any]:
+        return dict(ANIMATION_FORMATS if self.kind.currentText() == ANIMATION else FORMATS)
+
+    def _target(self) -> Path:
+        return widgets.typed_path(self.path.text().strip() or "picture")
+
+    def _take_kind(self) -> None:
+        kind, formats, path = self.kind.currentText(), self._formats(), self._target()
+        for _, widget, kinds in self._rows:
+            self._form.setRowVisible(widget, kind in kinds)
+        self.format.clear()
+        self.format.addItems(list(dict.fromkeys(format.name for format in formats.values())))
+        suffix = path.suffix if path.suffix.lower() in formats else next(iter(formats))
+        stem = path.stem.removesuffix(_NUMBER) + _NUMBER * (kind == NUMBERED)
+        self.path.setText(str(path.parent / f"{stem}{suffix}"))
+        self._follow_path()
+
+    def _take_format(self, name: str) -> None:
+        suffix = next(suffix for suffix, format in self._formats().items() if format.name == name)
+        self.path.setText(str(self._target().parent / f"{self._target().stem}{suffix}"))
+
+    def _follow_path(self) -> None:
+        suffix = self._target().suffix.lower()
+        if format := self._formats().get(suffix):
+            chosen, depths = self.bits.currentText(), [f"{depth} bits" for depth in format.depths]
+            self.format.setCurrentText(format.name)
+            self.bits.clear()
+            self.bits.addItems(["As deep as the pictures read"] * (len(depths) > 1) + (depths or ["Float"]))
+            self.bits.setCurrentText(chosen)
+        elif suffix in FORMATS | ANIMATION_FORMATS:
+            self.kind.setCurrentText(PICTURE if suffix in FORMATS else ANIMATION)
+        self._describe()
+
+    def _browse(self) -> None:
+        kind = f"{self.format.currentText()} (*{self._target().suffix})"
+        if path := file_dialogs.file_to_save(self, "Render to", self._target(), kind, confirm=False):
+            self.path.setText(str(path))
+
+    def options(self) -> RenderOptions:
+        values, kind, bits = self._values, self.kind.currentText(), self.bits.currentText().partition(" ")[0]
+        size = None if values["size"] == self._canvas else (values["size"][0], values["size"][1])
+        depth = int(bits) if bits.isdigit() else None
+        options = RenderOptions(self._target(), self.output.currentText(), size, values["scale"], depth)
+        if values["padding"] != "auto":
+            options = replace(options, padding=values["padding"])
+        if not self.input.currentIndex():
+            options = replace(options, take=self._take)
+        if kind == PICTURE:
+            return replace(options, time=values["time"])
+        options = replace(
+            options,
+            frames=tuple(values["frames"]),
+            **{k: values[k] for k in ("fps", "preroll", "loop_blend")},
+        )
+        if kind == NUMBERED:  # Only a whole sequence clears away the tail of a longer one.
+            count = self._graph.timeline._replace(fps=values["fps"]).frame_count()
+            return replace(options, frames=None) if options.frames == (0, count - 1) else options
+        if kind == SHEET:
+            alpha = self.alpha.currentIndex()
+            return replace(
+                options,
+                sheet=values["sheet"],
+                gutter=values["gutter"],
+                bleed=alpha != 1,
+                premultiply=alpha == 2,
+            )
+        return options
+
+    def _canvas_padding(self) -> tuple[int, int]:
+        """The graph's own. An automatic padding gives way to another size."""
+        is_resized = self._values["size"] != self._canvas
+        return stated_padding(self._graph.project.root.canvas) or ((0, 0) if is_resized else self._measured)
+
+    def _describe(self) -> None:
+        (first, last), size = self._values["frames"], self._values["size"]
+        padding = self._canvas_padding() if (own := self._values["padding"]) == "auto" else (own, own)
+        padded = (side + 2 * margin for side, margin in zip(size, padding, strict=True))
+        sides = (max(round(min(side * self._values["scale"], 1e12)), 1) for side in padded)
+        count = "" if self.kind.currentText() == PICTURE else f"{max(last - first + 1, 0):,} frames of "
+        self.status.say(
+            count + "{:,}×{:,} pixels".format(*sides)
+            if self.output.count()
+            else "The graph has no output yet."
+        )
+
+    def _show_running(self, running: bool) -> None:
+        self.progress.setVisible(running)
+        self._settings.setEnabled(not running)
+        self.start.setEnabled(not running and self.output.count() > 0)
+        self.stop.setText("Cancel" if running else "Close")
+
+    def _start(self) -> None:
+        options = self.options()
+        try:
+            planned = outline(self._graph.timeline, options)
+        except FxloomError as error:
+            self.status.say(str(error), error=True)
+            return
+        self._cancelled = False
+        self.progress.setRange(0, 0)
+        self._show_running(True)
+        check = partial(rendering.objections, self._graph.snapshot(), options, planned)
+        self._worker.call(check, partial(self._begin, options, planned.files))
+
+    def _begin(
+        self, options: RenderOptions, files: Sequence[Path], objections: Sequence[str] | Problem
+    ) -> None:
+        if isinstance(objections, Problem) or self._cancelled:
+            self._next(objections if isinstance(objections, Problem) else None)
+            return
+        self.progress.hide()
+        if not (permission.may_force(self, objections) if objections else self._may_replace(files)):
+            self._show_running(False)
+            return
+        self.progress.show()
+        self.status.say("Rendering…")
+        options = replace(options, force=bool(objections))
+        self._worker.call(partial(rendering.begin, self._graph.snapshot(), options), self._next)
+
+    def _may_replace(self, files: Sequence[Path]) -> bool:
+        taken = next((each for each in files[:10_000] if each.exists()), None)
+        return (
+            not taken
+            or widgets.ask(self, f"{taken.name} already exists.", "", ("Replace", "Cancel")) != "Cancel"
+        )
+
+    def _next(self, reply: Progress | Problem | None) -> None:
+        if isinstance(reply, Progress) and not reply.result:
+            self.progress.setRange(0, reply.total if reply.total > 1 else 0)
+            self.progress.setValue(reply.done)
+            self._worker.call(rendering.cancel if self._cancelled else rendering.carry_on, self._next)
+            return
+        self._show_running(False)
+        if isinstance(reply, Progress) and (result := reply.result):
+            wrote = f"Wrote {result.files[0]}" + f" and {len(result.files) - 1:,} more" * (
+                len(result.files) > 1
+            )
+            self.status.say("\n".join([wrote, *(notice.message for notice in result.notices[:3])]))
+        else:
+            self.status.say(
+                str(reply or "Cancelled. The files that were there are as they were."), error=bool(reply)
+            )
+
+    def done(self, result: int) -> None:
+        """While rendering, Escape and the button only cancel. A second press does not wait for that."""
+        if self._worker.busy and not self._cancelled:
+            self._cancelled = True
+            self.status.say("Cancelling…")
+        else:
+            self._worker.stop()
+            super().done(result)

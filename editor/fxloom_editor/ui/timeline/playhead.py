@@ -1,0 +1,124 @@
+"""Time in the editor, and the input that goes with it: playing, seeking, recording and replaying."""
+
+import math
+from time import monotonic
+from typing import Literal
+
+from PySide6.QtCore import QObject, Signal
+
+from fxloom._base import limits
+from fxloom._playback.take import NO_TAKE, Take
+from fxloom_editor.ui.open_graph import OpenGraph
+
+
+class Playhead(QObject):
+    """Live input is written into a take as well, so that scrubbing back shows what was seen."""
+
+    changed = Signal()
+    """Something other than the passing of time."""
+    sought = Signal()
+
+    def __init__(self, graph: OpenGraph) -> None:
+        super().__init__(graph)
+        self.graph = graph
+        self.time, self.playing = 0.0, True
+        self.loops: bool | None = None
+        """None until the user chooses. A graph with state or input then plays on, and others loop."""
+        self.plays_on = False
+        self.take = NO_TAKE
+        self.input: Literal["live", "recording", "replaying"] = "live"
+        self.take_is_saved = True
+        self.seeks = 0
+        """Counts the jumps, after which state must be exact."""
+        self._held: set[str] = set()
+        self._pointer: tuple[float, float] | None = None
+        self._last_tick = monotonic()
+        graph.loaded.connect(self._start_over)
+        graph.keyed.connect(lambda: self.play(False))
+
+    @property
+    def looping(self) -> bool:
+        if self.input == "recording":
+            return False
+        return self.loops if self.loops is not None else self.input == "replaying" or not self.plays_on
+
+    def _start_over(self) -> None:
+        self.loops, self.plays_on, self.playing = None, False, True
+        self.use_take(NO_TAKE)
+
+    def _move_to(self, time: float) -> None:
+        """Only frames that a render would hold are shown."""
+        fps = self.graph.timeline.fps
+        self.time, frame_time = time, math.floor(min(time * fps + 1e-6, 1e15)) / fps
+        if frame_time != self.graph.time:
+            self.graph.time = frame_time
+            self.graph.ticked.emit()
+
+    def play(self, playing: bool) -> None:
+        if playing != self.playing:
+            self.playing, self._last_tick = playing, monotonic()
+            if not playing and self.input == "recording":
+                self.input = "replaying" if self.take else "live"
+            self.changed.emit()
+
+    def loop(self, loops: bool) -> None:
+        self.loops = loops
+        self.changed.emit()
+
+    def seek(self, time: float, pause: bool = True) -> None:
+        self.seeks += 1
+        self._move_to(max(time, 0))
+        if pause:
+            self.play(False)
+        self.sought.emit()
+
+    def step(self, frames: int) -> None:
+        self.seek(self.graph.time + frames / self.graph.timeline.fps)
+
+    def tick(self, longest: float) -> None:
+        """Let the time since the last tick pass, or at most `longest` seconds of it."""
+        timeline, now = self.graph.timeline, monotonic()
+        time, self._last_tick = self.time + min(now - self._last_tick, longest), now
+        end = max(timeline.duration, self.take.end if self.input == "replaying" else 0)
+        if longest and time >= (end if self.looping else limits.STEPS / timeline.step_rate):
+            time = 0
+            if self.input != "replaying":
+                self.take, self._pointer = NO_TAKE, self._pointer if self._held else None
+                self._restate_input()
+        self._move_to(time)
+
+    # Takes
+
+    def use_take(self, take: Take) -> None:
+        self.take, self.input, self.take_is_saved = take, "replaying" if take else "live", True
+        self._held, self._pointer = set(), None
+        self.seek(0, pause=False)
+        self.changed.emit()
+
+    def record(self) -> None:
+        self.use_take(NO_TAKE)
+        self.input, self.playing = "recording", True
+        self.changed.emit()
+
+    def _restate_input(self) -> None:
+        if self._pointer:
+            self.take = self.take.moved(0, *self._pointer)
+        for name in sorted(self._held):
+            self.take = self.take.switched(0, name, True)
+
+    def point(self, u: float, v: float, pressing: bool = False) -> None:
+        """Until the first press the graph's pointer wanders by itself, and hovering does not stop it."""
+        if self.input != "replaying" and (pressing or (self._pointer and self.playing)):
+            self._pointer, self.take = (u, v), self.take.moved(self.time, u, v)
+
+    def switch(self, name: str, down: bool) -> None:
+        """A press sets a paused graph going."""
+        if self.input != "replaying" and down != (name in self._held):
+            self._held ^= {name}
+            self.take = self.take.switched(self.time, name, down)
+            self.take_is_saved = self.input != "recording"
+            self.play(self.playing or down)
+
+    def let_go(self) -> None:
+        for name in sorted(self._held):
+            self.switch(name, False)

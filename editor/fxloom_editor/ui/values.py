@@ -1,0 +1,54 @@
+"""Literals as the editor shows them, and colours between Qt and the file."""
+
+from contextlib import suppress
+from pathlib import PurePosixPath
+from typing import Any
+
+from PySide6.QtGui import QColor
+
+from fxloom._base.errors import FxloomError
+from fxloom._document.model import brief, is_number
+from fxloom._registry import literals
+from fxloom._registry.ports import OPEN_TYPES, PATH_TYPES, Port
+from fxloom_editor.model.keyframes import hex_of, is_keyed
+
+
+def type_of(port: Port, value: Any) -> str:
+    """On a port that takes any field, the literal's form decides."""
+    if port.type in OPEN_TYPES:
+        with suppress(FxloomError):
+            return literals.parse_field(value, port.type).type
+        return "float"
+    return port.type
+
+
+def number_text(number: float, digits: int = 6) -> str:
+    return str(int(number)) if number == int(number) and abs(number) < 1e12 else f"{number:.{digits}g}"
+
+
+def short_text(port: Port, value: Any) -> str:
+    """A value in a few letters, for a node's face."""
+    if value is None or port.type in ("gradient", "curve"):
+        return ""
+    if is_keyed(value):
+        return "animated"
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if option := port.option_for(value):
+        return option
+    if isinstance(value, str):
+        return PurePosixPath(value.removeprefix("lib:")).name if port.type in PATH_TYPES else value[:80]
+    numbers = value if isinstance(value, list) else [value]
+    return ", ".join(number_text(n, 3) for n in numbers[:4]) if all(map(is_number, numbers)) else brief(value)
+
+
+def to_qt(value: Any) -> QColor | None:
+    """A colour literal, clamped to what a screen shows."""
+    try:
+        return QColor(*bytes.fromhex(hex_of(literals.parse_field(value, "color")._data)[1:]))
+    except FxloomError:
+        return None
+
+
+def from_qt(color: QColor) -> str:
+    return color.name() + (f"{color.alpha():02x}" if color.alpha() < 255 else "")

@@ -1,0 +1,104 @@
+"""Passing the mouse and the keys in the viewport on to a graph that reads them."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from fxloom_editor.ui.viewport.picture import Picture
+
+_BUTTONS = {Qt.MouseButton.LeftButton: "mouse_left", Qt.MouseButton.RightButton: "mouse_right"}
+"""The middle button stays for panning."""
+_NAMES = {"esc": "escape", "return": "enter", "backtab": "tab"}
+_SHIFTED = {**dict(zip(")!@#$%^&*(", "0123456789", strict=True)), '"': "2"}
+"""Qt names a digit's key by its symbol while Shift is held, as it is when a character runs."""
+_Type = QEvent.Type
+
+
+class Controls(QObject):
+    """Handles, the wipe and the eyedropper come first."""
+
+    focus_changed = Signal()
+
+    def __init__(self, picture: Picture) -> None:
+        super().__init__(picture)
+        self._picture, self._playhead, self._pressed = picture, picture.live.playhead, False
+        self._down: dict[int, str] = {}
+        """By scan code, what each key was called when it went down."""
+        self._just_opened = self._was_playing = False
+        picture.installEventFilter(self)
+        picture.graph.loaded.connect(self._note_opening)
+        picture.live.drawn.connect(self._focus_if_opened)
+        self._playhead.changed.connect(self._focus_if_started)
+
+    @property
+    def _wants_keys(self) -> bool:
+        frame, playhead = self._picture.live.frame, self._playhead
+        reads = frame and any(not name.startswith("mouse_") for name in frame.controls)
+        return bool(reads) and playhead.playing and playhead.input != "replaying"
+
+    @property
+    def lacks_keys(self) -> bool:
+        """Whether keys that the graph is playing for would go to the editor."""
+        return self._wants_keys and self._picture.window().focusWidget() is not self._picture
+
+    def _note_opening(self) -> None:
+        self._just_opened = True
+
+    def _focus_if_opened(self) -> None:
+        """Unless the user has begun work while the first picture was being drawn."""
+        graph = self._picture.graph
+        if self._just_opened and self._picture.live.frame:
+            self._just_opened, typing = False, isinstance(QApplication.focusWidget(), QLineEdit)
+            if self._wants_keys and not (typing or any(graph.selection) or graph.history.count()):
+                self._picture.setFocus()
+
+    def _focus_if_started(self) -> None:
+        if not self._was_playing and self._wants_keys:
+            self._picture.setFocus()
+        self._was_playing = self._playhead.playing
+        self.focus_changed.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QMouseEvent | QKeyEvent):
+            if event.type() == _Type.FocusOut:
+                self._playhead.let_go()
+            if event.type() in (_Type.FocusIn, _Type.FocusOut):
+                self.focus_changed.emit()
+            return False
+        frame = self._picture.live.frame
+        if not frame or self._playhead.input == "replaying" or self._picture.picking:
+            return False
+        if isinstance(event, QKeyEvent):
+            return self._key(event, frame.controls)
+        return "mouse_left" in frame.controls and self._mouse(event)
+
+    def _key(self, event: QKeyEvent, wanted: frozenset[str]) -> bool:
+        name = QKeySequence(event.key()).toString().lower()
+        name, code = _NAMES.get(name, name), event.nativeScanCode()
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            name = _SHIFTED.get(name, name)
+        if code and event.type() == _Type.KeyRelease:
+            name = self._down.get(code, name)
+        elif not event.isAutoRepeat():
+            self._down[code] = name
+        is_shortcut = event.modifiers() & Qt.KeyboardModifier.ControlModifier and "control" not in wanted
+        if name not in wanted or (is_shortcut and event.type() != _Type.KeyRelease):
+            return False
+        if event.type() != _Type.ShortcutOverride and not event.isAutoRepeat():
+            self._playhead.switch(name, event.type() == _Type.KeyPress)
+        event.accept()
+        return True
+
+    def _mouse(self, event: QMouseEvent) -> bool:
+        picture, name = self._picture, _BUTTONS.get(event.button())
+        pressing = event.type() in (_Type.MouseButtonPress, _Type.MouseButtonDblClick)
+        if pressing and (
+            not name or picture.grabs(event.position()) or event.modifiers() & Qt.KeyboardModifier.AltModifier
+        ):
+            return False
+        self._playhead.point(*picture.uv_at(event.position()), pressing)
+        if name and (pressing or self._pressed):
+            self._pressed = bool(event.buttons())
+            self._playhead.switch(name, pressing)
+            return True
+        return False

@@ -1,0 +1,97 @@
+"""Looking round a 3D scene. It moves the preview's camera, and leaves the document as it is."""
+
+import math
+from collections.abc import Callable
+from urllib.parse import unquote
+
+import numpy as np
+from PySide6.QtCore import QPointF
+
+from fxloom_editor.model.analysis import document_at
+from fxloom_editor.scene.camera_edits import aimed
+from fxloom_editor.scene.scene_probe import Sight
+from fxloom_editor.scene.viewer import Orbit
+from fxloom_editor.ui.open_graph import Selection
+from fxloom_editor.ui.preview.live import LivePreview
+
+_DEGREES_A_POINT = 0.4
+_STEEPEST = 89.0
+_LEAST_ZOOM, _MOST_ZOOM = 1e-3, 1e3
+
+Drag = Callable[[QPointF], None]
+
+
+class Orbiting:
+    def __init__(self, live: LivePreview) -> None:
+        self._live = live
+
+    @property
+    def sight(self) -> Sight | None:
+        """The camera of the picture on show, if that is of a scene."""
+        frame = self._live.frame
+        return frame.scene.sight if frame and frame.scene else None
+
+    @property
+    def moved(self) -> bool:
+        return self.sight is not None and self._live.viewing.orbit != Orbit()
+
+    @property
+    def can_keep(self) -> bool:
+        return self.moved and self._live.frame is not None and not self._live.frame.staged
+
+    def _set(self, orbit: Orbit) -> None:
+        self._live.look(self._live.viewing._replace(orbit=orbit))
+
+    def turning(self, start: QPointF) -> Drag:
+        """The scene follows the pointer, and the camera stops short of going over the top."""
+        orbit, frame, sight = self._live.viewing.orbit, self._live.frame, self.sight
+        assert frame and sight
+        own = -math.degrees(math.atan2(sight.forward[1], sight.up[1])) - frame.orbit.elevation
+        low, high = min(-_STEEPEST - own, 0), max(_STEEPEST - own, 0)
+
+        def turn(point: QPointF) -> None:
+            step = (point - start) * _DEGREES_A_POINT
+            azimuth = (orbit.azimuth - step.x() + 180) % 360 - 180
+            elevation = min(max(orbit.elevation + step.y(), low), high)
+            self._set(self._live.viewing.orbit._replace(azimuth=azimuth, elevation=elevation))
+
+        return turn
+
+    def panning(self, start: QPointF, height: float) -> Drag:
+        """`height` is the canvas's on the screen. What is as far off as the target follows the pointer."""
+        shift, sight = self._live.viewing.orbit.shift, self.sight
+        assert sight
+
+        def pan(point: QPointF) -> None:
+            step = (point - start) * (sight.height_at(sight.target) / height)
+            x, y, z = (shift - np.multiply(sight.right, step.x()) + np.multiply(sight.up, step.y())).tolist()
+            self._set(self._live.viewing.orbit._replace(shift=(x, y, z)))
+
+        return pan
+
+    def zoom_by(self, factor: float) -> None:
+        orbit = self._live.viewing.orbit
+        self._set(orbit._replace(zoom=min(max(orbit.zoom * factor, _LEAST_ZOOM), _MOST_ZOOM)))
+
+    def reset(self) -> None:
+        """Back to the scene's own camera. What is shown by itself is framed anew."""
+        viewing = self._live.viewing
+        if self.sight:
+            self._live.look(viewing._replace(orbit=Orbit(), framings=viewing.framings + 1))
+
+    def keep(self) -> None:
+        """Write the view on show into the graph, as one step of the history."""
+        graph, frame = self._live.graph, self._live.frame
+        if not (self.can_keep and frame and frame.scene and frame.render):
+            return
+        *trail, render = map(unquote, frame.render.split("/"))
+        with graph.refusals():
+            before = document_at(graph.project.root, tuple(trail), graph.library)
+            if render in before.nodes:
+                document, id = aimed(before, render, frame.orbit, frame.scene.sight, graph.library, not trail)
+                serial = graph.serial
+                with self._live.held():
+                    select = Selection((id,)) if tuple(trail) == graph.trail else None
+                    graph.edit("Keep the view", document, select=select)
+                    if graph.serial != serial:
+                        self._set(Orbit())

@@ -1,0 +1,293 @@
+"""The widget that shows the picture, and its gestures: panning, zooming, wiping, picking and handles."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QInputEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QWidget
+
+from fxloom._document.edits.layout import Point
+from fxloom_editor.preview.jobs import Frame
+from fxloom_editor.ui import theme
+from fxloom_editor.ui.open_graph import OpenGraph
+from fxloom_editor.ui.preview.live import LivePreview
+from fxloom_editor.ui.viewport import painting
+from fxloom_editor.ui.viewport.gizmo import Gizmo
+from fxloom_editor.ui.viewport.handles import Handle, handles
+from fxloom_editor.ui.viewport.orbiting import Orbiting
+
+CHANNELS = ("RGBA", "RGB", "R", "G", "B", "A")
+_LEAST_ZOOM, _MOST_ZOOM, _REACH = 1 / 64, 64, 9
+
+
+class Picture(QWidget):
+    """`zoom` is in the screen's own pixels for each of the picture's, so 1 is exact on any screen."""
+
+    hovered = Signal(object)
+    """The pixel under the mouse, or None."""
+    zoomed = Signal()
+    picking_changed = Signal()
+
+    def __init__(self, graph: OpenGraph, live: LivePreview) -> None:
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.ClickFocus)
+        self.graph, self.live = graph, live
+        self.orbiting = Orbiting(live)
+        self._lit: tuple[str, int] | None = None
+        self.channels, self.tiled = "RGBA", False
+        self.wipe: float | None = None
+        """How much of the width shows the picture before the effect."""
+        self.message = ""
+        self.picking: Callable[[str], None] | None = None
+        self.picks_before = False
+        self._zoom: float | None = None
+        self._pan = QPointF()
+        self._images = painting.Images()
+        self._dragging: Callable[[QPointF], None] | None = None
+        self.setMinimumSize(200, 130)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        for signal in (live.drawn, graph.selected, graph.changed):
+            signal.connect(self.update)
+        graph.loaded.connect(self.fit)
+        live.zoom = lambda: self.zoom
+        self.zoomed.connect(live.sharpen)
+
+    # Geometry
+
+    @property
+    def zoom(self) -> float:
+        if self._zoom or not self.live.frame:
+            return self._zoom or 1
+        width, height = (side * (2 if self.tiled else 1) for side in self.live.frame.size)
+        fitting = min((self.width() - 12) / width, (self.height() - 12) / height) * self.devicePixelRatioF()
+        return math.floor(fitting) if fitting > 2 else fitting
+
+    def area(self) -> QRectF:
+        """Where the picture lies, on whole pixels of the screen."""
+        ratio = self.devicePixelRatioF()
+        size = QSizeF(*(self.live.frame.size if self.live.frame else (1, 1))) * self.zoom / ratio
+        corner = QRectF(self.rect()).center() + self._pan - QPointF(size.width(), size.height()) / 2
+        return QRectF(QPointF((corner * ratio).toPoint()) / ratio, size)
+
+    def fit(self) -> None:
+        self._zoom, self._pan = None, QPointF()
+        self.zoomed.emit()
+        self.update()
+
+    def reset_view(self) -> None:
+        self.orbiting.reset()
+        self.fit()
+
+    def zoom_to(self, zoom: float, about: QPointF | None = None) -> None:
+        zoom, fixed = (
+            min(max(zoom, _LEAST_ZOOM), _MOST_ZOOM),
+            QPointF() if about is None else about - QRectF(self.rect()).center(),
+        )
+        self._pan, self._zoom = fixed + (self._pan - fixed) * (zoom / self.zoom), zoom
+        self.zoomed.emit()
+        self.update()
+
+    def _plane(self) -> QTransform:
+        """From 2D positions to the widget."""
+        assert self.live.frame
+        area, height = self.area(), self.live.frame.canvas[1] * self.zoom / self.devicePixelRatioF()
+        return QTransform(height, 0, 0, -height, area.center().x(), area.center().y())
+
+    def point_of(self, position: Point) -> QPointF:
+        return self._plane().map(QPointF(*position))
+
+    def uv_at(self, point: QPointF) -> tuple[float, float]:
+        assert self.live.frame
+        (width, height), position = self.live.frame.canvas, self._plane().inverted()[0].map(point)
+        return 0.5 + position.x() * height / width, 0.5 - position.y()
+
+    def pixel_at(self, point: QPointF) -> tuple[int, int] | None:
+        area = self.area()
+        x, y = (point.x() - area.x()) / area.width(), (point.y() - area.y()) / area.height()
+        if not self.live.frame or not (self.tiled or (0 <= x < 1 and 0 <= y < 1)):
+            return None
+        return int(x % 1 * self.live.frame.size[0]), int(y % 1 * self.live.frame.size[1])
+
+    def color_at(self, pixel: tuple[int, int], before: bool = False) -> QColor:
+        full = self.live.frame
+        assert full
+        pixels = (self.live.before if before and self.live.before else full).pixels
+        x, y = (
+            min(at * drawn // side, drawn - 1)
+            for at, drawn, side in zip(pixel, pixels.shape[1::-1], full.size, strict=True)
+        )
+        return QColor(*map(int, pixels[y, x]))
+
+    def _wipe_x(self) -> float | None:
+        if self.picking and self.picks_before:
+            return self.width() + _REACH
+        return None if self.wipe is None else round(self.wipe * self.width())
+
+    # Gestures
+
+    def pick(self, before: bool, then: Callable[[str], None] | None) -> None:
+        self.picking, self.picks_before = then, before
+        self.setCursor(Qt.CursorShape.CrossCursor if then else Qt.CursorShape.ArrowCursor)
+        self.setFocus()
+        self.picking_changed.emit()
+        self.update()
+
+    def _handles(self) -> list[Handle]:
+        """On a shape, a 2D position is not where its handle would be."""
+        return handles(self.graph) if self.live.frame and not self.live.frame.staged else []
+
+    def gizmo(self) -> Gizmo:
+        frame = self.live.frame
+        return Gizmo(self.graph, frame and frame.scene, self._plane() if frame else QTransform())
+
+    def _handle_near(self, point: QPointF) -> Handle | None:
+        def distance(handle: Handle) -> float:
+            return QLineF(point, self.point_of(handle.point)).length()
+
+        nearest = min(self._handles(), key=distance, default=None)
+        return nearest if nearest and distance(nearest) < _REACH else None
+
+    def _on_wipe(self, point: QPointF) -> bool:
+        return (wipe := self._wipe_x()) is not None and abs(point.x() - wipe) < _REACH
+
+    def grabs(self, point: QPointF) -> bool:
+        return self._on_wipe(point) or bool(self._handle_near(point) or self.gizmo().near(point))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        start, pan, gesture = event.position(), self._pan, object()
+        left = event.button() == Qt.MouseButton.LeftButton
+
+        def move_handle(point: QPointF) -> None:
+            assert handle
+            position = self._plane().inverted()[0].map(point)
+            self.graph.set_now(handle.slot, handle.value_at((position.x(), position.y())), gesture)
+
+        def move_wipe(point: QPointF) -> None:
+            self.wipe = min(max(point.x() / self.width(), 0.01), 0.99)
+
+        def move_picture(point: QPointF) -> None:
+            self._zoom, self._pan = self.zoom, pan + point - start
+
+        if (then := self.picking) and event.button() != Qt.MouseButton.MiddleButton:
+            pixel = self.pixel_at(start) if left else None
+            color = self.color_at(pixel, self.picks_before) if pixel else None
+            self.pick(False, None)
+            if color:
+                then(color.name())
+        elif (handle := self._handle_near(start)) and left:
+            self._dragging = move_handle
+        elif handle and handle.without and event.button() == Qt.MouseButton.RightButton:
+            self.graph.assign(handle.slot, handle.without)
+        elif left and (grip := (gizmo := self.gizmo()).near(start)):
+            self._dragging, self._lit = gizmo.dragging(grip, start), grip[:2]
+        elif left and self._on_wipe(start):
+            self._dragging = move_wipe
+        elif not self._moves_camera(event):
+            self._dragging = move_picture
+        elif (
+            event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            or event.button() == Qt.MouseButton.RightButton
+        ):
+            self._dragging = self.orbiting.panning(start, self._plane().m11())
+        else:
+            self._dragging = self.orbiting.turning(start)
+
+    def _moves_camera(self, event: QInputEvent) -> bool:
+        """In a scene, Ctrl is for the picture itself."""
+        return bool(self.orbiting.sight) and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point = event.position()
+        if self._dragging:
+            self._dragging(point)
+            self.update()
+        elif not self.picking:
+            shapes, grip = Qt.CursorShape, self.gizmo().near(point)
+            if (lit := grip[:2] if grip else None) != self._lit:
+                self._lit = lit
+                self.update()
+            self.setCursor(
+                shapes.SizeAllCursor
+                if self._handle_near(point)
+                else shapes.SplitHCursor
+                if self._on_wipe(point)
+                else shapes.ArrowCursor
+            )
+        self.hovered.emit(self.pixel_at(point))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._dragging = None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._moves_camera(event):
+            self.mousePressEvent(event)  # A second drag that follows quickly must not lose the view.
+        else:
+            self.fit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        factor = 2 ** (event.angleDelta().y() / 480)
+        if self._moves_camera(event):
+            self.orbiting.zoom_by(factor)
+        else:
+            self.zoom_to(self.zoom * factor, event.position())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.live.sharpen()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.pick(False, None)
+        else:
+            event.ignore()
+
+    # Painting
+
+    def _paint_frame(self, painter: QPainter, name: str, frame: Frame) -> None:
+        area = self.area()
+        image = self._images.sized(name, frame, self.channels, area.size() * self.devicePixelRatioF())
+        shown = QRectF(self.rect()) if self.tiled else area
+        painter.setRenderHint(
+            QPainter.RenderHint.SmoothPixmapTransform,
+            frame.pixels.shape[1] < frame.size[0] or 1 < self.zoom < 2,
+        )
+        painter.fillRect(shown, theme.checkerboard())
+        if self.tiled:
+            brush, (across, down) = (
+                QBrush(image),
+                (area.width() / image.width(), area.height() / image.height()),
+            )
+            brush.setTransform(QTransform(across, 0, 0, down, area.x(), area.y()))
+            painter.fillRect(shown, brush)
+        else:
+            painter.drawImage(area, image)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.CANVAS))
+            if self.live.frame:
+                self._paint_frame(painter, "after", self.live.frame)
+                if (wipe := self._wipe_x()) is not None and self.live.before:
+                    painter.setClipRect(QRectF(0, 0, wipe, self.height()))
+                    self._paint_frame(painter, "before", self.live.before)
+                    painter.setClipping(False)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                line = None if wipe is None else QLineF(wipe, 0, wipe, self.height())
+                painting.marks(painter, line, [] if self.picking else self._handles(), self.point_of)
+                if not self.picking:
+                    self.gizmo().paint(painter, self._lit)
+            if self.message:
+                painting.message(painter, self.rect(), self.message, self.live.frame is not None)

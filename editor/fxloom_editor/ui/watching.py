@@ -1,0 +1,64 @@
+"""Noticing that a picture, a group or the graph itself has changed on disk.
+
+Files are polled. Programs that save by replacing a file end a watch on it, and network drives send no events.
+"""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+
+from fxloom._files.stamps import stamp
+from fxloom_editor.model.group_files import key_of, reachable
+from fxloom_editor.model.relinking import named_files
+from fxloom_editor.ui.open_graph import OpenGraph
+
+_INTERVAL_MS = 600
+
+
+class Watcher(QObject):
+    def __init__(self, graph: OpenGraph) -> None:
+        super().__init__(graph)
+        self.graph = graph
+        self._stamps: dict[Path, tuple[int, ...]] = {}
+        self._told: dict[str, tuple[int, ...]] = {}
+        self._gone: list[str] = []
+        self._listed_at = -1
+        self.timer = QTimer(self, interval=_INTERVAL_MS)
+        self.timer.timeout.connect(self.poll)
+        self.timer.start()
+        graph.entered.connect(self._list_files)
+
+    def _list_files(self) -> None:
+        graph = self.graph
+        documents, self._listed_at = reachable(graph.project.root, graph.library), graph.serial
+        paths = {path for document in documents for _, path in named_files(document, graph.library)}
+        self._stamps = {path: self._stamps[path] if path in self._stamps else stamp(path) for path in paths}
+
+    def poll(self) -> None:
+        graph, project = self.graph, self.graph.project
+        if self._listed_at != graph.serial:
+            self._list_files()
+        keys = list(map(key_of, reachable(project.root, graph.library)))
+        if (gone := list(filter(project.is_gone, keys))) != self._gone:
+            self._gone = gone
+            graph.changed.emit()
+            for key in gone:
+                graph.said.emit(f"{Path(key).name} is gone from the disk. Saving will write it again.")
+        for key in keys:
+            if self._told.get(key) != (now := stamp(Path(key))) and project.changed_on_disk(key):
+                self._told[key] = now
+                self._reload(key)
+        stamps = {path: stamp(path) for path in self._stamps}
+        if stamps != self._stamps or any(stamp(path) != was for path, was in graph.found_files.items()):
+            self._stamps, graph.found_files = stamps, {}
+            project.restore(project.version)  # A group that was missing may be there now.
+            graph.refresh()
+
+    def _reload(self, key: str) -> None:
+        graph, name = self.graph, Path(key).name
+        if key in graph.project.unsaved():
+            graph.said.emit(f"{name} was changed by someone else. Saving will ask which to keep.")
+            return
+        with graph.refusals():
+            graph.commit(f"Reload {name}", graph.project.reloaded(key))
+            graph.said.emit(f"{name} changed on disk, and was read again.")

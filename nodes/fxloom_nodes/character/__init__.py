@@ -1,0 +1,1 @@
+"""Nodes that steer a character and choose its animation."""

@@ -1,0 +1,1 @@
+"""Nodes that adjust, blend, select and replace colours."""

@@ -1,0 +1,68 @@
+"""Ordered dither: trading shades for a pattern of dots."""
+
+from typing import Literal
+
+from fxloom.node import (
+    Expr,
+    Float,
+    Int,
+    Number,
+    clamp,
+    convert,
+    floor,
+    maximum,
+    mix,
+    node,
+    port,
+    select,
+    split,
+    tiling,
+    wraps_like,
+    zoom,
+)
+from fxloom_nodes.color.spaces import Space, adjusted
+from fxloom_nodes.common.defaults import CARD
+from fxloom_nodes.common.hashing import hash_cell, stream, unit, whole
+from fxloom_nodes.common.tiling import cell_count, in_cells
+from fxloom_nodes.generate.noise import wrapped
+
+Pattern = Literal["bayer2", "bayer4", "bayer8", "even_noise", "white_noise"]
+
+
+def dither_threshold(pattern: Pattern, size: Expr) -> Expr:
+    """A level for each dot of `size` canvas pixels, spread evenly over 0 to 1 and reaching neither."""
+    # Dots finer than the real pixels would show only part of the pattern, and so the wrong tone.
+    dot_size = maximum(size, 1, 1 / zoom())
+    # To tile, whole matrices must fit. Dots of one pixel cannot be stretched, so there the last is cut short.
+    group = select(dot_size >= 2, int(pattern[-1]), 1) if pattern.startswith("bayer") else 1
+    cell = floor(in_cells(dot_size, group) + select(tiling(), 1e-3, 0))
+    x, y = map(whole, split(select(tiling(), wrapped(cell, cell_count(dot_size, group)), cell)))
+    if pattern == "white_noise":
+        return mix(0.002, 0.998, unit(hash_cell(stream(0), x, y)))
+    if pattern == "even_noise":  # Martin Roberts's R2 sequence, in 32-bit fixed point.
+        return mix(0.002, 0.998, unit(x * 0xC13FA9A9 + y * 0x91E10DA5))
+    # Bayer's matrix: the low bits of the place are the high bits of its rank.
+    side, rank = int(pattern[-1]), whole(0)
+    for bit in range(side.bit_length() - 1):
+        rank = rank << 2 | ((x ^ y) >> bit & 1) << 1 | y >> bit & 1
+    return (convert(convert(rank, "int"), "float") + 0.5) / side**2
+
+
+@node("Color", synonyms=("ordered dither", "bayer", "retro", "stipple", "deband", "screen door"))
+def dither(
+    color: Number = port(CARD),
+    levels: Int = port(4, 2, 32),
+    pattern: Pattern = "bayer4",
+    size: Float = port(1, 1, 16),
+    amount: Float = port(1, 0, 1),
+    space: Space = "srgb",
+) -> Number:
+    """Draw each channel in a few `levels`, with dots for the shades between. It takes a mask too.
+
+    A dot is `size` canvas pixels wide, at least 1. `linear` keeps the amount of light, and is the better
+    choice for 2 levels. With an `amount` of 0 each value goes to its nearest level.
+    """
+    last = maximum(levels, 2) - 1
+    offset = mix(0.5, dither_threshold(pattern, size), clamp(amount))
+    dithered = adjusted(color, space, lambda value: clamp(floor(value * last + offset), 0, last) / last)
+    return wraps_like(dithered, color)

@@ -1,0 +1,140 @@
+"""Masks: choosing the parts of a picture that an effect applies to. 1 is chosen, and 0 is not."""
+
+from typing import Literal
+
+from fxloom.node import (
+    Color,
+    Expr,
+    Field,
+    Float,
+    FxloomError,
+    clamp,
+    convert,
+    coverage,
+    length,
+    maximum,
+    minimum,
+    mix,
+    node,
+    per_source_pixel,
+    port,
+    select,
+    smoothstep,
+    split,
+    to_srgb,
+    vector,
+    zoom,
+)
+from fxloom_nodes.color.palettes import MAX_COLORS, ROUNDING, reach_of
+from fxloom_nodes.color.spaces import to_oklab, tone
+from fxloom_nodes.common.defaults import BAR, CARD, STAR
+from fxloom_nodes.filter.distance import signed_distance
+from fxloom_nodes.generate.shape_drawing import Side, limits
+
+_FURTHEST = 2**15
+"""In pixels: more than any canvas's diagonal."""
+_CHANNELS = ("red", "green", "blue", "alpha")
+
+
+def check_colors(colors: list[Expr]) -> None:
+    if len(colors) > MAX_COLORS:
+        raise FxloomError(f"there are {len(colors):,} colours; the limit is {MAX_COLORS}")
+
+
+def unlikeness(color: Expr, picked: Expr, ignore_shading: Expr) -> Expr:
+    """The distance in Oklab. More or less light scales all of its coordinates, so that can be undone."""
+    here, wanted = to_oklab(color.rgb), to_oklab(picked.rgb)
+    relit = maximum(wanted.x, 0.05) / maximum(here.x, 0.05)
+    return length(here * mix(1, relit, clamp(ignore_shading)) - wanted)
+
+
+@node("Mask", synonyms=("color range", "select color", "chroma key", "magic wand", "keyer"))
+def color_mask(
+    image: Color = port(CARD),
+    colors: list[Color] = port(["#f0c850"]),
+    tolerance: Float = port(0.1, 0, 1),
+    softness: Float = port(0.1, 0, 1),
+    ignore_shading: Float = port(0, 0, 1),
+) -> Float:
+    """Where a picture is near any of some colours, times its alpha.
+
+    Black and white are 1 apart. The mask is 1 within `tolerance`, and fades out over `softness` beyond that.
+    At an `ignore_shading` of 1 a colour matches itself in any light, and so all greys match one another.
+    """
+    check_colors(colors)
+    nearest = minimum(1e30, *(unlikeness(image, color, ignore_shading) for color in colors))
+    return per_source_pixel(_fading(nearest - reach_of(tolerance), softness) * clamp(image.a), image)
+
+
+def _fading(beyond: Expr, softness: Expr) -> Expr:
+    return 1 - smoothstep(0, maximum(softness, 1e-9), beyond)
+
+
+@node("Mask", synonyms=("luma key", "luminosity mask", "tonal range", "highlights", "shadows", "range"))
+def luminance_mask(
+    image: Field = port(CARD),
+    low: Float = port(0.6, 0, 1),
+    high: Float = port(1, 0, 1),
+    softness: Float = port(0.1, 0, 1),
+) -> Float:
+    """Where a picture's lightness is from `low` to `high`, fading out over `softness`, times its alpha.
+
+    Lightness is the sRGB value of the matching grey, and light brighter than white counts as 1. It takes a
+    mask too.
+    """
+    lightness = clamp(tone(image))
+    share = _fading(maximum(low - lightness, lightness - high) - ROUNDING / 16, softness)
+    return share * clamp(image.a) if image.type == "color" else share
+
+
+@node("Mask", synonyms=("extract channel", "alpha mask", "unpack", "matte"))
+def channel_mask(
+    image: Field = port(CARD), channel: Literal["red", "green", "blue", "alpha"] = "red"
+) -> Float:
+    """One channel of a picture, as its file stores it. For linear light, use `split`."""
+    return split(stored_values(image))[_CHANNELS.index(channel)]
+
+
+def stored_values(image: Expr) -> Expr:
+    """A field as the vec4 that a file would hold."""
+    if image.type == "color":
+        return vector(to_srgb(image), image.a)
+    if image.type == "vec2":
+        return vector(image, 0, 1)
+    return convert(convert(image, "vec3") if len(split(image)) == 1 else image, "vec4")
+
+
+@node("Mask", synonyms=("add masks", "intersect", "subtract masks", "boolean", "selection"))
+def combine_masks(
+    a: Float = port(STAR),
+    b: Float = port(BAR),
+    operation: Literal["union", "subtract", "intersect", "exclude"] = "union",
+) -> Float:
+    """Join two masks, cut `b` out of `a`, or keep what is in both or in just one."""
+    a, b = clamp(a), clamp(b)
+    results = {"union": maximum(a, b), "subtract": maximum(a - b, 0), "intersect": minimum(a, b)}
+    return results.get(operation, abs(a - b))
+
+
+@node("Mask", synonyms=("shrink", "dilate", "erode", "expand", "contract", "choke", "spread"))
+def grow_mask(mask: Float = port(STAR), amount: Float = port(4, -64, 64, uniform=True)) -> Float:
+    """Move a mask's edge outward by `amount` canvas pixels, or inward if that is negative.
+
+    The edge is where the mask crosses 0.5, and comes out sharp. The canvas's border is no edge.
+    """
+    amount = clamp(amount, -_FURTHEST, _FURTHEST)
+    distance = signed_distance(mask, abs(amount) + 1 / zoom())
+    return select(abs(amount) > 0, coverage(distance - amount, 1 / zoom()), mask)
+
+
+@node("Mask", synonyms=("soften mask", "soft edge", "falloff", "fade edge"))
+def feather_mask(
+    mask: Float = port(STAR), width: Float = port(16, 0, 128, uniform=True), side: Side = "center"
+) -> Float:
+    """Fade a mask over `width` canvas pixels across its edge, or on one `side` of it alone.
+
+    It goes by the distance to where the mask crosses 0.5, so it keeps thin parts that a `blur` would lose.
+    """
+    width = clamp(width, 0, _FURTHEST)
+    low, high = limits(side, maximum(width, 1 / zoom()))
+    return select(width > 0, smoothstep(high, low, signed_distance(mask, width + 1 / zoom())), mask)

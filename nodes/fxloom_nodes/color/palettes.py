@@ -1,0 +1,139 @@
+"""Changing some colours for others. How alike two colours are is their distance in Oklab."""
+
+from collections.abc import Iterable, Sequence
+
+from fxloom.node import (
+    Bool,
+    Color,
+    Expr,
+    Float,
+    FxloomError,
+    clamp,
+    dot,
+    length,
+    maximum,
+    mix,
+    node,
+    per_source_pixel,
+    port,
+    rgba,
+    select,
+    shared,
+    smoothstep,
+    vector,
+)
+from fxloom_nodes.color.dithering import Pattern, dither_threshold
+from fxloom_nodes.color.spaces import from_oklab, to_oklab
+from fxloom_nodes.common.defaults import CARD
+
+MAX_COLORS = 256
+ROUNDING = 1e-4
+"""A distance that only rounding makes. The nearest two 8-bit colours are further apart."""
+_DUSK = ("#1b1734", "#45305c", "#3d6a86", "#4c9468", "#a8486a", "#e07f5c", "#f5c27a", "#f7f0dc")
+
+
+def reach_of(tolerance: Expr) -> Expr:
+    """How far in Oklab a colour may be, and still match."""
+    return maximum(tolerance, 0) + ROUNDING
+
+
+def _least(candidates: Iterable[Sequence[Expr]]) -> Sequence[Expr]:
+    """The first of the candidates whose first item is the smallest."""
+    best, *others = candidates
+    for other in others:
+        better = other[0] < best[0]
+        best = [select(better, new, old) for new, old in zip(other, best, strict=True)]
+    return best
+
+
+def _squared(v: Expr) -> Expr:
+    return dot(v, v)
+
+
+def _check_size(palette: list[Expr]) -> None:
+    if len(palette) > MAX_COLORS:
+        raise FxloomError(f"the palette has {len(palette):,} colours; the limit is {MAX_COLORS}")
+
+
+@node("Color", synonyms=("change color", "color key", "chroma key", "swap color", "selective color"))
+def replace_color(
+    color: Color = port("#c8503c"),
+    from_: Color = port("#c8503c"),
+    to: Color = port("#3ca0c8"),
+    tolerance: Float = port(0.1, 0, 1),
+    softness: Float = port(0.1, 0, 1),
+    keep_shading: Bool = port(True),
+) -> Color:
+    """Change the colours that are near `from`.
+
+    Black and white are 1 apart. Colours within `tolerance` change fully, and the change fades out over
+    `softness` beyond that. With `keep_shading` each stays as much lighter or darker than `to` as it was than
+    `from`. The alpha of `to` multiplies theirs, so a clear `to` keys them out.
+    """
+    here, old, new = (to_oklab(each.rgb) for each in (color, from_, to))
+    edge = reach_of(tolerance)
+    share = 1 - smoothstep(edge, edge + maximum(softness, 1e-6), length(here - old))
+    lightness = maximum(new.x + here.x - old.x, 0)
+    # Chroma falls with lightness, as it does on a surface in shadow.
+    shaded = from_oklab(vector(lightness, new.yz * clamp(lightness / maximum(new.x, 1e-6))))
+    changed = select(keep_shading, maximum(shaded, 0), to.rgb)
+    blended = mix(rgba(color), rgba(changed, to.a), share)
+    return per_source_pixel(rgba(blended, blended.a * color.a), color)
+
+
+@node("Color", synonyms=("recolor", "color swap", "skin", "indexed color", "team color"))
+def palette_swap(
+    color: Color = port("#c8503c"),
+    from_: list[Color] = port(["#c8503c"]),
+    to: list[Color] = port(["#3ca0c8"]),
+    tolerance: Float = port(0.01, 0, 0.5),
+) -> Color:
+    """Swap each of up to 256 colours for the one at the same place in another list, all at once.
+
+    A pixel takes the nearest colour in `from`, if that is within `tolerance`: black and white are 1 apart.
+    The new colour's alpha multiplies the pixel's.
+    """
+    if len(from_) != len(to):
+        raise FxloomError(
+            f"'from' and 'to' need as many colours as each other, not {len(from_)} and {len(to)}"
+        )
+    _check_size(from_)
+    here, reach = to_oklab(color.rgb), reach_of(tolerance)
+    swaps = ((_squared(here - to_oklab(old.rgb)), new) for old, new in zip(from_, to, strict=True))
+    _, found = _least([(reach * reach, rgba(color)), *swaps])
+    return per_source_pixel(rgba(found, found.a * color.a), color)
+
+
+@shared
+def _pairing(miss: Expr, toward: Expr) -> Expr:
+    """How badly dots of a second colour mend a miss, and the share of them that does it best."""
+    span = _squared(toward)
+    share = clamp(dot(miss, toward) / maximum(span, 1e-12))
+    # The second term is how grainy the mixture looks. Without it, any two opposites would make a grey.
+    return vector(_squared(miss - toward * share) + 0.25 * span * share * (1 - share), share)
+
+
+@node("Color", synonyms=("quantise", "nearest color", "limit palette", "indexed color", "pixel art", "retro"))
+def quantize(
+    color: Color = port(CARD),
+    palette: list[Color] = port(_DUSK),
+    dither: Float = port(0, 0, 1),
+    pattern: Pattern = "bayer4",
+    size: Float = port(1, 1, 16),
+) -> Color:
+    """Redraw a picture in the nearest colours of a palette of up to 256.
+
+    `dither` mixes in dots of a second colour where that comes closer. A dot is `size` canvas pixels wide.
+    """
+    if not palette:
+        raise FxloomError("the palette needs at least one colour")
+    _check_size(palette)
+    here, entries = to_oklab(color.rgb), [(to_oklab(each.rgb), each.rgb) for each in palette]
+    _, near, first = _least((_squared(here - lab), lab, rgb) for lab, rgb in entries)
+    pairings = ((_pairing(here - near, lab - near), lab, rgb) for lab, rgb in entries)
+    _, share, lightness, second = _least((fit.x, fit.y, lab.x, rgb) for fit, lab, rgb in pairings)
+    # The lighter colour always takes the same dots, so the pattern holds where the two change places.
+    level = dither_threshold(pattern, size)
+    level = select(lightness > near.x, 1 - level, level)
+    amount = clamp(dither)
+    return rgba(select((amount > 0) & (mix(0.5, level, amount) < share), second, first), color.a)

@@ -1,0 +1,1 @@
+"""Helpers that several families share. They define no nodes."""

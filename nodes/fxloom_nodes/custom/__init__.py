@@ -1,0 +1,1 @@
+"""Nodes that run the user's own GLSL and shader files."""

@@ -1,0 +1,1 @@
+"""Nodes that read the pixels around each pixel, and stylized looks."""

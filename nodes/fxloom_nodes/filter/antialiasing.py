@@ -1,0 +1,54 @@
+"""Smoothing the jagged edges of a drawn image."""
+
+from fxloom import node as fx
+from fxloom.node import Color, Expr, Wrapping, node, port, vector, wrapping_of
+from fxloom_nodes.common.defaults import CARD
+from fxloom_nodes.common.neighbors import here, keep, nearby, read_here
+
+_CLAMPED = Wrapping()
+_SPAN = 4
+"""The furthest along an edge that it reads, in pixels."""
+
+
+def _lightness(pixel: Expr) -> Expr:
+    return fx.sqrt(fx.clamp(fx.dot(pixel, (0.27, 0.53, 0.1, 0.1))))
+
+
+def smoothed(image: Expr, edges: Wrapping = _CLAMPED) -> Expr:
+    """The pixel here, blurred along any edge that it lies on.
+
+    It follows Lottes's FXAA (2009), with ramps for its thresholds so that rounding cannot flip a pixel.
+    """
+    middle = read_here(image, False, edges)
+    corners = [_lightness(nearby(image, vector(x, y), edges)) for y in (-0.5, 0.5) for x in (-0.5, 0.5)]
+    low, high = fx.minimum(*corners, _lightness(middle)), fx.maximum(*corners, _lightness(middle))
+    falling, rising = corners[3] - corners[0], corners[2] - corners[1]
+    along = vector(falling + rising, rising - falling)
+    along = fx.clamp(along / (fx.minimum(abs(along.x), abs(along.y)) + 0.06), -_SPAN, _SPAN)
+    close, wide = (
+        (nearby(image, along * at, edges) + nearby(image, along * -at, edges)) * 0.5 for at in (1 / 6, 0.5)
+    )
+    both = (close + wide) * 0.5
+    strayed = fx.maximum(low - _lightness(both), _lightness(both) - high)
+    blurred = fx.mix(both, close, fx.clamp(strayed * 30))
+    return fx.mix(middle, blurred, fx.clamp((high - low) * 25 - 0.5))
+
+
+def averaged(image: Expr, factor: Expr) -> Expr:
+    """An image that is `factor` times too large, at the picture's size. Glare counts as white would."""
+    corner = fx.floor(here()) * factor
+
+    def add(index: Expr, total: Expr, weights: Expr) -> list[Expr]:
+        row = fx.floor((index + 0.5) / factor)
+        pixel = fx.fetch(image, corner + vector(index - row * factor, row) + 0.5)
+        weight = 1 / fx.maximum(pixel.r, pixel.g, pixel.b, 1)
+        return [total + pixel * weight, weights + weight]
+
+    total, weights = fx.loop(factor * factor, [(0, 0, 0, 0), 0], add)
+    return fx.raster(fx.Draw(total / weights), format="rgba16f")
+
+
+@node("Filter", synonyms=("fxaa", "smooth edges", "jaggies"))
+def antialias(image: Color = port(CARD)) -> Color:
+    """Smooth jagged edges by blurring along them, and leave the rest of the picture alone."""
+    return fx.unpremultiply(smoothed(keep(image), wrapping_of(image)))

@@ -1,0 +1,155 @@
+"""The distance to a mask's edge, by jump flooding (Rong and Tan, 2006).
+
+Each pixel beside the edge is seeded with the point of the edge that is nearest to it. Then every pixel looks
+at eight others, half as far away in each pass, and keeps the nearest seed that any of them knows.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+from fxloom.node import (
+    Draw,
+    Expr,
+    Float,
+    Number,
+    Value,
+    Wrap,
+    Wrapping,
+    buffered,
+    ceil,
+    clamp,
+    dot,
+    fetch,
+    floor,
+    from_image,
+    iteration,
+    length,
+    log,
+    maximum,
+    minimum,
+    mix,
+    node,
+    nonzero,
+    normalize,
+    pixel_art,
+    port,
+    power,
+    previous,
+    raster,
+    rasterize,
+    resolution,
+    select,
+    smoothstep,
+    split,
+    step,
+    to_image,
+    vector,
+    wrapping_of,
+    zoom,
+)
+from fxloom_nodes.common.defaults import SPRITE
+from fxloom_nodes.common.neighbors import AROUND, AXES, here, slopes
+
+_NOWHERE = (-1e6, -1e6)
+
+
+class Distances(NamedTuple):
+    out: Float
+    texture: Float
+
+
+@node("Filter", synonyms=("sdf", "signed distance", "jump flood", "distance transform", "bevel"))
+def distance_field(image: Number = port(SPRITE), reach: Float = port(32, 1, 256, uniform=True)) -> Distances:
+    """How far each pixel is from the edge of a colour's alpha, or of a mask.
+
+    The edge is where that is 0.5. `out` is in canvas pixels, negative inside, and stops at `reach`.
+    `texture` is the same as games store it: 0.5 on the edge, 1 at `reach` inside and 0 at `reach` outside.
+    """
+    distance = signed_distance(image.a if len(split(image)) == 4 else split(image)[0], maximum(reach, 1e-3))
+    return Distances(distance, 0.5 - 0.5 * distance / maximum(reach, 1e-3))
+
+
+def signed_distance(mask: Expr, reach: Value | None = None) -> Expr:
+    """Canvas pixels to where a float mask crosses 0.5, negative inside. The canvas's border is no edge.
+
+    If the mask repeats, that is measured across the border too. The result is clamped to `reach`, which is
+    the same at every pixel: halving it saves a pass. Without one, it is clamped to the canvas's diagonal,
+    which is what a mask with no edge gives.
+    """
+    edges, diagonal = wrapping_of(mask), length(resolution()) / zoom()
+    limit = diagonal if reach is None else maximum(reach, 0)
+    cover = rasterize(select(pixel_art(), step(0.5, mask), mask), format="r32f")
+    seeds = raster(Draw(vector(_seed(cover, edges), 0, 0)), format="rg32f")
+
+    jumps = ceil(log(minimum(limit, diagonal) * zoom() + 2) / log(2))
+    jump = floor(power(2, jumps - 1 - iteration()) + 0.5)
+    flood = Draw(vector(_nearest_seed(previous(), jump, edges), 0, 0))
+    flooded = raster(flood, format="rg32f", repeat=jumps, start=seeds)
+
+    # One more look at the neighbours mends nearly all that jumping missed.
+    distance = minimum(length(_nearest_seed(flooded, 1, edges) - here()) / zoom(), limit)
+    signed = select(fetch(cover, here()).x >= 0.5, -distance, distance)
+    return buffered(edges.mark(signed), format="r32f")
+
+
+def _beside(offset: Value, wrap: Wrap) -> Expr:
+    """The centre of the pixel that holds what lies some pixels away."""
+    position = here() + offset
+    if wrap != "clamp":
+        position = (
+            floor(to_image(Wrapping(wrap).fold(from_image(position / resolution()))) * resolution()) + 0.5
+        )
+    return clamp(position, 0.5, resolution() - 0.5)
+
+
+def _seed(cover: Expr, edges: Wrapping) -> Expr:
+    """The nearest point of the edge, if that passes between this pixel and a neighbour."""
+
+    def at(x: int, y: int) -> Expr:
+        return fetch(cover, edges.choose(partial(_beside, (x, y)))).x
+
+    normal, own = normalize(vector(*slopes(at))), at(0, 0)
+
+    best, crossing = vector(2), vector(0, 0)
+    for x, y in AXES:
+        other = at(x, y)
+        along = _crossing(at(-x, -y), own, other, at(2 * x, 2 * y), abs(dot(normal, (x, y))))
+        # On a staircase both axes tie. The two sides choose differently, so that every step has its seed.
+        rank = along + (select(own >= 0.5, 1e-3, -1e-3) if y else 0)
+        better = (abs(step(0.5, own) - step(0.5, other)) > 0.5) & (rank < best)
+        best, crossing = select(better, rank, best), select(better, along * vector(x, y), crossing)
+
+    # Across a line one pixel wide the slope says nothing, and the crossing itself has to do.
+    height = dot(normal, crossing)
+    foot = select(~pixel_art() & (abs(height) > 0.6 * length(crossing)), normal * height, crossing)
+    return select(best < 2, here() + foot, _NOWHERE)
+
+
+def _crossing(behind: Expr, own: Expr, other: Expr, beyond: Expr, facing: Expr) -> Expr:
+    """How far from `own` towards `other` four values in a row pass 0.5.
+
+    An antialiased edge rises within one pixel, faster than a line between two pixels does, and to miss that
+    makes an outline ripple. So where the mask goes all the way from 0 to 1, the value is read as coverage.
+    """
+    own_is_nearer = abs(own - 0.5) < abs(other - 0.5)
+    span = abs(select(own_is_nearer, other - behind, beyond - own))
+    sharp = smoothstep(0.9, 1, span) * step(span, 1.001)
+    rise = nonzero(abs(other - own))
+    rise = mix(rise, maximum(rise, facing), sharp)
+    return select(own_is_nearer, abs(own - 0.5) / rise, 1 - abs(other - 0.5) / rise)
+
+
+def _nearest_seed(seeds: Expr, jump: Value, edges: Wrapping) -> Expr:
+    def known_at(offset: Expr, wrap: Wrap) -> Expr:
+        if wrap != "repeat":  # A mirrored seed is never nearer than the seed itself.
+            return fetch(seeds, _beside(offset, "clamp")).xy
+        position = _beside(offset, wrap)
+        return fetch(seeds, position).xy + floor(here() + offset - position + 0.5)
+
+    nearest = fetch(seeds, here()).xy
+    least = dot(nearest - here(), nearest - here())
+    for direction in AROUND:
+        seed = edges.choose(partial(known_at, vector(*direction) * jump))
+        squared = dot(seed - here(), seed - here())
+        nearest, least = select(squared < least, seed, nearest), minimum(squared, least)
+    return nearest

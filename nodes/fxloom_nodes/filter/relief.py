@@ -1,0 +1,142 @@
+"""Filters that bring out detail: sharpening, edges, embossing and normal maps."""
+
+import math
+from typing import Literal
+
+from fxloom.node import (
+    Bool,
+    Color,
+    Expr,
+    Float,
+    Number,
+    Vec3,
+    clamp,
+    dot,
+    from_srgb,
+    lift,
+    maximum,
+    minimum,
+    node,
+    normalize,
+    port,
+    resolution,
+    rgba,
+    sample,
+    select,
+    split,
+    sqrt,
+    to_srgb,
+    vector,
+    wrapping_of,
+    zoom,
+)
+from fxloom_nodes.color.spaces import tone
+from fxloom_nodes.common.defaults import CARD, STAR
+from fxloom_nodes.common.neighbors import here, keep, nearby, slopes
+from fxloom_nodes.common.plane import direction
+from fxloom_nodes.filter.blur import gaussian
+
+
+@node("Filter", synonyms=("unsharp mask", "clarity", "crisp", "local contrast"))
+def sharpen(
+    image: Number = port(CARD),
+    amount: Float = port(1, 0, 5),
+    sigma: Float = port(1.5, 0.3, 50, uniform=True),
+    threshold: Float = port(0, 0, 0.2),
+) -> Number:
+    """An unsharp mask: push each pixel away from a blur of `sigma` canvas pixels.
+
+    Differences below `threshold` are left alone, which spares noise. A colour is sharpened on its encoded
+    values, so that dark and light halos look alike, and its alpha is kept.
+    """
+    values = _encoded(image)
+    detail = values - gaussian(values, sigma)
+    sharp = values + amount * (detail - clamp(detail, -abs(threshold), abs(threshold)))
+    if image.type != "color":
+        return sharp
+    return rgba(from_srgb(clamp(sharp.rgb, minimum(values.rgb, 0), 1e6)), image.a)
+
+
+@node("Filter", synonyms=("sobel", "scharr", "find edges", "edge detect", "line art"))
+def edges(
+    image: Number = port(CARD),
+    strength: Float = port(2, 0, 10),
+    softness: Float = port(0.7, 0, 10, uniform=True),
+) -> Float:
+    """A mask of where the picture changes, in any channel or in alpha.
+
+    At a `strength` of 1, a step from black to white gives 1. `softness` is the sigma of a blur that comes
+    first, in canvas pixels: it widens the lines and ignores finer detail.
+    """
+    across, down = _steps(_encoded(image), softness)
+    return clamp(strength * sqrt(maximum(*split(across * across + down * down))))
+
+
+@node("Filter", synonyms=("relief", "bevel", "engrave", "stamp"))
+def emboss(
+    image: Color = port(CARD),
+    strength: Float = port(2, -8, 8),
+    angle: Float = port(135, -180, 180),
+    softness: Float = port(0.7, 0, 10, uniform=True),
+    mode: Literal["color", "gray"] = "color",
+) -> Color:
+    """Light the picture as a relief in which lighter is higher, from the direction of `angle`.
+
+    `gray` gives the relief alone, about a middle grey. A negative `strength` engraves. `softness` rounds the
+    slopes, and is a sigma in canvas pixels.
+    """
+    across, down = _steps(_height(image), softness)
+    light = -0.5 * strength * dot(vector(across, -down), direction(angle))
+    flat = to_srgb(image) if mode == "color" else lift(0.5)
+    return rgba(from_srgb(clamp(flat + light, minimum(flat, 0), maximum(flat, 1))), image.a)
+
+
+@node("Filter", synonyms=("normal map", "bump", "height to normal"))
+def normal_from_height(
+    height: Number = port(STAR, 0, 1),
+    depth: Float = port(8, 0, 64),
+    y: Literal["up", "down"] = "up",
+    tile: Bool = port(False),
+) -> Vec3:
+    """A tangent-space normal map, as data from 0 to 1: flat is (0.5, 0.5, 1).
+
+    A height of 1 stands `depth` canvas pixels above 0. A colour's height is its lightness times its alpha.
+    Green points `up` for OpenGL, Godot and Unity, and `down` for DirectX and Unreal. Slopes are taken
+    across the borders if the height wraps, or with `tile`, so a tiling height gives a tiling map.
+    """
+    heights, wrapping = keep(_height(height)), wrapping_of(height)
+
+    def place(right: int, below: int) -> Expr:
+        beside = here() + vector(right, below) * zoom()
+        return select(tile | wrapping.wraps, beside, clamp(beside, 0.5, resolution() - 0.5))
+
+    def at(right: int, below: int) -> Expr:
+        spot = place(right, below) / resolution()
+        plain = sample(heights, spot, wrap="repeat")
+        return select(wrapping.wraps, wrapping.sample(heights, spot), plain).x
+
+    # On a border the two reads are nearer together, and the slope would come out halved.
+    apart = maximum((place(1, 1) - place(-1, -1)) / (2 * zoom()), 1e-3)
+    rise = vector(*slopes(at)) / apart * depth
+    normal = normalize(vector(-rise.x, rise.y if y == "up" else -rise.y, 1)) * 0.5 + 0.5
+    return wrapping.mark(normal)
+
+
+def _encoded(field: Expr) -> Expr:
+    """A colour's sRGB values, still as a colour, so that filters weight them by alpha."""
+    return rgba(to_srgb(field), field.a) if field.type == "color" else field
+
+
+def _height(field: Expr) -> Expr:
+    return tone(field) * field.a if field.type == "color" else tone(field)
+
+
+def _steps(field: Expr, softness: Expr) -> tuple[Expr, Expr]:
+    """A softened field's slopes to the right and down, scaled so that a step of 1 peaks at about 1."""
+    sigma = clamp(softness, 0, 1e4)
+    image, wrapping = keep(gaussian(field, sigma)), wrapping_of(field)
+    across, down = slopes(lambda x, y: nearby(image, vector(x, y) * zoom(), wrapping))
+    # A blurred step rises over sigma √(2π) pixels, and a sharp one over the two between the reads.
+    run = sqrt(math.tau * sigma * sigma + 4)
+    lanes = len(split(field))
+    return vector(*split(across)[:lanes]) * run, vector(*split(down)[:lanes]) * run

@@ -1,0 +1,1 @@
+"""Nodes that make pictures: inputs, noise, patterns and shapes."""

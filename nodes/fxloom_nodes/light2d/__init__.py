@@ -1,0 +1,1 @@
+"""Nodes for 2D lights and their shadows."""

@@ -1,0 +1,177 @@
+"""What casts 2D shadows: polygons, the outlines of sprites, and groups of them."""
+
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from typing import Literal
+
+from fxloom.node import (
+    Bool,
+    Expr,
+    Float,
+    FxloomError,
+    Int,
+    PictureFile,
+    Vec2,
+    canvas,
+    clamp,
+    lift,
+    node,
+    notice,
+    port,
+    stored_frames,
+    stored_pixels,
+    vector,
+)
+from fxloom_nodes.common.contours import Contours, require_few_edges, traced
+from fxloom_nodes.common.plane import aspect
+from fxloom_nodes.common.polygons import Ring, limited, placed, ring_of
+
+WIDEST_OPENING = 30
+MOST_FRAMES = 512
+_ALWAYS = lift(True)
+_SQUARE = ((-0.06, -0.06), (0.06, -0.06), (0.06, 0.06), (-0.06, 0.06))
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Where a caster's own origin and axes lie on the canvas."""
+
+    origin: Expr
+    x: Expr
+    y: Expr
+
+    def apply(self, point: Expr) -> Expr:
+        return limited(self.origin + self.x * point.x + self.y * point.y)
+
+    def moved(self, position: Expr, angle: Expr, scale: Expr) -> "Frame":
+        x, y = (placed(axis, vector(0, 0), angle, scale) for axis in (self.x, self.y))
+        return Frame(placed(self.origin, position, angle, scale), x, y)
+
+
+@dataclass(frozen=True)
+class Solid:
+    shape: tuple[Ring, ...] | Contours
+    """A polygon's outline and then its holes, or what was traced."""
+    frame: Frame
+    length: Expr
+    open_angle: Expr
+    casts: Expr
+    self_shadow: Expr
+    layers: tuple[Expr, ...]
+    shown: Expr = _ALWAYS
+    """False while another frame of its picture is on show."""
+
+
+@dataclass(frozen=True)
+class Caster2D:
+    """Solids that act as one."""
+
+    solids: tuple[Solid, ...]
+
+
+def _frame(unit: Expr) -> Frame:
+    return Frame(vector(0, 0), vector(unit.x, 0), vector(0, unit.y))
+
+
+@node("Light", synonyms=("shadow caster", "occluder", "wall", "obstacle", "light occluder"))
+def caster_2d(
+    points: list[Vec2] = port(_SQUARE, -1, 1, uniform=True),
+    hole: list[Vec2] = port([], -1, 1, uniform=True),
+    position: Vec2 = port((0.2, 0), -1, 1, uniform=True),
+    angle: Float = port(0, -180, 180, uniform=True),
+    scale: Vec2 = port((1, 1), -4, 4, uniform=True),
+    length: Float = port(1, 0, 1, uniform=True),
+    open_angle: Float = port(0, 0, WIDEST_OPENING, uniform=True),
+    casts: Bool = port(True, uniform=True),
+    self_shadow: Bool = port(False, uniform=True),
+    layers: list[Int] = port([], 0, 7, uniform=True),
+    cut_out: list[Caster2D] = port([]),
+) -> Caster2D:
+    """A polygon that casts shadows in `lighting_2d`. It may be concave, and two points make a thin wall.
+
+    A `hole` makes it a room that a light can stand in. For more holes, wire other polygon casters to
+    `cut_out`, placed relative to this one. `length` is its share of the light's longest shadow. Each side of
+    the shadow turns outward by `open_angle` degrees. `self_shadow` darkens its own area. Its shadow falls on
+    the `layers` listed, or on all if there are none.
+    """
+    rings = [ring_of(points), ring_of(hole)]
+    for solid in (solid for other in cut_out for solid in other.solids):
+        if isinstance(solid.shape, Contours):
+            raise FxloomError("only a polygon can be cut out of a caster, not a traced picture")
+        rings += [tuple(map(solid.frame.apply, ring)) for ring in solid.shape[:1]]
+    if len(points) < 2:
+        notice("a caster needs at least two points, so this one casts nothing")
+        return Caster2D(())
+    frame = _frame(vector(1, 1)).moved(position, angle, scale)
+    shape = tuple(ring for ring in rings if len(ring) > 1)
+    opening = clamp(open_angle, 0, WIDEST_OPENING)
+    return Caster2D((Solid(shape, frame, clamp(length), opening, casts, self_shadow, tuple(layers)),))
+
+
+@node("Light", synonyms=("trace alpha", "shadow caster", "occluder", "walls", "silhouette", "contour"))
+def sprite_caster_2d(
+    file: PictureFile | None,
+    fit: Literal["stretch", "own_size"] = "stretch",
+    threshold: float = port(0.5, 0, 1),
+    tolerance: float = port(0.5, 0, 8),
+    position: Vec2 = port((0, 0), -1, 1, uniform=True),
+    angle: Float = port(0, -180, 180, uniform=True),
+    scale: Vec2 = port((1, 1), -4, 4, uniform=True),
+    length: Float = port(1, 0, 1, uniform=True),
+    open_angle: Float = port(0, 0, WIDEST_OPENING, uniform=True),
+    casts: Bool = port(True, uniform=True),
+    self_shadow: Bool = port(False, uniform=True),
+    layers: list[Int] = port([], 0, 7, uniform=True),
+) -> Caster2D:
+    """A caster traced from where a picture's alpha is above `threshold`, islands and holes included.
+
+    The outline strays by at most `tolerance` of the picture's pixels. `fit` stretches it over the canvas, as
+    `texture` does, or keeps its own size, as `place` does. The shadow of an animated picture follows its
+    frames. The other inputs are those of `caster_2d`.
+    """
+    if file is None:
+        return Caster2D(())
+    size = stored_pixels(file).shape[1::-1]
+    unit = aspect() / size if fit == "stretch" else lift((1, 1)) / canvas().y
+    frame = _frame(unit).moved(position, angle, scale)
+    opening = clamp(open_angle, 0, WIDEST_OPENING)
+    return Caster2D(
+        tuple(
+            Solid(contours, frame, clamp(length), opening, casts, self_shadow, tuple(layers), shown)
+            for contours, shown in _outlines(file, threshold, tolerance)
+            if contours.rings
+        )
+    )
+
+
+def _outlines(file: PictureFile, threshold: float, tolerance: float) -> list[tuple[Contours, Expr]]:
+    """Each different outline among a picture's frames, and whether it is the one on show."""
+    found: dict[bytes, tuple[Contours, Expr]] = {}
+    edges = 0
+    for number, (pixels, shown) in enumerate(stored_frames(file)):
+        if number == MOST_FRAMES:
+            raise FxloomError(f"the picture has over {MOST_FRAMES} frames, which is the limit for a caster")
+        alpha = pixels[..., 3]
+        key = blake2b(alpha.tobytes()).digest()
+        if key in found:
+            found[key] = found[key][0], found[key][1] | shown
+            continue
+        contours = traced(alpha, threshold, tolerance)
+        edges += sum(map(len, contours.rings))
+        require_few_edges(edges, "at least ")
+        if len(contours.rings) == 1 and (alpha == alpha.max()).all():
+            notice("the picture has no transparency, so the whole of it is one caster")
+        found[key] = contours, shown
+    return list(found.values())
+
+
+@node("Light", synonyms=("composite shadow caster", "merge casters", "parent"))
+def caster_group_2d(
+    casters: list[Caster2D] = port([]),
+    position: Vec2 = port((0, 0), -1, 1, uniform=True),
+    angle: Float = port(0, -180, 180, uniform=True),
+    scale: Vec2 = port((1, 1), -4, 4, uniform=True),
+) -> Caster2D:
+    """Casters that act as one: they move together, and cast no shadow on one another."""
+    solids = (solid for caster in casters for solid in caster.solids)
+    return Caster2D(tuple(replace(s, frame=s.frame.moved(position, angle, scale)) for s in solids))

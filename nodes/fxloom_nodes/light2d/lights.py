@@ -1,0 +1,190 @@
+"""2D lights: how far each one reaches, and how it throws shadows."""
+
+from dataclasses import dataclass, replace
+
+from fxloom.node import (
+    Bool,
+    Color,
+    Expr,
+    Float,
+    Int,
+    Vec2,
+    clamp,
+    dot,
+    length,
+    lift,
+    maximum,
+    node,
+    normalize,
+    port,
+    power,
+    select,
+    smoothstep,
+    vector,
+)
+from fxloom_nodes.common.plane import direction, point
+from fxloom_nodes.common.polygons import limited, placed, ring_of, signed_distance
+
+LONGEST_SHADOW = 1.42
+"""In light radii: just over √2, which reaches the corners of the light's bounding square."""
+_KITE = ((-0.3, -0.1), (0.1, -0.2), (0.3, 0.1), (-0.1, 0.2))
+_WARM = "#ffe2b8"
+
+
+@dataclass(frozen=True)
+class Shadows:
+    radius: Expr = lift(LONGEST_SHADOW)
+    intensity: Expr = lift(1)
+    volume_intensity: Expr = lift(1)
+    falloff: Expr = lift(False)
+    offset: Expr = vector(0, 0)
+    softness: Expr = lift(0)
+
+
+@dataclass(frozen=True)
+class Lamp:
+    """What a light has if it shines from somewhere."""
+
+    position: Expr
+    height: Expr
+    radius: Expr
+    """Nothing further from `position` is lit."""
+    shadows: Shadows = Shadows()
+
+
+@dataclass(frozen=True)
+class Light2D:
+    color: Expr
+    strength: Expr
+    """A field: what the colour is multiplied by at each place."""
+    volume: Expr
+    layers: tuple[Expr, ...]
+    lamp: Lamp | None
+
+
+def _fading(distance: Expr, inner: Expr, outer: Expr, falloff: Expr) -> Expr:
+    left = clamp((outer - distance) * (1 / maximum(outer - inner, 1e-6)))
+    return select(left > 0, power(maximum(left, 1e-9), clamp(falloff, 0, 64)), 0)
+
+
+def _light(color: Expr, strength: Expr, volume: Expr, layers: list[Expr], lamp: Lamp | None) -> Light2D:
+    return Light2D(limited(color.rgb), strength, limited(volume), tuple(layers), lamp)
+
+
+@node("Light", synonyms=("lamp", "torch", "omni", "candle"))
+def point_light_2d(
+    position: Vec2 = port((0, 0), -1, 1, uniform=True),
+    color: Color = port(_WARM),
+    intensity: Float = port(1.5, 0, 8),
+    inner_radius: Float = port(0, 0, 2, uniform=True),
+    outer_radius: Float = port(0.9, 0, 2, uniform=True),
+    falloff: Float = port(2, 0, 8),
+    volume: Float = port(0, 0, 1),
+    height: Float = port(0.2, 0, 1),
+    layers: list[Int] = port([], 0, 7, uniform=True),
+) -> Light2D:
+    """A light for `lighting_2d` that is full within `inner_radius`, and fades to nothing at `outer_radius`.
+
+    It fades as the share of the way left, to the power `falloff`. `volume` is how much of it shows in the
+    air. `height` above the picture, in canvas heights, matters only to normal maps. It shines on the `layers`
+    listed, or on all if there are none. Wire a field to `color` or `intensity` to give it a pattern.
+    """
+    position, outer = limited(position), clamp(outer_radius, 0, 1e4)
+    strength = _fading(length(point() - position), limited(inner_radius), outer, falloff)
+    return _light(color, strength * limited(intensity), volume, layers, Lamp(position, height, outer))
+
+
+@node("Light", synonyms=("cone", "flashlight", "beam", "searchlight", "headlight"))
+def spot_light_2d(
+    position: Vec2 = port((-0.4, 0), -1, 1, uniform=True),
+    angle: Float = port(0, -180, 180),
+    inner_angle: Float = port(25, 0, 360),
+    outer_angle: Float = port(60, 0, 360),
+    color: Color = port(_WARM),
+    intensity: Float = port(2, 0, 8),
+    inner_radius: Float = port(0, 0, 2, uniform=True),
+    outer_radius: Float = port(1.4, 0, 2, uniform=True),
+    falloff: Float = port(2, 0, 8),
+    volume: Float = port(0, 0, 1),
+    height: Float = port(0.2, 0, 1),
+    layers: list[Int] = port([], 0, 7, uniform=True),
+) -> Light2D:
+    """A point light that shines towards `angle` alone.
+
+    The beam is full across `inner_angle` degrees and ends at `outer_angle`, both from side to side. The other
+    inputs are those of `point_light_2d`.
+    """
+    inner, outer = (direction(clamp(spread, 0, 360) * 0.5).x for spread in (inner_angle, outer_angle))
+    facing = dot(normalize(point() - limited(position)), direction(angle))
+    lit = limited(intensity) * smoothstep(outer - 1e-5, maximum(inner - 1e-5, outer - 9e-6), facing)
+    return point_light_2d(position, color, lit, inner_radius, outer_radius, falloff, volume, height, layers)
+
+
+@node("Light", synonyms=("polygon light", "area light", "window", "shaft", "shape light"))
+def freeform_light_2d(
+    points: list[Vec2] = port(_KITE, -1, 1, uniform=True),
+    position: Vec2 = port((0, 0), -1, 1, uniform=True),
+    angle: Float = port(0, -180, 180, uniform=True),
+    scale: Vec2 = port((1, 1), -4, 4, uniform=True),
+    color: Color = port(_WARM),
+    intensity: Float = port(1, 0, 8),
+    reach: Float = port(0.25, 0, 1, uniform=True),
+    falloff: Float = port(2, 0, 8),
+    volume: Float = port(0, 0, 1),
+    height: Float = port(0.2, 0, 1),
+    layers: list[Int] = port([], 0, 7, uniform=True),
+) -> Light2D:
+    """A light that is full within a polygon, and fades to nothing `reach` canvas heights outside it.
+
+    Its shadows radiate from `position`, and its radius is the distance from there to the furthest place that
+    it lights. Two points make a glowing line. The other inputs are those of `point_light_2d`.
+    """
+    position, reach = limited(position), clamp(reach, 0, 1e4)
+    ring = tuple(placed(corner, position, angle, scale) for corner in ring_of(points))
+    radius = maximum(0, *(length(corner - position) for corner in ring)) + reach
+    strength = _fading(signed_distance(point(), ring), lift(0), reach, falloff)
+    return _light(color, strength * limited(intensity), volume, layers, Lamp(position, height, radius))
+
+
+@node("Light", synonyms=("ambient", "fill light", "night", "canvas modulate"))
+def global_light_2d(
+    color: Color = port("#8fa3e0"),
+    intensity: Float = port(0.2, 0, 2),
+    volume: Float = port(0, 0, 1),
+    layers: list[Int] = port([], 0, 7, uniform=True),
+) -> Light2D:
+    """An even light that casts no shadows, and so is what shows in them. Its `volume` is a haze."""
+    return _light(color, limited(intensity), volume, layers, None)
+
+
+@node("Light", synonyms=("shadow settings", "soft shadows", "shadow strength", "sun", "penumbra"))
+def light_shadows_2d(
+    light: Light2D | None,
+    radius: Float = port(LONGEST_SHADOW, 0, LONGEST_SHADOW, uniform=True),
+    intensity: Float = port(1, 0, 1, uniform=True),
+    volume_intensity: Float = port(1, 0, 1, uniform=True),
+    falloff: Bool = port(False, uniform=True),
+    offset_angle: Float = port(0, -180, 180, uniform=True),
+    offset_radius: Float = port(0, 0, 10, uniform=True),
+    softness: Float = port(0, 0, 20, uniform=True),
+) -> Light2D:
+    """Change how a light throws shadows. Without this node it has these defaults.
+
+    A shadow is `radius` × the light's radius × the caster's `length` long. It takes away `intensity` of the
+    light, and `volume_intensity` of its volume. With `falloff` it fades from the caster to its far end.
+    Shadows radiate from a point `offset_radius` canvas heights from the light, towards `offset_angle`: far
+    away, they turn parallel. `softness` adds a penumbra of that many degrees to each side. With no light it
+    changes a point light, and it leaves a global light as it is.
+    """
+    light = light or point_light_2d()
+    if light.lamp is None:
+        return light
+    shadows = Shadows(
+        clamp(radius, 0, LONGEST_SHADOW),
+        clamp(intensity),
+        clamp(volume_intensity),
+        falloff,
+        direction(offset_angle) * limited(offset_radius),
+        clamp(softness, 0, 45),
+    )
+    return replace(light, lamp=replace(light.lamp, shadows=shadows))

@@ -1,0 +1,1 @@
+"""Nodes for numbers, vectors, logic and formulas."""

@@ -1,0 +1,1 @@
+"""Nodes that make, move and draw flat meshes."""

@@ -1,0 +1,83 @@
+"""Drawing a flat mesh, in one draw call."""
+
+from typing import Literal
+
+from fxloom.node import (
+    Color,
+    Draw,
+    Expr,
+    Float,
+    Vec2,
+    bind,
+    ceil,
+    clamp,
+    convert,
+    each,
+    floor,
+    fract,
+    interpolate,
+    minimum,
+    natural_size,
+    node,
+    pixel_art,
+    port,
+    premultiply,
+    raster,
+    rgba,
+    select,
+    to_image,
+    unpremultiply,
+    vector,
+)
+from fxloom_nodes.common.defaults import CARD
+from fxloom_nodes.common.footprint import change_across, read_at
+from fxloom_nodes.common.neighbors import read_here
+from fxloom_nodes.common.plane import from_plane
+from fxloom_nodes.common.polygons import placed
+from fxloom_nodes.common.quads import BATCH, batch, copies_of_a_quad, copy_offset, original_quad
+from fxloom_nodes.common.tiling import untiled
+from fxloom_nodes.mesh2d.meshes import SNAP, Mesh2D, kept_in, quad_2d
+
+
+@node("Mesh", synonyms=("render mesh", "sprite renderer", "rasterize"))
+def draw_mesh_2d(
+    mesh: Mesh2D | None,
+    color: Color = port(CARD),
+    position: Vec2 = port((0, 0), -1, 1, uniform=True),
+    angle: Float = port(0, -180, 180, uniform=True),
+    scale: Vec2 = port((1, 1), -4, 4, uniform=True),
+    blend: Literal["over", "add"] = "over",
+) -> Color:
+    """Draw a mesh on transparency in one draw call, with `color` read at the mesh's own uv.
+
+    The whole of it, and all its motion, is scaled, turned and put at `position`. `blend` is how its parts
+    meet where they overlap. With no mesh it draws a quad.
+    """
+    mesh = mesh or quad_2d()
+    quad = original_quad()
+    number = convert(0, "int") if mesh.instance is None else bind(mesh.instance, quad=quad)
+
+    def at_vertex(value: Expr) -> Expr:
+        return bind(value, quad=quad, instance=number)
+
+    tint = at_vertex(mesh.tint)
+    spot = from_plane(placed(at_vertex(mesh.position), position, angle, scale))
+    spot = to_image(spot + copy_offset((bind(spot, corner=(0, 0)) + bind(spot, corner=(1, 1))) * 0.5))
+    vertex = vector(select((quad < mesh.quads) & (tint.a > 0), spot * (2, -2) + (-1, 1), -2), 0, 1)
+
+    place, tint = interpolate(at_vertex(mesh.uv)), interpolate(tint)
+    pixel_size = change_across(place)
+    size = natural_size(color)
+    at = each(_centred, kept_in(place, interpolate(at_vertex(mesh.window))) * size) / size
+    seen = read_at(bind(untiled(color), instance=interpolate(number)), at, pixel_size)
+    shade = premultiply(rgba(seen * tint, clamp(seen.a) * tint.a * mesh.cover(place, pixel_size)))
+
+    count = ceil(mesh.quads * copies_of_a_quad() / BATCH)
+    draw = Draw(shade, mesh=batch(), vertex=vertex, count=count, blend=blend)
+    drawn = read_here(raster(draw), pixel_art())
+    return unpremultiply(vector(drawn.rgb, minimum(drawn.a, 1)))
+
+
+def _centred(pixels: Expr) -> Expr:
+    """Blending across a triangle rounds. What is that near a pixel's centre is on it, and copies exactly."""
+    return select(abs(fract(pixels) - 0.5) < SNAP, floor(pixels) + 0.5, pixels)

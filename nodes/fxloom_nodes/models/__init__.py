@@ -1,0 +1,1 @@
+"""Nodes that load, pose and skin model files."""

@@ -1,0 +1,1 @@
+"""Nodes that emit, simulate and draw particles."""

@@ -1,0 +1,100 @@
+"""The nodes that turn a 3D scene into flat fields."""
+
+from typing import NamedTuple
+
+from fxloom import node as fx
+from fxloom.node import Color, Float, Int, Vec2, Vec3, node, port, select
+from fxloom_nodes.common.neighbors import here, read_back
+from fxloom_nodes.filter.antialiasing import averaged, smoothed
+from fxloom_nodes.scene3d.cameras import DEFAULT_CAMERA, Camera
+from fxloom_nodes.scene3d.lights import Ambient, Fog, Sun, ambient_light
+from fxloom_nodes.scene3d.lights import sun as sun_node
+from fxloom_nodes.scene3d.objects import Object3D, group_objects
+from fxloom_nodes.scene3d.pieces import SOLID_ALPHA
+from fxloom_nodes.scene3d.scene_coverage import normal_under_color
+from fxloom_nodes.scene3d.scene_passes import Scene, depths
+from fxloom_nodes.scene3d.shadow_maps import no_map
+from fxloom_nodes.scene3d.views import Placed, Variables, View
+
+
+class Rendered(NamedTuple):
+    out: Color
+    depth: Float
+    normal: Vec3
+
+
+def _placed(objects: list[Object3D], camera: Camera) -> list[Placed]:
+    return [Placed(piece, camera) for piece in group_objects(objects).pieces]
+
+
+def _light(sun: Sun, ambient: Ambient) -> Variables:
+    return {
+        **no_map(),
+        "in_render": True,
+        "sun_direction": sun.direction,
+        "sun_color": sun.color,
+        "sky_color": ambient.sky,
+        "ground_color": ambient.ground,
+    }
+
+
+@node("Scene", synonyms=("3d scene", "viewport", "draw 3d", "rasterize 3d", "g-buffer"))
+def render(
+    camera: Camera | None,
+    sun: Sun | None,
+    ambient: Ambient | None,
+    fog: Fog | None,
+    objects: list[Object3D] = port([]),
+    background: Color = port("#00000000"),
+    supersample: Int = port(1, 1, 4, uniform=True),
+    smooth_edges: bool = True,
+    reflection_scale: Float = port(0.5, 0.1, 1, uniform=True),
+) -> Rendered:
+    """Draw objects as a camera sees them. Without a camera, a sun or ambient light, it has its own.
+
+    Its outputs are ordinary fields, so any 2D node is a post effect. `depth` is in metres along the camera's
+    axis, and `normal` is in the world; where nothing is, they are the camera's `far` and zero. They are
+    those of solid surfaces; over a transparent background, every pixel with colour has a normal. A file of
+    integers, such as a PNG, holds it as n × 0.5 + 0.5. Blended objects come last, in the order of their
+    wires. `background` can read `view_direction`.
+
+    `supersample` draws up to 4 by 4 points a pixel. `smooth_edges` blurs along edges, at far less cost.
+    Reflections are drawn at `reflection_scale` times the size.
+    """
+    camera, sun = camera or DEFAULT_CAMERA, sun or sun_node()
+    view = View(camera, _light(sun, ambient or ambient_light()))
+    factor = fx.clamp(fx.convert(supersample, "float"), 1, 4)
+    size = fx.resolution() * factor
+    mirror_size = fx.ceil(size * fx.clamp(reflection_scale, 0.01, 1))
+    scene = Scene(_placed(objects, camera), view, sun, fog, background, size, mirror_size)
+    drawn = scene.picture()
+    image = select(factor > 1, averaged(drawn, factor), drawn)
+    color = plain = read_back(image, here(), fx.pixel_art())
+    if smooth_edges:
+        color = select(fx.pixel_art(), color, smoothed(image))
+    surface = read_back(scene.geometry(), here(), True)
+    normal = surface.xyz
+    if not fx.always(background.a >= SOLID_ALPHA):
+        normal = normal_under_color(scene.sampled_geometry(factor), plain.a, color.a)
+    # A scene cannot tile, and its textures and maps must not start to wrap.
+    out, depth, normal = (
+        fx.bind(each, tiling=False) for each in (fx.unpremultiply(color), surface.w, normal)
+    )
+    return Rendered(out, depth, fx.as_normal(normal))
+
+
+@node("Scene", synonyms=("depth camera", "height capture", "scene capture", "depth map"))
+def depth_capture(
+    camera: Camera | None,
+    objects: list[Object3D] = port([]),
+    size: Vec2 = port(fx.resolution(), 16, 2048, uniform=True),
+) -> Float:
+    """How far objects are from a camera, in metres along its axis, as a picture of `size` pixels.
+
+    Where it sees nothing, it is the camera's `far`. Both sides of every triangle count, and cut-outs have
+    their holes. `project_from_camera` lays the picture back on the world.
+    """
+    extent = fx.maximum(fx.floor(size + 0.5), 1)
+    camera = (camera or DEFAULT_CAMERA).shaped(extent.x / extent.y)
+    view = View(camera, _light(sun_node(), ambient_light()), padded=False)
+    return fx.sample(depths(_placed(objects, camera), view, extent), fx.uv(), "nearest").x

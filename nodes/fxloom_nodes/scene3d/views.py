@@ -1,0 +1,267 @@
+"""One piece of an object as one camera sees it: its fields, with the variables of `surface.py` bound.
+
+Positions are taken from the eye before they are projected, and the object's own is subtracted on the host in
+64 bits, so that a scene far from the origin does not tremble.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from fxloom import node as fx
+from fxloom.node import Draw, Expr, Mesh, Value, bind, dot, interpolate, normalize, select, vector
+from fxloom_nodes.scene3d import surface
+from fxloom_nodes.scene3d.cameras import Camera
+from fxloom_nodes.scene3d.displacement import Bending, bending_at_vertices
+from fxloom_nodes.scene3d.mapping import laid
+from fxloom_nodes.scene3d.meshes import Part
+from fxloom_nodes.scene3d.pieces import SOLID_ALPHA, Piece
+from fxloom_nodes.scene3d.surface import (
+    IN_VERTEX_STAGE,
+    MATERIAL_NORMAL,
+    MESH_NORMAL,
+    NORMAL,
+    POINT,
+    TANGENT,
+    VERTEX_COLOR,
+    at_vertex_name,
+)
+from fxloom_nodes.scene3d.transforms import exactly_one, near
+
+Variables = Mapping[str, Value]
+Blend = Literal["replace", "over"]
+Cull = Literal["none", "back", "front"]
+_OUT_OF_SIGHT = (2, 2, 2, 1)
+_MESH_OWN = {
+    "world_normal": MESH_NORMAL,
+    at_vertex_name("world_normal"): surface.given(at_vertex_name("mesh_normal"), "vec3"),
+}
+"""In an object's `normal` input, the normal so far is the mesh's."""
+
+
+@dataclass(frozen=True)
+class View:
+    camera: Camera
+    light: Variables
+    floor: Expr | None = None
+    """A plane under which nothing is drawn."""
+    padded: bool = True
+    """Whether the image takes in the canvas's padding."""
+
+    @cached_property
+    def matrix(self) -> Expr:
+        x, y = fx.split(1 / (1 + 2 * fx.margin()) if self.padded else (1, 1))
+        shrink = fx.mat4((x, 0, 0, 0), (0, y, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1))
+        return shrink @ self.camera.projection(self.floor)
+
+    def sight(self, way: Expr) -> dict[str, Expr]:
+        """The variables that follow from the way from the eye to a point."""
+        camera, depth = self.camera, dot(way, self.camera.forward)
+        return {
+            "world_position": way + camera.eye,
+            "view": -normalize(way) if camera.perspective else -camera.forward,
+            "view_distance": fx.length(way) if camera.perspective else depth,
+            "view_depth": depth,
+            "way_per_depth": way / fx.maximum(depth, 1e-6) if camera.perspective else camera.forward,
+        }
+
+
+class Placed:
+    """A piece's vertices in the world, which are the same in every view."""
+
+    def __init__(self, piece: Piece, main: Camera) -> None:
+        """`main` is the camera that grids and levels of detail follow."""
+        self.piece, transform, own = piece, piece.transform, piece.part.material
+        self.main = main
+        self.part = part = _settled(piece, main)
+        self.snaps = main.perspective
+        """An orthographic picture often serves as a map, where a thirty-second of a pixel is an error."""
+        self.from_origin = transform.vector(part.position)
+        self.point = {
+            "rest_position": self.from_origin + transform.position,
+            "local_position": part.position,
+            "copy_origin": transform.point(part.origin),
+            "mesh_normal": transform.normal(part.normal),
+            "world_tangent": transform.tangent(part.tangent),
+            "vertex_color": part.color,
+            "uv": part.uv,
+            "instance": part.copy,
+        }
+        self.normal = normalize(bind(piece.normal, **_MESH_OWN))
+        self._material: Variables = {
+            "base_color": fx.rgba(own.color * VERTEX_COLOR, own.color.a * VERTEX_COLOR.a),
+            "metallic": own.metallic,
+            "roughness": own.roughness,
+            "emission": own.emission,
+            "material_normal": surface.from_tangent_space(own.normal, MESH_NORMAL, TANGENT),
+            "unlit": own.unlit,
+        }
+
+    @cached_property
+    def mirrored(self) -> Expr:
+        """Where the triangles are reversed. It is a constant if that can be proved."""
+        if self.part.spread is not None:  # Cards are laid out as the camera sees them.
+            return fx.lift(False)
+        by_mesh = exactly_one(self.part.mirrored, self.part.mirrored_by_pose)
+        mirrored = exactly_one(by_mesh, self.piece.transform.mirrors)
+        return fx.lift(False) if fx.always(~mirrored) else fx.lift(True) if fx.always(mirrored) else mirrored
+
+    def bending(self, offset: Expr) -> tuple[Mesh, Bending | None]:
+        return bending_at_vertices(self.part, self.from_origin, offset)
+
+    def dressed(self, field: Expr, normal: Expr) -> Expr:
+        """A field with the material bound, and `normal` as the one that shading uses."""
+        return bind(bind(field, world_normal=normal), **self._material)
+
+    def at_vertex(self, field: Expr, point: Variables, normal: Expr) -> Expr:
+        dressed = self.dressed(field, normal)
+        return bind(bind(dressed, **self.twins(dressed, point, normal)), **point, **IN_VERTEX_STAGE)
+
+    def twins(self, field: Expr, point: Variables, normal: Expr) -> Variables:
+        """What the `per_vertex` parts of a field read."""
+        return {
+            twin: self.at_vertex(each, point, normal if each is NORMAL else MESH_NORMAL)
+            for name, each in POINT.items()
+            if fx.depends_on(field, twin := at_vertex_name(name))
+        }
+
+
+def _settled(piece: Piece, main: Camera) -> Part:
+    """The part, with nothing left in its formulas but what its draw supplies."""
+    part, transform = piece.part, piece.transform
+    given: dict[str, Value] = {"viewer": transform.undone(main.eye if main.perspective else main.target)}
+    if part.count is None:
+        given["instance"] = 0
+
+    def settled(formula: Expr) -> Expr:
+        return bind(surface.at(formula, transform.position), **given, **IN_VERTEX_STAGE)
+
+    place = settled(part.uv)
+    part = part.rewritten(lambda formula: bind(settled(formula), uv=place))
+    away = fx.maximum(fx.length(transform.point(part.origin) - main.eye), 1e-6)
+    return replace(part, shown=bind(part.shown, screen_size=transform.growth / (2 * main.spread(away).y)))
+
+
+def _snapped(vertex: Expr) -> Expr:
+    """A vertex in clip space, moved to the nearest sixteenth of a pixel.
+
+    Every rasteriser rounds vertices, to 4 bits below the pixel or more. Rounding to 4 first makes them all
+    cover the same pixels, which shows in a picture that is mostly edges, such as one of grass.
+    """
+    steps = 8 * (1 + 2 * fx.margin()) / fx.texel()
+    on_grid = fx.floor(vertex.xy / fx.maximum(vertex.w, 1e-6) * steps + 0.5) / steps * vertex.w
+    return vector(select(vertex.w > 1e-6, on_grid, vertex.xy), vertex.zw)
+
+
+class Seen:
+    def __init__(self, placed: Placed, view: View, scene: Variables | None = None) -> None:
+        """`scene` is what the piece's pixels may read of the scene."""
+        self._placed, self._view, self._scene = placed, view, scene or {}
+        piece, own = placed.piece, placed.point
+        rest = placed.from_origin + (piece.transform.position - view.camera.eye)
+        unmoved = {**view.sight(rest), **self._from_main(rest), **own, "world_position": own["rest_position"]}
+        self.offset = near(placed.at_vertex(piece.offset, unmoved, MESH_NORMAL))
+        self._way = rest + self.offset
+        self._mesh = placed.part.mesh
+        if piece.normal is MATERIAL_NORMAL:
+            self._mesh, bending = placed.bending(self.offset)
+            if bending:
+                normal, tangent = bending.turned(own["mesh_normal"], own["world_tangent"])
+                own = {**own, "mesh_normal": normal, "world_tangent": tangent}
+        if placed.part.spread is not None:
+            spread = placed.part.spread * piece.transform.growth
+            if view.floor is not None:  # A level mirror's camera is upside down, and cards must stay upright.
+                spread *= select(dot(view.camera.up, placed.main.up) < 0, -1, 1)
+            self._way += view.camera.right * spread.x + view.camera.up * spread.y
+        self._vertex = {**view.sight(self._way), **self._from_main(self._way), **own}
+
+        way, pixel = interpolate(self._way), {name: interpolate(value) for name, value in own.items()}
+        normal = normalize(pixel["mesh_normal"])
+        if piece.sides == "both":
+            # Not quite 0, or rounding would decide for a normal that lies along the surface.
+            normal *= select(dot(normalize(fx.cross(fx.ddy(way), fx.ddx(way))), normal) < -0.01, -1, 1)
+        self._uv = pixel.pop("uv")
+        self._pixel = {**pixel, **view.sight(way), **self._from_main(way), "mesh_normal": normal}
+
+    def _from_main(self, way: Expr) -> Variables:
+        """What fades with distance must fade alike for the sun. In a mirror, the way to the image counts."""
+        view, main = self._view, self._placed.main
+        if view.camera is main or view.floor is not None:
+            return {}
+        return {
+            "view_distance": replace(view, camera=main).sight(way + (view.camera.eye - main.eye))[
+                "view_distance"
+            ]
+        }
+
+    def _at_pixel(self, field: Expr) -> Expr:
+        placed, piece = self._placed, self._placed.piece
+        dressed = placed.dressed(field, placed.normal)
+        filtered = bind(
+            dressed, mipmap_pictures=True, mipmap_cutoff=piece.cutoff if piece.mode == "cutout" else 0
+        )
+        located = laid(bind(filtered, **self._pixel), self._uv)
+        whole = bind(located, **placed.twins(dressed, self._vertex, placed.normal))
+        return bind(bind(whole, **self._scene), **self._view.light)
+
+    def draw(
+        self, color: Expr, keep: Value = True, blend: Blend = "replace", cull: Cull | None = None
+    ) -> Draw:
+        """`color` and `keep` are fields of the surface. The draw has the pixels that its `blend` suits."""
+        piece, part, view = self._placed.piece, self._placed.part, self._view
+        vertex, count = view.matrix @ vector(self._way, 1), part.count
+        vertex = _snapped(vertex) if self._placed.snaps else vertex
+        if count is None and not any(fx.depends_on(part.shown, name) for name in part.mesh.attributes):
+            count = select(part.shown, 1, 0)
+        else:
+            vertex = select(part.shown, vertex, _OUT_OF_SIGHT)
+        draw = Draw(
+            self._at_pixel(color),
+            mesh=self._mesh,
+            vertex=bind(vertex, **view.light),
+            count=1 if count is None else count,
+            blend=blend,
+            depth="write" if blend == "replace" else "test",
+            cull=cull or ("back" if piece.sides == "front" else "none"),
+        )
+        suits = self._suits(blend)
+        if piece.mode == "mixed" and fx.is_uniform(suits):
+            draw, suits = _only_while(draw, suits), fx.lift(True)
+        return replace(draw, keep=self._at_pixel(suits & keep))
+
+    def draws(
+        self, color: Expr, keep: Value = True, blend: Blend = "replace", cull: Cull | None = None
+    ) -> list[Draw]:
+        """As `draw`, with the opposite faces culled wherever the mesh is mirrored."""
+        draw, mirrored = self.draw(color, keep, blend, cull), self._placed.mirrored
+        if draw.cull == "none" or mirrored is fx.lift(False):
+            return [draw]
+        opposite = replace(draw, cull="front" if draw.cull == "back" else "back")
+        if mirrored is fx.lift(True):
+            return [opposite]
+        return [self._only_where(draw, ~mirrored), self._only_where(opposite, mirrored)]
+
+    def _suits(self, blend: Blend) -> Expr:
+        """Where the surface belongs in a solid draw, or in a blended one."""
+        piece = self._placed.piece
+        if blend == "over":
+            return piece.alpha < SOLID_ALPHA if piece.mode == "mixed" else fx.lift(True)
+        if piece.mode == "opaque":
+            return fx.lift(True)
+        if not self._scene:
+            return piece.unshaded_alpha >= piece.cutoff
+        return piece.alpha >= (SOLID_ALPHA if piece.mode == "mixed" else piece.cutoff)
+
+    def _only_where(self, draw: Draw, condition: Expr) -> Draw:
+        """The condition is a formula of the vertex stage. It is tested as early as it can be."""
+        if fx.is_uniform(condition):
+            return _only_while(draw, condition)
+        condition = bind(condition, **self._view.light)
+        if any(fx.depends_on(condition, name) for name in self._mesh.attributes if name != "slot"):
+            return replace(draw, keep=(interpolate(select(condition, 1.0, 0.0)) > 0.5) & draw.keep)
+        return replace(draw, vertex=select(condition, draw.vertex, _OUT_OF_SIGHT))
+
+
+def _only_while(draw: Draw, condition: Expr) -> Draw:
+    return replace(draw, count=select(bind(condition, **IN_VERTEX_STAGE), draw.count, 0))

@@ -1,0 +1,1 @@
+"""Nodes for time, feedback and live input."""

@@ -1,0 +1,1 @@
+"""Nodes that read their source at another place."""

@@ -1,0 +1,95 @@
+"""Adding nodes to a document from code. What can be checked without tracing is checked at once."""
+
+import keyword
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from fxloom._base import limits
+from fxloom._base.errors import FxloomError, Place, UsageError, suggest
+from fxloom._base.paths import BUNDLED
+from fxloom._compile.expand import Library
+from fxloom._document.model import GROUP, OUTPUT, Document, Node
+from fxloom._registry import literals
+from fxloom._registry.node_types import find_type
+from fxloom._registry.ports import PATH_TYPES, Port
+from fxloom._render.overrides import with_input
+
+
+@dataclass(frozen=True)
+class Wire:
+    """A node's main output, to give to an input. `wire["name"]` is another of its outputs."""
+
+    _owner: object = field(repr=False)
+    _node: str
+    _port: str
+    _ports: tuple[str, ...] = field(repr=False)
+
+    def __getitem__(self, name: str) -> "Wire":
+        if name not in self._ports:
+            raise UsageError(
+                f"the node {self._node!r} has no output {name!r}{suggest(str(name), self._ports)}"
+            )
+        return replace(self, _port=name)
+
+    def __repr__(self) -> str:
+        return f"<wire from {self._node}.{self._port}>"
+
+
+def spelt(owner: object, value: Any, port: Port) -> Any:
+    """A value or a wire of one effect, as a file spells it."""
+    if isinstance(value, Wire):
+        if value._owner is not owner:
+            raise FxloomError("this wire is from a node of another effect")
+        return {"from": f"{value._node}.{value._port}"}
+    if port.many and isinstance(value, list | tuple):
+        return [spelt(owner, item, port) for item in value]
+    return literals.from_python(value, port)
+
+
+def kept(owner: object, value: Any, port: Port) -> Any:
+    """As `spelt`, but proof against later changes to the value, or of the working directory."""
+    if port.type in PATH_TYPES and isinstance(value, str) and not value.startswith(BUNDLED):
+        value = literals.parse(value, port, Path.cwd()) or ""  # A Path is saved relative to the graph.
+    return deepcopy(spelt(owner, value, port))
+
+
+def with_node(
+    owner: object, document: Document, library: Library, type: str, id: str | None, inputs: Mapping[str, Any]
+) -> tuple[Document, Wire]:
+    if not (isinstance(type, str) and isinstance(id, str | None) and id != ""):
+        raise UsageError(f"a node needs a type, and may have an id, both as text; not {type!r} and {id!r}")
+    if id in document.nodes:
+        raise UsageError(f"there already is a node {id!r}", Place(document.path))
+    limits.require(len(document.nodes) + 1, limits.NODES, "the graph would have {} nodes")
+    id = id or _free_id(document, "image" if type == OUTPUT else type)
+    document = replace(document, nodes={**document.nodes, id: Node(type)})
+    given = {
+        name[:-1] if name.endswith("_") and keyword.iskeyword(name[:-1]) else name: value
+        for name, value in inputs.items()
+    }
+    base = find_type(type)
+    for port in base.inputs.values() if base else ():  # Settings first, as they may decide the other ports.
+        if port.setting and port.name in given and not isinstance(given[port.name], Wire | dict):
+            document = with_input(document, id, port, given.pop(port.name), partial(kept, owner))
+    try:
+        shaped = library.type_of(document, id)
+    except FxloomError as error:
+        raise UsageError(error._problem.message, error._problem.place) from None
+    ports = shaped.ports()
+    for name, value in given.items():
+        if name not in ports:
+            raise UsageError(f"it has no input {name!r}{suggest(name, ports)}", Place(document.path, id))
+        document = with_input(document, id, ports[name], value, partial(kept, owner))
+    outputs = tuple(shaped.outputs)
+    main = library.group(document, id).default_output if type == GROUP else next(iter(outputs), None)
+    return document, Wire(owner, id, "out" if "out" in outputs or not main else main, outputs)
+
+
+def _free_id(document: Document, stem: str) -> str:
+    numbered = (f"{stem}_{number}" for number in count(len(document.nodes) + 1))
+    return stem if stem not in document.nodes else next(id for id in numbered if id not in document.nodes)

@@ -1,0 +1,233 @@
+"""The Python API: a graph as a function from values and arrays to an array."""
+
+import os
+import threading
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from numbers import Integral, Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._api import building
+from fxloom._api.building import Wire
+from fxloom._base import gallery
+from fxloom._base.errors import FxloomError, Notice, Problem, UsageError, suggest
+from fxloom._dependencies.files import require_saveable
+from fxloom._document import model
+from fxloom._document import save as document_save
+from fxloom._document.model import CANVAS_DEFAULTS, OUTPUT, PARAMETER, Document
+from fxloom._files.stamps import stamp
+from fxloom._playback.simulation import Simulations
+from fxloom._playback.take import NO_TAKE, Take
+from fxloom._playback.take_file import read_take
+from fxloom._registry import literals
+from fxloom._registry.ports import Port
+from fxloom._render.check import harmless_faults
+from fxloom._render.overrides import with_size, with_values
+from fxloom._render.renderer import Renderer, Shot
+
+_OPTIONS = ("output", "size", "padding", "scale", "dtype", "take")
+_DEPTHS = {"uint8": (8,), "uint16": (16,), "float32": ()}
+
+
+def load(graph: str | os.PathLike[str]) -> "Effect":
+    """Open a graph by its path, or by its name in the gallery."""
+    return Effect(model.read(gallery.find_graph(graph).absolute()))
+
+
+def new(*, description: str = "", **canvas: Any) -> "Effect":
+    """An effect with no nodes yet. The keywords are those of a file's canvas, such as `size` and `fps`."""
+    for key in canvas.keys() - CANVAS_DEFAULTS.keys():
+        raise UsageError(f"a canvas has no {key!r}{suggest(key, CANVAS_DEFAULTS)}")
+    canvas = {**CANVAS_DEFAULTS, **literals.from_python(canvas, Port("", "any"))}
+    try:
+        model.check_canvas(canvas)
+    except FxloomError as error:
+        raise UsageError(str(error)) from None
+    return Effect(Document({}, canvas, extra={"description": str(description)} if description else {}))
+
+
+class Effect:
+    """A graph, ready to call. `fxloom.load` and `fxloom.new` make one."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._renderer = Renderer()
+        self._lock = threading.Lock()
+        self._last_take: tuple[object, Take] = None, NO_TAKE
+
+    def __repr__(self) -> str:
+        return f"<fxloom.Effect {self._document.path or f'of {len(self._document.nodes)} nodes'}>"
+
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
+        """For a notebook. A graph that cannot be drawn says why, as one that is half built well may."""
+        from fxloom._api.notebook import bundle
+
+        name = self._document.description or repr(self)
+        try:
+            with self._lock:
+                return {"text/plain": repr(self), **bundle(self._renderer.stage(self._document), name)}
+        except FxloomError as error:
+            return {"text/plain": f"{self!r} cannot be drawn: {error}"}
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The names that `render` takes."""
+        return tuple(self._document.ids_of(PARAMETER))
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """The names that `render` takes as its `output`."""
+        return tuple(self._document.ids_of(OUTPUT))
+
+    def render(self, /, **values: Any) -> NDArray[Any]:
+        """Draw the graph as a (height, width, 4) array, with straight alpha and the top row first.
+
+        Each keyword is a parameter, `"node.input"`, or one of these options:
+
+        - `output`: which output to draw.
+        - `time` in seconds, or `frame`.
+        - `size`: the canvas, as (width, height). `scale`: the same picture at another resolution.
+        - `padding`: a transparent margin in pixels, in place of the canvas's own.
+        - `dtype`: `uint8` (the default) or `uint16`, as in a PNG; or `float32`, in linear light.
+        - `take`: the path of a take, to replay its pointer and keys.
+
+        Where a parameter has an option's name, spell the option with a trailing underscore: `scale_=2`.
+        A picture is a path or an array. Notices are issued as `fxloom.Notice` warnings.
+        """
+        options = self._options(values, "time", "frame")
+        if "frame" in options and "time" in options:
+            raise UsageError("give time or frame, not both")
+        time, frame = (_number(name, options.get(name, 0)) for name in ("time", "frame"))
+        with self._lock:
+            shot, notices = self._shot(values, options)
+            time = time or frame / shot.timeline.fps
+            pixels, finite = shot.draw(time)
+            notices += [] if finite else [shot.blame(time)]
+        _warn(notices)
+        return pixels
+
+    def frames(self, numbers: Iterable[int] | None = None, /, **values: Any) -> Iterator[NDArray[Any]]:
+        """Draw frames one at a time, each as `render` would. By default, those of the canvas's duration.
+
+        `numbers` may be endless. The keywords are those of `render`, with `fps` for `time` and `frame`.
+        """
+        options = self._options(values, "fps")
+        fps = _above_zero("fps", options["fps"]) if "fps" in options else None
+        if not isinstance(numbers, Iterable | None):
+            raise UsageError(f"frames takes the frames' numbers, such as range(10), not {numbers!r}")
+        with self._lock:
+            shot, notices = self._shot(values, options)
+        _warn(notices)
+        fps = fps or shot.timeline.fps
+        numbers = range(shot.timeline.frame_count(fps)) if numbers is None else numbers
+        # With a state of its own, or a render between two frames would have it step from 0 again.
+        return self._played(replace(shot, simulations=Simulations()), numbers, fps)
+
+    def _played(self, shot: Shot, numbers: Iterable[int], fps: float) -> Iterator[NDArray[Any]]:
+        blamed = False
+        for number in numbers:
+            time = _number("a frame", number) / fps
+            with self._lock:
+                pixels, finite = shot.draw(time)
+                notices = [] if finite or blamed else [shot.blame(time)]
+            blamed |= not finite
+            _warn(notices)
+            yield pixels
+
+    def add(self, type: str, id: str | None = None, /, **inputs: Any) -> Wire:
+        """Add a node, and give the wire from its main output. `wire["name"]` is another of its outputs.
+
+        An input is a value, a wire or keyframes. Give an `id` to a parameter, an output, or a node to `set`.
+        """
+        with self._lock:
+            self._document, wire = building.with_node(
+                self, self._document, self._renderer.library, type, id, inputs
+            )
+        return wire
+
+    def set(self, /, **values: Any) -> "Effect":
+        """Keep values for parameters or `"node.input"`, for later renders and `save`. Gives this effect."""
+        with self._lock:
+            self._document = with_values(
+                self._document, self._renderer.library, values.items(), partial(building.kept, self)
+            )
+        return self
+
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Write the graph with every input spelt out. Its relative paths lead to the same files as before.
+
+        It refuses to replace one of the graph's own inputs, such as a group, unless `force` is set.
+        """
+        with self._lock:
+            require_saveable(self._document, Path(path), self._renderer.library, force)
+            document_save.save(self._document, Path(path), self._renderer.library)
+
+    def _options(self, values: dict[str, Any], *more: str) -> dict[str, Any]:
+        """Take the options out of a call's keywords."""
+        options, parameters = {}, self.parameters
+        for name in (*_OPTIONS, *more):
+            for spelling in (name, f"{name}_"):
+                if spelling in values and spelling not in parameters:
+                    options[name] = values.pop(spelling)
+        return {name: value for name, value in options.items() if value is not None}
+
+    def _shot(self, values: dict[str, Any], options: dict[str, Any]) -> tuple[Shot, list[Problem]]:
+        scale, spell = _above_zero("scale", options.get("scale", 1)), partial(building.spelt, self)
+        document = with_values(self._document, self._renderer.library, values.items(), spell)
+        stage = self._renderer.stage(with_size(document, _size(options.get("size")), options.get("padding")))
+        output = stage.output(str(options["output"]) if "output" in options else None)
+        shot = stage.shot(output, scale=scale, depths=_depths(options.get("dtype", "uint8")))
+        shot = shot.with_take(self._take(options["take"]) if "take" in options else NO_TAKE)
+        return shot, [*harmless_faults(stage), *shot.notices]
+
+    def _take(self, path: Any) -> Take:
+        """It is read again only when the file has changed."""
+        if not isinstance(path, str | os.PathLike):
+            raise UsageError(f"take must be the path of a take, not {type(path).__name__}")
+        file = Path(os.fsdecode(path))
+        if (version := (file.absolute(), stamp(file))) != self._last_take[0]:
+            self._last_take = version, read_take(file)
+        return self._last_take[1]
+
+
+def _warn(notices: Iterable[Problem]) -> None:
+    for notice in notices:
+        warnings.warn(str(notice), Notice, stacklevel=3)
+
+
+def _above_zero(name: str, value: Any) -> float:
+    if (number := _number(name, value)) <= 0:
+        raise UsageError(f"{name} must be above 0, not {number:g}")
+    return number
+
+
+def _number(name: str, value: Any) -> float:
+    if not (isinstance(value, Real) and value < 1e300 and not value < 0):
+        raise UsageError(f"{name} must be a number from 0 up, not {value!r}")
+    return float(value)
+
+
+def _size(size: Any) -> tuple[int, int] | None:
+    if size is None:
+        return None
+    sides = size.tolist() if isinstance(size, np.ndarray) else size
+    if (
+        not isinstance(sides, Sequence)
+        or len(sides) != 2
+        or not all(isinstance(side, Integral) and int(side) > 0 for side in sides)
+    ):
+        raise UsageError(f"size must be (width, height) in whole pixels, not {size!r}")
+    return int(sides[0]), int(sides[1])
+
+
+def _depths(dtype: Any) -> tuple[int, ...]:
+    try:
+        return _DEPTHS[np.dtype(dtype).name]
+    except (TypeError, KeyError):
+        raise UsageError(f"dtype must be one of {', '.join(_DEPTHS)}, not {dtype!r}") from None

@@ -1,0 +1,255 @@
+"""Turning one job into OpenGL calls."""
+
+import ctypes
+from array import array
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._backends.gl import direct
+from fxloom._backends.gl.core import GL, delete, new
+from fxloom._backends.gl.loop_limit import LoopCounter
+from fxloom._backends.gl.programs import Program, Programs
+from fxloom._backends.gl.resources import ResourceCache
+from fxloom._backends.gl.textures import FORMATS, Texture
+from fxloom._backends.pass_list import Draw, Job, Task
+from fxloom._base.errors import FxloomError, located
+from fxloom._compile.plan import LARGE_CANVAS
+from fxloom._compile.split import MAX_TEXTURES
+from fxloom._ir.draw import MIPMAPPED, PIXEL_BYTES, Mesh
+
+_ATTACHMENTS = array("I", [GL.GL_COLOR_ATTACHMENT0 + index for index in range(4)])
+_WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "mirror": GL.GL_MIRRORED_REPEAT}
+_FILTERS = {"linear": GL.GL_LINEAR, "nearest": GL.GL_NEAREST, "mipmap": GL.GL_LINEAR_MIPMAP_LINEAR}
+_BLENDS = {
+    "over": (GL.GL_FUNC_ADD, GL.GL_ONE, GL.GL_ONE_MINUS_SRC_ALPHA),
+    "add": (GL.GL_FUNC_ADD, GL.GL_ONE, GL.GL_ONE),
+    "multiply": (GL.GL_FUNC_ADD, GL.GL_DST_COLOR, GL.GL_ZERO),
+    "min": (GL.GL_MIN, GL.GL_ONE, GL.GL_ONE),
+    "max": (GL.GL_MAX, GL.GL_ONE, GL.GL_ONE),
+}
+_LARGE_SHADER = 1200
+"""llvmpipe compiles an opaque draw to one target a second time, for tiles that it covers whole. That makes a
+small shader a third quicker, and a large one a twentieth. The default logic operation, a copy, prevents it.
+"""
+
+
+class _Switches(NamedTuple):
+    blend: str
+    depth: str
+    cull: str
+    copying: bool
+
+
+_CLEARING = _Switches("replace", "write", "none", False)
+
+
+class _Prepared(NamedTuple):
+    """What a draw needs that is the same in every frame."""
+
+    program: Program
+    switches: _Switches
+    samplers: list[int]
+    vertices: int
+    corners: int | None
+    """With no mesh, None."""
+
+
+class Drawer:
+    def __init__(self) -> None:
+        self._llvmpipe = b"llvmpipe" in direct.get_string(GL.GL_RENDERER)
+        self.programs = Programs(for_llvmpipe=self._llvmpipe)
+        self._loop_counter = LoopCounter() if self._llvmpipe else None
+        self._no_vertices = new(GL.glGenVertexArrays)
+        self.meshes = ResourceCache[Mesh, _UploadedMesh](_UploadedMesh.delete, spare=0)
+        self._samplers: dict[tuple[Any, ...], int] = {
+            (filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS
+        }
+        self._attached = 0
+        self._known: dict[bytes, _Prepared] = {}
+        self._switches = _Switches("replace", "off", "none", False)
+        self._unit_samplers = [0] * MAX_TEXTURES
+        GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, new(GL.glGenFramebuffers))
+        GL.glPixelStorei(GL.GL_PACK_ALIGNMENT, 1)
+        GL.glDisable(GL.GL_DITHER)
+        GL.glDepthFunc(GL.GL_LEQUAL)
+        GL.glFrontFace(GL.GL_CW)  # Shaders flip y, which turns counter-clockwise into this.
+
+    def adopt(self, task: Task) -> None:
+        """Compile all of a task's shaders, and keep its programs and meshes for as long as it lives."""
+        shaders = task.shaders()
+        self.programs.cache.retain(task, (shader.stages for _, shader in shaders))
+        self.meshes.retain(task, (call.state.mesh for call, _ in shaders if call.state.mesh))
+        for call, shader in shaders:
+            with located(call.place):
+                self.programs.get(shader)
+
+    def collect(self) -> None:
+        """Free the programs and meshes of tasks that are gone."""
+        if self.programs.cache.collect() | self.meshes.collect():
+            self._known.clear()
+
+    def draw(
+        self,
+        job: Job,
+        targets: Sequence[Texture],
+        depth: Texture | None,
+        textures: Mapping[str, Texture],
+        iteration: int,
+    ) -> None:
+        self._attach(targets, depth)
+        direct.viewport(0, 0, *job.size)
+        if not (job.draws and job.draws[0].draw.covers_target):
+            for index in range(len(targets)):
+                direct.clear_buffer(GL.GL_COLOR, index, job.clear)
+        if depth:
+            self._switches = _switch(self._switches, _CLEARING)
+            direct.clear(GL.GL_DEPTH_BUFFER_BIT)
+        bound: dict[int, str] = {}
+        for draw, instances, uniforms, names in job.draws:
+            program, switches, samplers, vertices, corners = self._known.get(draw.digest) or self._prepare(
+                draw, job
+            )
+            if switches != self._switches:
+                self._switches = _switch(self._switches, switches)
+            for unit, name in enumerate(names):
+                if bound.get(unit) != name:
+                    bound[unit] = name
+                    direct.active_texture(GL.GL_TEXTURE0 + unit)
+                    direct.bind_texture(GL.GL_TEXTURE_2D, textures[name].name)
+                if self._unit_samplers[unit] != samplers[unit]:
+                    self._unit_samplers[unit] = samplers[unit]
+                    direct.bind_sampler(unit, samplers[unit])
+            direct.use_program(program.name)
+            if program.uniforms >= 0:
+                direct.uniform_4fv(program.uniforms, len(uniforms) // 16, uniforms)
+            if program.iteration >= 0:
+                direct.uniform_1i(program.iteration, iteration)
+            direct.bind_vertex_array(vertices)
+            if corners is None:
+                direct.draw_arrays(GL.GL_TRIANGLES, 0, 3, instances)
+            else:
+                direct.draw_elements(GL.GL_TRIANGLES, corners, GL.GL_UNSIGNED_INT, None, instances)
+            if self._loop_counter and draw.shader.has_long_loops:
+                self._loop_counter.require_whole_loops(draw.shader)
+        if targets[0].format == MIPMAPPED:
+            GL.glBindTexture(GL.GL_TEXTURE_2D, targets[0].name)
+            GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
+        _require_no_error()
+
+    def _prepare(self, draw: Draw, job: Job) -> _Prepared:
+        call, shader = draw.call, draw.shader
+        mesh, blend, depth, cull = call.state
+        repays = job.work.size._op == "constant" and job.size[0] * job.size[1] > LARGE_CANVAS
+        large = self._llvmpipe and shader.cost > _LARGE_SHADER and not repays
+        opaque = (blend, depth, len(call.colors)) == ("replace", "off", 1)
+        prepared = _Prepared(
+            self.programs.get(shader),
+            _Switches(blend, depth, cull, large and opaque),
+            [self._samplers[sampler[1:]] for sampler in shader.samplers],
+            self._vertex_array(mesh, shader.attributes) if mesh else self._no_vertices,
+            mesh.triangles.size if mesh else None,
+        )
+        self._known[draw.digest] = prepared
+        return prepared
+
+    def _attach(self, targets: Sequence[Texture], depth: Texture | None) -> None:
+        for index, target in enumerate(targets):
+            direct.framebuffer_texture(GL.GL_FRAMEBUFFER, _ATTACHMENTS[index], target.name, 0)
+        direct.framebuffer_texture(GL.GL_FRAMEBUFFER, GL.GL_DEPTH_ATTACHMENT, depth.name if depth else 0, 0)
+        if len(targets) != self._attached:
+            for attachment in _ATTACHMENTS[len(targets) : self._attached]:
+                direct.framebuffer_texture(GL.GL_FRAMEBUFFER, attachment, 0, 0)
+            direct.draw_buffers(len(targets), _ATTACHMENTS.tobytes())
+            self._attached = len(targets)
+
+    def _vertex_array(self, mesh: Mesh, attributes: tuple[str, ...]) -> int:
+        return self.meshes.get(mesh, lambda: _UploadedMesh(mesh)).vertex_array(attributes)
+
+    def upload(self, texture: Texture, pixels: NDArray[Any]) -> None:
+        _, channels, type, _ = FORMATS[texture.format]
+        GL.glBindTexture(GL.GL_TEXTURE_2D, texture.name)
+        GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, *texture.size, channels, type, _address(pixels))
+
+    def read(self, texture: Texture) -> NDArray[Any]:
+        """In the texture's own format, which is ten times quicker than with a conversion."""
+        _, channels, type, dtype = FORMATS[texture.format]
+        width, height = texture.size
+        pixels = np.empty((height, width, PIXEL_BYTES[texture.format] // np.dtype(dtype).itemsize), dtype)
+        self._attach([texture], None)
+        direct.read_pixels(0, 0, width, height, channels, type, ctypes.c_void_p(pixels.ctypes.data))
+        _require_no_error()
+        return pixels
+
+
+def _address(pixels: NDArray[Any]) -> Any:
+    return pixels.ctypes.data_as(ctypes.c_void_p)
+
+
+def _sampler(filter: str, wrap: str) -> int:
+    sampler = new(GL.glGenSamplers)
+    GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MIN_FILTER, _FILTERS[filter])
+    if filter == "nearest":
+        GL.glSamplerParameteri(sampler, GL.GL_TEXTURE_MAG_FILTER, GL.GL_NEAREST)
+    for name in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+        GL.glSamplerParameteri(sampler, name, _WRAPS[wrap])
+    return sampler
+
+
+def _require_no_error() -> None:
+    if code := direct.get_error():
+        reason = "ran out of memory" if code == GL.GL_OUT_OF_MEMORY else f"gave the error {code:#x}"
+        raise FxloomError(f"the driver {reason} while drawing")
+
+
+def _switch(old: _Switches, new: _Switches) -> _Switches:
+    if new.blend != old.blend:
+        (direct.disable if new.blend == "replace" else direct.enable)(GL.GL_BLEND)
+        if new.blend != "replace":
+            equation, source, destination = _BLENDS[new.blend]
+            direct.blend_equation(equation)
+            direct.blend_func(source, destination)
+    if new.depth != old.depth:
+        (direct.disable if new.depth == "off" else direct.enable)(GL.GL_DEPTH_TEST)
+        direct.depth_mask(new.depth == "write")
+    if new.cull != old.cull:
+        (direct.disable if new.cull == "none" else direct.enable)(GL.GL_CULL_FACE)
+        direct.cull_face(GL.GL_FRONT if new.cull == "front" else GL.GL_BACK)
+    if new.copying != old.copying:
+        (direct.enable if new.copying else direct.disable)(GL.GL_COLOR_LOGIC_OP)
+    return new
+
+
+class _UploadedMesh:
+    """A mesh's buffers, which its draws share, and a vertex array for each set of attributes they read."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        self._arrays: dict[str | None, NDArray[Any]] = {None: mesh.triangles}
+        self._arrays.update(mesh.attributes.items())
+        self._buffers: dict[str | None, int] = {}
+        self._vertex_arrays: dict[tuple[str, ...], int] = {}
+
+    def vertex_array(self, attributes: tuple[str, ...]) -> int:
+        if attributes not in self._vertex_arrays:
+            GL.glBindVertexArray(vertex_array := new(GL.glGenVertexArrays))
+            self._bind(GL.GL_ELEMENT_ARRAY_BUFFER, None)
+            for location, name in enumerate(attributes):
+                self._bind(GL.GL_ARRAY_BUFFER, name)
+                GL.glEnableVertexAttribArray(location)
+                GL.glVertexAttribPointer(location, self._arrays[name].shape[1], GL.GL_FLOAT, False, 0, None)
+            self._vertex_arrays[attributes] = vertex_array
+        return self._vertex_arrays[attributes]
+
+    def _bind(self, kind: int, name: str | None) -> None:
+        if name in self._buffers:
+            GL.glBindBuffer(kind, self._buffers[name])
+            return
+        GL.glBindBuffer(kind, buffer := new(GL.glGenBuffers))
+        GL.glBufferData(kind, self._arrays[name].nbytes, _address(self._arrays[name]), GL.GL_STATIC_DRAW)
+        self._buffers[name] = buffer
+
+    def delete(self) -> None:
+        delete(GL.glDeleteVertexArrays, *self._vertex_arrays.values())
+        delete(GL.glDeleteBuffers, *self._buffers.values())

@@ -1,0 +1,80 @@
+"""Compiled programs, cached by their text."""
+
+import re
+from ctypes import c_char_p
+from dataclasses import dataclass, replace
+
+from fxloom._backends.gl import direct
+from fxloom._backends.gl.core import GL, info_log, integer
+from fxloom._backends.gl.resources import ResourceCache
+from fxloom._base.errors import NOWHERE, FxloomError
+from fxloom._codegen.flat_varyings import carrying
+from fxloom._codegen.stages import DESKTOP, Shader, Stage
+from fxloom._glsl.user_function import LINES_AN_AUTHOR
+
+SPARE_PROGRAMS = 48
+"""How many outlive their effects, so that loading the same graph again compiles nothing."""
+
+
+@dataclass(frozen=True)
+class Program:
+    name: int
+    uniforms: int
+    iteration: int
+    """These two are locations, and −1 if the program has no use for them."""
+
+
+class Programs:
+    def __init__(self, for_llvmpipe: bool) -> None:
+        self._for_llvmpipe = for_llvmpipe
+        self.cache = ResourceCache[tuple[Stage, Stage], Program](
+            lambda program: GL.glDeleteProgram(program.name), SPARE_PROGRAMS
+        )
+        self.compiled = 0
+
+    def get(self, shader: Shader) -> Program:
+        return self.cache.get(shader.stages, lambda: self._compile(shader))
+
+    def _compile(self, shader: Shader) -> Program:
+        texts = shader.vertex, shader.fragment
+        if self._for_llvmpipe and shader.stages[1].head.startswith(DESKTOP):
+            vertex, fragment = (stage.checking_loops() for stage in shader.stages)
+            texts = carrying(replace(shader, stages=(vertex, fragment)))
+        program = _link(shader, *texts)
+        self.compiled += 1
+        return program
+
+
+def _link(shader: Shader, vertex: str, fragment: str) -> Program:
+    program, log = GL.glCreateProgram(), b""
+    for kind, text in ((GL.GL_VERTEX_SHADER, vertex), (GL.GL_FRAGMENT_SHADER, fragment)):
+        stage = GL.glCreateShader(kind)
+        direct.shader_source(stage, 1, (c_char_p * 1)(text.encode()), None)
+        GL.glCompileShader(stage)
+        if not integer(GL.glGetShaderiv, stage, GL.GL_COMPILE_STATUS):
+            log += info_log(GL.glGetShaderInfoLog, stage)
+        GL.glAttachShader(program, stage)
+        GL.glDeleteShader(stage)
+    GL.glLinkProgram(program)
+    if not integer(GL.glGetProgramiv, program, GL.GL_LINK_STATUS):
+        log = log or info_log(GL.glGetProgramInfoLog, program)
+        GL.glDeleteProgram(program)
+        raise _refusal(log.decode(errors="replace").strip(), shader)
+    GL.glUseProgram(program)
+    for unit in range(len(shader.samplers)):
+        GL.glUniform1i(GL.glGetUniformLocation(program, b"image%d" % unit), unit)
+    return Program(program, *(GL.glGetUniformLocation(program, name) for name in (b"u", b"iteration")))
+
+
+def _refusal(log: str, shader: Shader) -> FxloomError:
+    """The first error, on the node and the line of the user's text that it lies in."""
+    log = re.sub(r"\bown\d+x(?:fxloom_)?|; candidates are:", "", log)
+    # Mesa writes 0:12(5): error: …, NVIDIA 0(12) : error C1008: …, and the others ERROR: 0:12: …
+    for text in log.splitlines():
+        found = re.search(r"\d[:(](\d+)(?:\(\d+\)|\))? ?: (?:(?:preprocessor )?error[^:]*: )?(.*)", text)
+        if found and "error" in text.lower():
+            author, line = divmod(int(found[1]), LINES_AN_AUTHOR)
+            if 0 < author <= len(shader.authors):
+                return shader.authors[author - 1].fault(line, found[2])
+    place = shader.authors[0] if shader.authors else NOWHERE
+    return FxloomError(f"the driver refused a shader: {' '.join(log.split())}", place)

@@ -1,0 +1,128 @@
+"""The texture pool. A texture is known by a hash of what made its content, and outlives its last reader.
+
+So one pool is both the allocator and the cache: a pass whose key is still here need not run again.
+"""
+
+from collections import deque
+from collections.abc import Container
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from OpenGL.error import GLError
+
+from fxloom._backends.gl.core import GL, delete, new
+from fxloom._base import limits
+from fxloom._base.errors import FxloomError
+from fxloom._ir.draw import MIPMAPPED, PIXEL_BYTES
+
+IDLE_BYTES = 192 * 2**20
+"""How much is kept only in case it is wanted again."""
+MOST_IDLE_BYTES = 512 * 2**20
+"""What that grows to while textures of one shape keep being deleted and made again, as in playing at 4K."""
+
+# Internal format, channels, their type for OpenGL and for NumPy.
+FORMATS: dict[str, tuple[int, int, int, Any]] = {
+    "rgba32f": (GL.GL_RGBA32F, GL.GL_RGBA, GL.GL_FLOAT, np.float32),
+    "rgba16f": (GL.GL_RGBA16F, GL.GL_RGBA, GL.GL_HALF_FLOAT, np.float16),
+    MIPMAPPED: (GL.GL_RGBA16F, GL.GL_RGBA, GL.GL_HALF_FLOAT, np.float16),
+    "rgba16": (GL.GL_RGBA16, GL.GL_RGBA, GL.GL_UNSIGNED_SHORT, np.uint16),
+    "rgba8": (GL.GL_RGBA8, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, np.uint8),
+    "rg32f": (GL.GL_RG32F, GL.GL_RG, GL.GL_FLOAT, np.float32),
+    "r32f": (GL.GL_R32F, GL.GL_RED, GL.GL_FLOAT, np.float32),
+    "r8": (GL.GL_R8, GL.GL_RED, GL.GL_UNSIGNED_BYTE, np.uint8),
+    "depth": (GL.GL_DEPTH_COMPONENT32F, GL.GL_DEPTH_COMPONENT, GL.GL_FLOAT, np.float32),
+}
+
+
+@dataclass(eq=False)
+class Texture:
+    name: int
+    size: tuple[int, int]
+    format: str
+    key: bytes | None = None
+    holds: int = 0
+
+    @cached_property
+    def shape(self) -> tuple[tuple[int, int], str]:
+        return self.size, self.format
+
+    @cached_property
+    def byte_count(self) -> int:
+        return self.size[0] * self.size[1] * PIXEL_BYTES.get(self.format, 4)
+
+
+class Pool:
+    def __init__(self, max_side: int) -> None:
+        self.max_side = min(max_side, limits.SIDE)
+        self.total_bytes = 0
+        self._by_key: dict[bytes, Texture] = {}
+        self._idle: dict[Texture, None] = {}  # The longest unused first.
+        self._idle_by_shape: dict[tuple[tuple[int, int], str], dict[Texture, None]] = {}
+        self._idle_bytes, self._room = 0, IDLE_BYTES
+        self._deleted: deque[tuple[tuple[int, int], str]] = deque(maxlen=32)
+
+    def hold(self, key: bytes) -> Texture | None:
+        """The texture with this content, if it is still here. Each hold needs a `release`."""
+        texture = self._by_key.get(key)
+        return texture and self._held(texture)
+
+    def acquire(self, size: tuple[int, int], format: str, keep: Container[bytes | None]) -> Texture:
+        """A held texture to overwrite. Content with a key in `keep` is spared while there is room."""
+        alike = list(self._idle_by_shape.get((size, format), ()))
+        spare = [texture for texture in alike if texture.key not in keep]
+        if alike and self._idle_bytes + alike[0].byte_count > IDLE_BYTES:
+            spare += alike
+        texture = self._held(spare[0] if spare else self._allocate(size, format))
+        self._forget(texture)
+        return texture
+
+    def label(self, texture: Texture, key: bytes) -> None:
+        """Say what a texture now holds."""
+        if key not in self._by_key:
+            texture.key, self._by_key[key] = key, texture
+
+    def release(self, texture: Texture) -> None:
+        texture.holds -= 1
+        if not texture.holds:
+            self._idle[texture] = self._idle_by_shape.setdefault(texture.shape, {})[texture] = None
+            self._idle_bytes += texture.byte_count
+        while self._idle_bytes > self._room or len(self._idle) > 256:
+            oldest = self._held(next(iter(self._idle)))
+            self._forget(oldest)
+            self.total_bytes -= oldest.byte_count
+            self._deleted.append(oldest.shape)
+            delete(GL.glDeleteTextures, oldest.name)
+
+    def _held(self, texture: Texture) -> Texture:
+        if texture in self._idle:
+            del self._idle[texture], (alike := self._idle_by_shape[texture.shape])[texture]
+            if not alike:
+                del self._idle_by_shape[texture.shape]
+            self._idle_bytes -= texture.byte_count
+        texture.holds += 1
+        return texture
+
+    def _forget(self, texture: Texture) -> None:
+        if texture.key is not None:
+            del self._by_key[texture.key]
+            texture.key = None
+
+    def _allocate(self, size: tuple[int, int], format: str) -> Texture:
+        limits.require_texture(*size, PIXEL_BYTES.get(format, 4), self.max_side)
+        internal, channels, type, _ = FORMATS[format]
+        texture = Texture(new(GL.glGenTextures), size, format)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, texture.name)
+        levels = max(size).bit_length() if format == MIPMAPPED else 1
+        GL.glTexParameteri(GL.GL_TEXTURE_2D, GL.GL_TEXTURE_MAX_LEVEL, levels - 1)
+        try:
+            GL.glTexImage2D(GL.GL_TEXTURE_2D, 0, internal, *size, 0, channels, type, None)
+        except GLError:
+            delete(GL.glDeleteTextures, texture.name)
+            raise FxloomError(f"the driver has no room for a {size[0]}x{size[1]} {format} texture") from None
+        self.total_bytes += texture.byte_count
+        if (size, format) in self._deleted:
+            self._deleted.remove((size, format))
+            self._room = min(self._room + texture.byte_count, MOST_IDLE_BYTES)
+        return texture

@@ -1,0 +1,1 @@
+"""The slow, plain reference that the GPU is tested against."""

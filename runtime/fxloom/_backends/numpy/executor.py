@@ -1,0 +1,258 @@
+"""The NumPy meaning of expressions, and of a Plan: the slow, plain reference that the GPU is tested against.
+
+A value is an array of (height, width, components), in which the first two may be 1.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._backends.numpy.triangles import fragments, layers
+from fxloom._codegen.host_code import Inputs
+from fxloom._compile.plan import TIME, DrawCall, Pass, Plan
+from fxloom._ir.draw import PREVIOUS
+from fxloom._ir.expr import WIDTH, Expr, on_cpu
+from fxloom._ir.fold import FRAGMENT
+from fxloom._ir.ops import OPS
+from fxloom._ir.scope import loop_parts
+from fxloom._ir.walk import operands, postorder
+from fxloom._media.picture import Picture
+
+Array = NDArray[Any]
+_INTEGERS = {"bool": np.bool_, "int": np.int32, "uint": np.uint32}
+_NOTHING = np.zeros((1, 1, 4), np.float32)
+_BLENDS: dict[str, Callable[[Array, Array], Array]] = {
+    "replace": lambda new, _: new,
+    "over": lambda new, old: new + old * (1 - new[..., 3:]),
+    "add": np.add,
+    "multiply": np.multiply,
+    "min": np.minimum,
+    "max": np.maximum,
+}
+
+
+def play(
+    plan: Plan, inputs: Inputs, pictures: Mapping[str, Picture], step_times: Sequence[float], time: float
+) -> list[Array]:
+    """The Plan's results at `time`, after a step at each of `step_times`."""
+    named: dict[str, Array] = {name: np.reshape(value, (1, 1, -1)) for name, value in inputs.items()}
+    for name, picture in pictures.items():
+        full = 1 if picture.pixels.dtype.kind == "f" else np.iinfo(picture.pixels.dtype).max
+        named[name] = (picture.pixels / full).astype(np.float32)
+
+    def at(now: float, roots: Sequence[Expr]) -> list[Array]:
+        return _Moment(plan, {**named, TIME: np.full((1, 1, 1), now)}).evaluate(roots, {})
+
+    with np.errstate(all="ignore"):
+        for state in plan.states:
+            (named[state.name],) = at(0, [state.initial])
+        for now in step_times:
+            after = at(now, [state.next for state in plan.states])
+            named.update(zip((state.name for state in plan.states), after, strict=True))
+        return at(time, plan.results)
+
+
+class _Moment:
+    def __init__(self, plan: Plan, named: dict[str, Array]) -> None:
+        self._named = {"": _NOTHING, **named}
+        self._makers = {name: each for each in plan.passes for name in each.targets}
+
+    def evaluate(self, roots: Sequence[Expr], given: Mapping[Expr, Array], index: int = 0) -> list[Array]:
+        known = dict(given)
+        for expr in postorder(roots, operands, given):
+            value = self._value(expr, known, index)
+            if expr.type != "image":
+                # Per-frame work is done in 64 bits, and handed to the GPU in 32.
+                value = np.asarray(value).astype(
+                    _INTEGERS.get(expr.type, float if on_cpu(expr) else np.float32)
+                )
+            known[expr] = value
+        return [known[root] for root in roots]
+
+    def _value(self, expr: Expr, known: dict[Expr, Array], index: int) -> Any:
+        op, data = expr._op, expr._data
+        if op == "loop":
+            own, count, starts, steps = loop_parts(expr)
+            outside = {part: value for part, value in known.items() if part._free.isdisjoint(data[0])}
+            carried = [known[start] for start in starts]
+            for turn in range(int(known[count].max())):
+                values = dict(zip(own, [np.full((1, 1, 1), turn, np.int32), *carried], strict=True))
+                after = self.evaluate(steps, outside | values, index)
+                carried = [np.where(turn < known[count], a, b) for a, b in zip(after, carried, strict=True)]
+            return carried[data[1]]
+        args = [known[arg] for arg in expr._args]
+        if not on_cpu(expr):
+            args = [arg.astype(np.float32) if arg.dtype == float else arg for arg in args]
+        match op:
+            case "constant":
+                return np.reshape(data, (1, 1, -1))
+            case "iteration" | "attribute":
+                return np.full((1, 1, 1), index if op == "iteration" else 0)
+            case "input" | "picture" | "texture":
+                if data not in self._named:
+                    self._draw(self._makers[data])
+                return self._named[data]
+            case "construct" | "matrix":
+                shape = np.broadcast_shapes(*(arg.shape[:2] for arg in args))
+                return np.concatenate([np.broadcast_to(a, (*shape, a.shape[2])) for a in args], axis=2)
+            case "swizzle":
+                return args[0][..., list(data)]
+            case "column":
+                return args[0][..., 4 * data : 4 * data + 4]
+            case "cast" | "interpolate":
+                return args[0]
+            case "select":
+                return args[1 if args[0].item() else 2] if expr.type == "image" else np.where(*args)
+            case "dot":
+                return (args[0] * args[1]).sum(axis=2, keepdims=True)
+            case "transform":  # Columns lie along the last axis, so the product is taken transposed.
+                matrix, columns = (arg.reshape(*arg.shape[:2], -1, 4) for arg in args)
+                return (product := columns @ matrix).reshape(*product.shape[:2], WIDTH[expr.type])
+            case "ddx" | "ddy":
+                return _derivative(args[0], axis=1 if op == "ddx" else 0)
+            case "fetch":
+                return _texels(args[0], args[1], "clamp")
+            case "sample" if len(args) > 2:
+                return _sample_levels(args[0], args[1], args[2], data[1])
+            case "sample":
+                return _sample(args[0], args[1], *data)
+            case "code":
+                raise NotImplementedError("a user's own GLSL has no NumPy meaning")
+            case "call":
+                return self.evaluate([data.body], dict(zip(data.parameters, args, strict=True)))[0]
+        return _primitive(op)(*args)
+
+    def _draw(self, work: Pass) -> None:
+        size, clear, repeat, start = self.evaluate([work.size, work.clear, work.repeat, work.start], {})
+        width, height = (int(side) for side in size.flat)
+        if min(width, height) < 1:
+            self._named.update(dict.fromkeys(work.targets, _NOTHING))
+            return
+        # Derivatives are taken in blocks of 2×2 pixels, which reach past an odd edge.
+        x, y = np.meshgrid(np.arange(width + width % 2), np.arange(height + height % 2))
+        given = {FRAGMENT: (np.stack([x, y], axis=2) + 0.5).astype(np.float32)}
+        images = [start]
+        for index in range(repeat.item()):
+            last, images = images[0], [np.broadcast_to(clear, (*x.shape, 4))] * len(work.targets)
+            depth = np.ones(x.shape)
+            for draw in work.draws:
+                earlier = {image: last for image in postorder(work.reads) if image._data == PREVIOUS}
+                if draw.state.mesh is not None:
+                    images = [np.array(image, np.float32) for image in images]
+                    self._draw_mesh(draw, images, depth[:height, :width], earlier, index)
+                    continue
+                count, keep, *colors = self.evaluate(
+                    [draw.count, draw.keep, *draw.colors], given | earlier, index
+                )
+                blend = _BLENDS[draw.state.blend]
+                for _ in range(count.item()):
+                    images = [
+                        np.where(keep, blend(c, old), old) for c, old in zip(colors, images, strict=True)
+                    ]
+            images = [_stored(i[:height, :width], f) for i, f in zip(images, work.formats, strict=True)]
+        self._named.update(zip(work.targets, images, strict=False))
+
+    def _draw_mesh(
+        self, draw: DrawCall, images: Sequence[Array], depth: Array, given: dict[Expr, Array], index: int
+    ) -> None:
+        """Draw into `images` and `depth`. In the vertex stage, a value has a row for each instance."""
+        mesh, count = draw.state.mesh, self.evaluate([draw.count], {})[0].item()
+        if mesh is None or count < 1 or not mesh.triangles.size:
+            return
+        vertices = int(mesh.triangles.max()) + 1
+        own = {name: values[None, :vertices] for name, values in mesh.attributes.items()}
+        at_vertices = dict(given)
+        for expr in postorder(draw.shaded):
+            if expr._op == "attribute":
+                at_vertices[expr] = own.get(expr._data, np.arange(count, dtype=np.int32)[:, None, None])
+            elif expr._op in ("ddx", "ddy"):
+                at_vertices[expr] = np.zeros((1, 1, WIDTH[expr.type]), np.float32)
+
+        def is_varying(expr: Expr) -> bool:
+            return expr._op == "attribute" or (expr._op == "interpolate" and not expr._free)
+
+        shaded = [draw.keep, *draw.colors]
+        varyings = list(filter(is_varying, postorder(shaded, lambda e: () if is_varying(e) else e._args)))
+        clip, *values = (
+            np.broadcast_to(value, (count, vertices, value.shape[2])).reshape(count * vertices, -1)
+            for value in self.evaluate([draw.vertex, *varyings], at_vertices, index)
+        )
+        triangles = (mesh.triangles + np.arange(count)[:, None, None] * vertices).reshape(-1, 3)
+        found = fragments(clip, triangles, (depth.shape[1], depth.shape[0]), draw.state.cull)
+        if not found.x.size:
+            return
+        at_pixels = dict(zip(varyings, map(found.blended, values), strict=True))
+        at_pixels[FRAGMENT] = (np.stack([found.x, found.y], axis=2) + 0.5).astype(np.float32)
+        keep, *colors = self.evaluate(shaded, given | at_pixels, index)
+        for at in layers(found, found.covered & keep[..., 0]):
+            if draw.state.depth != "off":
+                nearer = found.depth[at] <= depth[found.y[at], found.x[at]]
+                at = at[0][nearer], at[1][nearer]
+            pixels = found.y[at], found.x[at]
+            if draw.state.depth == "write":
+                depth[pixels] = found.depth[at]
+            for image, color in zip(images, colors, strict=True):
+                new = np.broadcast_to(color, (*found.x.shape, 4))[at]
+                image[pixels] = _BLENDS[draw.state.blend](new, image[pixels])
+
+
+@cache
+def _primitive(op: str) -> Callable[..., Array]:
+    function: Callable[..., Array] = eval(f"lambda a, b=0, c=0: {OPS[op].numpy.format(*'abc')}", {"np": np})
+    return function
+
+
+def _stored(image: Array, format: str) -> Array:
+    if format.endswith("f"):
+        image = image.astype(np.float16 if format.endswith("16f") else np.float32)
+    else:
+        full = 65535 if format.endswith("16") else 255
+        image = np.round(np.clip(np.nan_to_num(image), 0, 1) * full) / full
+    channels = len(format.rstrip("0123456789f"))
+    return np.where(np.arange(4) < channels, image, (0, 0, 0, 1)).astype(np.float32)
+
+
+def _derivative(value: Array, axis: int) -> Array:
+    if value.shape[axis] == 1:
+        return np.zeros_like(value)
+    first = np.arange(value.shape[axis]) & ~1
+    difference: Array = value.take(first + 1, axis) - value.take(first, axis)
+    return difference
+
+
+def _texels(image: Array, position: Array, wrap: str) -> Array:
+    size = np.array([image.shape[1], image.shape[0]])
+    cell = np.floor(np.clip(np.nan_to_num(position), -1e9, 1e9)).astype(np.int64)
+    if wrap == "mirror":
+        cell = np.minimum(cell % (2 * size), 2 * size - 1 - cell % (2 * size))
+    cell = cell % size if wrap == "repeat" else np.clip(cell, 0, size - 1)
+    texels: Array = image[cell[..., 1], cell[..., 0]]
+    return texels
+
+
+def _sample(image: Array, place: Array, filter: str, wrap: str) -> Array:
+    position = place * (image.shape[1], image.shape[0])
+    if filter == "nearest":
+        return _texels(image, position, wrap)
+    corner = np.floor(position - 0.5)
+    t = position - 0.5 - corner
+    total = np.zeros(())
+    for offset in np.array([(0, 0), (1, 0), (0, 1), (1, 1)]):
+        weight = np.where(offset, t, 1 - t).prod(axis=2, keepdims=True)
+        total = total + weight * _texels(image, corner + offset, wrap)
+    return total
+
+
+def _sample_levels(image: Array, place: Array, level: Array, wrap: str) -> Array:
+    """Between the two nearest mipmaps, each the last one halved."""
+    levels = max(image.shape[:2]).bit_length()
+    level, total = np.clip(np.nan_to_num(level), 0, levels - 1), np.zeros(())
+    for index in range(levels):
+        if (weight := np.maximum(1 - abs(level - index), 0)).any():
+            total = total + weight * _sample(image, place, "linear", wrap)
+        height, width = (max(side // 2, 1) for side in image.shape[:2])
+        image = image.reshape(height, -1, width, image.shape[1] // width, 4).mean(axis=(1, 3))
+    return total

@@ -1,0 +1,1 @@
+"""What every layer uses: errors, limits, JSON, paths and other small values."""

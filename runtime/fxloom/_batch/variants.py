@@ -1,0 +1,87 @@
+"""A table's rows as variants of one graph: each column is a parameter, an input, or a word for the output."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from fxloom._base.errors import FxloomError, Place, UsageError, suggest
+from fxloom._batch.cells import spelling_of
+from fxloom._batch.naming import folded, require_name
+from fxloom._batch.table import Table, read_table
+from fxloom._compile.expand import Library
+from fxloom._document.model import PARAMETER, Document
+from fxloom._registry import literals
+from fxloom._registry.ports import PATH_TYPES, Port
+from fxloom._render.overrides import with_values
+
+
+class Variant(NamedTuple):
+    label: str
+    values: dict[str, str]
+    """As `--set` spells them. An empty cell sets nothing."""
+    words: dict[str, str]
+    """For the output pattern."""
+
+
+def settable_ports(document: Document, library: Library) -> dict[str, Port]:
+    """By each name that `--set` takes."""
+    ports: dict[str, Port] = {}
+    for id, node in document.nodes.items():
+        with suppress(FxloomError):
+            own = library.type_of(document, id).ports()
+            ports |= {f"{id}.{name}": port for name, port in own.items()}
+            ports |= {id: own["value"]} if node.type == PARAMETER else {}
+    return ports
+
+
+def read_variants(path: Path, document: Document, library: Library, fields: Collection[str]) -> list[Variant]:
+    """`fields` are the names in the output pattern. Every cell is checked here, before any work."""
+    ports = settable_ports(document, library)
+    table = read_table(path, {*map(folded, ports), *fields})
+    names = _names(table, ports, fields)
+    typed = (
+        (cell, ports[name]) for row in table.rows for name, cell in zip(names, row.cells, strict=True) if name
+    )
+    spelling, variants = spelling_of(typed, table.separator, path.absolute().parent), []
+    for line, cells in table.rows:
+        variant = Variant(f"line {line} of {path}", {}, {})
+        for title, name, cell in zip(table.header, names, cells, strict=True):
+            with _in_cell(path, line, title):
+                if folded(title) in fields:
+                    require_name(cell)
+                    variant.words[folded(title)] = cell
+                if name and cell:
+                    variant.values[name] = spelling.text(cell, ports[name])
+                    with_values(document, library, [(name, variant.values[name])], literals.from_text)
+        variants.append(variant)
+    return variants
+
+
+def first_file(variant: Variant, ports: dict[str, Port]) -> Path | None:
+    return next((Path(text) for name, text in variant.values.items() if ports[name].type in PATH_TYPES), None)
+
+
+def _names(table: Table, ports: dict[str, Port], fields: Collection[str]) -> list[str]:
+    """What each column sets, if anything."""
+    spellings, names = {folded(name): name for name in ports}, list[str]()
+    for at, title in enumerate(table.header):
+        name = title if title in ports else spellings.get(folded(title), "")
+        if name in names if name else folded(title) in map(folded, table.header[:at]):
+            raise UsageError(f"the column {title!r} is given twice", Place(table.path))
+        if not name and folded(title) not in fields:
+            known = [each for each in (*ports, *fields) if ("." in each) == ("." in title)]
+            hint = suggest(title, known, list_all=False) or (
+                f"; use it in the output as {{{title}}}, or remove it"
+            )
+            raise UsageError(f"the column {title!r} is no parameter of the graph{hint}", Place(table.path))
+        names.append(name)
+    return names
+
+
+@contextmanager
+def _in_cell(path: Path, line: int, column: str) -> Iterator[None]:
+    try:
+        yield
+    except FxloomError as error:
+        raise UsageError(f"line {line}, column {column!r}: {error._problem.message}", Place(path)) from None

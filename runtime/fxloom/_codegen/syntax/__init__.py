@@ -1,0 +1,1 @@
+"""How each shading language spells types, numbers and operations."""

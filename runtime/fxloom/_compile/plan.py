@@ -1,0 +1,95 @@
+"""The Plan: everything that a graph does, as immutable data.
+
+The executor and the exporters read nothing else. In a Plan, an image is a `picture` or a `texture` with a
+name, or a per-frame choice between images; every size and count is a per-frame expression.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from fxloom._base.errors import Place
+from fxloom._ir.draw import DrawState, Format
+from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.trace_context import State
+from fxloom._ir.walk import postorder
+
+TIME, DURATION, STEP_RATE = "time", "duration", "step_rate"
+"""With `CANVAS`, `RESOLUTION` and a take's `CONTROLS`, the host's inputs. All others have a colon."""
+LARGE_CANVAS = 2**20
+"""In pixels. Above it, drawing outweighs compiling, so shaders are made for the one size."""
+
+
+Cuts = frozenset[tuple[str | None, str | None]]
+"""For each cut in a shader, the node that draws and the node after which it is cut."""
+
+
+@dataclass(frozen=True)
+class DrawCall:
+    place: Place
+    state: DrawState
+    count: Expr
+    vertex: Expr
+    keep: Expr
+    colors: tuple[Expr, ...]
+    """One for each target of the pass."""
+
+    @property
+    def shaded(self) -> tuple[Expr, ...]:
+        return self.vertex, self.keep, *self.colors
+
+
+@dataclass(frozen=True)
+class Pass:
+    place: Place
+    targets: tuple[str, ...]
+    formats: tuple[Format, ...]
+    size: Expr
+    clear: Expr
+    repeat: Expr
+    start: Expr
+    draws: tuple[DrawCall, ...]
+    reads: tuple[Expr, ...]
+    """The images that it depends on."""
+    nodes: tuple[str, ...]
+    """The nodes whose work is in it."""
+
+    @cached_property
+    def has_depth(self) -> bool:
+        return any(draw.state.depth != "off" for draw in self.draws)
+
+
+@dataclass(frozen=True)
+class Plan:
+    once: tuple[Pass, ...]
+    """Passes that change only when an input other than time does."""
+    step: tuple[Pass, ...]
+    frame: tuple[Pass, ...]
+    states: tuple[State, ...]
+    """Each after those that its initial value depends on."""
+    results: tuple[Expr, ...]
+    owners: Mapping[Expr, Place]
+    cuts: Cuts
+
+    @property
+    def passes(self) -> tuple[Pass, ...]:
+        """Each once, though a step and a frame may both need it."""
+        return tuple({each.targets: each for each in (*self.once, *self.step, *self.frame)}.values())
+
+
+def size_place(size: Expr, owners: Mapping[Expr, Place], node: Place) -> Place:
+    """Where a fault in an image's size lies: at the input that set it, if one did, and else at its node."""
+    owner = owners.get(size, node)
+    return owner if owner.input else node
+
+
+def images_read(roots: Iterable[Expr]) -> tuple[Expr, ...]:
+    """The images that the GPU reads to work these out."""
+    found = postorder(roots, lambda expr: () if expr.type == "image" or on_cpu(expr) else expr._args)
+    return tuple(expr for expr in found if expr.type == "image")
+
+
+def texture_names(images: Sequence[Expr]) -> list[str]:
+    """Every texture and picture that these images may turn out to be."""
+    found = postorder(images, lambda expr: expr._args[1:] if expr._op == "select" else ())
+    return [expr._data for expr in found if expr._op != "select"]

@@ -1,0 +1,1 @@
+"""The files that a graph reads, and which of them a pack or an export may take."""

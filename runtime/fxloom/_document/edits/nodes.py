@@ -1,0 +1,148 @@
+"""Adding, removing, renaming and setting nodes."""
+
+import re
+from collections.abc import Collection, Container, Mapping
+from dataclasses import replace
+from typing import Any
+
+from fxloom._base import limits
+from fxloom._base.errors import FxloomError
+from fxloom._compile.expand import Library
+from fxloom._document.edits import palettes
+from fxloom._document.edits.layout import Point, placed
+from fxloom._document.edits.slots import Slot, Source, face, is_wire, rewired, wires, with_node, with_value
+from fxloom._document.model import PARAMETER, REROUTE, Document, Node
+from fxloom._registry import literals
+from fxloom._registry.node_types import node_types
+from fxloom._registry.ports import PATH_TYPES, Port
+
+
+def free_id(wanted: str, taken: Container[str]) -> str:
+    """`wanted`, or else that with the lowest free number: `blur`, `blur_2`, `blur_3`."""
+    stem, id, number = re.sub(r"_\d+$", "", wanted) or wanted, wanted, 1
+    while id in taken:
+        number += 1
+        id = f"{stem}_{number}"
+    return id
+
+
+def taken_ids(document: Document) -> set[str]:
+    """Also those that only a broken wire names, which a new node must not catch by chance."""
+    return {*document.nodes, *(source.node for source, _ in wires(document))}
+
+
+def added(document: Document, wanted: str, node: Node, at: Point) -> tuple[Document, str]:
+    limits.require(len(document.nodes) + 1, limits.NODES, "the graph would have {} nodes")
+    id = free_id(wanted, taken_ids(document))
+    return placed(with_node(document, id, node), {id: at}), id
+
+
+def removed(document: Document, ids: Collection[str], library: Library) -> Document:
+    """The inputs that they fed go back to their defaults."""
+    for source, slot in reversed(list(wires(document))):
+        if source.node in ids and slot.node not in ids:
+            document = with_value(document, slot, None, library)
+    document = palettes.renamed(document, dict.fromkeys(ids))
+    return replace(
+        document,
+        nodes={id: node for id, node in document.nodes.items() if id not in ids},
+        layout={id: entry for id, entry in document.layout.items() if id not in ids},
+    )
+
+
+def main_source(document: Document, id: str, library: Library) -> Source | None:
+    """What comes in on a node's first wire."""
+    order = [port.name for port in face(document, id, library).inputs.values() if not port.setting]
+    found = [
+        (order.index(slot.port), slot.item or 0, source)
+        for source, slot in wires(document, library)
+        if slot.node == id and slot.port in order
+    ]
+    return min(found)[2] if found else None
+
+
+def dissolved(document: Document, ids: Collection[str], library: Library) -> Document:
+    """Remove nodes, and join what came into each to what it fed."""
+    for id in ids:
+        if (through := main_source(document, id, library)) and through.node != id:
+            document = redirected(document, id, through)
+        document = removed(document, [id], library)
+    return document
+
+
+def redirected(document: Document, id: str, source: Source) -> Document:
+    """Whatever read a node reads another source."""
+    return rewired(document, lambda old: source if old.node == id else old)
+
+
+def without_reroutes(document: Document, ids: Collection[str], library: Library) -> Document:
+    """Dissolve these nodes where they are reroutes with nothing but a wire in them."""
+    bends = [
+        i for i in ids if document.nodes[i].type == REROUTE and is_wire(document.nodes[i].inputs.get("value"))
+    ]
+    return dissolved(document, bends, library)
+
+
+def renamed(document: Document, names: Mapping[str, str]) -> Document:
+    spelt = {source.wire["from"] for source, _ in wires(document) if source.port != "out"}
+    taken = (taken_ids(document) | spelt) - names.keys()
+    for new in names.values():
+        if not new.strip():
+            raise FxloomError("a node needs a name")
+        if new in taken:
+            raise FxloomError(f"the name {new!r} is taken")
+    document = rewired(document, lambda source: source._replace(node=names.get(source.node, source.node)))
+    document = palettes.renamed(document, names)
+    return replace(
+        document,
+        nodes={names.get(id, id): node for id, node in document.nodes.items()},
+        layout={names.get(id, id): entry for id, entry in document.layout.items()},
+    )
+
+
+def muted(document: Document, ids: Collection[str], mute: bool) -> Document:
+    for id in ids:
+        node = document.nodes[id]
+        extra = {key: value for key, value in node.extra.items() if key != "muted"}
+        new = replace(node, extra={**extra, "muted": True} if mute else extra)
+        if new.muted != node.muted:
+            document = with_node(document, id, new)
+    return document
+
+
+def assigned(document: Document, slot: Slot, value: Any, library: Library) -> Document:
+    """Set an input. If that takes ports from the node or changes their types, what no longer fits goes."""
+    after = with_value(document, slot, value, library)
+    id, base = slot.node, node_types().get(document.nodes[slot.node].type)
+    if not (base and base.reshape and (port := base.ports().get(slot.port)) and port.setting):
+        return after
+    if base.name == PARAMETER and slot.port == "kind" and value == "choice":
+        options = after.nodes[id].inputs.get("options") or ["first", "second"]
+        after = with_value(after, Slot(id, "options"), options, library)
+    try:
+        type = library.type_of(after, id)
+    except FxloomError:
+        return after  # Code that is half typed must not cost the node its wires.
+    ports, node = type.ports(), after.nodes[id]
+    inputs = {
+        name: each
+        for name, each in node.inputs.items()
+        if name in ports and (name == slot.port or _holds(ports[name], each, after))
+    }
+    after = with_node(after, id, replace(node, inputs=inputs))
+    for source, reader in reversed(list(wires(after))):
+        if source.node == id and source.port not in type.outputs:
+            after = with_value(after, reader, None, library)
+    return after
+
+
+def _holds(port: Port, value: Any, document: Document) -> bool:
+    if value is None or isinstance(value, dict) or port.many:
+        return True
+    if port.type in PATH_TYPES and isinstance(value, str) and value.startswith("#"):
+        return False
+    try:
+        literals.parse(value, port, document.folder)
+    except FxloomError:
+        return False
+    return True

@@ -1,0 +1,243 @@
+"""An effect compiled for another host: its Plan, its pictures, and what that host may change."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from fxloom._base import limits
+from fxloom._base.errors import FxloomError, Place, Problem
+from fxloom._compile.expand import FlatNode, Library, Written, expand, flat_id
+from fxloom._compile.inputs import Values, input_name
+from fxloom._compile.trace import Trace, trace
+from fxloom._document.edits.palettes import palettes_of
+from fxloom._document.model import PARAMETER, Document, stated_padding
+from fxloom._export.names import file_stem
+from fxloom._export.objects import find_object
+from fxloom._ir.draw import Draw, raster
+from fxloom._ir.expr import Expr
+from fxloom._ir.math import maximum
+from fxloom._media.image_cache import PictureUse
+from fxloom._media.picture import Picture
+from fxloom._playback.player import Playback
+from fxloom._registry import literals
+from fxloom._registry.ports import Port
+from fxloom._render.check import harmless_faults
+from fxloom._render.compiled import Goal, encoded_as_file, lower_images
+from fxloom._render.renderer import Renderer, Stage
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One that stays live."""
+
+    port: Port
+    input: str
+    """Its name in the Plan: of a value, a picture, or the stem of a ramp's stops."""
+    switch: str | None
+    """The input that puts this value in the place of the parameter's keyframes or wire."""
+    help: str
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    stage: Stage
+    traced: Trace
+    goal: Goal
+    result: Any
+    """The field to draw, or the record to make a material of."""
+    pictures: Mapping[str, Picture]
+    parameters: tuple[Parameter, ...]
+    palettes: Mapping[str, Mapping[str, Any]]
+    notices: tuple[Problem, ...]
+    live_duration: Expr | None
+    """An automatic duration that follows an `end_time`, and so the host's own picture and values."""
+
+    @property
+    def stem(self) -> str:
+        """How its files' names start, in an engine."""
+        return file_stem(self.name)
+
+    @property
+    def document(self) -> Document:
+        return self.stage.document
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.stage.canvas_size
+
+    @property
+    def duration(self) -> float:
+        return float(self.stage.timeline.duration)
+
+    @property
+    def padding(self) -> tuple[int, int]:
+        assert self.goal.padding
+        return self.goal.padding
+
+    @cached_property
+    def padding_for_any_picture(self) -> tuple[int, int]:
+        """What a host needs for its user's picture, which may reach every edge."""
+        stage, sizer = self.stage, self.stage.sizer
+        if stated_padding(self.document.canvas) or not (sizer and self.sizer):
+            return self.padding
+        id, _, port = sizer._name.rpartition(":")
+        filled = Written(np.full((*self.size[::-1], 4), 255, np.uint8), self.document.folder, sizer._place)
+        node = replace(stage.graph[id], inputs={**stage.graph[id].inputs, port: filled})
+        x, y = stage.renderer.stage(self.document, {**stage.graph, id: node}).padding
+        return max(x, self.padding[0]), max(y, self.padding[1])
+
+    @property
+    def values(self) -> Values:
+        return self.traced.values
+
+    @property
+    def uses(self) -> Mapping[str, PictureUse]:
+        return self.traced.pictures
+
+    @property
+    def place(self) -> Place:
+        return self.stage.graph[self.goal.node].place
+
+    @property
+    def sizer(self) -> str | None:
+        """The live picture whose size the canvas takes."""
+        sizer = self.stage.sizer
+        return next(
+            (name for name, use in self.uses.items() if sizer and use.file._name == sizer._name), None
+        )
+
+    @property
+    def image(self) -> Expr:
+        """The 8-bit picture of a render."""
+        return raster(Draw(encoded_as_file(self.result, True)), format="rgba8")
+
+    @cached_property
+    def playback(self) -> Playback:
+        """Its results are `image`, at any canvas size, and then any `live_duration`."""
+        results = [self.image] if self.live_duration is None else [self.image, self.live_duration]
+        return lower_images(self.traced, results, self.goal, self.place)[0]
+
+
+def prepare(
+    document: Document,
+    output: str | None = None,
+    library: Library | None = None,
+    replaced: Collection[str] = (),
+) -> Recipe:
+    """`replaced` names the pictures that the host exchanges for its user's, so their samples are left out."""
+    stage = _staged(document, library, replaced)
+    id = stage.output(output)
+    shot = stage.shot(id)
+    shot.compiled.playback.first_jobs(shot.inputs, shot.pictures)  # What a render would refuse.
+    return _recipe(document.path.stem if document.path else "effect", stage, id, "out", shot.notices)
+
+
+def prepare_material(document: Document, object: str, library: Library | None = None) -> Recipe:
+    """`object` is a node that gives a 3D object: its id, or its path through groups, as in `sea/surface`."""
+    stage = _staged(document, library)
+    name = f"{document.path.stem if document.path else 'effect'}_{object}"
+    return _recipe(name, stage, *find_object(stage.graph, object, Place(document.path)), ())
+
+
+def _staged(document: Document, library: Library | None, replaced: Collection[str] = ()) -> Stage:
+    renderer = Renderer()
+    renderer.library = library or renderer.library
+    return _with_blank_pictures(renderer.stage(document, expand(document, renderer.library, replaced)))
+
+
+def _recipe(name: str, stage: Stage, id: str, port: str, notices: Sequence[Problem]) -> Recipe:
+    canvas, shelf = stage.document.canvas, stage.renderer.shelf
+    settings = stage.padding, canvas["pixel_art"], canvas["tile"], stage.timeline.step_rate
+    timeline = stage.timeline
+    ends = timeline.end_outputs
+    traced = trace(stage.graph, [id, *ends], shelf, lambda _: False, overridable=True)
+    if traced.errors:
+        raise traced.errors[0]
+    found = list(_parameters(stage, traced))
+    parameters = tuple(each for each in found if isinstance(each, Parameter))
+    palettes, omitted = _palettes(stage.document, parameters)
+    frozen = (each for each in found if isinstance(each, Problem))
+    return Recipe(
+        name,
+        stage,
+        traced,
+        Goal(id, port, (8,), not canvas["pixel_art"], *settings),
+        traced.outputs[id][port],
+        {name: shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()} | traced.tables,
+        parameters,
+        palettes,
+        (*harmless_faults(stage), *notices, *frozen, *omitted),
+        maximum(timeline.least, *(traced.outputs[end]["out"] + 1 / timeline.fps for end in ends))
+        if ends
+        else None,
+    )
+
+
+def _with_blank_pictures(stage: Stage) -> Stage:
+    """An image parameter with no file would fold away, and could not be given one later."""
+    graph, document = dict(stage.graph), stage.document
+    empty = [id for id in map(flat_id, document.ids_of(PARAMETER)) if _is_empty_image(graph[id])]
+    if not empty:
+        return stage
+    width, height = stage.canvas_size
+    limits.require_texture(width, height, 4)
+    for id in empty:
+        blank = Written(np.zeros((height, width, 4), np.uint8), document.folder, graph[id].place.at("value"))
+        graph[id] = replace(graph[id], inputs={**graph[id].inputs, "value": blank})
+    return stage.renderer.stage(document, graph)
+
+
+def _is_empty_image(parameter: FlatNode) -> bool:
+    if not (parameter.type and parameter.type.inputs["value"].type == "image"):
+        return False
+    value = parameter.inputs.get("value")
+    return value is None or (isinstance(value, Written) and isinstance(value.value, str) and not value.value)
+
+
+def _parameters(stage: Stage, traced: Trace) -> Iterator[Parameter | Problem]:
+    """Each that the output depends on, or the reason why it is fixed."""
+    document, pixels_read = stage.document, {file._name for file in traced.pixels_read}
+    for name in document.ids_of(PARAMETER):
+        id = flat_id(name)
+        if id not in traced.outputs:
+            continue
+        port, input = stage.renderer.library.parameter_port(document, name), input_name(id, "value")
+        switch, help = input_name(id, "overridden"), str(document.nodes[name].inputs.get("help") or "")
+        picture = next((key for key, use in traced.pictures.items() if use.file._name == input), None)
+        if id in traced.frozen or input in pixels_read:
+            reason = "it reaches a setting"
+        elif picture or input in traced.values or f"{input}:0" in traced.values:
+            yield Parameter(port, picture or input, switch if switch in traced.values else None, help)
+            continue
+        else:
+            reason = "it takes its value from a wire"
+        message = f"this parameter is fixed in the export, since {reason}"
+        yield Problem(message, Place(document.path, name), "notice")
+
+
+def _palettes(
+    document: Document, parameters: tuple[Parameter, ...]
+) -> tuple[dict[str, dict[str, Any]], list[Problem]]:
+    """Their values as constants and ramps, and notices of those that cannot be kept."""
+    ports = {each.port.name: each.port for each in parameters if each.port.type != "image"}
+    found: dict[str, dict[str, Any]] = {}
+    notices = []
+    for title, values in palettes_of(document).items():
+        for name in sorted(values.keys() & document.ids_of(PARAMETER)):
+            try:
+                if name not in ports:
+                    raise FxloomError("it is not live, or is a picture")
+                value = literals.parse(values[name], ports[name], document.folder)
+                if ports[name].type in ("gradient", "curve"):
+                    own = literals.parse(ports[name].literal, ports[name], document.folder)
+                    if len(value.stops) != len(own.stops):
+                        raise FxloomError(f"it needs {len(own.stops)} stops")
+                found.setdefault(title, {})[name] = value
+            except FxloomError as error:
+                message = f"the palette {title!r} is exported without this parameter: {error}"
+                notices.append(Problem(message, Place(document.path, name), "notice"))
+    return found, notices

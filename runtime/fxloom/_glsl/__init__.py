@@ -1,0 +1,1 @@
+"""Reads users' own GLSL, so that it can be part of a larger shader."""

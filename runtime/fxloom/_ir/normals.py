@@ -1,0 +1,54 @@
+"""Telling normals from other vectors, so that a file of integers can hold their negative components."""
+
+from fxloom._ir.expr import Expr, Value
+from fxloom._ir.scope import bind, variable
+from fxloom._ir.typed import lift
+from fxloom._ir.wrapping import untiled_operands
+
+_MARK = "marked_normal"
+
+
+def as_normal(direction: Value, like: Expr | None = None) -> Expr:
+    """The same vec3, which an output writes to a file of integers as n × 0.5 + 0.5.
+
+    A filter gives its source as `like`. The result is then a normal only if the source is one.
+    """
+    if like is not None and not is_normal(like):
+        return lift(direction)
+    return bind(variable(_MARK, "vec3"), **{_MARK: direction})
+
+
+def is_normal(field: Expr) -> bool:
+    """Whether a field is a marked normal, perhaps moved, masked, flipped, or mixed with other normals.
+
+    Once anything has been added to it, the graph is taken to encode it in a way of its own.
+    """
+    pending, seen, found = [field], set[Expr](), False
+    while pending:
+        if (expr := pending.pop()) in seen or (expr._op == "constant" and not any(expr._data)):
+            continue
+        seen.add(expr)
+        if expr.type != "vec3":
+            return False
+        if expr._op == "bind" and expr._data == (_MARK,):
+            found = True
+        elif expr._op in ("bind", "negate", "divide", "interpolate"):
+            pending.append(expr._args[0])
+        elif expr._op == "select":  # What a tiling canvas does instead is the same field with seams hidden.
+            pending += untiled_operands(expr)[-2:]
+        elif expr._op == "lerp":
+            pending += expr._args[:2]
+        elif expr._op == "multiply":
+            vectors = [arg for arg in expr._args if not _is_factor(arg)]
+            if len(vectors) != 1:
+                return False
+            pending += vectors
+        else:
+            return False
+    return found
+
+
+def _is_factor(expr: Expr) -> bool:
+    """A number, or a vector that was typed in."""
+    parts = expr._args if expr._op == "construct" else [expr]
+    return all(part.type == "float" or part._op in ("constant", "input") for part in parts)

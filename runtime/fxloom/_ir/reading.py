@@ -1,0 +1,102 @@
+"""Between fields and images: reading an image exactly, and keeping a field in one."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+
+from fxloom._ir.color import mix, premultiply, unpremultiply
+from fxloom._ir.draw import Draw, Filter, Format, Wrap, fetch, raster, sample, size_of
+from fxloom._ir.expr import WIDTH, Expr, Type, Value
+from fxloom._ir.fold import build
+from fxloom._ir.math import clamp, floor, minimum, split, step
+from fxloom._ir.normals import as_normal
+from fxloom._ir.space import pixel_art, tiling, to_image, uv
+from fxloom._ir.typed import apply, components, convert, lift, select, vector
+from fxloom._ir.wrapping import Wrapping, wrapping_of
+
+
+def read(image: Expr, place: Expr, decode: Callable[[Expr], Expr], filter: Filter, wrap: Wrap) -> Expr:
+    """The value at a place in an image whose pixels `decode` gives meaning to.
+
+    The GPU's own filter would blend encoded values, ignore alpha, and spoil 16-bit pixels even at their
+    centres. So this decodes four pixels and blends those, or just one where that gives the same.
+    """
+    size = size_of(image)
+    position = place * size
+
+    def wrapping(value: Callable[[Wrap], Expr]) -> Expr:
+        """A mirrored picture stays so on a tiling canvas, since that is how it is made to tile."""
+        return select(tiling(), value("repeat"), value(wrap)) if wrap == "clamp" else value(wrap)
+
+    def at(cell: Expr) -> Expr:
+        return decode(fetch(image, wrapping(partial(wrapped, cell, size))))
+
+    blended = nearest = at(floor(position))
+    if filter == "linear" and nearest.type not in ("bool", "int"):
+        # Within rounding error of a pixel's centre is on it, so that moves by whole pixels are exact.
+        slack = size * 2.0**-21
+        corner = floor(position - 0.5 + slack)
+        t = position - 0.5 - corner
+        t *= step(slack, t)
+        weigh, unweigh = (premultiply, unpremultiply) if nearest.type == "color" else (lift, lift)
+        rows = [mix(weigh(at(corner + (0, y))), weigh(at(corner + (1, y))), t.x) for y in (0, 1)]  # noqa: RUF005
+        blended = select(pixel_art(), nearest, unweigh(mix(rows[0], rows[1], t.y)))
+    if image._op == "texture":  # The host never reads one of these, so the GPU can do the wrapping.
+        beside = decode(wrapping(partial(sample, image, position * (1 / size), "nearest")))
+        blended = select(build("on_grid", "bool", (position,)), beside, blended)
+    return Wrapping(wrap).mark(select(_on_pixel(position), decode(fetch(image, position)), blended))
+
+
+def wrapped(cell: Expr, size: Expr, wrap: Wrap) -> Expr:
+    if wrap != "clamp":
+        period = size if wrap == "repeat" else size * 2
+        cell -= period * floor((cell + 0.5) / period)
+        if wrap == "mirror":
+            cell = minimum(cell, period - 1 - cell)
+    return clamp(cell, 0, size - 1)
+
+
+def _on_pixel(position: Expr) -> Expr:
+    """Whether a position turns out, once every `bind` is known, to be the very pixel being shaded."""
+    return build("on_pixel", "bool", (position,))
+
+
+def inside(place: Expr) -> Expr:
+    """Whether a place lies within 0 to 1 both ways."""
+    return reduce(Expr.__and__, (apply("at_most", abs(part - 0.5), 0.5) for part in split(place)))
+
+
+def stored(value: Expr) -> Expr:
+    """Any field as the vec4 to keep in an image. `loaded` undoes it."""
+    return vector(value, *[0] * (4 - WIDTH[value.type]))
+
+
+def loaded(pixel: Expr, type: Type) -> Expr:
+    return convert(components(pixel, range(WIDTH[type])), type)
+
+
+def rasterize(field: Value, size: Value | None = None, format: Format = "rgba32f") -> Expr:
+    """A field drawn into an image that covers the canvas and its padding. Colours are premultiplied."""
+    expr = lift(field)
+    return raster(Draw(premultiply(expr) if expr.type == "color" else stored(expr)), size=size, format=format)
+
+
+def buffered(
+    field: Value,
+    size: Value | None = None,
+    format: Format = "rgba32f",
+    filter: Filter = "linear",
+    wrap: Wrap | None = None,
+) -> Expr:
+    """The same field, drawn once into an image, so that reading it in many places is cheap.
+
+    Unless a `wrap` is given, it wraps as the field does.
+    """
+    expr = lift(field)
+    image, place = rasterize(expr, size, format), to_image(uv())
+    position = place * size_of(image)
+    edges = wrapping_of(expr) if wrap is None else Wrapping(wrap)
+    nearest = edges.sample(image, place, "nearest")
+    filtered = nearest if expr.type in ("bool", "int") else edges.sample(image, place, filter)
+    pixel = select(_on_pixel(position), fetch(image, position), select(pixel_art(), nearest, filtered))
+    pixel = edges.mark(pixel)
+    return unpremultiply(pixel) if expr.type == "color" else as_normal(loaded(pixel, expr.type), expr)

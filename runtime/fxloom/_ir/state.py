@@ -1,0 +1,82 @@
+"""Remembering a field from step to step: on the host where it can be, and otherwise in an image."""
+
+from collections.abc import Callable
+from functools import partial
+
+from fxloom._ir.draw import CHANNELS, Draw, Filter, Format, Wrap, raster, size_of, whole_size
+from fxloom._ir.expr import WIDTH, Expr, Rate, Type, Value, make
+from fxloom._ir.mipmaps import unminified
+from fxloom._ir.reading import loaded, read, stored
+from fxloom._ir.scope import bind
+from fxloom._ir.space import to_image, unscaled, uv
+from fxloom._ir.trace_context import STATE_MARK, State, current
+from fxloom._ir.typed import convert, lift, select, wider
+from fxloom._ir.uniform import for_cpu
+
+_HOMES = ("host", "texel", "canvas")
+
+
+def state(
+    initial: Value,
+    update: Callable[[Expr], Value],
+    size: Value | None = None,
+    format: Format = "rgba32f",
+    filter: Filter = "linear",
+    wrap: Wrap = "clamp",
+    reset: Value = False,
+    padded: bool = True,
+) -> Expr:
+    """A field that is `initial` at step 0, and after that `update` of what it was a step before.
+
+    Its type widens to fit. It lives on the host unless it varies by pixel, needs the GPU or has a `size`.
+    Where `reset` is true, the next step is `initial` again. If `initial` is an image, so are the result
+    and what `update` takes and gives, all of one size. Unless it is `padded`, a field's texture covers uv
+    from 0 to 1 exactly, whatever the canvas's padding.
+    """
+    site = current.get()
+    name, first, again = site.name_state(), lift(initial), for_cpu(convert(reset, "bool"))
+    if first.type == "image":
+        now = make("texture", "image", (unscaled(size_of(first)),), name)
+        site.declare(State(name, "vec4", first, select(again, first, update(now))))
+        return now
+    first, unpadded = for_cpu(first), {} if padded else {"margin": (0, 0)}
+    type: Type = first.type
+    home = max(_home(first), _home(again), key=_HOMES.index) if size is None else "canvas"
+    while True:
+        extent = (1, 1) if home == "texel" else size
+        if home == "host":
+            now = make("input", type, (), name)
+        else:
+            place = lift((0.5, 0.5)) if home == "texel" else to_image(uv())
+            image = make("texture", "image", (unscaled(whole_size(extent)),), name)
+            now = bind(read(image, place, partial(loaded, type=type), filter, wrap), **unpadded)
+        after = for_cpu(lift(update(now)))
+        settled = wider(type, after.type), max(home, _home(after), key=_HOMES.index)
+        if settled == (type, home):
+            break
+        type, home = settled
+    first, after = convert(first, type), convert(after, type)
+    if home != "host" and WIDTH[type] > (channels := CHANNELS.get(format, 4)):
+        site.notice(f"a {type} has {WIDTH[type]} numbers, and the format {format} keeps only {channels}")
+
+    def kept(value: Expr) -> Expr:
+        if home == "host":
+            return value
+        return bind(raster(Draw(stored(value)), size=extent, format=format), **unpadded)
+
+    # A choice between whole images leaves `initial` out of the shader that runs at every step.
+    whole = _home(again) == "host"
+    following = select(again, kept(first), kept(after)) if whole else kept(select(again, first, after))
+    site.declare(State(name, type, kept(first), following))
+    return now
+
+
+def is_state(name: str) -> bool:
+    """Whether an input or a texture of this name is a state."""
+    return STATE_MARK in name
+
+
+def _home(value: Expr) -> str:
+    if "uv" in value._free:
+        return "canvas"
+    return "host" if value._rate <= Rate.FRAME and "target" not in unminified(value)._free else "texel"

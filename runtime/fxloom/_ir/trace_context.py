@@ -1,0 +1,179 @@
+"""What a node can ask of the trace that it is part of: pictures, state and notices."""
+
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from dataclasses import dataclass
+from hashlib import blake2b, sha256
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fxloom._base import limits
+from fxloom._base.errors import FxloomError, Place
+from fxloom._ir.color import from_srgb
+from fxloom._ir.draw import Filter, Wrap
+from fxloom._ir.expr import Expr, Type, make
+from fxloom._ir.mipmaps import minifiable
+from fxloom._ir.reading import inside, read
+from fxloom._ir.scope import variable
+from fxloom._ir.source_pixels import picture_read
+from fxloom._ir.space import canvas, margin, tiling, uv
+from fxloom._ir.typed import convert, dot, lift, rgba, select
+from fxloom._ir.walk import postorder
+
+Colorspace = Literal["auto", "srgb", "linear", "data"]
+Inspection = Callable[[NDArray[Any]], str | None]
+STATE_MARK = ":state:"
+"""Stands between a node's id and a number in the name of a state."""
+
+
+@dataclass(frozen=True, eq=False)
+class PictureFile:
+    """The picture that an input names. Give it to `picture()`."""
+
+    _source: Path | bytes | NDArray[Any]
+    _name: str
+    _place: Place
+    _ignore_metadata: bool = False
+
+
+@dataclass(frozen=True)
+class State:
+    """Something remembered from step to step: a value on the host, or an image."""
+
+    name: str
+    type: Type
+    """Of the field that it stands for."""
+    initial: Expr
+    next: Expr
+
+
+class Site(Protocol):
+    place: Place
+
+    def add_table(self, name: str, pixels: NDArray[np.float32]) -> None: ...
+
+    def open_picture(self, file: PictureFile, colorspace: Colorspace) -> tuple[Expr, bool]:
+        """The file's image, and whether it is sRGB-encoded."""
+
+    def read_pixels(self, file: PictureFile) -> NDArray[Any]: ...
+
+    def read_frames(self, file: PictureFile) -> Iterator[tuple[NDArray[Any], Expr]]: ...
+
+    def watch_file(self, path: Path, barred: str) -> None: ...
+
+    def always(self, condition: Expr) -> bool: ...
+
+    def name_state(self) -> str: ...
+
+    def declare(self, state: State) -> None: ...
+
+    def notice(self, message: str) -> None: ...
+
+    def inspect(self, picture_name: str, inspection: Inspection) -> None: ...
+
+    def draw_around(self, picture_name: str) -> None: ...
+
+
+current: ContextVar[Site] = ContextVar("site")
+
+
+def picture(
+    file: PictureFile | None, colorspace: Colorspace = "auto", filter: Filter = "linear", wrap: Wrap = "clamp"
+) -> Expr:
+    """A picture stretched over the canvas: a colour, or for `data` a vec4. With no file it is transparent."""
+    if file is None:
+        return convert((0, 0, 0, 0), "vec4" if colorspace == "data" else "color")
+    image, srgb = current.get().open_picture(file, colorspace)
+
+    def decode(pixel: Expr) -> Expr:
+        return pixel if colorspace == "data" else rgba(from_srgb(pixel.rgb) if srgb else pixel.rgb, pixel.a)
+
+    value = read(image, uv(), decode, filter, wrap)
+    if wrap == "clamp":
+        # On a 3D surface or laid over the ground, a picture has no part in the canvas's padding.
+        in_world = variable("in_world", "bool", False)
+        in_padding = (dot(margin(), 1) > 0) & ~tiling() & ~in_world & ~inside(uv())
+        value = select(in_padding, convert((0, 0, 0, 0), value.type), value)
+    return picture_read(minifiable(value, image, wrap) if filter == "linear" else value, image, filter)
+
+
+def embedded_picture(content: bytes, ignore_metadata: bool = False) -> PictureFile:
+    """The bytes of a picture file that a node found, as in a model. It never sizes an `auto` canvas.
+
+    With `ignore_metadata`, its colour profile and its EXIF orientation are not applied.
+    """
+    name = f"embedded:{sha256(content).hexdigest()[:32]}{':raw' * ignore_metadata}"
+    return PictureFile(content, name, current.get().place, ignore_metadata)
+
+
+def always(condition: Expr) -> bool:
+    """Whether a condition is certain to hold at every place and time, so that a node can leave work out.
+
+    False means only that this could not be proved. The node is traced again if an edit changes the answer.
+    """
+    return current.get().always(condition)
+
+
+def watch_file(path: Path, barred: str = "") -> None:
+    """Trace the node again when a file that no input names changes, appears or goes.
+
+    `barred` is a reason why `pack` and `export` must refuse to take the file, wherever it lies.
+    """
+    current.get().watch_file(path, barred)
+
+
+def stored_pixels(file: PictureFile) -> NDArray[Any]:
+    """A picture's stored values as (height, width, 4), to build a mesh from: uint8, uint16 or float32.
+
+    The node is traced again whenever they change.
+    """
+    pixels = current.get().read_pixels(file).view()
+    pixels.flags.writeable = False
+    return pixels
+
+
+def stored_frames(file: PictureFile) -> Iterator[tuple[NDArray[Any], Expr]]:
+    """Each frame's `stored_pixels`, and whether that frame is the one on show. A still has one."""
+    return current.get().read_frames(file)
+
+
+def table(rows: ArrayLike) -> Expr:
+    """Numbers of the node's own, as (height, width, 4), in an image to `fetch` or `sample`."""
+    pixels = np.array(rows, np.float32, order="C")
+    if pixels.shape[2:] != (4,) or not pixels.size:
+        raise FxloomError(f"a table must have the shape (height, width, 4), not {pixels.shape}")
+    height, width, _ = pixels.shape
+    limits.require_texture(width, height, 16)
+    name = f"table:{width}:{blake2b(pixels.data, digest_size=16).hexdigest()}"
+    current.get().add_table(name, pixels)
+    return make("picture", "image", (lift((width, height)),), name)
+
+
+def natural_size(field: Expr) -> Expr:
+    """The size in pixels of the first picture file that a field reads. If it reads none, the canvas's."""
+    return next((each._args[0] for each in _pictures_in(field)), canvas())
+
+
+def _pictures_in(field: Expr) -> Iterator[Expr]:
+    """A table's size is a constant, and a file's is not."""
+    return (e for e in postorder([field]) if e._op == "picture" and e._args[0]._op != "constant")
+
+
+def notice(message: str) -> None:
+    """Tell the user something about this node, without failing."""
+    current.get().notice(message)
+
+
+def draws_around(field: Expr) -> None:
+    """Say that this node draws around a picture, so that even an opaque one gets automatic padding."""
+    for each in _pictures_in(field):
+        current.get().draw_around(each._data)
+
+
+def inspect_pictures(field: Expr, inspection: Inspection) -> None:
+    """Look over the stored pixels of each picture in a field. What `inspection` returns is a notice."""
+    for each in _pictures_in(field):
+        current.get().inspect(each._data, inspection)

@@ -1,0 +1,114 @@
+"""Fields that have one value a frame, and rewriting them so that the CPU can work that value out.
+
+A picture that is read at one place has one value, yet its expression may hold work that only a GPU does:
+derivatives, which choose a mipmap and are zero here, and reads of an image that the graph draws, such as a
+`ground_map`. The few pixels that such a read needs can be worked out from the formula that draws them.
+"""
+
+from fxloom._ir.draw import CHANNELS, MIPMAPPED, NO_IMAGE, PLAIN, fetch, size_of
+from fxloom._ir.expr import Expr, Rate
+from fxloom._ir.fold import FRAGMENT, constant, is_constant, rebuild
+from fxloom._ir.math import floor, split
+from fxloom._ir.mipmaps import unminified
+from fxloom._ir.reading import wrapped
+from fxloom._ir.scope import bind, variable
+from fxloom._ir.space import HOST_VARIABLES, PIXEL_VARIABLES
+from fxloom._ir.typed import apply, vector
+from fxloom._ir.walk import postorder
+
+_SAME_EVERYWHERE = HOST_VARIABLES | PIXEL_VARIABLES - {"uv", "screen"}
+_FLOAT_FORMATS = ("rgba32f", "rgba16f", "rg32f", "r32f", MIPMAPPED)
+_MAX_NESTED_IMAGES = 2
+"""Each image that is read through another multiplies the work by four."""
+
+
+class _NeedsGpuError(Exception):
+    pass
+
+
+def is_uniform(field: Expr) -> bool:
+    """Whether a field has one value a frame, which the CPU works out. Such a field can be a draw's count."""
+    return (
+        field._rate <= Rate.FRAME
+        and field._free <= _SAME_EVERYWHERE
+        and "target" not in unminified(field)._free
+    )
+
+
+def varies_by_pixel(field: Expr) -> bool:
+    """Whether an input that takes one value a frame must refuse this field."""
+    return "uv" in field._free or for_cpu(field)._rate > Rate.FRAME
+
+
+def for_cpu(field: Expr) -> Expr:
+    """An equal field without GPU work, if this one is the same at every pixel. Otherwise the field itself."""
+    if field._rate <= Rate.FRAME or not field._free <= _SAME_EVERYWHERE:
+        return field
+    try:
+        return _rewritten(field, 0)
+    except _NeedsGpuError:
+        return field
+
+
+def plain_color(image: Expr) -> Expr | None:
+    """What a raster writes at `FRAGMENT`, if it is one draw that covers an image of floats."""
+    if image._op != "target" or len((raster := image._args[0])._args) != 5:
+        return None
+    *_, start, draw = raster._args
+    count, _, keep, *colors = draw._args
+    format = raster._data[image._data]
+    covers = draw._data == PLAIN and start is NO_IMAGE and is_constant(count, 1) and is_constant(keep, 1)
+    if not covers or format not in _FLOAT_FORMATS:
+        return None
+    channels = CHANNELS.get(format, 4)
+    return vector(*split(colors[image._data])[:channels], *(0, 0, 0, 1)[channels:])
+
+
+def _rewritten(root: Expr, nesting: int) -> Expr:
+    def children(expr: Expr) -> list[Expr]:
+        if expr._rate <= Rate.FRAME or expr._op in ("ddx", "ddy"):
+            return []
+        return list(expr._args[1:2] if expr._op in ("sample", "fetch") else expr._args)
+
+    done: dict[Expr, Expr] = {}
+    for expr in postorder([root], children):
+        args = [done[child] for child in children(expr)]
+        if expr._rate <= Rate.FRAME:
+            result = expr
+        elif expr._op in ("ddx", "ddy"):
+            result = constant(expr.type, 0)
+        elif expr._op == "interpolate":
+            result = args[0]
+        elif expr._op in ("sample", "fetch"):
+            result = _read(expr, args[0], nesting)
+        elif expr is FRAGMENT and nesting:
+            result = variable("pixel_center", "vec2")
+        else:
+            result = rebuild(expr, args)
+        if result._rate > Rate.FRAME:
+            raise _NeedsGpuError
+        done[expr] = result
+    return done[root]
+
+
+def _read(read: Expr, place: Expr, nesting: int) -> Expr:
+    image = read._args[0]
+    if image._op == "picture":
+        pixel = fetch(image, variable("pixel_center", "vec2"))
+    elif nesting < _MAX_NESTED_IMAGES and (color := plain_color(image)) is not None:
+        pixel = _rewritten(color, nesting + 1)
+    else:
+        raise _NeedsGpuError
+    if read._op == "fetch":
+        return bind(pixel, pixel_center=floor(place) + 0.5)
+    size, (filter, wrap) = size_of(image), read._data
+
+    def at(cell: Expr) -> Expr:
+        return bind(pixel, pixel_center=wrapped(cell, size, wrap) + 0.5)
+
+    if filter == "nearest":
+        return at(floor(place * size))
+    corner = floor(place * size - 0.5)
+    share = place * size - 0.5 - corner
+    top, bottom = (apply("lerp", *(at(corner + vector(x, y)) for x in (0, 1)), share.x) for y in (0, 1))
+    return apply("lerp", top, bottom, share.y)

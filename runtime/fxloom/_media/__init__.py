@@ -1,0 +1,1 @@
+"""Reads and writes pictures, animations, video and sound."""

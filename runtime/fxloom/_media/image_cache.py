@@ -1,0 +1,83 @@
+"""The pictures that a graph reads."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._base.errors import located
+from fxloom._base.timeline import Timeline
+from fxloom._files.numbering import names_sequence
+from fxloom._files.stamps import stamp
+from fxloom._ir.trace_context import Colorspace, PictureFile
+from fxloom._media.picture import Picture
+from fxloom._media.read import picture_from_array, picture_from_bytes, read_picture
+
+
+@dataclass(frozen=True)
+class PictureUse:
+    """A picture in a trace, and what the shaders take for granted about it."""
+
+    file: PictureFile
+    colorspace: Colorspace
+    srgb: bool
+    fits_canvas: bool
+    moves: bool
+
+
+class Shelf:
+    """Decoded pictures. Each is the same object until its pixels change, or a render goes without it."""
+
+    def __init__(self) -> None:
+        self._pictures: dict[tuple[Any, Colorspace], Picture] = {}
+        self._earlier: dict[tuple[Any, Colorspace], Picture] = {}
+        self._fps: float = Timeline().fps
+        self._sequences: dict[Path, tuple[int, ...]] = {}
+        self.found_files: dict[Path, tuple[int, ...]] = {}
+        """Those that nodes have come to depend on since the render began, with their stamps."""
+
+    def begin_render(self, fps: float) -> None:
+        """`fps` is the canvas's, at which numbered frames play."""
+        self._earlier, self._pictures, self._sequences, self._fps = self._pictures, {}, {}, fps
+        self.found_files = {}
+
+    def get(self, file: PictureFile, colorspace: Colorspace) -> Picture:
+        if (key := (self._identity(file), colorspace)) not in self._pictures:
+            earlier = self._earlier.pop(key, None)
+            with located(file._place):
+                if isinstance(file._source, Path):
+                    picture = earlier or read_picture(file._source, colorspace, self._fps)
+                    if picture.clip:
+                        picture.clip.place = file._place
+                elif isinstance(file._source, bytes):
+                    picture = earlier or picture_from_bytes(file._source, colorspace, file._ignore_metadata)
+                else:
+                    picture = picture_from_array(file._source, colorspace)
+                    if earlier and _same(earlier.pixels, picture.pixels):
+                        picture = earlier
+            self._pictures[key] = picture
+        return self._pictures[key]
+
+    def size(self, file: PictureFile) -> tuple[int, int]:
+        return self.any_reading(file).size
+
+    def any_reading(self, file: PictureFile) -> Picture:
+        """The picture in whichever colour space it has been decoded, for its size, alpha or timing."""
+        identity = self._identity(file)
+        read_as = [colorspace for known, colorspace in self._pictures | self._earlier if known == identity]
+        return self.get(file, read_as[0] if read_as else "auto")
+
+    def _identity(self, file: PictureFile) -> Any:
+        if not isinstance(path := file._source, Path):
+            return file._name
+        if not names_sequence(path):
+            return path, stamp(path), self._fps if path.suffix.lower() == ".json" else None
+        if path not in self._sequences:  # Looking at every frame's file is too slow to do at each draw.
+            self._sequences[path] = stamp(path)
+        return path, self._sequences[path], self._fps
+
+
+def _same(a: NDArray[Any], b: NDArray[Any]) -> bool:
+    return a.dtype == b.dtype and np.array_equal(a, b)

@@ -1,0 +1,105 @@
+"""Read samples with OpenImageIO, which is all that PNG and Radiance HDR need."""
+
+import re
+import shutil
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fxloom._base.errors import FxloomError
+from fxloom._base.limits import require_texture
+from fxloom._media.readers.stderr import stderr_held
+from fxloom._media.stored import Stored, Undecodable
+
+if TYPE_CHECKING:
+    from OpenImageIO import ImageInput
+
+_DEFLATE_RATIO = 1032  # The most that deflate can compress.
+# Radiance names the direction of its rows, then that along a row. These are EXIF's turns 1 to 8.
+_HDR_TURNS = (b"-Y+X", b"-Y-X", b"+Y-X", b"+Y+X", b"+X-Y", b"-X-Y", b"-X+Y", b"+X+Y")
+
+
+def png(path: Path) -> Stored:
+    width, height, bits = struct.unpack_from(">IIB", head(path), 16)
+    require_texture(width, height, 8 if bits == 16 else 4)
+    if width * height * bits > 8 * _DEFLATE_RATIO * path.stat().st_size:
+        raise Undecodable(f"it is too short for {width}x{height} pixels")
+    with stderr_held(), opened(path, ".png") as file:
+        return read(file)
+
+
+def hdr(path: Path) -> Stored:
+    header = head(path)
+    if b"\nFORMAT=32-bit_rle_xyze" in header:
+        raise Undecodable("XYZE is not supported")
+    size = re.search(rb"\n\n([-+][XY]) +(\d{1,20}) +([-+][XY]) +(\d{1,20})", header)
+    if not size or size[1] + size[3] not in _HDR_TURNS:
+        raise Undecodable("its header gives no size")
+    require_texture(int(size[4]), int(size[2]), 16)
+    with opened(path, ".hdr") as file:
+        return replace(read(file), orientation=_HDR_TURNS.index(size[1] + size[3]) + 1)
+
+
+def head(path: Path) -> bytes:
+    """Enough of a file to find its size in: OpenImageIO would refuse a huge one without naming our limit."""
+    with path.open("rb") as file:
+        return file.read(65536)
+
+
+@contextmanager
+def opened(path: Path, *suffixes: str, raw: bool = False) -> Iterator["ImageInput"]:
+    """Open a file of the format that has these suffixes. `raw` keeps CMYK as inks."""
+    import OpenImageIO as oiio
+
+    # OpenImageIO picks its reader by the extension, and takes only names that are valid Unicode.
+    if path.suffix.lower() not in suffixes or not str(path).isprintable():
+        with TemporaryDirectory() as folder:
+            copy = shutil.copyfile(path, Path(folder, f"picture{suffixes[0]}"))
+            with opened(copy, *suffixes, raw=raw) as renamed:
+                yield renamed
+        return
+    config = oiio.ImageSpec()
+    config.attribute("oiio:UnassociatedAlpha", 1)
+    config.attribute("oiio:RawColor", int(raw))
+    file = oiio.ImageInput.open(str(path), config)
+    if file is None:
+        raise Undecodable(oiio.geterror())
+    try:
+        yield file
+    finally:
+        file.close()
+        for fetch in (file.geterror, oiio.geterror):  # An error that nobody has fetched is printed.
+            with suppress(UnicodeError):
+                fetch()
+
+
+def read(file: "ImageInput", channels: list[int] | None = None, *, floats: bool = False) -> Stored:
+    """The first picture of a file, with these channels or else all."""
+    spec = file.spec()
+    if spec.deep or spec.depth > 1:
+        raise FxloomError("it holds deep or volume data, not a flat picture")
+    if floats or str(spec.format) in ("half", "float"):
+        kind, size = "float", 4
+    else:
+        kind, size = ("uint8", 1) if spec.format.size() == 1 else ("uint16", 2)
+    require_texture(spec.width, spec.height, 4 * size)
+    channels = channels or list(range(spec.nchannels))
+    adjacent = channels == list(range(channels[0], channels[-1] + 1))
+    parts = []
+    for run in [channels] if adjacent else [[channel] for channel in channels]:
+        part = file.read_image(0, 0, run[0], run[-1] + 1, kind)
+        if not isinstance(part, np.ndarray):
+            raise Undecodable(file.geterror())
+        parts.append(part)
+    profile = spec.getattribute("ICCProfile")
+    return Stored(
+        parts[0] if adjacent else np.concatenate(parts, axis=2),
+        profile=profile.tobytes() if isinstance(profile, np.ndarray) else b"",
+        orientation=spec.get_int_attribute("Orientation", 1),
+    )

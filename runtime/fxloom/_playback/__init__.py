@@ -1,0 +1,1 @@
+"""Plays a Plan through time: stepping state, checkpoints and recorded input."""

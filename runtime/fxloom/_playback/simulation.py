@@ -1,0 +1,138 @@
+"""The state of a graph through time, shared by all the Plans that step it in the same way.
+
+A state is exact if it is what stepping from 0 gives, with the present values and take. A seek always ends on
+an exact state. Play may carry on from one that an edit has left inexact, and no checkpoint is made of that.
+"""
+
+import math
+import time as clock
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+from fxloom._backends.gl import Held
+from fxloom._playback.checkpoints import SPACING, Checkpoints, Moment
+from fxloom._playback.take import NO_TAKE, Take
+
+CHECKPOINT_BYTES = 256 * 2**20
+_SIMULATIONS_KEPT = 4
+
+
+class Rules(Protocol):
+    """How the states start and step, with every value known."""
+
+    @property
+    def types(self) -> Mapping[str, str]:
+        """Each state's type, by its name."""
+
+    @property
+    def identity(self) -> object:
+        """Equal for rules that give the same states from the same take."""
+
+    @property
+    def take(self) -> Take: ...
+
+    @property
+    def step_rate(self) -> float: ...
+
+    def start(self, step: int) -> Moment: ...
+
+    def after(self, moment: Moment, steps: int) -> Moment: ...
+
+    def finish(self) -> None:
+        """Wait for the work that has been asked for."""
+
+
+class _Simulation:
+    def __init__(self) -> None:
+        self.checkpoints = Checkpoints()
+        self.present: Moment | None = None
+        self.types: Mapping[str, str] = {}
+        """Of the present values."""
+        self._exact = self._fitted = False
+        self._identity: object = None
+        self._take = NO_TAKE
+
+    def adopt(self, rules: Rules) -> None:
+        """Forget whatever these rules would not have led to."""
+        if (identity := rules.identity) != self._identity:
+            self._identity, self.checkpoints, self._exact, self._fitted = (
+                identity,
+                Checkpoints(),
+                False,
+                False,
+            )
+        elif rules.take is not self._take:
+            # The state at step n is made of the input at the steps before n.
+            last_alike = rules.take.first_difference(self._take) * rules.step_rate + 1 - 1e-9
+            self.checkpoints.drop_after(last_alike)
+            self._exact &= self.present is not None and self.present.step <= last_alike
+        self._take = rules.take
+
+    def reach(self, rules: Rules, step: int, carry_on: bool, budget: int, seconds: float) -> Moment:
+        deadline = clock.perf_counter() + seconds
+        self.present = self._setting_out(rules, step, carry_on)
+        self.types, self._fitted = rules.types, True
+        while self.present.step < step:
+            to_checkpoint = SPACING - self.present.step % SPACING
+            steps = 1 if seconds < math.inf else min(step - self.present.step, to_checkpoint)
+            self.present = rules.after(self.present, steps)
+            if self._exact:
+                self.checkpoints.offer(self.present, budget)
+            if seconds < math.inf:
+                rules.finish()
+                if clock.perf_counter() >= deadline:
+                    break
+        return self.present
+
+    def _setting_out(self, rules: Rules, step: int, carry_on: bool) -> Moment:
+        present = self.present if self.present and self.present.step <= step else None
+        if present and present.step and carry_on and not self._exact:
+            carried = present if self._fitted else self._carried(rules, present)
+            if carried:
+                return carried
+        known = [present if self._exact else None, self.checkpoints.latest(step)]
+        latest = max(filter(None, known), key=lambda moment: moment.step, default=None) or rules.start(0)
+        self._exact = True
+        return latest
+
+    def _carried(self, rules: Rules, present: Moment) -> Moment | None:
+        """The present under new rules. A state that is new, or has a new type, size or format, starts now."""
+        fresh = rules.start(present.step).values
+        kept = {
+            name: value
+            for name, value in present.values.items()
+            if self.types[name] == rules.types.get(name) and _shape(value) == _shape(fresh[name])
+        }
+        return Moment(present.step, {**fresh, **kept}) if kept else None
+
+
+def _shape(value: Any) -> object:
+    return (value.size, value.format) if isinstance(value, Held) else None
+
+
+class Simulations:
+    """One simulation for each set of states lately drawn. Their checkpoints share `budget` bytes."""
+
+    def __init__(self, budget: int = CHECKPOINT_BYTES) -> None:
+        self._budget = budget
+        self._kept: dict[frozenset[str], _Simulation] = {}  # The longest unused first.
+
+    def reach(self, rules: Rules, step: int, carry_on: bool = False, seconds: float = math.inf) -> Moment:
+        """The states at a step, or as near to it as `seconds` of work come."""
+        names = frozenset(rules.types)
+        simulation = self._kept.pop(names, None) or self._begin()
+        self._kept[names] = simulation
+        simulation.adopt(rules)
+        return simulation.reach(rules, step, carry_on, self._budget // len(self._kept), seconds)
+
+    def _begin(self) -> _Simulation:
+        """It takes over the latest present, since an edit may have added a state or removed one."""
+        new = _Simulation()
+        if len(self._kept) >= _SIMULATIONS_KEPT:
+            del self._kept[next(iter(self._kept))]
+        for other in self._kept.values():
+            new.present, new.types = other.present, other.types
+            other.checkpoints.thin(
+                other.present.step if other.present else 0, self._budget // (len(self._kept) + 1)
+            )
+        return new

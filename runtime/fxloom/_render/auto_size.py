@@ -1,0 +1,55 @@
+"""The picture that gives an `auto` canvas its size."""
+
+from collections.abc import Iterator
+
+from fxloom._base.errors import located
+from fxloom._compile.expand import FlatGraph, Wire, Written
+from fxloom._compile.inputs import input_name
+from fxloom._compile.order import upstream
+from fxloom._document.model import OUTPUT, PARAMETER
+from fxloom._ir.trace_context import PictureFile
+from fxloom._registry import literals
+
+DEFAULT_SIZE = (1024, 1024)
+"""Where the graph has none."""
+
+
+def canvas_picture(graph: FlatGraph) -> PictureFile | None:
+    """The image parameter `source`, else the picture with the lowest id, outside groups before inside.
+
+    A picture that no output reads does not count, except for the graph's own `source` as a last resort.
+    """
+    ranked = sorted(needed_nodes(graph), key=lambda id: (graph[id].depth, not is_source(graph, id), id))
+    ranked += ["source"] if is_source(graph, "source") else []
+    return next((file for id in ranked for file in pictures_of(graph, id)), None)
+
+
+def needed_nodes(graph: FlatGraph) -> set[str]:
+    """The nodes that the graph's outputs read. Until an output is wired, as in a new graph, that is all."""
+    outputs = [
+        id
+        for id, node in graph.items()
+        if node.depth == 0 and node.type and node.type.name == OUTPUT and node.wires()
+    ]
+    return upstream(graph, outputs) & graph.keys() if outputs else set(graph)
+
+
+def is_source(graph: FlatGraph, id: str) -> bool:
+    type = graph[id].type if id in graph else None
+    return id.rpartition("/")[2] == "source" and type is not None and type.name == PARAMETER
+
+
+def pictures_of(graph: FlatGraph, id: str) -> Iterator[PictureFile]:
+    node = graph[id]
+    for port in node.type.inputs.values() if node.type else ():
+        if port.type not in ("picture", "image"):
+            continue
+        item, followed = node.inputs.get(port.name), set()
+        while port.setting and isinstance(item, Wire) and item.node in graph and item.node not in followed:
+            followed.add(item.node)
+            item = graph[item.node].inputs.get("value")
+        if isinstance(item, Written):
+            with located(item.place):
+                source = literals.parse(item.value, port, item.folder)
+            if source is not None:
+                yield PictureFile(source, input_name(id, port.name), item.place)

@@ -1,0 +1,163 @@
+"""Works out a canvas's automatic frame rate and duration from what moves in its graph.
+
+The canvas's own picture gives both, if it moves. The duration then grows to hold whatever else has an end:
+other moving pictures, keyframes, nodes that say when they are done, and outputs named `end_time`.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from inspect import signature
+from typing import Any
+
+from fxloom._base.errors import FxloomError
+from fxloom._base.timeline import Timeline, frames_until
+from fxloom._codegen import host_code
+from fxloom._compile.expand import FlatGraph, FlatNode, Written, items
+from fxloom._compile.lower import host_scope
+from fxloom._compile.plan import STEP_RATE, TIME
+from fxloom._compile.resolve import Resolver
+from fxloom._compile.trace import fields_in, trace
+from fxloom._document.model import OUTPUT, is_number
+from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.fold import CANVAS
+from fxloom._ir.trace_context import PictureFile
+from fxloom._ir.walk import postorder
+from fxloom._media.clip import Clip
+from fxloom._media.image_cache import Shelf
+from fxloom._render.auto_size import canvas_picture, is_source, needed_nodes, pictures_of
+
+END_TIME = "end_time"
+"""The name of the output by which a graph says how long it takes."""
+_MOST_FOR_WHOLE_LOOPS = 2
+"""How many seconds may be added, so that a moving source is not cut in mid-loop."""
+
+
+def auto_timeline(
+    graph: FlatGraph, canvas: Mapping[str, Any], size: Callable[[], tuple[int, int]], shelf: Shelf
+) -> Timeline:
+    """A broken node counts for nothing here, since compiling reports it."""
+    timeline = Timeline().with_stated(canvas)
+    if "auto" not in (canvas["fps"], canvas["duration"]):
+        return timeline
+    needed = needed_nodes(graph)
+    lead = _leading_clip(graph, needed, shelf)
+    if lead:
+        timeline = Timeline(lead.fps, lead.seconds).with_stated(canvas)
+    if canvas["duration"] != "auto":
+        return timeline
+
+    def seconds_of(id: str, node: FlatNode) -> float:
+        with suppress(FxloomError):
+            return _evaluated({**graph, id: node}, id, size(), timeline.step_rate, shelf)
+        return 0
+
+    ends = {id: seconds_of(id, graph[id]) for id in _end_outputs(graph, needed)}
+    end = max(ends.values(), default=0)
+    fps, tracks = timeline.fps, list(_tracks(graph, needed))
+    lengths = [
+        *(track[-1][0] for track in tracks),
+        *(clip.seconds for id in needed for clip in _clips_of(graph, id, shelf) if clip is not lead),
+        *(seconds_of(id, node) for id in needed if (node := _ending(graph[id]))),
+    ]
+    own = round(timeline.duration * fps) if lead or not ends.get(END_TIME) else 0
+    least = max(own, frames_until(max(lengths, default=0), fps))
+    # Keys that lengthen it and end on a new value get a frame to show that value.
+    arrivals = (frames_until(track[-1][0], fps) for track in tracks if _arrives(track))
+    least = max([least, *(frame + 1 for frame in arrivals if frame > own)])
+    count = max(least, frames_until(end, fps) + 1)
+    if lead and own and -count % own <= _MOST_FOR_WHOLE_LOOPS * fps:
+        count += -count % own
+    return timeline._replace(
+        duration=count / fps, end=end, least=least / fps, end_outputs=tuple(filter(ends.get, ends))
+    )
+
+
+def _end_outputs(graph: FlatGraph, needed: set[str]) -> list[str]:
+    """The `end_time` outputs of the graph, and of the groups that hold any of these nodes."""
+    groups = sorted({id.rpartition("/")[0] for id in needed})
+    outputs = (f"{group}/{END_TIME}" if group else END_TIME for group in groups)
+    return [id for id in outputs if _is_output(graph.get(id))]
+
+
+def _tracks(graph: FlatGraph, ids: Iterable[str]) -> Iterator[list[list[Any]]]:
+    """The keyframes of each keyed input of these nodes, in order of time."""
+    for item in (item for id in ids for input in graph[id].inputs.values() for item in items(input)):
+        keys = item.value.get("keys") if isinstance(item, Written) and isinstance(item.value, dict) else None
+        if isinstance(keys, list):
+            sound = [key for key in keys if isinstance(key, list) and len(key) > 1 and is_number(key[0])]
+            yield from [sorted(sound, key=lambda key: key[0])] if sound else []
+
+
+def _arrives(track: list[list[Any]]) -> bool:
+    """Whether the last key brings a new value. It does not if it closes a loop, or ends a rest."""
+    return len(track) > 1 and track[-1][1] not in (track[0][1], track[-2][1])
+
+
+def key_times(graph: FlatGraph, ids: Iterable[str]) -> list[float]:
+    return [key[0] for track in _tracks(graph, ids) for key in track]
+
+
+def _is_output(node: FlatNode | None) -> bool:
+    return node is not None and node.type is not None and node.type.name == OUTPUT
+
+
+def _clip(file: PictureFile | None, shelf: Shelf) -> Clip | None:
+    with suppress(FxloomError):
+        return shelf.any_reading(file).clip if file else None
+    return None
+
+
+def _clips_of(graph: FlatGraph, id: str, shelf: Shelf) -> list[Clip]:
+    with suppress(FxloomError):
+        return [clip for file in pictures_of(graph, id) if (clip := _clip(file, shelf))]
+    return []
+
+
+def _leading_clip(graph: FlatGraph, needed: set[str], shelf: Shelf) -> Clip | None:
+    """The canvas's picture, if it moves.
+
+    One that is not the `source` leads only if nothing else moves, as it may be just a particle's sprite.
+    """
+    try:
+        file = canvas_picture(graph)
+    except FxloomError:
+        return None
+    if not (file and (clip := _clip(file, shelf))):
+        return None
+    if is_source(graph, file._name.rpartition(":")[0]):
+        return clip
+    traced = trace(graph, needed, shelf, lambda _: False)
+    fields = fields_in([list(outputs.values()) for outputs in traced.outputs.values()])
+    return None if traced.states or any("time" in field._free for field in fields) else clip
+
+
+def _ending(node: FlatNode) -> FlatNode | None:
+    """A node that gives the time at which this one is done, from only the inputs that decide it."""
+    if not (node.type and node.type.ends):
+        return None
+    ports = {key: node.type.inputs[key] for key in signature(node.type.ends).parameters}
+    type = replace(node.type, function=node.type.ends, inputs=ports, outputs={"out": "float"})
+    inputs = {port.name: node.inputs[port.name] for port in ports.values() if port.name in node.inputs}
+    return replace(node, type=type, inputs=inputs)
+
+
+def _evaluated(graph: FlatGraph, id: str, size: tuple[int, int], step_rate: float, shelf: Shelf) -> float:
+    """A node's value at the last keyframe that it reads, or else at time 0.
+
+    It is 0 if that is no plain number, or depends on the duration itself.
+    """
+    traced = trace(graph, [id], shelf, lambda _: False)
+    value = traced.outputs.get(id, {}).get("out")
+    if not (isinstance(value, Expr) and value.type in ("float", "int")):
+        return 0
+    pictures = {name: shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
+    time = max([0, *key_times(graph, traced.outputs)])
+    inputs = {**traced.values, CANVAS: size, TIME: (float(time),), STEP_RATE: (float(step_rate),)}
+    inputs |= {f"{name}:size": picture.size for name, picture in pictures.items()}
+    value = Resolver({}).resolve(value, host_scope({}, scaled=False))
+    if not on_cpu(value) or any(e._op == "input" and e._data not in inputs for e in postorder([value])):
+        return 0
+    ((seconds,),) = host_code.program([[value]])(inputs, pictures | traced.tables)
+    return max(float(seconds), 0) if math.isfinite(seconds) else 0

@@ -1,0 +1,80 @@
+"""Drawing the frames of a render in order, with the run-up to the first and the blend that closes a loop."""
+
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from tempfile import TemporaryFile, gettempdir
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._base.errors import FxloomError, Problem
+from fxloom._render.crossfade import crossfade
+from fxloom._render.renderer import Shot
+
+_PATIENCE = 0.25
+"""About how many seconds a seek may run without giving the caller a chance to cancel."""
+
+
+@dataclass(frozen=True)
+class Timing:
+    """`count` frames from number `first`, where frame 0 is at `start` seconds."""
+
+    start: float
+    first: int
+    count: int
+    fps: float
+    blend: int
+    """How many frames at the start fade in from those that follow the last."""
+
+    def time(self, index: int) -> float:
+        return self.start + (self.first + index) / self.fps
+
+    def at_rate(self, fps: float) -> "Timing":
+        """The same stretch of time in other frames."""
+        count, blend = (n and max(round(n * fps / self.fps), 1) for n in (self.count, self.blend))
+        return Timing(self.time(0), 0, count, fps, blend)
+
+
+class Camera:
+    def __init__(self, shot: Shot, timing: Timing) -> None:
+        shot.require_reachable(timing.time(timing.count + timing.blend - 1))
+        self._shot, self._timing = shot, timing
+        self.notices: list[Problem] = []
+
+    def frames(self) -> Generator[NDArray[Any] | None, None, None]:
+        """Each frame's pixels, and None now and then during other work.
+
+        The frames past the end are drawn first and wait on disk, so a blend of any length takes no memory.
+        """
+        timing, color = self._timing, self._shot.compiled.type == "color"
+        try:
+            with ExitStack() as stack:
+                if timing.blend:
+                    overrun = stack.enter_context(TemporaryFile())
+                    yield from self._approach(timing.time(timing.count))
+                    for index in range(timing.blend):
+                        overrun.write(self._draw(timing.count + index).tobytes())
+                        yield None
+                    overrun.seek(0)
+                yield from self._approach(timing.time(0))
+                for index in range(timing.count):
+                    pixels = self._draw(index)
+                    if index < timing.blend:
+                        later = np.frombuffer(overrun.read(pixels.nbytes), pixels.dtype).reshape(pixels.shape)
+                        pixels = crossfade(later, pixels, (index + 1) / (timing.blend + 1), color)
+                    yield pixels
+        except OSError as error:
+            raise FxloomError(f"cannot keep frames to blend in {gettempdir()}: {error.strerror}") from error
+
+    def _draw(self, index: int) -> NDArray[Any]:
+        time = self._timing.time(index)
+        pixels, finite = self._shot.draw(time)
+        if not (finite or self.notices):
+            self.notices.append(self._shot.blame(time))
+        return pixels
+
+    def _approach(self, time: float) -> Iterator[None]:
+        while self._shot.advance(time, _PATIENCE) < time:
+            yield None

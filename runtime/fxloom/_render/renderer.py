@@ -1,0 +1,326 @@
+"""A document made ready to draw. Whatever an earlier document compiled or decoded is used again."""
+
+import math
+from collections import OrderedDict
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._base import limits
+from fxloom._base.errors import FxloomError, OpenGLError, Place, Problem, UsageError, located, suggest
+from fxloom._base.timeline import Timeline
+from fxloom._compile.expand import FlatGraph, Library, expand, flat_id
+from fxloom._compile.inputs import Values, input_name
+from fxloom._compile.plan import DURATION, LARGE_CANVAS, STEP_RATE
+from fxloom._compile.split import BUDGET
+from fxloom._compile.trace import Trace
+from fxloom._document.model import OUTPUT, PARAMETER, Document, stated_padding
+from fxloom._ir.controls import KEYS
+from fxloom._ir.fold import CANVAS, PADDING, RESOLUTION
+from fxloom._ir.trace_context import Inspection, PictureFile
+from fxloom._media.image_cache import Shelf
+from fxloom._media.picture import Picture
+from fxloom._playback.player import Performance, Playback, step_at
+from fxloom._playback.simulation import Simulations
+from fxloom._playback.take import NO_TAKE, Take
+from fxloom._render.auto_padding import NO_PADDING, Padding, Subject, can_overflow, needed_padding
+from fxloom._render.auto_size import DEFAULT_SIZE, canvas_picture
+from fxloom._render.auto_timing import auto_timeline, key_times
+from fxloom._render.compiled import Compiled, Goal, compile_goal, refreshed
+from fxloom._render.mask_sizes import require_fitting_masks
+from fxloom._render.nan_marker import can_mark, has_mark
+from fxloom._render.nan_source import first_to_fail
+
+_GOALS_KEPT = 512
+_VARIANTS_KEPT = 4
+_GOALS_WITH_VARIANTS = 16
+"""Only the latest goals keep their earlier compilations, for undo. Each holds its programs in the driver."""
+
+
+@dataclass(frozen=True)
+class Shot:
+    """One field at one size, with every value known but the time."""
+
+    compiled: Compiled
+    inputs: Values
+    pictures: Mapping[str, Picture]
+    size: tuple[int, int]
+    notices: tuple[Problem, ...]
+    simulations: Simulations
+    timeline: Timeline
+    take: Take = NO_TAKE
+
+    @property
+    def has_state(self) -> bool:
+        return bool(self.compiled.playback.plan.states)
+
+    @property
+    def moves(self) -> bool:
+        return self.has_state or bool(self.compiled.playback.plan.frame)
+
+    @property
+    def reads_pointer(self) -> bool:
+        return not self.compiled.playback.controls.issubset(KEYS)
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """The keys that it reads."""
+        return self.compiled.playback.controls.intersection(KEYS)
+
+    @property
+    def _performance(self) -> Performance:
+        return Performance(self.compiled.playback, self.inputs, self.pictures, self.take, self.simulations)
+
+    def with_take(self, take: Take) -> "Shot":
+        return replace(self, take=take)
+
+    def draw(self, time: float, carry_on: bool = False) -> tuple[NDArray[Any], bool]:
+        """The pixels, as (height, width, 4), and whether every value was finite.
+
+        They are those of a render, unless `carry_on` lets play go on from the state that an edit found.
+        """
+        with located(self.compiled.graph[self.compiled.goal.node].place):
+            (pixels,) = self._performance.draw(time, carry_on)
+            finite = bool(np.isfinite(pixels).all()) if self.compiled.depth is None else True
+            if self.compiled.depth and can_mark(self.compiled.playback.plan) and has_mark(pixels):
+                again = replace(self._performance, playback=self.compiled.with_faults())
+                pixels, faults = again.draw(time, carry_on)
+                finite = not faults.max()
+        for axis, side in enumerate(self.size[::-1]):
+            if side != pixels.shape[axis]:  # Pixel art is scaled by repeating pixels.
+                pixels = pixels.take((np.arange(side) * 2 + 1) * pixels.shape[axis] // (2 * side), axis)
+        return pixels, finite
+
+    def paint(self, time: float) -> None:
+        """Have the driver draw a frame, and read nothing back. A `draw` of it then only reads."""
+        with located(self.compiled.graph[self.compiled.goal.node].place):
+            self._performance.draw(time, read_back=False)
+
+    def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
+        """Do about `seconds` of the stepping that `draw` would, and give the time reached; at last `time`."""
+        with located(self.compiled.graph[self.compiled.goal.node].place):
+            return self._performance.advance(time, seconds, carry_on)
+
+    def known(self, time: float) -> Values:
+        """The inputs of the frame that was just drawn at this time."""
+        return dict(self._performance.known(time, carry_on=True))
+
+    def require_reachable(self, time: float) -> None:
+        """Fail now as drawing at this time would, if it lies too many steps ahead."""
+        if self.has_state:
+            with located(self.compiled.graph[self.compiled.goal.node].place):
+                step_at(time, self.compiled.goal.step_rate)
+
+    def blame(self, time: float) -> Problem:
+        """The notice for a picture that was not finite."""
+        place = first_to_fail(self.compiled, self._performance, time)
+        return Problem(
+            "the result holds NaN or infinity, and this node is the first to make it", place, "notice"
+        )
+
+
+class Renderer:
+    """With `all_live`, as in the editor, every literal is a uniform, so changing one compiles nothing."""
+
+    def __init__(self, all_live: bool = False, budget: int = BUDGET) -> None:
+        self.all_live, self.budget = all_live, budget
+        self.library, self.shelf, self.simulations = Library(), Shelf(), Simulations()
+        self._compiled: OrderedDict[Goal, list[Compiled]] = OrderedDict()
+        self._findings: WeakKeyDictionary[Picture, dict[Inspection, str | None]] = WeakKeyDictionary()
+        self.paddings: WeakKeyDictionary[Playback, tuple[object, Padding]] = WeakKeyDictionary()
+        """What each Plan was last measured to need, and with which values."""
+
+    def stage(
+        self, document: Document, graph: FlatGraph | None = None, padding: Padding | None = None
+    ) -> "Stage":
+        """`graph` is the document expanded, if the caller has that already.
+
+        `padding` stands in for an automatic padding, which is then not measured.
+        """
+        self.shelf.begin_render(Timeline().with_stated(document.canvas).fps)
+        return Stage(self, document, graph, padding)
+
+    def compile(self, stage: "Stage", goal: Goal) -> Compiled:
+        variants = self._compiled.setdefault(goal, [])
+        self._compiled.move_to_end(goal)
+        if len(self._compiled) > _GOALS_KEPT:
+            self._compiled.popitem(last=False)
+        for older in islice(
+            reversed(self._compiled.values()), _GOALS_WITH_VARIANTS, _GOALS_WITH_VARIANTS + 1
+        ):
+            del older[1:]
+        for index, variant in enumerate(variants):
+            if found := refreshed(variant, stage.graph, self.shelf, stage.fits):
+                del variants[index]
+                break
+        else:
+            # Cuts change the rounding, which in a render must depend on the graph alone.
+            cuts = variants[0].playback.plan.cuts if variants and self.all_live else frozenset()
+            found = compile_goal(stage.graph, goal, self.shelf, stage.fits, cuts)
+        variants[:] = [found, *variants[: _VARIANTS_KEPT - 1]]
+        return found
+
+    def picture_notices(self, traced: Trace, pictures: Mapping[str, Picture]) -> list[Problem]:
+        """What reading the pictures brought up, and what nodes find when they look them over."""
+        places = {name: use.file._place for name, use in traced.pictures.items()}
+        found = [(text, places[name]) for name, picture in pictures.items() for text in picture.notices]
+        for name, inspection, place in traced.inspections:
+            findings = self._findings.setdefault(pictures[name], {})
+            if inspection not in findings:
+                findings[inspection] = inspection(pictures[name].pixels)
+            found.append((findings[inspection] or "", place))
+        return [Problem(text, place, "notice") for text, place in dict.fromkeys(found) if text]
+
+
+class Stage:
+    def __init__(
+        self, renderer: Renderer, document: Document, graph: FlatGraph | None, padding: Padding | None
+    ) -> None:
+        self.renderer, self.document = renderer, document
+        self._padding = stated_padding(document.canvas) or padding
+        self.graph = dict(graph) if graph else expand(document, renderer.library)
+        self._swappable = {input_name(flat_id(id), "value") for id in document.ids_of(PARAMETER)}
+
+    def with_nodes(self, nodes: FlatGraph) -> "Stage":
+        """The same canvas, with these nodes added to the flat graph or put in the place of others."""
+        other = copy(self)
+        other.graph, other.sizer = {**self.graph, **nodes}, self.sizer
+        other.timeline, other._padding = self.timeline, self.padding
+        return other
+
+    @cached_property
+    def sizer(self) -> PictureFile | None:
+        return canvas_picture(self.graph) if self.document.canvas["size"] == "auto" else None
+
+    @cached_property
+    def canvas_size(self) -> tuple[int, int]:
+        size = self.document.canvas["size"]
+        if size == "auto":
+            return self.renderer.shelf.size(self.sizer) if self.sizer else DEFAULT_SIZE
+        return int(size[0]), int(size[1])
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return auto_timeline(self.graph, self.document.canvas, lambda: self.canvas_size, self.renderer.shelf)
+
+    @property
+    def padding(self) -> Padding:
+        """To the left and right, and above and below. Finding an automatic one may take OpenGL."""
+        if self._padding is None:
+            self._padding = self.measure_padding()
+        return self._padding
+
+    def measure_padding(self, depths: tuple[int, ...] = (8,)) -> Padding:
+        """The most that any output needs, so that all have one size. `depths` only saves compiling twice."""
+        x, y = NO_PADDING
+        for name in self.document.ids_of(OUTPUT) if self.sizer else ():
+            try:
+                needed = self._padding_of(flat_id(name), depths)
+            except OpenGLError:
+                raise
+            except FxloomError:
+                continue  # It is reported if that output is drawn.
+            x, y = max(x, needed[0]), max(y, needed[1])
+        return x, y
+
+    def _padding_of(self, node: str, depths: tuple[int, ...]) -> Padding:
+        plain = self._shot(node, "out", 1, depths, NO_PADDING)
+        if not (self.sizer and can_overflow(plain)):
+            return NO_PADDING
+        key, known = (plain.inputs, plain.pictures, plain.timeline), self.renderer.paddings
+        if (playback := plain.compiled.playback) not in known or known[playback][0] != key:
+
+            def padded(padding: Padding, scale: float) -> Shot:
+                return self._shot(node, "out", scale, (8,), padding, trial=True)
+
+            source, times = (
+                self.renderer.shelf.any_reading(self.sizer),
+                key_times(self.graph, set(self.graph)),
+            )
+            known[playback] = key, needed_padding(Subject(plain, padded, source, self.sizer._name, times))
+        return known[playback][1]
+
+    @property
+    def padded_size(self) -> tuple[int, int]:
+        (width, height), (x, y) = self.canvas_size, self.padding
+        return width + 2 * x, height + 2 * y
+
+    def scale_within(self, side: int) -> float:
+        """The scale, 1 at the most, at which no side of the picture is longer than this."""
+        return min(1, side / max(self.padded_size))
+
+    def fits(self, file: PictureFile) -> bool:
+        """Whether shaders may count on a picture having the canvas's size, whichever parameters are set."""
+        try:
+            names = {file._name, self.sizer._name} if self.sizer else {file._name}
+            if self.sizer and len(names) == 1:
+                return True
+            return names.isdisjoint(self._swappable) and self.renderer.shelf.size(file) == self.canvas_size
+        except FxloomError:
+            return False  # The canvas's own picture is at fault, and that is reported on its node.
+
+    def output(self, name: str | None = None) -> str:
+        """The flat id of an output, or of the default one."""
+        outputs = self.document.ids_of(OUTPUT)
+        if name is not None and name not in outputs:
+            message = f"the graph has no output {name!r}{suggest(name, outputs)}"
+            raise UsageError(message, Place(self.document.path))
+        if chosen := name or self.document.default_output:
+            return flat_id(chosen)
+        broken = next((node.error for node in self.graph.values() if node.error), None)
+        raise broken or FxloomError('the graph has no node of type "output"', Place(self.document.path))
+
+    def shot(self, node: str, port: str = "out", scale: float = 1, depths: tuple[int, ...] = (8,)) -> Shot:
+        if self._padding is None:
+            self._padding = self.measure_padding(depths)
+        return self._shot(node, port, scale, depths, self._padding)
+
+    def _shot(
+        self,
+        node: str,
+        port: str,
+        scale: float,
+        depths: tuple[int, ...],
+        padding: Padding,
+        trial: bool = False,
+    ) -> Shot:
+        """A `trial` measures padding. It has one Plan for every scale, which pixel art has only at 1."""
+        renderer, canvas = self.renderer, self.document.canvas
+        padded = [side + 2 * margin for side, margin in zip(self.canvas_size, padding, strict=True)]
+        pixel_art = canvas["pixel_art"] and not (trial and scale != 1)
+        pixel_bytes = depths[0] // 2 if depths else 16
+        with located(Place(self.document.path)):
+            limits.require_texture(padded[0] * min(scale, 1), padded[1] * min(scale, 1), pixel_bytes)
+        try:
+            limits.require_texture(padded[0] * scale, padded[1] * scale, pixel_bytes)
+        except FxloomError as error:
+            raise UsageError(f"at a scale of {scale:g}, {error}") from None
+        width, height = (max(1, round(side * scale)) for side in padded)
+        scaled = (trial or scale != 1) and not pixel_art
+        timeline = self.timeline
+        settings = None if any(padding) else NO_PADDING, pixel_art, canvas["tile"], timeline.step_rate
+        fixed = (
+            not renderer.all_live and canvas["size"] != "auto" and math.prod(self.canvas_size) > LARGE_CANVAS
+        )
+        size = self.canvas_size if fixed else None
+        goal = Goal(node, port, depths, scaled, *settings, renderer.all_live, renderer.budget, size)
+        compiled = renderer.compile(self, goal)
+        pictures = compiled.load_pictures(renderer.shelf)
+        require_fitting_masks(self.graph, compiled.trace, pictures)
+        inputs = {
+            **compiled.values,
+            CANVAS: self.canvas_size,
+            PADDING: padding,
+            RESOLUTION: (width, height),
+        }
+        inputs |= {DURATION: (float(timeline.duration),), STEP_RATE: (float(timeline.step_rate),)}
+        inputs.update({f"{name}:size": picture.size for name, picture in pictures.items()})
+        notices = (*compiled.notices, *renderer.picture_notices(compiled.trace, pictures))
+        return Shot(compiled, inputs, pictures, (width, height), notices, renderer.simulations, timeline)

@@ -1,0 +1,108 @@
+"""A graph's parameters, outputs and passes, as plain data to show."""
+
+from collections import defaultdict
+from dataclasses import replace
+from statistics import median
+from typing import Any
+
+from fxloom._backends.gl import shared_device
+from fxloom._codegen.stages import shader
+from fxloom._compile.expand import flat_id
+from fxloom._compile.order import upstream
+from fxloom._compile.plan import Pass
+from fxloom._compile.trace import trace
+from fxloom._document.model import OUTPUT, PARAMETER
+from fxloom._ir.expr import Expr
+from fxloom._playback.simulation import Simulations
+from fxloom._registry.ports import wire_type
+from fxloom._render.compiled import is_drawable
+from fxloom._render.renderer import Shot, Stage
+
+_TIMED_RUNS = 3
+
+
+def outputs_of(stage: Stage) -> tuple[list[dict[str, Any]], set[str]]:
+    """Each output with its type; and the parameters that reach a setting on the way to any."""
+    names = stage.document.ids_of(OUTPUT)
+    traced = trace(stage.graph, map(flat_id, names), stage.renderer.shelf, stage.fits)
+    if traced.errors:
+        raise traced.errors[0]
+    values = (traced.outputs[flat_id(name)]["out"] for name in names)
+    outputs = [
+        {
+            "name": name,
+            "type": v.type if isinstance(v, Expr) else wire_type(type(v)),
+            "drawable": is_drawable(v),
+        }
+        for name, v in zip(names, values, strict=True)
+    ]
+    return outputs, traced.frozen
+
+
+def parameters_of(stage: Stage, frozen: set[str]) -> list[dict[str, Any]]:
+    found = []
+    for id in stage.document.ids_of(PARAMETER):
+        port, written = (
+            stage.renderer.library.parameter_port(stage.document, id),
+            stage.document.nodes[id].inputs,
+        )
+        kind = written.get("kind") or "float"
+        facts = {"min": written.get("min"), "max": written.get("max"), "options": list(port.options)}
+        live = flat_id(id) not in frozen and kind not in ("file", "text")
+        found.append(
+            {
+                "name": id,
+                "kind": kind,
+                "value": port.literal,
+                **facts,
+                "live": live,
+                "help": written.get("help") or "",
+            }
+        )
+    return found
+
+
+def _seconds(shot: Shot) -> dict[tuple[str, ...], float]:
+    """What each pass takes, by its targets: the median of a few runs of the start, a step and a frame."""
+    runs = defaultdict(list)
+    for _ in range(1 + _TIMED_RUNS):
+        with shared_device().timing() as times:
+            replace(shot, simulations=Simulations()).paint(shot.has_state / shot.compiled.goal.step_rate)
+        for targets, seconds in times.items():
+            runs[targets].append(seconds)
+    return {targets: median(each[1:]) for targets, each in runs.items()}  # A first draw finishes compiling.
+
+
+def passes_of(shot: Shot, with_shaders: bool = False, timed: bool = False) -> list[dict[str, Any]]:
+    """The passes that run at time 0, in order. Those that the present values skip are left out."""
+    times = _seconds(shot) if timed else {}
+    playback = shot.compiled.playback
+    plan = playback.plan
+    once, found = {work.targets for work in plan.once}, {}
+    graph, drawers = shot.compiled.graph, {cut: drawer for drawer, cut in plan.cuts}
+    ids = {node.place.node: id for id, node in graph.items()}
+
+    def nodes_in(work: Pass) -> list[str | None]:
+        """Work that nodes share is owned by the first to make it, which may have no part in this pass."""
+        drawer = ids.get(drawers.get(work.place.node, work.place.node))
+        feeding = upstream(graph, [drawer]) if drawer else graph
+        return [name for name in work.nodes if ids.get(name) in feeding] or [work.place.node]
+
+    for when, job in playback.first_jobs(shot.inputs, shot.pictures):
+        work = job.work
+        entry: dict[str, Any] = {
+            "when": "once" if work.targets in once else when,
+            "size": job.size,
+            "format": work.formats[0],
+            "draws": len(job.draws) * job.repeat,
+            "nodes": nodes_in(work),
+        }
+        if work.targets in times:
+            entry["seconds"] = times[work.targets]
+        if with_shaders:
+            made = [(draw.call.state.mesh, shader(draw.call, plan.owners)) for draw, *_ in job.draws]
+            entry["shaders"] = [
+                {**({"vertex": s.vertex} if mesh else {}), "fragment": s.fragment} for mesh, s in made
+            ]
+        found[entry["when"], work.targets] = entry
+    return list(found.values())

@@ -1,1 +1,0 @@
-"""Work on many files and by many hands: batches, diffs, merges, picture tests and packs."""

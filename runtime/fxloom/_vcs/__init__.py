@@ -1,0 +1,1 @@
+"""Commands for graphs under version control: `diff`, `merge`, `test` and `pack`."""

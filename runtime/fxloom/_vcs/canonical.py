@@ -1,0 +1,92 @@
+"""What a graph says, whichever way its file spells it.
+
+A default means the same written out or left out, as do `blur` and `blur.out`, or `#FFF` and `#ffffff`.
+"""
+
+import json
+import posixpath
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from fxloom._compile.expand import Library
+from fxloom._document.edits.slots import face, is_wire, source_of
+from fxloom._document.model import Document
+from fxloom._document.save import moved
+from fxloom._registry.ports import PATH_TYPES
+
+_HEX = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Said:
+    """A value that equals any other spelling of it."""
+
+    key: Hashable
+    value: Any = field(compare=False)
+    is_path: bool = field(default=False, compare=False)
+
+    def __str__(self) -> str:
+        return "nothing" if self.value is None else _text(self.value)
+
+
+NOTHING = Said(None, None)
+
+
+class Meaning(NamedTuple):
+    """Of one node. What is None is left out."""
+
+    type: str
+    inputs: dict[str, Said]
+    extra: dict[str, Said]
+
+
+def meanings(document: Document, library: Library) -> dict[str, Meaning]:
+    def key(value: Any, type: str) -> Hashable:
+        if source := source_of(document, value, library):
+            return source, _key({name: each for name, each in value.items() if name != "from"})
+        if isinstance(value, list):
+            return tuple(key(item, type) for item in value)
+        if isinstance(value, str) and type in PATH_TYPES:
+            return posixpath.normpath(value.replace("\\", "/"))
+        return value if isinstance(value, str) and type == "text" else _key(value)
+
+    found = {}
+    for id, node in moved(document, document.path, library).nodes.items():
+        ports = face(document, id, library).ports()
+        inputs = {
+            name: Said(key(value, ports[name].type), value, ports[name].type in PATH_TYPES)
+            for name, value in node.inputs.items()
+            if value is not None
+        }
+        extra = {name: said(value) for name, value in node.extra.items() if name != "muted" or node.muted}
+        found[id] = Meaning(node.type, inputs, extra)
+    return found
+
+
+def said(value: Any) -> Said:
+    """A value that is no node's input."""
+    return Said(_key(value), value)
+
+
+def _key(value: Any) -> Hashable:
+    match value:
+        case bool():
+            return bool, value  # In Python, True equals 1.
+        case list():
+            return tuple(map(_key, value))
+        case dict():
+            return frozenset((name, _key(each)) for name, each in value.items())
+        case str() if _HEX.fullmatch(value):
+            digits = value[1:] if len(value) > 5 else "".join(digit * 2 for digit in value[1:])
+            return f"#{digits}ff"[:9].lower()
+    return value  # type: ignore[no-any-return]
+
+
+def _text(value: Any) -> str:
+    if is_wire(value):
+        return f"wire from {value['from'].removesuffix('.out')}"
+    if isinstance(value, list) and any(map(is_wire, value)):
+        return f"[{', '.join(map(_text, value))}]"
+    return json.dumps(value, ensure_ascii=False)

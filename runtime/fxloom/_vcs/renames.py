@@ -1,0 +1,51 @@
+"""Telling a node that was renamed from one that was removed and another that was added."""
+
+from collections import defaultdict
+from collections.abc import Collection, Hashable
+from typing import Any
+
+from fxloom._compile.expand import Library
+from fxloom._document.edits.layout import position
+from fxloom._document.edits.slots import Source, wires
+from fxloom._document.model import Document
+from fxloom._vcs.canonical import meanings
+
+
+def renames(before: Document, after: Document, library: Library) -> dict[str, str]:
+    """Old ids to new, where a node has kept its type and either its inputs and readers or its position."""
+    gone = before.nodes.keys() - after.nodes.keys()
+    named = {*before.nodes, *(source.node for source, _ in wires(before))}
+    new = after.nodes.keys() - named
+    if not (gone and new):
+        return {}
+    unsure, found = gone | new, dict[str, str]()
+    sides = _marks(before, gone, unsure, library), _marks(after, new, unsure, library)
+    for kind in range(2):
+        alike = defaultdict[Hashable, tuple[list[str], list[str]]](lambda: ([], []))
+        for side, (marks, settled) in enumerate(zip(sides, (set(found), set(found.values())), strict=True)):
+            for id in sorted(marks.keys() - settled):
+                alike[marks[id][kind] or (side, id)][side].append(id)
+        found |= {old[0]: fresh[0] for old, fresh in alike.values() if len(old) == len(fresh) == 1}
+    return found
+
+
+def _marks(
+    document: Document, ids: Collection[str], unsure: Collection[str], library: Library
+) -> dict[str, tuple[Hashable, Hashable]]:
+    """What each node can be known by. The names of its neighbours count only if they have not changed."""
+
+    def masked(key: Any) -> Hashable:
+        if isinstance(key, Source):
+            return key._replace(node="") if key.node in unsure else key
+        return tuple(map(masked, key)) if isinstance(key, tuple) else key
+
+    readers = defaultdict(set)
+    for source, slot in wires(document):
+        readers[source.node].add(slot._replace(node="") if slot.node in unsure else slot)
+    marks: dict[str, tuple[Hashable, Hashable]] = {}
+    for id, (type, inputs, _) in meanings(document, library).items():
+        if id in ids:
+            content = frozenset((name, masked(each.key)) for name, each in inputs.items())
+            at = position(document, id)
+            marks[id] = (type, content, frozenset(readers[id])), at and (type, at)
+    return marks
