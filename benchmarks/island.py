@@ -22,11 +22,11 @@ OTHERS = ("sky", "ocean", "grass", "trees", "character", "snow_depth", "snow_tra
 
 def frame_time(name: str, frames: int, clock: Callable[[], float] = perf_counter) -> float:
     """The median in milliseconds, with a step and the read-back, once it is compiled."""
-    stage = Renderer().stage(model.read(gallery.find_graph(name)))
-    shot, times = stage.shot(stage.output()), []
+    prepared = Renderer().prepare(model.read(gallery.find_graph(name)))
+    request, times = prepared.request(prepared.output()), []
     for frame in range(frames + 2):
         start = clock()
-        shot.draw(frame / 30)
+        request.draw(frame / 30)
         times.append(clock() - start)
     return median(times[2:]) * 1000
 

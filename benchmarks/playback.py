@@ -11,24 +11,25 @@ from fxloom._base import gallery
 from fxloom._document import model
 from fxloom._playback.take import NO_TAKE
 from fxloom._render.overrides import with_size
-from fxloom._render.renderer import Renderer, Shot
+from fxloom._render.renderer import Renderer
+from fxloom._render.request import RenderRequest
 from measuring import verdict
 
 FRAMES, WARM_UP = 10_000, 1_000
 
 
-def staged(name: str, size: tuple[int, int] | None = None) -> Shot:
-    stage = Renderer(all_live=True).stage(with_size(model.read(gallery.find_graph(name)), size))
-    return stage.shot(stage.output())
+def staged(name: str, size: tuple[int, int] | None = None) -> RenderRequest:
+    prepared = Renderer(all_live=True).prepare(with_size(model.read(gallery.find_graph(name)), size))
+    return prepared.request(prepared.output())
 
 
-def step_milliseconds(shot: Shot, steps: int) -> tuple[float, float]:
+def step_milliseconds(request: RenderRequest, steps: int) -> tuple[float, float]:
     """The CPU time of all threads, and the time on the clock: the least of a few runs."""
-    rate, runs = shot.compiled.goal.step_rate, []
-    shot.draw(1 / rate)
+    rate, runs = request.compiled.compile_key.step_rate, []
+    request.draw(1 / rate)
     for run in range(1, 6):
         cpu, wall = time.process_time(), time.perf_counter()
-        shot.draw(run * steps / rate)
+        request.draw(run * steps / rate)
         runs.append((time.process_time() - cpu, time.perf_counter() - wall))
     return min(cpu for cpu, _ in runs) * 1000 / steps, min(wall for _, wall in runs) * 1000 / steps
 
@@ -41,9 +42,9 @@ def peak_megabytes() -> float:
 
 def growth_megabytes() -> float:
     """How much the peak rises after the first frames, while a take is being recorded too."""
-    shot, take, settled = staged("ripples", (160, 90)), NO_TAKE, 0.0
+    request, take, settled = staged("ripples", (160, 90)), NO_TAKE, 0.0
     for frame in range(FRAMES):
-        shot.with_take(take).draw(frame / 60, carry_on=True)
+        request.with_take(take).draw(frame / 60, carry_on=True)
         take = take.moved(frame / 60, frame % 97 / 97, 0.5)
         settled = peak_megabytes() if frame == WARM_UP else settled
     return peak_megabytes() - settled
@@ -51,13 +52,13 @@ def growth_megabytes() -> float:
 
 def seek_milliseconds() -> tuple[float, float]:
     """To the end from the start, and then the mean for a frame of scrubbing back through the last second."""
-    shot = staged("reaction_diffusion")
-    shot.draw(0)
+    request = staged("reaction_diffusion")
+    request.draw(0)
     start = time.perf_counter()
-    shot.draw(8)
+    request.draw(8)
     middle = time.perf_counter()
     for frame in range(239, 209, -1):
-        shot.draw(frame / 30)
+        request.draw(frame / 30)
     return (middle - start) * 1000, (time.perf_counter() - middle) * 1000 / 30
 
 

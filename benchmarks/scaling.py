@@ -17,8 +17,8 @@ _PREVIEW = """
 import pathlib, sys
 from fxloom import _document
 from fxloom._render.renderer import Renderer
-stage = Renderer(all_live=True).stage(_document.read(pathlib.Path(sys.argv[1])))
-stage.shot(stage.output()).draw(0)
+stage = Renderer(all_live=True).prepare(_document.read(pathlib.Path(sys.argv[1])))
+stage.request(stage.output()).draw(0)
 """
 
 

@@ -19,7 +19,7 @@ from PIL import Image, ImageDraw
 from fxloom import FxloomError
 from fxloom._api.effect import Effect
 from fxloom._base import gallery
-from fxloom._compile.expand import Library
+from fxloom._document.library import Library
 from fxloom._document.model import CANVAS_DEFAULTS, Document, Node
 from fxloom._registry.ports import Port
 from fxloom_editor.model.file_drop import SHADER_SUFFIXES

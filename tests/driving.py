@@ -64,7 +64,7 @@ class User:
     def analyse_now(self):
         """Find the wires' types here, sooner than the editor's background process would."""
         snapshot = self.graph.snapshot()._replace(serial=object())
-        self.graph.analyse(jobs.wire_types(jobs._stage(snapshot), self.graph.trail), [])
+        self.graph.analyse(jobs.wire_types(jobs._prepared(snapshot), self.graph.trail), [])
 
     def on_canvas(self, x, y):
         return self.view.viewport().mapToGlobal(self.view.mapFromScene(QPointF(x, y)))
@@ -90,7 +90,7 @@ class User:
         return field
 
     def parameter(self, id):
-        self.window.desk.raise_panel("Parameters")
+        self.window.docks.raise_panel("Parameters")
         QApplication.processEvents()
         return self.field(id, "value", panel=self.window.parameters)
 

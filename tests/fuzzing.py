@@ -20,8 +20,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from fxloom import FxloomError
-from fxloom._compile.expand import Library
 from fxloom._document import model, save
+from fxloom._document.library import Library
 from fxloom._ir.controls import CONTROLS
 from fxloom._playback.take_file import read_take, write_take
 from fxloom._registry import literals
@@ -183,8 +183,8 @@ def checked(document, draw=False):
         require_clear(str(problem))
     if draw and all(problem.severity == "notice" for problem in problems):
         with refusable():
-            stage = Renderer().stage(document)
-            stage.shot(stage.output(), scale=stage.scale_within(64)).draw(0.05)
+            prepared = Renderer().prepare(document)
+            prepared.request(prepared.output(), scale=prepared.scale_within(64)).draw(0.05)
 
 
 SOUND_GRAPH = graph(
@@ -313,8 +313,8 @@ def formulas(dice, folder):
     values = {name: dice.choice([0, -1, True, [1, 0], [0, 1, 2], "#f808", 1e38]) for name in "abcd"}
     with refusable():
         document = model.read(write(folder / "graph.json", alone("expression", formula=text, **values)))
-        stage = Renderer(all_live=dice.random() < 0.5).stage(document)
-        stage.shot(stage.output()).draw(0.5)
+        prepared = Renderer(all_live=dice.random() < 0.5).prepare(document)
+        prepared.request(prepared.output()).draw(0.5)
 
 
 def with_file(folder, type, name, content, **more):

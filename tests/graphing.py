@@ -73,13 +73,13 @@ def value_of(type, /, output="out", **inputs):
 
 
 def shot(content, renderer=None, **options):
-    stage = (renderer or Renderer()).stage(document(content))
-    return stage.shot(stage.output(), **{"depths": (), **options})
+    prepared = (renderer or Renderer()).prepare(document(content))
+    return prepared.request(prepared.output(), **{"depths": (), **options})
 
 
 def reference(shot, time=0.0):
     """What NumPy makes of the same Plan."""
-    plan, rate = shot.compiled.playback.plan, shot.compiled.goal.step_rate
+    plan, rate = shot.compiled.playback.plan, shot.compiled.compile_key.step_rate
     steps = [step / rate for step in range(step_at(time, rate) if plan.states else 0)]
     idle = NO_TAKE.inputs(shot.compiled.playback.controls, 0, rate)
     return executor.play(plan, {**shot.inputs, **idle}, shot.pictures, steps, time)[0]

@@ -6,8 +6,8 @@ import subprocess
 
 import numpy as np
 
-from fxloom._compile.expand import Library
 from fxloom._dependencies.privacy import Permissions
+from fxloom._document.library import Library
 from fxloom._export import job
 from graphing import document, effect, graph, node, picture, wire
 

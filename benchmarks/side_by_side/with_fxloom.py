@@ -17,26 +17,26 @@ class Graph(Contender):
         values |= {"halo.sigma": job.sigma} if job.sigma else {}
         renderer, document = Renderer(), model.read(HERE / "graphs" / f"{job.kind}.json")
         document = with_values(document, renderer.library, values.items(), lambda value, _: value)
-        stage = renderer.stage(with_size(document, job.size) if job.kind == "clouds" else document)
+        prepared = renderer.prepare(with_size(document, job.size) if job.kind == "clouds" else document)
         self._steps = job.kind == "reaction"
-        self._shot = stage.shot(stage.output(), depths=() if self._steps else (8,))
+        self._request = prepared.request(prepared.output(), depths=() if self._steps else (8,))
 
     def draw(self, frame: int) -> None:
         self._time = frame / FPS
         if self._steps:
-            self._shot.advance(self._time, seconds=float("inf"))
+            self._request.advance(self._time, seconds=float("inf"))
         else:
-            self._shot.paint(self._time)
+            self._request.paint(self._time)
         shared_device().finish()
 
     def frame(self, frame: int) -> None:
         if self._steps:
             self.draw(frame)
         else:
-            self._shot.draw(frame / FPS)
+            self._request.draw(frame / FPS)
 
     def read(self) -> Pixels:
-        pixels, _ = self._shot.draw(self._time)
+        pixels, _ = self._request.draw(self._time)
         return pixels[..., :2] if self._steps else pixels
 
 

@@ -7,9 +7,10 @@ from tempfile import TemporaryDirectory
 
 from fxloom import FxloomError
 from fxloom._base import gallery
-from fxloom._compile.expand import Library, expand
+from fxloom._compile.expand import expand
 from fxloom._document import model
-from fxloom._export.export_input import Recipe, prepare, prepare_material
+from fxloom._document.library import Library
+from fxloom._export.export_input import ExportInput, prepare, prepare_material
 from fxloom._export.job import EFFECTS, MATERIALS
 from fxloom._export.objects import objects_in
 
@@ -19,8 +20,8 @@ _HEAD = "| Graph | Web | Godot | Unity | ISF | Materials |\n|---|---|---|---|---
 
 def row(name: str) -> str:
     document = model.read(gallery.graphs()[name])
-    recipe, materials = prepare(document), []
-    cells = [_form(EFFECTS[target], recipe) for target in ("web", "godot", "unity", "isf")]
+    export_input, materials = prepare(document), []
+    cells = [_form(EFFECTS[target], export_input) for target in ("web", "godot", "unity", "isf")]
     objects = objects_in(expand(document, Library()))
     for object in objects:
         own = prepare_material(document, object)
@@ -29,10 +30,10 @@ def row(name: str) -> str:
     return f"| `{name}` | {' | '.join(cell or 'no' for cell in cells)} | {', '.join(materials)} |\n"
 
 
-def _form(files_of: Callable, recipe: Recipe) -> str:
+def _form(files_of: Callable, export_input: ExportInput) -> str:
     with TemporaryDirectory() as folder:
         try:
-            files, _ = files_of(recipe, Path(folder))
+            files, _ = files_of(export_input, Path(folder))
         except FxloomError:
             return ""
     for name, content in files.items():

@@ -20,7 +20,7 @@ def _effect(name: str) -> fxloom.Effect:
     return fxloom.load(ROOT / "graphs" / f"{name}.json")
 
 
-def _shot(name: str, backdrop: str = SLATE, /, **values: Any) -> Image.Image:
+def _request(name: str, backdrop: str = SLATE, /, **values: Any) -> Image.Image:
     return over(_effect(name).render(**values), backdrop)
 
 
@@ -30,7 +30,7 @@ def _fitted(sprite: Image.Image) -> Image.Image:
 
 def _sprite(label: str, name: str, /, **values: Any) -> Image.Image:
     """Drawn whole and then shrunk, as a mask has no part pixels."""
-    return labelled(_fitted(_shot(name, **values)), label)
+    return labelled(_fitted(_request(name, **values)), label)
 
 
 def _methods() -> Image.Image:
@@ -42,12 +42,12 @@ def _methods() -> Image.Image:
 
 def _on_backdrops(name: str) -> Image.Image:
     backdrops = {0: "#000000", 0.2: SLATE, 1.4: "#ffffff"}
-    return sheet([_shot(name, backdrop, time=time, scale=0.6) for time, backdrop in backdrops.items()])
+    return sheet([_request(name, backdrop, time=time, scale=0.6) for time, backdrop in backdrops.items()])
 
 
 def _night() -> Image.Image:
     """The stars behind both layers of cloud."""
-    sky = _shot("stars", _NIGHT).convert("RGBA")
+    sky = _request("stars", _NIGHT).convert("RGBA")
     clouds = _effect("clouds").render(output="near", size=sky.size, coverage=0.4)
     return Image.alpha_composite(sky, Image.fromarray(clouds)).convert("RGB")
 
@@ -63,9 +63,9 @@ def _overview() -> Image.Image:
             labelled(_night().crop((0, 0, 258, _SPRITE[1])), "clouds, stars"),
         ],
         [
-            labelled(shrunk(_shot("bloom", intensity=1.8, size=90), wide), "bloom"),
-            labelled(shrunk(_shot("halftone", mode="cmyk", scale=0.012), wide), "halftone"),
-            labelled(_shot("crt", source=half, size=wide, spacing=3), "crt"),
+            labelled(shrunk(_request("bloom", intensity=1.8, size=90), wide), "bloom"),
+            labelled(shrunk(_request("halftone", mode="cmyk", scale=0.012), wide), "halftone"),
+            labelled(_request("crt", source=half, size=wide, spacing=3), "crt"),
         ],
     )
 
@@ -83,10 +83,10 @@ def _engraving() -> Image.Image:
 def figures() -> dict[str, Image.Image]:
     valley, source = art("valley").reduce(2), _sprite("source", "recolor")
     mask = labelled(_fitted(over(art("hero_mask"))), "mask")
-    layers = {layer: _shot("clouds", _SKY, output=layer, size=(320, 320)) for layer in ("near", "far")}
+    layers = {layer: _request("clouds", _SKY, output=layer, size=(320, 320)) for layer in ("near", "far")}
     pictures = {
         "gallery": _overview(),
-        "bloom": sheet([labelled(over(valley), "source"), labelled(_shot("bloom").reduce(2), "bloom")]),
+        "bloom": sheet([labelled(over(valley), "source"), labelled(_request("bloom").reduce(2), "bloom")]),
         "burn_dissolve": sheet(
             [_sprite(f"progress {at}", "burn_dissolve", progress=at) for at in (0.3, 0.45, 0.6)]
         ),
@@ -95,12 +95,12 @@ def figures() -> dict[str, Image.Image]:
             + [_sprite("target 230, 200", "chunk_dissolve", target=(230, 200), tile=(9, 9), progress=0.35)]
         ),
         "clouds": sheet([labelled(picture, layer) for layer, picture in layers.items()]),
-        "crt": _shot("crt", size=(720, 450)),
+        "crt": _request("crt", size=(720, 450)),
         "fire": _on_backdrops("fire"),
         "halftone": sheet(
             [
-                labelled(_shot("halftone").reduce(2), "darken"),
-                labelled(shrunk(_shot("halftone", scale=0.012, mode="cmyk"), valley.size), "cmyk"),
+                labelled(_request("halftone").reduce(2), "darken"),
+                labelled(shrunk(_request("halftone", scale=0.012, mode="cmyk"), valley.size), "cmyk"),
             ]
         ),
         "hit_flash": sheet([_sprite(f"{at} s", "hit_flash", time=at) for at in (0, 0.1, 0.2, 0.6)]),
@@ -109,8 +109,8 @@ def figures() -> dict[str, Image.Image]:
         "recolor": sheet([source, mask, _sprite("region 1 dyed", "recolor", to_1="#e8ebb1")]),
         "recolor_demo": sheet([source, _sprite("recolor_demo", "recolor_demo")]),
         "recolor_methods": _methods(),
-        "shadows_2d": _shot("shadows_2d", time=0.6),
+        "shadows_2d": _request("shadows_2d", time=0.6),
         "sparks": _on_backdrops("sparks"),
-        "stars": _shot("stars", _NIGHT).crop((0, 0, 512, 256)),
+        "stars": _request("stars", _NIGHT).crop((0, 0, 512, 256)),
     }
     return {f"{name}.webp": picture for name, picture in pictures.items()}

@@ -22,18 +22,18 @@ file of your own, see [animation files](../animation.md).
 
 def _film(path: Path) -> tuple[Film, str] | None:
     """With its caption."""
-    stage = Renderer().stage(model.read(path))
-    duration, longest = stage.timeline.duration, max(stage.padded_size)
-    shot = stage.shot(stage.output(), scale=min(1, 2 * _SIDE / longest))
-    if not shot.moves:
+    prepared = Renderer().prepare(model.read(path))
+    duration, longest = prepared.timeline.duration, max(prepared.padded_size)
+    request = prepared.request(prepared.output(), scale=min(1, 2 * _SIDE / longest))
+    if not request.moves:
         return None
-    size = tuple(round(side * _SIDE / max(shot.size)) for side in shot.size)
+    size = tuple(round(side * _SIDE / max(request.size)) for side in request.size)
     most_seconds, most_frames = _BUSY.get(path.stem, (_MOST_SECONDS, _MOST_FRAMES))
     seconds = min(duration, most_seconds)
     count = min(max(round(seconds * _MOST_FPS), 2), most_frames)
 
     def frame(index: int) -> Image.Image:
-        return shrunk(over(shot.draw(index * duration / count)[0], _BACKDROP), size)
+        return shrunk(over(request.draw(index * duration / count)[0], _BACKDROP), size)
 
     hurried = f", shown in {seconds:g} s" if seconds < duration else ""
     return Film(frame, count, count / seconds), f"{duration:g} s{hurried}"

@@ -183,14 +183,16 @@ def test_a_save_that_fails_says_why_and_keeps_the_changes(opened, tmp_path):
 def test_the_panels_are_remembered(another_window, tmp_path):
     first = another_window()
     first.files.open(path := write(tmp_path / "a.json", GREY))
-    first.desk.docks["Library"].close()
-    first.desk.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, first.desk.docks["Problems"])
+    first.docks.docks["Library"].close()
+    first.docks.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, first.docks.docks["Problems"])
     first.close()
     second = another_window()
     second.files.open(path)
     folders.settings().clear()
-    assert not second.desk.docks["Library"].isVisible()
-    assert second.desk.dockWidgetArea(second.desk.docks["Problems"]) == Qt.DockWidgetArea.BottomDockWidgetArea
+    assert not second.docks.docks["Library"].isVisible()
+    assert (
+        second.docks.dockWidgetArea(second.docks.docks["Problems"]) == Qt.DockWidgetArea.BottomDockWidgetArea
+    )
 
 
 _DOOMED = """

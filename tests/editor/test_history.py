@@ -9,8 +9,9 @@ import fxloom
 from driving import sweep_up
 from fxloom._base import gallery
 from fxloom._document.edits.slots import Slot, Source, face
-from fxloom._document.model import PARAMETER, serialize
+from fxloom._document.model import serialize
 from fxloom._document.save import save
+from fxloom._registry.structural_names import PARAMETER
 from fxloom_editor.model.group_files import reachable
 from fxloom_editor.model.project import Project
 from fxloom_editor.model.wiring import takes_wires

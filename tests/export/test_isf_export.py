@@ -11,8 +11,8 @@ from PIL import Image
 
 import fxloom
 from fxloom._base import gallery as fxloom_gallery
-from fxloom._compile.expand import Library
 from fxloom._document import model
+from fxloom._document.library import Library
 from fxloom._registry.literals import from_text
 from fxloom._render.overrides import with_values
 from graphing import effect, graph, node, picture, random_pixels, sprite, wire, write

@@ -35,22 +35,22 @@ def mask_of(regions):
     return np.dstack([(np.asarray(regions) >> bit & 1) * 255 for bit in range(3)]).astype(np.uint8)
 
 
-def dyed(colors, start, goal, method="mixer", **values):
+def dyed(colors, start, compile_key, method="mixer", **values):
     source = np.array([colors], np.uint8)
     mask = mask_of(np.ones(source.shape[:2], int))
     found = gallery("recolor").render(
-        source=source, mask=mask, from_1=spelt(start), to_1=spelt(goal), method=method, **values
+        source=source, mask=mask, from_1=spelt(start), to_1=spelt(compile_key), method=method, **values
     )
     return found[0].astype(int)
 
 
-def mixed(colors, start, goal, choice):
+def mixed(colors, start, compile_key, choice):
     weights = np.array([ROWS[letter] for letter in choice])
-    return np.clip((np.subtract(colors, start) @ weights.T) + goal, 0, 255)
+    return np.clip((np.subtract(colors, start) @ weights.T) + compile_key, 0, 255)
 
 
-def least_constant(start, goal):
-    return "".join(min(ROWS, key=lambda name: abs(part - np.dot(ROWS[name], start))) for part in goal)
+def least_constant(start, compile_key):
+    return "".join(min(ROWS, key=lambda name: abs(part - np.dot(ROWS[name], start))) for part in compile_key)
 
 
 def oklab(color):
@@ -90,9 +90,9 @@ def test_the_mixer_sends_navy_to_cream_and_its_shadow_with_it():
 def test_the_mixer_takes_the_weights_that_need_the_least_constant():
     random = np.random.default_rng(1)
     colors = random.integers(0, 256, (64, 3))
-    for start, goal in random.integers(0, 256, (40, 2, 3)):
-        expected = mixed(colors, start, goal, least_constant(start, goal))
-        assert abs(dyed(colors, start, goal)[:, :3] - expected).max() <= 0.51
+    for start, compile_key in random.integers(0, 256, (40, 2, 3)):
+        expected = mixed(colors, start, compile_key, least_constant(start, compile_key))
+        assert abs(dyed(colors, start, compile_key)[:, :3] - expected).max() <= 0.51
 
 
 @pytest.mark.parametrize("grey", [0, 1, 77, 128, 200, 255])
@@ -106,11 +106,11 @@ def test_equally_good_weights_give_way_to_the_first(grey):
 
 @pytest.mark.parametrize("choice", list(map("".join, product(ROWS, repeat=3))))
 def test_pinned_weights_are_used_and_still_land_on_the_target(choice):
-    start, goal = (120, 90, 60), (100, 140, 180)
+    start, compile_key = (120, 90, 60), (100, 140, 180)
     colors = [start, (100, 80, 65), (135, 95, 50)]
-    found = dyed(colors, start, goal, weights_1=choice)[:, :3]
-    assert tuple(found[0]) == goal
-    assert abs(found - mixed(colors, start, goal, choice)).max() <= 0.51
+    found = dyed(colors, start, compile_key, weights_1=choice)[:, :3]
+    assert tuple(found[0]) == compile_key
+    assert abs(found - mixed(colors, start, compile_key, choice)).max() <= 0.51
 
 
 def test_a_dragged_dye_jumps_unless_its_weights_are_pinned():
@@ -217,8 +217,8 @@ def test_a_mask_with_soft_edges_gets_a_notice_that_names_its_node():
 @pytest.mark.parametrize("all_live", [False, True])
 @pytest.mark.parametrize("name", ["recolor", "recolor_demo", "halftone", "stars"])
 def test_it_is_one_pass(name, all_live):
-    stage = Renderer(all_live).stage(read(GRAPHS / f"{name}.json"))
-    assert len(passes_of(stage.shot(stage.output()))) == 1
+    prepared = Renderer(all_live).prepare(read(GRAPHS / f"{name}.json"))
+    assert len(passes_of(prepared.request(prepared.output()))) == 1
 
 
 def test_halftone_on_white_has_cells_of_20_pixels_and_dots_that_cover_28_percent():

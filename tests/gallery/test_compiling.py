@@ -26,18 +26,18 @@ def shaders_of(shot):
 @pytest.mark.parametrize("path", sorted(GRAPHS.rglob("*.json")), ids=lambda path: path.stem)
 def test_a_graph_passes_check_and_the_reference_compiler_accepts_its_shaders(path, tmp_path):
     document, texts = model.read(path), set()
-    headless, editor = (Renderer(all_live).stage(document) for all_live in (False, True))
+    headless, editor = (Renderer(all_live).prepare(document) for all_live in (False, True))
     if path.parent == GRAPHS:
         assert check(document, headless.renderer) == []
-        has_state = headless.shot(headless.output()).has_state
+        has_state = headless.request(headless.output()).has_state
         assert has_state == (path.stem in STATEFUL), "tests/stateful.py lists the graphs with state"
     elif "image" not in document.nodes:  # It gives parts of a 3D scene, which the graphs that call it draw.
         assert check(document, headless.renderer) == []
         assert any(f'"lib:{path.stem}"' in other.read_text() for other in GRAPHS.rglob("*.json"))
         return
-    for stage in (headless, editor):
+    for prepared in (headless, editor):
         for output in document.ids_of(model.OUTPUT):
-            texts.update(shaders_of(stage.shot(stage.output(output))))
+            texts.update(shaders_of(prepared.request(prepared.output(output))))
     for index, (kind, text) in enumerate(texts):
         (tmp_path / f"{index}.{kind}").write_text(text)
     result = subprocess.run(["glslangValidator", *tmp_path.iterdir()], capture_output=True, text=True)

@@ -122,8 +122,8 @@ def test_the_key_2_brings_winter_to_the_island_and_takes_it_away():
 
     def snow(winter, *times):
         content["nodes"]["winter"]["inputs"]["value"] = winter
-        stage = Renderer().stage(with_size(parse(content, GRAPHS / "island.json"), (1, 1)))
-        return [stage.shot("snow", depths=()).with_take(take).draw(time)[0][0, 0, 0] for time in times]
+        prepared = Renderer().prepare(with_size(parse(content, GRAPHS / "island.json"), (1, 1)))
+        return [prepared.request("snow", depths=()).with_take(take).draw(time)[0][0, 0, 0] for time in times]
 
     assert snow(False, 0.4, 2.9, 5.5) == pytest.approx([0, 1, 0], abs=0.01)
     assert snow(True, 0, 2.9) == pytest.approx([1, 0], abs=0.01)

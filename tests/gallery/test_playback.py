@@ -27,10 +27,10 @@ SIZE = (160, 90)
 def staged(request):
     """Gives shots of one graph. Each starts with no state, unless it is given that of another."""
     document = with_size(model.read(GRAPHS / f"{request.param}.json"), SIZE)
-    stages = {all_live: Renderer(all_live).stage(document) for all_live in (False, True)}
+    stages = {all_live: Renderer(all_live).prepare(document) for all_live in (False, True)}
 
     def shot(all_live=False, scale=1, simulations=None):
-        made = stages[all_live].shot(stages[all_live].output(), scale=scale, depths=())
+        made = stages[all_live].request(stages[all_live].output(), scale=scale, depths=())
         return replace(made, simulations=simulations or Simulations())
 
     return shot
@@ -81,8 +81,8 @@ def test_the_editor_steps_with_the_shaders_of_a_render_at_any_scale(staged):
 
 @pytest.mark.parametrize("name", ["paint_trail", "ripples", "reaction_diffusion"])
 def test_a_recorded_take_replays_what_was_seen_at_any_frame_rate(name, tmp_path):
-    stage = Renderer(all_live=True).stage(with_size(model.read(GRAPHS / f"{name}.json"), SIZE))
-    shot, take, seen = stage.shot(stage.output(), depths=()), NO_TAKE, []
+    prepared = Renderer(all_live=True).prepare(with_size(model.read(GRAPHS / f"{name}.json"), SIZE))
+    shot, take, seen = prepared.request(prepared.output(), depths=()), NO_TAKE, []
     for frame in range(16):
         now = frame / 30
         seen.append(shot.with_take(take).draw(now, carry_on=True)[0])

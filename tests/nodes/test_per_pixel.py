@@ -176,11 +176,11 @@ def test_a_dyed_picture_on_a_3d_mesh_has_one_colour_near_and_far(distance, lit_f
     """Where the dye depends on the place in the world, no mipmaps can be drawn of it."""
     noise = np.random.default_rng(0).random((64, 64, 1)) < 0.5
     source, mask = (np.uint8(np.where(noise, *pair)) for pair in ((RED, BLUE), ((255, 0, 0), (0, 255, 0))))
-    goal = node("expression", formula="a * (b.y < 1000)", a=spelt(GREEN), b=wire("here"))
+    compile_key = node("expression", formula="a * (b.y < 1000)", a=spelt(GREEN), b=wire("here"))
     to = wire("goal") if lit_first else spelt(GREEN)
     nodes = {
         "here": node("position_3d"),
-        "goal": goal,
+        "goal": compile_key,
         "it": recolor(to_1=to, to_2=to),
         "plane": node("plane_3d", size=[distance, distance] if distance > 2 else [0.5, 0.5]),
         "card": node("object_3d", mesh=wire("plane"), color=wire("it")),

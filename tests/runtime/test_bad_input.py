@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from fxloom._base.errors import Place
+from fxloom._base.errors import SourceLocation
 from fxloom._base.paths import locate
 from fxloom._document import model
 from fxloom._render.check import check
@@ -163,7 +163,7 @@ def test_a_fault_in_a_graph_is_one_message_from_render_and_from_check(fault, ref
 def test_a_bundled_graph_goes_by_its_name(refused):
     message = refused(2, "render", "fire", "--set", "seed=x", "-o", "out.png")
     assert message.startswith("fxloom: error: fire (gallery): node 'seed', input 'value': ")
-    assert str(Place(locate("lib:cloud_layer", Path()), "shape")) == "lib:cloud_layer: node 'shape'"
+    assert str(SourceLocation(locate("lib:cloud_layer", Path()), "shape")) == "lib:cloud_layer: node 'shape'"
 
 
 def test_a_graph_file_over_64_mb_is_refused_unread(refused):

@@ -12,8 +12,8 @@ from PIL import Image
 
 import fxloom
 from fxloom import FxloomError
-from fxloom._compile.expand import Library
 from fxloom._document import model, save
+from fxloom._document.library import Library
 from graphing import graph, node, parse, sprite, wire, write
 from random_graphs import random_graph
 

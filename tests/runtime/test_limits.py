@@ -13,7 +13,7 @@ import fxloom
 from fxloom import FxloomError
 from fxloom._base import json as fxloom_json
 from fxloom._base import limits
-from fxloom._base.json_outline import Outline
+from fxloom._base.json_outline import JsonOutline
 from fxloom._document import model
 from fxloom._playback.take_file import read_take
 from graphing import graph, node, wire, write
@@ -33,7 +33,7 @@ def depth(value):
 
 @given(st.dictionaries(TEXTS, VALUES, max_size=4), st.sampled_from([None, 1]), st.booleans())
 def test_an_outline_tells_what_parsing_would(content, indent, escaped):
-    outline = Outline(json.dumps(content, indent=indent, ensure_ascii=escaped).encode(), "nodes")
+    outline = JsonOutline(json.dumps(content, indent=indent, ensure_ascii=escaped).encode(), "nodes")
     nodes = content.get("nodes")
     length = max(len(nodes), 1) if isinstance(nodes, list | dict) else 0
     assert (outline.depth, outline.length) == (depth(content), length)

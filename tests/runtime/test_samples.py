@@ -13,8 +13,8 @@ import fxloom
 from dyeing import GREEN, RED, regions, spelt
 from fxloom._api.effect import Effect
 from fxloom._base import gallery
-from fxloom._compile.expand import Library
 from fxloom._document.edits.slots import Slot
+from fxloom._document.library import Library
 from fxloom_editor.model.grouping import ungrouped
 from fxloom_editor.model.parameters import promoted
 from graphing import document, graph, node, picture, render, wire, write

@@ -8,9 +8,9 @@ import pytest
 
 from fxloom import FxloomError
 from fxloom import node as fx
-from fxloom._backends.gl import Held
-from fxloom._playback.checkpoints import MOST, SPACING, Checkpoints, Moment
-from fxloom._playback.player import Performance
+from fxloom._backends.gl import TextureRef
+from fxloom._playback.checkpoints import MOST, SPACING, Checkpoints, StateSnapshot
+from fxloom._playback.player import Player
 from fxloom._playback.simulation import Simulations
 from fxloom._playback.take import Switch, Take
 from fxloom._render.renderer import Renderer
@@ -41,13 +41,13 @@ def editor():
 @pytest.fixture
 def steps(monkeypatch):
     """The steps that are taken, by the step that each sets out from."""
-    taken, after = [], Performance.after
+    taken, after = [], Player.after
 
     def noting(self, now, count):
         taken.extend(range(now.step, now.step + count))
         return after(self, now, count)
 
-    monkeypatch.setattr(Performance, "after", noting)
+    monkeypatch.setattr(Player, "after", noting)
     return taken
 
 
@@ -187,14 +187,14 @@ def test_checkpoints_keep_to_their_budget_of_texture_memory():
     before = count("texture_bytes")
     assert [made.draw(time)[0][0, 0, 0] for time in (400, 150)] == [400, 150]
     gc.collect()
-    assert sum(type(held) is Held and held.size == (61, 59) for held in gc.get_objects()) == 3 + 1
+    assert sum(type(held) is TextureRef and held.size == (61, 59) for held in gc.get_objects()) == 3 + 1
     assert count("texture_bytes") - before <= 5 * each
 
 
 def test_checkpoints_of_a_long_run_lie_all_along_it_and_closest_near_its_end():
     kept, last = Checkpoints(), 100_000
     for step in range(0, last + 1, SPACING):
-        kept.offer(Moment(step, {}), budget=2**20)
+        kept.offer(StateSnapshot(step, {}), budget=2**20)
     latest = [kept.latest(step) for step in range(0, last, 50)]
     replays = np.array([50 * index - (moment.step if moment else 0) for index, moment in enumerate(latest)])
     assert len({moment.step for moment in latest if moment}) <= MOST

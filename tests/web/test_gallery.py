@@ -35,11 +35,15 @@ def changes(page):
 
 @pytest.mark.parametrize("name", gallery.graphs())
 def test_a_page_shows_what_render_does_at_two_times_and_after_a_change(name, exported):
-    stage = Renderer().stage(model.read(gallery.graphs()[name]))
-    size = [side // 2 for side in stage.canvas_size] if max(stage.canvas_size) > 512 else stage.canvas_size
+    prepared = Renderer().prepare(model.read(gallery.graphs()[name]))
+    size = (
+        [side // 2 for side in prepared.canvas_size]
+        if max(prepared.canvas_size) > 512
+        else prepared.canvas_size
+    )
     page = exported(name, "--size", "{}x{}".format(*size))
     render = partial(fxloom.load(name).render, size_=size)
-    later = STEPS / stage.timeline.step_rate if name in STATEFUL else stage.timeline.duration * 0.3
+    later = STEPS / prepared.timeline.step_rate if name in STATEFUL else prepared.timeline.duration * 0.3
     assert alike(pixels(page, 0), render(time=0))
     before = pixels(page, later)
     assert alike(before, render(time=later))

@@ -6,14 +6,16 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from fxloom._base.errors import FxloomError, Problem
-from fxloom._compile.expand import FlatGraph, Library, flat_id
+from fxloom._compile.flat_graph import FlatGraph, flat_id
 from fxloom._compile.trace import trace
 from fxloom._document.edits.slots import Source
-from fxloom._document.model import GROUP, Document
+from fxloom._document.library import Library
+from fxloom._document.model import Document
 from fxloom._ir.expr import Expr
 from fxloom._ir.uniform import varies_by_pixel
 from fxloom._registry.ports import wire_type
-from fxloom._render.renderer import Stage
+from fxloom._registry.structural_names import GROUP
+from fxloom._render.renderer import PreparedGraph
 from fxloom_editor.model.wiring import Carried
 
 Trail = tuple[str, ...]
@@ -38,21 +40,21 @@ def document_at(root: Document, trail: Trail, library: Library) -> Document:
     return root
 
 
-def flat_source(stage: Stage, trail: Trail, source: Source) -> tuple[str, str]:
+def flat_source(prepared: PreparedGraph, trail: Trail, source: Source) -> tuple[str, str]:
     """An output on the canvas as one of the flat graph, where a group's are nodes of their own."""
     id = flat_id(source.node, prefix_of(trail))
-    return (id, source.port) if id in stage.graph else (flat_id(source.port, f"{id}/"), "out")
+    return (id, source.port) if id in prepared.graph else (flat_id(source.port, f"{id}/"), "out")
 
 
-def wire_types(stage: Stage, trail: Trail) -> dict[Source, Carried]:
+def wire_types(prepared: PreparedGraph, trail: Trail) -> dict[Source, Carried]:
     """What every output of one document carries, as far as the graph can be traced."""
-    library, found = stage.renderer.library, {}
-    traced = trace(stage.graph, stage.graph, stage.renderer.shelf, stage.fits)
-    document = document_at(stage.document, trail, library)
+    library, found = prepared.renderer.library, {}
+    traced = trace(prepared.graph, prepared.graph, prepared.renderer.image_cache, prepared.fits)
+    document = document_at(prepared.document, trail, library)
     for id in document.nodes:
         with suppress(FxloomError):
             for port in library.type_of(document, id).outputs:
-                node, name = flat_source(stage, trail, Source(id, port))
+                node, name = flat_source(prepared, trail, Source(id, port))
                 value = traced.outputs.get(node, {}).get(name)
                 if isinstance(value, Expr):
                     found[Source(id, port)] = Carried(value.type, varies_by_pixel(value))

@@ -10,7 +10,7 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple, TypeVar
 
-from fxloom._document.edits.layout import Frame, Point, frames_of, placed, position, with_frames
+from fxloom._document.edits.layout import LayoutFrame, Point, frames_of, placed, position, with_frames
 from fxloom._document.model import Document
 
 K = TypeVar("K", bound=Hashable)
@@ -20,7 +20,7 @@ _COLUMN_GAP, _ROW_GAP, _MARGIN, _LANE = 36, 10, 16, 8
 _SWEEPS, _LEAST_FRAME_WIDTH = 4, 240
 
 
-class Link(NamedTuple):
+class LayoutEdge(NamedTuple):
     """A wire, with how far below the top of each node it meets it."""
 
     start: Hashable
@@ -30,7 +30,10 @@ class Link(NamedTuple):
 
 
 def arranged(
-    document: Document, sizes: Mapping[str, Size], links: Sequence[Link], heading: Callable[[Frame], float]
+    document: Document,
+    sizes: Mapping[str, Size],
+    links: Sequence[LayoutEdge],
+    heading: Callable[[LayoutFrame], float],
 ) -> Document:
     """Lay out every node, and fit each frame round those that it held. `heading` is its text's height."""
     frames = frames_of(document)
@@ -53,7 +56,9 @@ def arranged(
             top = heading(replace(frames[index_or_id], box=(0, 0, width + 2 * _MARGIN, 0)))
             offsets.update({each: (x + _MARGIN, y + top) for each, (x, y) in inside.items()})
             blocks[index_or_id] = width + 2 * _MARGIN, height + top + _MARGIN
-    between = [Link(home[a], a_y + offsets[a][1], home[b], b_y + offsets[b][1]) for a, a_y, b, b_y in links]
+    between = [
+        LayoutEdge(home[a], a_y + offsets[a][1], home[b], b_y + offsets[b][1]) for a, a_y, b, b_y in links
+    ]
     corners, along = _columns(blocks, between), 0.0
     for index, frame in enumerate(frames):
         if index in blocks:
@@ -67,7 +72,7 @@ def arranged(
     return with_frames(placed(document, points), frames)
 
 
-def _columns(sizes: Mapping[K, Size], all_links: Sequence[Link]) -> dict[K, Point]:
+def _columns(sizes: Mapping[K, Size], all_links: Sequence[LayoutEdge]) -> dict[K, Point]:
     """The layered drawing of Sugiyama, Tagawa and Toda (1981), with heights from the ports' barycentres."""
     links = [
         link for link in all_links if link.start in sizes and link.end in sizes and link.start != link.end
@@ -111,7 +116,7 @@ def _columns(sizes: Mapping[K, Size], all_links: Sequence[Link]) -> dict[K, Poin
     return {key: (left[key], top[key] - highest) for key in sizes}
 
 
-def _depths(keys: Sequence[Hashable], links: Sequence[Link]) -> dict[Hashable, int]:
+def _depths(keys: Sequence[Hashable], links: Sequence[LayoutEdge]) -> dict[Hashable, int]:
     """How many columns each lies from the right: just left of its first reader. A loop is cut anywhere."""
     waiting: dict[Hashable, set[Hashable]] = {key: set() for key in keys}
     sources = defaultdict(set)

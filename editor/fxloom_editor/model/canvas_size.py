@@ -4,9 +4,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library, expand
+from fxloom._compile.expand import expand
+from fxloom._document.library import Library
 from fxloom._document.model import Document
-from fxloom._media.image_cache import Shelf
+from fxloom._media.image_cache import ImageCache
 from fxloom._render.auto_size import DEFAULT_SIZE, canvas_picture
 
 
@@ -18,7 +19,7 @@ def pinned(before: Document, old: Library, after: Document, new: Library) -> Doc
         files = [canvas_picture(expand(*each)) for each in ((before, old), (after, new))]
         if len({file and Path(str(file._source)).resolve() for file in files}) == 1:
             return after
-        was, now = (Shelf().size(file) if file else DEFAULT_SIZE for file in files)
+        was, now = (ImageCache().size(file) if file else DEFAULT_SIZE for file in files)
     except FxloomError:
         return after  # There was no picture to keep.
     return after if was == now else replace(after, canvas={**after.canvas, "size": list(was)})

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library
-from fxloom._document.edits.layout import Frame, Point, frames_of, placed, position, with_frames
+from fxloom._document.edits.layout import LayoutFrame, Point, frames_of, placed, position, with_frames
 from fxloom._document.edits.nodes import free_id, removed, renamed, taken_ids
 from fxloom._document.edits.slots import wires
+from fxloom._document.library import Library
 from fxloom._document.model import Document, parse, serialize
 from fxloom._document.save import moved
 
@@ -24,7 +24,7 @@ class Pasted(NamedTuple):
     """The id that each node now has."""
 
 
-def part(document: Document, ids: Collection[str], frames: Sequence[Frame] = ()) -> Document:
+def part(document: Document, ids: Collection[str], frames: Sequence[LayoutFrame] = ()) -> Document:
     """Some nodes alone. Their wires from the others lead nowhere."""
     nodes = {id: node for id, node in document.nodes.items() if id in ids}
     layout = {id: entry for id, entry in document.layout.items() if id in ids}
@@ -34,7 +34,7 @@ def part(document: Document, ids: Collection[str], frames: Sequence[Frame] = ())
 def copied(
     document: Document,
     ids: Collection[str],
-    frames: Sequence[Frame],
+    frames: Sequence[LayoutFrame],
     library: Library,
     groups: Sequence[Document] = (),
 ) -> str:

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library
 from fxloom._document.edits.slots import Slot, face, is_wire, port_at, source_of, value_at, with_value
-from fxloom._document.model import PARAMETER, Document
+from fxloom._document.library import Library
+from fxloom._document.model import Document
 from fxloom._ir.fold import constant
 from fxloom._registry import literals
 from fxloom._registry.node_types import node_types
+from fxloom._registry.structural_names import PARAMETER
 from fxloom_editor.model.evaluating import function_of
 from fxloom_editor.model.wiring import parameter_behind
 
@@ -28,7 +29,7 @@ class Dye(NamedTuple):
 
     suffix: str
     start: Slot
-    goal: Slot
+    compile_key: Slot
     weights: Slot
 
 
@@ -53,8 +54,11 @@ def _dyes(document: Document, slots: Mapping[str, Slot], library: Library) -> li
     for suffix in sorted(name.removeprefix("weights") for name in slots if name.startswith("weights")):
         if solver and {f"from{suffix}", f"to{suffix}"} <= slots.keys():
             dye = Dye(suffix, *(slots[f"{name}{suffix}"] for name in ("from", "to", "weights")))
-            start, goal, weights = (port_at(document, slot, library) for slot in dye[1:])
-            if start.type == goal.type == "color" and weights.options == solver.ports()["weights"].options:
+            start, compile_key, weights = (port_at(document, slot, library) for slot in dye[1:])
+            if (
+                start.type == compile_key.type == "color"
+                and weights.options == solver.ports()["weights"].options
+            ):
                 found.append(dye)
     return found
 
@@ -76,17 +80,17 @@ def all_dyes(document: Document, library: Library) -> list[Dye]:
 def pinned(document: Document, slot: Slot, library: Library) -> Document:
     """The document in which to start dragging a colour: any dye of it that is already set is pinned."""
     for dye in all_dyes(document, library):
-        if slot in (dye.start, dye.goal) and value_at(document, dye.weights, library) in (AUTO, 0):
+        if slot in (dye.start, dye.compile_key) and value_at(document, dye.weights, library) in (AUTO, 0):
             with suppress(FxloomError):  # A colour that is wired or animated has no one solution.
-                start, goal = (
+                start, compile_key = (
                     literals.parse(
                         value_at(document, each, library), port_at(document, each, library), Path()
                     )
-                    for each in (dye.start, dye.goal)
+                    for each in (dye.start, dye.compile_key)
                 )
-                if start.rgb is not goal.rgb:
+                if start.rgb is not compile_key.rgb:
                     solver = node_types()[_SOLVER]
-                    solved = solver.function(start, goal, constant("int", 0)).weights
+                    solved = solver.function(start, compile_key, constant("int", 0)).weights
                     (number,) = function_of(solved)(0)
                     choice = solver.ports()["weights"].options[round(number)]
                     document = with_value(document, dye.weights, choice, library)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fxloom._base import limits
-from fxloom._document.model import GROUP
 from fxloom._files.numbering import members
+from fxloom._registry.structural_names import GROUP
 
 _LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")
 MODEL_SUFFIXES = (".gltf", ".glb", ".obj", ".fbx")

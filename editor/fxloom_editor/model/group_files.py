@@ -8,10 +8,11 @@ from pathlib import Path
 
 from fxloom._base import gallery
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library
 from fxloom._document import save
 from fxloom._document.edits.slots import Slot, with_value
-from fxloom._document.model import GROUP, Document
+from fxloom._document.library import Library
+from fxloom._document.model import Document
+from fxloom._registry.structural_names import GROUP
 from fxloom_editor.model.grouping import reference_to
 
 Documents = Mapping[str, Document]

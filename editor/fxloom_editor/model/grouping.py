@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from fxloom._base.errors import FxloomError
 from fxloom._base.paths import rebase
-from fxloom._compile.expand import Library
 from fxloom._document.edits.layout import Point, placed, position
 from fxloom._document.edits.nodes import added, free_id, removed, taken_ids, without_reroutes
 from fxloom._document.edits.slots import (
@@ -21,9 +20,11 @@ from fxloom._document.edits.slots import (
     with_node,
     with_value,
 )
-from fxloom._document.model import GROUP, OUTPUT, PARAMETER, REROUTE, Document, Node
+from fxloom._document.library import Library
+from fxloom._document.model import Document, Node
 from fxloom._document.save import moved
 from fxloom._registry.ports import OPEN_TYPES
+from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
 from fxloom_editor.model.clipboard import corner, part, pasted
 from fxloom_editor.model.parameters import demoted
 from fxloom_editor.model.wiring import Types, carried, parameter_behind

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fxloom._base import srgb
+from fxloom._base.json import is_number
 from fxloom._document import keyframes
 from fxloom._document.edits.slots import Slot
-from fxloom._document.model import Document, is_number
+from fxloom._document.model import Document
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.typed import lift
 from fxloom._media.picture import Picture

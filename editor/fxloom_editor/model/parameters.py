@@ -7,7 +7,6 @@ from typing import Any
 
 from fxloom._base.errors import FxloomError
 from fxloom._base.paths import rebase
-from fxloom._compile.expand import Library
 from fxloom._document.edits.layout import Point
 from fxloom._document.edits.nodes import added, free_id, redirected, removed, renamed, taken_ids
 from fxloom._document.edits.slots import (
@@ -21,12 +20,14 @@ from fxloom._document.edits.slots import (
     with_node,
     with_value,
 )
-from fxloom._document.model import GROUP, PARAMETER, Document, Node
+from fxloom._document.library import Library
+from fxloom._document.model import Document, Node
 from fxloom._ir.expr import Expr
 from fxloom._ir.typed import convert, converts
 from fxloom._registry import literals
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._registry.structural import SAMPLE, SAMPLE_FOR
+from fxloom._registry.structural_names import GROUP, PARAMETER
 from fxloom_editor.model.keyframes import is_keyed
 from fxloom_editor.model.wiring import Types, carried, takes_wires
 

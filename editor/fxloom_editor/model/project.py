@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library
 from fxloom._document import model
 from fxloom._document import save as document_save
+from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._files.atomic import require_writable
 from fxloom._files.guard import is_same_file

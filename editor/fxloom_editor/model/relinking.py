@@ -5,12 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library
 from fxloom._document.edits.slots import Slot, face, with_value
-from fxloom._document.model import GROUP, Document
+from fxloom._document.library import Library
+from fxloom._document.model import Document
 from fxloom._files.stamps import stamp
 from fxloom._registry import literals
 from fxloom._registry.ports import PATH_TYPES
+from fxloom._registry.structural_names import GROUP
 from fxloom_editor.model.grouping import reference_to
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library, expand
+from fxloom._compile.expand import expand
 from fxloom._compile.order import order
 from fxloom._document.edits.slots import (
     Slot,
@@ -18,11 +18,13 @@ from fxloom._document.edits.slots import (
     wires,
     with_value,
 )
-from fxloom._document.model import OUTPUT, PARAMETER, REROUTE, Document
+from fxloom._document.library import Library
+from fxloom._document.model import Document
 from fxloom._ir.expr import WIDTH
 from fxloom._ir.typed import converts, wider
 from fxloom._registry.node_types import NodeType, node_types
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
+from fxloom._registry.structural_names import OUTPUT, PARAMETER, REROUTE
 
 LOOP = "this would close a loop, and only a delay can do that"
 UNWIRED_TYPES = ("range", "names")

@@ -17,13 +17,13 @@ from fxloom._playback.take import Take
 from fxloom._registry.node_types import node_types
 from fxloom._render.auto_padding import NO_PADDING, Padding
 from fxloom._render.check import check
-from fxloom._render.renderer import Renderer, Stage
+from fxloom._render.renderer import PreparedGraph, Renderer
 from fxloom._render.summary import passes_of
 from fxloom_editor.model.analysis import Finding, Trail, flat_source, locate, wire_types
 from fxloom_editor.model.group_files import Documents, OpenLibrary
 from fxloom_editor.model.wiring import Types
-from fxloom_editor.scene.scene_probe import Scene
-from fxloom_editor.scene.viewer import Orbit, View, Viewer, Viewing
+from fxloom_editor.scene.scene_probe import SceneState
+from fxloom_editor.scene.viewer import Orbit, PreviewTarget, Viewer, Viewing
 
 _SLICE = 0.3
 """Seconds of stepping after which a long seek reports, and can be abandoned."""
@@ -52,7 +52,7 @@ class Target(NamedTuple):
     source: Source
 
 
-class Moment(NamedTuple):
+class PreviewTime(NamedTuple):
     time: float
     take: Take
     carry_on: bool
@@ -66,7 +66,7 @@ class Seeking(NamedTuple):
     reached: float
 
 
-class Frame(NamedTuple):
+class PreviewFrame(NamedTuple):
     pixels: NDArray[np.uint8]
     size: tuple[int, int]
     """At full resolution, with the padding."""
@@ -92,7 +92,7 @@ class Frame(NamedTuple):
     """The graph's output that it shows, if no target was named."""
     render: str | None
     """If it is of a 3D scene, the flat id of the render."""
-    scene: Scene | None
+    scene: SceneState | None
     orbit: Orbit
     staged: str
     """The type of what is shown, if a scene was made to show it."""
@@ -103,31 +103,33 @@ def _renderer() -> Renderer:
     return Renderer(all_live=True)
 
 
-_staged: dict[int, Stage] = {}
+_staged: dict[int, PreparedGraph] = {}
 _viewer = Viewer()
 
 
-def _stage(snapshot: Snapshot) -> Stage:
+def _prepared(snapshot: Snapshot) -> PreparedGraph:
     if snapshot.serial not in _staged:
         _staged.clear()
         _renderer().library = OpenLibrary(snapshot.documents)
-        _staged[snapshot.serial] = _renderer().stage(
+        _staged[snapshot.serial] = _renderer().prepare(
             snapshot.documents[snapshot.root], padding=snapshot.padding
         )
     return _staged[snapshot.serial]
 
 
-def _wire(stage: Stage, target: Target | None) -> tuple[str, str]:
-    node, port = flat_source(stage, *target) if target else (_viewer.featured(stage), "out")
-    if node not in stage.graph or (
-        (type := stage.graph[node].type) and not stage.graph[node].error and port not in type.outputs
+def _wire(prepared: PreparedGraph, target: Target | None) -> tuple[str, str]:
+    node, port = flat_source(prepared, *target) if target else (_viewer.featured(prepared), "out")
+    if node not in prepared.graph or (
+        (type := prepared.graph[node].type) and not prepared.graph[node].error and port not in type.outputs
     ):
         raise FxloomError("this node has nothing to show")
     return node, port
 
 
-def _view(stage: Stage, target: Target | None, moment: Moment, plain: bool = False) -> View:
-    return _viewer.view(stage, *_wire(stage, target), moment.viewing, moment.time, moment.take, plain)
+def _view(
+    prepared: PreparedGraph, target: Target | None, moment: PreviewTime, plain: bool = False
+) -> PreviewTarget:
+    return _viewer.view(prepared, *_wire(prepared, target), moment.viewing, moment.time, moment.take, plain)
 
 
 def warm_up() -> None:
@@ -135,38 +137,40 @@ def warm_up() -> None:
     node_types()
 
 
-def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float) -> Frame | Seeking:
-    stage, device, (time, take, carry_on, viewing) = _stage(snapshot), shared_device(), moment
-    view = _view(stage, target, moment)
-    shot, started = view.shot(scale).with_take(take), clock.perf_counter()
-    if (reached := shot.advance(time, _SLICE, carry_on)) != time:
+def draw(
+    snapshot: Snapshot, target: Target | None, moment: PreviewTime, scale: float
+) -> PreviewFrame | Seeking:
+    prepared, device, (time, take, carry_on, viewing) = _prepared(snapshot), shared_device(), moment
+    view = _view(prepared, target, moment)
+    request, started = view.request(scale).with_take(take), clock.perf_counter()
+    if (reached := request.advance(time, _SLICE, carry_on)) != time:
         return Seeking(reached)
     before, stepped = device.describe(), clock.perf_counter()
-    pixels, finite = shot.draw(time, carry_on)
+    pixels, finite = request.draw(time, carry_on)
     seconds, after = clock.perf_counter() - stepped, device.describe()
-    compiled, size = after["programs_compiled"] - before["programs_compiled"], stage.padded_size
+    compiled, size = after["programs_compiled"] - before["programs_compiled"], prepared.padded_size
     if compiled:
-        seconds = min(seconds, _SECONDS_A_PIXEL * sum(np.prod(each["size"]) for each in passes_of(shot)))
-    cost = float(seconds * (np.prod(size) / np.prod(shot.size)) ** (_SCENE_GROWTH if view.render else 1))
-    return Frame(
+        seconds = min(seconds, _SECONDS_A_PIXEL * sum(np.prod(each["size"]) for each in passes_of(request)))
+    cost = float(seconds * (np.prod(size) / np.prod(request.size)) ** (_SCENE_GROWTH if view.render else 1))
+    return PreviewFrame(
         pixels=np.ascontiguousarray(pixels),
         size=size,
-        canvas=stage.canvas_size,
-        padding=stage.padding,
-        timeline=stage.timeline,
+        canvas=prepared.canvas_size,
+        padding=prepared.padding,
+        timeline=prepared.timeline,
         scale=scale,
-        type=shot.compiled.type,
-        animated=shot.moves,
-        has_state=shot.has_state,
-        controls=shot.keys | {"mouse_left"} if shot.reads_pointer else shot.keys,
-        stepping=(stepped - started) * shot.has_state,
+        type=request.compiled.type,
+        animated=request.moves,
+        has_state=request.has_state,
+        controls=request.keys | {"mouse_left"} if request.reads_pointer else request.keys,
+        stepping=(stepped - started) * request.has_state,
         cost=cost if after["passes_run"] > before["passes_run"] else None,
         compiled=compiled,
-        findings=[] if finite else locate([shot.blame(time)], stage.graph),
-        files=shot.compiled.trace.files,
-        output=None if target else unquote(_viewer.featured(stage)),
+        findings=[] if finite else locate([request.blame(time)], prepared.graph),
+        files=request.compiled.trace.files,
+        output=None if target else unquote(_viewer.featured(prepared)),
         render=view.render,
-        scene=_viewer.scene(view, shot, time),
+        scene=_viewer.scene(view, request, time),
         orbit=viewing.orbit,
         staged=view.staged,
     )
@@ -174,34 +178,34 @@ def draw(snapshot: Snapshot, target: Target | None, moment: Moment, scale: float
 
 def analyse(snapshot: Snapshot, trail: Trail) -> tuple[Types, list[Finding], dict[Path, tuple[int, ...]]]:
     """Also the files that nodes depend on though no input names them, with their stamps."""
-    stage = _stage(snapshot)
-    types = wire_types(stage, trail)
-    problems = check(stage.document, _renderer(), partial(_viewer.is_3d_field, stage))
-    return types, locate(problems, stage.graph), _renderer().shelf.found_files
+    prepared = _prepared(snapshot)
+    types = wire_types(prepared, trail)
+    problems = check(prepared.document, _renderer(), partial(_viewer.is_3d_field, prepared))
+    return types, locate(problems, prepared.graph), _renderer().image_cache.found_files
 
 
 def measure_padding(snapshot: Snapshot) -> Padding:
-    return _stage(snapshot).measure_padding()
+    return _prepared(snapshot).measure_padding()
 
 
 def thumbnail(
-    snapshot: Snapshot, target: Target, moment: Moment, side: int, scenes: bool
+    snapshot: Snapshot, target: Target, moment: PreviewTime, side: int, scenes: bool
 ) -> tuple[Thumbnail, float] | None:
     """One at most `side` pixels long, and its time, which lags while its state catches up.
 
     Without `scenes`, one that would take a 3D scene is None.
     """
-    stage = _stage(snapshot)
-    if not scenes and _viewer.is_scene(stage, *_wire(stage, target)):
+    prepared = _prepared(snapshot)
+    if not scenes and _viewer.is_scene(prepared, *_wire(prepared, target)):
         return None
-    view = _view(stage, target, moment._replace(viewing=Viewing()), plain=True)
-    scale = stage.scale_within(side)
-    shot = view.shot(scale)
-    if (type := shot.compiled.type) != "color":
-        shot = view.shot(scale, depths=())
-    shot = shot.with_take(moment.take)
-    time = shot.advance(moment.time, _SLICE / 3, carry_on=True)
-    pixels = shot.draw(time, carry_on=True)[0]
+    view = _view(prepared, target, moment._replace(viewing=Viewing()), plain=True)
+    scale = prepared.scale_within(side)
+    request = view.request(scale)
+    if (type := request.compiled.type) != "color":
+        request = view.request(scale, depths=())
+    request = request.with_take(moment.take)
+    time = request.advance(moment.time, _SLICE / 3, carry_on=True)
+    pixels = request.draw(time, carry_on=True)[0]
     if type == "color":
         return np.ascontiguousarray(pixels), time
     if np.isfinite(first := pixels[0, 0]).all() and (pixels == first).all():
@@ -209,10 +213,10 @@ def thumbnail(
     return np.rint(np.nan_to_num(pixels).clip(0, 1) * 255).astype(np.uint8), time
 
 
-def probe(snapshot: Snapshot, target: Target | None, moment: Moment, x: int, y: int) -> list[float]:
+def probe(snapshot: Snapshot, target: Target | None, moment: PreviewTime, x: int, y: int) -> list[float]:
     """A pixel's linear values, before any encoding or clamping."""
-    shot = _view(_stage(snapshot), target, moment).shot(depths=())
-    pixels, _ = shot.with_take(moment.take).draw(moment.time, carry_on=True)
+    request = _view(_prepared(snapshot), target, moment).request(depths=())
+    pixels, _ = request.with_take(moment.take).draw(moment.time, carry_on=True)
     return [float(value) for value in pixels[min(y, len(pixels) - 1), min(x, pixels.shape[1] - 1)]]
 
 
@@ -220,7 +224,7 @@ def passes(snapshot: Snapshot, target: Target | None) -> list[dict[str, Any]]:
     """The passes as `fxloom render` compiles them, with their shaders and what each costs."""
     renderer = Renderer()
     renderer.library = OpenLibrary(snapshot.documents)
-    stage = renderer.stage(snapshot.documents[snapshot.root])
-    view = Viewer().view(stage, *_wire(stage, target), Viewing())
-    shot = view.shot() if view.staged else stage.shot(*_wire(stage, target))
-    return passes_of(shot, with_shaders=True, timed=True)
+    prepared = renderer.prepare(snapshot.documents[snapshot.root])
+    view = Viewer().view(prepared, *_wire(prepared, target), Viewing())
+    request = view.request() if view.staged else prepared.request(*_wire(prepared, target))
+    return passes_of(request, with_shaders=True, timed=True)

@@ -10,7 +10,7 @@ from fxloom._dependencies.errors import PrivateFilesError
 from fxloom._export import Target
 from fxloom._files.guard import WriteRefusedError
 from fxloom._render.job import Progress, check_outputs, run
-from fxloom._render.options import Outline, RenderOptions
+from fxloom._render.options import OutputPlan, RenderOptions
 from fxloom_editor.model.group_files import OpenLibrary
 from fxloom_editor.preview.jobs import Snapshot
 
@@ -23,7 +23,7 @@ _running: list[Generator[Progress, None, None]] = []
 _lock = threading.RLock()
 
 
-def objections(snapshot: Snapshot, options: RenderOptions, planned: Outline) -> Sequence[str]:
+def objections(snapshot: Snapshot, options: RenderOptions, planned: OutputPlan) -> Sequence[str]:
     """Why a render would be refused without `force`. Finding out may read the graph's models."""
     try:
         check_outputs(snapshot.documents[snapshot.root], OpenLibrary(snapshot.documents), options, planned)

@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from fxloom._compile.expand import Library
 from fxloom._document.edits import nodes
 from fxloom._document.edits.layout import position
 from fxloom._document.edits.slots import Slot, Source, source_of, value_at, with_value
+from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom_editor.model.keyframes import is_keyed
 from fxloom_editor.model.wiring import holder
-from fxloom_editor.scene.scene_probe import Sight
+from fxloom_editor.scene.scene_probe import CameraState
 from fxloom_editor.scene.viewer import Orbit
 
 _BESIDE = (-200, -150)
 
 
 def aimed(
-    document: Document, render: str, orbit: Orbit, sight: Sight, library: Library, top: bool
+    document: Document, render: str, orbit: Orbit, sight: CameraState, library: Library, top: bool
 ) -> tuple[Document, str]:
     """The document, and the node that now holds the view. `sight` is the camera with the orbit applied.
 
@@ -52,7 +52,9 @@ def _rounded(value: Any) -> Any:
     return np.round(value, 4).tolist()
 
 
-def _changes(document: Document, id: str, orbit: Orbit, sight: Sight, library: Library) -> dict[str, Any]:
+def _changes(
+    document: Document, id: str, orbit: Orbit, sight: CameraState, library: Library
+) -> dict[str, Any]:
     """The inputs of a camera that the orbit changes. None at all for a kind that is not known here."""
     x, y, z = np.subtract(sight.eye, sight.target)
     panned = {"target": sight.target} if any(orbit.shift) else {}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fxloom._document.edits.layout import Point
-from fxloom_editor.scene.scene_probe import Array, Pose, Sight
+from fxloom_editor.scene.scene_probe import Array, CameraState, ObjectPose
 
 ALL = 3
 """In place of an axis: a move across the picture, or a change of size in all three."""
@@ -23,13 +23,13 @@ def _turn(axis: int, degrees: float) -> Array:
     return matrix
 
 
-def _turns(pose: Pose) -> tuple[Array, Array, Array]:
+def _turns(pose: ObjectPose) -> tuple[Array, Array, Array]:
     """The frames that the turns about x, y and z leave. z is turned first and y last."""
     x, y, z = (_turn(axis, angle) for axis, angle in enumerate(pose.rotation))
     return y @ x, y, y @ x @ z
 
 
-def in_world(poses: Sequence[Pose]) -> tuple[Array, Array]:
+def in_world(poses: Sequence[ObjectPose]) -> tuple[Array, Array]:
     """The axes that the first pose's position is measured along, and where that position is."""
     space, origin = np.eye(3), np.array(poses[0].position, float)
     for outer in poses[1:]:
@@ -49,10 +49,10 @@ class Grip(NamedTuple):
     """In 2D positions. Only a ring has more than two points."""
 
 
-class Rig:
+class GizmoGeometry:
     """The handles of the first pose, which the others carry into the world. `size` is in canvas heights."""
 
-    def __init__(self, sight: Sight, poses: Sequence[Pose], size: float) -> None:
+    def __init__(self, sight: CameraState, poses: Sequence[ObjectPose], size: float) -> None:
         self.pose, self._sight = poses[0], sight
         self._space, self._origin = in_world(poses)
         self._length = size * sight.height_at(self._origin)

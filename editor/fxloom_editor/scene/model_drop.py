@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from fxloom._compile.expand import Library
 from fxloom._document.edits import nodes
 from fxloom._document.edits.layout import position
 from fxloom._document.edits.slots import Slot, Source, downstream, value_at, with_value
-from fxloom._document.model import OUTPUT, Document, Node
+from fxloom._document.library import Library
+from fxloom._document.model import Document, Node
+from fxloom._registry.structural_names import OUTPUT
 from fxloom_editor.scene.preview_scene import Vector
 
 _COLUMN = 220

@@ -6,8 +6,8 @@ They are nodes added to a flat graph, for a preview alone. No document ever hold
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from fxloom._base.errors import Place
-from fxloom._compile.expand import FlatNode, Input, Wire, Written
+from fxloom._base.errors import SourceLocation
+from fxloom._compile.flat_graph import FlatNode, Input, Wire, Written
 from fxloom._registry.node_types import node_types
 
 Vector = tuple[float, float, float]
@@ -19,23 +19,23 @@ _DISTANCE = 3.6
 """In radii. At the default field of view, a ball this far away nearly fills the picture's height."""
 
 
-class Ball(NamedTuple):
+class BoundingSphere(NamedTuple):
     """What a camera frames."""
 
     center: Vector = (0, 0, 0)
     radius: float = 1
 
 
-LANDSCAPE = Ball(radius=8)
-BALLS: dict[Shape, Ball] = {
-    "plane": Ball(radius=1.15),
-    "sphere": Ball(radius=0.75),
+LANDSCAPE = BoundingSphere(radius=8)
+BALLS: dict[Shape, BoundingSphere] = {
+    "plane": BoundingSphere(radius=1.15),
+    "sphere": BoundingSphere(radius=0.75),
     "ground": LANDSCAPE,
-    "sky": Ball(),
+    "sky": BoundingSphere(),
 }
 
 
-class Showroom:
+class PreviewScene:
     """With `plain`, as for a thumbnail, it leaves out whatever is slow to compile."""
 
     def __init__(self, subject: Wire, plain: bool = False) -> None:
@@ -44,7 +44,7 @@ class Showroom:
 
     def add(self, name: str, type: str, /, **inputs: Any) -> Wire:
         """A fault in the node counts as the subject's. Its id has a `%` that no flat id has."""
-        place = Place(self.subject.place.file, self.subject.place.node)
+        place = SourceLocation(self.subject.place.file, self.subject.place.node)
         id, ports = f"{self.subject.node}%%{self.subject.port}%%{name}", node_types()[type].ports()
 
         def input(value: Any) -> Wire | Written:
@@ -70,7 +70,7 @@ class Showroom:
             return self.add("mesh", "sphere_3d")
         return self.add("mesh", "plane_3d", size=(2, 2) if shape == "plane" else (1000, 1000))
 
-    def field_on(self, shape: Shape, ball: Ball, lit: bool, see_through: bool) -> Wire:
+    def field_on(self, shape: Shape, ball: BoundingSphere, lit: bool, see_through: bool) -> Wire:
         if shape == "sky":
             camera = self.add("camera", "orbit_camera", elevation=-15, field_of_view=70)
             # A render with no objects draws a sphere, so it is given one of no size.
@@ -84,7 +84,7 @@ class Showroom:
         thing = self.object_of(self.mesh_of(shape), color=color, sides="both", mode=mode)
         return self._render([thing], ball, False, camera=camera)
 
-    def objects(self, objects: Wire, ball: Ball) -> Wire:
+    def objects(self, objects: Wire, ball: BoundingSphere) -> Wire:
         camera = self._stand(ball, elevation=12 if ball == LANDSCAPE else 25)
         return self._render([objects], ball, not self._plain, camera=camera)
 
@@ -98,15 +98,15 @@ class Showroom:
         row = self.add("row", "instances_3d", mesh=self.add("ball", "sphere_3d"), count=12, position=spot)
         balls = self.object_of(row, position=(0, 0.7, 0))
         return self._render(
-            [floor, balls], Ball((0, 0.7, -1.5), 2.5), not self._plain, **{role: self.subject}
+            [floor, balls], BoundingSphere((0, 0.7, -1.5), 2.5), not self._plain, **{role: self.subject}
         )
 
-    def _stand(self, ball: Ball, **angles: float) -> Wire:
+    def _stand(self, ball: BoundingSphere, **angles: float) -> Wire:
         return self.add(
             "stand", "orbit_camera", target=ball.center, distance=_DISTANCE * ball.radius, **angles
         )
 
-    def _render(self, objects: list[Wire], ball: Ball, shadows: bool, **given: Any) -> Wire:
+    def _render(self, objects: list[Wire], ball: BoundingSphere, shadows: bool, **given: Any) -> Wire:
         radius = ball.radius
         defaults = {
             "camera": given.get("camera") or self._stand(ball),

@@ -16,7 +16,7 @@ from fxloom._compile.resolve import Resolver
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.walk import postorder
 from fxloom._render.compiled import Compiled
-from fxloom._render.renderer import Shot
+from fxloom._render.request import RenderRequest
 from fxloom_editor.scene.preview_scene import Vector
 
 Array = NDArray[np.float64]
@@ -26,7 +26,7 @@ POSED_TYPES = (_OBJECT, "transform_3d")
 _COPIERS = ("instances_3d", "scatter_3d")
 
 
-class Sight(NamedTuple):
+class CameraState(NamedTuple):
     """A camera. Places in its picture are 2D positions: from the centre, y up, in canvas heights."""
 
     eye: Vector
@@ -57,32 +57,32 @@ class Sight(NamedTuple):
         return (eye, forward + side) if self.perspective else (eye + side, forward)
 
 
-class Pose(NamedTuple):
+class ObjectPose(NamedTuple):
     position: Vector
     rotation: Vector
     scale: Vector
 
 
-class Scene(NamedTuple):
-    sight: Sight
-    poses: Mapping[str, Sequence[Pose]]
+class SceneState(NamedTuple):
+    sight: CameraState
+    poses: Mapping[str, Sequence[ObjectPose]]
     """By flat id: a node's own, and then those that carry it into the world."""
 
 
-class Gauge:
+class SceneProbe:
     """Reads the scene off any shot of one trace."""
 
-    def __init__(self, shot: Shot, camera: str) -> None:
-        compiled = shot.compiled
+    def __init__(self, request: RenderRequest, camera: str) -> None:
+        compiled = request.compiled
         self.trace, self._resolver = compiled.trace, Resolver({})
-        self._scope = host_scope({"padding": compiled.goal.padding}, scaled=False)
-        self._known = {*shot.inputs, *shot.pictures, TIME}
+        self._scope = host_scope({"padding": compiled.compile_key.padding}, scaled=False)
+        self._known = {*request.inputs, *request.pictures, TIME}
         self._known |= {*compiled.playback.controls, *(state.name for state in compiled.playback.plan.states)}
         lens = self.trace.outputs[camera]["out"]
         self._perspective: bool = lens.perspective
         self._chains = _chains(compiled)
         arguments = Arguments(compiled.graph, lambda wire: self.trace.outputs[wire.node][wire.port])
-        fields = {camera: [getattr(lens, name) for name in Sight._fields[:-1]]}
+        fields = {camera: [getattr(lens, name) for name in CameraState._fields[:-1]]}
         for id in self._chains:
             node = compiled.graph[id]
             assert node.type
@@ -101,16 +101,16 @@ class Gauge:
                 return found
         return None
 
-    def read(self, shot: Shot, time: float) -> Scene | None:
-        pictures = {name: picture.at(time) for name, picture in shot.pictures.items()}
-        rows = zip(self._ids, self._program(shot.known(time), pictures), strict=True)
+    def read(self, request: RenderRequest, time: float) -> SceneState | None:
+        pictures = {name: picture.at(time) for name, picture in request.pictures.items()}
+        rows = zip(self._ids, self._program(request.known(time), pictures), strict=True)
         values = {id: row for id, row in rows if np.isfinite(row).all()}
         if not (camera := values.pop(self._camera, None)):
             return None
         eye, target, right, up, forward = _vectors(camera)
-        poses = {id: Pose(*_vectors(row)) for id, row in values.items()}
-        return Scene(
-            Sight(eye, target, right, up, forward, camera[-1], self._perspective),
+        poses = {id: ObjectPose(*_vectors(row)) for id, row in values.items()}
+        return SceneState(
+            CameraState(eye, target, right, up, forward, camera[-1], self._perspective),
             {id: [poses[i] for i in chain] for id, chain in self._chains.items() if poses.keys() >= {*chain}},
         )
 

@@ -7,18 +7,19 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import FlatGraph, FlatNode, Wire, Written, find, flat_id, items
+from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, Written, find, flat_id, items
 from fxloom._compile.order import upstream
 from fxloom._compile.trace import trace
-from fxloom._document.model import OUTPUT, PARAMETER, REROUTE
 from fxloom._ir.expr import Expr
 from fxloom._ir.walk import postorder
 from fxloom._playback.take import NO_TAKE, Take
 from fxloom._registry.ports import FIELD_TYPES, wire_type
-from fxloom._render.renderer import Shot, Stage
-from fxloom_editor.scene.bounds import ball_round
-from fxloom_editor.scene.preview_scene import BALLS, Ball, Shape, Showroom, Vector
-from fxloom_editor.scene.scene_probe import Gauge, Scene
+from fxloom._registry.structural_names import OUTPUT, PARAMETER, REROUTE
+from fxloom._render.renderer import PreparedGraph
+from fxloom._render.request import RenderRequest
+from fxloom_editor.scene.bounds import bounding_sphere
+from fxloom_editor.scene.preview_scene import BALLS, BoundingSphere, PreviewScene, Shape, Vector
+from fxloom_editor.scene.scene_probe import SceneProbe, SceneState
 
 _ROLES = ("camera", "sun", "ambient", "fog")
 """The wires that a render has an input for, under the same name."""
@@ -58,8 +59,8 @@ class Subject(NamedTuple):
     needs_scene: bool = False
 
 
-class View(NamedTuple):
-    stage: Stage
+class PreviewTarget(NamedTuple):
+    prepared: PreparedGraph
     node: str
     port: str
     render: str | None = None
@@ -67,9 +68,11 @@ class View(NamedTuple):
     staged: str = ""
     """What the subject is, if it stands in a scene that was made for it."""
 
-    def shot(self, scale: float = 1, depths: tuple[int, ...] = (8,)) -> Shot:
+    def request(self, scale: float = 1, depths: tuple[int, ...] = (8,)) -> RenderRequest:
         # A scene is slow to compile. Never drawn at a scale of exactly 1, it has one Plan for every size.
-        return self.stage.shot(self.node, self.port, min(scale, 1 - 1e-9) if self.render else scale, depths)
+        return self.prepared.request(
+            self.node, self.port, min(scale, 1 - 1e-9) if self.render else scale, depths
+        )
 
 
 class Viewer:
@@ -77,92 +80,99 @@ class Viewer:
 
     def __init__(self) -> None:
         self._subjects: dict[object, Subject] = {}
-        self._balls: dict[object, Ball] = {}
-        self._featured: tuple[Stage | None, str] = None, ""
-        self._gauge: Gauge | None = None
-        self._last: tuple[object, View] | None = None
+        self._balls: dict[object, BoundingSphere] = {}
+        self._featured: tuple[PreparedGraph | None, str] = None, ""
+        self._gauge: SceneProbe | None = None
+        self._last: tuple[object, PreviewTarget] | None = None
 
     def view(
         self,
-        stage: Stage,
+        prepared: PreparedGraph,
         node: str,
         port: str,
         viewing: Viewing,
         time: float = 0,
         take: Take = NO_TAKE,
         plain: bool = False,
-    ) -> View:
-        key = stage, node, port, viewing, plain
+    ) -> PreviewTarget:
+        key = prepared, node, port, viewing, plain
         if not self._last or self._last[0] != key:
-            room = Showroom(Wire(node, port, stage.graph[node].place), plain)
-            view = self._staged(stage, room, viewing, time, take)
+            room = PreviewScene(Wire(node, port, prepared.graph[node].place), plain)
+            view = self._staged(prepared, room, viewing, time, take)
             self._last = key, _orbited(view, viewing.orbit)
         return self._last[1]
 
-    def scene(self, view: View, shot: Shot, time: float) -> Scene | None:
+    def scene(self, view: PreviewTarget, request: RenderRequest, time: float) -> SceneState | None:
         """Where the camera and the objects were in a frame that was just drawn."""
         if not view.render:
             return None
-        if not self._gauge or self._gauge.trace is not shot.compiled.trace:
-            camera = view.stage.graph[view.render].inputs["camera"]
+        if not self._gauge or self._gauge.trace is not request.compiled.trace:
+            camera = view.prepared.graph[view.render].inputs["camera"]
             assert isinstance(camera, Wire)
-            self._gauge = Gauge(shot, camera.node)
-        return self._gauge.read(shot, time)
+            self._gauge = SceneProbe(request, camera.node)
+        return self._gauge.read(request, time)
 
-    def subject(self, stage: Stage, node: str, port: str = "out") -> Subject:
-        key = port, _wiring(stage.graph, node)
+    def subject(self, prepared: PreparedGraph, node: str, port: str = "out") -> Subject:
+        key = port, _wiring(prepared.graph, node)
         if key not in self._subjects:
-            _keep(self._subjects, key, _examined(stage, node, port))
+            _keep(self._subjects, key, _examined(prepared, node, port))
         return self._subjects[key]
 
-    def is_scene(self, stage: Stage, node: str, port: str) -> bool:
+    def is_scene(self, prepared: PreparedGraph, node: str, port: str) -> bool:
         """Whether showing a wire takes a 3D scene."""
-        if not _has_3d(stage.graph, node):
+        if not _has_3d(prepared.graph, node):
             return False
-        if _render_of(stage.graph, node):
+        if _render_of(prepared.graph, node):
             return True
-        subject = self.subject(stage, node, port)
+        subject = self.subject(prepared, node, port)
         return subject.needs_scene or subject.type in (*_ROLES, *_SOLIDS)
 
-    def featured(self, stage: Stage) -> str:
+    def featured(self, prepared: PreparedGraph) -> str:
         """The output to show unasked. Of a 3D group's many, the default is merely the first by name."""
-        if self._featured[0] is not stage:
-            default, ranks = stage.output(), {}
-            outputs = [] if default == "image" else [flat_id(id) for id in stage.document.ids_of(OUTPUT)]
+        if self._featured[0] is not prepared:
+            default, ranks = prepared.output(), {}
+            outputs = [] if default == "image" else [flat_id(id) for id in prepared.document.ids_of(OUTPUT)]
             for id in outputs if len(outputs) > 1 else ():
                 with suppress(FxloomError):
-                    if self.is_scene(stage, id, "out") and (type := self.subject(stage, id).type) in _SIGHTS:
+                    if (
+                        self.is_scene(prepared, id, "out")
+                        and (type := self.subject(prepared, id).type) in _SIGHTS
+                    ):
                         ranks[id] = _SIGHTS.index(type), id != default
-            self._featured = stage, min(ranks, key=ranks.__getitem__, default=default)
+            self._featured = prepared, min(ranks, key=ranks.__getitem__, default=default)
         return self._featured[1]
 
-    def is_3d_field(self, stage: Stage, output: str) -> bool:
+    def is_3d_field(self, prepared: PreparedGraph, output: str) -> bool:
         """Whether an output is one that only a group's caller can use."""
         try:
             return (
-                output != "image" and _has_3d(stage.graph, output) and self.subject(stage, output).needs_scene
+                output != "image"
+                and _has_3d(prepared.graph, output)
+                and self.subject(prepared, output).needs_scene
             )
         except FxloomError:
             return False
 
-    def _staged(self, stage: Stage, room: Showroom, viewing: Viewing, time: float, take: Take) -> View:
+    def _staged(
+        self, prepared: PreparedGraph, room: PreviewScene, viewing: Viewing, time: float, take: Take
+    ) -> PreviewTarget:
         node, port = room.subject.node, room.subject.port
-        flat = View(stage, node, port)
-        if _render_of(stage.graph, node) or not (viewing.shape or _has_3d(stage.graph, node)):
+        flat = PreviewTarget(prepared, node, port)
+        if _render_of(prepared.graph, node) or not (viewing.shape or _has_3d(prepared.graph, node)):
             return flat
-        subject = self.subject(stage, node, port)
+        subject = self.subject(prepared, node, port)
         is_field = subject.type in FIELD_TYPES
 
-        def framed(objects: Wire, key: object) -> Ball:
+        def framed(objects: Wire, key: object) -> BoundingSphere:
             if (key := (key, viewing.framings)) not in self._balls:
-                _keep(self._balls, key, ball_round(stage, room, objects, time, take))
+                _keep(self._balls, key, bounding_sphere(prepared, room, objects, time, take))
             return self._balls[key]
 
         if subject.type in _ROLES:
             scene = room.still_life(subject.type)
         elif subject.type in _SOLIDS:
             objects = room.object_of(room.subject) if subject.type == "mesh3d" else room.subject
-            scene = room.objects(objects, framed(objects, (port, _wiring(stage.graph, node))))
+            scene = room.objects(objects, framed(objects, (port, _wiring(prepared.graph, node))))
         elif subject.needs_scene or (viewing.shape and is_field):
             shape = viewing.shape or _fitting_shape(subject.free)
             ball = BALLS.get(shape) or framed(room.object_of(room.mesh_of(shape)), shape)
@@ -171,7 +181,7 @@ class Viewer:
             scene = room.field_on(shape, ball, lit, see_through=is_color and not subject.needs_scene)
         else:
             return flat
-        return View(stage.with_nodes(room.nodes), scene.node, scene.port, staged=subject.type)
+        return PreviewTarget(prepared.with_nodes(room.nodes), scene.node, scene.port, staged=subject.type)
 
 
 def _keep(kept: dict[object, Any], key: object, value: Any) -> None:
@@ -184,7 +194,7 @@ def _has_3d(graph: FlatGraph, node: str) -> bool:
     """A quick test, so that a 2D graph is not traced twice."""
     types = (find(graph, id).type for id in upstream(graph, [node]))
     return any(
-        type.category in ("Geometry", "Shading", "Scene") or "mesh3d" in type.outputs.values()
+        type.category in ("Geometry", "Shading", "SceneState") or "mesh3d" in type.outputs.values()
         for type in types
         if type
     )
@@ -209,8 +219,10 @@ def _wiring(graph: FlatGraph, node: str) -> object:
     )
 
 
-def _examined(stage: Stage, node: str, port: str) -> Subject:
-    traced = trace(stage.graph, [node], stage.renderer.shelf, stage.fits, stage.renderer.all_live)
+def _examined(prepared: PreparedGraph, node: str, port: str) -> Subject:
+    traced = trace(
+        prepared.graph, [node], prepared.renderer.image_cache, prepared.fits, prepared.renderer.all_live
+    )
     if traced.errors:
         raise traced.errors[0]
     value = traced.outputs[node][port]
@@ -218,17 +230,17 @@ def _examined(stage: Stage, node: str, port: str) -> Subject:
         return Subject(wire_type(type(value)))
     variables = [part for part in postorder([value]) if part._op == "variable" and part._data in value._free]
     refused = any(part._op == "refusal" for part in postorder(variables))
-    own = stage.graph[node]
+    own = prepared.graph[node]
     must_be_flat = node == "image" and own.type is not None and own.type.name == OUTPUT
     return Subject(
-        value.type, frozenset(value._free), refused and not must_be_flat and _fails(stage, node, port)
+        value.type, frozenset(value._free), refused and not must_be_flat and _fails(prepared, node, port)
     )
 
 
-def _fails(stage: Stage, node: str, port: str) -> bool:
+def _fails(prepared: PreparedGraph, node: str, port: str) -> bool:
     """A refusal may lie on a branch that is never taken."""
     try:
-        stage.shot(node, port)
+        prepared.request(node, port)
     except FxloomError:
         return True
     return False
@@ -269,12 +281,12 @@ def _camera_of(graph: FlatGraph, node: FlatNode) -> tuple[str, str] | None:
     return (wire.node, wire.port) if isinstance(wire, Wire) else None
 
 
-def _orbited(view: View, orbit: Orbit) -> View:
+def _orbited(view: PreviewTarget, orbit: Orbit) -> PreviewTarget:
     """Every render with the same camera moves with it, and the pointer still lands where it is seen to."""
-    graph = view.stage.graph
+    graph = view.prepared.graph
     if not (render := _render_of(graph, view.node)):
         return view
-    own, room = graph[render].inputs.get("camera"), Showroom(Wire(render, "", graph[render].place))
+    own, room = graph[render].inputs.get("camera"), PreviewScene(Wire(render, "", graph[render].place))
     if own is not None and not isinstance(own, Wire):
         return view  # That is an error, which drawing will report.
     moved = room.add("orbit", "adjust_camera", camera=own, **orbit._asdict())
@@ -282,4 +294,4 @@ def _orbited(view: View, orbit: Orbit) -> View:
     for id in upstream(graph, [view.node]) - (upstream(graph, [own.node]) if own else set()):
         if _is(node := find(graph, id), "render", "ground_point") and _camera_of(graph, node) == source:
             room.nodes[id] = replace(node, inputs={**node.inputs, "camera": moved})
-    return view._replace(stage=view.stage.with_nodes(room.nodes), render=render)
+    return view._replace(prepared=view.prepared.with_nodes(room.nodes), render=render)

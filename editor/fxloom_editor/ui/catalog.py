@@ -11,9 +11,10 @@ from pathlib import Path
 from fxloom._base import gallery
 from fxloom._base.errors import FxloomError
 from fxloom._base.paths import BUNDLED
-from fxloom._compile.expand import Library
-from fxloom._document.model import GROUP, OUTPUT, PARAMETER, Document, Node
+from fxloom._document.library import Library
+from fxloom._document.model import Document, Node
 from fxloom._registry.node_types import NodeType, node_types
+from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER
 from fxloom_editor.ui import folders
 
 _ORDER = (

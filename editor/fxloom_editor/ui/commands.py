@@ -7,11 +7,12 @@ from typing import NamedTuple
 from PySide6.QtGui import QGuiApplication
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library
 from fxloom._document.edits import nodes
-from fxloom._document.edits.layout import Box, Frame, Point, frames_of, position, with_frames
+from fxloom._document.edits.layout import Box, LayoutFrame, Point, frames_of, position, with_frames
 from fxloom._document.edits.slots import Slot, Source, downstream, face, port_at, value_at, with_value
-from fxloom._document.model import OUTPUT, PARAMETER, REROUTE, Document, Node
+from fxloom._document.library import Library
+from fxloom._document.model import Document, Node
+from fxloom._registry.structural_names import OUTPUT, PARAMETER, REROUTE
 from fxloom_editor.model import clipboard, parameters, wiring
 from fxloom_editor.model.analysis import Trail
 from fxloom_editor.model.file_drop import readers_of
@@ -53,8 +54,12 @@ def add(graph: OpenGraph, entry: Entry, at: Point, loose: LooseEnd = NO_WIRE) ->
     with graph.refusals():
         node, others = entry.node, list[Document]()
         if entry.saved_group:
-            call, shelf = Document({entry.id: node}, path=graph.document.path), Library()
-            saved = [each for each in reachable(shelf.group(call, entry.id), shelf) if not is_bundled(each)]
+            call, image_cache = Document({entry.id: node}, path=graph.document.path), Library()
+            saved = [
+                each
+                for each in reachable(image_cache.group(call, entry.id), image_cache)
+                if not is_bundled(each)
+            ]
             call, *others = with_copies(call, saved, graph.project.root.folder, graph.project.documents)
             node = call.nodes[entry.id]
         library = _library_with(graph, others)
@@ -98,7 +103,7 @@ def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
 
 def add_frame(graph: OpenGraph, box: Box, note: bool = False) -> None:
     frames = frames_of(graph.document)
-    frame = Frame(box, text="Write here.", color="#9c8a4a") if note else Frame(box, title="Frame")
+    frame = LayoutFrame(box, text="Write here.", color="#9c8a4a") if note else LayoutFrame(box, title="Frame")
     document = with_frames(graph.document, [*frames, frame])
     graph.edit("Add note" if note else "Add frame", document, select=Selection(frames=(len(frames),)))
 
@@ -197,7 +202,7 @@ def _spans(graph: OpenGraph, x: float) -> list[tuple[float, float]]:
     return [(top, top + height + 10) for _, top, _, height in boxes]
 
 
-def _selected_frames(graph: OpenGraph) -> list[Frame]:
+def _selected_frames(graph: OpenGraph) -> list[LayoutFrame]:
     frames = frames_of(graph.document)
     return [frames[index] for index in graph.selection.frames]
 

@@ -10,7 +10,7 @@ _LIBRARY_WIDTH = 150
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 
 
-class Desk(QMainWindow):
+class Docks(QMainWindow):
     def __init__(self) -> None:
         super().__init__(dockNestingEnabled=True)
         self.setTabPosition(Qt.DockWidgetArea.AllDockWidgetAreas, QTabWidget.TabPosition.North)

@@ -12,11 +12,11 @@ from fxloom._base.errors import FxloomError, Problem
 from fxloom._compile.expand import expand
 from fxloom._dependencies.errors import PrivateFilesError
 from fxloom._dependencies.privacy import Permissions
-from fxloom._document.model import OUTPUT
 from fxloom._export import Target
 from fxloom._export.objects import objects_in
 from fxloom._export.owned import Exported
 from fxloom._files.guard import WriteRefusedError
+from fxloom._registry.structural_names import OUTPUT
 from fxloom_editor.preview import rendering
 from fxloom_editor.ui import file_dialogs, permission, widgets
 from fxloom_editor.ui.inspector.field import ComboBox

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
-from fxloom._document.model import GROUP
 from fxloom._media.decode import READABLE_SUFFIXES
+from fxloom._registry.structural_names import GROUP
 from fxloom_editor.model.file_drop import MODEL_SUFFIXES, SHADER_SUFFIXES
 from fxloom_editor.ui import theme
 

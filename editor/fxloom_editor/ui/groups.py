@@ -6,8 +6,9 @@ from pathlib import Path
 from fxloom._base.errors import FxloomError
 from fxloom._document.edits.layout import frames_of, position, with_frames
 from fxloom._document.edits.slots import Slot, with_value
-from fxloom._document.model import GROUP, Document
+from fxloom._document.model import Document
 from fxloom._document.save import moved, save
+from fxloom._registry.structural_names import GROUP
 from fxloom_editor.model import grouping
 from fxloom_editor.model.analysis import document_at
 from fxloom_editor.model.group_files import OpenLibrary, is_bundled, key_of, reachable, with_copies

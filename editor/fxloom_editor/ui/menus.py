@@ -128,7 +128,7 @@ def _table(window: "Window") -> dict[str, list[Command | None]]:
             Command("Before and after", viewport.wipe.click, "W"),
             Command("Passes and GLSL…", window.open_passes_dialog, "Ctrl+I"),
             None,
-            Command("Reset the panels", window.desk.reset),
+            Command("Reset the panels", window.docks.reset),
         ],
         "&Time": [
             Command("Play or pause", timeline.toggle_play, "K Shift+Space"),
@@ -164,7 +164,7 @@ class Menus:
         self._recent.aboutToShow.connect(self._list_recent)
         menus["&File"].insertMenu(self.actions["Start page"], self._recent)
         panels = menus["&View"].addMenu("Panels")
-        panels.addActions([dock.toggleViewAction() for dock in window.desk.docks.values()])
+        panels.addActions([dock.toggleViewAction() for dock in window.docks.docks.values()])
         graph = window.graph
         for signal in (
             graph.selected,

@@ -14,10 +14,10 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from fxloom._base.errors import FxloomError
 from fxloom._base.timeline import Timeline
-from fxloom._compile.expand import Library
 from fxloom._document.edits import nodes
 from fxloom._document.edits.layout import frames_of, position
 from fxloom._document.edits.slots import Slot, Source, face, port_at, value_at
+from fxloom._document.library import Library
 from fxloom._document.model import Document, stated_padding
 from fxloom._render.auto_padding import NO_PADDING, Padding
 from fxloom_editor.model import canvas_size, dyes, keyframes

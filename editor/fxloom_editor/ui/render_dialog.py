@@ -9,12 +9,13 @@ from typing import Any
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QProgressBar, QWidget
 
 from fxloom._base.errors import FxloomError, Problem
-from fxloom._document.model import OUTPUT, stated_padding
+from fxloom._document.model import stated_padding
 from fxloom._media.write import FORMATS
 from fxloom._media.write_animation import ANIMATION_FORMATS
+from fxloom._registry.structural_names import OUTPUT
 from fxloom._render.auto_size import DEFAULT_SIZE
 from fxloom._render.job import Progress
-from fxloom._render.options import RenderOptions, outline
+from fxloom._render.options import RenderOptions, plan_output
 from fxloom_editor.preview import rendering
 from fxloom_editor.ui import file_dialogs, permission, widgets
 from fxloom_editor.ui.inspector.field import AutoField, ComboBox, Field
@@ -220,7 +221,7 @@ class RenderDialog(widgets.Dialog):
     def _start(self) -> None:
         options = self.options()
         try:
-            planned = outline(self._graph.timeline, options)
+            planned = plan_output(self._graph.timeline, options)
         except FxloomError as error:
             self.status.say(str(error), error=True)
             return

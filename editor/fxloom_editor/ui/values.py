@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtGui import QColor
 
 from fxloom._base.errors import FxloomError
-from fxloom._document.model import brief, is_number
+from fxloom._base.json import brief, is_number
 from fxloom._registry import literals
 from fxloom._registry.ports import OPEN_TYPES, PATH_TYPES, Port
 from fxloom_editor.model.keyframes import hex_of, is_keyed

@@ -13,13 +13,13 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
-from fxloom._document.model import PARAMETER
+from fxloom._registry.structural_names import PARAMETER
 from fxloom_editor.model.file_drop import MODEL_SUFFIXES, SHADER_SUFFIXES
 from fxloom_editor.ui import commands, files, folders, theme, widgets
 from fxloom_editor.ui.canvas import looks
 from fxloom_editor.ui.canvas.panel import CanvasPanel
 from fxloom_editor.ui.catalog import Entry
-from fxloom_editor.ui.docks import Desk
+from fxloom_editor.ui.docks import Docks
 from fxloom_editor.ui.inspector.panel import Inspector
 from fxloom_editor.ui.inspector.parameters import Parameters
 from fxloom_editor.ui.library import NodeLibrary
@@ -30,7 +30,7 @@ from fxloom_editor.ui.preview.background import Background
 from fxloom_editor.ui.preview.live import LivePreview
 from fxloom_editor.ui.problems import Problems
 from fxloom_editor.ui.start_page import StartPage
-from fxloom_editor.ui.timeline.panel import Timeline
+from fxloom_editor.ui.timeline.panel import TimelinePanel
 from fxloom_editor.ui.viewport.panel import Viewport
 from fxloom_editor.ui.watching import Watcher
 
@@ -53,19 +53,19 @@ class Window(QMainWindow):
         self.parameters = Parameters(graph, self.viewport.picture.pick)
         self.library, self.problems = NodeLibrary(), Problems(graph)
         self.canvas.banners.addWidget(self.problems.banner)
-        self.timeline = Timeline(graph, self.live)
+        self.timeline = TimelinePanel(graph, self.live)
         self.files.guards.append(self.timeline.may_drop_take)
-        self.desk = Desk()
-        self.desk.add("Library", self.library)
-        self.desk.add("Canvas", self.canvas, self.canvas.title_bar)
-        self.desk.add("Viewport", self.viewport, self.viewport.title_bar)
-        self.desk.add("Timeline", self.timeline, self.timeline.title_bar)
-        self.desk.add("Inspector", self.inspector)
-        self.desk.add("Parameters", self.parameters)
-        self.desk.add("Problems", self.problems)
+        self.docks = Docks()
+        self.docks.add("Library", self.library)
+        self.docks.add("Canvas", self.canvas, self.canvas.title_bar)
+        self.docks.add("Viewport", self.viewport, self.viewport.title_bar)
+        self.docks.add("Timeline", self.timeline, self.timeline.title_bar)
+        self.docks.add("Inspector", self.inspector)
+        self.docks.add("Parameters", self.parameters)
+        self.docks.add("Problems", self.problems)
         self.start_page, self.pages = StartPage(self.files), QStackedWidget()
         self.pages.addWidget(self.start_page)
-        self.pages.addWidget(self.desk)
+        self.pages.addWidget(self.docks)
         self.setCentralWidget(self.pages)
         self.statusBar().addPermanentWidget(self.problems.count)
         self.statusBar().setSizeGripEnabled(False)
@@ -89,22 +89,22 @@ class Window(QMainWindow):
         graph.saved.connect(self.library.reload)
         for signal in (graph.changed, graph.saved, self.pages.currentChanged):
             signal.connect(self._show_title)
-        self.desk.docks["Inspector"].visibilityChanged.connect(self.inspector.bring_forward)
-        self.desk.docks["Parameters"].visibilityChanged.connect(self.parameters.bring_forward)
+        self.docks.docks["Inspector"].visibilityChanged.connect(self.inspector.bring_forward)
+        self.docks.docks["Parameters"].visibilityChanged.connect(self.parameters.bring_forward)
         self.canvas.view.menu_wanted.connect(self._pop_up_menu)
         self.canvas.view.inspect_wanted.connect(self.rename)
         self.viewport.passes_wanted.connect(self.open_passes_dialog)
-        self.timeline.height_wanted.connect(partial(self.desk.give_height, "Timeline"))
+        self.timeline.height_wanted.connect(partial(self.docks.give_height, "TimelinePanel"))
         self.library.chosen.connect(self._add)
         self.problems.wanted.connect(self.canvas.reveal)
-        self.problems.count.clicked.connect(lambda: self.desk.raise_panel("Problems"))
+        self.problems.count.clicked.connect(lambda: self.docks.raise_panel("Problems"))
 
     @property
     def editing(self) -> bool:
-        return self.pages.currentWidget() is self.desk
+        return self.pages.currentWidget() is self.docks
 
     def toggle_start_page(self) -> None:
-        self.pages.setCurrentWidget(self.desk if self._has_graph and not self.editing else self.start_page)
+        self.pages.setCurrentWidget(self.docks if self._has_graph and not self.editing else self.start_page)
 
     def open_render_dialog(self) -> None:
         from fxloom_editor.ui.render_dialog import RenderDialog  # The encoders would slow the start.
@@ -123,7 +123,7 @@ class Window(QMainWindow):
         PassesDialog(self, self.graph, self.background).show()
 
     def rename(self) -> None:
-        self.desk.raise_panel("Inspector")
+        self.docks.raise_panel("Inspector")
         self.inspector.bring_forward(True)
         if line := self.inspector.page.findChild(QLineEdit):
             line.setFocus()
@@ -144,18 +144,18 @@ class Window(QMainWindow):
 
     def _show_graph(self) -> None:
         self._has_graph = True
-        self.pages.setCurrentWidget(self.desk)
-        self.desk.lay_out(self.size())
+        self.pages.setCurrentWidget(self.docks)
+        self.docks.lay_out(self.size())
         self.canvas.view.setFocus()
 
     def _show_fitting_panel(self) -> None:
         """A graph is first met by its parameters."""
         if not self.graph.trail and not self.graph.history.count():
-            self.desk.docks["Parameters" if self.graph.document.ids_of(PARAMETER) else "Inspector"].raise_()
+            self.docks.docks["Parameters" if self.graph.document.ids_of(PARAMETER) else "Inspector"].raise_()
 
     def _show_inspector(self) -> None:
         if any(self.graph.selection) and not self.problems.list.underMouse():
-            self.desk.docks["Inspector"].raise_()
+            self.docks.docks["Inspector"].raise_()
 
     def _show_title(self, *_: Any) -> None:
         project = self.graph.project
@@ -202,7 +202,7 @@ class Window(QMainWindow):
             return
         self.graph.history.blockSignals(True)  # It announces its own end, to menus that are gone by then.
         folders.settings().setValue("geometry", self.saveGeometry())
-        self.desk.remember()
+        self.docks.remember()
         self.watcher.timer.stop()
         self.files.autosave.close(keep_autosave)
         self.live.close()

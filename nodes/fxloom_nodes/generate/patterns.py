@@ -153,14 +153,14 @@ def grid(
     return as_texture(lines, tile)
 
 
-class Tiles(NamedTuple):
+class TilePattern(NamedTuple):
     out: Float
     edge: Float
     random: Float
 
 
-def _tiles(*outputs: Expr, tile: Expr) -> Tiles:
-    return Tiles(*(as_texture(output, tile) for output in outputs))
+def _tiles(*outputs: Expr, tile: Expr) -> TilePattern:
+    return TilePattern(*(as_texture(output, tile) for output in outputs))
 
 
 @node("Pattern", synonyms=("wall", "tiles", "planks", "masonry", "paving"))
@@ -173,7 +173,7 @@ def bricks(
     angle: Float = port(0, -180, 180),
     center: Vec2 = port((0, 0), -1, 1),
     tile: Bool = port(False),
-) -> Tiles:
+) -> TilePattern:
     """Bricks of 1 with `gap` canvas pixels of 0 between, in `scale` rows to the canvas's height.
 
     Each is `ratio` times as long as high, and every other row is moved by `stagger` bricks. `edge` rises from
@@ -198,7 +198,7 @@ def hexagons(
     angle: Float = port(0, -180, 180),
     center: Vec2 = port((0, 0), -1, 1),
     tile: Bool = port(False),
-) -> Tiles:
+) -> TilePattern:
     """Hexagons of 1 with `gap` canvas pixels of 0 between, each 1 / `scale` canvas heights from side to side.
 
     One is at `center`, with a corner up. `edge` and `random` are as in `bricks`, and `tile` as in `checker`.

@@ -33,7 +33,7 @@ _SQUARE = ((-0.06, -0.06), (0.06, -0.06), (0.06, 0.06), (-0.06, 0.06))
 
 
 @dataclass(frozen=True)
-class Frame:
+class CasterBasis:
     """Where a caster's own origin and axes lie on the canvas."""
 
     origin: Expr
@@ -43,16 +43,16 @@ class Frame:
     def apply(self, point: Expr) -> Expr:
         return limited(self.origin + self.x * point.x + self.y * point.y)
 
-    def moved(self, position: Expr, angle: Expr, scale: Expr) -> "Frame":
+    def moved(self, position: Expr, angle: Expr, scale: Expr) -> "CasterBasis":
         x, y = (placed(axis, vector(0, 0), angle, scale) for axis in (self.x, self.y))
-        return Frame(placed(self.origin, position, angle, scale), x, y)
+        return CasterBasis(placed(self.origin, position, angle, scale), x, y)
 
 
 @dataclass(frozen=True)
 class Solid:
     shape: tuple[Ring, ...] | Contours
     """A polygon's outline and then its holes, or what was traced."""
-    frame: Frame
+    frame: CasterBasis
     length: Expr
     open_angle: Expr
     casts: Expr
@@ -69,8 +69,8 @@ class Caster2D:
     solids: tuple[Solid, ...]
 
 
-def _frame(unit: Expr) -> Frame:
-    return Frame(vector(0, 0), vector(unit.x, 0), vector(0, unit.y))
+def _frame(unit: Expr) -> CasterBasis:
+    return CasterBasis(vector(0, 0), vector(unit.x, 0), vector(0, unit.y))
 
 
 @node("Light", synonyms=("shadow caster", "occluder", "wall", "obstacle", "light occluder"))

@@ -39,7 +39,7 @@ from fxloom_nodes.common.contours import Contours
 from fxloom_nodes.common.plane import direction, from_plane, to_plane, wedge
 from fxloom_nodes.common.polygons import area, crosses
 from fxloom_nodes.common.quads import CORNER, quad_mesh
-from fxloom_nodes.light2d.casters import Caster2D, Frame
+from fxloom_nodes.light2d.casters import Caster2D, CasterBasis
 
 _ROW = 64
 
@@ -104,9 +104,9 @@ def _ledger(entries: Sequence[Expr]) -> Expr:
     return raster(*draws, size=(_ROW, rows))
 
 
-def _frame_at(ledger: Expr, head: Expr) -> Frame:
+def _frame_at(ledger: Expr, head: Expr) -> CasterBasis:
     axes = _entry(ledger, head)
-    return Frame(_entry(ledger, head + 1).xy, axes.xy, axes.zw)
+    return CasterBasis(_entry(ledger, head + 1).xy, axes.xy, axes.zw)
 
 
 def _clip(position: Expr) -> Expr:

@@ -36,13 +36,13 @@ from fxloom.node import (
 )
 from fxloom_nodes.color.spaces import luminance
 from fxloom_nodes.math import arithmetic, vectors
-from fxloom_nodes.math.formula import Function, parse
+from fxloom_nodes.math.formula import FormulaFunction, parse
 from fxloom_nodes.math.trigonometry import trig
 from fxloom_nodes.math.values import random
 
 
-def _takes(count: int, call: Callable[..., Expr], up_to: int = 0) -> Function:
-    return Function(call, range(count, max(count, up_to) + 1))
+def _takes(count: int, call: Callable[..., Expr], up_to: int = 0) -> FormulaFunction:
+    return FormulaFunction(call, range(count, max(count, up_to) + 1))
 
 
 def _vector_of(width: int, *parts: Expr) -> Expr:
@@ -72,7 +72,7 @@ FUNCTIONS = {
     "mod": _takes(2, arithmetic.modulo),
     "min": _takes(2, minimum, up_to=16),
     "max": _takes(2, maximum, up_to=16),
-    "clamp": Function(clamp, range(1, 4, 2)),
+    "clamp": FormulaFunction(clamp, range(1, 4, 2)),
     "saturate": _takes(1, clamp),
     "mix": _takes(3, mix),
     "lerp": _takes(3, mix),

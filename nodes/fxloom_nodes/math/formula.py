@@ -47,7 +47,7 @@ _HINTS = {
 
 
 @dataclass(frozen=True)
-class Function:
+class FormulaFunction:
     call: Callable[..., Expr]
     counts: range
     """How many arguments it may have."""
@@ -65,7 +65,7 @@ class _Token(NamedTuple):
         return "the end" if self.kind == "end" else repr(self.text[:30])
 
 
-def parse(text: str, names: Mapping[str, Expr], functions: Mapping[str, Function]) -> Expr:
+def parse(text: str, names: Mapping[str, Expr], functions: Mapping[str, FormulaFunction]) -> Expr:
     if len(text) > MAX_LENGTH:
         raise FxloomError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
     tokens = [
@@ -97,7 +97,7 @@ class _Parser:
     """Recursive descent, a method for each level of precedence from the loosest to the tightest."""
 
     def __init__(
-        self, tokens: list[_Token], names: Mapping[str, Expr], functions: Mapping[str, Function]
+        self, tokens: list[_Token], names: Mapping[str, Expr], functions: Mapping[str, FormulaFunction]
     ) -> None:
         self._ahead, self._names, self._functions, self._depth = tokens[::-1], names, functions, 0
 

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from fxloom.node import Mesh
-from fxloom_nodes.models.formats.data import Floats, Geometry, Model, Piece, Rig, Surface
+from fxloom_nodes.models.formats.data import Floats, Geometry, Model, Primitive, Rig, Surface
 from fxloom_nodes.models.formats.transforms import joint_matrices, placed
 from fxloom_nodes.scene3d.mesh_arrays import Array, chunks, frozen
 from fxloom_nodes.scene3d.meshes import part_of
@@ -22,7 +22,7 @@ _Layout = tuple[int, bool, bool, int]
 
 
 @dataclass(frozen=True, eq=False)
-class Batch:
+class DrawBatch:
     """The pieces that one draw can take.
 
     Besides a part's usual attributes, its mesh has `piece`, an index of `names`; `joints_0`, `weights_0` and
@@ -41,7 +41,7 @@ class Batch:
 
 @dataclass(frozen=True, eq=False)
 class Batches:
-    batches: tuple[Batch, ...]
+    batches: tuple[DrawBatch, ...]
     skeleton: Rig
     """The model's rig, with the joints that these meshes number."""
     low: tuple[float, ...]
@@ -61,7 +61,7 @@ def batches_of(model: Model) -> Batches:
 
 
 def _gathered(model: Model) -> Batches:
-    rig, groups = model.rig, defaultdict[_Layout, list[tuple[Piece, bool]]](list)
+    rig, groups = model.rig, defaultdict[_Layout, list[tuple[Primitive, bool]]](list)
     matrices = joint_matrices(rig, rig.rest)
     numbers: dict[tuple[int, bytes], int] = {}
     points: list[Floats] = [] if model.pieces else [np.zeros((1, 3))]
@@ -102,7 +102,7 @@ def _gathered(model: Model) -> Batches:
     )
 
 
-def _rebased(piece: Piece, base: Floats) -> Geometry:
+def _rebased(piece: Primitive, base: Floats) -> Geometry:
     """Its vertices and its morphs' offsets, moved by one matrix."""
     given, linear = piece.geometry, base[:3, :3]
     rigid = replace(given, joints=np.zeros((1, 1), int), morph_positions=None)
@@ -115,7 +115,7 @@ def _rebased(piece: Piece, base: Floats) -> Geometry:
     return replace(moved, morph_positions=offsets, morph_normals=turns)
 
 
-def _batch(pieces: Sequence[Piece], resting: bool) -> Batch:
+def _batch(pieces: Sequence[Primitive], resting: bool) -> DrawBatch:
     shapes = [piece.geometry for piece in pieces]
     counts = [len(shape.positions) for shape in shapes]
 
@@ -151,7 +151,7 @@ def _batch(pieces: Sequence[Piece], resting: bool) -> Batch:
     ).mesh
     radius = float(np.linalg.norm(np.ptp(mesh.attributes["position"], axis=0).astype(float))) / 2
     names = tuple(piece.names for piece in pieces)
-    return Batch(mesh, names, pieces[0].surface, radius, resting, rows if len(rows) else None)
+    return DrawBatch(mesh, names, pieces[0].surface, radius, resting, rows if len(rows) else None)
 
 
 def _stacked(arrays: Sequence[Array]) -> Array:
@@ -159,7 +159,7 @@ def _stacked(arrays: Sequence[Array]) -> Array:
     return frozen(np.vstack(arrays) if len(arrays) > 1 else arrays[0])
 
 
-def _offsets(piece: Piece) -> tuple[Floats, Floats]:
+def _offsets(piece: Primitive) -> tuple[Floats, Floats]:
     """How many morphs move each vertex, and their rows. Of a face's dozens, few move any one vertex."""
     moves, turns = piece.geometry.morph_positions, piece.geometry.morph_normals
     if moves is None or turns is None:

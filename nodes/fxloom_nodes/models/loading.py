@@ -10,7 +10,7 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Float, FxloomError, Mesh, Vec3, node, port
-from fxloom_nodes.models.batches import Batch, batches_of
+from fxloom_nodes.models.batches import DrawBatch, batches_of
 from fxloom_nodes.models.formats.data import Model, Surface
 from fxloom_nodes.models.formats.stand_in import skittle
 from fxloom_nodes.models.materials import material_of
@@ -48,7 +48,7 @@ def model(file: Path | None = None, height: Float = port(0, 0, 10, uniform=True)
     parts = [_part(Skin(batch, found.rig, whole.skeleton), many) for batch in whole.batches]
     if not parts:
         fx.notice("the file has clips and no triangles; its clips can pose another model")
-        nothing = Batch(_no_triangles(), (), Surface(), 0, True, None)
+        nothing = DrawBatch(_no_triangles(), (), Surface(), 0, True, None)
         parts = [replace(_part(Skin(nothing, found.rig, whole.skeleton)), shown=fx.lift(False))]
     low, high = np.array(whole.low), np.array(whole.high)
     tall = high[1] - low[1] if high[1] - low[1] > 1e-6 * whole.radius else 2 * whole.radius or 1

@@ -4,7 +4,7 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Colorspace, Expr, FxloomError, PictureFile, Wrap, rgba, vector
-from fxloom_nodes.models.formats.data import Surface, Texture
+from fxloom_nodes.models.formats.data import ModelTexture, Surface
 from fxloom_nodes.scene3d.meshes import Material
 
 _COLORS = ("color", "emission")
@@ -41,7 +41,7 @@ def material_of(surface: Surface, has_second_uvs: bool, as_data: bool) -> Materi
     )
 
 
-def _map(use: str, texture: Texture, surface: Surface, has_second_uvs: bool) -> Expr | None:
+def _map(use: str, texture: ModelTexture, surface: Surface, has_second_uvs: bool) -> Expr | None:
     """None if it is of no use: a picture that cannot be decoded, or a bump map that holds heights."""
     file = fx.embedded_picture(texture.content, texture.ignore_metadata)
     place = fx.variable("second_texcoord", "vec2") if texture.uv_set and has_second_uvs else fx.uv()
@@ -62,7 +62,7 @@ def _map(use: str, texture: Texture, surface: Surface, has_second_uvs: bool) -> 
         return None
 
 
-def _has_alpha(file: PictureFile, texture: Texture) -> bool:
+def _has_alpha(file: PictureFile, texture: ModelTexture) -> bool:
     """A JPEG, and a PNG whose header says RGB, need not be decoded to tell."""
     head = texture.content[:26]
     if head.startswith(b"\xff\xd8") or (head.startswith(b"\x89PNG") and head[25:] == b"\2"):
@@ -76,10 +76,10 @@ def _holds_normals(file: PictureFile) -> bool:
     return bool(blue > 1.1 * red)
 
 
-def _read(file: PictureFile, colorspace: Colorspace, texture: Texture, place: Expr) -> Expr:
+def _read(file: PictureFile, colorspace: Colorspace, texture: ModelTexture, place: Expr) -> Expr:
     across, down = texture.wrap
     field = fx.picture(file, colorspace, texture.filter, across if across == down else "repeat")
-    if texture.transform != Texture.transform:
+    if texture.transform != ModelTexture.transform:
         place = vector(*(fx.dot(vector(place, 1), row) for row in texture.transform))
     if across != down:
         inset = 0.5 / fx.natural_size(field)

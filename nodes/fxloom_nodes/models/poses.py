@@ -14,7 +14,7 @@ import numpy as np
 from fxloom import node as fx
 from fxloom.node import Expr, FxloomError, Value
 from fxloom_nodes.common.long_tables import listed
-from fxloom_nodes.models.formats.data import ROTATION, SCALE, Clip, Floats, Rig, Track
+from fxloom_nodes.models.formats.data import ROTATION, SCALE, AnimationClip, Floats, Rig, Track
 
 ROW, PART = fx.variable("pose_row", "float"), fx.variable("pose_part", "float")
 
@@ -42,7 +42,7 @@ def at_rest(rig: Rig) -> Pose:
 
 
 @lru_cache(maxsize=32)
-def _keys(rig: Rig, clip: Clip) -> Floats:
+def _keys(rig: Rig, clip: AnimationClip) -> Floats:
     """For each part of each row: where its times start, how many, and the halvings that search them.
 
     After those come each one's times and then its values. What the clip leaves alone has one key, at rest.
@@ -58,7 +58,7 @@ def _keys(rig: Rig, clip: Clip) -> Floats:
     return np.concatenate([np.column_stack([starts, counts, halvings, 2**halvings / 2]), *keys], dtype="f4")
 
 
-def played(rig: Rig, clip: Clip, time: Expr) -> Pose:
+def played(rig: Rig, clip: AnimationClip, time: Expr) -> Pose:
     entry = listed(_keys(rig, clip), f"the clip {clip.name!r}")
     start, count, halvings, stride = fx.split(entry(ROW * 3 + PART))
     last = start + count - 1

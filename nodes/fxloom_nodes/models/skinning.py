@@ -13,7 +13,7 @@ import numpy as np
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, cross, dot, fetch, variable, vector
 from fxloom_nodes.common.long_tables import listed
-from fxloom_nodes.models.batches import Batch
+from fxloom_nodes.models.batches import DrawBatch
 from fxloom_nodes.models.formats.data import ROTATION, SCALE, TRANSLATION, Floats, Rig
 from fxloom_nodes.models.formats.transforms import ancestry
 from fxloom_nodes.models.poses import Pose, row_count, with_morphs
@@ -34,7 +34,7 @@ _HEAD = 4
 class Skin:
     """What ties a part to its file."""
 
-    def __init__(self, batch: Batch, rig: Rig, skeleton: Rig) -> None:
+    def __init__(self, batch: DrawBatch, rig: Rig, skeleton: Rig) -> None:
         self.batch, self.rig, self.skeleton = batch, rig, skeleton
 
 
@@ -118,7 +118,7 @@ def _morphed(skin: Skin, transforms: Expr) -> tuple[Expr, ...]:
     return fx.loop(count, [_STORED["position"], _STORED["normal"]], add)
 
 
-def _influences(batch: Batch) -> list[tuple[Expr, Expr]]:
+def _influences(batch: DrawBatch) -> list[tuple[Expr, Expr]]:
     """Each joint that a vertex follows, and its weight."""
     types: tuple[Literal["float", "vec2", "vec3", "vec4"], ...] = ("float", "vec2", "vec3", "vec4")
 

@@ -31,7 +31,7 @@ class Directions(NamedTuple):
     bitangent: Vec3
 
 
-class Sight(NamedTuple):
+class ViewFields(NamedTuple):
     out: Vec3
     ray: Vec3
     distance: Float
@@ -58,12 +58,12 @@ def normal_3d() -> Directions:
 
 
 @node("Geometry", synonyms=("view vector", "camera ray", "eye direction", "camera distance", "skybox"))
-def view_direction() -> Sight:
+def view_direction() -> ViewFields:
     """The unit vector from this point to the camera, and how far that is.
 
     `ray` is the other way. In a render's background, it is the direction of the sky that is seen.
     """
-    return Sight(VIEW, -VIEW, surface.DISTANCE)
+    return ViewFields(VIEW, -VIEW, surface.DISTANCE)
 
 
 @node("Geometry", synonyms=("vertex colour", "color attribute", "vertex paint"))

@@ -228,7 +228,7 @@ def _window(source: Expr, low: Expr, high: Expr) -> Expr:
     )
 
 
-class Frame(NamedTuple):
+class Placement(NamedTuple):
     out: Field
     size: Vec2
 
@@ -242,7 +242,7 @@ def flipbook(
     frame: Int = port(0, 0, 63),
     count: Int = port(0, 0, 64),
     playback: Literal["loop", "once", "ping_pong"] = "loop",
-) -> Frame:
+) -> Placement:
     """Play a sprite sheet, row by row from the top left, with each frame stretched over the canvas.
 
     It starts at `frame`, and with an `fps` of 0 stays there. `count` is how many frames there are, where the
@@ -256,7 +256,7 @@ def flipbook(
     index = clamp(wrapped(index, total) if playback == "loop" else index, 0, total - 1)
     cell = vector(wrapped(index, cells.x), floor((index + 0.5) / cells.x))
     shown = _window(source, cell / cells, (cell + 1) / cells)
-    return Frame(faded(shown, within(uv(), 0, 1, texel())), natural_size(source) / cells)
+    return Placement(faded(shown, within(uv(), 0, 1, texel())), natural_size(source) / cells)
 
 
 @node("Space", synonyms=("mosaic", "blocks", "low resolution", "censor", "pixelize"))

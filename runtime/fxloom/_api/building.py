@@ -10,18 +10,19 @@ from pathlib import Path
 from typing import Any
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place, UsageError, suggest
+from fxloom._base.errors import FxloomError, SourceLocation, UsageError, suggest
 from fxloom._base.paths import BUNDLED
-from fxloom._compile.expand import Library
-from fxloom._document.model import GROUP, OUTPUT, Document, Node
+from fxloom._document.library import Library
+from fxloom._document.model import Document, Node
 from fxloom._registry import literals
 from fxloom._registry.node_types import find_type
 from fxloom._registry.ports import PATH_TYPES, Port
+from fxloom._registry.structural_names import GROUP, OUTPUT
 from fxloom._render.overrides import with_input
 
 
 @dataclass(frozen=True)
-class Wire:
+class NodeOutput:
     """A node's main output, to give to an input. `wire["name"]` is another of its outputs."""
 
     _owner: object = field(repr=False)
@@ -29,7 +30,7 @@ class Wire:
     _port: str
     _ports: tuple[str, ...] = field(repr=False)
 
-    def __getitem__(self, name: str) -> "Wire":
+    def __getitem__(self, name: str) -> "NodeOutput":
         if name not in self._ports:
             raise UsageError(
                 f"the node {self._node!r} has no output {name!r}{suggest(str(name), self._ports)}"
@@ -42,7 +43,7 @@ class Wire:
 
 def spelt(owner: object, value: Any, port: Port) -> Any:
     """A value or a wire of one effect, as a file spells it."""
-    if isinstance(value, Wire):
+    if isinstance(value, NodeOutput):
         if value._owner is not owner:
             raise FxloomError("this wire is from a node of another effect")
         return {"from": f"{value._node}.{value._port}"}
@@ -60,11 +61,11 @@ def kept(owner: object, value: Any, port: Port) -> Any:
 
 def with_node(
     owner: object, document: Document, library: Library, type: str, id: str | None, inputs: Mapping[str, Any]
-) -> tuple[Document, Wire]:
+) -> tuple[Document, NodeOutput]:
     if not (isinstance(type, str) and isinstance(id, str | None) and id != ""):
         raise UsageError(f"a node needs a type, and may have an id, both as text; not {type!r} and {id!r}")
     if id in document.nodes:
-        raise UsageError(f"there already is a node {id!r}", Place(document.path))
+        raise UsageError(f"there already is a node {id!r}", SourceLocation(document.path))
     limits.require(len(document.nodes) + 1, limits.NODES, "the graph would have {} nodes")
     id = id or _free_id(document, "image" if type == OUTPUT else type)
     document = replace(document, nodes={**document.nodes, id: Node(type)})
@@ -74,7 +75,7 @@ def with_node(
     }
     base = find_type(type)
     for port in base.inputs.values() if base else ():  # Settings first, as they may decide the other ports.
-        if port.setting and port.name in given and not isinstance(given[port.name], Wire | dict):
+        if port.setting and port.name in given and not isinstance(given[port.name], NodeOutput | dict):
             document = with_input(document, id, port, given.pop(port.name), partial(kept, owner))
     try:
         shaped = library.type_of(document, id)
@@ -83,11 +84,13 @@ def with_node(
     ports = shaped.ports()
     for name, value in given.items():
         if name not in ports:
-            raise UsageError(f"it has no input {name!r}{suggest(name, ports)}", Place(document.path, id))
+            raise UsageError(
+                f"it has no input {name!r}{suggest(name, ports)}", SourceLocation(document.path, id)
+            )
         document = with_input(document, id, ports[name], value, partial(kept, owner))
     outputs = tuple(shaped.outputs)
     main = library.group(document, id).default_output if type == GROUP else next(iter(outputs), None)
-    return document, Wire(owner, id, "out" if "out" in outputs or not main else main, outputs)
+    return document, NodeOutput(owner, id, "out" if "out" in outputs or not main else main, outputs)
 
 
 def _free_id(document: Document, stem: str) -> str:

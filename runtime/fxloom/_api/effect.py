@@ -14,22 +14,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom._api import building
-from fxloom._api.building import Wire
+from fxloom._api.building import NodeOutput
 from fxloom._base import gallery
 from fxloom._base.errors import FxloomError, Notice, Problem, UsageError, suggest
 from fxloom._dependencies.files import require_saveable
 from fxloom._document import model
 from fxloom._document import save as document_save
-from fxloom._document.model import CANVAS_DEFAULTS, OUTPUT, PARAMETER, Document
+from fxloom._document.model import CANVAS_DEFAULTS, Document
 from fxloom._files.stamps import stamp
 from fxloom._playback.simulation import Simulations
 from fxloom._playback.take import NO_TAKE, Take
 from fxloom._playback.take_file import read_take
 from fxloom._registry import literals
 from fxloom._registry.ports import Port
+from fxloom._registry.structural_names import OUTPUT, PARAMETER
 from fxloom._render.check import harmless_faults
 from fxloom._render.overrides import with_size, with_values
-from fxloom._render.renderer import Renderer, Shot
+from fxloom._render.renderer import Renderer
+from fxloom._render.request import RenderRequest
 
 _OPTIONS = ("output", "size", "padding", "scale", "dtype", "take")
 _DEPTHS = {"uint8": (8,), "uint16": (16,), "float32": ()}
@@ -71,7 +73,7 @@ class Effect:
         name = self._document.description or repr(self)
         try:
             with self._lock:
-                return {"text/plain": repr(self), **bundle(self._renderer.stage(self._document), name)}
+                return {"text/plain": repr(self), **bundle(self._renderer.prepare(self._document), name)}
         except FxloomError as error:
             return {"text/plain": f"{self!r} cannot be drawn: {error}"}
 
@@ -105,10 +107,10 @@ class Effect:
             raise UsageError("give time or frame, not both")
         time, frame = (_number(name, options.get(name, 0)) for name in ("time", "frame"))
         with self._lock:
-            shot, notices = self._shot(values, options)
-            time = time or frame / shot.timeline.fps
-            pixels, finite = shot.draw(time)
-            notices += [] if finite else [shot.blame(time)]
+            request, notices = self._request(values, options)
+            time = time or frame / request.timeline.fps
+            pixels, finite = request.draw(time)
+            notices += [] if finite else [request.blame(time)]
         _warn(notices)
         return pixels
 
@@ -122,25 +124,25 @@ class Effect:
         if not isinstance(numbers, Iterable | None):
             raise UsageError(f"frames takes the frames' numbers, such as range(10), not {numbers!r}")
         with self._lock:
-            shot, notices = self._shot(values, options)
+            request, notices = self._request(values, options)
         _warn(notices)
-        fps = fps or shot.timeline.fps
-        numbers = range(shot.timeline.frame_count(fps)) if numbers is None else numbers
+        fps = fps or request.timeline.fps
+        numbers = range(request.timeline.frame_count(fps)) if numbers is None else numbers
         # With a state of its own, or a render between two frames would have it step from 0 again.
-        return self._played(replace(shot, simulations=Simulations()), numbers, fps)
+        return self._played(replace(request, simulations=Simulations()), numbers, fps)
 
-    def _played(self, shot: Shot, numbers: Iterable[int], fps: float) -> Iterator[NDArray[Any]]:
+    def _played(self, request: RenderRequest, numbers: Iterable[int], fps: float) -> Iterator[NDArray[Any]]:
         blamed = False
         for number in numbers:
             time = _number("a frame", number) / fps
             with self._lock:
-                pixels, finite = shot.draw(time)
-                notices = [] if finite or blamed else [shot.blame(time)]
+                pixels, finite = request.draw(time)
+                notices = [] if finite or blamed else [request.blame(time)]
             blamed |= not finite
             _warn(notices)
             yield pixels
 
-    def add(self, type: str, id: str | None = None, /, **inputs: Any) -> Wire:
+    def add(self, type: str, id: str | None = None, /, **inputs: Any) -> NodeOutput:
         """Add a node, and give the wire from its main output. `wire["name"]` is another of its outputs.
 
         An input is a value, a wire or keyframes. Give an `id` to a parameter, an output, or a node to `set`.
@@ -177,14 +179,18 @@ class Effect:
                     options[name] = values.pop(spelling)
         return {name: value for name, value in options.items() if value is not None}
 
-    def _shot(self, values: dict[str, Any], options: dict[str, Any]) -> tuple[Shot, list[Problem]]:
+    def _request(
+        self, values: dict[str, Any], options: dict[str, Any]
+    ) -> tuple[RenderRequest, list[Problem]]:
         scale, spell = _above_zero("scale", options.get("scale", 1)), partial(building.spelt, self)
         document = with_values(self._document, self._renderer.library, values.items(), spell)
-        stage = self._renderer.stage(with_size(document, _size(options.get("size")), options.get("padding")))
-        output = stage.output(str(options["output"]) if "output" in options else None)
-        shot = stage.shot(output, scale=scale, depths=_depths(options.get("dtype", "uint8")))
-        shot = shot.with_take(self._take(options["take"]) if "take" in options else NO_TAKE)
-        return shot, [*harmless_faults(stage), *shot.notices]
+        prepared = self._renderer.prepare(
+            with_size(document, _size(options.get("size")), options.get("padding"))
+        )
+        output = prepared.output(str(options["output"]) if "output" in options else None)
+        request = prepared.request(output, scale=scale, depths=_depths(options.get("dtype", "uint8")))
+        request = request.with_take(self._take(options["take"]) if "take" in options else NO_TAKE)
+        return request, [*harmless_faults(prepared), *request.notices]
 
     def _take(self, path: Any) -> Take:
         """It is read again only when the file has changed."""

@@ -10,7 +10,8 @@ from typing import Any
 from PIL import Image
 
 from fxloom._render.cover import MOMENT
-from fxloom._render.renderer import Shot, Stage
+from fxloom._render.renderer import PreparedGraph
+from fxloom._render.request import RenderRequest
 
 _SIDE = 512
 _FASTEST, _MOST_FRAMES = 25, 100
@@ -18,20 +19,20 @@ _PATIENCE = 10.0
 """Seconds of drawing after which an animation is cut short."""
 
 
-def bundle(stage: Stage, name: str) -> dict[str, str]:
+def bundle(prepared: PreparedGraph, name: str) -> dict[str, str]:
     """By MIME type, as Jupyter takes it."""
-    canvas, scale = stage.document.canvas, stage.scale_within(_SIDE)
+    canvas, scale = prepared.document.canvas, prepared.scale_within(_SIDE)
     if canvas["pixel_art"]:
-        scale = _SIDE // max(stage.padded_size) or scale
-    shot = stage.shot(stage.output(), scale=scale)
-    if not shot.moves:
-        return {"image/png": _encoded(_image(shot, 0), "PNG")}
-    fps = min(stage.timeline.fps, _FASTEST)
-    count = min(stage.timeline.frame_count(fps), _MOST_FRAMES)
-    frames = [_image(shot, 0)]
+        scale = _SIDE // max(prepared.padded_size) or scale
+    request = prepared.request(prepared.output(), scale=scale)
+    if not request.moves:
+        return {"image/png": _encoded(_image(request, 0), "PNG")}
+    fps = min(prepared.timeline.fps, _FASTEST)
+    count = min(prepared.timeline.frame_count(fps), _MOST_FRAMES)
+    frames = [_image(request, 0)]
     deadline = monotonic() + _PATIENCE
     while len(frames) < count and monotonic() < deadline:
-        frames.append(_image(shot, len(frames) / fps))
+        frames.append(_image(request, len(frames) / fps))
     ends = [round(min(1000 / fps, 60_000) * index) for index in range(len(frames) + 1)]
     lengths = [end - start for start, end in pairwise(ends)]
     film = _encoded(frames[0], "WEBP", save_all=True, append_images=frames[1:], duration=lengths, quality=85)
@@ -41,8 +42,8 @@ def bundle(stage: Stage, name: str) -> dict[str, str]:
     }
 
 
-def _image(shot: Shot, time: float) -> Image.Image:
-    return Image.fromarray(shot.draw(time)[0])
+def _image(request: RenderRequest, time: float) -> Image.Image:
+    return Image.fromarray(request.draw(time)[0])
 
 
 def _encoded(image: Image.Image, format: str, **options: Any) -> str:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place, located
+from fxloom._base.errors import FxloomError, SourceLocation, located
 from fxloom._codegen import host_code
 from fxloom._codegen.stages import Shader, shader
 from fxloom._compile.plan import TIME, DrawCall, Pass, Plan, size_place, texture_names
@@ -35,7 +35,7 @@ def _pack_floats(numbers: Sequence[float]) -> bytes:
         return array("f", numbers).tobytes()
 
 
-class Draw:
+class CompiledDraw:
     """A draw call with its shader, and all else about it that is the same in every frame."""
 
     def __init__(self, call: DrawCall) -> None:
@@ -47,22 +47,22 @@ class Draw:
         self.covers_target = call.state == PLAIN and not self.shader.discards
 
 
-_draws: WeakValueDictionary[DrawCall, Draw] = WeakValueDictionary()
+_draws: WeakValueDictionary[DrawCall, CompiledDraw] = WeakValueDictionary()
 
 
-def _draw(call: DrawCall) -> Draw:
+def _draw(call: DrawCall) -> CompiledDraw:
     """An edit, or another output of the same graph, leaves most draws as they were."""
-    return _draws.get(call) or _draws.setdefault(call, Draw(call))
+    return _draws.get(call) or _draws.setdefault(call, CompiledDraw(call))
 
 
-class DrawJob(NamedTuple):
-    draw: Draw
+class DrawRun(NamedTuple):
+    draw: CompiledDraw
     instances: int
     uniforms: bytes
     textures: tuple[str, ...]
 
 
-class Job(NamedTuple):
+class PassRun(NamedTuple):
     """A pass with every per-frame value known."""
 
     work: Pass
@@ -70,13 +70,13 @@ class Job(NamedTuple):
     clear: bytes
     repeat: int
     start: str
-    draws: Sequence[DrawJob]
+    draws: Sequence[DrawRun]
     reads: Sequence[str]
-    recipe: bytes
+    export_input: bytes
     """All that decides its result, but for the content of what it reads."""
 
 
-def feeding_itself(jobs: Sequence[Job], state: str, times: int) -> list[Job] | None:
+def feeding_itself(jobs: Sequence[PassRun], state: str, times: int) -> list[PassRun] | None:
     """Jobs that do what these would if run several times, with the last one's result as the texture `state`.
 
     None unless that job is the only one to read the state, and can simply be repeated.
@@ -89,19 +89,19 @@ def feeding_itself(jobs: Sequence[Job], state: str, times: int) -> list[Job] | N
         each._replace(textures=tuple(PREVIOUS if name == state else name for name in each.textures))
         for each in last.draws
     ]
-    recipe = last.recipe + b"repeated" + times.to_bytes(8)
+    export_input = last.export_input + b"repeated" + times.to_bytes(8)
     return [
         *earlier,
-        last._replace(repeat=times, start=state, draws=draws, recipe=recipe),
+        last._replace(repeat=times, start=state, draws=draws, export_input=export_input),
     ]
 
 
-class Task:
+class PassList:
     def __init__(self, plan: Plan, roots: Sequence[Expr]) -> None:
         self._owners = plan.owners
         self._is_image = [root.type == "image" for root in roots]
         wanted = set(texture_names([root for root in roots if root.type == "image"]))
-        self.passes: list[tuple[Pass, list[Draw], int]] = []
+        self.passes: list[tuple[Pass, list[CompiledDraw], int]] = []
         """From the last to the first, each with the index of its first group."""
         groups: list[Sequence[Expr]] = [[root] for root in roots]
         for work in reversed(plan.passes):
@@ -118,7 +118,7 @@ class Task:
         self._program = host_code.program(groups, {TIME, *CONTROLS, *(state.name for state in plan.states)})
         spans = ([index] * (1 + 2 * len(draws)) for index, (_, draws, _) in enumerate(self.passes))
         self._pass_of = [-1] * len(roots) + [index for span in spans for index in span]
-        self._last: tuple[_Groups, dict[int, Job | None]] = (), {}
+        self._last: tuple[_Groups, dict[int, PassRun | None]] = (), {}
         self._sizes_checked: dict[tuple[str, ...], tuple[float, float]] = {}
         parts = list(postorder(root for group in groups for root in group))
         self.inputs = frozenset(part._data for part in parts if part._op == "input")
@@ -133,7 +133,9 @@ class Task:
         """Every shader that any inputs could call for."""
         return [(draw.call, draw.shader) for _, draws, _ in self.passes for draw in draws]
 
-    def jobs(self, inputs: host_code.Inputs, pictures: Mapping[str, Picture]) -> tuple[list[Job], list[Any]]:
+    def jobs(
+        self, inputs: host_code.Inputs, pictures: Mapping[str, Picture]
+    ) -> tuple[list[PassRun], list[Any]]:
         """The passes that these inputs call for, in order; and each root, as numbers or a texture's name."""
         values = self._program(inputs, pictures)
         results = [value[0] if image else value for value, image in zip(values, self._is_image, strict=False)]
@@ -153,19 +155,19 @@ class Task:
         self._last = values, made
         return jobs[::-1], results
 
-    def _job(self, work: Pass, draws: Sequence[Draw], values: _Groups) -> Job | None:
+    def _job(self, work: Pass, draws: Sequence[CompiledDraw], values: _Groups) -> PassRun | None:
         width, height, red, green, blue, alpha, repeat, start = values[0]
         if width < 1 or height < 1:
             return None
         clear = _pack_floats((red, green, blue, alpha))
         drawn, reads, triangles = [], [start], 0
-        recipe = [_pack_counts(width, height, repeat), clear, " ".join(work.formats).encode()]
+        export_input = [_pack_counts(width, height, repeat), clear, " ".join(work.formats).encode()]
         for draw, head, floats in zip(draws, values[1::2], values[2::2], strict=True):
             if (count := head[0]) > 0:
                 uniforms, textures = _pack_floats(floats), head[1:]
-                drawn.append(DrawJob(draw, count, uniforms, textures))
+                drawn.append(DrawRun(draw, count, uniforms, textures))
                 reads += textures
-                recipe += draw.digest, uniforms, count.to_bytes(8)
+                export_input += draw.digest, uniforms, count.to_bytes(8)
                 triangles += count * draw.triangles
         new_size = self._sizes_checked.get(work.targets) != (width, height)
         if new_size or repeat > MAX_REPEAT or triangles > limits.TRIANGLES:
@@ -174,10 +176,12 @@ class Task:
                 limits.require(repeat, MAX_REPEAT, "a pass is repeated {} times")
                 limits.require(triangles, limits.TRIANGLES, "a pass draws {} triangles")
             self._sizes_checked[work.targets] = width, height
-        return Job(work, (int(width), int(height)), clear, repeat, start, drawn, reads, b"".join(recipe))
+        return PassRun(
+            work, (int(width), int(height)), clear, repeat, start, drawn, reads, b"".join(export_input)
+        )
 
 
-def _check_size(work: Pass, width: float, height: float, owners: Mapping[Expr, Place]) -> None:
+def _check_size(work: Pass, width: float, height: float, owners: Mapping[Expr, SourceLocation]) -> None:
     if math.isnan(width + height):
         raise FxloomError("the size of an image is NaN")
     try:

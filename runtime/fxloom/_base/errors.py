@@ -9,14 +9,14 @@ from typing import Literal
 
 
 @dataclass(frozen=True)
-class Place:
+class SourceLocation:
     """Where a problem lies. A node inside groups is named by its path, as in `sea/waves`."""
 
     file: Path | None = None
     node: str | None = None
     input: str | None = None
 
-    def at(self, input: str) -> "Place":
+    def at(self, input: str) -> "SourceLocation":
         return replace(self, input=input)
 
     def __str__(self) -> str:
@@ -40,13 +40,13 @@ def _abridged(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most // 2]} ... {text[-most // 2 :]}"
 
 
-NOWHERE = Place()
+NOWHERE = SourceLocation()
 
 
 @dataclass(frozen=True)
 class Problem:
     message: str
-    place: Place = NOWHERE
+    place: SourceLocation = NOWHERE
     severity: Literal["error", "notice"] = "error"
 
     def __post_init__(self) -> None:
@@ -70,7 +70,7 @@ class FxloomError(Exception):
 
     _exit_code = 1
 
-    def __init__(self, message: str, place: Place = NOWHERE) -> None:
+    def __init__(self, message: str, place: SourceLocation = NOWHERE) -> None:
         super().__init__(message, place)
         self._problem = Problem(message, place)
 
@@ -101,7 +101,7 @@ class Notice(UserWarning):
 
 
 @contextmanager
-def located(place: Place) -> Iterator[None]:
+def located(place: SourceLocation) -> Iterator[None]:
     """Give `place` to any error raised inside that has none yet."""
     try:
         yield

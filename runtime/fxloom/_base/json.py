@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fxloom._base import limits
-from fxloom._base.errors import NOWHERE, FxloomError, Place, located, suggest
-from fxloom._base.json_outline import Outline
+from fxloom._base.errors import NOWHERE, FxloomError, SourceLocation, located, suggest
+from fxloom._base.json_outline import JsonOutline
 
 _QUICK_BYTES = 4_000_000
 """Up to here parsing is quick, and may find a fault that says more than a limit does."""
@@ -39,7 +39,7 @@ class MainList(NamedTuple):
         limits.require(length, self.limit, self.text)
 
 
-def read_file(path: Path, what: str, limit: int, named_at: Place = NOWHERE) -> bytes:
+def read_file(path: Path, what: str, limit: int, named_at: SourceLocation = NOWHERE) -> bytes:
     """If it cannot be read, the fault lies with the place that named it.
 
     The user may name a pipe, as a shell's `<(...)` does. A graph may not, as reading one can wait for ever.
@@ -49,7 +49,7 @@ def read_file(path: Path, what: str, limit: int, named_at: Place = NOWHERE) -> b
         is_users_pipe = stat.S_ISFIFO(status.st_mode) and named_at == NOWHERE
         if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode) or is_users_pipe):
             raise OSError(errno.EINVAL, "it is not a regular file")
-        with located(Place(path)):
+        with located(SourceLocation(path)):
             limits.require(status.st_size, limit, "the file is {} bytes long")
             with open(path, "rb", opener=_open_without_waiting) as file:
                 content = file.read(limit + 1)
@@ -75,7 +75,7 @@ def _open_without_waiting(path: str, flags: int) -> int:
 def decode(text: str | bytes, main: MainList | None = None) -> Any:
     """JSON as Python data. What could not be saved again as it was is refused."""
     encoded = _as_utf8(text)
-    outline = Outline(encoded, main.key if main else "")
+    outline = JsonOutline(encoded, main.key if main else "")
     if main and len(text) > _QUICK_BYTES:
         main.require(outline.length)
     content = _parsed(text, may_quote=main is None or b'"fxloom' in encoded)
@@ -147,3 +147,13 @@ def _finite(text: str) -> float:
     if not math.isfinite(number := float(text)):
         raise _NotFinite(text)
     return number
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e308
+
+
+def brief(value: Any) -> str:
+    """A value as JSON, cut short for a message."""
+    text = json.dumps(value, ensure_ascii=False, default=lambda other: type(other).__name__)
+    return text if len(text) <= 60 else f"{text[:57]}..."

@@ -12,7 +12,7 @@ _OTHER = bytes(set(range(256)) - set(b'"[]{},' + _KEY))
 _STEPS = bytes({**dict.fromkeys(b"[{", 1), **dict.fromkeys(b"]}", 255)}.get(code, 0) for code in range(256))
 
 
-class Outline:
+class JsonOutline:
     """`key` is that of a list or an object in the outermost object."""
 
     def __init__(self, text: bytes, key: str) -> None:

@@ -20,11 +20,11 @@ from numpy.typing import NDArray
 
 from fxloom._base.errors import FxloomError, Problem, UsageError
 from fxloom._batch import remote
-from fxloom._batch.jobs import Bench, Job, Order, Outcome
+from fxloom._batch.jobs import BatchSettings, Job, JobRunner, Outcome
 from fxloom._batch.planning import STRETCH
 from fxloom._batch.running import Outcomes
-from fxloom._render.frames import Camera, Timing
-from fxloom._render.renderer import Shot
+from fxloom._render.frames import FrameRange, FrameSource
+from fxloom._render.request import RenderRequest
 
 DESERTED_SECONDS = 60.0
 """How long to wait for a worker, while a cluster starts or after the last one has gone."""
@@ -39,12 +39,12 @@ class Dispatcher:
         self._client, self._batch = client, os.urandom(8).hex()
         self._workers, self._counted = 0, -math.inf
 
-    def outcomes(self, order: Order, jobs: Sequence[Job], step: Callable[[int], None]) -> Outcomes:
-        errand = remote.Errand.of(self._batch, order)
+    def outcomes(self, order: BatchSettings, jobs: Sequence[Job], step: Callable[[int], None]) -> Outcomes:
+        errand = remote.RemoteBatch.of(self._batch, order)
         self._count_workers(partial(step, 0))
         self._require_fit(errand.order.folder / jobs[0].files[0])
         if jobs[0].divisible and len(jobs) < self._workers:
-            bench = Bench(order)
+            bench = JobRunner(order)
             return ((job, bench.perform(job, step, partial(_FarCamera, self, errand, job))) for job in jobs)
         return self._in_parcels(errand, jobs, partial(step, 0))
 
@@ -54,7 +54,9 @@ class Dispatcher:
             if self._client.status == "running":
                 self._client.run(remote.end, self._batch, on_error="ignore")
 
-    def _in_parcels(self, errand: remote.Errand, jobs: Sequence[Job], idle: Callable[[], None]) -> Outcomes:
+    def _in_parcels(
+        self, errand: remote.RemoteBatch, jobs: Sequence[Job], idle: Callable[[], None]
+    ) -> Outcomes:
         # With few jobs, each worker still gets several parcels, so that they finish together.
         size = max(min(_PARCEL_FRAMES // jobs[0].weight, math.ceil(len(jobs) / (4 * self._workers))), 1)
         waiting = deque(jobs[at : at + size] for at in range(0, len(jobs), size))
@@ -72,7 +74,9 @@ class Dispatcher:
                 else:
                     yield parcel[0], Outcome(Problem(_DIED))
 
-    def drawn(self, errand: remote.Errand, job: Job, timings: Sequence[Timing]) -> Generator[Any, None, None]:
+    def drawn(
+        self, errand: remote.RemoteBatch, job: Job, timings: Sequence[FrameRange]
+    ) -> Generator[Any, None, None]:
         """What `Errand.draw` gives for each, in order; and None now and then while it waits."""
         waiting, sent = iter(timings), deque[Any]()
         while True:
@@ -140,14 +144,19 @@ class Dispatcher:
                     )
 
 
-class _FarCamera(Camera):
+class _FarCamera(FrameSource):
     """Workers draw the frames of one file, and this process encodes them."""
 
     def __init__(
-        self, dispatcher: Dispatcher, errand: remote.Errand, job: Job, shot: Shot, timing: Timing
+        self,
+        dispatcher: Dispatcher,
+        errand: remote.RemoteBatch,
+        job: Job,
+        request: RenderRequest,
+        timing: FrameRange,
     ) -> None:
-        super().__init__(shot, timing)
-        size = min(max(_PIXELS_SENT // math.prod(shot.size), 1), STRETCH)
+        super().__init__(request, timing)
+        size = min(max(_PIXELS_SENT // math.prod(request.size), 1), STRETCH)
         parts = [
             replace(timing, first=timing.first + at, count=min(size, timing.count - at))
             for at in range(0, timing.count, size)

@@ -9,25 +9,26 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place, Problem, UsageError, suggest
+from fxloom._base.errors import FxloomError, Problem, SourceLocation, UsageError, suggest
 from fxloom._base.paths import locate
 from fxloom._base.timeline import Timeline
 from fxloom._batch.destinations import check_outputs, require_apart
-from fxloom._batch.jobs import Bench, Job, Order
+from fxloom._batch.jobs import BatchSettings, Job, JobRunner
 from fxloom._batch.journal import Journal, digest, fingerprint
 from fxloom._batch.matching import Pairing, paired
 from fxloom._batch.naming import Pattern
 from fxloom._batch.variants import Variant, first_file, read_variants, settable_ports
-from fxloom._compile.expand import Library, find
+from fxloom._compile.flat_graph import find
 from fxloom._compile.order import order, upstream
 from fxloom._dependencies.files import dependencies, input_files, parts_of
+from fxloom._document.library import Library
 from fxloom._document.model import Document, serialize
 from fxloom._files.guard import WriteGuard
 from fxloom._files.sequences import OldTail
 from fxloom._playback.take_file import read_take
 from fxloom._registry import literals
 from fxloom._registry.ports import PATH_TYPES, Port
-from fxloom._render.options import MOST_FRAMES, RenderOptions, outline, sketch
+from fxloom._render.options import MOST_FRAMES, RenderOptions, plan_frames, plan_output
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.renderer import Renderer
 
@@ -43,7 +44,7 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    order: Order
+    order: BatchSettings
     jobs: list[Job]
     failures: list[Failure]
     """The files that have no partner."""
@@ -69,15 +70,15 @@ def plan(
     pairings, notices = paired(globs, journal.wrote) if globs else ([Pairing({})], [])
     variants = read_variants(table, document, library, pattern.fields) if table else [Variant("", {}, {})]
     if both := sorted({name for variant in variants for name in variant.values if name in globs}):
-        raise UsageError(f"{both[0]!r} is set by --each and by a column", Place(table))
+        raise UsageError(f"{both[0]!r} is set by --each and by a column", SourceLocation(table))
     count = len(variants) * len(pairings)
     limits.require(count, MOST_FRAMES, "that is {} files")
 
     shared = sorted(map(str, filter(None, [*dependencies(document, library).files, options.take])))
     recipe = digest(serialize(document), replace(options, force=False), shared, fingerprint(shared))
     read = {*shared, str(table or "")}
-    batch, here = Batch(Order(document, options), [], [], notices, journal), Path.cwd()
-    bench, timeline, planned = Bench(batch.order), None, 0
+    batch, here = Batch(BatchSettings(document, options), [], [], notices, journal), Path.cwd()
+    bench, timeline, planned = JobRunner(batch.order), None, 0
     side_files = cache(partial(_side_files, document, library))
     words_of: dict[Job, dict[str, str]] = {}
     # A variant may change a setting, so its files come one after another and it is compiled once.
@@ -88,7 +89,7 @@ def plan(
         # Only numbered frames must be counted for each job. Otherwise the first job's count is just a weight.
         if timeline is None or pattern.numbered:
             timeline = bench.timeline(tuple(values.items()))
-            numbers = sketch(timeline, options).numbers
+            numbers = plan_frames(timeline, options).numbers
         frames = numbers if pattern.numbered else None
         limits.require(planned + count * len(frames or [0]), MOST_FRAMES, "that is {} files")
         planned, count = planned + len(frames or [0]), count - 1
@@ -109,9 +110,12 @@ def plan(
 
 def _require_sound(document: Document, options: RenderOptions) -> None:
     """A fault that no file or value can mend is told once, and not for each job."""
-    stage = Renderer().stage(with_size(document, options.size, options.padding))
-    needed = upstream(stage.graph, [stage.output(options.output)])
-    for error in (*(find(stage.graph, id).error for id in sorted(needed)), *order(stage.graph, needed)[1]):
+    prepared = Renderer().prepare(with_size(document, options.size, options.padding))
+    needed = upstream(prepared.graph, [prepared.output(options.output)])
+    for error in (
+        *(find(prepared.graph, id).error for id in sorted(needed)),
+        *order(prepared.graph, needed)[1],
+    ):
         if error:
             raise error
     if isinstance(options.take, Path):
@@ -124,7 +128,7 @@ def _require_file_port(document: Document, name: str, ports: Mapping[str, Port],
     if ports[name].type not in PATH_TYPES:
         raise UsageError(
             f"--each gives files, and {name!r} is a {ports[name].type}; put its values in a --table",
-            Place(document.path),
+            SourceLocation(document.path),
         )
 
 
@@ -161,23 +165,23 @@ def _words(pattern: Pattern, variant: Variant, pairing: Pairing, ports: dict[str
 
 
 def _outputs(
-    order: Order, timeline: Timeline, pattern: Pattern, words: dict[str, str], frames: range | None
+    order: BatchSettings, timeline: Timeline, pattern: Pattern, words: dict[str, str], frames: range | None
 ) -> tuple[str, ...]:
     files = tuple(pattern.filled(words, number) for number in frames or [0])
-    planned = outline(timeline, order.options_for(files[:2], frames))
+    planned = plan_output(timeline, order.options_for(files[:2], frames))
     return files if frames else tuple(map(str, planned.files))
 
 
-def _divided(bench: Bench, options: RenderOptions, jobs: list[Job]) -> list[Job]:
+def _divided(bench: JobRunner, options: RenderOptions, jobs: list[Job]) -> list[Job]:
     """Long frame ranges, made ready to share out. With state, each part would replay the frames before."""
-    if not jobs or len(sketch(bench.timeline(jobs[0].values), options, moves=True).numbers) <= STRETCH:
+    if not jobs or len(plan_frames(bench.timeline(jobs[0].values), options, moves=True).numbers) <= STRETCH:
         return jobs
     try:
-        shot = bench.shot(jobs[0])
+        request = bench.request(jobs[0])
     except FxloomError:
         return jobs  # It fails again in its turn.
-    weight = len(sketch(shot.timeline, options, shot.moves).numbers)
-    divisible = weight > STRETCH and not (shot.has_state or options.loop_blend)
+    weight = len(plan_frames(request.timeline, options, request.moves).numbers)
+    divisible = weight > STRETCH and not (request.has_state or options.loop_blend)
     if divisible and jobs[0].frames:
         return [stretch for job in jobs for stretch in _stretches(job)]
     return [job._replace(weight=weight, divisible=divisible) for job in jobs]

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from fxloom._base.errors import Problem
-from fxloom._batch.jobs import Bench, Job, Order, Outcome
+from fxloom._batch.jobs import BatchSettings, Job, JobRunner, Outcome
 from fxloom._batch.planning import Batch, Failure
 
 Outcomes = Iterator[tuple[Job, Outcome]]
-Crew = Callable[[Order, Sequence[Job], Callable[[int], None]], Outcomes]
+Crew = Callable[[BatchSettings, Sequence[Job], Callable[[int], None]], Outcomes]
 """Does jobs in any order. Now and then it tells how many frames of unfinished jobs are drawn."""
 
 
 @dataclass
-class Account:
+class BatchProgress:
     """It is filled in as the work goes, so it also tells how far an interrupted batch came."""
 
     todo: list[Job]
@@ -23,15 +23,15 @@ class Account:
     written: list[Job] = field(default_factory=list)
 
 
-def open_account(batch: Batch, resume: bool) -> Account:
-    account = Account([], [], list(batch.failures), dict.fromkeys(batch.notices))
+def open_account(batch: Batch, resume: bool) -> BatchProgress:
+    account = BatchProgress([], [], list(batch.failures), dict.fromkeys(batch.notices))
     for job in batch.jobs:
         done = batch.journal.is_done(job.recipe, job.files)
         (account.skipped if done and resume else account.todo).append(job)
     return account
 
 
-def run(batch: Batch, account: Account, crew: Crew, show: Callable[[int, int], None]) -> None:
+def run(batch: Batch, account: BatchProgress, crew: Crew, show: Callable[[int, int], None]) -> None:
     """`show` is given the frames done and their total, and may raise to cancel."""
     done, total = 0, sum(job.weight for job in account.todo)
 
@@ -54,6 +54,6 @@ def run(batch: Batch, account: Account, crew: Crew, show: Callable[[int, int], N
             account.notices.update({Problem(text, severity="notice"): None for text in tail.clear()})
 
 
-def in_this_process(order: Order, jobs: Sequence[Job], step: Callable[[int], None]) -> Outcomes:
-    bench = Bench(order)
+def in_this_process(order: BatchSettings, jobs: Sequence[Job], step: Callable[[int], None]) -> Outcomes:
+    bench = JobRunner(order)
     return ((job, bench.perform(job, step)) for job in jobs)

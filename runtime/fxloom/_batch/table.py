@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place, located
+from fxloom._base.errors import FxloomError, SourceLocation, located
 from fxloom._base.json import read_file
 from fxloom._batch.naming import folded
 
@@ -36,7 +36,7 @@ class Table(NamedTuple):
 def read_table(path: Path, known: Collection[str]) -> Table:
     """The header is the row, among the first, that has most of the `known` names, which are folded."""
     text = _text(path)
-    with located(Place(path)):
+    with located(SourceLocation(path)):
         separator, header = _header(text, known)
         names, rows = header.cells, [row for row in _rows(text, separator) if row.line > header.line]
         if not rows:
@@ -52,7 +52,7 @@ def _text(path: Path) -> str:
     with suppress(UnicodeDecodeError):
         if "\0" not in (text := read_file(path, "table", limits.GRAPH_BYTES).decode("utf-8-sig")):
             return text
-    raise FxloomError('this is not UTF-8 text; save the table as "CSV UTF-8"', Place(path))
+    raise FxloomError('this is not UTF-8 text; save the table as "CSV UTF-8"', SourceLocation(path))
 
 
 def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:

@@ -5,14 +5,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from fxloom._base.errors import FxloomError, Place, UsageError, suggest
+from fxloom._base.errors import FxloomError, SourceLocation, UsageError, suggest
 from fxloom._batch.cells import spelling_of
 from fxloom._batch.naming import folded, require_name
 from fxloom._batch.table import Table, read_table
-from fxloom._compile.expand import Library
-from fxloom._document.model import PARAMETER, Document
+from fxloom._document.library import Library
+from fxloom._document.model import Document
 from fxloom._registry import literals
 from fxloom._registry.ports import PATH_TYPES, Port
+from fxloom._registry.structural_names import PARAMETER
 from fxloom._render.overrides import with_values
 
 
@@ -68,13 +69,15 @@ def _names(table: Table, ports: dict[str, Port], fields: Collection[str]) -> lis
     for at, title in enumerate(table.header):
         name = title if title in ports else spellings.get(folded(title), "")
         if name in names if name else folded(title) in map(folded, table.header[:at]):
-            raise UsageError(f"the column {title!r} is given twice", Place(table.path))
+            raise UsageError(f"the column {title!r} is given twice", SourceLocation(table.path))
         if not name and folded(title) not in fields:
             known = [each for each in (*ports, *fields) if ("." in each) == ("." in title)]
             hint = suggest(title, known, list_all=False) or (
                 f"; use it in the output as {{{title}}}, or remove it"
             )
-            raise UsageError(f"the column {title!r} is no parameter of the graph{hint}", Place(table.path))
+            raise UsageError(
+                f"the column {title!r} is no parameter of the graph{hint}", SourceLocation(table.path)
+            )
         names.append(name)
     return names
 
@@ -84,4 +87,6 @@ def _in_cell(path: Path, line: int, column: str) -> Iterator[None]:
     try:
         yield
     except FxloomError as error:
-        raise UsageError(f"line {line}, column {column!r}: {error._problem.message}", Place(path)) from None
+        raise UsageError(
+            f"line {line}, column {column!r}: {error._problem.message}", SourceLocation(path)
+        ) from None

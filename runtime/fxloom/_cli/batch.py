@@ -12,12 +12,12 @@ from cyclopts import Parameter
 from fxloom._base.errors import UsageError
 from fxloom._cli.options import PATH, Graph, Json, Settings, Switch, open_document, split_setting
 from fxloom._cli.progress import interruptible, progress_bar
-from fxloom._cli.render_options import USUAL, Filming
+from fxloom._cli.render_options import USUAL, RenderArguments
 from fxloom._cli.report import counted, print_json, print_line, report, say
 
 if TYPE_CHECKING:
     from fxloom._batch.jobs import Job
-    from fxloom._batch.running import Account, Crew
+    from fxloom._batch.running import BatchProgress, Crew
 
 _MOST_WORKERS = 256
 
@@ -34,7 +34,7 @@ def batch(
     scheduler: Annotated[str | None, Parameter(metavar="ADDRESS")] = None,
     resume: Switch = False,
     dry_run: Switch = False,
-    filming: Filming = USUAL,
+    filming: RenderArguments = USUAL,
     json: Json = False,
 ) -> int:
     """Render a graph for many files or variants. It goes on past a bad file, and then exits 1.
@@ -63,7 +63,7 @@ def batch(
     """
     from fxloom._batch.planning import plan
     from fxloom._batch.running import open_account, run
-    from fxloom._compile.expand import Library
+    from fxloom._document.library import Library
 
     _check_cluster(workers, scheduler)
     library, options = Library(), filming.options(out)
@@ -131,7 +131,7 @@ def _files(jobs: Sequence["Job"]) -> list[str]:
     return sorted(file for job in jobs for file in job.files)
 
 
-def _list_problems(account: "Account") -> None:
+def _list_problems(account: "BatchProgress") -> None:
     """A fault that many jobs share is told once."""
     report(account.notices)
     labels = defaultdict[str, dict[str, None]](dict)
@@ -142,7 +142,7 @@ def _list_problems(account: "Account") -> None:
         say(f"error: {whose}: {problem}" if whose else f"error: {problem}")
 
 
-def _tell(account: "Account", dry_run: bool, json: bool) -> None:
+def _tell(account: "BatchProgress", dry_run: bool, json: bool) -> None:
     _list_problems(account)
     files, skipped = _files(account.todo if dry_run else account.written), _files(account.skipped)
     if json:

@@ -42,8 +42,8 @@ def diff(
         The moment to draw, in seconds.
     """
     from fxloom._base import gallery
-    from fxloom._compile.expand import Library
     from fxloom._document import model
+    from fxloom._document.library import Library
     from fxloom._vcs.diff import at_home, changes
 
     if not out and (settings or output or size or time is not None):

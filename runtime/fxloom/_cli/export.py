@@ -37,7 +37,7 @@ def export(
     material
         For Godot or Unity: the id of a 3D object, whose fields become a material for your own mesh.
     """
-    from fxloom._compile.expand import Library
+    from fxloom._document.library import Library
     from fxloom._export import job
     from fxloom._render.overrides import with_size
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fxloom._cli.options import Graph, Json, Output, Settings, Size, Switch, open_stage
+from fxloom._cli.options import Graph, Json, Output, Settings, Size, Switch, open_prepared
 from fxloom._cli.report import print_json, print_table, printable
 
 
@@ -26,18 +26,18 @@ def info(
     profile
         Draw each pass, and show what it costs and all the nodes in it.
     """
-    from fxloom._document.model import brief
+    from fxloom._base.json import brief
     from fxloom._render.summary import outputs_of, parameters_of, passes_of
 
-    stage = open_stage(graph, settings, size)
-    id = stage.output(output)
-    outputs, frozen = outputs_of(stage)
-    drawable = any(each["name"] == stage.graph[id].place.node and each["drawable"] for each in outputs)
-    passes = passes_of(stage.shot(id), shaders, profile) if drawable else []
-    parameters = parameters_of(stage, frozen)
+    prepared = open_prepared(graph, settings, size)
+    id = prepared.output(output)
+    outputs, frozen = outputs_of(prepared)
+    drawable = any(each["name"] == prepared.graph[id].place.node and each["drawable"] for each in outputs)
+    passes = passes_of(prepared.request(id), shaders, profile) if drawable else []
+    parameters = parameters_of(prepared, frozen)
     if json:
-        timing = {key: getattr(stage.timeline, key) for key in ("fps", "duration", "step_rate")}
-        canvas = {**stage.document.canvas, "size": stage.canvas_size, **timing}
+        timing = {key: getattr(prepared.timeline, key) for key in ("fps", "duration", "step_rate")}
+        canvas = {**prepared.document.canvas, "size": prepared.canvas_size, **timing}
         print_json({"canvas": canvas, "parameters": parameters, "outputs": outputs, "passes": passes})
     elif shaders:
         for number, each in enumerate(passes, 1):
@@ -46,7 +46,7 @@ def info(
                     cost = f" ({_milliseconds([each])} for the pass)" if profile else ""
                     print(f"// Pass {number} of {len(passes)}, {name} shader{cost}\n{text}")
     else:
-        width, height = stage.canvas_size
+        width, height = prepared.canvas_size
         print(f"{printable(graph)}: {width}x{height}\n")
         rows: list[tuple[str, ...]] = [
             (p["name"], p["kind"] + ("" if p["live"] else " (setting)"), brief(p["value"]), p["help"])
@@ -58,7 +58,7 @@ def info(
             (str(number), each["when"], "{}x{}".format(*each["size"]), *_details(each, profile))
             for number, each in enumerate(passes, 1)
         ]
-        print_table(f"Passes of {stage.graph[id].place.node}", rows)
+        print_table(f"Passes of {prepared.graph[id].place.node}", rows)
         if profile:
             runs = {
                 when: [each for each in passes if each["when"] == when] for when in ("once", "step", "frame")

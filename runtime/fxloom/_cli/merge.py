@@ -26,8 +26,8 @@ def merge(base: Path, ours: Path, theirs: Path, path: Path | None = None, /, *, 
         Where the graph belongs, if these are copies. Its groups are found from there.
     """
     from fxloom._base.errors import FxloomError
-    from fxloom._compile.expand import Library
     from fxloom._document import model
+    from fxloom._document.library import Library
     from fxloom._files.atomic import replacing
     from fxloom._vcs.merge import combining
     from fxloom._vcs.merge.conflicts import Sides

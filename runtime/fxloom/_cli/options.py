@@ -11,9 +11,9 @@ from cyclopts import Parameter, Token
 from fxloom._base.errors import UsageError
 
 if TYPE_CHECKING:
-    from fxloom._compile.expand import Library
+    from fxloom._document.library import Library
     from fxloom._document.model import Document
-    from fxloom._render.renderer import Stage
+    from fxloom._render.renderer import PreparedGraph
 
 
 def _from_home(_: type, tokens: Sequence[Token]) -> Path:
@@ -44,13 +44,13 @@ Force: TypeAlias = Annotated[
 Json: TypeAlias = Annotated[bool, Parameter(help="Print the result as JSON.", show_default=False)]
 
 
-def open_stage(graph: str, settings: Sequence[str], size: str | None) -> "Stage":
+def open_prepared(graph: str, settings: Sequence[str], size: str | None) -> "PreparedGraph":
     from fxloom._render.overrides import with_size
     from fxloom._render.renderer import Renderer
 
     canvas, renderer = parse_size(size), Renderer()
     document = with_size(open_document(graph, settings, renderer.library), canvas)
-    return renderer.stage(document, padding=(0, 0))  # Measuring it would need OpenGL.
+    return renderer.prepare(document, padding=(0, 0))  # Measuring it would need OpenGL.
 
 
 def open_document(graph: str, settings: Sequence[str], library: "Library") -> "Document":

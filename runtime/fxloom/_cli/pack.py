@@ -28,7 +28,7 @@ def pack(
     out
         The folder. Only untouched files of this graph's earlier pack are replaced.
     """
-    from fxloom._compile.expand import Library
+    from fxloom._document.library import Library
     from fxloom._vcs import pack
 
     library = Library()

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from fxloom._cli.options import PATH, Graph, Json, Settings, open_document
 from fxloom._cli.progress import interruptible, progress_bar
-from fxloom._cli.render_options import USUAL, Filming
+from fxloom._cli.render_options import USUAL, RenderArguments
 from fxloom._cli.report import print_json, report
 
 
@@ -18,7 +18,7 @@ def render(
     *,
     out: Annotated[Path, PATH, Parameter(name=["--out", "-o"], metavar="PATH")],
     settings: Settings = (),
-    filming: Filming = USUAL,
+    filming: RenderArguments = USUAL,
     json: Json = False,
 ) -> None:
     """Render a graph to a picture, numbered frames, a sprite sheet, an animation or a video.
@@ -34,7 +34,7 @@ def render(
         The file to write. Its extension picks the format, and `####` is the frame number.
     """
     from fxloom._backends.gl import shared_device
-    from fxloom._compile.expand import Library
+    from fxloom._document.library import Library
     from fxloom._render.job import run
 
     shared_device()  # It opens while the graph is read.

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @Parameter(name="*")
 @dataclass(frozen=True, kw_only=True)
-class Filming:
+class RenderArguments:
     """What to draw, and how to store it.
 
     Parameters
@@ -77,7 +77,7 @@ class Filming:
         return RenderOptions(path, bleed=not given.pop("no_bleed"), **given)
 
 
-USUAL = Filming()
+USUAL = RenderArguments()
 
 
 def _frames(text: str | None) -> tuple[int, int] | None:

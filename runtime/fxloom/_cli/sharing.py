@@ -16,8 +16,8 @@ from fxloom._cli.report import printable, say
 from fxloom._dependencies.errors import PrivateFilesError
 
 if TYPE_CHECKING:
-    from fxloom._compile.expand import Library
     from fxloom._dependencies.privacy import Permissions
+    from fxloom._document.library import Library
     from fxloom._document.model import Document
 
 Allow: TypeAlias = Annotated[

@@ -10,7 +10,7 @@ from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 
-from fxloom._base.errors import Place
+from fxloom._base.errors import SourceLocation
 from fxloom._codegen import loop_check
 from fxloom._codegen.statements import Writer, indent
 from fxloom._codegen.syntax.glsl import GLSL
@@ -32,7 +32,7 @@ _GLSL_4 = [
 _COVER_TARGET = "gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0.0, 1.0);"
 
 
-class Stage(NamedTuple):
+class ShaderStage(NamedTuple):
     head: str
     """Down to the end of its declarations."""
     functions: str
@@ -42,7 +42,7 @@ class Stage(NamedTuple):
     long_loops: bool = False
     """Whether its loops may run more rounds than llvmpipe allows."""
 
-    def checking_loops(self) -> "Stage":
+    def checking_loops(self) -> "ShaderStage":
         """With the code that tells if llvmpipe ended its loops early."""
         if not self.long_loops:
             return self
@@ -57,7 +57,7 @@ class Stage(NamedTuple):
 
 @dataclass(frozen=True)
 class Shader:
-    stages: tuple[Stage, Stage]
+    stages: tuple[ShaderStage, ShaderStage]
     on_mesh: bool
     varyings: int
     uniforms: tuple[Expr, ...]
@@ -97,14 +97,16 @@ class Shader:
         return blake2b(repr(parts).encode() + b"checked" * self.has_long_loops).digest()
 
 
-def shader(draw: DrawCall, owners: Mapping[Expr, Place] | None = None, header: str = DESKTOP) -> Shader:
+def shader(
+    draw: DrawCall, owners: Mapping[Expr, SourceLocation] | None = None, header: str = DESKTOP
+) -> Shader:
     """With `owners`, variables are named after the nodes that made them, for people to read."""
     lifted = Lifted(draw, owners or {})
     link, on_mesh = _Link(lifted, header), draw.state.mesh is not None
     vertex, keep, colors = lifted.vertex, lifted.keep, lifted.colors
     long_loops = header == DESKTOP and loop_check.may_reach_loop_limit(draw.shaded)
     fragment = link.fragment(keep, colors, on_mesh)._replace(long_loops=long_loops)
-    covering = Stage(header, "", f"    {_COVER_TARGET}")
+    covering = ShaderStage(header, "", f"    {_COVER_TARGET}")
     return Shader(
         (link.vertex(vertex)._replace(long_loops=long_loops) if on_mesh else covering, fragment),
         on_mesh,
@@ -128,7 +130,7 @@ class _Link:
         self.attributes: dict[str, str] = {}
         self.authors: list[Author] = []
 
-    def fragment(self, keep: Expr, colors: Sequence[Expr], on_mesh: bool) -> Stage:
+    def fragment(self, keep: Expr, colors: Sequence[Expr], on_mesh: bool) -> ShaderStage:
         def leaf(expr: Expr) -> str | None:
             if expr._op == "attribute" and not on_mesh:
                 return "0"
@@ -151,7 +153,7 @@ class _Link:
         outputs = [f"layout(location = {index}) out vec4 color{index};" for index in range(len(colors))]
         return self._stage([*self._declare_varyings("in"), *outputs], writer, lines)
 
-    def vertex(self, position: Expr) -> Stage:
+    def vertex(self, position: Expr) -> ShaderStage:
         def leaf(expr: Expr) -> str | None:
             if expr._op == "attribute" and expr._data is not None:
                 self.attributes.setdefault(expr._data, expr.type)
@@ -176,14 +178,14 @@ class _Link:
             for expr, name in self.varyings.items()
         ]
 
-    def _stage(self, declarations: Sequence[str], writer: Writer, lines: Sequence[str]) -> Stage:
+    def _stage(self, declarations: Sequence[str], writer: Writer, lines: Sequence[str]) -> ShaderStage:
         given = [f"uniform vec4 u[{len(self._lifted.floats) // 4}];"] if self._lifted.floats else []
         given += [f"uniform sampler2D image{slot};" for slot in self._lifted.samplers.values()]
         given += ["uniform int iteration;"] if any("iteration" in line for line in lines) else []
         lenient = _GLSL_4 if self._header == DESKTOP and any(a.source for a in self.authors) else ()
         head, slots = "\n".join([self._header, *lenient, "", *given, *declarations]), frozenset(self._slots)
         self._slots.clear()
-        return Stage(head, "\n".join([*writer.definitions, ""]), "\n".join(indent(lines)), slots)
+        return ShaderStage(head, "\n".join([*writer.definitions, ""]), "\n".join(indent(lines)), slots)
 
     def _given(self, expr: Expr) -> str | None:
         if expr._op == "uniform":

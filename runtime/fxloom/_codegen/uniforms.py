@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from fxloom._base.errors import FxloomError, Place
+from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._codegen.matrices import merge_matrices
 from fxloom._codegen.statements import identifier
 from fxloom._compile.plan import DrawCall
@@ -23,7 +23,7 @@ class Sampler(NamedTuple):
 
 
 class Lifted:
-    def __init__(self, draw: DrawCall, owners: Mapping[Expr, Place]) -> None:
+    def __init__(self, draw: DrawCall, owners: Mapping[Expr, SourceLocation]) -> None:
         self._owners = owners
         self.stems: dict[Expr, str] = {}
         """How the name of each expression starts."""

@@ -7,7 +7,7 @@ already looks in more than MAX_PLACES places is drawn into a texture before it i
 
 from collections.abc import Sequence
 
-from fxloom._base.errors import NOWHERE, Place, Problem
+from fxloom._base.errors import NOWHERE, Problem, SourceLocation
 from fxloom._ir.expr import Expr
 from fxloom._ir.fold import rebuild
 from fxloom._ir.reading import buffered
@@ -23,7 +23,7 @@ _NOTICE = (
 )
 
 
-def bake(roots: Sequence[Expr], owners: dict[Expr, Place]) -> tuple[list[Expr], list[Problem]]:
+def bake(roots: Sequence[Expr], owners: dict[Expr, SourceLocation]) -> tuple[list[Expr], list[Problem]]:
     """The roots with such fields buffered, and a notice for each. New expressions are added to `owners`."""
     every = list(postorder(roots))
     # A draw binds uv too, but once, to its own pixel or vertex.

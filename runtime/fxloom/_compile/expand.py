@@ -6,136 +6,25 @@ later can tell a group from loose nodes. A fault stays on its node and counts on
 
 import os
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place, located, suggest
+from fxloom._base.errors import FxloomError, SourceLocation, located, suggest
+from fxloom._base.json import brief
+from fxloom._compile.flat_graph import FlatNode, Input, Wire, Written, flat_id, items
 from fxloom._compile.samples import with_samples_settled
-from fxloom._document import model
-from fxloom._document.model import GROUP, OUTPUT, PARAMETER, Document, Node, brief
-from fxloom._registry import literals
-from fxloom._registry.node_types import NodeType, default_value, find_type, node_types
-from fxloom._registry.ports import Port
-from fxloom._registry.structural import GROUP_FILE, bypass
+from fxloom._document.library import Library, split_source
+from fxloom._document.model import Document, Node
+from fxloom._registry.node_types import NodeType
+from fxloom._registry.structural import bypass
+from fxloom._registry.structural_names import GROUP, PARAMETER
 
 _MOST_READ = 2 * limits.NODES
 """Nodes in all the files together. Past this, the exact count is not worth reading the rest for."""
 _MOST_HINTS = 50
 """Finding a near name looks at every node, so thousands of wires to nowhere cannot each have one."""
-
-
-@dataclass(frozen=True)
-class Wire:
-    node: str
-    port: str
-    place: Place
-
-
-@dataclass(frozen=True, eq=False)
-class Written:
-    """A literal or keyframes, with the folder that its paths start from."""
-
-    value: Any
-    folder: Path
-    place: Place
-
-
-Input = Wire | Written | tuple[Wire | Written, ...]
-
-
-@dataclass(frozen=True)
-class FlatNode:
-    place: Place
-    type: NodeType | None = None
-    inputs: Mapping[str, Input] = field(default_factory=dict)
-    error: FxloomError | None = None
-    depth: int = 0
-    """How many groups it is inside."""
-    replaced: bool = False
-    """Whether its picture only stands in for one that a host will give it."""
-
-    def wires(self) -> list[tuple[str, Wire]]:
-        each = ((name, item) for name, input in self.inputs.items() for item in items(input))
-        return [(name, item) for name, item in each if isinstance(item, Wire)]
-
-
-FlatGraph = Mapping[str, FlatNode]
-
-
-def items(input: Input) -> tuple[Wire | Written, ...]:
-    return input if isinstance(input, tuple) else (input,)
-
-
-def flat_id(id: str, prefix: str = "") -> str:
-    """A node's id in the flat graph: its path through the groups, which no other id can imitate."""
-    return prefix + id.replace("%", "%25").replace("/", "%2F")
-
-
-class Library:
-    """The graph files that a document calls, each read once."""
-
-    def __init__(self) -> None:
-        self._documents: dict[str, Document] = {}
-        self._paths: dict[tuple[Path, str | Path], Document] = {}
-        self._parameters: dict[tuple[Path | None, str], tuple[Node, NodeType]] = {}
-
-    def group(self, document: Document, id: str) -> Document:
-        place = Place(document.path, id, "graph")
-        reference = document.nodes[id].inputs.get("graph")
-        if not reference or not isinstance(reference, str | Path):
-            raise FxloomError(f"a group needs the path of a graph, not {brief(reference)}", place)
-        if (key := (document.folder, reference)) not in self._paths:
-            with located(place):
-                path = literals.parse(reference, GROUP_FILE, document.folder)
-            if (real := os.path.realpath(path)) not in self._documents:
-                self._documents[real] = model.read(path, place)
-            self._paths[key] = self._documents[real]
-        return self._paths[key]
-
-    def type_of(self, document: Document, id: str) -> NodeType:
-        """A node's type, with the ports that this very node has."""
-        node, key = document.nodes[id], (document.path, id)
-        if node.type != PARAMETER:
-            return self._type_of(document, id)
-        if key not in self._parameters or self._parameters[key][0] is not node:  # An editor asks very often.
-            self._parameters[key] = node, self._type_of(document, id)
-        return self._parameters[key][1]
-
-    def _type_of(self, document: Document, id: str) -> NodeType:
-        node, place = document.nodes[id], Place(document.path, id)
-        if not (base := find_type(node.type)):
-            types = node_types()
-            synonyms = {word: name for name, other in types.items() for word in other.synonyms}
-            near = suggest(synonyms.get(node.type, node.type), types)
-            raise FxloomError(f"unknown node type {node.type!r}{near}", place)
-        if node.type == GROUP:
-            return self._group_type(base, self.group(document, id))
-
-        def setting(name: str) -> Any:
-            port, value = base.ports()[name], node.inputs.get(name)
-            with located(place.at(name)):
-                return default_value(port) if value is None else literals.parse(value, port, document.folder)
-
-        with located(place):
-            return base.reshape(base, setting) if base.reshape else base
-
-    def _group_type(self, base: NodeType, inner: Document) -> NodeType:
-        inputs = dict(base.inputs)
-        for id in inner.ids_of(PARAMETER):
-            if id in inputs:
-                raise FxloomError(f"a group's parameter cannot be named {id!r}", Place(inner.path, id))
-            inputs[id] = self.parameter_port(inner, id)
-        return replace(base, inputs=inputs, outputs=dict.fromkeys(inner.ids_of(OUTPUT), "any"))
-
-    def parameter_port(self, document: Document, id: str) -> Port:
-        """A parameter as the port that it is, seen from outside."""
-        written = document.nodes[id].inputs
-        port = self.type_of(document, id).inputs["value"]
-        low, high = (x if model.is_number(x := written.get(key)) else None for key in ("min", "max"))
-        default = port.default if written.get("value") is None else written["value"]
-        return replace(port, name=id, default=default, min=low, max=high)
 
 
 def expand(
@@ -150,7 +39,7 @@ def expand(
 def flatten(document: Document, library: Library | None = None) -> dict[str, FlatNode]:
     """The first half of `expand`, for a caller that changes values before the samples are settled."""
     expansion = _Expansion(library or Library())
-    with located(Place(document.path)):
+    with located(SourceLocation(document.path)):
         count, depth = expansion.measure(document, ())
         limits.require(depth, limits.GROUP_DEPTH, "groups are nested {} deep")
         limits.require(count, limits.NODES, "with its groups expanded, the graph has {} nodes")
@@ -184,7 +73,9 @@ class _Expansion:
                     continue  # It is reported on its node.
                 if any(self._file(inner) == self._file(caller) for caller in chain):
                     names = " -> ".join(d.path.name for d in (*chain, inner) if d.path)
-                    raise FxloomError(f"a group holds itself: {names}", Place(document.path, group, "graph"))
+                    raise FxloomError(
+                        f"a group holds itself: {names}", SourceLocation(document.path, group, "graph")
+                    )
                 inner_count, inner_depth = self.measure(inner, chain)
                 count, depth = count + max(inner_count - 1, 0), max(depth, inner_depth + 1)
             self._measures[id(document)] = count, depth
@@ -207,7 +98,7 @@ class _Expansion:
         folder, depth = document.folder, prefix.count("/")
         for id, node in sorted(document.nodes.items()):
             name, type = flat_id(id, prefix), self._type(document, id)
-            place = Place(document.path, prefix + id)
+            place = SourceLocation(document.path, prefix + id)
             try:
                 if isinstance(type, FxloomError):
                     at = type._problem.place
@@ -228,9 +119,9 @@ class _Expansion:
             self.nodes[name] = FlatNode(place, type, inputs, depth=depth)
 
     def _inputs(
-        self, document: Document, folder: Path, node: Node, type: NodeType, prefix: str, place: Place
+        self, document: Document, folder: Path, node: Node, type: NodeType, prefix: str, place: SourceLocation
     ) -> dict[str, Input]:
-        def one(value: Any, at: Place) -> Wire | Written:
+        def one(value: Any, at: SourceLocation) -> Wire | Written:
             if isinstance(value, dict) and "keys" not in value:
                 return self._wire(document, value, prefix, at)
             return Written(value, folder, at)
@@ -251,7 +142,7 @@ class _Expansion:
                 inputs[name] = one(value, at)
         return inputs
 
-    def _wire(self, document: Document, value: dict[str, Any], prefix: str, place: Place) -> Wire:
+    def _wire(self, document: Document, value: dict[str, Any], prefix: str, place: SourceLocation) -> Wire:
         if not isinstance(source := value.get("from"), str):
             raise FxloomError(
                 f'expected {{"from": "node.port"}} or {{"keys": [...]}}, not {brief(value)}', place
@@ -289,21 +180,3 @@ def _passed_on(type: NodeType, inputs: Mapping[str, Input]) -> dict[str, Input]:
         ports.sort(key=lambda port: (port.name != "source", port.name))
     wires = (item for port in ports for item in items(inputs.get(port.name, ())) if isinstance(item, Wire))
     return {"value": first} if (first := next(wires, None)) else {}
-
-
-def split_source(source: str, ids: Mapping[str, object]) -> tuple[str, str]:
-    """The node and the port that `"id.port"` or a bare `"id"` names. Either may have dots of its own."""
-    dots = [at for at, letter in enumerate(source[:1000]) if letter == "."]
-    if dots and source.endswith(".out") and source[:-4] in ids:
-        return source[:-4], "out"
-    if source in ids or not dots:
-        return source, "out"
-    at = next((at for at in reversed(dots) if source[:at] in ids), dots[-1])
-    return source[:at], source[at + 1 :]
-
-
-def find(graph: FlatGraph, id: str) -> FlatNode:
-    """A node by its flat id. Inside a group that could not be expanded, that group."""
-    while id not in graph:
-        id = id.rpartition("/")[0]
-    return graph[id]

@@ -1,6 +1,6 @@
 """Where a longer shader is a quicker one: unrolling a loop, and working a raster out where it is read."""
 
-from fxloom._base.errors import NOWHERE, Place
+from fxloom._base.errors import NOWHERE, SourceLocation
 from fxloom._compile.cost import cost
 from fxloom._ir.draw import CHANNELS, NO_IMAGE, PLAIN
 from fxloom._ir.expr import Expr, on_cpu
@@ -22,7 +22,7 @@ def worth_unrolling(loop: Expr) -> bool:
     return count._op == "constant" and count._data[0] <= _MOST_ROUNDS and cost(loop) <= _MOST_UNROLLED
 
 
-def fetched_in_place(image: Expr, place: Expr, owners: dict[Expr, Place]) -> Expr | None:
+def fetched_in_place(image: Expr, place: Expr, owners: dict[Expr, SourceLocation]) -> Expr | None:
     """A pixel of an image, as the expression that would draw it. None unless that is simple."""
     if image._op != "target" or len(image._args[0]._args) != 5:
         return None

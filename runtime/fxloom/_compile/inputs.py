@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from fxloom._base.errors import FxloomError, located
-from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written, items
+from fxloom._compile.flat_graph import FlatGraph, FlatNode, Input, Wire, Written, items
 from fxloom._document import keyframes
-from fxloom._document.model import OUTPUT, PARAMETER, REROUTE
 from fxloom._ir.expr import WIDTH, Expr, make
 from fxloom._ir.trace_context import PictureFile
 from fxloom._ir.typed import convert, converts, lift, select, wider
@@ -16,6 +15,7 @@ from fxloom._ir.uniform import for_cpu, varies_by_pixel
 from fxloom._registry import literals
 from fxloom._registry.node_types import default_value
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Curve, Gradient, Port, wire_type
+from fxloom._registry.structural_names import OUTPUT, PARAMETER, REROUTE
 
 Values = dict[str, Any]
 """The Plan's inputs by name: a tuple of numbers for a field."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from fxloom._base.errors import FxloomError, Place, Problem
+from fxloom._base.errors import FxloomError, Problem, SourceLocation
 from fxloom._compile.bake import bake
 from fxloom._compile.plan import DURATION, STEP_RATE, TIME, Cuts, Plan, size_place
 from fxloom._compile.range_reduction import is_running_total, reduce_ranges
@@ -65,7 +65,7 @@ def _reached(results: Sequence[Expr], states: Mapping[str, Sequence[Expr]]) -> l
     return [name for name in states if name in names]
 
 
-def _require_steady_size(state: State, moving: set[str], owners: Mapping[Expr, Place]) -> None:
+def _require_steady_size(state: State, moving: set[str], owners: Mapping[Expr, SourceLocation]) -> None:
     parts = postorder([size_of(state.initial)] if state.initial.type == "image" else [])
     if any(part._op in ("input", "picture") and part._data in moving for part in parts):
         place = size_place(size_of(state.initial), owners, owners[state.initial])

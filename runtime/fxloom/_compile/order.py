@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from heapq import heappop, heappush
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import FlatGraph, FlatNode, Wire, find
+from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, find
 
 
 def upstream(graph: FlatGraph, roots: Iterable[str]) -> set[str]:

@@ -52,7 +52,7 @@ def _is_filtered_color(expr: Expr) -> bool:
 
 
 @dataclass(frozen=True)
-class Source:
+class PixelSource:
     """The first filtered colour picture that a field reads, and the binds around it, innermost first."""
 
     read: Expr
@@ -82,13 +82,13 @@ class Source:
         return self.seen(build("on_pixel", "bool", (uv() * size_of(self.image),)))
 
 
-def source_of(mark: Expr) -> Source | None:
+def source_of(mark: Expr) -> PixelSource | None:
     stack: list[tuple[Expr, tuple[Expr, ...]]] = [(mark._args[1], ())]
     seen = set()
     while stack:
         expr, binds = stack.pop()
         if _is_filtered_color(expr):
-            return Source(expr, binds)
+            return PixelSource(expr, binds)
         if expr not in seen and expr._op != UNFILTERED and filters_picture(expr):
             seen.add(expr)
             binds = (expr, *binds) if expr._op == "bind" else binds
@@ -136,7 +136,7 @@ def filtered_afterwards(mark: Expr, has_passes: bool) -> Expr:
     return select(source.seen(pixel_art()), field, blended)
 
 
-def _is_far(source: Source) -> Expr:
+def _is_far(source: PixelSource) -> Expr:
     return source.seen(variable("mipmap_pictures", "bool", False))
 
 
@@ -187,7 +187,7 @@ class _Taps:
     they do not, as when a sprite and its mask each have a `transform`, the shader compares the places.
     """
 
-    def __init__(self, mark: Expr, source: Source) -> None:
+    def __init__(self, mark: Expr, source: PixelSource) -> None:
         self._stated, self._source = mark._data, source
         self._uses = _uses_in(mark._args[0])
         self._places: dict[Expr, set[Expr]] = defaultdict(set)

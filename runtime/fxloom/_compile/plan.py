@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from fxloom._base.errors import Place
+from fxloom._base.errors import SourceLocation
 from fxloom._ir.draw import DrawState, Format
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.trace_context import State
@@ -26,7 +26,7 @@ Cuts = frozenset[tuple[str | None, str | None]]
 
 @dataclass(frozen=True)
 class DrawCall:
-    place: Place
+    place: SourceLocation
     state: DrawState
     count: Expr
     vertex: Expr
@@ -41,7 +41,7 @@ class DrawCall:
 
 @dataclass(frozen=True)
 class Pass:
-    place: Place
+    place: SourceLocation
     targets: tuple[str, ...]
     formats: tuple[Format, ...]
     size: Expr
@@ -68,7 +68,7 @@ class Plan:
     states: tuple[State, ...]
     """Each after those that its initial value depends on."""
     results: tuple[Expr, ...]
-    owners: Mapping[Expr, Place]
+    owners: Mapping[Expr, SourceLocation]
     cuts: Cuts
 
     @property
@@ -77,7 +77,7 @@ class Plan:
         return tuple({each.targets: each for each in (*self.once, *self.step, *self.frame)}.values())
 
 
-def size_place(size: Expr, owners: Mapping[Expr, Place], node: Place) -> Place:
+def size_place(size: Expr, owners: Mapping[Expr, SourceLocation], node: SourceLocation) -> SourceLocation:
     """Where a fault in an image's size lies: at the input that set it, if one did, and else at its node."""
     owner = owners.get(size, node)
     return owner if owner.input else node

@@ -24,7 +24,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from fxloom._base.errors import Place
+from fxloom._base.errors import SourceLocation
 from fxloom._compile.loop_bounds import max_rounds
 from fxloom._ir.expr import Expr, Rate, make, on_cpu
 from fxloom._ir.fold import build, constant, is_constant, is_whole, rebuild
@@ -81,7 +81,9 @@ class _Rounds:
         return found
 
 
-def reduce_ranges(roots: Sequence[Expr], clocks: Collection[str], owners: dict[Expr, Place]) -> list[Expr]:
+def reduce_ranges(
+    roots: Sequence[Expr], clocks: Collection[str], owners: dict[Expr, SourceLocation]
+) -> list[Expr]:
     """Rewrites resolved roots. `clocks` are the inputs that may grow for ever. It adds to `owners`."""
     scope = _Scope(_Growth(clocks), owners, {}, {}, ())
     return [scope.plain(result) for result in scope.visit(roots)]
@@ -143,7 +145,7 @@ class _Scope:
     def __init__(
         self,
         grows: _Growth,
-        owners: dict[Expr, Place],
+        owners: dict[Expr, SourceLocation],
         closed: dict[Expr, _Result],
         local: dict[Expr, _Result],
         loops: tuple[_Rounds, ...],

@@ -7,7 +7,7 @@ out has no `bind` left, and its only variables are those of loops.
 from collections.abc import Generator, Mapping
 from typing import Any
 
-from fxloom._base.errors import NOWHERE, FxloomError, OutOfPlaceError, Place, located
+from fxloom._base.errors import NOWHERE, FxloomError, OutOfPlaceError, SourceLocation, located
 from fxloom._compile.bounds import finiteness
 from fxloom._compile.inlining import fetched_in_place, worth_unrolling
 from fxloom._compile.per_pixel import filtered_afterwards, needs_no_filter
@@ -28,16 +28,16 @@ MAX_WORK = 3_000_000
 
 
 class Resolver:
-    def __init__(self, owners: Mapping[Expr, Place], host_works: bool = True) -> None:
+    def __init__(self, owners: Mapping[Expr, SourceLocation], host_works: bool = True) -> None:
         """Unless the `host_works` out each frame's values, they are left for a shader to."""
         self._host_works = host_works
         self._inlined_up_to = Rate.FRAME if host_works else Rate.CONSTANT
         self._traced_owners = owners
-        self.owners: dict[Expr, Place] = {}
+        self.owners: dict[Expr, SourceLocation] = {}
         self._done: dict[tuple[Any, ...], Expr] = {}
 
     def resolve(self, root: Expr, scope: Scope) -> Expr:
-        stack: list[tuple[Visit, tuple[Any, ...], Place]] = []
+        stack: list[tuple[Visit, tuple[Any, ...], SourceLocation]] = []
         request: tuple[Expr, Scope] | None = root, scope
         result: Any = None
         place = NOWHERE

@@ -11,16 +11,14 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from fxloom._base.errors import FxloomError
-from fxloom._document.model import PARAMETER
+from fxloom._compile.flat_graph import FlatGraph, FlatNode
 from fxloom._registry import literals
 from fxloom._registry.ports import PATH_TYPES, Port
 from fxloom._registry.structural import SAMPLE, SAMPLE_FOR
-
-if TYPE_CHECKING:
-    from fxloom._compile.expand import FlatGraph, FlatNode
+from fxloom._registry.structural_names import PARAMETER
 
 _PATH = Port("", "file")
 

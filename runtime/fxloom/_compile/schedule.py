@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Sequence
 from dataclasses import replace
 
-from fxloom._base.errors import NOWHERE, Place
+from fxloom._base.errors import NOWHERE, SourceLocation
 from fxloom._compile.plan import TIME, Cuts, DrawCall, Pass, Plan, images_read, texture_names
 from fxloom._compile.split import BUDGET, cut
 from fxloom._ir.controls import CONTROLS
@@ -22,7 +22,7 @@ _EXACT: Format = "rgba32f"
 def schedule(
     results: Sequence[Expr],
     states: Sequence[State],
-    owners: dict[Expr, Place],
+    owners: dict[Expr, SourceLocation],
     budget: int = BUDGET,
     clips: Sequence[str] = (),
     earlier: Cuts = frozenset(),
@@ -55,7 +55,7 @@ def schedule(
 
 
 class _Scheduler:
-    def __init__(self, owners: dict[Expr, Place], budget: int, moving: set[str]) -> None:
+    def __init__(self, owners: dict[Expr, SourceLocation], budget: int, moving: set[str]) -> None:
         self._owners, self._budget = owners, budget
         self.passes: list[Pass] = []
         self.earlier: Cuts = frozenset()

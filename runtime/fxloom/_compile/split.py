@@ -19,7 +19,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 from zlib import crc32
 
-from fxloom._base.errors import NOWHERE, Place
+from fxloom._base.errors import NOWHERE, SourceLocation
 from fxloom._compile.cost import cost
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.fold import FRAGMENT
@@ -33,7 +33,7 @@ MAX_TARGETS = 4
 """These two are the least that OpenGL 3.3 and WebGL2 promise."""
 
 
-class Piece(NamedTuple):
+class ShaderPart(NamedTuple):
     last: Expr
     kept: Sequence[Expr]
     """The values that it must store."""
@@ -41,10 +41,10 @@ class Piece(NamedTuple):
 
 def cut(
     roots: Sequence[Expr],
-    owners: Mapping[Expr, Place],
+    owners: Mapping[Expr, SourceLocation],
     budget: int = BUDGET,
     earlier: Collection[str | None] = (),
-) -> list[Piece]:
+) -> list[ShaderPart]:
     """Each piece but the last. For most draws there is none.
 
     `earlier` are the nodes after which the same draw was cut before an edit.
@@ -62,7 +62,7 @@ def cut(
             _openings(row, last_use, owners), [0, *accumulate(costs[expr] for expr in row)], budget, earlier
         )
     stored_in: dict[Expr, int] = {}
-    pieces: list[Piece] = []
+    pieces: list[ShaderPart] = []
     start = 0
     while True:
         spent = held = 0
@@ -98,7 +98,7 @@ def cut(
         for expr in kept:
             stored_in[expr] = offset
             offset += floats_in(expr)
-        pieces.append(Piece(row[end], kept))
+        pieces.append(ShaderPart(row[end], kept))
         start = end + 1
 
 
@@ -140,7 +140,7 @@ class _Opening(NamedTuple):
 
 
 def _openings(
-    row: Sequence[Expr], last_use: Mapping[Expr, int], owners: Mapping[Expr, Place]
+    row: Sequence[Expr], last_use: Mapping[Expr, int], owners: Mapping[Expr, SourceLocation]
 ) -> list[_Opening]:
     """The best place to cut in each node, in the order of the row."""
     changes = [0] * (len(row) + 1)
@@ -186,7 +186,7 @@ def _deepest_first(expr: Expr) -> Sequence[Expr]:
     return () if _is_free(expr) else sorted(operands(expr), key=lambda part: -part._depth)
 
 
-def _hash(place: Place) -> int:
+def _hash(place: SourceLocation) -> int:
     return crc32((place.node or "").encode(errors="replace"))
 
 

@@ -14,13 +14,12 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._base.errors import FxloomError, Place, Problem, located
+from fxloom._base.errors import FxloomError, Problem, SourceLocation, located
 from fxloom._compile.assumptions import Assumption, present_values
-from fxloom._compile.expand import FlatGraph, FlatNode, Wire, find
+from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, find
 from fxloom._compile.inputs import Arguments, Values
 from fxloom._compile.order import order, upstream
 from fxloom._compile.per_pixel import MaskFinder
-from fxloom._document.model import PARAMETER
 from fxloom._files.stamps import stamp
 from fxloom._ir import trace_context
 from fxloom._ir.draw import size_of
@@ -31,9 +30,10 @@ from fxloom._ir.trace_context import Colorspace, Inspection, PictureFile, State
 from fxloom._ir.typed import convert, lift
 from fxloom._ir.uniform import is_uniform
 from fxloom._ir.walk import postorder
-from fxloom._media.image_cache import PictureUse, Shelf
+from fxloom._media.image_cache import ImageCache, PictureUse
 from fxloom._media.picture import Picture
 from fxloom._registry.ports import FIELD_TYPES, Curve, Gradient
+from fxloom._registry.structural_names import PARAMETER
 
 _MAX_ROUNDS = 32
 _tables: WeakValueDictionary[str, Picture] = WeakValueDictionary()
@@ -52,7 +52,7 @@ class _Asked:
     """The other files that nodes were given, and the stamp that each had."""
     barred: dict[Path, str] = field(default_factory=dict)
     """Those of `files` that no pack or export may take, and why."""
-    inspections: list[tuple[str, Inspection, Place]] = field(default_factory=list)
+    inspections: list[tuple[str, Inspection, SourceLocation]] = field(default_factory=list)
     notices: list[Problem] = field(default_factory=list)
     assumptions: list[Assumption] = field(default_factory=list)
     drawn_around: set[str] = field(default_factory=set)
@@ -80,7 +80,7 @@ class _Call(NamedTuple):
 class Trace(_Asked):
     outputs: dict[str, dict[str, Any]] = field(default_factory=dict)
     """What each node gave, in the order of tracing."""
-    owners: dict[Expr, Place] = field(default_factory=dict)
+    owners: dict[Expr, SourceLocation] = field(default_factory=dict)
     """The first node to make each expression."""
     states: dict[str, State] = field(default_factory=dict)
     stateful: set[str] = field(default_factory=set)
@@ -95,7 +95,7 @@ class Trace(_Asked):
 def trace(
     graph: FlatGraph,
     roots: Iterable[str],
-    shelf: Shelf,
+    image_cache: ImageCache,
     fits_canvas: Callable[[PictureFile], bool],
     all_live: bool = False,
     overridable: bool = False,
@@ -110,7 +110,7 @@ def trace(
     ordered, cycles = order(graph, needed)
     last, stepped, calls = Trace(), set[str](), dict[str, _Call]()
     for _ in range(_MAX_ROUNDS):
-        round = _Round(graph, shelf, fits_canvas, last, calls, overridable)
+        round = _Round(graph, image_cache, fits_canvas, last, calls, overridable)
         round.result.errors += cycles
         for in_loop in (True, False):
             for id in ordered:
@@ -136,7 +136,7 @@ class _Round:
     def __init__(
         self,
         graph: FlatGraph,
-        shelf: Shelf,
+        image_cache: ImageCache,
         fits_canvas: Callable[[PictureFile], bool],
         last: Trace,
         calls: dict[str, _Call],
@@ -144,12 +144,12 @@ class _Round:
     ) -> None:
         """`calls` is kept from round to round, so that a node with the same arguments is not called again."""
         self._calls, self._overridable, self._asked = calls, overridable, _Asked()
-        self._graph, self._shelf, self._fits_canvas, self._last = graph, shelf, fits_canvas, last
+        self._graph, self._image_cache, self._fits_canvas, self._last = graph, image_cache, fits_canvas, last
         self._arguments = Arguments(graph, self._output_of)
         self.result = Trace(values=self._arguments.values, frozen=self._arguments.frozen, masks=last.masks)
         self.guesses: list[tuple[Wire, Any]] = []
-        self._id, self.place, self._states = "", Place(), 0
-        self._declared: list[tuple[State, Place]] = []
+        self._id, self.place, self._states = "", SourceLocation(), 0
+        self._declared: list[tuple[State, SourceLocation]] = []
 
     def _output_of(self, wire: Wire) -> Any:
         if wire.node in self.result.outputs:
@@ -198,7 +198,7 @@ class _Round:
                 self._own(size._args, self.place)
                 self._own([size], self.place.at(inputs[0]))
 
-    def _own(self, roots: Iterable[Expr], place: Place) -> None:
+    def _own(self, roots: Iterable[Expr], place: SourceLocation) -> None:
         owners = self.result.owners
         for expr in postorder(roots, skip=owners):
             owners[expr] = place
@@ -239,7 +239,7 @@ class _Round:
             raise FxloomError(f"the node's own code failed: {type(error).__name__}: {error}") from error
 
     def open_picture(self, file: PictureFile, colorspace: Colorspace) -> tuple[Expr, bool]:
-        picture = self._shelf.get(file, colorspace)
+        picture = self._image_cache.get(file, colorspace)
         name = f"{file._name}:{colorspace}"
         fits = self._fits_canvas(file)
         self._asked.pictures[name] = PictureUse(
@@ -249,7 +249,7 @@ class _Round:
         return make("picture", "image", (size,), name), picture.srgb
 
     def read_pixels(self, file: PictureFile) -> NDArray[Any]:
-        self._asked.pixels_read[file] = self._shelf.get(file, "data")
+        self._asked.pixels_read[file] = self._image_cache.get(file, "data")
         return self._asked.pixels_read[file].pixels
 
     def read_frames(self, file: PictureFile) -> Iterator[tuple[NDArray[Any], Expr]]:
@@ -267,7 +267,7 @@ class _Round:
         self._asked.tables[name] = self.result.tables[name] = table
 
     def watch_file(self, path: Path, barred: str) -> None:
-        self._asked.files[path] = self._shelf.found_files[path] = stamp(path)
+        self._asked.files[path] = self._image_cache.found_files[path] = stamp(path)
         if barred:
             self._asked.barred[path] = barred
 
@@ -283,7 +283,7 @@ class _Round:
 
         def is_opaque(name: str) -> bool:
             use = self.result.pictures.get(name)
-            return use is not None and self._shelf.get(use.file, use.colorspace).opaque
+            return use is not None and self._image_cache.get(use.file, use.colorspace).opaque
 
         assumption = Assumption.of(condition, present_values(self.result.values, is_opaque), trusts)
         self._asked.assumptions.append(assumption)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from fxloom._base.errors import FxloomError, Place
+from fxloom._base.errors import FxloomError, SourceLocation
 
 _MOST_LISTED = 20
 
@@ -13,7 +13,7 @@ class PrivateFilesError(FxloomError):
     """The graph reads files that may not leave. Nothing has been written."""
 
     def __init__(
-        self, outside: Sequence[Path], barred: Sequence[str], to_allow: Sequence[Path], place: Place
+        self, outside: Sequence[Path], barred: Sequence[str], to_allow: Sequence[Path], place: SourceLocation
     ) -> None:
         self.outside, self.to_allow = outside, to_allow
         """The real paths of the files that the user can permit, and the values of `--allow` that do so."""

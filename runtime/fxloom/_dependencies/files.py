@@ -10,27 +10,30 @@ from typing import Any
 from urllib.parse import unquote
 
 from fxloom._base import gallery
-from fxloom._base.errors import FxloomError, Place, Problem
+from fxloom._base.errors import FxloomError, Problem, SourceLocation
 from fxloom._base.paths import locate
-from fxloom._compile.expand import FlatGraph, Library, Wire, Written, expand, items
+from fxloom._compile.expand import expand
+from fxloom._compile.flat_graph import FlatGraph, Wire, Written, items
 from fxloom._compile.trace import Trace, trace
 from fxloom._document import model
 from fxloom._document.edits.slots import face
-from fxloom._document.model import GROUP, PARAMETER, Document
+from fxloom._document.library import Library
+from fxloom._document.model import Document
 from fxloom._files.guard import WriteGuard, is_same_file
 from fxloom._files.numbering import members, names_sequence
-from fxloom._media.image_cache import Shelf
+from fxloom._media.image_cache import ImageCache
 from fxloom._media.readers.atlas import is_json
 from fxloom._registry import literals
 from fxloom._registry.ports import PATH_TYPES
 from fxloom._registry.structural import SAMPLE
+from fxloom._registry.structural_names import GROUP, PARAMETER
 
 
 @dataclass(frozen=True)
-class Link:
+class FileReference:
     """An input that names a file."""
 
-    place: Place
+    place: SourceLocation
     path: Path
     kind: str
     """`group`, `picture` or `file`."""
@@ -42,7 +45,7 @@ class Link:
 class Dependencies:
     documents: list[Document]
     """The graph, and then every group below it."""
-    links: list[Link]
+    links: list[FileReference]
     sides: dict[Path, set[Path]]
     """For each link's path, the other files that reading it opens, such as a model's textures."""
     problems: list[Problem]
@@ -57,7 +60,7 @@ class Dependencies:
         named = {link.path for link in self.links if not names_sequence(link.path)}
         return named.union(*self.sides.values(), (each.path for each in self.documents if each.path))
 
-    def without(self, links: Iterable[Link]) -> "Dependencies":
+    def without(self, links: Iterable[FileReference]) -> "Dependencies":
         dropped = set(links)
         kept = [link for link in self.links if link not in dropped]
         return replace(self, links=kept, sides={link.path: self.sides[link.path] for link in kept})
@@ -105,13 +108,13 @@ def require_saveable(document: Document, path: Path, library: Library, force: bo
         guard_inputs([document], library, force=force).require_file(path)
 
 
-def links_of(document: Document, library: Library) -> list[Link]:
-    found: list[Link] = []
+def links_of(document: Document, library: Library) -> list[FileReference]:
+    found: list[FileReference] = []
     relinked(document, library, found.append)
     return found
 
 
-def relinked(document: Document, library: Library, spell: Callable[[Link], str | None]) -> Document:
+def relinked(document: Document, library: Library, spell: Callable[[FileReference], str | None]) -> Document:
     """The document with each path spelt anew, left as it is for None, or taken out for an empty text."""
 
     def one(id: str, name: str, type: str, value: Any) -> Any:
@@ -127,7 +130,9 @@ def relinked(document: Document, library: Library, spell: Callable[[Link], str |
             path = locate(value, document.folder)
         except FxloomError:
             path = document.folder / value
-        spelling = spell(Link(Place(document.path, id, name), path, kind, owner == PARAMETER))
+        spelling = spell(
+            FileReference(SourceLocation(document.path, id, name), path, kind, owner == PARAMETER)
+        )
         if spelling == "" and owner == PARAMETER and name != "value":
             return None
         return value if spelling is None else spelling
@@ -172,7 +177,7 @@ def files_read(traced: Trace) -> set[Path]:
 
 def _add_watched(graph: FlatGraph, found: Dependencies, with_problems: bool) -> None:
     """Only a node's own code knows what else it opens, so each node that is given a file is traced."""
-    shelf = Shelf()
+    image_cache = ImageCache()
     readers = {(link.place.file, link.place.node) for link in found.links if link.kind == "file"}
     for id, node in graph.items():
         if with_problems and node.error and (node.place.file, unquote(id.rpartition("/")[2])) in readers:
@@ -182,11 +187,11 @@ def _add_watched(graph: FlatGraph, found: Dependencies, with_problems: bool) -> 
         # Without its wires it is quick, and no fault upstream can hide it. Few nodes need them.
         ports = node.type.ports()
         alone = replace(node, inputs={k: input for k, input in node.inputs.items() if ports[k].setting})
-        traced = trace({**graph, id: alone}, [id], shelf, lambda file: False)
+        traced = trace({**graph, id: alone}, [id], image_cache, lambda file: False)
         read = files_read(traced)
         if traced.errors:
-            traced = trace(graph, [id], shelf, lambda file: False)
-            before = trace(graph, [wire.node for _, wire in node.wires()], shelf, lambda file: False)
+            traced = trace(graph, [id], image_cache, lambda file: False)
+            before = trace(graph, [wire.node for _, wire in node.wires()], image_cache, lambda file: False)
             read |= files_read(traced) - files_read(before)
         found.opened.update(given)
         found.barred.update(traced.barred)

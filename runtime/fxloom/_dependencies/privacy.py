@@ -14,10 +14,10 @@ from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
-from fxloom._base.errors import Place
-from fxloom._compile.expand import Library
+from fxloom._base.errors import SourceLocation
 from fxloom._dependencies.errors import PrivateFilesError
 from fxloom._dependencies.files import dependencies, is_bundled_file
+from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._files.guard import real_path
 
@@ -104,7 +104,7 @@ def require_shareable(
         return
     outside = sorted(candidates - reasons.keys())
     listed = [f"{real} ({reason})" for real, reason in sorted(reasons.items())]
-    raise PrivateFilesError(outside, listed, _folders_of(outside), Place(document.path))
+    raise PrivateFilesError(outside, listed, _folders_of(outside), SourceLocation(document.path))
 
 
 def _folders_of(files: Iterable[Path]) -> list[Path]:

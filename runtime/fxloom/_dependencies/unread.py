@@ -7,23 +7,24 @@ from dataclasses import replace
 from pathlib import Path
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library, split_source
-from fxloom._dependencies.files import Dependencies, Link, is_bundled_file
-from fxloom._document.model import GROUP, PARAMETER, REROUTE, Document
+from fxloom._dependencies.files import Dependencies, FileReference, is_bundled_file
+from fxloom._document.library import Library, split_source
+from fxloom._document.model import Document
 from fxloom._registry.structural import SAMPLE, SAMPLE_FOR
+from fxloom._registry.structural_names import GROUP, PARAMETER, REROUTE
 
 _Input = tuple[str, str]
 """A node's id and the name of one of its inputs."""
 
 
-def unread_links(needs: Dependencies, library: Library) -> list[Link]:
+def unread_links(needs: Dependencies, library: Library) -> list[FileReference]:
     """Those on a parameter that leads to no node, and a group's default that every caller replaces."""
     readers = _Readers(needs, library)
     unread = [link for link in needs.links if not readers.is_read(link)]
     return [*unread, *_idle_samples(needs.without(unread).links)]
 
 
-def _idle_samples(links: list[Link]) -> list[Link]:
+def _idle_samples(links: list[FileReference]) -> list[FileReference]:
     """A sample is read only beside the file that it was made for. That file is compared, and never parsed."""
     samples = [link for link in links if link.default and link.place.input in (SAMPLE, SAMPLE_FOR)]
     read = {link.path for link in set(links).difference(samples)}
@@ -57,7 +58,7 @@ class _Readers:
                     unset = (name for name in inner.ids_of(PARAMETER) if given.get(name) is None)
                     self._defaults_used.update((inner.path, name) for name in unset)
 
-    def is_read(self, link: Link) -> bool:
+    def is_read(self, link: FileReference) -> bool:
         document, id, input = self._documents[link.place.file], link.place.node or "", link.place.input or ""
         if link.default and document is self._root and id == "source" and link.kind == "picture":
             return True  # It gives an automatic canvas its size, even with no wire.

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError, suggest
+from fxloom._base.json import brief, is_number
 from fxloom._document.keyframe_table import MakeTable, NumberTable
-from fxloom._document.model import brief, is_number
 from fxloom._ir import trace_context
 from fxloom._ir.color import mix
 from fxloom._ir.expr import Expr, Type, make

@@ -12,13 +12,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from fxloom._base import limits
-from fxloom._base.errors import NOWHERE, FxloomError, Place, located, suggest
-from fxloom._base.json import MainList, decode, read_file
+from fxloom._base.errors import NOWHERE, FxloomError, SourceLocation, located, suggest
+from fxloom._base.json import MainList, brief, decode, is_number, read_file
 from fxloom._document.migrations import VERSION, migrated
-
-PARAMETER, OUTPUT, GROUP = "parameter", "output", "group"
-"""The node types that make a graph a function: its arguments, its results, and calls of other graphs."""
-REROUTE = "reroute"
+from fxloom._registry.structural_names import OUTPUT, PARAMETER
 
 CANVAS_DEFAULTS: Mapping[str, Any] = {
     "size": "auto",
@@ -77,12 +74,12 @@ class Document:
         return "image" if "image" in outputs else min(outputs, default=None)
 
 
-def read(path: Path, named_at: Place = NOWHERE) -> Document:
+def read(path: Path, named_at: SourceLocation = NOWHERE) -> Document:
     return parse(read_file(path, "graph file", limits.GRAPH_BYTES, named_at), path)
 
 
 def parse(text: str | bytes, path: Path | None = None) -> Document:
-    with located(Place(path)):
+    with located(SourceLocation(path)):
         top = _object(decode(text, _NODES), "a graph file")
         if (format := top.pop("format", None)) != "fxloom":
             # A graph can name any file as a group, so other programs' files are not quoted.
@@ -95,7 +92,7 @@ def parse(text: str | bytes, path: Path | None = None) -> Document:
             raise FxloomError('the graph has no "nodes"' + suggest("nodes", top, list_all=False))
         entries = _object(top.pop("nodes"), '"nodes"')
         _NODES.require(len(entries))
-        nodes = {id: _node(entry, Place(path, id)) for id, entry in entries.items()}
+        nodes = {id: _node(entry, SourceLocation(path, id)) for id, entry in entries.items()}
         canvas = {**CANVAS_DEFAULTS, **_object(top.pop("canvas", {}), '"canvas"')}
         check_canvas(canvas)
         return Document(nodes, canvas, _object(top.pop("layout", {}), '"layout"'), top, path)
@@ -114,7 +111,7 @@ def _check_version(version: Any) -> None:
         raise FxloomError(f"the file has format version {version}, and this fxloom reads up to {VERSION}")
 
 
-def _node(entry: Any, place: Place) -> Node:
+def _node(entry: Any, place: SourceLocation) -> Node:
     with located(place):
         if not place.node:
             raise FxloomError("a node's id cannot be empty")
@@ -122,10 +119,6 @@ def _node(entry: Any, place: Place) -> Node:
         if not isinstance(type := fields.pop("type", None), str):
             raise FxloomError('a node needs a "type", as text')
         return Node(type, _object(fields.pop("inputs", {}), '"inputs"'), fields)
-
-
-def is_number(value: Any) -> bool:
-    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e308
 
 
 def check_canvas(canvas: Mapping[str, Any]) -> None:
@@ -159,12 +152,6 @@ def stated_padding(canvas: Mapping[str, Any]) -> tuple[int, int] | None:
         return None if canvas["size"] == "auto" and not canvas["tile"] else (0, 0)
     x, y = padding if isinstance(padding, list) else (padding, padding)
     return int(x), int(y)
-
-
-def brief(value: Any) -> str:
-    """A value as JSON, cut short for a message."""
-    text = json.dumps(value, ensure_ascii=False, default=lambda other: type(other).__name__)
-    return text if len(text) <= 60 else f"{text[:57]}..."
 
 
 def serialize(document: Document) -> bytes:

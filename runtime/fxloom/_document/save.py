@@ -7,14 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from fxloom._base.errors import FxloomError, Place, UsageError
+from fxloom._base.errors import FxloomError, SourceLocation, UsageError
 from fxloom._base.paths import rebase
-from fxloom._compile.expand import Library, split_source
-from fxloom._document.model import GROUP, PARAMETER, Document, Node, serialize
+from fxloom._document.library import Library, split_source
+from fxloom._document.model import Document, Node, serialize
 from fxloom._files.atomic import replacing
 from fxloom._registry.node_types import NodeType, has_ports_from_a_file, node_types
 from fxloom._registry.ports import PATH_TYPES
 from fxloom._registry.structural import SAMPLE, SAMPLE_FOR
+from fxloom._registry.structural_names import GROUP, PARAMETER
 
 
 def save(document: Document, path: Path, library: Library | None = None) -> Document:
@@ -64,14 +65,14 @@ def _written_out(
         items = value if port.many and isinstance(value, list) else [value]
         items = [_with_port(item, document, types) for item in items]
         if port.type in PATH_TYPES:
-            items = [_path(item, base, folder, Place(document.path, id, name)) for item in items]
+            items = [_path(item, base, folder, SourceLocation(document.path, id, name)) for item in items]
         inputs[name] = items if port.many else items[0]
     return replace(
         node, inputs=inputs | {key: value for key, value in node.inputs.items() if key not in inputs}
     )
 
 
-def _path(value: Any, old: Path, new: Path, place: Place) -> Any:
+def _path(value: Any, old: Path, new: Path, place: SourceLocation) -> Any:
     """Text is as a file in the folder `old` spelt it, and a Path as a caller gave it."""
     if isinstance(value, np.ndarray):
         raise UsageError("a graph file cannot hold an array; write it to a picture, and set that", place)

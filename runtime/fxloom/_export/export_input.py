@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place, Problem
-from fxloom._compile.expand import FlatNode, Library, Written, expand, flat_id
+from fxloom._base.errors import FxloomError, Problem, SourceLocation
+from fxloom._compile.expand import expand
+from fxloom._compile.flat_graph import FlatNode, Written, flat_id
 from fxloom._compile.inputs import Values, input_name
 from fxloom._compile.trace import Trace, trace
 from fxloom._document.edits.palettes import palettes_of
-from fxloom._document.model import PARAMETER, Document, stated_padding
+from fxloom._document.library import Library
+from fxloom._document.model import Document, stated_padding
 from fxloom._export.names import file_stem
 from fxloom._export.objects import find_object
 from fxloom._ir.draw import Draw, raster
@@ -24,9 +26,10 @@ from fxloom._media.picture import Picture
 from fxloom._playback.player import Playback
 from fxloom._registry import literals
 from fxloom._registry.ports import Port
+from fxloom._registry.structural_names import PARAMETER
 from fxloom._render.check import harmless_faults
-from fxloom._render.compiled import Goal, encoded_as_file, lower_images
-from fxloom._render.renderer import Renderer, Stage
+from fxloom._render.compiled import CompileKey, encoded_as_file, lower_images
+from fxloom._render.renderer import PreparedGraph, Renderer
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,11 @@ class Parameter:
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ExportInput:
     name: str
-    stage: Stage
+    prepared: PreparedGraph
     traced: Trace
-    goal: Goal
+    compile_key: CompileKey
     result: Any
     """The field to draw, or the record to make a material of."""
     pictures: Mapping[str, Picture]
@@ -63,31 +66,31 @@ class Recipe:
 
     @property
     def document(self) -> Document:
-        return self.stage.document
+        return self.prepared.document
 
     @property
     def size(self) -> tuple[int, int]:
-        return self.stage.canvas_size
+        return self.prepared.canvas_size
 
     @property
     def duration(self) -> float:
-        return float(self.stage.timeline.duration)
+        return float(self.prepared.timeline.duration)
 
     @property
     def padding(self) -> tuple[int, int]:
-        assert self.goal.padding
-        return self.goal.padding
+        assert self.compile_key.padding
+        return self.compile_key.padding
 
     @cached_property
     def padding_for_any_picture(self) -> tuple[int, int]:
         """What a host needs for its user's picture, which may reach every edge."""
-        stage, sizer = self.stage, self.stage.sizer
+        prepared, sizer = self.prepared, self.prepared.sizer
         if stated_padding(self.document.canvas) or not (sizer and self.sizer):
             return self.padding
         id, _, port = sizer._name.rpartition(":")
         filled = Written(np.full((*self.size[::-1], 4), 255, np.uint8), self.document.folder, sizer._place)
-        node = replace(stage.graph[id], inputs={**stage.graph[id].inputs, port: filled})
-        x, y = stage.renderer.stage(self.document, {**stage.graph, id: node}).padding
+        node = replace(prepared.graph[id], inputs={**prepared.graph[id].inputs, port: filled})
+        x, y = prepared.renderer.prepare(self.document, {**prepared.graph, id: node}).padding
         return max(x, self.padding[0]), max(y, self.padding[1])
 
     @property
@@ -99,13 +102,13 @@ class Recipe:
         return self.traced.pictures
 
     @property
-    def place(self) -> Place:
-        return self.stage.graph[self.goal.node].place
+    def place(self) -> SourceLocation:
+        return self.prepared.graph[self.compile_key.node].place
 
     @property
     def sizer(self) -> str | None:
         """The live picture whose size the canvas takes."""
-        sizer = self.stage.sizer
+        sizer = self.prepared.sizer
         return next(
             (name for name, use in self.uses.items() if sizer and use.file._name == sizer._name), None
         )
@@ -119,7 +122,7 @@ class Recipe:
     def playback(self) -> Playback:
         """Its results are `image`, at any canvas size, and then any `live_duration`."""
         results = [self.image] if self.live_duration is None else [self.image, self.live_duration]
-        return lower_images(self.traced, results, self.goal, self.place)[0]
+        return lower_images(self.traced, results, self.compile_key, self.place)[0]
 
 
 def prepare(
@@ -127,68 +130,75 @@ def prepare(
     output: str | None = None,
     library: Library | None = None,
     replaced: Collection[str] = (),
-) -> Recipe:
+) -> ExportInput:
     """`replaced` names the pictures that the host exchanges for its user's, so their samples are left out."""
-    stage = _staged(document, library, replaced)
-    id = stage.output(output)
-    shot = stage.shot(id)
-    shot.compiled.playback.first_jobs(shot.inputs, shot.pictures)  # What a render would refuse.
-    return _recipe(document.path.stem if document.path else "effect", stage, id, "out", shot.notices)
+    prepared = _staged(document, library, replaced)
+    id = prepared.output(output)
+    request = prepared.request(id)
+    request.compiled.playback.first_jobs(request.inputs, request.pictures)  # What a render would refuse.
+    return _export_input(
+        document.path.stem if document.path else "effect", prepared, id, "out", request.notices
+    )
 
 
-def prepare_material(document: Document, object: str, library: Library | None = None) -> Recipe:
+def prepare_material(document: Document, object: str, library: Library | None = None) -> ExportInput:
     """`object` is a node that gives a 3D object: its id, or its path through groups, as in `sea/surface`."""
-    stage = _staged(document, library)
+    prepared = _staged(document, library)
     name = f"{document.path.stem if document.path else 'effect'}_{object}"
-    return _recipe(name, stage, *find_object(stage.graph, object, Place(document.path)), ())
+    return _export_input(
+        name, prepared, *find_object(prepared.graph, object, SourceLocation(document.path)), ()
+    )
 
 
-def _staged(document: Document, library: Library | None, replaced: Collection[str] = ()) -> Stage:
+def _staged(document: Document, library: Library | None, replaced: Collection[str] = ()) -> PreparedGraph:
     renderer = Renderer()
     renderer.library = library or renderer.library
-    return _with_blank_pictures(renderer.stage(document, expand(document, renderer.library, replaced)))
+    return _with_blank_pictures(renderer.prepare(document, expand(document, renderer.library, replaced)))
 
 
-def _recipe(name: str, stage: Stage, id: str, port: str, notices: Sequence[Problem]) -> Recipe:
-    canvas, shelf = stage.document.canvas, stage.renderer.shelf
-    settings = stage.padding, canvas["pixel_art"], canvas["tile"], stage.timeline.step_rate
-    timeline = stage.timeline
+def _export_input(
+    name: str, prepared: PreparedGraph, id: str, port: str, notices: Sequence[Problem]
+) -> ExportInput:
+    canvas, image_cache = prepared.document.canvas, prepared.renderer.image_cache
+    settings = prepared.padding, canvas["pixel_art"], canvas["tile"], prepared.timeline.step_rate
+    timeline = prepared.timeline
     ends = timeline.end_outputs
-    traced = trace(stage.graph, [id, *ends], shelf, lambda _: False, overridable=True)
+    traced = trace(prepared.graph, [id, *ends], image_cache, lambda _: False, overridable=True)
     if traced.errors:
         raise traced.errors[0]
-    found = list(_parameters(stage, traced))
+    found = list(_parameters(prepared, traced))
     parameters = tuple(each for each in found if isinstance(each, Parameter))
-    palettes, omitted = _palettes(stage.document, parameters)
+    palettes, omitted = _palettes(prepared.document, parameters)
     frozen = (each for each in found if isinstance(each, Problem))
-    return Recipe(
+    return ExportInput(
         name,
-        stage,
+        prepared,
         traced,
-        Goal(id, port, (8,), not canvas["pixel_art"], *settings),
+        CompileKey(id, port, (8,), not canvas["pixel_art"], *settings),
         traced.outputs[id][port],
-        {name: shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()} | traced.tables,
+        {name: image_cache.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
+        | traced.tables,
         parameters,
         palettes,
-        (*harmless_faults(stage), *notices, *frozen, *omitted),
+        (*harmless_faults(prepared), *notices, *frozen, *omitted),
         maximum(timeline.least, *(traced.outputs[end]["out"] + 1 / timeline.fps for end in ends))
         if ends
         else None,
     )
 
 
-def _with_blank_pictures(stage: Stage) -> Stage:
+def _with_blank_pictures(prepared: PreparedGraph) -> PreparedGraph:
     """An image parameter with no file would fold away, and could not be given one later."""
-    graph, document = dict(stage.graph), stage.document
+    graph, document = dict(prepared.graph), prepared.document
     empty = [id for id in map(flat_id, document.ids_of(PARAMETER)) if _is_empty_image(graph[id])]
     if not empty:
-        return stage
-    width, height = stage.canvas_size
+        return prepared
+    width, height = prepared.canvas_size
     limits.require_texture(width, height, 4)
     for id in empty:
         blank = Written(np.zeros((height, width, 4), np.uint8), document.folder, graph[id].place.at("value"))
         graph[id] = replace(graph[id], inputs={**graph[id].inputs, "value": blank})
-    return stage.renderer.stage(document, graph)
+    return prepared.renderer.prepare(document, graph)
 
 
 def _is_empty_image(parameter: FlatNode) -> bool:
@@ -198,14 +208,14 @@ def _is_empty_image(parameter: FlatNode) -> bool:
     return value is None or (isinstance(value, Written) and isinstance(value.value, str) and not value.value)
 
 
-def _parameters(stage: Stage, traced: Trace) -> Iterator[Parameter | Problem]:
+def _parameters(prepared: PreparedGraph, traced: Trace) -> Iterator[Parameter | Problem]:
     """Each that the output depends on, or the reason why it is fixed."""
-    document, pixels_read = stage.document, {file._name for file in traced.pixels_read}
+    document, pixels_read = prepared.document, {file._name for file in traced.pixels_read}
     for name in document.ids_of(PARAMETER):
         id = flat_id(name)
         if id not in traced.outputs:
             continue
-        port, input = stage.renderer.library.parameter_port(document, name), input_name(id, "value")
+        port, input = prepared.renderer.library.parameter_port(document, name), input_name(id, "value")
         switch, help = input_name(id, "overridden"), str(document.nodes[name].inputs.get("help") or "")
         picture = next((key for key, use in traced.pictures.items() if use.file._name == input), None)
         if id in traced.frozen or input in pixels_read:
@@ -216,7 +226,7 @@ def _parameters(stage: Stage, traced: Trace) -> Iterator[Parameter | Problem]:
         else:
             reason = "it takes its value from a wire"
         message = f"this parameter is fixed in the export, since {reason}"
-        yield Problem(message, Place(document.path, name), "notice")
+        yield Problem(message, SourceLocation(document.path, name), "notice")
 
 
 def _palettes(
@@ -239,5 +249,5 @@ def _palettes(
                 found.setdefault(title, {})[name] = value
             except FxloomError as error:
                 message = f"the palette {title!r} is exported without this parameter: {error}"
-                notices.append(Problem(message, Place(document.path, name), "notice"))
+                notices.append(Problem(message, SourceLocation(document.path, name), "notice"))
     return found, notices

@@ -1,7 +1,7 @@
 """The 3D objects of a graph, of which materials can be made."""
 
-from fxloom._base.errors import Place, UsageError, suggest
-from fxloom._compile.expand import FlatGraph
+from fxloom._base.errors import SourceLocation, UsageError, suggest
+from fxloom._compile.flat_graph import FlatGraph
 
 _WIRE = "object3d"
 
@@ -17,7 +17,7 @@ def objects_in(graph: FlatGraph) -> dict[str, tuple[str, str]]:
     }
 
 
-def find_object(graph: FlatGraph, name: str, place: Place) -> tuple[str, str]:
+def find_object(graph: FlatGraph, name: str, place: SourceLocation) -> tuple[str, str]:
     """A group's id will do for the one object in it."""
     objects = objects_in(graph)
     found = [name] if name in objects else [each for each in objects if each.startswith(f"{name}/")]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from fxloom._base.errors import Place
+from fxloom._base.errors import SourceLocation
 from fxloom._ir.expr import Expr
 from fxloom._ir.fold import rebuild
 from fxloom._ir.walk import postorder
@@ -11,7 +11,7 @@ Rule = Callable[[Expr, list[Expr]], Expr | None]
 """Given an expression and what its arguments have become, it gives what that becomes, or None to keep it."""
 
 
-def rewritten(roots: Sequence[Expr], rule: Rule, owners: dict[Expr, Place]) -> list[Expr]:
+def rewritten(roots: Sequence[Expr], rule: Rule, owners: dict[Expr, SourceLocation]) -> list[Expr]:
     """New expressions are added to `owners`, under the node of the one that they replace."""
     done: dict[Expr, Expr] = {}
     for expr in postorder(roots):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from fxloom._base import srgb
-from fxloom._document.model import is_number
-from fxloom._export.export_input import Parameter, Recipe
+from fxloom._base.json import is_number
+from fxloom._export.export_input import ExportInput, Parameter
 from fxloom._export.names import one_line, safe_names
 from fxloom._ir.expr import Expr, Type
 from fxloom._registry.ports import Curve, Gradient
@@ -41,9 +41,11 @@ class Uniform:
         return *srgb.encoded(linear).tolist(), alpha
 
 
-def uniforms_of(recipe: Recipe) -> list[Uniform]:
+def uniforms_of(export_input: ExportInput) -> list[Uniform]:
     """In the order of the graph's file. A ramp has two for each stop, and an animated parameter a switch."""
-    return [uniform for parameter in recipe.parameters for uniform in _uniforms(parameter, recipe)]
+    return [
+        uniform for parameter in export_input.parameters for uniform in _uniforms(parameter, export_input)
+    ]
 
 
 def named(uniforms: Sequence[Uniform], reserved: Collection[str]) -> list[Uniform]:
@@ -51,8 +53,8 @@ def named(uniforms: Sequence[Uniform], reserved: Collection[str]) -> list[Unifor
     return [replace(each, name=name) for each, name in zip(uniforms, names, strict=True)]
 
 
-def _uniforms(parameter: Parameter, recipe: Recipe) -> Iterator[Uniform]:
-    port, input, values = parameter.port, parameter.input, recipe.values
+def _uniforms(parameter: Parameter, export_input: ExportInput) -> Iterator[Uniform]:
+    port, input, values = parameter.port, parameter.input, export_input.values
 
     def made(suffix: str, type: Any, input: str, **more: Any) -> Uniform:
         name = port.name + suffix
@@ -68,7 +70,7 @@ def _uniforms(parameter: Parameter, recipe: Recipe) -> Iterator[Uniform]:
                 help="Where that stop is. Keep stops in order.",
             )
         return
-    written = recipe.document.nodes[port.name].inputs
+    written = export_input.document.nodes[port.name].inputs
     low, high = written.get("min", ""), written.get("max", "")
     ranged = port.type in ("float", "int") and is_number(low) and is_number(high) and low < high
     yield made("", port.type, input, range=(low, high) if ranged else None, options=port.options)
@@ -76,9 +78,11 @@ def _uniforms(parameter: Parameter, recipe: Recipe) -> Iterator[Uniform]:
         yield made("_override", "bool", parameter.switch, help=f"Use {port.name} in place of its animation.")
 
 
-def presets(recipe: Recipe, uniforms: Sequence[Uniform]) -> dict[str, dict[Uniform, tuple[Any, ...]]]:
+def presets(
+    export_input: ExportInput, uniforms: Sequence[Uniform]
+) -> dict[str, dict[Uniform, tuple[Any, ...]]]:
     """Each palette's values."""
-    found = {title: dict(_inputs(recipe, values)) for title, values in recipe.palettes.items()}
+    found = {title: dict(_inputs(export_input, values)) for title, values in export_input.palettes.items()}
     chosen = {
         title: {each: inputs[each.input] for each in uniforms if each.input in inputs}
         for title, inputs in found.items()
@@ -86,8 +90,10 @@ def presets(recipe: Recipe, uniforms: Sequence[Uniform]) -> dict[str, dict[Unifo
     return {title: values for title, values in chosen.items() if values}
 
 
-def _inputs(recipe: Recipe, values: Mapping[str, Expr | Gradient | Curve]) -> Iterator[tuple[str, Any]]:
-    for parameter in recipe.parameters:
+def _inputs(
+    export_input: ExportInput, values: Mapping[str, Expr | Gradient | Curve]
+) -> Iterator[tuple[str, Any]]:
+    for parameter in export_input.parameters:
         value = values.get(parameter.port.name)
         if isinstance(value, Expr):
             yield parameter.input, value._data

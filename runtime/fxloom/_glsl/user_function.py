@@ -14,7 +14,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place, suggest
+from fxloom._base.errors import FxloomError, SourceLocation, suggest
 from fxloom._ir import trace_context
 from fxloom._ir.draw import Wrap
 from fxloom._ir.expr import WIDTH, Expr, Type, Value, make
@@ -72,7 +72,7 @@ Piece = str | Own | int
 
 
 @dataclass(frozen=True)
-class Author(Place):
+class Author(SourceLocation):
     """The node whose text it is."""
 
     source: str = ""
@@ -80,8 +80,8 @@ class Author(Place):
 
     def fault(self, line: int, message: str) -> FxloomError:
         if self.source:
-            return FxloomError(f"{self.source}: line {line}: {message}", Place(self.file, self.node))
-        return FxloomError(f"line {line}: {message}", Place(self.file, self.node, "code"))
+            return FxloomError(f"{self.source}: line {line}: {message}", SourceLocation(self.file, self.node))
+        return FxloomError(f"line {line}: {message}", SourceLocation(self.file, self.node, "code"))
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place
+from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._ir.color import from_srgb
 from fxloom._ir.draw import Filter, Wrap
 from fxloom._ir.expr import Expr, Type, make
@@ -35,7 +35,7 @@ class PictureFile:
 
     _source: Path | bytes | NDArray[Any]
     _name: str
-    _place: Place
+    _place: SourceLocation
     _ignore_metadata: bool = False
 
 
@@ -50,8 +50,8 @@ class State:
     next: Expr
 
 
-class Site(Protocol):
-    place: Place
+class TraceContext(Protocol):
+    place: SourceLocation
 
     def add_table(self, name: str, pixels: NDArray[np.float32]) -> None: ...
 
@@ -77,7 +77,7 @@ class Site(Protocol):
     def draw_around(self, picture_name: str) -> None: ...
 
 
-current: ContextVar[Site] = ContextVar("site")
+current: ContextVar[TraceContext] = ContextVar("site")
 
 
 def picture(

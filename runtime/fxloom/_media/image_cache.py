@@ -27,7 +27,7 @@ class PictureUse:
     moves: bool
 
 
-class Shelf:
+class ImageCache:
     """Decoded pictures. Each is the same object until its pixels change, or a render goes without it."""
 
     def __init__(self) -> None:

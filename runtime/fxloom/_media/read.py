@@ -17,9 +17,8 @@ from fxloom._base.errors import FxloomError, UsageError, suggest
 from fxloom._base.limits import require_texture
 from fxloom._files.numbering import members, names_sequence
 from fxloom._ir.trace_context import Colorspace
-from fxloom._media.clip import Clip
 from fxloom._media.decode import decode
-from fxloom._media.picture import Picture
+from fxloom._media.picture import Clip, Picture
 from fxloom._media.profiles import ProfileError, apply_chromaticities, apply_profile, inks_to_srgb
 from fxloom._media.readers.atlas import atlas, is_json
 from fxloom._media.readers.sequence import sequence

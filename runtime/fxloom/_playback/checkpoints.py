@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from fxloom._backends.gl import Held
+from fxloom._backends.gl import TextureRef
 
 SPACING = 16
 """In steps."""
 MOST = 32
 
 
-class Moment(NamedTuple):
+class StateSnapshot(NamedTuple):
     """Every state's value at a step: numbers, or a texture."""
 
     step: int
@@ -18,21 +18,21 @@ class Moment(NamedTuple):
 
     @property
     def byte_count(self) -> int:
-        return sum(value.byte_count for value in self.values.values() if isinstance(value, Held))
+        return sum(value.byte_count for value in self.values.values() if isinstance(value, TextureRef))
 
 
 class Checkpoints:
     """Once room runs out, they thin out with distance from the latest, where scrubbing is likeliest."""
 
     def __init__(self) -> None:
-        self._moments: dict[int, Moment] = {}
+        self._moments: dict[int, StateSnapshot] = {}
 
-    def offer(self, moment: Moment, budget: int) -> None:
+    def offer(self, moment: StateSnapshot, budget: int) -> None:
         if moment.step and moment.step % SPACING == 0:
             self._moments[moment.step] = moment
             self.thin(moment.step, budget)
 
-    def latest(self, step: int) -> Moment | None:
+    def latest(self, step: int) -> StateSnapshot | None:
         """The last one that is not after a step."""
         return self._moments.get(max((at for at in self._moments if at <= step), default=-1))
 

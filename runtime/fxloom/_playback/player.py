@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from fxloom._backends.gl import Held, shared_device
-from fxloom._backends.pass_list import Job, Task, feeding_itself
+from fxloom._backends.gl import TextureRef, shared_device
+from fxloom._backends.pass_list import PassList, PassRun, feeding_itself
 from fxloom._base import limits
 from fxloom._codegen.host_code import Inputs
 from fxloom._compile.plan import TIME, Plan
 from fxloom._media.picture import Picture
-from fxloom._playback.checkpoints import Moment
+from fxloom._playback.checkpoints import StateSnapshot
 from fxloom._playback.simulation import Simulations
 from fxloom._playback.take import NO_TAKE, Take
 
@@ -38,17 +38,17 @@ class Playback:
 
     def __init__(self, plan: Plan, step_rate: float) -> None:
         self.plan, self.step_rate = plan, step_rate
-        self.starts = [Task(plan, [state.initial]) for state in plan.states]
-        self.step_task = Task(plan, [state.next for state in plan.states])
+        self.starts = [PassList(plan, [state.initial]) for state in plan.states]
+        self.step_task = PassList(plan, [state.next for state in plan.states])
         self.steps_draw = any(state.next.type == "image" for state in plan.states)
-        self.frame_task = Task(plan, plan.results)
+        self.frame_task = PassList(plan, plan.results)
         stepping = [*self.starts, self.step_task]
         self.step_identity = plan.states, step_rate, [task.identity for task in stepping]
         self.step_reads = sorted({name for task in stepping for name in (*task.inputs, *task.pictures)})
         self.controls = self.frame_task.controls.union(*(task.controls for task in stepping))
         """What it reads of a take."""
 
-    def first_jobs(self, inputs: Inputs, pictures: Mapping[str, Picture]) -> list[tuple[str, Job]]:
+    def first_jobs(self, inputs: Inputs, pictures: Mapping[str, Picture]) -> list[tuple[str, PassRun]]:
         """What starting, the first step and the first frame would draw. It needs no OpenGL."""
         known, found = {**inputs, **NO_TAKE.inputs(self.controls, 0, self.step_rate), TIME: (0.0,)}, []
         for state, start in zip(self.plan.states, self.starts, strict=True):
@@ -60,7 +60,7 @@ class Playback:
 
 
 @dataclass(frozen=True)
-class Performance:
+class Player:
     """A Playback with its values, its pictures and a take. These are the rules that a simulation follows."""
 
     playback: Playback
@@ -77,10 +77,10 @@ class Performance:
         """Every input that the frame at a time is worked out from, its states among them."""
         return self._inputs(self.playback.controls, self._moment(time, carry_on), time)
 
-    def _moment(self, time: float, carry_on: bool) -> Moment:
+    def _moment(self, time: float, carry_on: bool) -> StateSnapshot:
         if self.playback.plan.states:
             return self.simulations.reach(self, step_at(time, self.step_rate), carry_on)
-        return Moment(_step_at(time, self.step_rate), {})
+        return StateSnapshot(_step_at(time, self.step_rate), {})
 
     def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
         """Step towards a time for about `seconds`, and give the time reached."""
@@ -103,18 +103,18 @@ class Performance:
         given = [self.pictures.get(name) or self.inputs.get(name) for name in self.playback.step_reads]
         return self.playback.step_identity, given
 
-    def start(self, step: int) -> Moment:
+    def start(self, step: int) -> StateSnapshot:
         values: dict[str, Any] = {}
         for state, task in zip(self.playback.plan.states, self.playback.starts, strict=True):
-            (values[state.name],) = self._run(task, Moment(step, values), step / self.step_rate)
-        return Moment(step, values)
+            (values[state.name],) = self._run(task, StateSnapshot(step, values), step / self.step_rate)
+        return StateSnapshot(step, values)
 
-    def after(self, moment: Moment, steps: int) -> Moment:
+    def after(self, moment: StateSnapshot, steps: int) -> StateSnapshot:
         task, names = self.playback.step_task, [state.name for state in self.playback.plan.states]
 
-        def stepped(now: Moment) -> Moment:
+        def stepped(now: StateSnapshot) -> StateSnapshot:
             for step in range(moment.step, moment.step + steps):
-                now = Moment(
+                now = StateSnapshot(
                     step + 1, dict(zip(names, self._run(task, now, step / self.step_rate), strict=True))
                 )
             return now
@@ -123,7 +123,7 @@ class Performance:
             return stepped(moment)
         return self._repeated(moment, steps) or shared_device().together(partial(stepped, moment))
 
-    def _repeated(self, moment: Moment, steps: int) -> Moment | None:
+    def _repeated(self, moment: StateSnapshot, steps: int) -> StateSnapshot | None:
         """Steps that are all the same pass over one state, as repeats of that pass."""
         task, (name, *others) = self.playback.step_task, moment.values
         if others or any(self.pictures[each].clip for each in task.pictures):
@@ -131,7 +131,8 @@ class Performance:
         pictures = {each: self.pictures[each] for each in task.pictures}
         later = (
             task.jobs(
-                self._inputs(task.controls, Moment(step, moment.values), step / self.step_rate), pictures
+                self._inputs(task.controls, StateSnapshot(step, moment.values), step / self.step_rate),
+                pictures,
             )
             for step in range(moment.step, moment.step + steps)
         )
@@ -140,22 +141,22 @@ class Performance:
         if not (repeated := alike and feeding_itself(jobs, name, steps)):
             return None
         drawn = shared_device().run(task, repeated, {**pictures, **moment.values}, [result])
-        return Moment(moment.step + steps, {name: drawn[result]})
+        return StateSnapshot(moment.step + steps, {name: drawn[result]})
 
     def finish(self) -> None:
         if self.playback.steps_draw:
             shared_device().finish()
 
-    def _inputs(self, controls: frozenset[str], moment: Moment, time: float) -> Inputs:
+    def _inputs(self, controls: frozenset[str], moment: StateSnapshot, time: float) -> Inputs:
         taken = self.take.inputs(controls, moment.step, self.step_rate)
         return {**self.inputs, **taken, **moment.values, TIME: (time,)}
 
-    def _run(self, task: Task, moment: Moment, time: float, read_back: bool = False) -> list[Any]:
+    def _run(self, task: PassList, moment: StateSnapshot, time: float, read_back: bool = False) -> list[Any]:
         pictures = {name: self.pictures[name].at(time) for name in task.pictures}
         jobs, results = task.jobs(self._inputs(task.controls, moment, time), pictures)
         if not (wanted := [result for result in results if isinstance(result, str)]):
             return results
-        held = {name: value for name, value in moment.values.items() if isinstance(value, Held)}
+        held = {name: value for name, value in moment.values.items() if isinstance(value, TextureRef)}
         device = shared_device()
         images = (device.pixels if read_back else device.run)(task, jobs, {**pictures, **held}, wanted)
         return [images[result] if isinstance(result, str) else result for result in results]

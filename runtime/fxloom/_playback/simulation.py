@@ -9,8 +9,8 @@ import time as clock
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from fxloom._backends.gl import Held
-from fxloom._playback.checkpoints import SPACING, Checkpoints, Moment
+from fxloom._backends.gl import TextureRef
+from fxloom._playback.checkpoints import SPACING, Checkpoints, StateSnapshot
 from fxloom._playback.take import NO_TAKE, Take
 
 CHECKPOINT_BYTES = 256 * 2**20
@@ -34,9 +34,9 @@ class Rules(Protocol):
     @property
     def step_rate(self) -> float: ...
 
-    def start(self, step: int) -> Moment: ...
+    def start(self, step: int) -> StateSnapshot: ...
 
-    def after(self, moment: Moment, steps: int) -> Moment: ...
+    def after(self, moment: StateSnapshot, steps: int) -> StateSnapshot: ...
 
     def finish(self) -> None:
         """Wait for the work that has been asked for."""
@@ -45,7 +45,7 @@ class Rules(Protocol):
 class _Simulation:
     def __init__(self) -> None:
         self.checkpoints = Checkpoints()
-        self.present: Moment | None = None
+        self.present: StateSnapshot | None = None
         self.types: Mapping[str, str] = {}
         """Of the present values."""
         self._exact = self._fitted = False
@@ -68,7 +68,7 @@ class _Simulation:
             self._exact &= self.present is not None and self.present.step <= last_alike
         self._take = rules.take
 
-    def reach(self, rules: Rules, step: int, carry_on: bool, budget: int, seconds: float) -> Moment:
+    def reach(self, rules: Rules, step: int, carry_on: bool, budget: int, seconds: float) -> StateSnapshot:
         deadline = clock.perf_counter() + seconds
         self.present = self._setting_out(rules, step, carry_on)
         self.types, self._fitted = rules.types, True
@@ -84,7 +84,7 @@ class _Simulation:
                     break
         return self.present
 
-    def _setting_out(self, rules: Rules, step: int, carry_on: bool) -> Moment:
+    def _setting_out(self, rules: Rules, step: int, carry_on: bool) -> StateSnapshot:
         present = self.present if self.present and self.present.step <= step else None
         if present and present.step and carry_on and not self._exact:
             carried = present if self._fitted else self._carried(rules, present)
@@ -95,7 +95,7 @@ class _Simulation:
         self._exact = True
         return latest
 
-    def _carried(self, rules: Rules, present: Moment) -> Moment | None:
+    def _carried(self, rules: Rules, present: StateSnapshot) -> StateSnapshot | None:
         """The present under new rules. A state that is new, or has a new type, size or format, starts now."""
         fresh = rules.start(present.step).values
         kept = {
@@ -103,11 +103,11 @@ class _Simulation:
             for name, value in present.values.items()
             if self.types[name] == rules.types.get(name) and _shape(value) == _shape(fresh[name])
         }
-        return Moment(present.step, {**fresh, **kept}) if kept else None
+        return StateSnapshot(present.step, {**fresh, **kept}) if kept else None
 
 
 def _shape(value: Any) -> object:
-    return (value.size, value.format) if isinstance(value, Held) else None
+    return (value.size, value.format) if isinstance(value, TextureRef) else None
 
 
 class Simulations:
@@ -117,7 +117,9 @@ class Simulations:
         self._budget = budget
         self._kept: dict[frozenset[str], _Simulation] = {}  # The longest unused first.
 
-    def reach(self, rules: Rules, step: int, carry_on: bool = False, seconds: float = math.inf) -> Moment:
+    def reach(
+        self, rules: Rules, step: int, carry_on: bool = False, seconds: float = math.inf
+    ) -> StateSnapshot:
         """The states at a step, or as near to it as `seconds` of work come."""
         names = frozenset(rules.types)
         simulation = self._kept.pop(names, None) or self._begin()

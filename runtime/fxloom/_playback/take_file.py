@@ -5,9 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from fxloom._base import limits
-from fxloom._base.errors import NOWHERE, FxloomError, Place, located, suggest
-from fxloom._base.json import MainList, decode, read_file
-from fxloom._document.model import brief, is_number
+from fxloom._base.errors import NOWHERE, FxloomError, SourceLocation, located, suggest
+from fxloom._base.json import MainList, brief, decode, is_number, read_file
 from fxloom._files.atomic import replacing
 from fxloom._playback.take import Event, Move, Switch, Take, checked
 
@@ -16,9 +15,9 @@ _EVENTS = MainList("events", limits.EVENTS, "the take has {} events")
 _ACTIONS = ("pointer", "press", "release")
 
 
-def read_take(path: Path, named_at: Place = NOWHERE) -> Take:
+def read_take(path: Path, named_at: SourceLocation = NOWHERE) -> Take:
     content = read_file(path, "take", limits.TAKE_BYTES, named_at)
-    with located(Place(path)):
+    with located(SourceLocation(path)):
         return _parse(decode(content, _EVENTS))
 
 

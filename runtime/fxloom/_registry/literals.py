@@ -11,8 +11,8 @@ import numpy as np
 from fxloom._base import srgb
 from fxloom._base.color_text import hex_of_rgb, refuse_bytes
 from fxloom._base.errors import FxloomError, suggest
+from fxloom._base.json import brief, is_number
 from fxloom._base.paths import locate
-from fxloom._document.model import brief, is_number
 from fxloom._ir.expr import VECTOR, WIDTH, Expr, Type
 from fxloom._ir.fold import constant
 from fxloom._ir.typed import convert

@@ -158,10 +158,11 @@ def _entries() -> list[EntryPoint]:
 def _own_sources() -> dict[str, bytes]:
     """The text of each module of the library."""
     return {
-        f"{entry.module}.{file.stem}": file.read_bytes()
+        ".".join(file.relative_to(folder.parent).with_suffix("").parts): file.read_bytes()
         for entry in _entries()
         if entry.name == _OWN
-        for file in sorted(Path(entry.load().__path__[0]).glob("[!_.]*.py"))
+        for folder in [Path(entry.load().__path__[0])]
+        for file in sorted(folder.glob("*/[!_.]*.py"))
     }
 
 

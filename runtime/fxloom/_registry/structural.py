@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any, get_args
 
 from fxloom._base.errors import FxloomError, suggest
-from fxloom._document.model import GROUP, OUTPUT, PARAMETER, REROUTE
 from fxloom._ir.draw import Filter, Wrap
 from fxloom._ir.expr import Expr
 from fxloom._ir.trace_context import Colorspace, current, notice, picture
 from fxloom._ir.typed import converts
 from fxloom._registry.node_types import NodeType, node_types, register
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Port, completed, wire_type
+from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
 
 GROUP_FILE = Port("graph", "file", setting=True, required=True)
 SAMPLE, SAMPLE_FOR = "sample", "sample_for"

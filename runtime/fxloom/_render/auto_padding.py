@@ -13,7 +13,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,9 +27,7 @@ from fxloom._ir.walk import postorder
 from fxloom._media.picture import Picture
 from fxloom._playback.player import Playback
 from fxloom._playback.simulation import Simulations
-
-if TYPE_CHECKING:
-    from fxloom._render.renderer import Shot
+from fxloom._render.request import RenderRequest
 
 Padding = tuple[int, int]
 NO_PADDING: Padding = 0, 0
@@ -51,23 +49,23 @@ _EXACT_PIXELS = 2**22
 
 
 @dataclass(frozen=True)
-class Subject:
+class PaddingInput:
     """One output of a graph whose canvas has the size of a picture."""
 
-    plain: "Shot"
+    plain: "RenderRequest"
     """Without padding, and at its own size."""
-    padded: Callable[[Padding, float], "Shot"]
+    padded: Callable[[Padding, float], "RenderRequest"]
     """With a padding and at a scale."""
     source: Picture
     source_name: str
     key_times: Sequence[float]
 
 
-def can_overflow(shot: "Shot") -> bool:
+def can_overflow(request: "RenderRequest") -> bool:
     """Whether an output may have visible pixels beyond the canvas. This needs no OpenGL."""
-    uses = shot.compiled.pictures
+    uses = request.compiled.pictures
     colors = frozenset(name for name, use in uses.items() if use.colorspace != "data")
-    return shot.compiled.type == "color" and _moves_pixels(shot.compiled.playback, colors)
+    return request.compiled.type == "color" and _moves_pixels(request.compiled.playback, colors)
 
 
 @lru_cache(4)  # A batch asks about the same Plan for every file.
@@ -89,7 +87,7 @@ def _reads_in_place(expr: Expr) -> bool:
     return expr._op == "sample" and expr._args[1] is FRAGMENT * (1 / size_of(expr._args[0]))
 
 
-def needed_padding(subject: Subject) -> Padding:
+def needed_padding(subject: PaddingInput) -> Padding:
     times = _times(subject)
     if _fills_frame(subject, times):
         return NO_PADDING
@@ -119,10 +117,10 @@ def _rough_pixel(size: NDArray[Any], margin: NDArray[Any]) -> float:
 class _Trial:
     """Draws a graph on one margin, and notes how far its visible pixels reach past the canvas."""
 
-    def __init__(self, subject: Subject, margin: NDArray[Any], pixel: float) -> None:
+    def __init__(self, subject: PaddingInput, margin: NDArray[Any], pixel: float) -> None:
         self.margin, self.pixel, self._size = margin, pixel, np.array(subject.plain.size)
-        shot = subject.padded((int(margin[0]), int(margin[1])), 1 / pixel)
-        self._shot = replace(shot, simulations=Simulations())
+        request = subject.padded((int(margin[0]), int(margin[1])), 1 / pixel)
+        self._request = replace(request, simulations=Simulations())
         self.reaches: dict[float, NDArray[Any]] = {}
         """Along x and y, by time. It is `_NOTHING` for an empty frame."""
         self.is_cut = np.zeros(2, bool)
@@ -135,7 +133,7 @@ class _Trial:
     def measure(self, times: Iterable[float]) -> bool:
         """False as soon as the margin cuts a frame."""
         for time in sorted(set(times) - self.reaches.keys()):
-            visible = self._shot.draw(time)[0][..., 3] > 0
+            visible = self._request.draw(time)[0][..., 3] > 0
             lines = [np.ravel(visible.any(axis=axis)) for axis in (0, 1)]
             self.is_cut = np.array([line[0] or line[-1] for line in lines])
             if self.is_cut.any():
@@ -147,8 +145,8 @@ class _Trial:
 
     def refine(self) -> bool:
         """Look between the times: round the furthest reach, and where the picture has leapt or vanished."""
-        fps = self._shot.timeline.fps
-        for _ in range(_REFINEMENTS if _reads_time(self._shot) and not self._shot.has_state else 0):
+        fps = self._request.timeline.fps
+        for _ in range(_REFINEMENTS if _reads_time(self._request) and not self._request.has_state else 0):
             times = sorted(self.reaches)
             reaches = np.array([self.reaches[time] for time in times])
             is_peak = ((reaches == self.furthest) & (reaches > 0) & (np.ptp(reaches, axis=0) > 0)).any(1)
@@ -159,7 +157,7 @@ class _Trial:
         return True
 
 
-def _exact(subject: Subject, rough: _Trial) -> Padding:
+def _exact(subject: PaddingInput, rough: _Trial) -> Padding:
     times, reaches, pixel = list(rough.reaches), np.array([*rough.reaches.values()]), math.ceil(rough.pixel)
     furthest = rough.furthest
     room = np.clip(furthest + 2 * pixel, pixel, rough.margin)
@@ -180,17 +178,17 @@ def _exact(subject: Subject, rough: _Trial) -> Padding:
     return int(x), int(y)
 
 
-def _fills_frame(subject: Subject, times: Sequence[float]) -> bool:
+def _fills_frame(subject: PaddingInput, times: Sequence[float]) -> bool:
     """Whether the output is a whole picture, whose edge is a frame and not the edge of an object."""
-    shot = subject.plain
-    if subject.source_name in shot.compiled.trace.drawn_around:
+    request = subject.plain
+    if subject.source_name in request.compiled.trace.drawn_around:
         return False
     source_fills = bool(_border_alpha(subject.source.pixels).all())
-    if shot.has_state or not _reads_time(shot):
+    if request.has_state or not _reads_time(request):
         times = times[:1]
     for time in _spread(times, _FRAME_SAMPLES):
-        pixels = replace(shot, simulations=Simulations()).draw(time)[0]
-        alpha, opaque = _border_alpha(pixels), np.iinfo(pixels.dtype).max if shot.compiled.depth else 1
+        pixels = replace(request, simulations=Simulations()).draw(time)[0]
+        alpha, opaque = _border_alpha(pixels), np.iinfo(pixels.dtype).max if request.compiled.depth else 1
         if not (alpha > 0 if source_fills else alpha >= opaque).all():
             return False
     return True
@@ -200,22 +198,22 @@ def _border_alpha(pixels: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([pixels[[0, -1], :, 3].ravel(), pixels[:, [0, -1], 3].ravel()])
 
 
-def _reads_time(shot: "Shot") -> bool:
-    return shot.has_state or TIME in shot.compiled.playback.frame_task.inputs
+def _reads_time(request: "RenderRequest") -> bool:
+    return request.has_state or TIME in request.compiled.playback.frame_task.inputs
 
 
-def _times(subject: Subject) -> list[float]:
-    shot, times = subject.plain, {0.0}
-    fps, count = shot.timeline.fps, shot.timeline.frame_count()
-    if shot.has_state:
-        count = min(count, int(limits.STEPS * fps / shot.timeline.step_rate))
-    if _reads_time(shot):
+def _times(subject: PaddingInput) -> list[float]:
+    request, times = subject.plain, {0.0}
+    fps, count = request.timeline.fps, request.timeline.frame_count()
+    if request.has_state:
+        count = min(count, int(limits.STEPS * fps / request.timeline.step_rate))
+    if _reads_time(request):
         # Evenly spaced times could all fall on one phase of a pulse. These never do.
         shares = (index * _GOLDEN_RATIO % 1 for index in range(_SAMPLES))
         frames = range(count) if count <= _SAMPLES else [count - 1, *(int(each * count) for each in shares)]
         times.update(frame / fps for frame in frames)
         times.update(_spread(sorted(each for each in subject.key_times if 0 < each < count / fps), _SAMPLES))
-    for picture in shot.pictures.values():
+    for picture in request.pictures.values():
         starts = picture.clip.times[:-1] if picture.clip else ()
         times.update(_spread([start for start in starts if start < count / fps], _CLIP_SAMPLES))
     return sorted(times)

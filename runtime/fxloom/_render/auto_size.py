@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from fxloom._base.errors import located
-from fxloom._compile.expand import FlatGraph, Wire, Written
+from fxloom._compile.flat_graph import FlatGraph, Wire, Written
 from fxloom._compile.inputs import input_name
 from fxloom._compile.order import upstream
-from fxloom._document.model import OUTPUT, PARAMETER
 from fxloom._ir.trace_context import PictureFile
 from fxloom._registry import literals
+from fxloom._registry.structural_names import OUTPUT, PARAMETER
 
 DEFAULT_SIZE = (1024, 1024)
 """Where the graph has none."""

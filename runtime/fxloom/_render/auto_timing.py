@@ -12,20 +12,21 @@ from inspect import signature
 from typing import Any
 
 from fxloom._base.errors import FxloomError
+from fxloom._base.json import is_number
 from fxloom._base.timeline import Timeline, frames_until
 from fxloom._codegen import host_code
-from fxloom._compile.expand import FlatGraph, FlatNode, Written, items
+from fxloom._compile.flat_graph import FlatGraph, FlatNode, Written, items
 from fxloom._compile.lower import host_scope
 from fxloom._compile.plan import STEP_RATE, TIME
 from fxloom._compile.resolve import Resolver
 from fxloom._compile.trace import fields_in, trace
-from fxloom._document.model import OUTPUT, is_number
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.fold import CANVAS
 from fxloom._ir.trace_context import PictureFile
 from fxloom._ir.walk import postorder
-from fxloom._media.clip import Clip
-from fxloom._media.image_cache import Shelf
+from fxloom._media.image_cache import ImageCache
+from fxloom._media.picture import Clip
+from fxloom._registry.structural_names import OUTPUT
 from fxloom._render.auto_size import canvas_picture, is_source, needed_nodes, pictures_of
 
 END_TIME = "end_time"
@@ -35,14 +36,14 @@ _MOST_FOR_WHOLE_LOOPS = 2
 
 
 def auto_timeline(
-    graph: FlatGraph, canvas: Mapping[str, Any], size: Callable[[], tuple[int, int]], shelf: Shelf
+    graph: FlatGraph, canvas: Mapping[str, Any], size: Callable[[], tuple[int, int]], image_cache: ImageCache
 ) -> Timeline:
     """A broken node counts for nothing here, since compiling reports it."""
     timeline = Timeline().with_stated(canvas)
     if "auto" not in (canvas["fps"], canvas["duration"]):
         return timeline
     needed = needed_nodes(graph)
-    lead = _leading_clip(graph, needed, shelf)
+    lead = _leading_clip(graph, needed, image_cache)
     if lead:
         timeline = Timeline(lead.fps, lead.seconds).with_stated(canvas)
     if canvas["duration"] != "auto":
@@ -50,7 +51,7 @@ def auto_timeline(
 
     def seconds_of(id: str, node: FlatNode) -> float:
         with suppress(FxloomError):
-            return _evaluated({**graph, id: node}, id, size(), timeline.step_rate, shelf)
+            return _evaluated({**graph, id: node}, id, size(), timeline.step_rate, image_cache)
         return 0
 
     ends = {id: seconds_of(id, graph[id]) for id in _end_outputs(graph, needed)}
@@ -58,7 +59,7 @@ def auto_timeline(
     fps, tracks = timeline.fps, list(_tracks(graph, needed))
     lengths = [
         *(track[-1][0] for track in tracks),
-        *(clip.seconds for id in needed for clip in _clips_of(graph, id, shelf) if clip is not lead),
+        *(clip.seconds for id in needed for clip in _clips_of(graph, id, image_cache) if clip is not lead),
         *(seconds_of(id, node) for id in needed if (node := _ending(graph[id]))),
     ]
     own = round(timeline.duration * fps) if lead or not ends.get(END_TIME) else 0
@@ -103,19 +104,19 @@ def _is_output(node: FlatNode | None) -> bool:
     return node is not None and node.type is not None and node.type.name == OUTPUT
 
 
-def _clip(file: PictureFile | None, shelf: Shelf) -> Clip | None:
+def _clip(file: PictureFile | None, image_cache: ImageCache) -> Clip | None:
     with suppress(FxloomError):
-        return shelf.any_reading(file).clip if file else None
+        return image_cache.any_reading(file).clip if file else None
     return None
 
 
-def _clips_of(graph: FlatGraph, id: str, shelf: Shelf) -> list[Clip]:
+def _clips_of(graph: FlatGraph, id: str, image_cache: ImageCache) -> list[Clip]:
     with suppress(FxloomError):
-        return [clip for file in pictures_of(graph, id) if (clip := _clip(file, shelf))]
+        return [clip for file in pictures_of(graph, id) if (clip := _clip(file, image_cache))]
     return []
 
 
-def _leading_clip(graph: FlatGraph, needed: set[str], shelf: Shelf) -> Clip | None:
+def _leading_clip(graph: FlatGraph, needed: set[str], image_cache: ImageCache) -> Clip | None:
     """The canvas's picture, if it moves.
 
     One that is not the `source` leads only if nothing else moves, as it may be just a particle's sprite.
@@ -124,11 +125,11 @@ def _leading_clip(graph: FlatGraph, needed: set[str], shelf: Shelf) -> Clip | No
         file = canvas_picture(graph)
     except FxloomError:
         return None
-    if not (file and (clip := _clip(file, shelf))):
+    if not (file and (clip := _clip(file, image_cache))):
         return None
     if is_source(graph, file._name.rpartition(":")[0]):
         return clip
-    traced = trace(graph, needed, shelf, lambda _: False)
+    traced = trace(graph, needed, image_cache, lambda _: False)
     fields = fields_in([list(outputs.values()) for outputs in traced.outputs.values()])
     return None if traced.states or any("time" in field._free for field in fields) else clip
 
@@ -143,16 +144,18 @@ def _ending(node: FlatNode) -> FlatNode | None:
     return replace(node, type=type, inputs=inputs)
 
 
-def _evaluated(graph: FlatGraph, id: str, size: tuple[int, int], step_rate: float, shelf: Shelf) -> float:
+def _evaluated(
+    graph: FlatGraph, id: str, size: tuple[int, int], step_rate: float, image_cache: ImageCache
+) -> float:
     """A node's value at the last keyframe that it reads, or else at time 0.
 
     It is 0 if that is no plain number, or depends on the duration itself.
     """
-    traced = trace(graph, [id], shelf, lambda _: False)
+    traced = trace(graph, [id], image_cache, lambda _: False)
     value = traced.outputs.get(id, {}).get("out")
     if not (isinstance(value, Expr) and value.type in ("float", "int")):
         return 0
-    pictures = {name: shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
+    pictures = {name: image_cache.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
     time = max([0, *key_times(graph, traced.outputs)])
     inputs = {**traced.values, CANVAS: size, TIME: (float(time),), STEP_RATE: (float(step_rate),)}
     inputs |= {f"{name}:size": picture.size for name, picture in pictures.items()}

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 
-from fxloom._base.errors import FxloomError, OutOfPlaceError, Place, Problem, located, suggest
+from fxloom._base.errors import FxloomError, OutOfPlaceError, Problem, SourceLocation, located, suggest
 from fxloom._compile.trace import trace
-from fxloom._document.model import CANVAS_DEFAULTS, OUTPUT, Document
+from fxloom._document.model import CANVAS_DEFAULTS, Document
 from fxloom._registry.node_types import find_type, load_plugins
+from fxloom._registry.structural_names import OUTPUT
 from fxloom._render.auto_padding import NO_PADDING
 from fxloom._render.compiled import is_drawable
-from fxloom._render.renderer import Renderer, Stage
+from fxloom._render.renderer import PreparedGraph, Renderer
 
 
 def check(
@@ -19,22 +20,24 @@ def check(
     renderer = renderer or Renderer()
     problems = [*load_plugins(), *misspelt_keys(document)]
     try:
-        stage = renderer.stage(document, padding=NO_PADDING)
+        prepared = renderer.prepare(document, padding=NO_PADDING)
     except FxloomError as error:
         return [*problems, error._problem]
-    traced = trace(stage.graph, stage.graph, renderer.shelf, stage.fits)
-    pictures = {name: renderer.shelf.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
+    traced = trace(prepared.graph, prepared.graph, renderer.image_cache, prepared.fits)
+    pictures = {
+        name: renderer.image_cache.get(use.file, use.colorspace) for name, use in traced.pictures.items()
+    }
     problems += [error._problem for error in traced.errors]
     problems += [*traced.notices, *renderer.picture_notices(traced, pictures)]
     outputs = document.ids_of(OUTPUT)
     for name in outputs or [""]:
         try:
-            id = stage.output(name or None)
+            id = prepared.output(name or None)
             if is_drawable(traced.outputs.get(id, {}).get("out")) and not excused(id):
-                shot = stage.shot(id)
-                problems += shot.notices
-                with located(stage.graph[id].place):
-                    shot.compiled.playback.first_jobs(shot.inputs, shot.pictures)
+                request = prepared.request(id)
+                problems += request.notices
+                with located(prepared.graph[id].place):
+                    request.compiled.playback.first_jobs(request.inputs, request.pictures)
         except FxloomError as error:
             for_a_caller = name != "image" and len(outputs) > 1
             if not (isinstance(error, OutOfPlaceError) and for_a_caller):
@@ -42,18 +45,18 @@ def check(
     return sorted(dict.fromkeys(problems), key=lambda problem: problem.severity)
 
 
-def harmless_faults(stage: Stage) -> list[Problem]:
+def harmless_faults(prepared: PreparedGraph) -> list[Problem]:
     """Notices for a render that succeeded: whatever is broken reaches no output that was asked for."""
-    broken = [node.error._problem for node in stage.graph.values() if node.error]
+    broken = [node.error._problem for node in prepared.graph.values() if node.error]
     unused = [
         replace(p, message=f"{p.message} (this output does not need it)", severity="notice") for p in broken
     ]
-    return [*load_plugins(), *misspelt_keys(stage.document), *dict.fromkeys(unused)]
+    return [*load_plugins(), *misspelt_keys(prepared.document), *dict.fromkeys(unused)]
 
 
 def misspelt_keys(document: Document) -> list[Problem]:
     """Unknown keys are kept without a word, unless they look like a slip."""
-    top = Place(document.path)
+    top = SourceLocation(document.path)
     found = [
         (key, top, _slip(key, ["canvas", "layout"], "canvas", CANVAS_DEFAULTS)) for key in document.extra
     ]
@@ -61,7 +64,9 @@ def misspelt_keys(document: Document) -> list[Problem]:
     for id, node in document.nodes.items():
         for key in node.extra:
             ports = known.ports() if (known := find_type(node.type)) else {}
-            found.append((key, Place(document.path, id), _slip(key, ["inputs", "muted"], "inputs", ports)))
+            found.append(
+                (key, SourceLocation(document.path, id), _slip(key, ["inputs", "muted"], "inputs", ports))
+            )
     return [
         Problem(f"the key {key!r} is ignored{hint}", place, "notice") for key, place, hint in found if hint
     ]

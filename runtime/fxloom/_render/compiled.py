@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from fxloom._base.errors import FxloomError, OutOfPlaceError, Place, Problem, located
+from fxloom._base.errors import FxloomError, OutOfPlaceError, Problem, SourceLocation, located
 from fxloom._compile.assumptions import present_values
-from fxloom._compile.expand import FlatGraph, FlatNode, Input, Wire, Written
+from fxloom._compile.flat_graph import FlatGraph, FlatNode, Input, Wire, Written
 from fxloom._compile.inputs import Values, input_name, keep_live
 from fxloom._compile.lower import lower
 from fxloom._compile.plan import Cuts
@@ -24,7 +24,7 @@ from fxloom._ir.normals import is_normal
 from fxloom._ir.trace_context import PictureFile
 from fxloom._ir.typed import convert, select, vector
 from fxloom._ir.walk import postorder
-from fxloom._media.image_cache import PictureUse, Shelf
+from fxloom._media.image_cache import ImageCache, PictureUse
 from fxloom._media.picture import Picture
 from fxloom._playback.player import Playback
 from fxloom._registry import literals
@@ -36,7 +36,7 @@ _FORMATS: dict[int | None, Format] = {8: "rgba8", 16: "rgba16", None: "rgba32f"}
 
 
 @dataclass(frozen=True)
-class Goal:
+class CompileKey:
     """What to compile: with the graph, all that decides the shaders."""
 
     node: str
@@ -62,7 +62,7 @@ class Goal:
 
 @dataclass(frozen=True)
 class Compiled:
-    goal: Goal
+    compile_key: CompileKey
     graph: FlatGraph
     trace: Trace
     playback: Playback
@@ -74,42 +74,44 @@ class Compiled:
     with_faults: Callable[[], Playback]
     """Its Plan has two results: the picture with no marks, and where that is NaN or infinite."""
 
-    def load_pictures(self, shelf: Shelf) -> dict[str, Picture]:
-        files = {name: shelf.get(use.file, use.colorspace) for name, use in self.pictures.items()}
+    def load_pictures(self, image_cache: ImageCache) -> dict[str, Picture]:
+        files = {name: image_cache.get(use.file, use.colorspace) for name, use in self.pictures.items()}
         return files | self.trace.tables
 
 
 Fits = Callable[[PictureFile], bool]
 
 
-def compile_goal(
-    graph: FlatGraph, goal: Goal, shelf: Shelf, fits: Fits, cuts: Cuts = frozenset()
+def compile_output(
+    graph: FlatGraph, compile_key: CompileKey, image_cache: ImageCache, fits: Fits, cuts: Cuts = frozenset()
 ) -> Compiled:
     """It keeps to `cuts` where it can."""
-    traced = trace(graph, [goal.node], shelf, fits, goal.all_live)
-    place, field = graph[goal.node].place, field_of(graph, traced, goal)
-    depth = _depth(goal, traced.pictures, shelf)
+    traced = trace(graph, [compile_key.node], image_cache, fits, compile_key.all_live)
+    place, field = graph[compile_key.node].place, field_of(graph, traced, compile_key)
+    depth = _depth(compile_key, traced.pictures, image_cache)
     encoded = encoded_as_file(field, depth is not None)
     image = raster(Draw(marked(encoded) if depth else encoded), format=_FORMATS[depth])
     try:
-        playback, notices = lower_images(traced, [image], goal, place, cuts)
+        playback, notices = lower_images(traced, [image], compile_key, place, cuts)
     except OutOfPlaceError as error:
         if error.variable not in field._free:
             raise
         raise OutOfPlaceError(
-            error._problem.message, _reader(graph, traced, goal.node, error.variable)
+            error._problem.message, _reader(graph, traced, compile_key.node, error.variable)
         ) from None
 
     @cache
     def with_faults() -> Playback:
         colors = [encoded, select(is_finite(encoded), 0.0, 1.0)]
-        return lower_images(traced, rasters([(Draw(0), colors)], [_FORMATS[depth], "r8"]), goal, place)[0]
+        return lower_images(
+            traced, rasters([(Draw(0), colors)], [_FORMATS[depth], "r8"]), compile_key, place
+        )[0]
 
     found = field.type, depth, (*traced.notices, *notices), traced.values, traced.pictures
-    return Compiled(goal, graph, traced, playback, *found, with_faults)
+    return Compiled(compile_key, graph, traced, playback, *found, with_faults)
 
 
-def _reader(graph: FlatGraph, traced: Trace, id: str, variable: str) -> Place:
+def _reader(graph: FlatGraph, traced: Trace, id: str, variable: str) -> SourceLocation:
     """The node that brings an unbound variable in. Its expression may be shared with nodes that are sound."""
     passed = {id}
     while True:
@@ -124,34 +126,42 @@ def _reader(graph: FlatGraph, traced: Trace, id: str, variable: str) -> Place:
         passed.add(id := source)
 
 
-def field_of(graph: FlatGraph, traced: Trace, goal: Goal) -> Expr:
+def field_of(graph: FlatGraph, traced: Trace, compile_key: CompileKey) -> Expr:
     if traced.errors:
         raise traced.errors[0]
-    field: Expr = traced.outputs[goal.node][goal.port]
+    field: Expr = traced.outputs[compile_key.node][compile_key.port]
     if not is_drawable(field):
         raise FxloomError(
-            f"it gives a {wire_type(type(field))}, which is not a picture", graph[goal.node].place
+            f"it gives a {wire_type(type(field))}, which is not a picture", graph[compile_key.node].place
         )
     return field
 
 
 def lower_images(
-    traced: Trace, images: list[Expr], goal: Goal, place: Place, cuts: Cuts = frozenset()
+    traced: Trace,
+    images: list[Expr],
+    compile_key: CompileKey,
+    place: SourceLocation,
+    cuts: Cuts = frozenset(),
 ) -> tuple[Playback, list[Problem]]:
     owners = dict.fromkeys(postorder(images, skip=traced.owners), place)
     traced = replace(traced, owners=traced.owners | owners)
     with located(place):
-        plan, notices = lower(traced, images, goal.canvas, goal.scaled, goal.budget, cuts)
-        return Playback(plan, goal.step_rate), notices
+        plan, notices = lower(
+            traced, images, compile_key.canvas, compile_key.scaled, compile_key.budget, cuts
+        )
+        return Playback(plan, compile_key.step_rate), notices
 
 
 def is_drawable(value: Any) -> bool:
     return isinstance(value, Expr) and WIDTH.get(value.type, 16) <= 4
 
 
-def _depth(goal: Goal, pictures: Mapping[str, PictureUse], shelf: Shelf) -> int | None:
-    deep = any(shelf.get(use.file, use.colorspace).deep for use in pictures.values())
-    return goal.depths[-1 if deep else 0] if goal.depths else None
+def _depth(
+    compile_key: CompileKey, pictures: Mapping[str, PictureUse], image_cache: ImageCache
+) -> int | None:
+    deep = any(image_cache.get(use.file, use.colorspace).deep for use in pictures.values())
+    return compile_key.depths[-1 if deep else 0] if compile_key.depths else None
 
 
 def encoded_as_file(field: Expr, integer: bool) -> Expr:
@@ -165,7 +175,7 @@ def encoded_as_file(field: Expr, integer: bool) -> Expr:
     return field if field.type == "vec4" else vector(convert(field, "vec3"), 1)
 
 
-def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) -> Compiled | None:
+def refreshed(compiled: Compiled, graph: FlatGraph, image_cache: ImageCache, fits: Fits) -> Compiled | None:
     """The same Plan with the values and pictures of another graph, or None if that needs a new trace."""
     if any(stamp(path) != known for path, known in compiled.trace.files.items()):
         return None
@@ -190,21 +200,21 @@ def refreshed(compiled: Compiled, graph: FlatGraph, shelf: Shelf, fits: Fits) ->
                 if not live or keep_live(before, name, {}) != keep_live(after, name, values):
                     return None
     for file, picture in compiled.trace.pixels_read.items():
-        if file._name in files or shelf.get(file, "data") is not picture:
+        if file._name in files or image_cache.get(file, "data") is not picture:
             return None
     pictures = {
         name: replace(use, file=files.get(use.file._name, use.file))
         for name, use in compiled.pictures.items()
     }
     for use in pictures.values():
-        now = shelf.get(use.file, use.colorspace)
+        now = image_cache.get(use.file, use.colorspace)
         if (now.srgb, fits(use.file), now.clip is not None) != (use.srgb, use.fits_canvas, use.moves):
             return None
-    if _depth(compiled.goal, pictures, shelf) != compiled.depth:
+    if _depth(compiled.compile_key, pictures, image_cache) != compiled.depth:
         return None
 
     def is_opaque(name: str) -> bool:
-        return name in pictures and shelf.get(pictures[name].file, pictures[name].colorspace).opaque
+        return name in pictures and image_cache.get(pictures[name].file, pictures[name].colorspace).opaque
 
     if not all(each.stands(present_values(values, is_opaque)) for each in compiled.trace.assumptions):
         return None

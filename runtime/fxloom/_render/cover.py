@@ -15,7 +15,7 @@ _SIDE, _SCENE_SIDE = 1024, 640
 
 
 def cover(document: Document) -> NDArray[Any]:
-    stage = Renderer().stage(document)
+    prepared = Renderer().prepare(document)
     side = _SCENE_SIDE if document.ids_of("render") else _SIDE
-    shot = stage.shot(stage.output(), scale=stage.scale_within(side))
-    return np.ascontiguousarray(shot.draw(MOMENT * stage.timeline.duration)[0])
+    request = prepared.request(prepared.output(), scale=prepared.scale_within(side))
+    return np.ascontiguousarray(request.draw(MOMENT * prepared.timeline.duration)[0])

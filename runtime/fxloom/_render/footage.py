@@ -2,33 +2,35 @@
 
 import math
 
-from fxloom._compile.expand import flat_id
+from fxloom._compile.flat_graph import flat_id
 from fxloom._compile.inputs import input_name
 from fxloom._media.soundtrack import Soundtrack
 from fxloom._media.write_animation import AnimationFormat
 from fxloom._media.writers.footage import Footage
-from fxloom._render.frames import Timing
-from fxloom._render.renderer import Shot
+from fxloom._render.frames import FrameRange
+from fxloom._render.request import RenderRequest
 
 _SOURCE = input_name(flat_id("source"), "value") + ":"
 """How the names of the source's pictures begin. A colour space follows."""
 
 
-def footage_for(shot: Shot, timing: Timing, format: AnimationFormat, fps_option: float | None) -> Footage:
+def footage_for(
+    request: RenderRequest, timing: FrameRange, format: AnimationFormat, fps_option: float | None
+) -> Footage:
     """The sound is that of the image parameter `source`, else of the first video by node id that has any."""
-    names = sorted(shot.pictures, key=lambda name: (not name.startswith(_SOURCE), name.count("/"), name))
-    clips = [clip for name in names if (clip := shot.pictures[name].clip)]
+    names = sorted(request.pictures, key=lambda name: (not name.startswith(_SOURCE), name.count("/"), name))
+    clips = [clip for name in names if (clip := request.pictures[name].clip)]
     stretch = timing.time(0), timing.count / timing.fps, timing.blend / timing.fps
     soundtrack = next((Soundtrack(clip.sound, clip.seconds, *stretch) for clip in clips if clip.sound), None)
     follows_clip = fps_option is None and any(
         clip.has_own_timing and math.isclose(clip.fps, timing.fps) for clip in clips
     )
     return Footage(
-        shot.size,
+        request.size,
         timing.count,
         timing.fps,
-        shot.compiled.depth or 8,
-        shot.compiled.type == "color",
+        request.compiled.depth or 8,
+        request.compiled.type == "color",
         soundtrack,
         format.shortest_frame(timing.fps, follows_clip),
     )

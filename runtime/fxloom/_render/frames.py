@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from fxloom._base.errors import FxloomError, Problem
 from fxloom._render.crossfade import crossfade
-from fxloom._render.renderer import Shot
+from fxloom._render.request import RenderRequest
 
 _PATIENCE = 0.25
 """About how many seconds a seek may run without giving the caller a chance to cancel."""
 
 
 @dataclass(frozen=True)
-class Timing:
+class FrameRange:
     """`count` frames from number `first`, where frame 0 is at `start` seconds."""
 
     start: float
@@ -31,16 +31,16 @@ class Timing:
     def time(self, index: int) -> float:
         return self.start + (self.first + index) / self.fps
 
-    def at_rate(self, fps: float) -> "Timing":
+    def at_rate(self, fps: float) -> "FrameRange":
         """The same stretch of time in other frames."""
         count, blend = (n and max(round(n * fps / self.fps), 1) for n in (self.count, self.blend))
-        return Timing(self.time(0), 0, count, fps, blend)
+        return FrameRange(self.time(0), 0, count, fps, blend)
 
 
-class Camera:
-    def __init__(self, shot: Shot, timing: Timing) -> None:
-        shot.require_reachable(timing.time(timing.count + timing.blend - 1))
-        self._shot, self._timing = shot, timing
+class FrameSource:
+    def __init__(self, request: RenderRequest, timing: FrameRange) -> None:
+        request.require_reachable(timing.time(timing.count + timing.blend - 1))
+        self._request, self._timing = request, timing
         self.notices: list[Problem] = []
 
     def frames(self) -> Generator[NDArray[Any] | None, None, None]:
@@ -48,7 +48,7 @@ class Camera:
 
         The frames past the end are drawn first and wait on disk, so a blend of any length takes no memory.
         """
-        timing, color = self._timing, self._shot.compiled.type == "color"
+        timing, color = self._timing, self._request.compiled.type == "color"
         try:
             with ExitStack() as stack:
                 if timing.blend:
@@ -70,11 +70,11 @@ class Camera:
 
     def _draw(self, index: int) -> NDArray[Any]:
         time = self._timing.time(index)
-        pixels, finite = self._shot.draw(time)
+        pixels, finite = self._request.draw(time)
         if not (finite or self.notices):
-            self.notices.append(self._shot.blame(time))
+            self.notices.append(self._request.blame(time))
         return pixels
 
     def _approach(self, time: float) -> Iterator[None]:
-        while self._shot.advance(time, _PATIENCE) < time:
+        while self._request.advance(time, _PATIENCE) < time:
             yield None

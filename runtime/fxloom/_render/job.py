@@ -7,23 +7,24 @@ from pathlib import Path
 
 from fxloom._backends.gl import shared_device
 from fxloom._base.errors import Problem
-from fxloom._compile.expand import Library
 from fxloom._dependencies.files import guard_inputs
+from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._files.sequences import OldTail
 from fxloom._playback.take import Take
 from fxloom._playback.take_file import read_take
 from fxloom._render.check import harmless_faults
 from fxloom._render.destinations import old_tail, output_folder
-from fxloom._render.frames import Camera, Timing
-from fxloom._render.options import Outline, RenderOptions, outline
+from fxloom._render.frames import FrameRange, FrameSource
+from fxloom._render.options import OutputPlan, RenderOptions, plan_output
 from fxloom._render.overrides import with_size
-from fxloom._render.renderer import Renderer, Shot, Stage
+from fxloom._render.renderer import PreparedGraph, Renderer
+from fxloom._render.request import RenderRequest
 from fxloom._render.writers import writer_for
 
 
 @dataclass(frozen=True)
-class Rendered:
+class RenderResult:
     files: Sequence[Path]
     size: tuple[int, int]
     """Of the picture in a file, which may be a whole sheet."""
@@ -35,7 +36,7 @@ class Rendered:
 class Progress:
     done: int
     total: int
-    result: Rendered | None = None
+    result: RenderResult | None = None
     """Set on the last one, when the files are in place."""
 
 
@@ -49,10 +50,10 @@ def run(
     renderer = Renderer()
     shared_device()
     renderer.library = library or renderer.library
-    stage = renderer.stage(with_size(document, options.size, options.padding))
-    planned = outline(stage.timeline, options)
+    prepared = renderer.prepare(with_size(document, options.size, options.padding))
+    planned = plan_output(prepared.timeline, options)
     tail = check_outputs(document, renderer.library, options, planned)
-    with closing(run_on(stage, options, planned)) as work:
+    with closing(run_on(prepared, options, planned)) as work:
         for progress in work:
             if not (result := progress.result):
                 yield progress
@@ -61,7 +62,9 @@ def run(
     yield replace(progress, result=replace(result, notices=(*result.notices, *cleared)))
 
 
-def check_outputs(document: Document, library: Library, options: RenderOptions, planned: Outline) -> OldTail:
+def check_outputs(
+    document: Document, library: Library, options: RenderOptions, planned: OutputPlan
+) -> OldTail:
     """Refuse to change a file that is not this render's. Gives the old frames to clear away afterwards."""
     take = [options.take] if isinstance(options.take, Path) else []
     guard, folder = guard_inputs([document], library, take, options.force), output_folder(options.path)
@@ -71,23 +74,28 @@ def check_outputs(document: Document, library: Library, options: RenderOptions, 
     return tail
 
 
-def shot_on(stage: Stage, options: RenderOptions, planned: Outline) -> Shot:
+def request_for(prepared: PreparedGraph, options: RenderOptions, planned: OutputPlan) -> RenderRequest:
     depths = (options.depth,) if options.depth else planned.format.depths
-    shot = stage.shot(stage.output(options.output), scale=options.scale, depths=depths)
+    request = prepared.request(prepared.output(options.output), scale=options.scale, depths=depths)
     if options.take:
-        shot = shot.with_take(options.take if isinstance(options.take, Take) else read_take(options.take))
-    return shot
+        request = request.with_take(
+            options.take if isinstance(options.take, Take) else read_take(options.take)
+        )
+    return request
 
 
 def run_on(
-    stage: Stage, options: RenderOptions, planned: Outline, film: Callable[[Shot, Timing], Camera] = Camera
+    prepared: PreparedGraph,
+    options: RenderOptions,
+    planned: OutputPlan,
+    film: Callable[[RenderRequest, FrameRange], FrameSource] = FrameSource,
 ) -> Generator[Progress, None, None]:
     """Like `run`, on a stage that has the options' size, and whose renderer may have compiled it before."""
-    shot = shot_on(stage, options, planned)
-    if shot.moves:
-        planned = outline(stage.timeline, options, moves=True)
-    size, writer = writer_for(options, planned, shot)
-    camera, texts, done = film(shot, planned.timing), dict.fromkeys(planned.notices), 0
+    request = request_for(prepared, options, planned)
+    if request.moves:
+        planned = plan_output(prepared.timeline, options, moves=True)
+    size, writer = writer_for(options, planned, request)
+    camera, texts, done = film(request, planned.timing), dict.fromkeys(planned.notices), 0
     with writer as write, closing(camera.frames()) as frames:
         yield Progress(0, planned.timing.count)
         for pixels in frames:
@@ -95,16 +103,23 @@ def run_on(
                 texts.update(dict.fromkeys(write(done, pixels)))
                 done += 1
             yield Progress(done, planned.timing.count)
-    notices = [*harmless_faults(stage), *shot.notices, *camera.notices, *_unplayed(shot, options, planned)]
-    if isinstance(options.take, Path) and not (shot.reads_pointer or shot.keys):
+    notices = [
+        *harmless_faults(prepared),
+        *request.notices,
+        *camera.notices,
+        *_unplayed(request, options, planned),
+    ]
+    if isinstance(options.take, Path) and not (request.reads_pointer or request.keys):
         texts[f"{options.take}: this output reads no pointer and no key, so the take changes nothing"] = None
     notices += [Problem(text, severity="notice") for text in texts]
-    yield Progress(done, done, Rendered(planned.files, size, shot.compiled.depth or 32, tuple(notices)))
+    yield Progress(
+        done, done, RenderResult(planned.files, size, request.compiled.depth or 32, tuple(notices))
+    )
 
 
-def _unplayed(shot: Shot, options: RenderOptions, planned: Outline) -> Iterator[Problem]:
+def _unplayed(request: RenderRequest, options: RenderOptions, planned: OutputPlan) -> Iterator[Problem]:
     """Whoever sets a long video as the source may expect all of it."""
-    clips = (picture.clip for picture in shot.pictures.values() if picture.clip)
+    clips = (picture.clip for picture in request.pictures.values() if picture.clip)
     longest, fps = max(clips, key=lambda clip: clip.seconds, default=None), planned.fps
     if longest and not options.frames and 1 < len(planned.numbers) < (count := round(longest.seconds * fps)):
         message = f"it outlasts the canvas's duration; --frames 0-{count - 1} takes all of it"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import FlatGraph
+from fxloom._compile.flat_graph import FlatGraph
 from fxloom._compile.inputs import input_name
 from fxloom._compile.trace import Trace
 from fxloom._media.picture import Picture

@@ -7,20 +7,20 @@ from bisect import bisect_left
 from dataclasses import replace
 from functools import cache, reduce
 
-from fxloom._base.errors import Place
+from fxloom._base.errors import SourceLocation
 from fxloom._ir.draw import Draw, raster
 from fxloom._ir.expr import Expr
 from fxloom._ir.math import is_finite
 from fxloom._ir.space import HOST_VARIABLES, PIXEL_VARIABLES
 from fxloom._ir.typed import select
-from fxloom._playback.player import Performance, Playback, step_at
+from fxloom._playback.player import Playback, Player, step_at
 from fxloom._playback.simulation import Simulations
 from fxloom._render.compiled import Compiled, is_drawable, lower_images
 
 
-def first_to_fail(compiled: Compiled, performance: Performance, time: float) -> Place:
-    performance = replace(performance, simulations=Simulations())  # What is playing is left as it is.
-    goal, last = compiled.goal, compiled.graph[compiled.goal.node].place
+def first_to_fail(compiled: Compiled, player: Player, time: float) -> SourceLocation:
+    player = replace(player, simulations=Simulations())  # What is playing is left as it is.
+    compile_key, last = compiled.compile_key, compiled.graph[compiled.compile_key.node].place
     fields = [
         (compiled.graph[id].place, value)
         for id, outputs in compiled.trace.outputs.items()
@@ -32,14 +32,14 @@ def first_to_fail(compiled: Compiled, performance: Performance, time: float) -> 
     def probe(index: int) -> Playback:
         finite = reduce(Expr.__and__, (is_finite(value) for _, value in fields[: index + 1]))
         image = raster(Draw(select(finite, 0.0, 1.0)), format="r8")
-        return lower_images(compiled.trace, [image], goal, last)[0]
+        return lower_images(compiled.trace, [image], compile_key, last)[0]
 
     def fails(index: int, at: float) -> bool:
-        return bool(replace(performance, playback=probe(index)).draw(at)[0].any())
+        return bool(replace(player, playback=probe(index)).draw(at)[0].any())
 
     if compiled.playback.plan.states:  # After the step in which it is made, a delay passes the fault on.
-        times = range(step_at(time, goal.step_rate) + 1)
-        step = bisect_left(times, True, key=lambda step: fails(len(fields) - 1, step / goal.step_rate))
-        time = min(time, step / goal.step_rate)
+        times = range(step_at(time, compile_key.step_rate) + 1)
+        step = bisect_left(times, True, key=lambda step: fails(len(fields) - 1, step / compile_key.step_rate))
+        time = min(time, step / compile_key.step_rate)
     index = bisect_left(range(len(fields)), True, key=lambda index: fails(index, time))
     return fields[index][0] if index < len(fields) else last

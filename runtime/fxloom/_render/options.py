@@ -16,7 +16,7 @@ from fxloom._media.write import FORMATS, PictureFormat, require_extension
 from fxloom._media.write_animation import ANIMATION_FORMATS, RATES, AnimationFormat
 from fxloom._playback.take import Take
 from fxloom._render.destinations import atlas_path
-from fxloom._render.frames import Timing
+from fxloom._render.frames import FrameRange
 
 MOST_FRAMES = 1_000_000
 
@@ -58,28 +58,28 @@ class RenderOptions:
 
 
 @dataclass(frozen=True)
-class Outline:
+class OutputPlan:
     """What a render would write."""
 
     format: PictureFormat | AnimationFormat
     numbers: range
     fps: float
-    timing: Timing
+    timing: FrameRange
     """The frames that are drawn, which are fewer where the format cannot play so fast."""
     files: Sequence[Path]
     """For a sheet, the picture and then the atlas."""
     notices: tuple[str, ...]
 
 
-def outline(timeline: Timeline, options: RenderOptions, moves: bool = False) -> Outline:
-    """A `sketch` whose files can be written."""
-    planned = sketch(timeline, options, moves)
+def plan_output(timeline: Timeline, options: RenderOptions, moves: bool = False) -> OutputPlan:
+    """A `plan_frames` whose files can be written."""
+    planned = plan_frames(timeline, options, moves)
     for file in planned.files[:2]:
         require_writable(file)
     return planned
 
 
-def sketch(timeline: Timeline, options: RenderOptions, moves: bool = False) -> Outline:
+def plan_frames(timeline: Timeline, options: RenderOptions, moves: bool = False) -> OutputPlan:
     """Check the options against the canvas's timing. It compiles nothing and reads no picture.
 
     Whether the picture `moves` decides only if a format that can be either is a still or an animation.
@@ -103,7 +103,9 @@ def sketch(timeline: Timeline, options: RenderOptions, moves: bool = False) -> O
             f"--loop-blend {options.loop_blend} needs a loop of that many frames, not {len(numbers)}"
         )
     start = options.preroll + (options.time or 0)
-    timing = Timing(start, numbers[0] if options.time is None else 0, len(numbers), fps, options.loop_blend)
+    timing = FrameRange(
+        start, numbers[0] if options.time is None else 0, len(numbers), fps, options.loop_blend
+    )
     if isinstance(format, AnimationFormat):
         if not RATES[0] <= fps <= RATES[1]:
             raise UsageError(f"{format.name} takes {RATES[0]} to {RATES[1]} frames a second, not {fps:g}")
@@ -119,7 +121,7 @@ def sketch(timeline: Timeline, options: RenderOptions, moves: bool = False) -> O
         files, notices = (path, atlas), [*notices, *more]
     elif not options.numbered:
         files = (path,)
-    return Outline(format, numbers, fps, timing, files, tuple(notices))
+    return OutputPlan(format, numbers, fps, timing, files, tuple(notices))
 
 
 def _check_numbers(options: RenderOptions) -> None:

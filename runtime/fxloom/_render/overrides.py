@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place, UsageError, suggest
+from fxloom._base.errors import FxloomError, SourceLocation, UsageError, suggest
 from fxloom._base.paths import BUNDLED
-from fxloom._compile.expand import Library, split_source
 from fxloom._document.keyframes import animate
-from fxloom._document.model import PARAMETER, Document
+from fxloom._document.library import Library, split_source
+from fxloom._document.model import Document
 from fxloom._registry import literals
 from fxloom._registry.ports import OPEN_TYPES, Port
+from fxloom._registry.structural_names import PARAMETER
 
 Spelling = Callable[[Any, Port], Any]
 """Turns a caller's value into the file's form of it."""
@@ -38,7 +39,7 @@ def with_input(document: Document, id: str, port: Port, given: Any, spell: Spell
         else:
             value = _checked(value, port)
     except FxloomError as error:
-        raise UsageError(str(error), Place(document.path, id, port.name)) from None
+        raise UsageError(str(error), SourceLocation(document.path, id, port.name)) from None
     node = replace(document.nodes[id], inputs={**document.nodes[id].inputs, port.name: value})
     return replace(document, nodes={**document.nodes, id: node})
 
@@ -61,7 +62,7 @@ def _target(document: Document, library: Library, name: str) -> tuple[str, Port]
     id, input = (name, "value") if name in parameters else split_source(name, document.nodes)
     if id not in document.nodes:
         what, known = ("node", document.nodes) if "." in name else ("parameter", parameters)
-        raise UsageError(f"the graph has no {what} {id!r}{suggest(id, known)}", Place(document.path))
+        raise UsageError(f"the graph has no {what} {id!r}{suggest(id, known)}", SourceLocation(document.path))
     ports = library.type_of(document, id).ports()
     if input not in ports:
         problem = f"it has no input {input!r}{suggest(input, ports)}"
@@ -69,7 +70,7 @@ def _target(document: Document, library: Library, name: str) -> tuple[str, Port]
             problem = (
                 f"it is not a parameter; name one of its inputs, as in {id}.{next(iter(ports), 'INPUT')}"
             )
-        raise UsageError(problem, Place(document.path, id))
+        raise UsageError(problem, SourceLocation(document.path, id))
     return id, ports[input]
 
 

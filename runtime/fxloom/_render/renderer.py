@@ -4,39 +4,42 @@ import math
 from collections import OrderedDict
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
-from typing import Any
 from weakref import WeakKeyDictionary
 
-import numpy as np
-from numpy.typing import NDArray
-
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, OpenGLError, Place, Problem, UsageError, located, suggest
+from fxloom._base.errors import (
+    FxloomError,
+    OpenGLError,
+    Problem,
+    SourceLocation,
+    UsageError,
+    located,
+    suggest,
+)
 from fxloom._base.timeline import Timeline
-from fxloom._compile.expand import FlatGraph, Library, expand, flat_id
-from fxloom._compile.inputs import Values, input_name
+from fxloom._compile.expand import expand
+from fxloom._compile.flat_graph import FlatGraph, flat_id
+from fxloom._compile.inputs import input_name
 from fxloom._compile.plan import DURATION, LARGE_CANVAS, STEP_RATE
 from fxloom._compile.split import BUDGET
 from fxloom._compile.trace import Trace
-from fxloom._document.model import OUTPUT, PARAMETER, Document, stated_padding
-from fxloom._ir.controls import KEYS
+from fxloom._document.library import Library
+from fxloom._document.model import Document, stated_padding
 from fxloom._ir.fold import CANVAS, PADDING, RESOLUTION
 from fxloom._ir.trace_context import Inspection, PictureFile
-from fxloom._media.image_cache import Shelf
+from fxloom._media.image_cache import ImageCache
 from fxloom._media.picture import Picture
-from fxloom._playback.player import Performance, Playback, step_at
+from fxloom._playback.player import Playback
 from fxloom._playback.simulation import Simulations
-from fxloom._playback.take import NO_TAKE, Take
-from fxloom._render.auto_padding import NO_PADDING, Padding, Subject, can_overflow, needed_padding
+from fxloom._registry.structural_names import OUTPUT, PARAMETER
+from fxloom._render.auto_padding import NO_PADDING, Padding, PaddingInput, can_overflow, needed_padding
 from fxloom._render.auto_size import DEFAULT_SIZE, canvas_picture
 from fxloom._render.auto_timing import auto_timeline, key_times
-from fxloom._render.compiled import Compiled, Goal, compile_goal, refreshed
+from fxloom._render.compiled import Compiled, CompileKey, compile_output, refreshed
 from fxloom._render.mask_sizes import require_fitting_masks
-from fxloom._render.nan_marker import can_mark, has_mark
-from fxloom._render.nan_source import first_to_fail
+from fxloom._render.request import RenderRequest
 
 _GOALS_KEPT = 512
 _VARIANTS_KEPT = 4
@@ -44,112 +47,30 @@ _GOALS_WITH_VARIANTS = 16
 """Only the latest goals keep their earlier compilations, for undo. Each holds its programs in the driver."""
 
 
-@dataclass(frozen=True)
-class Shot:
-    """One field at one size, with every value known but the time."""
-
-    compiled: Compiled
-    inputs: Values
-    pictures: Mapping[str, Picture]
-    size: tuple[int, int]
-    notices: tuple[Problem, ...]
-    simulations: Simulations
-    timeline: Timeline
-    take: Take = NO_TAKE
-
-    @property
-    def has_state(self) -> bool:
-        return bool(self.compiled.playback.plan.states)
-
-    @property
-    def moves(self) -> bool:
-        return self.has_state or bool(self.compiled.playback.plan.frame)
-
-    @property
-    def reads_pointer(self) -> bool:
-        return not self.compiled.playback.controls.issubset(KEYS)
-
-    @property
-    def keys(self) -> frozenset[str]:
-        """The keys that it reads."""
-        return self.compiled.playback.controls.intersection(KEYS)
-
-    @property
-    def _performance(self) -> Performance:
-        return Performance(self.compiled.playback, self.inputs, self.pictures, self.take, self.simulations)
-
-    def with_take(self, take: Take) -> "Shot":
-        return replace(self, take=take)
-
-    def draw(self, time: float, carry_on: bool = False) -> tuple[NDArray[Any], bool]:
-        """The pixels, as (height, width, 4), and whether every value was finite.
-
-        They are those of a render, unless `carry_on` lets play go on from the state that an edit found.
-        """
-        with located(self.compiled.graph[self.compiled.goal.node].place):
-            (pixels,) = self._performance.draw(time, carry_on)
-            finite = bool(np.isfinite(pixels).all()) if self.compiled.depth is None else True
-            if self.compiled.depth and can_mark(self.compiled.playback.plan) and has_mark(pixels):
-                again = replace(self._performance, playback=self.compiled.with_faults())
-                pixels, faults = again.draw(time, carry_on)
-                finite = not faults.max()
-        for axis, side in enumerate(self.size[::-1]):
-            if side != pixels.shape[axis]:  # Pixel art is scaled by repeating pixels.
-                pixels = pixels.take((np.arange(side) * 2 + 1) * pixels.shape[axis] // (2 * side), axis)
-        return pixels, finite
-
-    def paint(self, time: float) -> None:
-        """Have the driver draw a frame, and read nothing back. A `draw` of it then only reads."""
-        with located(self.compiled.graph[self.compiled.goal.node].place):
-            self._performance.draw(time, read_back=False)
-
-    def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
-        """Do about `seconds` of the stepping that `draw` would, and give the time reached; at last `time`."""
-        with located(self.compiled.graph[self.compiled.goal.node].place):
-            return self._performance.advance(time, seconds, carry_on)
-
-    def known(self, time: float) -> Values:
-        """The inputs of the frame that was just drawn at this time."""
-        return dict(self._performance.known(time, carry_on=True))
-
-    def require_reachable(self, time: float) -> None:
-        """Fail now as drawing at this time would, if it lies too many steps ahead."""
-        if self.has_state:
-            with located(self.compiled.graph[self.compiled.goal.node].place):
-                step_at(time, self.compiled.goal.step_rate)
-
-    def blame(self, time: float) -> Problem:
-        """The notice for a picture that was not finite."""
-        place = first_to_fail(self.compiled, self._performance, time)
-        return Problem(
-            "the result holds NaN or infinity, and this node is the first to make it", place, "notice"
-        )
-
-
 class Renderer:
     """With `all_live`, as in the editor, every literal is a uniform, so changing one compiles nothing."""
 
     def __init__(self, all_live: bool = False, budget: int = BUDGET) -> None:
         self.all_live, self.budget = all_live, budget
-        self.library, self.shelf, self.simulations = Library(), Shelf(), Simulations()
-        self._compiled: OrderedDict[Goal, list[Compiled]] = OrderedDict()
+        self.library, self.image_cache, self.simulations = Library(), ImageCache(), Simulations()
+        self._compiled: OrderedDict[CompileKey, list[Compiled]] = OrderedDict()
         self._findings: WeakKeyDictionary[Picture, dict[Inspection, str | None]] = WeakKeyDictionary()
         self.paddings: WeakKeyDictionary[Playback, tuple[object, Padding]] = WeakKeyDictionary()
         """What each Plan was last measured to need, and with which values."""
 
-    def stage(
+    def prepare(
         self, document: Document, graph: FlatGraph | None = None, padding: Padding | None = None
-    ) -> "Stage":
+    ) -> "PreparedGraph":
         """`graph` is the document expanded, if the caller has that already.
 
         `padding` stands in for an automatic padding, which is then not measured.
         """
-        self.shelf.begin_render(Timeline().with_stated(document.canvas).fps)
-        return Stage(self, document, graph, padding)
+        self.image_cache.begin_render(Timeline().with_stated(document.canvas).fps)
+        return PreparedGraph(self, document, graph, padding)
 
-    def compile(self, stage: "Stage", goal: Goal) -> Compiled:
-        variants = self._compiled.setdefault(goal, [])
-        self._compiled.move_to_end(goal)
+    def compile(self, prepared: "PreparedGraph", compile_key: CompileKey) -> Compiled:
+        variants = self._compiled.setdefault(compile_key, [])
+        self._compiled.move_to_end(compile_key)
         if len(self._compiled) > _GOALS_KEPT:
             self._compiled.popitem(last=False)
         for older in islice(
@@ -157,13 +78,13 @@ class Renderer:
         ):
             del older[1:]
         for index, variant in enumerate(variants):
-            if found := refreshed(variant, stage.graph, self.shelf, stage.fits):
+            if found := refreshed(variant, prepared.graph, self.image_cache, prepared.fits):
                 del variants[index]
                 break
         else:
             # Cuts change the rounding, which in a render must depend on the graph alone.
             cuts = variants[0].playback.plan.cuts if variants and self.all_live else frozenset()
-            found = compile_goal(stage.graph, goal, self.shelf, stage.fits, cuts)
+            found = compile_output(prepared.graph, compile_key, self.image_cache, prepared.fits, cuts)
         variants[:] = [found, *variants[: _VARIANTS_KEPT - 1]]
         return found
 
@@ -179,7 +100,7 @@ class Renderer:
         return [Problem(text, place, "notice") for text, place in dict.fromkeys(found) if text]
 
 
-class Stage:
+class PreparedGraph:
     def __init__(
         self, renderer: Renderer, document: Document, graph: FlatGraph | None, padding: Padding | None
     ) -> None:
@@ -188,7 +109,7 @@ class Stage:
         self.graph = dict(graph) if graph else expand(document, renderer.library)
         self._swappable = {input_name(flat_id(id), "value") for id in document.ids_of(PARAMETER)}
 
-    def with_nodes(self, nodes: FlatGraph) -> "Stage":
+    def with_nodes(self, nodes: FlatGraph) -> "PreparedGraph":
         """The same canvas, with these nodes added to the flat graph or put in the place of others."""
         other = copy(self)
         other.graph, other.sizer = {**self.graph, **nodes}, self.sizer
@@ -203,12 +124,14 @@ class Stage:
     def canvas_size(self) -> tuple[int, int]:
         size = self.document.canvas["size"]
         if size == "auto":
-            return self.renderer.shelf.size(self.sizer) if self.sizer else DEFAULT_SIZE
+            return self.renderer.image_cache.size(self.sizer) if self.sizer else DEFAULT_SIZE
         return int(size[0]), int(size[1])
 
     @cached_property
     def timeline(self) -> Timeline:
-        return auto_timeline(self.graph, self.document.canvas, lambda: self.canvas_size, self.renderer.shelf)
+        return auto_timeline(
+            self.graph, self.document.canvas, lambda: self.canvas_size, self.renderer.image_cache
+        )
 
     @property
     def padding(self) -> Padding:
@@ -231,20 +154,23 @@ class Stage:
         return x, y
 
     def _padding_of(self, node: str, depths: tuple[int, ...]) -> Padding:
-        plain = self._shot(node, "out", 1, depths, NO_PADDING)
+        plain = self._request(node, "out", 1, depths, NO_PADDING)
         if not (self.sizer and can_overflow(plain)):
             return NO_PADDING
         key, known = (plain.inputs, plain.pictures, plain.timeline), self.renderer.paddings
         if (playback := plain.compiled.playback) not in known or known[playback][0] != key:
 
-            def padded(padding: Padding, scale: float) -> Shot:
-                return self._shot(node, "out", scale, (8,), padding, trial=True)
+            def padded(padding: Padding, scale: float) -> RenderRequest:
+                return self._request(node, "out", scale, (8,), padding, trial=True)
 
             source, times = (
-                self.renderer.shelf.any_reading(self.sizer),
+                self.renderer.image_cache.any_reading(self.sizer),
                 key_times(self.graph, set(self.graph)),
             )
-            known[playback] = key, needed_padding(Subject(plain, padded, source, self.sizer._name, times))
+            known[playback] = (
+                key,
+                needed_padding(PaddingInput(plain, padded, source, self.sizer._name, times)),
+            )
         return known[playback][1]
 
     @property
@@ -262,7 +188,9 @@ class Stage:
             names = {file._name, self.sizer._name} if self.sizer else {file._name}
             if self.sizer and len(names) == 1:
                 return True
-            return names.isdisjoint(self._swappable) and self.renderer.shelf.size(file) == self.canvas_size
+            return (
+                names.isdisjoint(self._swappable) and self.renderer.image_cache.size(file) == self.canvas_size
+            )
         except FxloomError:
             return False  # The canvas's own picture is at fault, and that is reported on its node.
 
@@ -271,18 +199,22 @@ class Stage:
         outputs = self.document.ids_of(OUTPUT)
         if name is not None and name not in outputs:
             message = f"the graph has no output {name!r}{suggest(name, outputs)}"
-            raise UsageError(message, Place(self.document.path))
+            raise UsageError(message, SourceLocation(self.document.path))
         if chosen := name or self.document.default_output:
             return flat_id(chosen)
         broken = next((node.error for node in self.graph.values() if node.error), None)
-        raise broken or FxloomError('the graph has no node of type "output"', Place(self.document.path))
+        raise broken or FxloomError(
+            'the graph has no node of type "output"', SourceLocation(self.document.path)
+        )
 
-    def shot(self, node: str, port: str = "out", scale: float = 1, depths: tuple[int, ...] = (8,)) -> Shot:
+    def request(
+        self, node: str, port: str = "out", scale: float = 1, depths: tuple[int, ...] = (8,)
+    ) -> RenderRequest:
         if self._padding is None:
             self._padding = self.measure_padding(depths)
-        return self._shot(node, port, scale, depths, self._padding)
+        return self._request(node, port, scale, depths, self._padding)
 
-    def _shot(
+    def _request(
         self,
         node: str,
         port: str,
@@ -290,13 +222,13 @@ class Stage:
         depths: tuple[int, ...],
         padding: Padding,
         trial: bool = False,
-    ) -> Shot:
+    ) -> RenderRequest:
         """A `trial` measures padding. It has one Plan for every scale, which pixel art has only at 1."""
         renderer, canvas = self.renderer, self.document.canvas
         padded = [side + 2 * margin for side, margin in zip(self.canvas_size, padding, strict=True)]
         pixel_art = canvas["pixel_art"] and not (trial and scale != 1)
         pixel_bytes = depths[0] // 2 if depths else 16
-        with located(Place(self.document.path)):
+        with located(SourceLocation(self.document.path)):
             limits.require_texture(padded[0] * min(scale, 1), padded[1] * min(scale, 1), pixel_bytes)
         try:
             limits.require_texture(padded[0] * scale, padded[1] * scale, pixel_bytes)
@@ -310,9 +242,11 @@ class Stage:
             not renderer.all_live and canvas["size"] != "auto" and math.prod(self.canvas_size) > LARGE_CANVAS
         )
         size = self.canvas_size if fixed else None
-        goal = Goal(node, port, depths, scaled, *settings, renderer.all_live, renderer.budget, size)
-        compiled = renderer.compile(self, goal)
-        pictures = compiled.load_pictures(renderer.shelf)
+        compile_key = CompileKey(
+            node, port, depths, scaled, *settings, renderer.all_live, renderer.budget, size
+        )
+        compiled = renderer.compile(self, compile_key)
+        pictures = compiled.load_pictures(renderer.image_cache)
         require_fitting_masks(self.graph, compiled.trace, pictures)
         inputs = {
             **compiled.values,
@@ -323,4 +257,6 @@ class Stage:
         inputs |= {DURATION: (float(timeline.duration),), STEP_RATE: (float(timeline.step_rate),)}
         inputs.update({f"{name}:size": picture.size for name, picture in pictures.items()})
         notices = (*compiled.notices, *renderer.picture_notices(compiled.trace, pictures))
-        return Shot(compiled, inputs, pictures, (width, height), notices, renderer.simulations, timeline)
+        return RenderRequest(
+            compiled, inputs, pictures, (width, height), notices, renderer.simulations, timeline
+        )

@@ -7,24 +7,25 @@ from typing import Any
 
 from fxloom._backends.gl import shared_device
 from fxloom._codegen.stages import shader
-from fxloom._compile.expand import flat_id
+from fxloom._compile.flat_graph import flat_id
 from fxloom._compile.order import upstream
 from fxloom._compile.plan import Pass
 from fxloom._compile.trace import trace
-from fxloom._document.model import OUTPUT, PARAMETER
 from fxloom._ir.expr import Expr
 from fxloom._playback.simulation import Simulations
 from fxloom._registry.ports import wire_type
+from fxloom._registry.structural_names import OUTPUT, PARAMETER
 from fxloom._render.compiled import is_drawable
-from fxloom._render.renderer import Shot, Stage
+from fxloom._render.renderer import PreparedGraph
+from fxloom._render.request import RenderRequest
 
 _TIMED_RUNS = 3
 
 
-def outputs_of(stage: Stage) -> tuple[list[dict[str, Any]], set[str]]:
+def outputs_of(prepared: PreparedGraph) -> tuple[list[dict[str, Any]], set[str]]:
     """Each output with its type; and the parameters that reach a setting on the way to any."""
-    names = stage.document.ids_of(OUTPUT)
-    traced = trace(stage.graph, map(flat_id, names), stage.renderer.shelf, stage.fits)
+    names = prepared.document.ids_of(OUTPUT)
+    traced = trace(prepared.graph, map(flat_id, names), prepared.renderer.image_cache, prepared.fits)
     if traced.errors:
         raise traced.errors[0]
     values = (traced.outputs[flat_id(name)]["out"] for name in names)
@@ -39,12 +40,12 @@ def outputs_of(stage: Stage) -> tuple[list[dict[str, Any]], set[str]]:
     return outputs, traced.frozen
 
 
-def parameters_of(stage: Stage, frozen: set[str]) -> list[dict[str, Any]]:
+def parameters_of(prepared: PreparedGraph, frozen: set[str]) -> list[dict[str, Any]]:
     found = []
-    for id in stage.document.ids_of(PARAMETER):
+    for id in prepared.document.ids_of(PARAMETER):
         port, written = (
-            stage.renderer.library.parameter_port(stage.document, id),
-            stage.document.nodes[id].inputs,
+            prepared.renderer.library.parameter_port(prepared.document, id),
+            prepared.document.nodes[id].inputs,
         )
         kind = written.get("kind") or "float"
         facts = {"min": written.get("min"), "max": written.get("max"), "options": list(port.options)}
@@ -62,24 +63,28 @@ def parameters_of(stage: Stage, frozen: set[str]) -> list[dict[str, Any]]:
     return found
 
 
-def _seconds(shot: Shot) -> dict[tuple[str, ...], float]:
+def _seconds(request: RenderRequest) -> dict[tuple[str, ...], float]:
     """What each pass takes, by its targets: the median of a few runs of the start, a step and a frame."""
     runs = defaultdict(list)
     for _ in range(1 + _TIMED_RUNS):
         with shared_device().timing() as times:
-            replace(shot, simulations=Simulations()).paint(shot.has_state / shot.compiled.goal.step_rate)
+            replace(request, simulations=Simulations()).paint(
+                request.has_state / request.compiled.compile_key.step_rate
+            )
         for targets, seconds in times.items():
             runs[targets].append(seconds)
     return {targets: median(each[1:]) for targets, each in runs.items()}  # A first draw finishes compiling.
 
 
-def passes_of(shot: Shot, with_shaders: bool = False, timed: bool = False) -> list[dict[str, Any]]:
+def passes_of(
+    request: RenderRequest, with_shaders: bool = False, timed: bool = False
+) -> list[dict[str, Any]]:
     """The passes that run at time 0, in order. Those that the present values skip are left out."""
-    times = _seconds(shot) if timed else {}
-    playback = shot.compiled.playback
+    times = _seconds(request) if timed else {}
+    playback = request.compiled.playback
     plan = playback.plan
     once, found = {work.targets for work in plan.once}, {}
-    graph, drawers = shot.compiled.graph, {cut: drawer for drawer, cut in plan.cuts}
+    graph, drawers = request.compiled.graph, {cut: drawer for drawer, cut in plan.cuts}
     ids = {node.place.node: id for id, node in graph.items()}
 
     def nodes_in(work: Pass) -> list[str | None]:
@@ -88,7 +93,7 @@ def passes_of(shot: Shot, with_shaders: bool = False, timed: bool = False) -> li
         feeding = upstream(graph, [drawer]) if drawer else graph
         return [name for name in work.nodes if ids.get(name) in feeding] or [work.place.node]
 
-    for when, job in playback.first_jobs(shot.inputs, shot.pictures):
+    for when, job in playback.first_jobs(request.inputs, request.pictures):
         work = job.work
         entry: dict[str, Any] = {
             "when": "once" if work.targets in once else when,

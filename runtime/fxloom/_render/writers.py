@@ -23,27 +23,27 @@ from fxloom._media.write_animation import AnimationFormat, writing_animation
 from fxloom._media.writers.footage import Footage
 from fxloom._render.destinations import is_edited_atlas
 from fxloom._render.footage import footage_for
-from fxloom._render.options import Outline, RenderOptions
-from fxloom._render.renderer import Shot
+from fxloom._render.options import OutputPlan, RenderOptions
+from fxloom._render.request import RenderRequest
 
 Writer = Callable[[int, NDArray[Any]], list[str]]
 """Takes a frame and its index, and returns notices."""
 
 
 def writer_for(
-    options: RenderOptions, planned: Outline, shot: Shot
+    options: RenderOptions, planned: OutputPlan, request: RenderRequest
 ) -> tuple[tuple[int, int], AbstractContextManager[Writer]]:
     """The size of the picture in a file, and what writes it."""
-    format, color = planned.format, shot.compiled.type == "color"
+    format, color = planned.format, request.compiled.type == "color"
     if options.sheet is not None:
-        sheet = Sheet(shot.size, planned.timing.count, options.sheet, options.gutter)
-        _require_room(sheet, shot.compiled.depth or 32, options.path)
-        size, writer = sheet.size, _sheet_writer(options, planned, sheet, shot)
+        sheet = Sheet(request.size, planned.timing.count, options.sheet, options.gutter)
+        _require_room(sheet, request.compiled.depth or 32, options.path)
+        size, writer = sheet.size, _sheet_writer(options, planned, sheet, request)
     elif isinstance(format, AnimationFormat):
-        footage = footage_for(shot, planned.timing, format, options.fps)
-        size, writer = format.stored_size(shot.size), _animation_writer(options.path, footage)
+        footage = footage_for(request, planned.timing, format, options.fps)
+        size, writer = format.stored_size(request.size), _animation_writer(options.path, footage)
     else:
-        size, writer = shot.size, _picture_writer(planned.files, color, options.numbered)
+        size, writer = request.size, _picture_writer(planned.files, color, options.numbered)
     if max(size) > format.side:
         raise FxloomError(
             f"cannot write {options.path}: the picture is {size[0]}x{size[1]};"
@@ -89,12 +89,14 @@ def _animation_writer(path: Path, footage: Footage) -> Iterator[Writer]:
 
 
 @contextmanager
-def _sheet_writer(options: RenderOptions, planned: Outline, sheet: Sheet, shot: Shot) -> Iterator[Writer]:
-    (path, atlas_path), format, depth = planned.files, planned.format, shot.compiled.depth
-    color = shot.compiled.type == "color"
+def _sheet_writer(
+    options: RenderOptions, planned: OutputPlan, sheet: Sheet, request: RenderRequest
+) -> Iterator[Writer]:
+    (path, atlas_path), format, depth = planned.files, planned.format, request.compiled.depth
+    color = request.compiled.type == "color"
     pixels = np.zeros((*sheet.size[::-1], 4), f"uint{depth}" if depth else "f")
     if options.premultiply and not color:
-        raise UsageError(f"--premultiply is for a colour, and this output is a {shot.compiled.type}")
+        raise UsageError(f"--premultiply is for a colour, and this output is a {request.compiled.type}")
     # The others are premultiplied as they are written.
     straight = color and bool(format.alpha) and format is not EXR
     names = [f"{path.stem}_{number:04d}" for number in planned.numbers]

@@ -9,17 +9,17 @@ from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
-from fxloom._base.errors import FxloomError, OpenGLError, Place, Problem, UsageError, suggest
-from fxloom._compile.expand import Library
+from fxloom._base.errors import FxloomError, OpenGLError, Problem, SourceLocation, UsageError, suggest
 from fxloom._dependencies.files import input_files
 from fxloom._document import model
+from fxloom._document.library import Library
 from fxloom._files.guard import WriteGuard, is_same_file
 from fxloom._media.read import read_picture
 from fxloom._media.write import write_picture
 from fxloom._render.renderer import Renderer
 from fxloom._vcs.comparison import Pixels, distance, is_comparison, write_comparison
 from fxloom._vcs.test_shots import FILE as SHOTS_FILE
-from fxloom._vcs.test_shots import Shot, graphs_in, read_shots
+from fxloom._vcs.test_shots import TestShot, graphs_in, read_shots
 
 _DIFFERENCE = ".diff.png"
 
@@ -36,7 +36,7 @@ class Verdict:
 @dataclass(frozen=True)
 class Suite:
     graphs: dict[str, Path]
-    shots: dict[str, Shot]
+    shots: dict[str, TestShot]
     approved: Path
     differences: Path
     notices: list[Problem]
@@ -64,7 +64,7 @@ class Suite:
             with suppress(OSError):
                 picture.unlink()
 
-    def _judge(self, name: str, shot: Shot, pixels: Pixels, update: bool) -> Verdict:
+    def _judge(self, name: str, shot: TestShot, pixels: Pixels, update: bool) -> Verdict:
         path, expected = self.approved / f"{name}.png", None
         try:
             expected = _read(path) if os.path.lexists(path) else None
@@ -107,12 +107,12 @@ def open_suite(path: Path, approved: Path | None, differences: Path | None, forc
     all_shots = read_shots(approved, graphs)
     shots = {name: shot for name, shot in all_shots.items() if whole or shot.graph == path.stem}
     if not shots:
-        raise FxloomError("there is no graph to test here", Place(path))
+        raise FxloomError("there is no graph to test here", SourceLocation(path))
     kept = (
         each for each in sorted(approved.glob("[!.]*.png")) if whole and not each.name.endswith(_DIFFERENCE)
     )
     notices = [
-        Problem("no graph or shot draws this picture", Place(each), "notice")
+        Problem("no graph or shot draws this picture", SourceLocation(each), "notice")
         for each in kept
         if each.stem not in shots
     ]
@@ -120,7 +120,7 @@ def open_suite(path: Path, approved: Path | None, differences: Path | None, forc
     return Suite(graphs, shots, approved, differences or approved, notices, guard, named_folders)
 
 
-def _inputs_of(graphs: dict[str, Path], shots: dict[str, Shot], approved: Path) -> Iterator[Path]:
+def _inputs_of(graphs: dict[str, Path], shots: dict[str, TestShot], approved: Path) -> Iterator[Path]:
     """Those of all the folder's graphs, since one graph's picture may be named after another graph."""
     library = Library()
     yield approved / SHOTS_FILE
@@ -143,7 +143,7 @@ def _read(path: Path) -> Pixels:
     return pixels
 
 
-def _mismatch(expected: Pixels, pixels: Pixels, shot: Shot) -> str:
+def _mismatch(expected: Pixels, pixels: Pixels, shot: TestShot) -> str:
     if expected.shape != pixels.shape:
         now, then = ("{1}x{0}".format(*each.shape) for each in (pixels, expected))
         return f"it is {now}, and its approved picture is {then}"

@@ -10,8 +10,8 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from fxloom._compile.expand import Library
 from fxloom._document.edits.slots import face, is_wire, source_of
+from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._document.save import moved
 from fxloom._registry.ports import PATH_TYPES

@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path, PurePath
 
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library
 from fxloom._dependencies.files import dependencies
 from fxloom._document import model
+from fxloom._document.library import Library
 from fxloom._files.generated import FolderUpdate, IfChanged, NewFile, Record, read_json_or_none
 from fxloom._files.guard import WriteGuard, file_identity, is_same_file
 

@@ -13,11 +13,11 @@ from tempfile import TemporaryDirectory, gettempdir
 from typing import NamedTuple
 
 from fxloom._base.errors import FxloomError, Problem, located, suggest
-from fxloom._compile.expand import Library, expand
+from fxloom._compile.expand import expand
 from fxloom._compile.trace import trace
 from fxloom._dependencies.files import (
     Dependencies,
-    Link,
+    FileReference,
     dependencies,
     files_read,
     guard_inputs,
@@ -28,13 +28,15 @@ from fxloom._dependencies.files import (
 from fxloom._dependencies.privacy import NOTHING_MORE, Permissions, require_shareable
 from fxloom._dependencies.unread import unread_links
 from fxloom._document import model
-from fxloom._document.model import GROUP, Document, serialize
+from fxloom._document.library import Library
+from fxloom._document.model import Document, serialize
 from fxloom._document.save import moved
 from fxloom._files.guard import real_path
 from fxloom._files.numbering import names_sequence
-from fxloom._media.image_cache import Shelf
+from fxloom._media.image_cache import ImageCache
 from fxloom._media.read import read_picture
 from fxloom._registry.node_types import find_type
+from fxloom._registry.structural_names import GROUP
 from fxloom._vcs.manifest import install
 
 
@@ -130,7 +132,8 @@ def _read_outside(folder: Path, name: PurePath) -> set[Path]:
     document = model.read(folder / name)
     graph = expand(document, library)
     read = (
-        files_read(trace(graph, graph, Shelf(), lambda file: False)) | dependencies(document, library).files
+        files_read(trace(graph, graph, ImageCache(), lambda file: False))
+        | dependencies(document, library).files
     )
     return {
         real for real in map(real_path, read) if real.is_file() and not real.is_relative_to(real_path(folder))
@@ -157,7 +160,7 @@ class _Layout:
             assert document.path
             place = self._place(document.path, group=True) if at else name
 
-            def spell(link: Link, here: PurePath = place.parent) -> str | None:
+            def spell(link: FileReference, here: PurePath = place.parent) -> str | None:
                 if link.kind != "group" and _beside(link.path) not in self._ways:
                     return ""  # No node reads it.
                 return PurePath(

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable
 from typing import Any
 
-from fxloom._compile.expand import Library
 from fxloom._document.edits.layout import position
 from fxloom._document.edits.slots import Source, wires
+from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._vcs.canonical import meanings
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place, located, suggest
-from fxloom._base.json import decode, read_file
+from fxloom._base.errors import FxloomError, SourceLocation, located, suggest
+from fxloom._base.json import brief, decode, is_number, read_file
 from fxloom._base.paths import BUNDLED
-from fxloom._compile.expand import Library
-from fxloom._document.model import Document, brief, is_number
+from fxloom._document.library import Library
+from fxloom._document.model import Document
 from fxloom._playback.take import NO_TAKE
 from fxloom._playback.take_file import read_take
 from fxloom._registry import literals
@@ -44,14 +44,14 @@ class Still:
         return with_size(with_values(document, library, self.set.items(), spell), self.size)
 
     def draw(self, document: Document, renderer: Renderer, folder: Path = Path()) -> Pixels:
-        stage = renderer.stage(self.applied(document, renderer.library, folder))
-        shot = stage.shot(stage.output(self.output), scale=self.scale)
-        take = read_take(folder / self.take, Place(folder / FILE)) if self.take else NO_TAKE
+        prepared = renderer.prepare(self.applied(document, renderer.library, folder))
+        shot = prepared.request(prepared.output(self.output), scale=self.scale)
+        take = read_take(folder / self.take, SourceLocation(folder / FILE)) if self.take else NO_TAKE
         return shot.with_take(take).draw(self.time)[0]
 
 
 @dataclass(frozen=True)
-class Shot(Still):
+class TestShot(Still):
     graph: str = ""
     tolerance: float = 3
     """How far a pixel may be off, in 255ths. Drivers differ a little anywhere."""
@@ -85,7 +85,7 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
 
 
 def _read_json(path: Path) -> Any:
-    return decode(read_file(path, "file", limits.GRAPH_BYTES, Place(path)))
+    return decode(read_file(path, "file", limits.GRAPH_BYTES, SourceLocation(path)))
 
 
 def graphs_in(folder: Path) -> dict[str, Path]:
@@ -104,10 +104,10 @@ def graphs_in(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in files if may_be_graph(path)}
 
 
-def read_shots(approved: Path, graphs: Mapping[str, Path]) -> dict[str, Shot]:
+def read_shots(approved: Path, graphs: Mapping[str, Path]) -> dict[str, TestShot]:
     """By name, and in order of their graphs. A shot starts from its graph's own, and that from `*`."""
     path = approved / FILE
-    with located(Place(path)):
+    with located(SourceLocation(path)):
         entries = _read_json(path) if os.path.lexists(path) else {}
         if not isinstance(entries, dict):
             raise FxloomError("it must be a JSON object, with an entry for each shot")
@@ -119,7 +119,7 @@ def read_shots(approved: Path, graphs: Mapping[str, Path]) -> dict[str, Shot]:
             graph = entry.get("graph", name)
             layers = [entries.get(EVERY) or {}, entries.get(graph) or {}, entry]
             values = {key: value for layer in layers for key, value in layer.get("set", {}).items()}
-            shots[name] = Shot(**{**layers[0], **layers[1], **entry, "graph": graph, "set": values})
+            shots[name] = TestShot(**{**layers[0], **layers[1], **entry, "graph": graph, "set": values})
     return dict(sorted(shots.items(), key=lambda item: (item[1].graph, item[0])))
 
 

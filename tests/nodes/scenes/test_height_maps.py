@@ -79,8 +79,8 @@ def test_a_map_can_say_where_a_character_may_walk():
 
 
 def test_the_editor_offers_such_a_height_to_a_camera():
-    stage = Renderer().stage(document(followed(formula("vec3(0, 0, 0)"))))
-    types = wire_types(stage, ())
+    prepared = Renderer().prepare(document(followed(formula("vec3(0, 0, 0)"))))
+    types = wire_types(prepared, ())
     assert types[Source("under", "out")] == ("float", False)
     assert types[Source("laid", "out")] == ("float", True)
 

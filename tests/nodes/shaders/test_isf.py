@@ -6,8 +6,8 @@ from PIL import Image
 
 import fxloom
 from fxloom._api.effect import Effect
-from fxloom._compile.expand import Library
 from fxloom._document.edits.slots import Slot
+from fxloom._document.library import Library
 from fxloom._render.summary import passes_of
 from fxloom_editor.model.parameters import promoted
 from graphing import (

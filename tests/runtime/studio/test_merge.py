@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fxloom
-from fxloom._compile.expand import Library
 from fxloom._document import model
+from fxloom._document.library import Library
 from fxloom._vcs.merge.combining import merge as merge_documents
 from fxloom._vcs.merge.conflicts import Sides
 from graphing import graph, node, parse, wire, write

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from folders import contents, paint, pixels
 from fxloom import FxloomError
 from fxloom._batch.variants import read_variants
-from fxloom._compile.expand import Library
+from fxloom._document.library import Library
 from graphing import document, graph, node, wire, write
 
 CLEAN = "name,gain,dye_color\ndim,0.25,#ff0000\nbright,1.5,#00ff00\n"

@@ -13,7 +13,7 @@ from fxloom_editor.ui.canvas.nodegraphqt import NodeViewer
 _LEAST_ZOOM, _MOST_ZOOM, _GRID = 0.02, 2.5, 40
 
 
-class Camera(NodeViewer):
+class CanvasNavigation(NodeViewer):
     """The zoom stays exactly as it is while panning or resizing, so that nodes are not painted again."""
 
     moved = Signal()

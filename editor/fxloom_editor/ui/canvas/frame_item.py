@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsSceneMouseEvent, QStyleOptionGraphicsItem, QWidget
 
-from fxloom._document.edits.layout import Box, Frame
+from fxloom._document.edits.layout import Box, LayoutFrame
 from fxloom_editor.ui import theme
 from fxloom_editor.ui.canvas.layout import FRAME_MARGIN, FRAME_TEXT, FRAME_TITLE
 from fxloom_editor.ui.canvas.nodegraphqt import AbstractNodeItem
@@ -15,13 +15,13 @@ _GRIP, _SMALLEST = 18, 60
 class FrameItem(AbstractNodeItem):
     """A frame is taken by its title, so that a box can be dragged out inside it. Its corner resizes it."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: LayoutFrame) -> None:
         super().__init__()
         self.setCacheMode(QGraphicsItem.CacheMode.NoCache)  # It can be far larger than the screen.
         self._resizing = False
         self.restyle(frame)
 
-    def restyle(self, frame: Frame) -> None:
+    def restyle(self, frame: LayoutFrame) -> None:
         self.prepareGeometryChange()
         self.frame, (x, y, self._width, self._height) = frame, frame.box
         self.setPos(x, y)
@@ -60,7 +60,7 @@ class FrameItem(AbstractNodeItem):
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         frame, body = self.frame, QRectF(0, 0, self._width, self._height)
-        tint = QColor(frame.color) if QColor.isValidColorName(frame.color) else QColor(Frame.color)
+        tint = QColor(frame.color) if QColor.isValidColorName(frame.color) else QColor(LayoutFrame.color)
         fill, edge = QColor(tint), QColor(theme.ACCENT) if self.isSelected() else QColor(tint)
         fill.setAlpha(34 if frame.title else 70)
         edge.setAlpha(255 if self.isSelected() else 130)

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics
 
-from fxloom._compile.expand import Library
-from fxloom._document.edits.layout import Box, Frame, frames_of, placed, position, with_frames
+from fxloom._document.edits.layout import Box, LayoutFrame, frames_of, placed, position, with_frames
 from fxloom._document.edits.slots import Slot, wires
+from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom_editor.model import auto_layout, clipboard
 from fxloom_editor.ui import theme
@@ -30,7 +30,7 @@ def boxes(document: Document, library: Library) -> dict[str, Box]:
     }
 
 
-def heading(frame: Frame) -> float:
+def heading(frame: LayoutFrame) -> float:
     """The height of a frame's title and text."""
     room = QRect(0, 0, round(frame.box[2]) - 2 * FRAME_MARGIN, 10_000)
     text = QFontMetrics(theme.font(FRAME_TEXT)).boundingRect(room, Qt.TextFlag.TextWordWrap, frame.text)
@@ -48,7 +48,7 @@ def _level(look: Look) -> float:
 def arranged(document: Document, library: Library) -> Document:
     looks = _looks(document, library)
     links = [
-        auto_layout.Link(source.node, start[0][1], slot.node, end[0][1] - _level(looks[slot.node]))
+        auto_layout.LayoutEdge(source.node, start[0][1], slot.node, end[0][1] - _level(looks[slot.node]))
         for source, slot in wires(document, library)
         if source.node in looks
         and (start := looks[source.node].sockets.get(source))

@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any
 
 from fxloom._base.errors import Problem
-from fxloom._compile.expand import Library
 from fxloom._document.edits.layout import Point, layout_of
 from fxloom._document.edits.slots import Slot, Source, face, is_wire, value_at
-from fxloom._document.model import GROUP, OUTPUT, PARAMETER, REROUTE, Document
+from fxloom._document.library import Library
+from fxloom._document.model import Document
 from fxloom._registry.ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, Port
+from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
 from fxloom_editor.model.wiring import Types, takes_wires
 from fxloom_editor.ui import values
 from fxloom_editor.ui.catalog import words
@@ -22,7 +23,7 @@ _MOST_SETTINGS, _MOST_ROWS = 2, 7
 
 
 @dataclass(frozen=True)
-class Row:
+class NodeRow:
     """A line of a node. It has a socket if it has a type."""
 
     end: Slot | Source
@@ -38,17 +39,17 @@ class Look:
     title: str
     kind: str
     category: str
-    inputs: tuple[Row, ...]
-    outputs: tuple[Row, ...]
+    inputs: tuple[NodeRow, ...]
+    outputs: tuple[NodeRow, ...]
     thumbnail: bool = False
     muted: bool = False
     problems: tuple[Problem, ...] = ()
-    value: Row | None = None
+    value: NodeRow | None = None
     """Shown in the header of a node that has no other lines."""
     dot: bool = False
 
     @cached_property
-    def lines(self) -> tuple[Row, ...]:
+    def lines(self) -> tuple[NodeRow, ...]:
         """A lone output has its socket in the header, and needs no line."""
         return () if self.dot else (*(self.outputs if len(self.outputs) > 1 else ()), *self.inputs)
 
@@ -58,7 +59,7 @@ class Look:
         return (DOT, DOT) if self.dot else (WIDTH, HEADER + lines + THUMBNAIL * self.thumbnail)
 
     @cached_property
-    def sockets(self) -> dict[Slot | Source, tuple[Point, Row]]:
+    def sockets(self) -> dict[Slot | Source, tuple[Point, NodeRow]]:
         tops = {row.end: HEADER + 4 + (index + 0.5) * ROW for index, row in enumerate(self.lines)}
         middle = (DOT if self.dot else HEADER) / 2
         return {
@@ -81,7 +82,7 @@ def look(
     if node.type == OUTPUT and not read:
         declared = {}
     outputs = tuple(
-        Row(Source(id, name), words(name), kind, wired=name in read) for name, kind in declared.items()
+        NodeRow(Source(id, name), words(name), kind, wired=name in read) for name, kind in declared.items()
     )
     rows = [row for port in type.inputs.values() for row in _rows(document, id, port, library)]
     is_field = not outputs or declared[outputs[0].end.port] in _FIELDS
@@ -118,7 +119,7 @@ def typed(plain: Look, types: Types) -> Look:
     return plain if outputs == plain.outputs else replace(plain, outputs=outputs)
 
 
-def _folded(id: str, rows: list[Row]) -> tuple[Row, ...]:
+def _folded(id: str, rows: list[NodeRow]) -> tuple[NodeRow, ...]:
     """A long node shows its wires and its first inputs. A wire that is dropped on it can reach the rest."""
     spare = [row for row in rows if not row.wired and not row.label.endswith("+")]
     # The inspector can set a value, but a mesh or a light has only its socket.
@@ -126,10 +127,10 @@ def _folded(id: str, rows: list[Row]) -> tuple[Row, ...]:
     hidden = spare[max(_MOST_ROWS - 1 - len(rows) + len(spare), 0) :]
     if len(hidden) < 3:
         return tuple(rows)
-    return *(row for row in rows if row not in hidden), Row(Slot(id, ""), f"{len(hidden)} more…", None)
+    return *(row for row in rows if row not in hidden), NodeRow(Slot(id, ""), f"{len(hidden)} more…", None)
 
 
-def _rows(document: Document, id: str, port: Port, library: Library) -> Iterator[Row]:
+def _rows(document: Document, id: str, port: Port, library: Library) -> Iterator[NodeRow]:
     """Settings get a socket only once they have a wire. A list has a spare one for its next item."""
     written = document.nodes[id].inputs.get(port.name)
     listed = port.many or (isinstance(written, list) and any(map(is_wire, written)))
@@ -143,7 +144,7 @@ def _rows(document: Document, id: str, port: Port, library: Library) -> Iterator
         wired, spare = is_wire(each), item is not None and item == len(items) - 1
         socket = wired or (not port.setting and takes_wires(document, id, port))
         colored = not wired and values.type_of(port, each) == "color" and values.to_qt(each) is not None
-        yield Row(
+        yield NodeRow(
             Slot(id, port.name, item),
             words(port.name) + (" +" if spare else "" if item is None else f" {item}"),
             ("any" if port.type in OPEN_TYPES else port.type) if socket else None,

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
 from fxloom._document.edits.slots import Slot, Source
 from fxloom_editor.ui import theme, values, widgets
-from fxloom_editor.ui.canvas.looks import HEADER, ROW, THUMBNAIL, Look, Row
+from fxloom_editor.ui.canvas.looks import HEADER, ROW, THUMBNAIL, Look, NodeRow
 from fxloom_editor.ui.canvas.nodegraphqt import AbstractNodeItem
 
 _RADIUS, _SOCKET, _PAD = 6, 4.5, 10
@@ -159,7 +159,7 @@ class NodeItem(AbstractNodeItem):
             painter.setFont(theme.font(10))
             _write(painter, room, look.kind, "#c3c8d6", _RIGHT)
 
-    def _paint_row(self, painter: QPainter, row: Row, room: QRectF) -> None:
+    def _paint_row(self, painter: QPainter, row: NodeRow, room: QRectF) -> None:
         painter.setFont(theme.font(11))
         if isinstance(row.end, Source):
             _write(painter, room, row.label, theme.TEXT, _RIGHT)
@@ -170,7 +170,7 @@ class NodeItem(AbstractNodeItem):
             taken = _write(painter, room, row.label, color, _LEFT)
             self._paint_value(painter, row, room.adjusted(taken + 8, 0, 0, 0), theme.DIM)
 
-    def _paint_value(self, painter: QPainter, row: Row, room: QRectF, color: str) -> None:
+    def _paint_value(self, painter: QPainter, row: NodeRow, room: QRectF, color: str) -> None:
         if row.color is not None and (shade := values.to_qt(row.color)):
             chip = QRectF(room.right() - 28, room.center().y() - 6, 28, 12)
             painter.setPen(QPen(QColor(theme.LINE), 1))

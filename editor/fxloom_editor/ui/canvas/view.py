@@ -18,12 +18,12 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QLineEdit, QMenu, QPl
 
 from fxloom._document.edits.layout import Point
 from fxloom._document.edits.slots import Slot
-from fxloom._document.model import GROUP
+from fxloom._registry.structural_names import GROUP
 from fxloom_editor.model import wiring
 from fxloom_editor.ui import catalog, commands, theme, widgets
 from fxloom_editor.ui.canvas import looks
 from fxloom_editor.ui.canvas.board import Board
-from fxloom_editor.ui.canvas.camera import Camera
+from fxloom_editor.ui.canvas.camera import CanvasNavigation
 from fxloom_editor.ui.canvas.nodegraphqt import AbstractNodeItem
 from fxloom_editor.ui.canvas.search import Search
 from fxloom_editor.ui.canvas.wire_drag import WireDrag
@@ -46,7 +46,7 @@ class _ShortcutsWait(QObject):
         return False
 
 
-class Canvas(Camera):
+class Canvas(CanvasNavigation):
     menu_wanted = Signal(QPoint)
     inspect_wanted = Signal()
 

@@ -9,11 +9,12 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLayout, QMenu, QToolButton, QWidget
 
+from fxloom._base.json import brief, is_number
 from fxloom._document.edits.slots import Slot, Source, is_stray, is_wire, port_at, source_of, value_at
 from fxloom._document.keyframes import can_be_keyed
-from fxloom._document.model import GROUP, PARAMETER, brief, is_number
 from fxloom._registry.ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._registry.structural import LITERAL_KINDS, SAMPLE
+from fxloom._registry.structural_names import GROUP, PARAMETER
 from fxloom_editor.model import dyes, keyframes
 from fxloom_editor.model.wiring import takes_wires
 from fxloom_editor.ui import commands, file_dialogs, theme, values, widgets
@@ -189,7 +190,7 @@ class Form(QWidget):
 
     def pin(self, slot: Slot) -> QToolButton | None:
         """For a dye's target colour: a button that shows while the dye is pinned, and solves it again."""
-        dye = next((dye for dye in self._dyes if dye.goal == slot), None)
+        dye = next((dye for dye in self._dyes if dye.compile_key == slot), None)
         if dye is None:
             return None
         pin = self.pins[dye.weights] = widgets.tool(

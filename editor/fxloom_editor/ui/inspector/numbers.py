@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit
 
-from fxloom._document.model import is_number
+from fxloom._base.json import is_number
 from fxloom_editor.ui import theme, widgets
 from fxloom_editor.ui.inspector.field import HEIGHT, Field, TextField
 from fxloom_editor.ui.values import number_text

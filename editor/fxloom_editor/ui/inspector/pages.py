@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 from fxloom._base.errors import FxloomError
 from fxloom._document.edits.layout import frames_of, with_frames
 from fxloom._document.edits.slots import Slot, face, port_at, value_at
-from fxloom._document.model import GROUP, PARAMETER, Node, check_canvas
+from fxloom._document.model import Node, check_canvas
 from fxloom._registry.ports import DEFAULTS, Port
+from fxloom._registry.structural_names import GROUP, PARAMETER
 from fxloom._render.auto_size import DEFAULT_SIZE
 from fxloom_editor.ui import commands, theme, widgets
 from fxloom_editor.ui.catalog import words

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 
 from fxloom._document.edits import palettes
 from fxloom._document.edits.slots import Slot, value_at
-from fxloom._document.model import PARAMETER
+from fxloom._registry.structural_names import PARAMETER
 from fxloom_editor.model import dyes
 from fxloom_editor.ui import widgets
 from fxloom_editor.ui.catalog import words
@@ -74,11 +74,13 @@ class ParametersPage(Page):
             self.palettes = PaletteBar(graph, [*colors, *(dye.weights.node for dye in own)])
             self.form.add("palette", self.palettes)
         for dye in own:
-            start, goal = (self.form.editor(shapes[slot]) for slot in (dye.start, dye.goal))
-            line = widgets.row(start, widgets.label("→", "dim"), goal, spacing=3)
+            start, compile_key = (self.form.editor(shapes[slot]) for slot in (dye.start, dye.compile_key))
+            line = widgets.row(start, widgets.label("→", "dim"), compile_key, spacing=3)
             line.setStretch(0, 1)
             line.setStretch(2, 1)
-            self.form.add(words(f"dye{dye.suffix}"), line, self.form.pin(dye.goal), shapes[dye.goal].help)
+            self.form.add(
+                words(f"dye{dye.suffix}"), line, self.form.pin(dye.compile_key), shapes[dye.compile_key].help
+            )
         self.setLayout(widgets.column(self.form, None, margin=8))
 
     def refresh(self) -> None:

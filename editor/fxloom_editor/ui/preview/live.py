@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication
 
 from fxloom._base.errors import Problem
 from fxloom_editor.preview import jobs
-from fxloom_editor.preview.jobs import Frame, Moment, Seeking, Target
+from fxloom_editor.preview.jobs import PreviewFrame, PreviewTime, Seeking, Target
 from fxloom_editor.scene.viewer import Orbit, Viewing
 from fxloom_editor.ui.open_graph import OpenGraph
 from fxloom_editor.ui.preview.worker import Worker
@@ -50,9 +50,9 @@ class LivePreview(QObject):
         super().__init__(graph)
         graph.loaded.connect(self._start_over)  # Before the playhead does, and asks for a picture.
         self.graph, self.worker, self.playhead = graph, Worker(self), Playhead(graph)
-        self.frame: Frame | None = None
+        self.frame: PreviewFrame | None = None
         """The last good picture."""
-        self.before: Frame | None = None
+        self.before: PreviewFrame | None = None
         self.problem: Problem | None = None
         self.reached: float | None = None
         """How far a long seek has got, in seconds."""
@@ -107,8 +107,8 @@ class LivePreview(QObject):
         alive = self.frame is not None and self.frame.animated and not self.problem
         return alive and self.playhead.playing and self.reached is None
 
-    def moment(self, carry_on: bool = True) -> Moment:
-        return Moment(self.graph.time, self.playhead.take, carry_on, self.viewing)
+    def moment(self, carry_on: bool = True) -> PreviewTime:
+        return PreviewTime(self.graph.time, self.playhead.take, carry_on, self.viewing)
 
     def look(self, viewing: Viewing) -> None:
         self.viewing = viewing
@@ -210,7 +210,7 @@ class LivePreview(QObject):
     def _send(
         self, wish: _Wish, target: Target | None, scale: float, receive: Callable[[_Wish, Any], None]
     ) -> None:
-        def then(reply: Frame | Seeking | Problem) -> None:
+        def then(reply: PreviewFrame | Seeking | Problem) -> None:
             if self._asked is wish:
                 receive(wish, reply)
             self._ask()
@@ -218,13 +218,13 @@ class LivePreview(QObject):
         self._asked, moment = wish, self.moment(bool(self._shown and self._shown.seeks == wish.seeks))
         self.worker.call(partial(jobs.draw, self.graph.snapshot(), target, moment, scale), then)
 
-    def _receive(self, wish: _Wish, reply: Frame | Seeking | Problem) -> None:
+    def _receive(self, wish: _Wish, reply: PreviewFrame | Seeking | Problem) -> None:
         self.reached = reply.reached if isinstance(reply, Seeking) else None
         if isinstance(reply, Problem):
             self._shown, self.problem = wish, reply
             if not self.graph.project.root.nodes:
                 self.frame = None
-        elif isinstance(reply, Frame):
+        elif isinstance(reply, PreviewFrame):
             if self._takes_another_orbit(wish, reply):
                 return
             self._learn_from(reply, wish.time - self._shown.time if self._shown else 0)
@@ -234,7 +234,7 @@ class LivePreview(QObject):
                 self.graph.focus = reply.scene.sight.target
         self.drawn.emit()
 
-    def _takes_another_orbit(self, wish: _Wish, frame: Frame) -> bool:
+    def _takes_another_orbit(self, wish: _Wish, frame: PreviewFrame) -> bool:
         """Only a picture tells which scene a node belongs to. If it was drawn from the wrong side, say so."""
         subject = (
             (frame.render, wish.viewing.shape if frame.staged else None) if frame.render else self._subject
@@ -246,7 +246,7 @@ class LivePreview(QObject):
         self.looked.emit()
         return self.viewing.orbit != frame.orbit
 
-    def _learn_from(self, frame: Frame, passed: float) -> None:
+    def _learn_from(self, frame: PreviewFrame, passed: float) -> None:
         if frame.compiled and frame.scale == 1:
             self._small_is_ready = frame.render is not None  # A scene has the same shaders at every size.
         if frame.cost is not None:
@@ -260,9 +260,9 @@ class LivePreview(QObject):
             self.playhead.plays_on = not self.playhead.plays_on
             self.playhead.changed.emit()
 
-    def _receive_before(self, wish: _Wish, reply: Frame | Seeking | Problem) -> None:
+    def _receive_before(self, wish: _Wish, reply: PreviewFrame | Seeking | Problem) -> None:
         if not isinstance(reply, Seeking):
-            self._shown_before, self.before = wish, reply if isinstance(reply, Frame) else None
+            self._shown_before, self.before = wish, reply if isinstance(reply, PreviewFrame) else None
             self.drawn.emit()
 
     def _give_up_if_stuck(self) -> None:

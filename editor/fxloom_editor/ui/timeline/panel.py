@@ -18,7 +18,7 @@ from fxloom_editor.ui.timeline.tracks import Tracks
 _TAKES = "fxloom takes (*.json)"
 
 
-class Timeline(QWidget):
+class TimelinePanel(QWidget):
     height_wanted = Signal(int)
 
     def __init__(self, graph: OpenGraph, live: LivePreview) -> None:

@@ -20,9 +20,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMenu, QWidget
 
 from fxloom._base.errors import FxloomError
+from fxloom._base.json import is_number
 from fxloom._document.edits.slots import Slot, port_at, value_at
 from fxloom._document.keyframes import EASINGS
-from fxloom._document.model import is_number
 from fxloom_editor.model import keyframes
 from fxloom_editor.model.keyframes import Key
 from fxloom_editor.ui import theme, values

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication, QLineEdit
 
-from fxloom_editor.ui.viewport.picture import Picture
+from fxloom_editor.ui.viewport.picture import PictureView
 
 _BUTTONS = {Qt.MouseButton.LeftButton: "mouse_left", Qt.MouseButton.RightButton: "mouse_right"}
 """The middle button stays for panning."""
@@ -19,7 +19,7 @@ class Controls(QObject):
 
     focus_changed = Signal()
 
-    def __init__(self, picture: Picture) -> None:
+    def __init__(self, picture: PictureView) -> None:
         super().__init__(picture)
         self._picture, self._playhead, self._pressed = picture, picture.live.playhead, False
         self._down: dict[int, str] = {}

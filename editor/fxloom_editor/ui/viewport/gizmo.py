@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QPolygonF, QTransform
 
-from fxloom._compile.expand import flat_id
+from fxloom._base.json import is_number
+from fxloom._compile.flat_graph import flat_id
 from fxloom._document.edits.slots import Slot
-from fxloom._document.model import is_number
 from fxloom_editor.model.analysis import prefix_of
 from fxloom_editor.model.wiring import holder
-from fxloom_editor.scene.gizmo_math import ALL, Grip, Rig
+from fxloom_editor.scene.gizmo_math import ALL, GizmoGeometry, Grip
 from fxloom_editor.scene.preview_scene import Vector
-from fxloom_editor.scene.scene_probe import POSE_PORTS, POSED_TYPES, Scene
+from fxloom_editor.scene.scene_probe import POSE_PORTS, POSED_TYPES, SceneState
 from fxloom_editor.ui.open_graph import OpenGraph
 
 _LENGTH, _REACH = 64, 7
@@ -27,7 +27,7 @@ _LIT = "#ffe27a"
 class Gizmo:
     """Made for one moment. `plane` maps 2D positions to the widget."""
 
-    def __init__(self, graph: OpenGraph, scene: Scene | None, plane: QTransform) -> None:
+    def __init__(self, graph: OpenGraph, scene: SceneState | None, plane: QTransform) -> None:
         self._graph, self._plane = graph, plane
         self._slots: dict[str, Slot] = {}
         self.grips: list[Grip] = []
@@ -44,7 +44,7 @@ class Gizmo:
             if slot and (value := _vector(graph.value_now(slot))):
                 # The document's value, since the picture of a slow scene lags behind a drag.
                 self._slots[port], own = slot, own._replace(**{port: value})
-        self._rig = Rig(scene.sight, [own, *poses[1:]], _LENGTH / plane.m11())
+        self._rig = GizmoGeometry(scene.sight, [own, *poses[1:]], _LENGTH / plane.m11())
         self.grips = [grip for grip in self._rig.grips() if grip.port in self._slots]
 
     def points(self, grip: Grip) -> list[QPointF]:

@@ -10,9 +10,10 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QTransform
 
 from fxloom._base.errors import FxloomError
+from fxloom._base.json import is_number
 from fxloom._document.edits.layout import Point
 from fxloom._document.edits.slots import Slot, face, port_at, source_of, value_at
-from fxloom._document.model import PARAMETER, is_number
+from fxloom._registry.structural_names import PARAMETER
 from fxloom_editor.model.keyframes import literal_at
 from fxloom_editor.model.wiring import parameter_behind
 from fxloom_editor.ui.open_graph import OpenGraph

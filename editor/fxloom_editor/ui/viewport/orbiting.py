@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 
 from fxloom_editor.model.analysis import document_at
 from fxloom_editor.scene.camera_edits import aimed
-from fxloom_editor.scene.scene_probe import Sight
+from fxloom_editor.scene.scene_probe import CameraState
 from fxloom_editor.scene.viewer import Orbit
 from fxloom_editor.ui.open_graph import Selection
 from fxloom_editor.ui.preview.live import LivePreview
@@ -26,7 +26,7 @@ class Orbiting:
         self._live = live
 
     @property
-    def sight(self) -> Sight | None:
+    def sight(self) -> CameraState | None:
         """The camera of the picture on show, if that is of a scene."""
         frame = self._live.frame
         return frame.scene.sight if frame and frame.scene else None

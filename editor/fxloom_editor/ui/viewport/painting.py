@@ -7,12 +7,12 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from fxloom._document.edits.layout import Point
-from fxloom_editor.preview.jobs import Frame
+from fxloom_editor.preview.jobs import PreviewFrame
 from fxloom_editor.ui import theme, widgets
 from fxloom_editor.ui.viewport.handles import Handle
 
 
-def _image(frame: Frame, channels: str) -> QImage:
+def _image(frame: PreviewFrame, channels: str) -> QImage:
     pixels = frame.pixels
     if channels != "RGBA":
         pixels = np.full_like(pixels, 255)
@@ -24,9 +24,9 @@ class Images:
     """The last image that was made under each name."""
 
     def __init__(self) -> None:
-        self._images: dict[str, tuple[Frame, str, QImage, QImage]] = {}
+        self._images: dict[str, tuple[PreviewFrame, str, QImage, QImage]] = {}
 
-    def sized(self, name: str, frame: Frame, channels: str, size: QSizeF) -> QImage:
+    def sized(self, name: str, frame: PreviewFrame, channels: str, size: QSizeF) -> QImage:
         """The frame as an image. One larger than its place is shrunk by averaging, as a painter would not."""
         known = self._images.get(name)
         if not known or known[0] is not frame or known[1] != channels:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from fxloom._base.errors import Problem
 from fxloom._document.edits.nodes import main_source
 from fxloom._document.edits.slots import Source
-from fxloom._document.model import OUTPUT
+from fxloom._registry.structural_names import OUTPUT
 from fxloom_editor.model.analysis import document_at
 from fxloom_editor.preview import jobs
 from fxloom_editor.preview.jobs import Target
@@ -19,7 +19,7 @@ from fxloom_editor.ui.open_graph import OpenGraph
 from fxloom_editor.ui.preview.background import Background
 from fxloom_editor.ui.preview.live import LivePreview
 from fxloom_editor.ui.viewport.controls import Controls
-from fxloom_editor.ui.viewport.picture import CHANNELS, Picture
+from fxloom_editor.ui.viewport.picture import CHANNELS, PictureView
 
 _SHAPES: dict[Literal["plane", "sphere"] | None, str] = {
     None: "square-outline",
@@ -50,7 +50,7 @@ class Viewport(QWidget):
     def __init__(self, graph: OpenGraph, live: LivePreview, background: Background) -> None:
         super().__init__()
         self.graph, self.live, self._background = graph, live, background
-        self.picture = Picture(graph, live)
+        self.picture = PictureView(graph, live)
         self.controls = Controls(self.picture)
         self.shown = widgets.with_menu(widgets.link("eye-outline", "", help="What is shown"))
         self.channels = widgets.with_menu(widgets.link("", "", help="Channels (C)"))

@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from fxloom._document.edits.layout import Point
-from fxloom_editor.preview.jobs import Frame
+from fxloom_editor.preview.jobs import PreviewFrame
 from fxloom_editor.ui import theme
 from fxloom_editor.ui.open_graph import OpenGraph
 from fxloom_editor.ui.preview.live import LivePreview
@@ -32,7 +32,7 @@ CHANNELS = ("RGBA", "RGB", "R", "G", "B", "A")
 _LEAST_ZOOM, _MOST_ZOOM, _REACH = 1 / 64, 64, 9
 
 
-class Picture(QWidget):
+class PictureView(QWidget):
     """`zoom` is in the screen's own pixels for each of the picture's, so 1 is exact on any screen."""
 
     hovered = Signal(object)
@@ -256,7 +256,7 @@ class Picture(QWidget):
 
     # Painting
 
-    def _paint_frame(self, painter: QPainter, name: str, frame: Frame) -> None:
+    def _paint_frame(self, painter: QPainter, name: str, frame: PreviewFrame) -> None:
         area = self.area()
         image = self._images.sized(name, frame, self.channels, area.size() * self.devicePixelRatioF())
         shown = QRectF(self.rect()) if self.tiled else area

@@ -46,7 +46,7 @@ class Imported(NamedTuple):
     line: int
 
 
-class Source(NamedTuple):
+class ShaderSource(NamedTuple):
     """The arguments of `glsl_shader`."""
 
     text: str
@@ -62,11 +62,11 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True)
 class ShaderFile:
-    fragment: Source
+    fragment: ShaderSource
     controls: Mapping[str, Control]
     """By the names of their uniforms."""
     passes: tuple[str | None, ...] = (None,)
     """The buffer that each draws into."""
     buffers: Mapping[str, Buffer] = field(default_factory=dict)
     imported: Mapping[str, Imported] = field(default_factory=dict)
-    vertex: Source | None = None
+    vertex: ShaderSource | None = None

@@ -16,7 +16,7 @@ _LANDMARK = re.compile(rf"{_STRING}|[{{}}\n]", re.DOTALL)
 _LARGEST = 1e38
 
 
-class Entry:
+class HeaderEntry:
     """An object of the header. A key may be in any case, and `null` is as good as none."""
 
     def __init__(self, pairs: list[tuple[str, Any]], line: int) -> None:
@@ -58,9 +58,9 @@ class Entry:
     def flag(self, key: str) -> bool:
         return (self.number(key) or 0) > 0
 
-    def entries(self, key: str) -> list["Entry"]:
+    def entries(self, key: str) -> list["HeaderEntry"]:
         value = self.get(key) or []
-        if not (isinstance(value, list) and all(isinstance(each, Entry) for each in value)):
+        if not (isinstance(value, list) and all(isinstance(each, HeaderEntry) for each in value)):
             raise self.mismatch(key, "a list of objects")
         return value
 
@@ -76,7 +76,7 @@ def _number(value: Any) -> float | None:
     return number if math.fabs(number) <= _LARGEST else None
 
 
-def read_header(text: str) -> Entry | None:
+def read_header(text: str) -> HeaderEntry | None:
     """None if the text has none. A comma after the last item and `//` comments are let pass."""
     start = _LEADING.match(text)
     while start and start["header"] is None:
@@ -91,8 +91,11 @@ def read_header(text: str) -> Entry | None:
         content = pattern.sub(lambda match: match[1] or "", content)
     lines = _opening_lines(content, first)
     try:
-        header: Entry = json.loads(
-            content, strict=False, parse_int=float, object_pairs_hook=lambda pairs: Entry(pairs, next(lines))
+        header: HeaderEntry = json.loads(
+            content,
+            strict=False,
+            parse_int=float,
+            object_pairs_hook=lambda pairs: HeaderEntry(pairs, next(lines)),
         )
     except json.JSONDecodeError as error:
         curly = content[error.pos : error.pos + 1] in tuple("“”„'")

@@ -7,7 +7,7 @@ from typing import Any
 from fxloom.node import FxloomError
 from fxloom_nodes.common.defaults import CARD
 from fxloom_nodes.custom.shader_files import host
-from fxloom_nodes.custom.shader_files.data import NOTHING, OTHER_CARD, Control, ShaderFile, Source
+from fxloom_nodes.custom.shader_files.data import NOTHING, OTHER_CARD, Control, ShaderFile, ShaderSource
 
 _WIDTHS = {"float": 1, "int": 1, "bool": 1, "vec2": 2, "vec3": 3, "vec4": 4}
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/|(?P<unclosed>/\*.*)", re.DOTALL)
@@ -41,10 +41,10 @@ def headerless_shader(text: str, name: str) -> ShaderFile:
     )
 
 
-def _hosted(text: str, name: str, declarations: str, main: str) -> Source:
+def _hosted(text: str, name: str, declarations: str, main: str) -> ShaderSource:
     """A file that was saved to run by itself has a `main` too, which gives way to the host's."""
     before = f"{host.FRAGMENT}{declarations}#define main fxloom_main\n"
-    return Source(text, name, before, f"#undef main\n{main}")
+    return ShaderSource(text, name, before, f"#undef main\n{main}")
 
 
 def declared_controls(text: str, types: Mapping[str, str]) -> Iterator[tuple[str, Control]]:

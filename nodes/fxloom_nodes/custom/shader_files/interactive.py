@@ -20,9 +20,9 @@ from fxloom_nodes.custom.shader_files.data import (
     Formula,
     Imported,
     ShaderFile,
-    Source,
+    ShaderSource,
 )
-from fxloom_nodes.custom.shader_files.header import Entry
+from fxloom_nodes.custom.shader_files.header import HeaderEntry
 
 MAX_PASSES = 128
 _MAX_OPTIONS = 1024
@@ -30,11 +30,13 @@ _PICTURES = {"inputImage": CARD, "startImage": CARD, "endImage": OTHER_CARD}
 _TYPES = ("event", "bool", "long", "float", "point2D", "color", "image", "audio", "audioFFT")
 
 
-def interactive_shader(header: Entry, text: str, path: Path, vertex: tuple[str, str] | None) -> ShaderFile:
+def interactive_shader(
+    header: HeaderEntry, text: str, path: Path, vertex: tuple[str, str] | None
+) -> ShaderFile:
     """`vertex` is the text and the name of its vertex shader."""
     taken = set(host.ISF_NAMES)
 
-    def new(name: Any, entry: Entry) -> str:
+    def new(name: Any, entry: HeaderEntry) -> str:
         if not (isinstance(name, str) and re.fullmatch(r"[A-Za-z_]\w{0,199}", name, re.ASCII)):
             raise entry.fault(f"{str(name)[:40]!r} cannot be a name in GLSL; use letters, digits and _")
         if name in taken:
@@ -62,33 +64,39 @@ def interactive_shader(header: Entry, text: str, path: Path, vertex: tuple[str, 
     declared = host.ISF + "".join(map(host.isf_image, images))
     declared += "".join(f"uniform {type.replace('color', 'vec4')} {name};\n" for name, type in values.items())
     return ShaderFile(
-        Source(text, path.name, host.FRAGMENT + declared),
+        ShaderSource(text, path.name, host.FRAGMENT + declared),
         controls,
         tuple(passes) or (None,),
         buffers,
         imported,
-        vertex and Source(*vertex, host.VERTEX + declared + host.ISF_VERTEX),
+        vertex and ShaderSource(*vertex, host.VERTEX + declared + host.ISF_VERTEX),
     )
 
 
-def _named(header: Entry, key: str) -> list[tuple[str, Entry]]:
+def _named(header: HeaderEntry, key: str) -> list[tuple[str, HeaderEntry]]:
     """An object of objects by their names; or as in version 1, a list of names or of named objects."""
     value = header.get(key) or []
-    pairs = list(value.pairs) if isinstance(value, Entry) else []
+    pairs = list(value.pairs) if isinstance(value, HeaderEntry) else []
     for each in value if isinstance(value, list) else ():
-        pairs.append((each.text("NAME"), each) if isinstance(each, Entry) else (each, Entry([], header.line)))
-    if not (isinstance(value, Entry | list) and all(isinstance(each, Entry) for _, each in pairs)):
+        pairs.append(
+            (each.text("NAME"), each)
+            if isinstance(each, HeaderEntry)
+            else (each, HeaderEntry([], header.line))
+        )
+    if not (
+        isinstance(value, HeaderEntry | list) and all(isinstance(each, HeaderEntry) for _, each in pairs)
+    ):
         raise header.mismatch(key, "an object that holds an object for each name")
     return pairs
 
 
-def _imported(entry: Entry, shader: Path) -> Imported:
+def _imported(entry: HeaderEntry, shader: Path) -> Imported:
     if isinstance(entry.get("PATH"), list):
         raise entry.fault("a cube map cannot be imported; lay its faces out in one picture")
     return Imported(shader.parent / entry.text("PATH").replace("\\", "/"), entry.line)
 
 
-def _buffer(entry: Entry, known: Buffer) -> Buffer:
+def _buffer(entry: HeaderEntry, known: Buffer) -> Buffer:
     """Each mention of a buffer adds to what is known of it."""
 
     def formula(key: str) -> Formula | None:
@@ -105,7 +113,7 @@ def _buffer(entry: Entry, known: Buffer) -> Buffer:
     )
 
 
-def _control(entry: Entry) -> Control:
+def _control(entry: HeaderEntry) -> Control:
     match type := entry.text("TYPE").lower():
         case "event":
             return Control("bool", False)
@@ -136,7 +144,7 @@ def _control(entry: Entry) -> Control:
     raise entry.fault(f"an input cannot have the TYPE {written!r}{suggest(written, _TYPES)}")
 
 
-def _whole_number(entry: Entry) -> Control:
+def _whole_number(entry: HeaderEntry) -> Control:
     def whole(number: float) -> int:
         return int(min(max(number, -(2**31)), 2**31 - 1))
 

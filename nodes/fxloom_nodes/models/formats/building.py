@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fxloom_nodes.models.formats.data import Clip, Floats, Rig, require, require_finite
+from fxloom_nodes.models.formats.data import AnimationClip, Floats, Rig, require, require_finite
 
 MAX_DEPTH = 1024
 NO_MOTION = np.eye(4)
@@ -40,7 +40,7 @@ class RigBuilder:
         self._morphs.append((name, float(weight)))
         return len(self._morphs) - 1
 
-    def rig(self, clips: Iterable[Clip]) -> Rig:
+    def rig(self, clips: Iterable[AnimationClip]) -> Rig:
         rest, binds = np.reshape(self._rest, (-1, 3, 4)), np.reshape(self._binds, (-1, 4, 4))
         weights = tuple(weight for _, weight in self._morphs)
         require_finite("a transform", rest, binds, weights)

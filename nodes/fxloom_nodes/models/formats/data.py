@@ -34,7 +34,7 @@ def damaged(reason: str) -> FxloomError:
 
 
 @dataclass(frozen=True)
-class Texture:
+class ModelTexture:
     name: str
     content: bytes = field(repr=False)
     """The picture's file, not yet decoded."""
@@ -63,7 +63,7 @@ class Surface:
     two_sided: bool = True
     unlit: bool = False
     normal_strength: float = 1
-    textures: Mapping[str, Texture] = field(default_factory=dict)
+    textures: Mapping[str, ModelTexture] = field(default_factory=dict)
     """By use: color, opacity, metallic, roughness, emission, normal and bump."""
 
 
@@ -91,7 +91,7 @@ class Geometry:
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class Primitive:
     """What one node of the file draws with one material."""
 
     names: tuple[str, ...]
@@ -112,7 +112,7 @@ class Track:
 
 
 @dataclass(frozen=True, eq=False)
-class Clip:
+class AnimationClip:
     name: str
     duration: float
     nodes: Mapping[tuple[int, int], Track]
@@ -134,11 +134,11 @@ class Rig:
     """For each joint, the matrix from its geometry's space to its node's."""
     morph_names: tuple[str, ...] = ()
     morph_weights: tuple[float, ...] = ()
-    clips: tuple[Clip, ...] = ()
+    clips: tuple[AnimationClip, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    pieces: tuple[Piece, ...]
+    pieces: tuple[Primitive, ...]
     rig: Rig
     notices: tuple[str, ...] = ()

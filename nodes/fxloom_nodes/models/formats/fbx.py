@@ -15,7 +15,16 @@ from fxloom.node import FxloomError
 from fxloom_nodes.models.formats import data
 from fxloom_nodes.models.formats.building import RigBuilder
 from fxloom_nodes.models.formats.counting import fbx_triangles
-from fxloom_nodes.models.formats.data import Clip, Floats, Geometry, Indices, Model, Piece, Surface, Track
+from fxloom_nodes.models.formats.data import (
+    AnimationClip,
+    Floats,
+    Geometry,
+    Indices,
+    Model,
+    Primitive,
+    Surface,
+    Track,
+)
 from fxloom_nodes.models.formats.fbx_materials import surface_of
 from fxloom_nodes.models.formats.folder import Folder
 from fxloom_nodes.models.formats.geometry import MAX_INFLUENCES, bound, completed, triangulated
@@ -40,7 +49,7 @@ def plain_text(text: bytes) -> bytes:
 def read_with_ufbx(content: bytes, folder: Folder, mtl: bytes | None = None) -> Model:
     """An FBX file or, given the text of its materials, an OBJ file."""
     scene = _scene(content, mtl)
-    builder, numbers, pieces = RigBuilder(), dict[int | None, int]({None: -1}), list[Piece]()
+    builder, numbers, pieces = RigBuilder(), dict[int | None, int]({None: -1}), list[Primitive]()
     for node in sorted(scene["nodes"], key=lambda node: node["depth"]):
         numbers[node["id"]] = builder.node(node["name"], numbers[node["parent"]], node["transform"])
     drawn = [(node, scene["meshes"][node["mesh"]]) for node in scene["nodes"] if node["mesh"] is not None]
@@ -61,7 +70,7 @@ def read_with_ufbx(content: bytes, folder: Folder, mtl: bytes | None = None) -> 
                 surfaces[index] = surface_of(scene["materials"][index], scene["textures"], folder)
             plain = data.PLAIN if geometry.colors is None else data.PAINTED
             targets = tuple(morphs[id] for id, *_ in mesh["morphs"])
-            pieces.append(Piece(names, surfaces.get(index, plain), bound(geometry, joints, own), targets))
+            pieces.append(Primitive(names, surfaces.get(index, plain), bound(geometry, joints, own), targets))
     clips = [_clip(each, numbers, morphs) for each in scene["clips"]]
     return Model(tuple(pieces), builder.rig(clip for clip in clips if clip.nodes or clip.morphs))
 
@@ -182,7 +191,7 @@ def _morphs(mesh: Found, count: int) -> dict[str, Any]:
     return {"morph_positions": offsets} if mesh["morphs"] else {}
 
 
-def _clip(found: Found, numbers: dict[int | None, int], morphs: dict[int, int]) -> Clip:
+def _clip(found: Found, numbers: dict[int | None, int], morphs: dict[int, int]) -> AnimationClip:
     """Its time counts from its own first frame, wherever that lay on its author's timeline."""
     start, end = found["span"]
 
@@ -199,4 +208,4 @@ def _clip(found: Found, numbers: dict[int | None, int], morphs: dict[int, int]) 
     moved = {
         morphs[id]: keyed(keys, scale=0.01) for id, keys in found["morphs"].items() if id in morphs and keys
     }
-    return Clip(found["name"] or "clip", max(end - start, 0), nodes, moved)
+    return AnimationClip(found["name"] or "clip", max(end - start, 0), nodes, moved)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from fxloom.node import Wrap
-from fxloom_nodes.models.formats.data import Surface, Texture, require_finite
+from fxloom_nodes.models.formats.data import ModelTexture, Surface, require_finite
 from fxloom_nodes.models.formats.folder import Folder
 
 _USES = {
@@ -80,7 +80,7 @@ def _opacity(values: dict[str, Any], props: dict[str, Any]) -> float:
     return float(opacity) if 0 < opacity < 1 else 1
 
 
-def _texture(found: dict[str, Any], folder: Folder) -> Texture | None:
+def _texture(found: dict[str, Any], folder: Folder) -> ModelTexture | None:
     options, written = found["props"], found["names"]
     if "obj|args" in options:  # After an option, ufbx keeps only the last word of a name.
         written = [_MTL_OPTIONS.sub("", options["obj|args"][1], count=1), *written]
@@ -89,7 +89,7 @@ def _texture(found: dict[str, Any], folder: Folder) -> Texture | None:
     if content is None:
         return None
     wraps: list[Wrap] = ["clamp" if clamped else "repeat" for clamped in found["clamps"]]
-    texture = Texture(
+    texture = ModelTexture(
         names[0] if names else "embedded", content, (wraps[0], wraps[1]), uv_set=found["uv_set"]
     )
     (a, c, _), (b, d, _), _, (x, y, _) = found["matrix"] or ((1, 0, 0), (0, 1, 0), (), (0, 0, 0))

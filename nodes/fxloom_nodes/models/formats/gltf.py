@@ -7,10 +7,19 @@ import numpy as np
 
 from fxloom_nodes.models.formats import data
 from fxloom_nodes.models.formats.building import RigBuilder
-from fxloom_nodes.models.formats.data import Clip, Floats, Geometry, Indices, Model, Piece, Track, damaged
+from fxloom_nodes.models.formats.data import (
+    AnimationClip,
+    Floats,
+    Geometry,
+    Indices,
+    Model,
+    Primitive,
+    Track,
+    damaged,
+)
 from fxloom_nodes.models.formats.folder import Folder
 from fxloom_nodes.models.formats.geometry import bound, completed
-from fxloom_nodes.models.formats.gltf_document import Document, Json
+from fxloom_nodes.models.formats.gltf_document import GltfDocument, Json
 from fxloom_nodes.models.formats.gltf_materials import Materials
 from fxloom_nodes.models.formats.tracks import track
 from fxloom_nodes.models.formats.transforms import decomposed
@@ -21,11 +30,11 @@ _UNMOVED = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 
 
 
 def read_gltf(content: bytes, folder: Folder) -> Model:
-    return _Reader(Document(content, folder)).model()
+    return _Reader(GltfDocument(content, folder)).model()
 
 
 class _Reader:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: GltfDocument) -> None:
         self._document, self._materials, self._builder = document, Materials(document), RigBuilder()
         self._numbers: dict[int, int] = {}
         """Each node's number in the rig, by its number in the file."""
@@ -96,7 +105,7 @@ class _Reader:
         unshared = 0 if "NORMAL" in primitive["attributes"] else 3 * triangles
         return len(primitive["targets"]) * max(vertices, unshared)
 
-    def _pieces(self, index: int) -> Iterator[Piece]:
+    def _pieces(self, index: int) -> Iterator[Primitive]:
         node, mesh, builder = self._document.item("nodes", index), self._mesh_of(index), self._builder
         names = tuple(dict.fromkeys(str(each["name"]) for each in (node, mesh) if each.get("name")))
         count = max((len(each.get("targets", ())) for each in mesh["primitives"]), default=0)
@@ -117,7 +126,7 @@ class _Reader:
             plain = data.PLAIN if geometry.colors is None else data.PAINTED
             surface = self._materials.get(primitive["material"]) if "material" in primitive else plain
             targets = morphs[: len(primitive.get("targets", ()))]
-            yield Piece(names or (f"mesh {node['mesh']}",), surface, geometry, targets)
+            yield Primitive(names or (f"mesh {node['mesh']}",), surface, geometry, targets)
 
     def _skin(self, index: Any) -> Indices:
         skin = self._document.item("skins", index)
@@ -171,7 +180,7 @@ class _Reader:
             offsets("NORMAL") if authored else None,
         )
 
-    def _clip(self, index: int, animation: Json) -> Clip:
+    def _clip(self, index: int, animation: Json) -> AnimationClip:
         document, duration = self._document, 0.0
         nodes: dict[tuple[int, int], Track] = {}
         morphs: dict[int, Track] = {}
@@ -189,7 +198,7 @@ class _Reader:
                 columns = document.floats(sampler["output"], 1).reshape(-1, len(moved), 1).swapaxes(0, 1)
                 morphs |= {morph: track(times, each, how) for morph, each in zip(moved, columns, strict=True)}
             duration = max(duration, float(times[-1]))
-        return Clip(str(animation.get("name") or f"clip {index}"), duration, nodes, morphs)
+        return AnimationClip(str(animation.get("name") or f"clip {index}"), duration, nodes, morphs)
 
 
 def _triangles(corners: Indices, mode: int) -> Indices:

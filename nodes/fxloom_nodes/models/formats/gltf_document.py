@@ -29,7 +29,7 @@ _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 Json = dict[str, Any]
 
 
-class Document:
+class GltfDocument:
     def __init__(self, content: bytes, folder: Folder) -> None:
         self.folder = folder
         text, self._binary = _chunks(content) if content.startswith(b"glTF") else (content, None)

@@ -4,8 +4,8 @@ import math
 from typing import Any, Literal
 
 from fxloom.node import Wrap
-from fxloom_nodes.models.formats.data import Surface, Texture, damaged
-from fxloom_nodes.models.formats.gltf_document import Document, Json, embedded
+from fxloom_nodes.models.formats.data import ModelTexture, Surface, damaged
+from fxloom_nodes.models.formats.gltf_document import GltfDocument, Json, embedded
 
 _WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
 _ALPHAS: dict[str, Literal["cutout", "blend"]] = {"MASK": "cutout", "BLEND": "blend"}
@@ -15,7 +15,7 @@ _NEAREST = 9728
 class Materials:
     """Each is read once, and only if a mesh uses it."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: GltfDocument) -> None:
         self._document = document
         self._surfaces: dict[int, Surface] = {}
         self._images: dict[int, bytes | None] = {}
@@ -60,7 +60,7 @@ class Materials:
             textures={use: texture for use, texture in textures.items() if texture},
         )
 
-    def _texture(self, info: Json, channel: int) -> Texture | None:
+    def _texture(self, info: Json, channel: int) -> ModelTexture | None:
         document = self._document
         texture = document.item("textures", info["index"])
         source = texture.get("extensions", {}).get("EXT_texture_webp", texture).get("source")
@@ -82,7 +82,7 @@ class Materials:
         )
         angle = _number(moved.get("rotation", 0))
         cos, sin = math.cos(angle), math.sin(angle)
-        return Texture(
+        return ModelTexture(
             str(uri if uri and uri[:5].lower() != "data:" else image.get("name") or f"image {source}"),
             content,
             (_WRAPS.get(sampler.get("wrapS", 0), "repeat"), _WRAPS.get(sampler.get("wrapT", 0), "repeat")),

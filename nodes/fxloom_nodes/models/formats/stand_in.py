@@ -5,7 +5,15 @@ from functools import cache
 import numpy as np
 
 from fxloom_nodes.models.formats.building import RigBuilder
-from fxloom_nodes.models.formats.data import ROTATION, Clip, Floats, Geometry, Model, Piece, Surface
+from fxloom_nodes.models.formats.data import (
+    ROTATION,
+    AnimationClip,
+    Floats,
+    Geometry,
+    Model,
+    Primitive,
+    Surface,
+)
 from fxloom_nodes.models.formats.geometry import bound, completed, taken
 from fxloom_nodes.models.formats.tracks import track
 from fxloom_nodes.models.formats.transforms import unit
@@ -32,7 +40,7 @@ def skittle() -> Model:
     )
     everyone = np.arange(len(whole.positions))
     pieces = tuple(
-        Piece((name,), surface, bound(completed(taken(whole, everyone, faces)), joints, base), morphs)
+        Primitive((name,), surface, bound(completed(taken(whole, everyone, faces)), joints, base), morphs)
         for name, surface, faces in parts
     )
     times = np.linspace(0, 2, 17)
@@ -40,7 +48,7 @@ def skittle() -> Model:
     turns = track(
         times, np.column_stack([0 * times, 0 * times, np.sin(halves), np.cos(halves)]), rotation=True
     )
-    return Model(pieces, builder.rig([Clip("sway", 2, {(neck, ROTATION): turns}, {})]))
+    return Model(pieces, builder.rig([AnimationClip("sway", 2, {(neck, ROTATION): turns}, {})]))
 
 
 def _turned() -> Geometry:

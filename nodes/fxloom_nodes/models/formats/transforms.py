@@ -9,7 +9,7 @@ from fxloom_nodes.models.formats.data import (
     Floats,
     Geometry,
     Indices,
-    Piece,
+    Primitive,
     Rig,
 )
 
@@ -69,7 +69,7 @@ def joint_matrices(rig: Rig, transforms: Floats) -> Floats:
     return matrices
 
 
-def placed(piece: Piece, joints: Floats, morph_weights: tuple[float, ...]) -> Geometry:
+def placed(piece: Primitive, joints: Floats, morph_weights: tuple[float, ...]) -> Geometry:
     """A piece as its morphs and the matrices of its joints leave it."""
     given = piece.geometry
     positions, normals, tangents = given.positions, given.normals, given.tangents

@@ -9,7 +9,6 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cache
 from queue import SimpleQueue
 from threading import Thread, get_ident
@@ -17,7 +16,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from numpy.typing import NDArray
 
-from fxloom._backends.pass_list import Job, Task
+from fxloom._backends.gl.texture_ref import TextureRef
+from fxloom._backends.pass_list import PassList, PassRun
 from fxloom._base.errors import OpenGLError
 from fxloom._codegen.stages import Shader
 from fxloom._media.picture import Picture
@@ -37,16 +37,6 @@ _INSTALL = {
     ),
     "win32": "Install the driver from the maker of your graphics card.",
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Held:
-    """A claim on a texture's content. The texture is not reused while this is alive."""
-
-    key: bytes
-    size: tuple[int, int]
-    format: str
-    byte_count: int
 
 
 class Device:
@@ -92,13 +82,21 @@ class Device:
         return self._call(lambda _: calls())
 
     def run(
-        self, task: Task, jobs: Sequence[Job], given: Mapping[str, Picture | Held], wanted: Sequence[str]
-    ) -> dict[str, Held]:
+        self,
+        task: PassList,
+        jobs: Sequence[PassRun],
+        given: Mapping[str, Picture | TextureRef],
+        wanted: Sequence[str],
+    ) -> dict[str, TextureRef]:
         """Run whichever jobs are needed for the wanted textures, and were not run with the same inputs."""
         return self._call(lambda executor: executor.run(task, jobs, given, wanted))
 
     def pixels(
-        self, task: Task, jobs: Sequence[Job], given: Mapping[str, Picture | Held], wanted: Sequence[str]
+        self,
+        task: PassList,
+        jobs: Sequence[PassRun],
+        given: Mapping[str, Picture | TextureRef],
+        wanted: Sequence[str],
     ) -> dict[str, NDArray[Any]]:
         """The same, and gives each as (height, width, channels), in its own format."""
 

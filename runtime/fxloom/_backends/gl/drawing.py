@@ -14,7 +14,7 @@ from fxloom._backends.gl.loop_limit import LoopCounter
 from fxloom._backends.gl.programs import Program, Programs
 from fxloom._backends.gl.resources import ResourceCache
 from fxloom._backends.gl.textures import FORMATS, Texture
-from fxloom._backends.pass_list import Draw, Job, Task
+from fxloom._backends.pass_list import CompiledDraw, PassList, PassRun
 from fxloom._base.errors import FxloomError, located
 from fxloom._compile.plan import LARGE_CANVAS
 from fxloom._compile.split import MAX_TEXTURES
@@ -77,7 +77,7 @@ class Drawer:
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glFrontFace(GL.GL_CW)  # Shaders flip y, which turns counter-clockwise into this.
 
-    def adopt(self, task: Task) -> None:
+    def adopt(self, task: PassList) -> None:
         """Compile all of a task's shaders, and keep its programs and meshes for as long as it lives."""
         shaders = task.shaders()
         self.programs.cache.retain(task, (shader.stages for _, shader in shaders))
@@ -93,7 +93,7 @@ class Drawer:
 
     def draw(
         self,
-        job: Job,
+        job: PassRun,
         targets: Sequence[Texture],
         depth: Texture | None,
         textures: Mapping[str, Texture],
@@ -139,7 +139,7 @@ class Drawer:
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
         _require_no_error()
 
-    def _prepare(self, draw: Draw, job: Job) -> _Prepared:
+    def _prepare(self, draw: CompiledDraw, job: PassRun) -> _Prepared:
         call, shader = draw.call, draw.shader
         mesh, blend, depth, cull = call.state
         repays = job.work.size._op == "constant" and job.size[0] * job.size[1] > LARGE_CANVAS

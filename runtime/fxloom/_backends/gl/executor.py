@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from fxloom._backends.gl import direct
 from fxloom._backends.gl.core import GL, integer
-from fxloom._backends.gl.device import Held
 from fxloom._backends.gl.drawing import Drawer
+from fxloom._backends.gl.texture_ref import TextureRef
 from fxloom._backends.gl.textures import Pool, Texture
-from fxloom._backends.pass_list import Job, Task
+from fxloom._backends.pass_list import PassList, PassRun
 from fxloom._base.errors import FxloomError, located
 from fxloom._codegen.stages import Shader
 from fxloom._ir.draw import PREVIOUS
@@ -25,7 +25,7 @@ from fxloom._media.picture import Picture
 
 _PICTURE_FORMATS = {"uint8": "rgba8", "uint16": "rgba16", "float32": "rgba32f"}
 _NOTHING = b"nothing"
-_Hashed = tuple[Sequence[Job], dict[str, bytes]]
+_Hashed = tuple[Sequence[PassRun], dict[str, bytes]]
 _TARGET_MARKS = (b"0", b"1", b"2", b"3")
 
 
@@ -35,8 +35,8 @@ class Executor:
         self._drawer = Drawer()
         self._pool = Pool(integer(GL.glGetIntegerv, GL.GL_MAX_TEXTURE_SIZE))
         self._picture_keys: weakref.WeakKeyDictionary[Picture, bytes] = weakref.WeakKeyDictionary()
-        self._latest: weakref.WeakKeyDictionary[Task, set[bytes]] = weakref.WeakKeyDictionary()
-        self._hashed: weakref.WeakKeyDictionary[Task, _Hashed] = weakref.WeakKeyDictionary()
+        self._latest: weakref.WeakKeyDictionary[PassList, set[bytes]] = weakref.WeakKeyDictionary()
+        self._hashed: weakref.WeakKeyDictionary[PassList, _Hashed] = weakref.WeakKeyDictionary()
         self._let_go: deque[Texture] = deque()  # Filled from any thread, as claims die.
         self._passes_run = 0
         self._salt = b""
@@ -44,8 +44,12 @@ class Executor:
         self._upload(np.zeros((1, 1, 4), np.uint8), _NOTHING, set())
 
     def run(
-        self, task: Task, jobs: Sequence[Job], given: Mapping[str, Picture | Held], wanted: Sequence[str]
-    ) -> dict[str, Held]:
+        self,
+        task: PassList,
+        jobs: Sequence[PassRun],
+        given: Mapping[str, Picture | TextureRef],
+        wanted: Sequence[str],
+    ) -> dict[str, TextureRef]:
         while self._let_go:
             self._pool.release(self._let_go.popleft())
         if task not in self._latest:  # Also what is skipped now, so that no later value has to wait.
@@ -57,7 +61,7 @@ class Executor:
         textures: dict[str, Texture] = {}
         try:
             # Backwards, to find what is missing; whatever is here is held, so that nothing overwrites it.
-            todo, last_readers = [], dict[str, Job | None].fromkeys(wanted)
+            todo, last_readers = [], dict[str, PassRun | None].fromkeys(wanted)
             for job in reversed(jobs):
                 missing = False
                 for name in job.work.targets:
@@ -86,11 +90,13 @@ class Executor:
             for texture in textures.values():
                 self._pool.release(texture)
 
-    def _keys(self, task: Task, jobs: Sequence[Job], given: Mapping[str, Picture | Held]) -> dict[str, bytes]:
+    def _keys(
+        self, task: PassList, jobs: Sequence[PassRun], given: Mapping[str, Picture | TextureRef]
+    ) -> dict[str, bytes]:
         """For each texture, a hash of all that goes into it."""
         keys = {
             name: image.key
-            if isinstance(image, Held)
+            if isinstance(image, TextureRef)
             else self._picture_keys.get(image) or self._picture_keys.setdefault(image, os.urandom(16))
             for name, image in given.items()
         }
@@ -104,7 +110,7 @@ class Executor:
                 continue
             changed.update(job.work.targets)
             read = b"".join([keys.get(name, _NOTHING) for name in job.reads])
-            key = blake2b(job.recipe + read, digest_size=16, salt=self._salt).digest()
+            key = blake2b(job.export_input + read, digest_size=16, salt=self._salt).digest()
             for at, name in enumerate(job.work.targets):
                 keys[name] = key + _TARGET_MARKS[at]
         self._hashed[task] = jobs, keys
@@ -124,7 +130,7 @@ class Executor:
         return texture
 
     def _run(
-        self, job: Job, keys: Mapping[str, bytes], keep: set[bytes | None], textures: dict[str, Texture]
+        self, job: PassRun, keys: Mapping[str, bytes], keep: set[bytes | None], textures: dict[str, Texture]
     ) -> None:
         scratch: list[Texture] = []
 
@@ -156,7 +162,7 @@ class Executor:
             self._salt = os.urandom(16)
             self._hashed.clear()
 
-    def _timed_run(self, job: Job, *arguments: Any) -> None:
+    def _timed_run(self, job: PassRun, *arguments: Any) -> None:
         assert self._times is not None
         GL.glFinish()
         start = perf_counter()
@@ -164,14 +170,14 @@ class Executor:
         GL.glFinish()
         self._times[job.work.targets] = perf_counter() - start
 
-    def _claim(self, key: bytes) -> Held:
+    def _claim(self, key: bytes) -> TextureRef:
         texture = self._pool.hold(key)
         assert texture
-        claim = Held(key, texture.size, texture.format, texture.byte_count)
+        claim = TextureRef(key, texture.size, texture.format, texture.byte_count)
         weakref.finalize(claim, self._let_go.append, texture)
         return claim
 
-    def read(self, image: Held) -> NDArray[Any]:
+    def read(self, image: TextureRef) -> NDArray[Any]:
         texture = self._pool.hold(image.key)
         assert texture
         try:

@@ -9,7 +9,7 @@ from fxloom._backends.gl.core import GL, info_log, integer
 from fxloom._backends.gl.resources import ResourceCache
 from fxloom._base.errors import NOWHERE, FxloomError
 from fxloom._codegen.flat_varyings import carrying
-from fxloom._codegen.stages import DESKTOP, Shader, Stage
+from fxloom._codegen.stages import DESKTOP, Shader, ShaderStage
 from fxloom._glsl.user_function import LINES_AN_AUTHOR
 
 SPARE_PROGRAMS = 48
@@ -27,7 +27,7 @@ class Program:
 class Programs:
     def __init__(self, for_llvmpipe: bool) -> None:
         self._for_llvmpipe = for_llvmpipe
-        self.cache = ResourceCache[tuple[Stage, Stage], Program](
+        self.cache = ResourceCache[tuple[ShaderStage, ShaderStage], Program](
             lambda program: GL.glDeleteProgram(program.name), SPARE_PROGRAMS
         )
         self.compiled = 0

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from fxloom._document.model import Document, is_number
+from fxloom._base.json import is_number
+from fxloom._document.model import Document
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]
@@ -40,7 +41,7 @@ def placed(document: Document, positions: Mapping[str, Point]) -> Document:
 
 
 @dataclass(frozen=True)
-class Frame:
+class LayoutFrame:
     """A titled box behind some nodes. One without a title is a note."""
 
     box: Box
@@ -54,7 +55,7 @@ class Frame:
         x, y, width, height = self.box
         return x <= point[0] <= x + width and y <= point[1] <= y + height
 
-    def shifted(self, dx: float, dy: float) -> "Frame":
+    def shifted(self, dx: float, dy: float) -> "LayoutFrame":
         x, y, width, height = self.box
         return replace(self, box=(x + dx, y + dy, width, height))
 
@@ -68,9 +69,9 @@ def _is_frame(entry: Any) -> bool:
     return isinstance(entry, dict) and _are_coordinates(entry.get("box"), 4)
 
 
-def frames_of(document: Document) -> list[Frame]:
+def frames_of(document: Document) -> list[LayoutFrame]:
     return [
-        Frame(
+        LayoutFrame(
             tuple(entry["box"]),
             **{key: entry[key] for key in ("title", "text", "color") if isinstance(entry.get(key), str)},
             written=entry,
@@ -79,7 +80,7 @@ def frames_of(document: Document) -> list[Frame]:
     ]
 
 
-def with_frames(document: Document, frames: Sequence[Frame]) -> Document:
+def with_frames(document: Document, frames: Sequence[LayoutFrame]) -> Document:
     """Entries that this version cannot read stay in the file."""
     if list(frames) == frames_of(document):
         return document

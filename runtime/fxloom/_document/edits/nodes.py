@@ -7,14 +7,15 @@ from typing import Any
 
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError
-from fxloom._compile.expand import Library
 from fxloom._document.edits import palettes
 from fxloom._document.edits.layout import Point, placed
 from fxloom._document.edits.slots import Slot, Source, face, is_wire, rewired, wires, with_node, with_value
-from fxloom._document.model import PARAMETER, REROUTE, Document, Node
+from fxloom._document.library import Library
+from fxloom._document.model import Document, Node
 from fxloom._registry import literals
 from fxloom._registry.node_types import node_types
 from fxloom._registry.ports import PATH_TYPES, Port
+from fxloom._registry.structural_names import PARAMETER, REROUTE
 
 
 def free_id(wanted: str, taken: Container[str]) -> str:

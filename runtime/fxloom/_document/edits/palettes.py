@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from fxloom._document.edits.slots import with_node
-from fxloom._document.model import PARAMETER, Document
+from fxloom._document.model import Document
+from fxloom._registry.structural_names import PARAMETER
 
 Palettes = Mapping[str, Mapping[str, Any]]
 

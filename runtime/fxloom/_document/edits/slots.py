@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 from fxloom._base.errors import FxloomError
 from fxloom._base.paths import rebase
-from fxloom._compile.expand import Library, split_source
-from fxloom._document.model import GROUP, Document, Node
+from fxloom._document.library import Library, split_source
+from fxloom._document.model import Document, Node
 from fxloom._ir.expr import Expr
 from fxloom._registry.node_types import NodeType, node_types
 from fxloom._registry.ports import DEFAULTS, PATH_TYPES, Port
+from fxloom._registry.structural_names import GROUP
 
 
 class Source(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from fxloom._base.errors import FxloomError, Place
-from fxloom._export.export_input import Recipe
+from fxloom._base.errors import FxloomError, SourceLocation
+from fxloom._export.export_input import ExportInput
 from fxloom._export.names import distinct_stems
 from fxloom._export.uniforms import Uniform, named, uniforms_of
 from fxloom._ir.expr import Expr
@@ -18,7 +18,7 @@ SOURCE = "source"
 
 
 @dataclass(frozen=True)
-class Texture:
+class ExportedTexture:
     pixels: NDArray[Any] | None
     """None for one that is white until the user gives it a picture."""
     srgb: bool
@@ -36,7 +36,7 @@ class Texture:
 @dataclass(frozen=True)
 class Assets:
     uniforms: Mapping[str, Uniform]
-    textures: Mapping[str, Texture] = field(default_factory=dict)
+    textures: Mapping[str, ExportedTexture] = field(default_factory=dict)
     """Both by their names in the Plan. Each texture has a uniform."""
 
     @property
@@ -47,7 +47,7 @@ class Assets:
     def source(self) -> Uniform | None:
         return next((each for each in self.uniforms.values() if _is_source(each)), None)
 
-    def pictures(self, stem: str, without: Uniform | None) -> list[tuple[Uniform, Texture, str]]:
+    def pictures(self, stem: str, without: Uniform | None) -> list[tuple[Uniform, ExportedTexture, str]]:
         """Those that need a file, each with the start of its name."""
         stored = [
             (self.uniforms[name], each) for name, each in self.textures.items() if each.pixels is not None
@@ -64,9 +64,9 @@ def _is_source(uniform: Uniform) -> bool:
     return (uniform.label, uniform.type) == (SOURCE, "image") and ":" in uniform.input
 
 
-def source_of(recipe: Recipe) -> str | None:
+def source_of(export_input: ExportInput) -> str | None:
     """The name in the Plan of the picture that the user's sprite replaces."""
-    return next((each.input for each in uniforms_of(recipe) if _is_source(each)), None)
+    return next((each.input for each in uniforms_of(export_input) if _is_source(each)), None)
 
 
 def names_in(roots: Iterable[Expr]) -> set[str]:
@@ -74,27 +74,27 @@ def names_in(roots: Iterable[Expr]) -> set[str]:
 
 
 def assets_of(
-    recipe: Recipe,
+    export_input: ExportInput,
     used: Collection[str],
     reserved: Collection[str],
     more: Sequence[Uniform] = (),
-    more_textures: Mapping[str, Texture] | None = None,
+    more_textures: Mapping[str, ExportedTexture] | None = None,
 ) -> Assets:
     """Those that are `used`, of the live parameters, the graph's other pictures and `more`."""
-    used = {*used, *(name for name in recipe.pictures if f"{name}:size" in used)}
-    live = {each.input: each for each in uniforms_of(recipe)}
+    used = {*used, *(name for name in export_input.pictures if f"{name}:size" in used)}
+    live = {each.input: each for each in uniforms_of(export_input)}
     textures, fixed = dict(more_textures or {}), []
-    for name, picture in recipe.pictures.items():
+    for name, picture in export_input.pictures.items():
         if name not in used:
             continue
-        place = recipe.uses[name].file._place if name in recipe.uses else Place()
+        place = export_input.uses[name].file._place if name in export_input.uses else SourceLocation()
         if picture.clip:
             raise FxloomError(
                 "an engine's texture holds one frame, and this picture moves; "
                 "use a sprite sheet with a flipbook node, or the target web",
                 place,
             )
-        textures[name] = Texture(picture.pixels, picture.srgb, name in live)
+        textures[name] = ExportedTexture(picture.pixels, picture.srgb, name in live)
         if name not in live:
             label = f"{place.node}_picture" if place.node else "table"
             fixed.append(Uniform(label, label, "image", name))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 
-from fxloom._base.errors import FxloomError, Place
+from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._codegen.statements import Writer, identifier, indent
 from fxloom._codegen.syntax.glsl import Dialect
 from fxloom._ir.expr import Expr
@@ -30,11 +30,11 @@ def argument_names(roots: Collection[Expr]) -> set[str]:
     return own | argument_names([each.body for each in functions]) if functions else own
 
 
-def stems_of(owners: Mapping[Expr, Place]) -> dict[Expr, str]:
+def stems_of(owners: Mapping[Expr, SourceLocation]) -> dict[Expr, str]:
     return {expr: f"{identifier(place.node)}_" for expr, place in owners.items() if place.node}
 
 
-class Code:
+class ShaderCode:
     """Write the pixel stages first. The vertex stage works out the varyings that they read."""
 
     def __init__(

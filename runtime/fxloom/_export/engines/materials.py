@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from fxloom._base.errors import located
-from fxloom._export.engines.assets import Texture
+from fxloom._export.engines.assets import ExportedTexture
 from fxloom._export.engines.one_draw import AUTOMATIC, GIVEN, Engine, OneDraw, one_draw
-from fxloom._export.export_input import Recipe
+from fxloom._export.export_input import ExportInput
 from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.color import from_srgb
@@ -48,7 +48,7 @@ _OF_THE_MESH = (
 
 
 @dataclass(frozen=True)
-class Scene:
+class EngineScene:
     """What an engine says of its scene: right-handed, with y up, in linear light."""
 
     values: Callable[[str, Mapping[str, Uniform]], Expr]
@@ -61,7 +61,7 @@ class Scene:
     uniforms: Sequence[Uniform] = ()
 
 
-def material_draw(recipe: Recipe, engine: Engine, scene: Scene) -> OneDraw:
+def material_draw(export_input: ExportInput, engine: Engine, scene: EngineScene) -> OneDraw:
     """Its vertices end in the world, and its colour is linear with straight alpha."""
     canvas = make("input", "vec2", (), CANVAS)
     given = {name: make("input", type, (), GIVEN + name) for name, type in _VALUES.items()}
@@ -71,8 +71,8 @@ def material_draw(recipe: Recipe, engine: Engine, scene: Scene) -> OneDraw:
     near, far = sample(base, uv(), "linear", "repeat"), _filtered(base, "repeat")
     texel = _decoded(select(variable("mipmap_pictures", "bool", False), far, near))
     given["base_color"] = rgba(texel * given["base_color"], texel.a * given["base_color"].a)
-    with located(recipe.place):
-        draw: Draw = _opaque_if_solid(recipe.result.material(given), recipe)
+    with located(export_input.place):
+        draw: Draw = _opaque_if_solid(export_input.result.material(given), export_input)
 
     def engine_filtered(expr: Expr, args: list[Expr]) -> Expr | None:
         """So that a picture stays live, where the graph would draw its mipmaps."""
@@ -82,17 +82,19 @@ def material_draw(recipe: Recipe, engine: Engine, scene: Scene) -> OneDraw:
         read = _filtered(image, expr._data)
         return select(
             args[1],
-            _decoded(read) if recipe.pictures[image._data].srgb and expr.type == "color" else read,
+            _decoded(read) if export_input.pictures[image._data].srgb and expr.type == "color" else read,
             args[0],
         )
 
-    owners = dict(recipe.traced.owners)
+    owners = dict(export_input.traced.owners)
     (image,) = rewritten([raster(draw)], engine_filtered, owners)
-    recipe = replace(
-        recipe, traced=replace(recipe.traced, owners=owners), goal=replace(recipe.goal, pixel_art=False)
+    export_input = replace(
+        export_input,
+        traced=replace(export_input.traced, owners=owners),
+        compile_key=replace(export_input.compile_key, pixel_art=False),
     )
-    white = {base._data: Texture(None, srgb=True, live=True)}
-    made = one_draw(recipe, image, engine, (), [*_OF_THE_MESH, *scene.uniforms], white)
+    white = {base._data: ExportedTexture(None, srgb=True, live=True)}
+    made = one_draw(export_input, image, engine, (), [*_OF_THE_MESH, *scene.uniforms], white)
 
     def rule(expr: Expr, args: list[Expr]) -> Expr | None:
         if expr is FRAGMENT or expr is canvas:
@@ -106,7 +108,7 @@ def material_draw(recipe: Recipe, engine: Engine, scene: Scene) -> OneDraw:
             return vector(scene.mirrored(vector(1 - args[1].x, args[1].y)), 1)
         return None
 
-    return made.under(engine, recipe, rule)
+    return made.under(engine, export_input, rule)
 
 
 def is_partly_solid(state: DrawState) -> bool:
@@ -114,13 +116,17 @@ def is_partly_solid(state: DrawState) -> bool:
     return (state.blend, state.depth) == ("over", "write")
 
 
-def _opaque_if_solid(draw: Draw, recipe: Recipe) -> Draw:
+def _opaque_if_solid(draw: Draw, export_input: ExportInput) -> Draw:
     """Nearly any colour or picture could be given an alpha in the engine. That alone makes nothing blend."""
 
     def exported(leaf: Expr) -> Sequence[float] | None:
         if leaf._op == "picture":
-            return (1,) if leaf._data in recipe.pictures and recipe.pictures[leaf._data].opaque else None
-        return recipe.values.get(leaf._data) if leaf.type == "color" else None
+            return (
+                (1,)
+                if leaf._data in export_input.pictures and export_input.pictures[leaf._data].opaque
+                else None
+            )
+        return export_input.values.get(leaf._data) if leaf.type == "color" else None
 
     color = lift(draw.color)
     if (draw.blend, draw.depth) == ("over", "write") and holds(

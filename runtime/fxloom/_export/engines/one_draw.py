@@ -8,15 +8,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
-from fxloom._base.errors import FxloomError, Place, Problem, located
+from fxloom._base.errors import FxloomError, Problem, SourceLocation, located
 from fxloom._compile.bake import bake
 from fxloom._compile.lower import host_scope
 from fxloom._compile.plan import DURATION, STEP_RATE, TIME
 from fxloom._compile.range_reduction import reduce_ranges
 from fxloom._compile.resolve import Resolver
-from fxloom._export.engines.assets import Assets, Texture, assets_of, names_in
+from fxloom._export.engines.assets import Assets, ExportedTexture, assets_of, names_in
 from fxloom._export.engines.code import argument_names, refuse_own_code
-from fxloom._export.export_input import Recipe
+from fxloom._export.export_input import ExportInput
 from fxloom._export.rewriting import Rule, rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.controls import CONTROLS
@@ -26,7 +26,7 @@ from fxloom._ir.fold import CANVAS, FRAGMENT, constant
 from fxloom._ir.math import ddy, sign
 from fxloom._ir.typed import lift, select
 from fxloom._ir.walk import postorder
-from fxloom._playback.player import Performance
+from fxloom._playback.player import Player
 from fxloom._playback.take import NO_TAKE
 from fxloom._render.compiled import lower_images
 
@@ -55,10 +55,10 @@ class Engine(ABC):
     def size(self, uniform: Uniform) -> Expr: ...
 
     @abstractmethod
-    def texel(self, uniform: Uniform, texture: Texture, pixel: Expr) -> Expr: ...
+    def texel(self, uniform: Uniform, texture: ExportedTexture, pixel: Expr) -> Expr: ...
 
     @abstractmethod
-    def sampled(self, uniform: Uniform, texture: Texture, uv: Expr, level: Expr | None) -> Expr:
+    def sampled(self, uniform: Uniform, texture: ExportedTexture, uv: Expr, level: Expr | None) -> Expr:
         """Through the engine's own sampler. With no level it chooses one."""
 
 
@@ -68,16 +68,20 @@ class OneDraw:
     vertex: Expr
     keep: Expr
     color: Expr
-    owners: dict[Expr, Place]
+    owners: dict[Expr, SourceLocation]
     assets: Assets
     names: Collection[str]
     """Of all that it reads, as in the Plan."""
     notices: Sequence[Problem]
 
-    def under(self, engine: Engine, recipe: Recipe, rule: Rule) -> "OneDraw":
+    def under(self, engine: Engine, export_input: ExportInput, rule: Rule) -> "OneDraw":
         """In the engine's own terms. `rule` has the first say."""
         uniforms, textures = self.assets.uniforms, self.assets.textures
-        known = {TIME: engine.time, DURATION: lift(recipe.duration), STEP_RATE: lift(recipe.goal.step_rate)}
+        known = {
+            TIME: engine.time,
+            DURATION: lift(export_input.duration),
+            STEP_RATE: lift(export_input.compile_key.step_rate),
+        }
         known |= {name: engine.value(each) for name, each in uniforms.items() if each.type != "image"}
         known |= {f"{name}:size": engine.size(uniforms[name]) for name in textures}
 
@@ -88,7 +92,7 @@ class OneDraw:
                 case "input" if expr._data in known:
                     return known[expr._data]
                 case "input":
-                    return constant(expr.type, *recipe.values[expr._data])
+                    return constant(expr.type, *export_input.values[expr._data])
                 case "attribute" if expr._data is None:  # The instance's number, of which there is just one.
                     return constant("int", 0)
                 case "ddy":  # Which way is down differs between graphics APIs, and even between targets.
@@ -114,30 +118,34 @@ def pixel_read(read: Expr, args: Sequence[Expr]) -> Expr:
 
 
 def one_draw(
-    recipe: Recipe,
+    export_input: ExportInput,
     image: Expr,
     engine: Engine,
     varying: Collection[str] = (),
     more: Sequence[Uniform] = (),
-    more_textures: Mapping[str, Texture] | None = None,
+    more_textures: Mapping[str, ExportedTexture] | None = None,
 ) -> OneDraw:
     """`image` is a raster of the one draw. `varying` names the pictures that nothing baked may read."""
-    owners = recipe.traced.owners | dict.fromkeys(postorder([image], skip=recipe.traced.owners), recipe.place)
+    owners = export_input.traced.owners | dict.fromkeys(
+        postorder([image], skip=export_input.traced.owners), export_input.place
+    )
     (image,), notices = bake([image], owners)
     resolver = Resolver(owners, host_works=False)
-    with located(recipe.place):
-        draw = resolver.resolve(image, host_scope({**recipe.goal.canvas, "padding": (0, 0)}, False))
+    with located(export_input.place):
+        draw = resolver.resolve(
+            image, host_scope({**export_input.compile_key.canvas, "padding": (0, 0)}, False)
+        )
     owners = resolver.owners
     # An engine's time has 32 bits. After days it ticks coarsely, but it need not spoil a pixel's place.
     (draw,) = reduce_ranges([draw._args[0]._args[4]], [TIME], owners)
-    _refuse_what_is_remembered(draw, recipe, owners, engine)
+    _refuse_what_is_remembered(draw, export_input, owners, engine)
 
-    baker = _Baker(recipe, engine, owners, {TIME, CANVAS, *varying})
+    baker = _Baker(export_input, engine, owners, {TIME, CANVAS, *varying})
     roots = rewritten(rewritten(draw._args[1:], _one_image_a_read, owners), baker.rule_for(draw), owners)
     refuse_own_code(roots, engine.name)
     used = names_in(roots) - baker.frozen
     assets = assets_of(
-        recipe,
+        export_input,
         used,
         {*engine.reserved, *argument_names(roots)},
         [*more, *baker.uniforms],
@@ -157,12 +165,12 @@ def one_draw(
 
 
 def _refuse_what_is_remembered(
-    draw: Expr, recipe: Recipe, owners: Mapping[Expr, Place], engine: Engine
+    draw: Expr, export_input: ExportInput, owners: Mapping[Expr, SourceLocation], engine: Engine
 ) -> None:
     advice = "wire a parameter in its place, and set that from the game"
     for expr in postorder([draw]):
-        if expr._op in ("input", "texture") and expr._data in recipe.traced.states:
-            place = recipe.stage.graph[expr._data.rsplit(":", 2)[0]].place
+        if expr._op in ("input", "texture") and expr._data in export_input.traced.states:
+            place = export_input.prepared.graph[expr._data.rsplit(":", 2)[0]].place
             way_out = advice if expr._op == "input" else engine.way_out
             raise FxloomError(
                 f"a shader cannot remember from step to step, as this node does; {way_out}", place
@@ -171,7 +179,7 @@ def _refuse_what_is_remembered(
             raise FxloomError(f"a shader cannot read the pointer or the keys; {advice}", owners[expr])
 
 
-def _refuse(what: str, place: Place, engine: Engine) -> NoReturn:
+def _refuse(what: str, place: SourceLocation, engine: Engine) -> NoReturn:
     raise FxloomError(
         f"this node {what}, which a single draw in {engine.name} cannot; {engine.way_out}", place
     )
@@ -191,11 +199,15 @@ def _one_image_a_read(expr: Expr, args: list[Expr]) -> Expr | None:
 
 class _Baker:
     def __init__(
-        self, recipe: Recipe, engine: Engine, owners: Mapping[Expr, Place], varying: set[str]
+        self,
+        export_input: ExportInput,
+        engine: Engine,
+        owners: Mapping[Expr, SourceLocation],
+        varying: set[str],
     ) -> None:
-        self._recipe, self._engine, self._owners, self._varying = recipe, engine, owners, varying
+        self._export_input, self._engine, self._owners, self._varying = export_input, engine, owners, varying
         self.uniforms: list[Uniform] = []
-        self.textures: dict[str, Texture] = {}
+        self.textures: dict[str, ExportedTexture] = {}
         self._baked_into: dict[str, str] = {}
         self.frozen: set[str] = set()
         """The values that went into a texture. They are constants everywhere, or the two could disagree."""
@@ -211,33 +223,37 @@ class _Baker:
         return lambda expr, _: baked.get(expr)
 
     def _baked(self, image: Expr) -> Expr:
-        recipe, place = self._recipe, self._owners[image]
+        export_input, place = self._export_input, self._owners[image]
         copy = raster(Draw(fetch(image, FRAGMENT)), size=size_of(image))
-        traced = replace(recipe.traced, owners={**recipe.traced.owners, **self._owners})
-        playback, _ = lower_images(traced, [copy], recipe.goal, place)
+        traced = replace(export_input.traced, owners={**export_input.traced.owners, **self._owners})
+        playback, _ = lower_images(traced, [copy], export_input.compile_key, place)
         if playback.plan.frame:
             _refuse("draws an image of its own in every frame", place, self._engine)
-        inputs = {**recipe.values, DURATION: (recipe.duration,), STEP_RATE: (recipe.goal.step_rate,)}
-        inputs |= {f"{name}:size": picture.size for name, picture in recipe.pictures.items()}
+        inputs = {
+            **export_input.values,
+            DURATION: (export_input.duration,),
+            STEP_RATE: (export_input.compile_key.step_rate,),
+        }
+        inputs |= {f"{name}:size": picture.size for name, picture in export_input.pictures.items()}
         with located(place):
-            (pixels,) = Performance(
-                playback, inputs, recipe.pictures, NO_TAKE, recipe.stage.renderer.simulations
+            (pixels,) = Player(
+                playback, inputs, export_input.pictures, NO_TAKE, export_input.prepared.renderer.simulations
             ).draw(0)
         name, label = f"baked {len(self.textures)}", (place.node or "baked").rpartition("/")[2]
         halves = image._args[0]._data[image._data] in (MIPMAPPED, "rgba16f")
-        self.textures[name] = Texture(pixels.astype("float16") if halves else pixels, srgb=False)
+        self.textures[name] = ExportedTexture(pixels.astype("float16") if halves else pixels, srgb=False)
         self.uniforms.append(Uniform(label, label, "image", name, help=f"Baked from the node {place.node}."))
         self._baked_into |= dict.fromkeys(names := names_in([image]), str(place.node))
-        self.frozen |= names.intersection(recipe.values)
+        self.frozen |= names.intersection(export_input.values)
         return make("picture", "image", (lift(pixels.shape[1::-1]),), name)
 
     def notices(self) -> list[Problem]:
         return [
             Problem(
                 f"this parameter is fixed in the export, since the node {node!r} is baked to a texture",
-                Place(self._recipe.document.path, each.port.name),
+                SourceLocation(self._export_input.document.path, each.port.name),
                 "notice",
             )
-            for each in self._recipe.parameters
+            for each in self._export_input.parameters
             if (node := self._baked_into.get(each.input) or self._baked_into.get(f"{each.input}:0"))
         ]

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fxloom._base import srgb
-from fxloom._base.errors import FxloomError, Place
+from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._compile import per_pixel
-from fxloom._export.engines.assets import SOURCE, Texture, source_of
+from fxloom._export.engines.assets import SOURCE, ExportedTexture, source_of
 from fxloom._export.engines.one_draw import GIVEN, Engine, OneDraw, one_draw, pixel_read
-from fxloom._export.export_input import Recipe, prepare
+from fxloom._export.export_input import ExportInput, prepare
 from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.expr import Expr, make
@@ -30,28 +30,31 @@ _NO_BUDGET = 10**9
 _SAME_VALUE = 0.5 / 255
 
 
-def on_sprite(recipe: Recipe) -> Recipe:
+def on_sprite(export_input: ExportInput) -> ExportInput:
     """The same effect, on a canvas of whatever size its source turns out to be, anywhere on a screen."""
-    recipe = _with_plain_source(recipe)
-    source_size = make("input", "vec2", (), f"{source_of(recipe)}:size")
+    export_input = _with_plain_source(export_input)
+    source_size = make("input", "vec2", (), f"{source_of(export_input)}:size")
     changes = {source_size: _CANVAS, pixel(): pixel() + SCREEN_OFFSET}
-    owners, states = dict(recipe.traced.owners), recipe.traced.states
-    parts = [recipe.result, *(part for state in states.values() for part in (state.initial, state.next))]
+    owners, states = dict(export_input.traced.owners), export_input.traced.states
+    parts = [
+        export_input.result,
+        *(part for state in states.values() for part in (state.initial, state.next)),
+    ]
     result, *halves = rewritten(parts, lambda expr, _: changes.get(expr), owners)
     moved = {
         name: replace(state, initial=initial, next=following)
         for (name, state), initial, following in zip(states.items(), halves[::2], halves[1::2], strict=True)
     }
-    traced, goal = (
-        replace(recipe.traced, owners=owners, states=moved),
-        replace(recipe.goal, scaled=False, budget=_NO_BUDGET),
+    traced, compile_key = (
+        replace(export_input.traced, owners=owners, states=moved),
+        replace(export_input.compile_key, scaled=False, budget=_NO_BUDGET),
     )
-    return replace(recipe, result=result, traced=traced, goal=goal)
+    return replace(export_input, result=result, traced=traced, compile_key=compile_key)
 
 
-def refuse_3d_scene(recipe: Recipe, engine: str) -> None:
+def refuse_3d_scene(export_input: ExportInput, engine: str) -> None:
     """Ask this first. What else a scene needs is beside the point, since the way out is a material."""
-    for work in sorted(recipe.playback.plan.passes, key=lambda work: not work.has_depth):
+    for work in sorted(export_input.playback.plan.passes, key=lambda work: not work.has_depth):
         if work.has_depth or any(draw.state.cull != "none" for draw in work.draws):
             raise FxloomError(
                 f"this node draws a 3D scene, which in {engine} is the game's own work; export one of its "
@@ -60,22 +63,25 @@ def refuse_3d_scene(recipe: Recipe, engine: str) -> None:
             )
 
 
-def _with_plain_source(recipe: Recipe) -> Recipe:
+def _with_plain_source(export_input: ExportInput) -> ExportInput:
     """A game's sprite is a still of 8 bits in sRGB, whatever stood in for it in the graph."""
-    if (name := source_of(recipe)) is None:
-        return recipe
-    picture, decoded = recipe.pictures[name], recipe.uses[name].colorspace == "auto"
+    if (name := source_of(export_input)) is None:
+        return export_input
+    picture, decoded = export_input.pictures[name], export_input.uses[name].colorspace == "auto"
     if picture.pixels.dtype == np.uint8 and not picture.clip and (picture.srgb or not decoded):
-        return recipe
+        return export_input
     values = picture.pixels.astype(float)
     values = np.nan_to_num(
         values / (np.iinfo(picture.pixels.dtype).max if picture.pixels.dtype.kind == "u" else 1)
     ).clip(0, 1)
     if decoded and not picture.srgb:
         values[..., :3] = srgb.encoded(values[..., :3])
-    library, plain = recipe.stage.renderer.library, [(SOURCE, np.round(values * 255).astype(np.uint8))]
-    document = with_values(recipe.document, library, plain, literals.from_python)
-    return prepare(document, recipe.place.node, library, [SOURCE])
+    library, plain = (
+        export_input.prepared.renderer.library,
+        [(SOURCE, np.round(values * 255).astype(np.uint8))],
+    )
+    document = with_values(export_input.document, library, plain, literals.from_python)
+    return prepare(document, export_input.place.node, library, [SOURCE])
 
 
 @dataclass(frozen=True)
@@ -87,16 +93,16 @@ class Sprite:
     extent: Expr
 
 
-def sprite_draw(recipe: Recipe, engine: Engine, sprite: Sprite) -> OneDraw:
+def sprite_draw(export_input: ExportInput, engine: Engine, sprite: Sprite) -> OneDraw:
     """Its colour is as a picture file would store it."""
     own_size = Uniform(
-        "canvas_size", "canvas_size", "vec2", CANVAS, recipe.size, help="The effect's size in pixels."
+        "canvas_size", "canvas_size", "vec2", CANVAS, export_input.size, help="The effect's size in pixels."
     )
-    source_name = source_of(recipe)
-    owners = dict(recipe.traced.owners)
-    image = _at_any_scale(recipe.image, source_name, owners)
+    source_name = source_of(export_input)
+    owners = dict(export_input.traced.owners)
+    image = _at_any_scale(export_input.image, source_name, owners)
     draw = one_draw(
-        replace(recipe, traced=replace(recipe.traced, owners=owners)),
+        replace(export_input, traced=replace(export_input.traced, owners=owners)),
         image,
         engine,
         [source_name or "", SCREEN_OFFSET._data],
@@ -109,9 +115,9 @@ def sprite_draw(recipe: Recipe, engine: Engine, sprite: Sprite) -> OneDraw:
         corner, canvas = (floor(share * sheet + 0.5) for share in (sprite.corner, sprite.extent))
         position = sprite.uv * sheet - corner
     else:
-        canvas = engine.value(uniforms[CANVAS]) if CANVAS in uniforms else lift(recipe.size)
+        canvas = engine.value(uniforms[CANVAS]) if CANVAS in uniforms else lift(export_input.size)
         position = (sprite.uv - sprite.corner) / sprite.extent * canvas
-    here = clamp(floor(position), 0, canvas - 1) + 0.5 if recipe.goal.pixel_art else position
+    here = clamp(floor(position), 0, canvas - 1) + 0.5 if export_input.compile_key.pixel_art else position
     known = {_CANVAS: canvas, FRAGMENT: here, SCREEN_OFFSET: engine.screen - here}
     cells: dict[str, tuple[Expr, Expr]] = {}
     for name in (name for name, texture in textures.items() if source_name and texture.live):
@@ -134,16 +140,18 @@ def sprite_draw(recipe: Recipe, engine: Engine, sprite: Sprite) -> OneDraw:
         start, size = cells[name]
         in_place = name == source_name and expr._args[1] is FRAGMENT * (1 / _CANVAS)
         inside = start + clamp(pixel_read(expr, args), 0.5, size - 0.5)
-        if in_place and not recipe.goal.pixel_art:  # So that the sprite keeps its own filter and mipmaps.
+        if (
+            in_place and not export_input.compile_key.pixel_art
+        ):  # So that the sprite keeps its own filter and mipmaps.
             return engine.sampled(uniforms[name], textures[name], inside / sheet, None)
         return engine.texel(uniforms[name], textures[name], inside)
 
-    sprite_node = Place(node="sprite")
+    sprite_node = SourceLocation(node="sprite")
     draw.owners.update(dict.fromkeys([*known, *known.values()], sprite_node))
-    return draw.under(engine, recipe, rule)
+    return draw.under(engine, export_input, rule)
 
 
-def _at_any_scale(image: Expr, source_name: str | None, owners: dict[Expr, Place]) -> Expr:
+def _at_any_scale(image: Expr, source_name: str | None, owners: dict[Expr, SourceLocation]) -> Expr:
     """A sprite's pixels seldom fall on the screen's, so work on those pixels must filter its own results."""
 
     def rule(expr: Expr, args: list[Expr]) -> Expr | None:
@@ -159,7 +167,7 @@ def _at_any_scale(image: Expr, source_name: str | None, owners: dict[Expr, Place
 
 
 def _is_nearest(
-    engine: Engine, source: Uniform, texture: Texture, corner: Expr, cell: Expr, position: Expr
+    engine: Engine, source: Uniform, texture: ExportedTexture, corner: Expr, cell: Expr, position: Expr
 ) -> Expr:
     """A shader cannot ask for a sprite's filter, but it can see whether that blends anything in."""
     # Off the border between two pixels, where a sampler and a fetch may round to different sides.

@@ -5,22 +5,25 @@ from pathlib import Path
 
 from fxloom._base.errors import Problem
 from fxloom._export.engines.sprites import on_sprite, refuse_3d_scene
-from fxloom._export.export_input import Recipe
+from fxloom._export.export_input import ExportInput
 from fxloom._export.godot import scene, sprite
 from fxloom._export.owned import Files
 
 
-def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
+def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
     """A shader can draw only within its sprite, so padding too calls for a scene."""
-    recipe = on_sprite(recipe)
-    refuse_3d_scene(recipe, "Godot")
-    playback = recipe.playback
+    export_input = on_sprite(export_input)
+    refuse_3d_scene(export_input, "Godot")
+    playback = export_input.playback
     needs_scene = (
-        len(playback.plan.passes) > 1 or playback.plan.states or playback.controls or any(recipe.padding)
+        len(playback.plan.passes) > 1
+        or playback.plan.states
+        or playback.controls
+        or any(export_input.padding)
     )
     if not needs_scene:
-        return sprite.files(recipe, folder)
-    padding = recipe.padding_for_any_picture
-    if padding != recipe.padding:
-        recipe = replace(recipe, goal=replace(recipe.goal, padding=padding))
-    return scene.files(recipe, folder)
+        return sprite.files(export_input, folder)
+    padding = export_input.padding_for_any_picture
+    if padding != export_input.padding:
+        export_input = replace(export_input, compile_key=replace(export_input.compile_key, padding=padding))
+    return scene.files(export_input, folder)

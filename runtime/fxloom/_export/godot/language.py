@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fxloom._codegen.syntax.glsl import Dialect, bare, spelt
-from fxloom._export.engines.assets import Assets, Texture
+from fxloom._export.engines.assets import Assets, ExportedTexture
 from fxloom._export.engines.one_draw import Engine
 from fxloom._export.names import one_line
 from fxloom._export.uniforms import Uniform
@@ -86,10 +86,10 @@ class Godot(Engine):
     def size(self, uniform: Uniform) -> Expr:
         return spelt("vec2", f"vec2(textureSize({self.sampler(uniform)}, 0))")
 
-    def texel(self, uniform: Uniform, texture: Texture, pixel: Expr) -> Expr:
+    def texel(self, uniform: Uniform, texture: ExportedTexture, pixel: Expr) -> Expr:
         return spelt("vec4", f"texelFetch({self.sampler(uniform)}, ivec2({{0}}), 0)", pixel)
 
-    def sampled(self, uniform: Uniform, texture: Texture, uv: Expr, level: Expr | None) -> Expr:
+    def sampled(self, uniform: Uniform, texture: ExportedTexture, uv: Expr, level: Expr | None) -> Expr:
         place = mirrored(uv) if texture.wrap == "mirror" else uv
         if level is None:
             return spelt("vec4", f"texture({self.sampler(uniform)}, {{0}})", place)
@@ -132,7 +132,7 @@ def declarations(assets: Assets, without: Uniform | None = None) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _declared(uniform: Uniform, texture: Texture | None) -> str:
+def _declared(uniform: Uniform, texture: ExportedTexture | None) -> str:
     if texture:
         blank = "white" if texture.pixels is None else "transparent"
         hints = sampler_hints(texture.filter, texture.wrap)

@@ -12,11 +12,11 @@ from pathlib import Path
 from fxloom._base.errors import FxloomError, Problem
 from fxloom._codegen.syntax.glsl import spelt
 from fxloom._compile.plan import TIME
-from fxloom._export.engines.code import Code, stems_of
+from fxloom._export.engines.code import ShaderCode, stems_of
 from fxloom._export.engines.materials import (
     MIRROR,
     OPAQUE,
-    Scene,
+    EngineScene,
     is_partly_solid,
     material_draw,
     moves_vertices,
@@ -24,7 +24,7 @@ from fxloom._export.engines.materials import (
 )
 from fxloom._export.engines.one_draw import GIVEN, OneDraw
 from fxloom._export.engines.readme import readme
-from fxloom._export.export_input import Recipe
+from fxloom._export.export_input import ExportInput
 from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
 from fxloom._export.godot.resources import picture_files, with_presets
 from fxloom._export.owned import MARK, Files
@@ -128,15 +128,15 @@ class _Spatial(Godot):
     time = select(spelt("float", "time") < 0, spelt("float", "TIME"), spelt("float", "time"))
 
 
-def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
-    stem = recipe.stem
+def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
+    stem = export_input.stem
     engine = _Spatial()
 
     def value(name: str, uniforms: Mapping[str, Uniform]) -> Expr:
         given = _VALUES | _SUN
         return given[name] if name in given else engine.value(uniforms[GIVEN + name]).rgb
 
-    scene = Scene(
+    scene = EngineScene(
         value,
         spelt("vec2", "VIEWPORT_SIZE"),
         lambda uv: spelt("vec3", "fx_linear(textureLod(fx_screen, {0}, 0.0).rgb)", uv),
@@ -146,10 +146,10 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
         ),
         _AMBIENT,
     )
-    draw = material_draw(recipe, engine, scene)
+    draw = material_draw(export_input, engine, scene)
     pictures, paths = picture_files(stem, draw.assets)
-    materials = with_presets(stem, recipe, draw.assets, f"{stem}.gdshader", paths, TIME in draw.names)
-    made: Files = {**materials, f"{stem}.gdshader": _shader(draw, recipe), **pictures}
+    materials = with_presets(stem, export_input, draw.assets, f"{stem}.gdshader", paths, TIME in draw.names)
+    made: Files = {**materials, f"{stem}.gdshader": _shader(draw, export_input), **pictures}
     if MIRROR in draw.names:
         made[f"{stem}_mirror.gd"] = f"# {MARK}\n{(resources(__package__) / 'mirror.gd').read_text('utf-8')}"
     needs = {
@@ -167,7 +167,7 @@ def _is_lit(*roots: Expr) -> bool:
     return not set(_SUN.values()).isdisjoint(postorder(roots))
 
 
-def _shader(draw: OneDraw, recipe: Recipe) -> str:
+def _shader(draw: OneDraw, export_input: ExportInput) -> str:
     def by_pixel(expr: Expr, args: list[Expr]) -> Expr | None:
         return args[0] if expr._op == "interpolate" and _is_lit(args[0]) else None
 
@@ -176,10 +176,10 @@ def _shader(draw: OneDraw, recipe: Recipe) -> str:
         raise FxloomError(
             "Godot tells a shader of the sun only as it colours a pixel, so the sun cannot move vertices "
             "or change alpha; use a parameter there",
-            recipe.place,
+            export_input.place,
         )
     lit, blended = _is_lit(color), draw.state.blend == "over"
-    code = Code(GDSHADER, stems_of(draw.owners), draw.assets.names, _attribute)
+    code = ShaderCode(GDSHADER, stems_of(draw.owners), draw.assets.names, _attribute)
     surface = {"ALPHA = {};": color.a} if blended else {}
     surface |= {"ALBEDO = {};": vector(1, 1, 1)} if lit else {"ALBEDO = fx_shown({});": color.rgb}
     fragment = code.pixel(surface, draw.keep)

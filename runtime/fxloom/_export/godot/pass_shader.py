@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from fxloom._base.errors import Place
+from fxloom._base.errors import SourceLocation
 from fxloom._codegen.uniforms import Lifted
 from fxloom._compile.plan import DrawCall, texture_names
-from fxloom._export.engines.code import Code
+from fxloom._export.engines.code import ShaderCode
 from fxloom._export.godot.language import GDSHADER, sampler_hints
 from fxloom._export.owned import MARK
 from fxloom._ir.expr import Expr
@@ -43,7 +43,7 @@ _PACKED_PLACE = """\
 _TO_PIXELS = "VERTEX = (({}) * vec2(0.5, -0.5) + 0.5) * max(fx_size, 2.0);"
 
 
-def pass_shader(draw: DrawCall, owners: Mapping[Expr, Place], planes: int) -> str:
+def pass_shader(draw: DrawCall, owners: Mapping[Expr, SourceLocation], planes: int) -> str:
     lifted, mesh = Lifted(draw, owners), draw.state.mesh
     attributes = list(mesh.attributes) if mesh else []
 
@@ -59,7 +59,7 @@ def pass_shader(draw: DrawCall, owners: Mapping[Expr, Place], planes: int) -> st
         return "nearest" if image._op == "picture" and image._data not in filtered else "linear"
 
     filtered = texture_names([each.image for each in lifted.filtered])
-    code = Code(GDSHADER, lifted.stems, given=given)
+    code = ShaderCode(GDSHADER, lifted.stems, given=given)
     statement = "COLOR = fx_packed({}, fx_plane);" if planes else "COLOR = {};"
     body = code.pixel({statement: lifted.colors[0]}, lifted.keep)
     stages = [f"void fragment() {{\n{_PACKED_PLACE if planes else _PLAIN_PLACE}\n{body}\n}}\n"]

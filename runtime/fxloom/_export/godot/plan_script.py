@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from fxloom._backends.pass_list import MAX_REPEAT, Task
+from fxloom._backends.pass_list import MAX_REPEAT, PassList
 from fxloom._base import limits
 from fxloom._codegen import host_code
 from fxloom._codegen.statements import identifier, indent
 from fxloom._compile.plan import Pass
 from fxloom._export.engines.assets import Assets
 from fxloom._export.engines.sprites import SCREEN_OFFSET
-from fxloom._export.export_input import Recipe
+from fxloom._export.export_input import ExportInput
 from fxloom._export.godot.pass_shader import MESH_WIDTH, pass_shader
 from fxloom._export.godot.storage import Storage
 from fxloom._export.names import safe_names
@@ -35,15 +35,15 @@ func to_int(number) -> int:
 """
 
 
-def tasks_of(playback: Playback) -> dict[str, Task]:
+def tasks_of(playback: Playback) -> dict[str, PassList]:
     starts = {f"start_{index}": task for index, task in enumerate(playback.starts)}
     return {**starts, "step": playback.step_task, "frame": playback.frame_task}
 
 
 def plan_files(
-    recipe: Recipe, playback: Playback, storage: Mapping[str, Storage], assets: Assets
+    export_input: ExportInput, playback: Playback, storage: Mapping[str, Storage], assets: Assets
 ) -> dict[str, str]:
-    plan, canvas, tasks = playback.plan, recipe.document.canvas, tasks_of(playback)
+    plan, canvas, tasks = playback.plan, export_input.document.canvas, tasks_of(playback)
     read = sorted({name for task in tasks.values() for name in task.inputs})
     # The graph's own names can be any text. The host's have no colon, and `player.gd` knows them.
     own = sorted(
@@ -68,10 +68,10 @@ def plan_files(
     passes = [described(work) for work in plan.passes]
     indices = {work.targets: index for index, work in enumerate(plan.passes)}
     constants: dict[str, Any] = {
-        "SIZE": recipe.size,
-        "PADDING": recipe.padding,
-        "DURATION": recipe.duration,
-        "STEP_RATE": float(recipe.goal.step_rate),
+        "SIZE": export_input.size,
+        "PADDING": export_input.padding,
+        "DURATION": export_input.duration,
+        "STEP_RATE": float(export_input.compile_key.step_rate),
         # A constant, since Godot's inspector cannot work out a default that calls a method.
         "LOOPS": not (plan.states or playback.controls),
         "PIXEL_ART": canvas["pixel_art"],
@@ -82,9 +82,9 @@ def plan_files(
         "PARAMETERS": {each.name: names[name] for name, each in assets.uniforms.items()},
         "LIVE_PICTURES": [assets.uniforms[name].name for name, each in assets.textures.items() if each.live],
         "VALUES": {
-            names[name]: recipe.values[name]
+            names[name]: export_input.values[name]
             for name in read
-            if name in recipe.values and name not in assets.uniforms
+            if name in export_input.values and name not in assets.uniforms
         },
         "MESH_WIDTH": MESH_WIDTH,
         "MESHES": [_mesh(mesh) for mesh in meshes],

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._export.engines.assets import Assets, Texture
-from fxloom._export.export_input import Recipe
+from fxloom._export.engines.assets import Assets, ExportedTexture
+from fxloom._export.export_input import ExportInput
 from fxloom._export.names import distinct_stems
 from fxloom._export.owned import Files, Kept, picture_file
 from fxloom._export.uniforms import Uniform, presets
@@ -51,7 +51,7 @@ def picture_files(stem: str, assets: Assets, without: Uniform | None = None) -> 
     return files, paths
 
 
-def _picture(stem: str, texture: Texture) -> Files:
+def _picture(stem: str, texture: ExportedTexture) -> Files:
     assert texture.pixels is not None
     mipmaps = texture.filter == "mipmap"
     if texture.pixels.dtype == np.uint8:
@@ -88,13 +88,18 @@ def _float_texture(pixels: NDArray[Any], mipmaps: bool) -> str:
 
 
 def with_presets(
-    stem: str, recipe: Recipe, assets: Assets, source: str, pictures: Mapping[str, str], local: bool = False
+    stem: str,
+    export_input: ExportInput,
+    assets: Assets,
+    source: str,
+    pictures: Mapping[str, str],
+    local: bool = False,
 ) -> Files:
     """A resource with the defaults, and one for each palette. `source` is its shader or its script.
 
     Each instance of a scene has its own copy of one that is `local`.
     """
-    palettes = presets(recipe, list(assets.uniforms.values()))
+    palettes = presets(export_input, list(assets.uniforms.values()))
     names = [stem, *(f"{stem}_{title}" for title in distinct_stems(palettes))]
     needs = tuple((f"the picture {path} as {name}", f"/{name} = ") for name, path in pictures.items())
     return {

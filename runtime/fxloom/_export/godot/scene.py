@@ -6,7 +6,7 @@ from pathlib import Path
 from fxloom._base.errors import Problem
 from fxloom._export.engines.assets import Assets, assets_of, source_of
 from fxloom._export.engines.readme import readme
-from fxloom._export.export_input import Recipe
+from fxloom._export.export_input import ExportInput
 from fxloom._export.godot.language import options_of, range_of
 from fxloom._export.godot.plan_script import plan_files, tasks_of
 from fxloom._export.godot.resources import literal, picture_files, with_presets
@@ -57,19 +57,19 @@ As the child of a Sprite2D or an AnimatedSprite2D, it takes that sprite's presen
 drawn in its place with its tint. A picture of the sheet's size shares the cell."""
 
 
-def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
-    stem = recipe.stem
-    plan, storage = for_viewports(recipe.playback)
-    playback = Playback(plan, recipe.goal.step_rate)
+def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
+    stem = export_input.stem
+    plan, storage = for_viewports(export_input.playback)
+    playback = Playback(plan, export_input.compile_key.step_rate)
     used = {name for task in tasks_of(playback).values() for name in (*task.inputs, *task.pictures)}
-    assets = assets_of(recipe, {*used, source_of(recipe) or ""}, _RESERVED.split())
+    assets = assets_of(export_input, {*used, source_of(export_input) or ""}, _RESERVED.split())
     pictures, paths = picture_files(stem, assets)
-    made = plan_files(recipe, playback, storage, assets) | {"parameters.gd": _parameters(assets, paths)}
+    made = plan_files(export_input, playback, storage, assets) | {"parameters.gd": _parameters(assets, paths)}
     for name in _SCRIPTS:
         comment = "//" if name.endswith("shader") else "#"
         made[name] = f"{comment} {MARK}\n{(resources(__package__) / name).read_text('utf-8')}"
     # Not named as the shader's materials are, since a tuned one of those outlives a change of form.
-    tunings = with_presets(f"{stem}_parameters", recipe, assets, f"{stem}/parameters.gd", {})
+    tunings = with_presets(f"{stem}_parameters", export_input, assets, f"{stem}/parameters.gd", {})
     steps = _STEPS.format(stem=stem, source=_ON_SOURCE if assets.source else "")
     about = readme(folder, stem, steps, assets.uniforms.values(), list(tunings)[1:])
     scene = {f"{stem}.tscn": Kept(_SCENE.format(stem=stem).encode())}

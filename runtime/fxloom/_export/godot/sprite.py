@@ -5,11 +5,11 @@ from pathlib import Path
 from fxloom._base.errors import Problem
 from fxloom._codegen.syntax.glsl import spelt
 from fxloom._compile.plan import TIME
-from fxloom._export.engines.assets import Texture, source_of
-from fxloom._export.engines.code import Code, stems_of
+from fxloom._export.engines.assets import ExportedTexture, source_of
+from fxloom._export.engines.code import ShaderCode, stems_of
 from fxloom._export.engines.readme import readme
 from fxloom._export.engines.sprites import Sprite, sprite_draw
-from fxloom._export.export_input import Recipe
+from fxloom._export.export_input import ExportInput
 from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
 from fxloom._export.godot.resources import picture_files, with_presets
 from fxloom._export.owned import MARK, Files
@@ -73,19 +73,19 @@ class _Canvas(Godot):
     way_out = "this is a fault in fxloom, which should have made a scene of it"
     screen = spelt("vec2", "FRAGCOORD.xy")
 
-    def __init__(self, recipe: Recipe) -> None:
-        self._source, own = source_of(recipe), spelt("float", "time")
-        self.time = select(own < 0, mod(spelt("float", "TIME"), recipe.duration), own)
+    def __init__(self, export_input: ExportInput) -> None:
+        self._source, own = source_of(export_input), spelt("float", "time")
+        self.time = select(own < 0, mod(spelt("float", "TIME"), export_input.duration), own)
 
     def sampler(self, uniform: Uniform) -> str:
         return "TEXTURE" if uniform.input == self._source else uniform.name
 
-    def texel(self, uniform: Uniform, texture: Texture, pixel: Expr) -> Expr:
+    def texel(self, uniform: Uniform, texture: ExportedTexture, pixel: Expr) -> Expr:
         if self._source and texture.live:  # A sprite that repeats has a region beyond its sheet.
             pixel = mod(floor(pixel) + 0.5, self.size(uniform))
         return self._stored(uniform, super().texel(uniform, texture, pixel))
 
-    def sampled(self, uniform: Uniform, texture: Texture, uv: Expr, level: Expr | None) -> Expr:
+    def sampled(self, uniform: Uniform, texture: ExportedTexture, uv: Expr, level: Expr | None) -> Expr:
         return self._stored(uniform, super().sampled(uniform, texture, uv, level))
 
     def _stored(self, uniform: Uniform, texel: Expr) -> Expr:
@@ -93,23 +93,23 @@ class _Canvas(Godot):
         return spelt("vec4", "fx_stored({0})", texel) if uniform.input == self._source else texel
 
 
-def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
-    stem = recipe.stem
+def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
+    stem = export_input.stem
     region = spelt("vec4", "fx_region")
-    draw = sprite_draw(recipe, _Canvas(recipe), Sprite(spelt("vec2", "UV"), region.xy, region.zw))
+    draw = sprite_draw(export_input, _Canvas(export_input), Sprite(spelt("vec2", "UV"), region.xy, region.zw))
     assets, moves = draw.assets, TIME in draw.names
-    code = Code(GDSHADER, stems_of(draw.owners), assets.names)
+    code = ShaderCode(GDSHADER, stems_of(draw.owners), assets.names)
     fragment = code.pixel({"COLOR = {};": clamp(draw.color)})
     uniforms = declarations(assets, without=assets.source) + TIME_UNIFORM * moves
     shader = _SHADER.format(
         mark=MARK, uniforms=uniforms, curves=CURVES, functions=code.functions, fragment=fragment
     )
     pictures, paths = picture_files(stem, assets, without=assets.source)
-    materials = with_presets(stem, recipe, assets, f"{stem}.gdshader", paths, moves)
+    materials = with_presets(stem, export_input, assets, f"{stem}.gdshader", paths, moves)
     steps = _STEPS.format(
         stem=stem, source=_ON_SOURCE if assets.source else "The effect fills its rectangle."
     )
-    steps += _TIME.format(duration=recipe.duration) * moves
+    steps += _TIME.format(duration=export_input.duration) * moves
     listed = [each for each in assets.uniforms.values() if each is not assets.source]
     about = readme(folder, stem, steps, listed, list(materials)[1:])
     return {**materials, f"{stem}.gdshader": shader, **pictures, **about}, list(draw.notices)

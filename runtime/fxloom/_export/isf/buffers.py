@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fxloom._base.errors import FxloomError
 from fxloom._compile.plan import texture_names
 from fxloom._compile.split import MAX_TEXTURES
-from fxloom._export.isf.jobs import ELSEWHERE, Job
+from fxloom._export.isf.jobs import ELSEWHERE, IsfPass
 from fxloom._export.isf.sizes import Room, Sizes
 from fxloom._export.names import safe_names
 from fxloom._ir.walk import postorder
@@ -21,7 +21,7 @@ class CrowdedError(FxloomError):
 
 
 @dataclass
-class Buffer:
+class IsfBuffer:
     name: str
     room: Room
     persistent: bool = False
@@ -31,7 +31,7 @@ class Buffer:
     """Whether a user's own code reads it, so that it must be just the size of what it holds."""
 
 
-def rooms_of(jobs: Sequence[Job], sizes: Sizes) -> list[Room]:
+def rooms_of(jobs: Sequence[IsfPass], sizes: Sizes) -> list[Room]:
     rooms = []
     for job in jobs:
         try:
@@ -44,7 +44,7 @@ def rooms_of(jobs: Sequence[Job], sizes: Sizes) -> list[Room]:
     return rooms
 
 
-def allocate(jobs: Sequence[Job], rooms: Sequence[Room], other_images: int) -> dict[str, Buffer]:
+def allocate(jobs: Sequence[IsfPass], rooms: Sequence[Room], other_images: int) -> dict[str, IsfBuffer]:
     """A buffer for each texture."""
     last_reads, whole = dict[str, int](), set[str]()
     for index, job in enumerate(jobs):
@@ -54,7 +54,7 @@ def allocate(jobs: Sequence[Job], rooms: Sequence[Room], other_images: int) -> d
                 texture_names([a for a in expr._args if a.type == "image"]) if expr._op == "code" else ()
             )
     found = _persistent(jobs, rooms)
-    pool, most = list[Buffer](), MAX_TEXTURES - other_images - len(found)
+    pool, most = list[IsfBuffer](), MAX_TEXTURES - other_images - len(found)
     for index, (job, room) in enumerate(zip(jobs, rooms, strict=True)):
         if job.target in whole and not room.exact:
             raise FxloomError(
@@ -70,7 +70,7 @@ def allocate(jobs: Sequence[Job], rooms: Sequence[Room], other_images: int) -> d
         if job.target is None or not needs_one:
             continue
         if not alike and len(pool) < most:
-            pool += (alike := [Buffer(f"fx_buffer{len(pool)}", room)])
+            pool += (alike := [IsfBuffer(f"fx_buffer{len(pool)}", room)])
         buffer = found[job.target] = min(alike or roomy, key=lambda each: _waste(each, room))
         buffer.room, buffer.draws = buffer.room.joined(room), buffer.draws + 1
         buffer.busy_until, buffer.whole = (
@@ -80,7 +80,7 @@ def allocate(jobs: Sequence[Job], rooms: Sequence[Room], other_images: int) -> d
     return found
 
 
-def _persistent(jobs: Sequence[Job], rooms: Sequence[Room]) -> dict[str, Buffer]:
+def _persistent(jobs: Sequence[IsfPass], rooms: Sequence[Room]) -> dict[str, IsfBuffer]:
     kept = {
         job.target: (job, room)
         for job, room in zip(jobs, rooms, strict=True)
@@ -91,11 +91,11 @@ def _persistent(jobs: Sequence[Job], rooms: Sequence[Room]) -> dict[str, Buffer]
     )
     names = safe_names(wanted, ())
     return {
-        target: Buffer(f"fx_kept_{name}", room, persistent=True)
+        target: IsfBuffer(f"fx_kept_{name}", room, persistent=True)
         for (target, (_, room)), name in zip(kept.items(), names, strict=True)
     }
 
 
-def _waste(buffer: Buffer, room: Room) -> float:
+def _waste(buffer: IsfBuffer, room: Room) -> float:
     """How many more pixels its passes would cover, were it to take this one on."""
     return buffer.room.joined(room).area * (buffer.draws + 1) - buffer.room.area * buffer.draws

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from fxloom._base.errors import Place
+from fxloom._base.errors import SourceLocation
 from fxloom._codegen.statements import Writer, identifier, indent
-from fxloom._export.isf.buffers import Buffer
+from fxloom._export.isf.buffers import IsfBuffer
 from fxloom._export.isf.dialect import Earliest
 from fxloom._export.isf.inputs import GIVEN, Inputs
-from fxloom._export.isf.jobs import Job
+from fxloom._export.isf.jobs import IsfPass
 from fxloom._export.isf.pictures import SIZE_OF, Origin
 from fxloom._export.isf.reads import Reads, size_variable
 from fxloom._export.isf.specialize import rewriter
@@ -25,13 +25,13 @@ _FRAME = make("input", "vec2", (), CANVAS)
 _OWN_CODE = 330
 
 
-class Code:
+class IsfCode:
     def __init__(
         self,
         inputs: Inputs,
         origins: Mapping[str, Origin],
-        buffers: Mapping[str, Buffer],
-        owners: dict[Expr, Place],
+        buffers: Mapping[str, IsfBuffer],
+        owners: dict[Expr, SourceLocation],
     ) -> None:
         self._inputs, self._buffers, self._owners = inputs, buffers, owners
         self._reads = Reads({texture: buffer.name for texture, buffer in buffers.items()}, origins)
@@ -41,13 +41,13 @@ class Code:
         self._functions: dict[tuple[Expr, ...], str] = {}
         self._lines: list[str] = []
         self._sized = [name for name, origin in origins.items() if origin.pixels is None]
-        self._place = Place()
+        self._place = SourceLocation()
 
     @property
     def version(self) -> int:
         return _OWN_CODE if self._authors else self._dialect.version
 
-    def text(self, jobs: Sequence[Job], frame: str | None) -> str:
+    def text(self, jobs: Sequence[IsfPass], frame: str | None) -> str:
         """`frame` is a buffer as large as the host's frame, if some pass is not."""
         calls = [f"gl_FragColor = {self._call(job)};" for job in jobs]
         sizes = {"fx_canvas": f"IMG_SIZE({frame})" if frame else "RENDERSIZE"}
@@ -80,7 +80,7 @@ class Code:
             ]
         )
 
-    def _call(self, job: Job) -> str:
+    def _call(self, job: IsfPass) -> str:
         if job.target is None:
             job = replace(job, color=self._in_frame(clamp(job.color)))
         elif not self._buffers[job.target].room.exact:  # Two more pixels are drawn, for the derivatives.
@@ -134,7 +134,7 @@ def _turned_over(expr: Expr) -> Expr | None:
     return -expr if expr._op == "ddy" else None
 
 
-def minds_the_way_up(job: Job) -> bool:
+def minds_the_way_up(job: IsfPass) -> bool:
     """Whether a user's own code in it would notice that it is drawn into the host's frame."""
     pieces = (piece for expr in postorder(job.parts) if expr._op == "code" for piece in expr._data[0]._pieces)
     return any(isinstance(piece, str) and re.search("dFdy|gl_FragCoord", piece) for piece in pieces)

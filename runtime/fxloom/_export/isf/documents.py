@@ -7,15 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fxloom._base.errors import Place, Problem
-from fxloom._export.export_input import Recipe
-from fxloom._export.isf.buffers import Buffer, CrowdedError, allocate, rooms_of
-from fxloom._export.isf.code import Code, minds_the_way_up
+from fxloom._base.errors import Problem, SourceLocation
+from fxloom._export.export_input import ExportInput
+from fxloom._export.isf.buffers import CrowdedError, IsfBuffer, allocate, rooms_of
+from fxloom._export.isf.code import IsfCode, minds_the_way_up
 from fxloom._export.isf.inputs import GIVEN, SOURCE, Inputs
-from fxloom._export.isf.jobs import SLOWEST_HOST, Job, jobs_of
+from fxloom._export.isf.jobs import SLOWEST_HOST, IsfPass, jobs_of
 from fxloom._export.isf.pictures import SIZE_OF, Pictures
 from fxloom._export.isf.sizes import MAX_SIDE, Sizes
-from fxloom._export.isf.specialize import Settled
+from fxloom._export.isf.specialize import SpecializedPlan
 from fxloom._export.names import markdown_text, one_line
 from fxloom._export.owned import MARK, Files, picture_file, readme_head, readme_name
 from fxloom._ir.draw import fetch
@@ -27,19 +27,19 @@ from fxloom._ir.walk import postorder
 _FRAME = "fx_frame"
 
 
-def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
+def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
     """A width that follows the frame's size needs fewer buffers if the frame is known to be smaller."""
     for side in (MAX_SIDE, MAX_SIDE // 2):
         with suppress(CrowdedError):
-            return _files(recipe, folder, side)
-    return _files(recipe, folder, MAX_SIDE // 4)
+            return _files(export_input, folder, side)
+    return _files(export_input, folder, MAX_SIDE // 4)
 
 
-def _files(recipe: Recipe, folder: Path, side: int) -> tuple[Files, list[Problem]]:
-    stem, inputs = recipe.stem, Inputs(recipe)
-    pictures = Pictures(recipe, inputs)
-    settled = Settled(recipe, inputs, pictures, side)
-    jobs, rounds = jobs_of(settled, inputs.restart, recipe.place)
+def _files(export_input: ExportInput, folder: Path, side: int) -> tuple[Files, list[Problem]]:
+    stem, inputs = export_input.stem, Inputs(export_input)
+    pictures = Pictures(export_input, inputs)
+    settled = SpecializedPlan(export_input, inputs, pictures, side)
+    jobs, rounds = jobs_of(settled, inputs.restart, export_input.place)
     if minds_the_way_up(last := jobs[-1]):
         whole = make("texture", "image", (last.size,), "upright")
         jobs[-1:] = [replace(last, target=whole._data), replace(last, color=fetch(whole, FRAGMENT))]
@@ -57,17 +57,17 @@ def _files(recipe: Recipe, folder: Path, side: int) -> tuple[Files, list[Problem
     framed = any(room.texts != sizes.frame.texts for room in rooms[jobs[0].persistent :])
     buffers = allocate(jobs, rooms, len(inputs.images) + len(imported) + framed)
     if framed:
-        jobs.insert(0, Job(Place(node="frame"), _FRAME, last.size, lift((0, 0, 0, 0))))
-        buffers[_FRAME] = Buffer(_FRAME, sizes.frame)
+        jobs.insert(0, IsfPass(SourceLocation(node="frame"), _FRAME, last.size, lift((0, 0, 0, 0))))
+        buffers[_FRAME] = IsfBuffer(_FRAME, sizes.frame)
 
-    code = Code(inputs, origins, buffers, settled.owners)
+    code = IsfCode(inputs, origins, buffers, settled.owners)
     text, version = code.text(jobs, _FRAME if framed else None), f"{code.version / 100:.2f}"
     paths = {name: f"{stem}_{name.removeprefix('fx_file_')}.png" for name in imported}
     header = {
         "CREDIT": MARK,
         "ISFVSN": "2",
         "GLSL_VERSION": code.version,
-        "DESCRIPTION": one_line(f"{recipe.document.description} Needs GLSL {version}."),
+        "DESCRIPTION": one_line(f"{export_input.document.description} Needs GLSL {version}."),
         "CATEGORIES": ["fxloom"],
         "INPUTS": entries,
         "IMPORTED": {name: {"PATH": path} for name, path in paths.items()},
@@ -76,10 +76,10 @@ def _files(recipe: Recipe, folder: Path, side: int) -> tuple[Files, list[Problem
     made: Files = {f"{stem}.fs": f"/*{_laid_out(header)}*/\n\n{text}"}
     made |= {paths[name]: picture_file(each.stored())[1] for name, each in imported.items()}
     made[readme_name(folder, stem)] = _readme(stem, version, entries, inputs.help, bool(paths), len(jobs))
-    return made, list(_notices(recipe, rounds, side))
+    return made, list(_notices(export_input, rounds, side))
 
 
-def _pass(buffer: Buffer | None) -> dict[str, Any]:
+def _pass(buffer: IsfBuffer | None) -> dict[str, Any]:
     if buffer is None:
         return {}
     sides = zip(("WIDTH", "HEIGHT"), buffer.room.texts, strict=True)
@@ -101,15 +101,15 @@ def _laid_out(header: Mapping[str, Any]) -> str:
     return "{\n" + ",\n".join(lines) + "\n}"
 
 
-def _notices(recipe: Recipe, rounds: int, side: int) -> Iterator[Problem]:
-    place = Place(recipe.document.path)
-    if any(recipe.padding):
+def _notices(export_input: ExportInput, rounds: int, side: int) -> Iterator[Problem]:
+    place = SourceLocation(export_input.document.path)
+    if any(export_input.padding):
         yield Problem("the canvas's padding is left out, since an ISF host sets the frame", place, "notice")
     if side < MAX_SIDE:
         yield Problem(
             f"to fit ISF's buffers, it is made for frames of up to {side:,} pixels a side", place, "notice"
         )
-    if rounds and (needed := recipe.goal.step_rate / rounds) > SLOWEST_HOST:
+    if rounds and (needed := export_input.compile_key.step_rate / rounds) > SLOWEST_HOST:
         message = f"a frame takes up to {rounds} steps, so below {needed:.0f} frames a second it runs slow"
         yield Problem(f"{message}; lower the step_rate", place, "notice")
 

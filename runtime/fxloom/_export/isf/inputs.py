@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fxloom._document.model import is_number
-from fxloom._export.export_input import Recipe
+from fxloom._base.json import is_number
+from fxloom._export.export_input import ExportInput
 from fxloom._export.isf.dialect import RESERVED
 from fxloom._export.isf.ranges import Range
 from fxloom._export.names import one_line, safe_names
@@ -26,7 +26,7 @@ _OWN = ("palette", "restart", "pointer", "use_pointer", "use_keys", *BUTTONS, *(
 
 
 class Inputs:
-    def __init__(self, recipe: Recipe) -> None:
+    def __init__(self, export_input: ExportInput) -> None:
         self.entries: dict[str, dict[str, Any]] = {}
         """By name, as the header has them."""
         self.help: dict[str, str] = {}
@@ -38,15 +38,15 @@ class Inputs:
         self.parameters: set[str] = set()
         self.memories: list[State] = []
         """What the controls were a step ago."""
-        self._recipe = recipe
-        uniforms = uniforms_of(recipe)
+        self._export_input = export_input
+        uniforms = uniforms_of(export_input)
         wanted = [name for each in uniforms for name in _parts(each)]
         names = iter(safe_names([*wanted, *_OWN], RESERVED))
         for each in uniforms:
             self._add_parameter(each, [next(names) for _ in _parts(each)])
         self.parameters.update(self.entries)
         self._own = dict(zip(_OWN, names, strict=True))
-        self._add_palettes(presets(recipe, uniforms))
+        self._add_palettes(presets(export_input, uniforms))
         self.restart = self._add("restart", "event", "bool", "Start again from time 0.")
         self._add_controls()
 
@@ -92,7 +92,7 @@ class Inputs:
 
     def _slider(self, uniform: Uniform, default: Sequence[float]) -> tuple[list[float], list[float], Range]:
         """Each component's ends, and how far any can go. A host clamps, so a slider holds its default."""
-        node = self._recipe.document.nodes.get(uniform.label)
+        node = self._export_input.document.nodes.get(uniform.label)
         low, high = (_numbers(node.inputs.get(key) if node else None, len(default)) for key in ("min", "max"))
         most = 1 if uniform.input.endswith(":at") else max(1, 4 * max(map(abs, default)))
         lows = [*map(min, low or [-most if min(default) < 0 or len(default) > 1 else 0] * 4, default)]

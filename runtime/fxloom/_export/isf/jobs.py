@@ -12,11 +12,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial, reduce
 
-from fxloom._base.errors import FxloomError, Place
+from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._codegen.syntax.glsl import spelt
 from fxloom._compile.plan import TIME, Pass
 from fxloom._export.isf.clock import CLOCK, NOW, READING, STARTING, ticked
-from fxloom._export.isf.specialize import Settled, parts_of, rewriter
+from fxloom._export.isf.specialize import SpecializedPlan, parts_of, rewriter
 from fxloom._ir.draw import MIPMAPPED, NO_IMAGE, PREVIOUS, Format, fetch, size_of
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import FRAGMENT
@@ -41,8 +41,8 @@ _BLENDS: dict[str, Callable[[Expr, Expr], Expr]] = {
 
 
 @dataclass(frozen=True)
-class Job:
-    place: Place
+class IsfPass:
+    place: SourceLocation
     target: str | None
     """The texture that it draws. None for the host's frame."""
     size: Expr
@@ -62,7 +62,7 @@ class Job:
 
 @dataclass(frozen=True)
 class _Memory:
-    place: Place
+    place: SourceLocation
     name: str
     size: Expr
     initial: Expr
@@ -73,7 +73,7 @@ class _Memory:
         return make("texture", "image", (self.size,), f"{self.name}:{which}")
 
 
-def jobs_of(settled: Settled, restart: Expr, place: Place) -> tuple[list[Job], int]:
+def jobs_of(settled: SpecializedPlan, restart: Expr, place: SourceLocation) -> tuple[list[IsfPass], int]:
     """The jobs, and how many steps they can take in a frame."""
     wanted = math.ceil(settled.step_rate / SLOWEST_HOST) if settled.states else 0
     for rounds in range(min(wanted, MAX_PASSES // 2), min(wanted, 1) - 1, -1):
@@ -94,7 +94,7 @@ class _Context:
 
 
 class _Frame:
-    def __init__(self, settled: Settled) -> None:
+    def __init__(self, settled: SpecializedPlan) -> None:
         self._settled = settled
         self._steady = {name for targets in settled.steady for name in targets}
         self._numbers = [state for state in settled.states if state.initial.type != "image"]
@@ -111,7 +111,7 @@ class _Frame:
         firsts = [part for state in self._numbers for part in _packed(state.initial)]
         nexts = [part for state in self._numbers for part in _packed(state.next)]
         size = lift((math.ceil(len(firsts) / 4), 1))
-        row = _Memory(Place(node="numbers"), "numbers", size, _row(firsts), _row(nexts))
+        row = _Memory(SourceLocation(node="numbers"), "numbers", size, _row(firsts), _row(nexts))
         self._memories.insert(0, row)
         stored = (x for at in range(len(firsts)) for x in split(fetch(row.image("now"), (at + 0.5, 0.5))))
         for state in self._numbers:
@@ -121,11 +121,11 @@ class _Frame:
                 convert(floats[0], "int") if whole else from_floats(floats, state.initial.type)
             )
 
-    def jobs(self, restart: Expr, rounds: int, place: Place) -> Iterator[Job]:
+    def jobs(self, restart: Expr, rounds: int, place: SourceLocation) -> Iterator[IsfPass]:
         settled, memories = self._settled, self._memories
         if rounds or TIME in settled.names:
             tick = ticked(restart, settled.step_rate, rounds)
-            yield Job(replace(place, node="clock"), CLOCK._data, size_of(CLOCK), tick, persistent=True)
+            yield IsfPass(replace(place, node="clock"), CLOCK._data, size_of(CLOCK), tick, persistent=True)
         start = self._context("start", lift(0), ~STARTING, first=True)
         frame = self._context("frame", NOW, lift(False))
         roots = [settled.result, *(memory.next for memory in memories)]
@@ -143,12 +143,12 @@ class _Frame:
             context = self._context(f"round {round}", step / settled.step_rate, step > READING.step)
             context, drawn = replace(context, arguments=((ROUND, round),)), set()
             for memory in memories:
-                moved = Job(memory.place, None, memory.size, fetch(memory.image("next"), FRAGMENT))
+                moved = IsfPass(memory.place, None, memory.size, fetch(memory.image("next"), FRAGMENT))
                 yield _kept(moved, memory.image("now"), context)
             for memory in memories:
                 *earlier, last = self._made(memory.next, memory, context, drawn)
                 yield from (*earlier, _kept(last, memory.image("next"), context))
-        whole = Job(place, None, size_of(settled.result), _NOTHING)
+        whole = IsfPass(place, None, size_of(settled.result), _NOTHING)
         yield from self._made(settled.result, whole, frame, set())
 
     def _context(self, name: str, time: Expr, idle: Expr, first: bool = False) -> _Context:
@@ -177,8 +177,8 @@ class _Frame:
         return parts_of(maker) if (maker := self._maker(final)) else [final]
 
     def _made(
-        self, final: Expr, into: _Memory | Job, context: _Context, drawn: set[tuple[str, ...]]
-    ) -> Iterator[Job]:
+        self, final: Expr, into: _Memory | IsfPass, context: _Context, drawn: set[tuple[str, ...]]
+    ) -> Iterator[IsfPass]:
         """The jobs for an image, or for a row of pixels. The last has no target yet."""
         for work in self._settled.passes_for(self._needs(final)):
             if work.targets not in drawn and work.targets not in self._settled.steady:
@@ -188,9 +188,9 @@ class _Frame:
             color = self._color(maker, maker.targets.index(final._data))
         else:
             color = fetch(final, FRAGMENT) if final.type == "image" else final
-        yield Job(into.place, None, into.size, context.rewrite(color))
+        yield IsfPass(into.place, None, into.size, context.rewrite(color))
 
-    def _drawn(self, work: Pass, context: _Context) -> Iterator[Job]:
+    def _drawn(self, work: Pass, context: _Context) -> Iterator[IsfPass]:
         """A job for each target, and for each repeat that there may be."""
         most = 1 if work.start is NO_IMAGE else max(self._settled.ranges.of(work.repeat)[1], 1)
         if most > MAX_PASSES:
@@ -208,7 +208,7 @@ class _Frame:
             for image, color, last in zip(images, colors, lasts, strict=True):
                 exits = [(context.idle | empty, _NOTHING), *[(done, fetch(last, FRAGMENT))] * (count > 1)]
                 arguments = (*context.arguments, (ITERATION, iteration))
-                yield Job(
+                yield IsfPass(
                     work.place, image._data, size, repeated(color), tuple(exits), False, arguments, work.size
                 )
             lasts = images
@@ -228,7 +228,7 @@ class _Frame:
         return color if work.targets[index] == self._settled.result._data else _as_stored(color, format)
 
 
-def _kept(job: Job, image: Expr, context: _Context) -> Job:
+def _kept(job: IsfPass, image: Expr, context: _Context) -> IsfPass:
     """Into a persistent buffer, which stays as it is while there is nothing to do."""
     exits = ((context.idle, fetch(image, FRAGMENT)),)
     return replace(job, target=image._data, exits=exits, persistent=True, arguments=context.arguments)

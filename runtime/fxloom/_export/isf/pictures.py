@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Place, located
-from fxloom._export.export_input import Recipe
+from fxloom._base.errors import FxloomError, SourceLocation, located
+from fxloom._export.export_input import ExportInput
 from fxloom._export.isf.inputs import Inputs
 from fxloom._export.names import safe_names
 from fxloom._ir.expr import Expr, make
@@ -21,7 +21,7 @@ PACKED_STEPS = 2**24 - 1
 
 
 class Origin(NamedTuple):
-    place: Place
+    place: SourceLocation
     pixels: NDArray[Any] | None = None
     """Those of a file to import. None for an input."""
     moves: bool = False
@@ -58,18 +58,22 @@ class Origin(NamedTuple):
 
 
 class Pictures:
-    def __init__(self, recipe: Recipe, inputs: Inputs) -> None:
+    def __init__(self, export_input: ExportInput, inputs: Inputs) -> None:
         self.origins: dict[str, Origin] = {}
         """By the names of their samplers."""
         self.images: dict[str, Expr] = {}
         self.sizes: dict[str, Expr] = {}
         """These two are by their names in the Plan."""
-        places = {name: use.file._place for name, use in recipe.uses.items()}
+        places = {name: use.file._place for name, use in export_input.uses.items()}
         stems = safe_names(
-            (PurePath(places.get(name, Place()).node or "table").name for name in recipe.pictures), ()
+            (
+                PurePath(places.get(name, SourceLocation()).node or "table").name
+                for name in export_input.pictures
+            ),
+            (),
         )
-        for (name, picture), stem in zip(recipe.pictures.items(), stems, strict=True):
-            place, use = places.get(name, recipe.place), recipe.uses.get(name)
+        for (name, picture), stem in zip(export_input.pictures.items(), stems, strict=True):
+            place, use = places.get(name, export_input.place), export_input.uses.get(name)
             self.origins[f"fx_file_{stem}"] = Origin(place, picture.pixels, picture.clip is not None)
             image = make("picture", "image", (size := lift(picture.size),), f"fx_file_{stem}")
             if use and (input := inputs.images.get(name)):

@@ -45,14 +45,14 @@ _HOSTS_WORDS = frozenset(
 """What means something else to ExprTk, which works out VVISF's formulas and ignores case."""
 
 
-class Formula(NamedTuple):
+class SizeFormula(NamedTuple):
     text: str
     values: NDArray[np.float64]
     """The first is for a full HD frame, and the defaults."""
 
 
-def largest(formulas: Iterable[Formula]) -> Formula:
-    kept = list[Formula]()
+def largest(formulas: Iterable[SizeFormula]) -> SizeFormula:
+    kept = list[SizeFormula]()
     for each in sorted(formulas, key=lambda formula: (-formula.values.sum(), len(formula.text))):
         if not kept or (each.values > np.max([other.values for other in kept], axis=0)).any():
             kept.append(each)
@@ -60,8 +60,8 @@ def largest(formulas: Iterable[Formula]) -> Formula:
 
 
 class Room(NamedTuple):
-    width: Formula
-    height: Formula
+    width: SizeFormula
+    height: SizeFormula
     exact: bool
     """Whether it is always just the size."""
 
@@ -80,12 +80,12 @@ class Room(NamedTuple):
 
 class Sizes:
     def __init__(self, entries: Mapping[str, Mapping[str, Any]], ranges: Ranges) -> None:
-        self._ranges, self._known = ranges, dict[tuple[Expr, int], list[Formula]]()
+        self._ranges, self._known = ranges, dict[tuple[Expr, int], list[SizeFormula]]()
         random = np.random.default_rng(0)
         sides = np.floor(MAX_SIDE ** random.random((2, _SAMPLES)))
         sides[:, :3] = [[1920, 1, MAX_SIDE], [1080, 1, MAX_SIDE]]
-        self._frame = [Formula("$WIDTH", sides[0]), Formula("$HEIGHT", sides[1])]
-        self._sliders: dict[str, Formula] = {}
+        self._frame = [SizeFormula("$WIDTH", sides[0]), SizeFormula("$HEIGHT", sides[1])]
+        self._sliders: dict[str, SizeFormula] = {}
         meanings = Counter(map(str.lower, [*entries, *_HOSTS_WORDS, *RESERVED]))
         for name, entry in entries.items():
             if meanings[name.lower()] > 1:  # Its range must do.
@@ -93,7 +93,7 @@ class Sizes:
             if entry["TYPE"] == "float" or (entry["TYPE"] == "long" and "MIN" in entry):
                 share = np.clip(random.random(_SAMPLES) * 1.5 - 0.25, 0, 1)
                 values = entry["MIN"] + share * (entry["MAX"] - entry["MIN"])
-                self._sliders[GIVEN + name] = Formula(f"${name}", np.r_[entry["DEFAULT"], values[1:]])
+                self._sliders[GIVEN + name] = SizeFormula(f"${name}", np.r_[entry["DEFAULT"], values[1:]])
 
     @property
     def frame(self) -> Room:
@@ -111,14 +111,14 @@ class Sizes:
             raise FxloomError(f"its size may be over {MAX_SIDE:,} pixels")
         return Room(width, height, len(across) == len(down) == 1)
 
-    def _cases(self, expr: Expr, lane: int) -> list[Formula]:
+    def _cases(self, expr: Expr, lane: int) -> list[SizeFormula]:
         if (key := (expr, min(lane, WIDTH[expr.type] - 1))) not in self._known:
             self._known[key] = list({each.text: each for each in self._spelt(*key)}.values())
             if len(self._known[key]) > _MOST_CASES:
                 raise FxloomError("its size has too many cases")
         return self._known[key]
 
-    def _spelt(self, expr: Expr, lane: int) -> Iterable[Formula]:
+    def _spelt(self, expr: Expr, lane: int) -> Iterable[SizeFormula]:
         op, args = expr._op, expr._args
         if op == "negate" and args[0]._op == "floor" and args[0]._args[0]._op == "negate":
             op, args = "ceil", args[0]._args[0]._args
@@ -145,16 +145,16 @@ class Sizes:
         return all(part._data in self._sliders for part in postorder([expr]) if part._op == "input")
 
 
-def _number(value: float) -> Formula:
+def _number(value: float) -> SizeFormula:
     if not math.isfinite(value):
         raise FxloomError("its size has no bound")
     text = np.format_float_positional(abs(float(value)), trim="0")
-    return Formula(f"(0 - {text})" if value < 0 else text, np.full(_SAMPLES, float(value)))
+    return SizeFormula(f"(0 - {text})" if value < 0 else text, np.full(_SAMPLES, float(value)))
 
 
-def _applied(op: str, *parts: Formula) -> Formula:
+def _applied(op: str, *parts: SizeFormula) -> SizeFormula:
     texts = [part.text for part in parts]
     text = f"({f' {_SIGNS[op]} '.join(texts)})" if op in _SIGNS else f"{op}({', '.join(texts)})"
     with np.errstate(all="ignore"):
         values = np.nan_to_num(_FUNCTIONS[op](*(part.values for part in parts)), posinf=1e30, neginf=-1e30)
-    return Formula(text[: _LONGEST + 1], values)
+    return SizeFormula(text[: _LONGEST + 1], values)

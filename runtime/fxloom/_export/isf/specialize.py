@@ -9,9 +9,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from fxloom._base.errors import Place
+from fxloom._base.errors import SourceLocation
 from fxloom._compile.plan import DURATION, STEP_RATE, TIME, DrawCall, Pass, texture_names
-from fxloom._export.export_input import Recipe
+from fxloom._export.export_input import ExportInput
 from fxloom._export.isf.inputs import GIVEN, Inputs
 from fxloom._export.isf.pictures import Pictures
 from fxloom._export.isf.ranges import Ranges
@@ -31,7 +31,9 @@ _NO_BUDGET = 10**9
 """A cut would save nothing, since a host compiles all passes as one shader."""
 
 
-def rewriter(change: Callable[[Expr], Expr | None], owners: dict[Expr, Place]) -> Callable[[Expr], Expr]:
+def rewriter(
+    change: Callable[[Expr], Expr | None], owners: dict[Expr, SourceLocation]
+) -> Callable[[Expr], Expr]:
     """`change` gets each expression with its arguments rewritten, and gives what takes its place, or None."""
     return lambda root: rewritten([root], lambda expr, args: change(rebuild(expr, args)), owners)[0]
 
@@ -41,20 +43,22 @@ def parts_of(work: Pass) -> list[Expr]:
     return [work.size, work.clear, work.repeat, work.start, *drawn]
 
 
-class Settled:
+class SpecializedPlan:
     """Its frame is the host's, with no padding, and up to `side` pixels each way."""
 
-    def __init__(self, recipe: Recipe, inputs: Inputs, pictures: Pictures, side: int) -> None:
-        goal = replace(recipe.goal, scaled=False, padding=(0, 0), budget=_NO_BUDGET)
-        plan = lower_images(recipe.traced, [recipe.image], goal, recipe.place)[0].plan
-        self.owners, self.step_rate = dict(plan.owners), goal.step_rate
+    def __init__(self, export_input: ExportInput, inputs: Inputs, pictures: Pictures, side: int) -> None:
+        compile_key = replace(export_input.compile_key, scaled=False, padding=(0, 0), budget=_NO_BUDGET)
+        plan = lower_images(export_input.traced, [export_input.image], compile_key, export_input.place)[
+            0
+        ].plan
+        self.owners, self.step_rate = dict(plan.owners), compile_key.step_rate
         self.ranges = Ranges({**inputs.ranges, CANVAS: (1, side), TIME: (0, math.inf)})
-        meanings = {DURATION: lift(recipe.duration), STEP_RATE: lift(goal.step_rate)}
+        meanings = {DURATION: lift(export_input.duration), STEP_RATE: lift(compile_key.step_rate)}
         meanings |= inputs.meanings | pictures.sizes
 
         def meaning(expr: Expr) -> Expr | None:
-            if expr._op == "input" and expr._data in recipe.values and expr._data not in meanings:
-                return constant(expr.type, *recipe.values[expr._data])
+            if expr._op == "input" and expr._data in export_input.values and expr._data not in meanings:
+                return constant(expr.type, *export_input.values[expr._data])
             if expr._op == "code":  # The step rate, which hid its constants, is now a constant itself.
                 return rebuild(expr, [as_uniform(arg, _FRAME_WIDTH) for arg in expr._args])
             if expr._op == "picture":

@@ -11,8 +11,8 @@ from uuid import uuid4
 import numpy as np
 
 from fxloom._codegen.statements import identifier
-from fxloom._export.engines.assets import Assets, Texture
-from fxloom._export.export_input import Recipe
+from fxloom._export.engines.assets import Assets, ExportedTexture
+from fxloom._export.export_input import ExportInput
 from fxloom._export.names import distinct_stems
 from fxloom._export.owned import MARK, Files, Kept, picture_file
 from fxloom._export.uniforms import Uniform, presets
@@ -29,17 +29,23 @@ def filled(template: str, **values: Any) -> str:
     return Template((resources(__package__) / template).read_text("utf-8")).substitute(values, mark=MARK)
 
 
-def script(recipe: Recipe, loops: bool) -> tuple[str, str]:
+def script(export_input: ExportInput, loops: bool) -> tuple[str, str]:
     """Its file and its text. Unity wants the file named after the class."""
-    name = "".join(word.capitalize() for word in identifier(recipe.stem).split("_")) + "Effect"
-    if not recipe.stem.isascii():  # So that effects whose names have no Latin letters get different classes.
-        name += "".join(f"{ord(c):X}" for c in recipe.stem if not c.isascii())[:32]
-    duration = number(recipe.duration)
+    name = "".join(word.capitalize() for word in identifier(export_input.stem).split("_")) + "Effect"
+    if (
+        not export_input.stem.isascii()
+    ):  # So that effects whose names have no Latin letters get different classes.
+        name += "".join(f"{ord(c):X}" for c in export_input.stem if not c.isascii())[:32]
+    duration = number(export_input.duration)
     return f"{name}.cs", filled("Effect.cs", name=name, duration=duration, loop=str(loops).lower())
 
 
 def with_materials(
-    folder: Path, recipe: Recipe, assets: Assets, shaders: Mapping[str, str], without: Uniform | None = None
+    folder: Path,
+    export_input: ExportInput,
+    assets: Assets,
+    shaders: Mapping[str, str],
+    without: Uniform | None = None,
 ) -> tuple[Files, list[str]]:
     """The shaders, by their stems, with a material each and the pictures; and the presets of the first."""
     files, pictures = Files(), dict[str, str]()
@@ -54,14 +60,14 @@ def with_materials(
         stem: add(f"{stem}.shader", text, "ShaderImporter:\n  defaultTextures: []\n")
         for stem, text in shaders.items()
     }
-    for uniform, texture, stem in assets.pictures(recipe.stem, without):
+    for uniform, texture, stem in assets.pictures(export_input.stem, without):
         assert texture.pixels is not None
         suffix, file = picture_file(
             texture.pixels.astype("f4") if texture.pixels.dtype == np.float16 else texture.pixels
         )
         pictures[uniform.name] = add(stem + suffix, file, _importer(texture))
     materials = Files({f"{stem}.mat": _material(stem, guid, pictures, {}) for stem, guid in guids.items()})
-    palettes, (first, guid) = presets(recipe, list(assets.uniforms.values())), next(iter(guids.items()))
+    palettes, (first, guid) = presets(export_input, list(assets.uniforms.values())), next(iter(guids.items()))
     names = [f"{first}_{title}" for title in distinct_stems(palettes)]
     for name, values in zip(names, palettes.values(), strict=True):
         materials[f"{name}.mat"] = _material(name, guid, pictures, values)
@@ -74,7 +80,7 @@ def _guid(meta: Path) -> str:
     return found[1] if found else uuid4().hex
 
 
-def _importer(texture: Texture) -> str:
+def _importer(texture: ExportedTexture) -> str:
     exact = texture.pixels is not None and texture.pixels.dtype == np.float32
     return filled(
         "texture.yaml",

@@ -4,13 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
 
-from fxloom._base.errors import Place, Problem
+from fxloom._base.errors import Problem, SourceLocation
 from fxloom._codegen.syntax.glsl import spelt
 from fxloom._export.engines.assets import source_of
-from fxloom._export.engines.code import Code, stems_of
+from fxloom._export.engines.code import ShaderCode, stems_of
 from fxloom._export.engines.readme import readme
 from fxloom._export.engines.sprites import Sprite, on_sprite, refuse_3d_scene, sprite_draw
-from fxloom._export.export_input import Recipe
+from fxloom._export.export_input import ExportInput
 from fxloom._export.owned import Files
 from fxloom._export.unity.assets import filled, script, with_materials
 from fxloom._export.unity.language import HLSL, Unity, declarations, properties
@@ -58,21 +58,21 @@ with sRGB off, Point filtering and no compression. A picture of the sheet's size
 """
 
 
-def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
-    recipe, notices = on_sprite(recipe), []
-    refuse_3d_scene(recipe, Unity.name)
-    if any(recipe.padding):
+def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
+    export_input, notices = on_sprite(export_input), []
+    refuse_3d_scene(export_input, Unity.name)
+    if any(export_input.padding):
         message = (
             "a shader draws only within its sprite, so the padding is left out; give the sprite a margin"
         )
-        notices.append(Problem(message, Place(recipe.document.path), "notice"))
-        recipe = replace(recipe, goal=replace(recipe.goal, padding=(0, 0)))
+        notices.append(Problem(message, SourceLocation(export_input.document.path), "notice"))
+        export_input = replace(export_input, compile_key=replace(export_input.compile_key, padding=(0, 0)))
     own, uv, cell = spelt("float", "_FxTime"), spelt("vec2", "fx_uv"), spelt("vec4", "_FxCell")
-    time = select(own < 0, mod(spelt("float", "_Time.y"), recipe.duration), own)
+    time = select(own < 0, mod(spelt("float", "_Time.y"), export_input.duration), own)
     sprite = Sprite(vector(uv.x, 1 - uv.y), vector(cell.x, 1 - cell.y - cell.w), cell.zw)
-    draw = sprite_draw(recipe, Unity(time, source_of(recipe)), sprite)
+    draw = sprite_draw(export_input, Unity(time, source_of(export_input)), sprite)
 
-    stem, assets, code = recipe.stem, draw.assets, Code(HLSL, stems_of(draw.owners))
+    stem, assets, code = export_input.stem, draw.assets, ShaderCode(HLSL, stems_of(draw.owners))
     effect = code.pixel({"return {};": vector(from_srgb(draw.color.rgb), draw.color.a)})
     declared = declarations(assets, ["float4 _FxCell;", "float _FxTime;"])
     hlsl = filled(
@@ -95,8 +95,8 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
         )
         for use, (more, state, program) in _USES.items()
     }
-    made, presets = with_materials(folder, recipe, assets, shaders, without=assets.source)
-    name, component = script(recipe, loops=True)
+    made, presets = with_materials(folder, export_input, assets, shaders, without=assets.source)
+    name, component = script(export_input, loops=True)
     listed = [each for each in assets.uniforms.values() if each is not assets.source]
     about = readme(folder, stem, _STEPS.format(stem=stem, component=name[:-3]), listed, presets, "_")
     return {**made, f"{stem}.hlsl": hlsl, name: component, **about}, [*notices, *draw.notices]

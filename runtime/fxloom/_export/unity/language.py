@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from fxloom._codegen.syntax.glsl import Dialect, bare, spelt
-from fxloom._export.engines.assets import Assets, Texture
+from fxloom._export.engines.assets import Assets, ExportedTexture
 from fxloom._export.engines.one_draw import Engine
 from fxloom._export.names import one_line, safe_names
 from fxloom._export.uniforms import Uniform
@@ -75,12 +75,12 @@ class Unity(Engine):
     def size(self, uniform: Uniform) -> Expr:
         return spelt("vec2", f"FxSize({self._texture(uniform)})")
 
-    def texel(self, uniform: Uniform, texture: Texture, pixel: Expr) -> Expr:
+    def texel(self, uniform: Uniform, texture: ExportedTexture, pixel: Expr) -> Expr:
         return self._stored(
             uniform, texture, spelt("vec4", f"FxTexel({self._texture(uniform)}, {{0}})", pixel)
         )
 
-    def sampled(self, uniform: Uniform, texture: Texture, uv: Expr, level: Expr | None) -> Expr:
+    def sampled(self, uniform: Uniform, texture: ExportedTexture, uv: Expr, level: Expr | None) -> Expr:
         name, place = self._texture(uniform), vector(uv.x, 1 - uv.y)
         if level is None:
             read = spelt("vec4", f"SAMPLE_TEXTURE2D({name}, sampler{name}, {{0}})", place)
@@ -88,7 +88,7 @@ class Unity(Engine):
             read = spelt("vec4", f"SAMPLE_TEXTURE2D_LOD({name}, sampler{name}, {{0}}, {{1}})", place, level)
         return self._stored(uniform, texture, read)
 
-    def _stored(self, uniform: Uniform, texture: Texture, read: Expr) -> Expr:
+    def _stored(self, uniform: Uniform, texture: ExportedTexture, read: Expr) -> Expr:
         """Unity decodes a sprite, and any other colour picture. The graph's own decoding cancels this."""
         if not (texture.srgb or uniform.input == self._source):
             return read
@@ -133,7 +133,7 @@ def _words(text: str) -> str:
     return _BLOCK_WORD.sub(lambda word: word[0].lower(), one_line(text))
 
 
-def _property(uniform: Uniform, texture: Texture | None) -> str:
+def _property(uniform: Uniform, texture: ExportedTexture | None) -> str:
     attribute, type, numbers = "", "Float", list(map(number, uniform.shown()))
     default = numbers[0] if len(numbers) == 1 else f"({', '.join([*numbers, '0', '0'][:4])})"
     if texture:

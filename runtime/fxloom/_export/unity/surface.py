@@ -4,11 +4,11 @@ from pathlib import Path
 
 from fxloom._base.errors import Problem
 from fxloom._codegen.syntax.glsl import spelt
-from fxloom._export.engines.code import Code, stems_of
-from fxloom._export.engines.materials import MIRROR, OPAQUE, Scene, is_partly_solid, material_draw
+from fxloom._export.engines.code import ShaderCode, stems_of
+from fxloom._export.engines.materials import MIRROR, OPAQUE, EngineScene, is_partly_solid, material_draw
 from fxloom._export.engines.one_draw import OneDraw
 from fxloom._export.engines.readme import readme
-from fxloom._export.export_input import Recipe
+from fxloom._export.export_input import ExportInput
 from fxloom._export.owned import Files
 from fxloom._export.unity.assets import filled, script, with_materials
 from fxloom._export.unity.language import HLSL, Unity, declarations, properties
@@ -27,7 +27,7 @@ _VALUES = {
     "ground_color": spelt("vec3", "FxLight(SampleSH(half3(0, -1, 0)))"),
 }
 _VIEWPORT = spelt("vec2", "GetScaledScreenParams().xy")
-_SCENE = Scene(
+_SCENE = EngineScene(
     lambda name, _: _VALUES[name],
     _VIEWPORT,
     lambda uv: spelt("vec3", "FxLight(SampleSceneColor({0}))", vector(uv.x, 1 - uv.y)),
@@ -90,10 +90,10 @@ It follows the engine's clock. The component `{component}` gives an object its o
 _READS_SCENE = "\nIt reads the scene, so switch on Depth Texture and Opaque Texture in the URP asset.\n"
 
 
-def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
+def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
     own = spelt("float", "_FxTime")
-    draw = material_draw(recipe, Unity(select(own < 0, spelt("float", "_Time.y"), own)), _SCENE)
-    stem, blended, reads_scene = recipe.stem, draw.state.blend == "over", OPAQUE in draw.names
+    draw = material_draw(export_input, Unity(select(own < 0, spelt("float", "_Time.y"), own)), _SCENE)
+    stem, blended, reads_scene = export_input.stem, draw.state.blend == "over", OPAQUE in draw.names
     passes = _PARTLY_SOLID_PASSES if is_partly_solid(draw.state) else () if blended else _OPAQUE_PASSES
     shader = filled(
         "surface.shader",
@@ -104,17 +104,17 @@ def files(recipe: Recipe, folder: Path) -> tuple[Files, list[Problem]]:
         blend="ZWrite Off Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha" if blended else "ZWrite On",
         more_passes="" if reads_scene else "".join(_PASS.format(stem=stem, **each) for each in passes),
     )
-    made, presets = with_materials(folder, recipe, draw.assets, {stem: shader})
-    name, component = script(recipe, loops=False)
+    made, presets = with_materials(folder, export_input, draw.assets, {stem: shader})
+    name, component = script(export_input, loops=False)
     steps = _STEPS.format(stem=stem, component=name[:-3]) + _READS_SCENE * reads_scene
     about = readme(folder, stem, steps, draw.assets.uniforms.values(), presets, "_")
     message = "Unity has no planar reflection, so this object reads the reflection probe in its place"
-    notices = [*draw.notices, *[Problem(message, recipe.place, "notice")] * (MIRROR in draw.names)]
+    notices = [*draw.notices, *[Problem(message, export_input.place, "notice")] * (MIRROR in draw.names)]
     return {**made, f"{stem}.hlsl": _hlsl(draw), name: component, **about}, notices
 
 
 def _hlsl(draw: OneDraw) -> str:
-    code = Code(HLSL, stems_of(draw.owners), given=_attribute, varying_prefix="fx.")
+    code = ShaderCode(HLSL, stems_of(draw.owners), given=_attribute, varying_prefix="fx.")
     surface, cut_out = code.pixel({"return {};": draw.color}), code.pixel({}, draw.keep)
     vertex = code.vertex({"fx.positionWS = FxFlip({});": draw.vertex.xyz})
     varyings = (

@@ -6,7 +6,7 @@ from importlib.resources import files as resources
 from string import Template
 
 from fxloom._base.errors import Problem
-from fxloom._export.export_input import Parameter, Recipe
+from fxloom._export.export_input import ExportInput, Parameter
 from fxloom._export.owned import MARK
 from fxloom._export.web.effect import effect_source
 from fxloom._export.web.packing import literal
@@ -39,17 +39,17 @@ def player_source() -> str:
     return re.sub(rf"{text}|{spaced_sign}|^\s+", r"\1\2", code, flags=re.MULTILINE)
 
 
-def files(recipe: Recipe) -> tuple[dict[str, str], list[Problem]]:
-    effect, notices = effect_source(recipe)
+def files(export_input: ExportInput) -> tuple[dict[str, str], list[Problem]]:
+    effect, notices = effect_source(export_input)
     create = "export const create = (canvas, options) => createPlayer(effect, canvas, options);"
     return {
-        f"{recipe.name}.html": page(recipe, effect),
-        f"{recipe.name}.js": f"// {MARK}\n\n{player_source()}\nconst effect = {effect};\n\n{create}\n",
-        f"{recipe.name}.d.ts": _declarations(recipe),
+        f"{export_input.name}.html": page(export_input, effect),
+        f"{export_input.name}.js": f"// {MARK}\n\n{player_source()}\nconst effect = {effect};\n\n{create}\n",
+        f"{export_input.name}.d.ts": _declarations(export_input),
     }, notices
 
 
-def page(recipe: Recipe, effect: str, navigation: str = "") -> str:
+def page(export_input: ExportInput, effect: str, navigation: str = "") -> str:
     scripts = [
         player_source(),
         resource("page/widgets.js"),
@@ -58,17 +58,17 @@ def page(recipe: Recipe, effect: str, navigation: str = "") -> str:
     ]
     return Template(resource("page/page.html")).substitute(
         mark=MARK,
-        title=escape(recipe.name),
-        description=escape(recipe.document.description),
+        title=escape(export_input.name),
+        description=escape(export_input.document.description),
         navigation=navigation,
         style=resource("page/theme.css") + resource("page/page.css"),
         script="\n".join(scripts),
     )
 
 
-def _declarations(recipe: Recipe) -> str:
-    pictures = [each for each in recipe.parameters if each.port.type == "image"]
-    values = [each for each in recipe.parameters if each not in pictures]
+def _declarations(export_input: ExportInput) -> str:
+    pictures = [each for each in export_input.parameters if each.port.type == "image"]
+    values = [each for each in export_input.parameters if each not in pictures]
     return "\n".join(
         [
             f"// {MARK}\n",
@@ -76,7 +76,7 @@ def _declarations(recipe: Recipe) -> str:
             *(f"  {literal(each.port.name)}: {_type(each)};" for each in values),
             "}",
             f"type PictureName = {_union([each.port.name for each in pictures])};",
-            f"type PaletteName = {_union(list(recipe.palettes))};\n",
+            f"type PaletteName = {_union(list(export_input.palettes))};\n",
             resource("player/api.d.ts"),
             "/** It fails, with a message for people, where the browser lacks WebGL2 or float targets. */",
             "export function create(canvas: HTMLCanvasElement, options?: Options): Promise<Player>;",

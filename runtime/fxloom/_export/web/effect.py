@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from fxloom._backends.pass_list import MAX_REPEAT, Task
+from fxloom._backends.pass_list import MAX_REPEAT, PassList
 from fxloom._base import limits
 from fxloom._base.errors import Problem, located
+from fxloom._base.json import is_number
 from fxloom._codegen import host_code
 from fxloom._compile.expand import expand
 from fxloom._compile.samples import left_out
-from fxloom._document.model import is_number
-from fxloom._export.export_input import Parameter, Recipe, prepare
+from fxloom._export.export_input import ExportInput, Parameter, prepare
 from fxloom._export.web.packing import literal, packed
 from fxloom._export.web.passes import Passes
 from fxloom._ir.expr import Expr
@@ -25,18 +25,18 @@ MAX_CLIP_BYTES = 256 * 2**20
 """Of an animated picture's frames, all of which a page holds decoded."""
 
 
-def effect_source(recipe: Recipe) -> tuple[str, list[Problem]]:
-    padding, room = recipe.padding, recipe.padding_for_any_picture
+def effect_source(export_input: ExportInput) -> tuple[str, list[Problem]]:
+    padding, room = export_input.padding, export_input.padding_for_any_picture
     if room != padding:
-        recipe = replace(recipe, goal=replace(recipe.goal, padding=None))
-    playback, canvas = recipe.playback, recipe.document.canvas
+        export_input = replace(export_input, compile_key=replace(export_input.compile_key, padding=None))
+    playback, canvas = export_input.playback, export_input.document.canvas
     data = {
-        "size": recipe.size,
-        "sizer": recipe.sizer,
+        "size": export_input.size,
+        "sizer": export_input.sizer,
         "padding": padding,
         "room": room if room != padding else None,
-        "duration": recipe.duration,
-        "stepRate": recipe.goal.step_rate,
+        "duration": export_input.duration,
+        "stepRate": export_input.compile_key.step_rate,
         "pixelArt": canvas["pixel_art"],
         "limits": {
             "steps": limits.STEPS,
@@ -45,15 +45,15 @@ def effect_source(recipe: Recipe) -> tuple[str, list[Problem]]:
             "maskAspect": ASPECT_TOLERANCE,
         },
         "controls": sorted(playback.controls),
-        "parameters": [_parameter(each, recipe) for each in recipe.parameters],
+        "parameters": [_parameter(each, export_input) for each in export_input.parameters],
         "palettes": [
             [title, [[name, _plain(value)] for name, value in values.items()]]
-            for title, values in recipe.palettes.items()
+            for title, values in export_input.palettes.items()
         ],
     }
-    program, notices = _program(recipe, {})
+    program, notices = _program(export_input, {})
     fields = {name: literal(value) for name, value in data.items()} | program
-    fields["withoutSamples"] = _without_samples(recipe)
+    fields["withoutSamples"] = _without_samples(export_input)
     return _object(fields), notices
 
 
@@ -62,17 +62,17 @@ def _object(fields: Mapping[str, str]) -> str:
     return f"{{\n{lines}}}"
 
 
-def _program(recipe: Recipe, sent: Mapping[str, Picture]) -> tuple[dict[str, str], list[Problem]]:
+def _program(export_input: ExportInput, sent: Mapping[str, Picture]) -> tuple[dict[str, str], list[Problem]]:
     """The fields that say what to draw. `sent` are the pictures that the page holds already."""
-    playback = recipe.playback
+    playback = export_input.playback
     passes = Passes(playback.plan)
     data = {
         "moves": bool(playback.plan.states or playback.plan.frame),
-        "values": list(recipe.values.items()),
+        "values": list(export_input.values.items()),
         "states": [state.name for state in playback.plan.states],
         **passes.data(),
-        "pictures": [_picture(name, recipe, sent.get(name)) for name in recipe.pictures],
-        "masks": list(dict.fromkeys(recipe.traced.masks.pairs)),
+        "pictures": [_picture(name, export_input, sent.get(name)) for name in export_input.pictures],
+        "masks": list(dict.fromkeys(export_input.traced.masks.pairs)),
     }
     fields = {name: literal(value) for name, value in data.items()}
     fields["starts"] = f"[{', '.join(_task(task, passes) for task in playback.starts)}]"
@@ -80,27 +80,31 @@ def _program(recipe: Recipe, sent: Mapping[str, Picture]) -> tuple[dict[str, str
     return fields, list(dict.fromkeys(passes.notices))
 
 
-def _without_samples(recipe: Recipe) -> str:
+def _without_samples(export_input: ExportInput) -> str:
     """The program to change to when a visitor replaces a picture that a sample was made for.
 
     It is compiled apart, since a sample may have been built into a mesh, as the walls that cast shadows are.
     """
-    document, library, before = recipe.document, recipe.stage.renderer.library, left_out(recipe.stage.graph)
-    pictures = {each.port.name: each.input for each in recipe.parameters if each.port.type == "image"}
+    document, library, before = (
+        export_input.document,
+        export_input.prepared.renderer.library,
+        left_out(export_input.prepared.graph),
+    )
+    pictures = {each.port.name: each.input for each in export_input.parameters if each.port.type == "image"}
     owners = [name for name in pictures if left_out(expand(document, library, [name])) != before]
     if not owners:
         return "null"
-    bare = prepare(document, recipe.place.node, library, owners)
-    bare = replace(bare, goal=recipe.goal)
-    gone = sorted((left_out(bare.stage.graph) - before) & bare.traced.outputs.keys())
-    names = [str(bare.stage.graph[id].place.node) for id in gone]
+    bare = prepare(document, export_input.place.node, library, owners)
+    bare = replace(bare, compile_key=export_input.compile_key)
+    gone = sorted((left_out(bare.prepared.graph) - before) & bare.traced.outputs.keys())
+    names = [str(bare.prepared.graph[id].place.node) for id in gone]
     return _object(
         {
             "owners": literal([pictures[name] for name in owners]),
             "leftOut": literal(
                 [[pictures.get(name), _left_out_notice(name, name in pictures)] for name in names]
             ),
-            "program": _object(_program(bare, recipe.pictures)[0]),
+            "program": _object(_program(bare, export_input.pictures)[0]),
         }
     )
 
@@ -112,16 +116,16 @@ def _left_out_notice(name: str, live: bool) -> str:
     return f"The sample for “{name}” was made for another picture, so it is left out. {remedy}"
 
 
-def _task(task: Task, passes: Passes) -> str:
+def _task(task: PassList, passes: Passes) -> str:
     function, names = host_code.javascript(task.groups)
     order = [[passes.indices[work.targets], at] for work, _, at in task.passes]
     roots = task.passes[0][2] if task.passes else len(task.groups)
     return f"{{roots: {roots}, passes: {literal(order)}, names: {literal(names)}, run: {function}}}"
 
 
-def _picture(name: str, recipe: Recipe, sent: Picture | None) -> dict[str, Any]:
+def _picture(name: str, export_input: ExportInput, sent: Picture | None) -> dict[str, Any]:
     """It has no frames if it is the same as one that was `sent`."""
-    picture, use = recipe.pictures[name], recipe.uses.get(name)
+    picture, use = export_input.pictures[name], export_input.uses.get(name)
     frames, clip = [picture], picture.clip
     if sent and np.array_equal(sent.pixels, picture.pixels):
         frames = []
@@ -144,8 +148,8 @@ def _picture(name: str, recipe: Recipe, sent: Picture | None) -> dict[str, Any]:
     }
 
 
-def _parameter(parameter: Parameter, recipe: Recipe) -> dict[str, Any]:
-    port, written = parameter.port, recipe.document.nodes[parameter.port.name].inputs
+def _parameter(parameter: Parameter, export_input: ExportInput) -> dict[str, Any]:
+    port, written = parameter.port, export_input.document.nodes[parameter.port.name].inputs
     ranges = {key: written.get(key) for key in ("min", "max")}
     return {
         "name": port.name,

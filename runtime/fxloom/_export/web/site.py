@@ -13,7 +13,7 @@ from fxloom._base import gallery
 from fxloom._base.errors import Problem
 from fxloom._document import model
 from fxloom._export import owned
-from fxloom._export.export_input import Recipe, prepare
+from fxloom._export.export_input import ExportInput, prepare
 from fxloom._export.owned import Exported
 from fxloom._export.web.documents import page, resource
 from fxloom._export.web.effect import effect_source
@@ -28,11 +28,11 @@ def write_site(folder: Path, force: bool = False) -> Exported:
     """The index is the first of its files."""
     texts, cards, notices = {}, [], list[Problem]()
     for name, path in gallery.graphs().items():
-        recipe = prepare(model.read(path))
-        effect, more = effect_source(recipe)
-        notices += [*recipe.notices, *more]
-        texts[f"{name}.html"] = page(recipe, effect, '<a href="index.html">← Gallery</a>')
-        cards.append(_card(recipe))
+        export_input = prepare(model.read(path))
+        effect, more = effect_source(export_input)
+        notices += [*export_input.notices, *more]
+        texts[f"{name}.html"] = page(export_input, effect, '<a href="index.html">← Gallery</a>')
+        cards.append(_card(export_input))
     style = resource("page/theme.css") + resource("page/index.css")
     index = Template(resource("page/index.html")).substitute(
         mark=owned.MARK, style=style, cards="\n".join(cards)
@@ -42,18 +42,18 @@ def write_site(folder: Path, force: bool = False) -> Exported:
     return Exported(written.files, [*notices, *written.notices])
 
 
-def _card(recipe: Recipe) -> str:
-    width, height = recipe.size
+def _card(export_input: ExportInput) -> str:
+    width, height = export_input.size
     shape = "wide" if width > height else "tall"
     return (
-        f'<a href="{quote(recipe.name)}.html">'
-        f'<img alt="" class="{shape}" src="data:image/webp;base64,{_cover_as_text(recipe)}">'
-        f"<h2>{escape(recipe.name)}</h2><p>{escape(recipe.document.description)}</p></a>"
+        f'<a href="{quote(export_input.name)}.html">'
+        f'<img alt="" class="{shape}" src="data:image/webp;base64,{_cover_as_text(export_input)}">'
+        f"<h2>{escape(export_input.name)}</h2><p>{escape(export_input.document.description)}</p></a>"
     )
 
 
-def _cover_as_text(recipe: Recipe) -> str:
-    image, file = Image.fromarray(cover(recipe.document)), BytesIO()
+def _cover_as_text(export_input: ExportInput) -> str:
+    image, file = Image.fromarray(cover(export_input.document)), BytesIO()
     image.thumbnail((_COVER_SIDE, _COVER_SIDE))
     image.save(file, "WEBP", quality=85)
     return b64encode(file.getvalue()).decode()

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from fxloom._base.errors import Problem
-from fxloom._compile.expand import Library
 from fxloom._document.edits.nodes import free_id, renamed, taken_ids
-from fxloom._document.model import OUTPUT, PARAMETER
+from fxloom._document.library import Library
+from fxloom._registry.structural_names import OUTPUT, PARAMETER
 from fxloom._vcs.canonical import meanings
 from fxloom._vcs.merge.conflicts import Sides, conflict
 from fxloom._vcs.renames import renames

@@ -10,8 +10,8 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from fxloom._base.errors import Problem
-from fxloom._compile.expand import Library
 from fxloom._document.edits.slots import face, is_wire
+from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Port
 from fxloom._vcs.canonical import NOTHING, Meaning, Said, meanings, said

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from fxloom._base.errors import Place, Problem
-from fxloom._document.edits.layout import Frame, frames_of, position, with_frames
+from fxloom._base.errors import Problem, SourceLocation
+from fxloom._document.edits.layout import LayoutFrame, frames_of, position, with_frames
 from fxloom._document.model import Document
 
 _NOTE_WIDTH, _NOTE_HEIGHT, _GAP = 300, 130, 20
@@ -19,7 +19,7 @@ class Sides(NamedTuple):
 
 
 def conflict(message: str, node: str | None = None, input: str | None = None) -> Problem:
-    return Problem(message, Place(None, node, input))
+    return Problem(message, SourceLocation(None, node, input))
 
 
 def with_notes(document: Document, conflicts: Sequence[Problem]) -> Document:
@@ -29,7 +29,7 @@ def with_notes(document: Document, conflicts: Sequence[Problem]) -> Document:
     left, top = (min((corner[axis] for corner in corners), default=0) for axis in (0, 1))
     for at, each in enumerate(conflicts):
         box = left + at * (_NOTE_WIDTH + _GAP), top - _NOTE_HEIGHT - _GAP, _NOTE_WIDTH, _NOTE_HEIGHT
-        frames.append(Frame(box, text=f"Merge conflict: {each}", color=_RED))
+        frames.append(LayoutFrame(box, text=f"Merge conflict: {each}", color=_RED))
     return with_frames(document, frames)
 
 

@@ -1,12 +1,13 @@
 """After a merge: the faults that two sound changes make together."""
 
 from fxloom._base.errors import FxloomError, Problem
-from fxloom._compile.expand import Library, expand
+from fxloom._compile.expand import expand
 from fxloom._compile.order import order, upstream
 from fxloom._compile.trace import trace
 from fxloom._document.edits.slots import Slot, downstream, wires, with_node, with_value
+from fxloom._document.library import Library
 from fxloom._document.model import Document
-from fxloom._media.image_cache import Shelf
+from fxloom._media.image_cache import ImageCache
 from fxloom._vcs.canonical import said
 from fxloom._vcs.merge.conflicts import Sides, conflict
 
@@ -84,4 +85,4 @@ def _faults(document: Document, library: Library) -> list[Problem]:
         graph = expand(document, library)
     except FxloomError as error:
         return [error._problem]
-    return [error._problem for error in trace(graph, graph, Shelf(), lambda file: False).errors]
+    return [error._problem for error in trace(graph, graph, ImageCache(), lambda file: False).errors]

@@ -1,0 +1,5 @@
+"""The names of the node types that give a graph its structure. No other type is known to the runtime."""
+
+PARAMETER, OUTPUT, GROUP = "parameter", "output", "group"
+"""The node types that make a graph a function: its arguments, its results, and calls of other graphs."""
+REROUTE = "reroute"

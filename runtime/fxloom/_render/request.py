@@ -1,0 +1,102 @@
+"""One output of a graph with all its values, ready to draw at any time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fxloom._base.errors import Problem, located
+from fxloom._base.timeline import Timeline
+from fxloom._compile.inputs import Values
+from fxloom._ir.controls import KEYS
+from fxloom._media.picture import Picture
+from fxloom._playback.player import Player, step_at
+from fxloom._playback.simulation import Simulations
+from fxloom._playback.take import NO_TAKE, Take
+from fxloom._render.compiled import Compiled
+from fxloom._render.nan_marker import can_mark, has_mark
+from fxloom._render.nan_source import first_to_fail
+
+
+@dataclass(frozen=True)
+class RenderRequest:
+    """One field at one size, with every value known but the time."""
+
+    compiled: Compiled
+    inputs: Values
+    pictures: Mapping[str, Picture]
+    size: tuple[int, int]
+    notices: tuple[Problem, ...]
+    simulations: Simulations
+    timeline: Timeline
+    take: Take = NO_TAKE
+
+    @property
+    def has_state(self) -> bool:
+        return bool(self.compiled.playback.plan.states)
+
+    @property
+    def moves(self) -> bool:
+        return self.has_state or bool(self.compiled.playback.plan.frame)
+
+    @property
+    def reads_pointer(self) -> bool:
+        return not self.compiled.playback.controls.issubset(KEYS)
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """The keys that it reads."""
+        return self.compiled.playback.controls.intersection(KEYS)
+
+    @property
+    def _player(self) -> Player:
+        return Player(self.compiled.playback, self.inputs, self.pictures, self.take, self.simulations)
+
+    def with_take(self, take: Take) -> "RenderRequest":
+        return replace(self, take=take)
+
+    def draw(self, time: float, carry_on: bool = False) -> tuple[NDArray[Any], bool]:
+        """The pixels, as (height, width, 4), and whether every value was finite.
+
+        They are those of a render, unless `carry_on` lets play go on from the state that an edit found.
+        """
+        with located(self.compiled.graph[self.compiled.compile_key.node].place):
+            (pixels,) = self._player.draw(time, carry_on)
+            finite = bool(np.isfinite(pixels).all()) if self.compiled.depth is None else True
+            if self.compiled.depth and can_mark(self.compiled.playback.plan) and has_mark(pixels):
+                again = replace(self._player, playback=self.compiled.with_faults())
+                pixels, faults = again.draw(time, carry_on)
+                finite = not faults.max()
+        for axis, side in enumerate(self.size[::-1]):
+            if side != pixels.shape[axis]:  # Pixel art is scaled by repeating pixels.
+                pixels = pixels.take((np.arange(side) * 2 + 1) * pixels.shape[axis] // (2 * side), axis)
+        return pixels, finite
+
+    def paint(self, time: float) -> None:
+        """Have the driver draw a frame, and read nothing back. A `draw` of it then only reads."""
+        with located(self.compiled.graph[self.compiled.compile_key.node].place):
+            self._player.draw(time, read_back=False)
+
+    def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
+        """Do about `seconds` of the stepping that `draw` would, and give the time reached; at last `time`."""
+        with located(self.compiled.graph[self.compiled.compile_key.node].place):
+            return self._player.advance(time, seconds, carry_on)
+
+    def known(self, time: float) -> Values:
+        """The inputs of the frame that was just drawn at this time."""
+        return dict(self._player.known(time, carry_on=True))
+
+    def require_reachable(self, time: float) -> None:
+        """Fail now as drawing at this time would, if it lies too many steps ahead."""
+        if self.has_state:
+            with located(self.compiled.graph[self.compiled.compile_key.node].place):
+                step_at(time, self.compiled.compile_key.step_rate)
+
+    def blame(self, time: float) -> Problem:
+        """The notice for a picture that was not finite."""
+        place = first_to_fail(self.compiled, self._player, time)
+        return Problem(
+            "the result holds NaN or infinity, and this node is the first to make it", place, "notice"
+        )
