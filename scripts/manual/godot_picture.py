@@ -41,7 +41,7 @@ _SCENE = """
 """
 
 if __name__ == "__main__":
-    sys.path.insert(0, str(ROOT / "tests"))
+    sys.path.insert(0, str(ROOT / "tests" / "support"))
     import godot_engine
     from browsing import chromium, serving
 

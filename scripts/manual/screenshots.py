@@ -23,7 +23,7 @@ from fxloom_editor.model.project import Project
 from fxloom_editor.ui.menus import GESTURES
 from fxloom_editor.ui.render_dialog import ANIMATION
 
-sys.path.append(str(ROOT / "tests"))
+sys.path.append(str(ROOT / "tests" / "support"))
 from driving import User, wait_until
 
 FOLDER = ROOT / "docs/images/editor"

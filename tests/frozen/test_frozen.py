@@ -35,7 +35,9 @@ def test_a_set_is_as_it_was_sealed(folder):
 
 
 def test_every_node_type_and_input_is_in_a_frozen_graph():
-    assert freezing.unfrozen(SETS) == [], "run `python tests/freezing.py NEW_NAME` to add a set with these"
+    assert freezing.unfrozen(SETS) == [], (
+        "run `python tests/support/freezing.py NEW_NAME` to add a set with these"
+    )
 
 
 def test_no_public_name_has_gone():

@@ -30,7 +30,7 @@ def test_a_graph_passes_check_and_the_reference_compiler_accepts_its_shaders(pat
     if path.parent == GRAPHS:
         assert check(document, headless.renderer) == []
         has_state = headless.request(headless.output()).has_state
-        assert has_state == (path.stem in STATEFUL), "tests/stateful.py lists the graphs with state"
+        assert has_state == (path.stem in STATEFUL), "tests/support/stateful.py lists the graphs with state"
     elif "image" not in document.nodes:  # It gives parts of a 3D scene, which the graphs that call it draw.
         assert check(document, headless.renderer) == []
         assert any(f'"lib:{path.stem}"' in other.read_text() for other in GRAPHS.rglob("*.json"))

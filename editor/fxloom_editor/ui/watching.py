@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
+from fxloom._document.edits.named_files import named_files
 from fxloom._files.stamps import stamp
 from fxloom_editor.model.group_files import key_of, reachable
-from fxloom_editor.model.relinking import named_files
 from fxloom_editor.ui.open_graph import OpenGraph
 
 _INTERVAL_MS = 600

@@ -1,6 +1,6 @@
 """Turning a `PER_PIXEL` mark into a loop over the pixels of its picture, and finding where one is needed.
 
-`_lang/source_pixels.py` explains the marks. The loop is a box filter over the picture's pixels: a box one
+`_ir/source_pixels.py` explains the marks. The loop is a box filter over the picture's pixels: a box one
 pixel wide is the bilinear filter. Each round works the marked field out with its picture reads moved to one
 pixel's centre. Whatever does not depend on those reads stays outside the loop and keeps its full detail.
 """

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fxloom._base.errors import FxloomError, SourceLocation, located, suggest
-from fxloom._base.json import brief, is_number, is_number
+from fxloom._base.json import brief, is_number
 from fxloom._document import model
 from fxloom._document.model import Document, Node
 from fxloom._registry import literals

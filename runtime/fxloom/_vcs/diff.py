@@ -7,13 +7,13 @@ from typing import Any, Literal
 
 from fxloom._base.errors import FxloomError
 from fxloom._base.paths import locate
+from fxloom._document.edits.named_files import missing_files
 from fxloom._document.edits.nodes import renamed
 from fxloom._document.edits.palettes import palettes_of
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._vcs.canonical import NOTHING, Meaning, Said, meanings, said
 from fxloom._vcs.renames import renames
-from fxloom_editor.model.relinking import missing_files
 
 _SIGNS = {"added": "+", "removed": "-", "renamed": "~", "changed": "~"}
 

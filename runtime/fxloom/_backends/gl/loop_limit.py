@@ -1,4 +1,4 @@
-"""The counter through which a shader tells that llvmpipe ended its loops early. See `_emit/loop_check.py`."""
+"""The counter in which a shader reports that llvmpipe ended a loop early. See `_codegen/loop_check.py`."""
 
 from ctypes import byref, c_uint, sizeof
 

@@ -9,7 +9,7 @@ from PIL import ImageCms
 
 from fxloom._base.errors import FxloomError, UsageError
 from fxloom._media.read import picture_from_array
-from runtime.files.specimens import (
+from specimens import (
     ADOBE_RGB,
     SRGB,
     gamma_profile,

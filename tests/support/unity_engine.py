@@ -32,7 +32,9 @@ def compiled(folder, shader, entry, *defines):
         name for path in folder.glob("*.hlsl") for name in re.findall(r'"(Packages/.*)"', path.read_text())
     }:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes((Path(__file__).parent / "engines" / "urp.hlsl").read_bytes())
+        (folder / name).write_bytes(
+            (Path(__file__).parents[1] / "export" / "engines" / "urp.hlsl").read_bytes()
+        )
     (folder / "program").write_text(re.sub("#pragma.*", "", program))
     stage = "vert" if entry.endswith("Vertex") else "frag"
     flags = ["-D", "-V", "--amb", "--aml", "-I.", "-S", stage, "-e", entry, "-o", "program.spv"]

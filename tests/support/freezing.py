@@ -1,10 +1,10 @@
 """Frozen sets: graphs, takes and names as a release knew them, which every later one must still take.
 
-    python tests/freezing.py NAME
+    python tests/support/freezing.py NAME
 
 writes the new set `tests/frozen/NAME`, with what no earlier set holds, and
 
-    python tests/freezing.py --approve GRAPH...
+    python tests/support/freezing.py --approve GRAPH...
 
 draws the expected pictures of frozen graphs again. `tests/frozen/README.md` says more.
 """
@@ -32,7 +32,7 @@ from fxloom._registry.node_types import node_types
 from graphing import node, wire, write
 from showing import in_use
 
-FROZEN = Path(__file__).parent / "frozen"
+FROZEN = Path(__file__).parents[1] / "frozen"
 SIZE, TIME = (48, 32), 0.1
 """Of every frozen picture."""
 SEAL = "SHA256SUMS"

@@ -3,7 +3,7 @@
 A seed gives the same case every time. The tests run the first seeds of each target. This runs further ones
 for a number of seconds, and prints each kind of fault once:
 
-    python tests/fuzzing.py TARGET SECONDS [FIRST_SEED]
+    python tests/support/fuzzing.py TARGET SECONDS [FIRST_SEED]
 """
 
 import json

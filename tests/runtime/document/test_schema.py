@@ -15,7 +15,7 @@ from fxloom._render.check import check
 from graphing import graph, node, parse, wire, write
 from random_graphs import random_graph
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SCHEMA = json.loads((ROOT / "docs" / "graph.schema.json").read_bytes())
 VALIDATOR = Draft202012Validator(SCHEMA)
 PLAIN = graph(it=node("uv"))

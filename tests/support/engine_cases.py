@@ -8,7 +8,7 @@ from PIL import Image
 from graphing import graph, node, random_pixels, wire
 from scenes import formula, scene
 
-ASSETS = Path(__file__).parents[1] / "graphs" / "assets"
+ASSETS = Path(__file__).parents[2] / "graphs" / "assets"
 WIDTH, HEIGHT = 90, 75
 
 

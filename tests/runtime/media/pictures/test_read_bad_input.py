@@ -10,7 +10,7 @@ import pytest
 from fxloom._base.errors import FxloomError
 from fxloom._media.read import read_picture
 from fxloom._media.readers.stderr import stderr_held
-from runtime.files.specimens import bmp, exr, hdr, noise, png, psd, saved, tga, tiff
+from specimens import bmp, exr, hdr, noise, png, psd, saved, tga, tiff
 
 SAMPLES = noise(3, size=(32, 32))
 HALVES = np.ones((16, 16), np.float16)

@@ -23,5 +23,5 @@ def test_damaged_input_gets_a_result_or_one_clear_error(target):
         try:
             fuzzing.run(target, seed)
         except Exception as error:
-            error.add_note(f"To repeat it: python tests/fuzzing.py {target} 1 {seed}")
+            error.add_note(f"To repeat it: python tests/support/fuzzing.py {target} 1 {seed}")
             raise

@@ -13,7 +13,7 @@ from PIL import Image
 from fxloom._media.decode import READABLE_SUFFIXES
 from fxloom._media.write import FORMATS
 from fxloom._media.write_animation import ANIMATION_FORMATS
-from runtime.files.specimens import bmp, hdr, noise, png, psd, rgba, saved, tga, tiff
+from specimens import bmp, hdr, noise, png, psd, rgba, saved, tga, tiff
 
 
 def assert_holds(picture, samples):

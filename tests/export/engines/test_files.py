@@ -283,7 +283,7 @@ def test_names_that_will_do_are_kept_and_the_rest_are_made_safe_and_different():
 
 
 def test_the_manual_s_table_has_every_graph_and_is_right_about_the_small_ones():
-    script = runpy.run_path(str(Path(__file__).parents[2] / "scripts" / "manual" / "exports.py"))
+    script = runpy.run_path(str(Path(__file__).parents[3] / "scripts" / "manual" / "exports.py"))
     page = script["PAGE"].read_text("utf-8")
     assert [name for name in gallery.graphs() if f"\n| `{name}` |" not in page] == []
     for name in ("halftone", "outline", "chunk_dissolve", "stars", "halftone_shading"):

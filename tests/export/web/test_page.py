@@ -12,7 +12,7 @@ import fxloom
 from browsing import alike, pixels
 from graphing import graph, node, random_pixels, wire
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SMALL = {"size": [64, 32]}
 LEVEL = graph(SMALL, level=node("parameter", value=0.2, min=0, max=1))
 TRAIL = graph(

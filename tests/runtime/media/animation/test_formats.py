@@ -122,7 +122,7 @@ def test_a_gif_of_few_colours_is_exact_as_parts_come_and_go(seed, reader, tmp_pa
 
 
 def test_a_gif_of_a_photograph_is_close_and_what_stands_still_does_not_flicker(tmp_path):
-    with Image.open(Path(__file__).parents[3] / "graphs" / "assets" / "valley.png") as image:
+    with Image.open(Path(__file__).parents[4] / "graphs" / "assets" / "valley.png") as image:
         frames = np.array([np.array(image.convert("RGBA").reduce(4))] * 3)
     frames[1, :20, :20, :3], frames[2, 30:50, 30:50, :3] = (255, 0, 255), (0, 255, 0)
     found = ffmpeg.read(written(tmp_path / "a.gif", frames))

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from runtime.files.specimens import exr
+from specimens import exr
 
 ACES = (0.7347, 0.2653, 0.0, 1.0, 0.0001, -0.077, 0.32168, 0.33767)
 XYZ = (1, 0, 0, 1, 0, 0, 1 / 3, 1 / 3)

@@ -14,7 +14,7 @@ from PIL import Image
 from fxloom._base.errors import FxloomError, UsageError
 from fxloom._media.read import read_picture
 from fxloom._media.write import picture_format, write_picture
-from runtime.files.specimens import noise, rgba
+from specimens import noise, rgba
 
 SUFFIXES = [".png", ".jpg", ".tga", ".exr", ".hdr", ".tif", ".webp", ".bmp"]
 
