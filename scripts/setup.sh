@@ -10,14 +10,18 @@ say() { printf 'fxloom: %s\n' "$*" >&2; }
 fail() { say "$@"; exit 1; }
 has() { command -v "$1" >/dev/null; }
 
-# set_up run|edit|dev: "edit" adds what the editor needs, and "dev" what the tests and checks need too.
+# set_up run|edit|dev|all: each level adds to the one before it. "edit" adds what the editor needs, "dev" what
+# the first tier of tests and the static checks need, and "all" the browser and npm for the second tier.
 # Standard input and output belong to the command that runs afterwards.
 set_up() {
     [[ $OSTYPE != linux* ]] || has_gl || install_packages gl
     [[ $OSTYPE != linux* || $1 == run ]] || has_qt_libraries || install_packages qt
-    [[ $1 != dev ]] || has_test_tools || install_packages tests
-    [[ $1 != dev ]] || has npm || install_packages node
-    is_synced "${1/edit/run}" || with_lock sync_venv "${1/edit/run}"
+    local scope=run
+    if [[ $1 == dev || $1 == all ]]; then scope=dev; fi
+    [[ $scope != dev ]] || has_test_tools || install_packages tests
+    [[ $1 != all ]] || has_browser || install_packages browser
+    [[ $1 != all ]] || has npm || install_packages node
+    is_synced "$scope" || with_lock sync_venv "$scope"
 } </dev/null >&2
 
 # run_tests ENVIRONMENT [ARGS]: replaces this process with that environment's `pytest ARGS`.
@@ -135,11 +139,10 @@ has_qt_libraries() {
 has_browser() { has chromium || has chromium-browser || has google-chrome; }
 
 has_test_tools() {
-    has glslangValidator && has spirv-cross && has ffmpeg && has_browser &&
-        { [[ $OSTYPE != linux* ]] || { has Xvfb && has xauth; }; }
+    has glslangValidator && has spirv-cross && has ffmpeg && { [[ $OSTYPE != linux* ]] || { has Xvfb && has xauth; }; }
 }
 
-# install_packages gl|qt|tests|node: never fatal, since much of fxloom works without any.
+# install_packages gl|qt|tests|browser|node: never fatal, since much of fxloom works without any.
 install_packages() {
     local purpose apt dnf pacman brew
     case $1 in
@@ -161,11 +164,15 @@ install_packages() {
         brew=
         ;;
     tests)
-        purpose="the tests need glslang, SPIRV-Cross, ffmpeg, Chromium and Xvfb"
-        apt="glslang-tools spirv-cross chromium ffmpeg xvfb xauth"
-        dnf="glslang spirv-cross chromium ffmpeg-free xorg-x11-server-Xvfb xorg-x11-xauth"
-        pacman="glslang spirv-cross chromium ffmpeg xorg-server-xvfb xorg-xauth"
-        brew="glslang spirv-cross ffmpeg chromium"
+        purpose="the tests need glslang, SPIRV-Cross, ffmpeg and Xvfb"
+        apt="glslang-tools spirv-cross ffmpeg xvfb xauth"
+        dnf="glslang spirv-cross ffmpeg-free xorg-x11-server-Xvfb xorg-x11-xauth"
+        pacman="glslang spirv-cross ffmpeg xorg-server-xvfb xorg-xauth"
+        brew="glslang spirv-cross ffmpeg"
+        ;;
+    browser)
+        purpose="the second tier of tests needs Chromium"
+        apt=chromium dnf=chromium pacman=chromium brew=chromium
         ;;
     node)
         purpose="checking the web player and fetching Godot need npm"

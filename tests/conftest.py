@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+import browsing
 import graphing
 
 settings.register_profile(
@@ -18,17 +19,28 @@ os.environ.setdefault(
     "MESA_SHADER_CACHE_DIR", os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache")
 )
 
-# A shell's background job is born deaf to Ctrl+C, and so would be the commands that tests interrupt.
+# A shell's background job ignores Ctrl+C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(items):
-    """The other long files come early by their names. So the workers finish together, on short ones."""
+    """Start with the web tests, which are long, so that the workers finish together on short files."""
     items.sort(key=lambda item: item.path.parent.name != "web")
 
 
 def pytest_collection_finish():
     gc.freeze()  # Or each full collection would walk thousands of tests.
+
+
+def pytest_unconfigure():
+    gc.unfreeze()  # Frozen objects are never freed, so OpenImageIO's binding would report them as leaks.
+
+
+@pytest.fixture(scope="module")
+def browser(second_tier):
+    """Headless Chromium."""
+    with browsing.chromium() as launched:
+        yield launched
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""Opening Chromium, reading an exported page's picture, and holding it to a render."""
+"""Opening Chromium, reading an exported page's picture, and comparing it with a render."""
 
 import shutil
 import threading
@@ -8,7 +8,8 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
-from playwright.sync_api import sync_playwright
+
+from tiers import require_second_tier
 
 _FLAGS = ["--enable-unsafe-swiftshader", "--use-angle=swiftshader"]
 # Only WebGL needs the emulated GPU, which is a slow way to paint the rest of a page.
@@ -26,6 +27,10 @@ _READ = """(time) => {
 
 @contextmanager
 def chromium():
+    """Launch Chromium. Tests use the fixture `browser` instead."""
+    require_second_tier("Chromium")
+    from playwright.sync_api import sync_playwright
+
     path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     assert path, "these tests need Chromium on the PATH"
     with sync_playwright() as playwright:

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import godot_engine
-from browsing import chromium, serving
+from browsing import serving
 from graphing import write
 
 
@@ -21,13 +21,13 @@ def export(cli, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def run_project(tmp_path_factory):
+def run_project(second_tier, request, tmp_path_factory):
     if program := shutil.which("godot"):
         yield lambda folder: godot_engine.run_native(program, folder)
         return
     site = tmp_path_factory.mktemp("godot")
-    with chromium() as browser, serving(site) as url:
-        page = browser.new_page()
+    with serving(site) as url:
+        page = request.getfixturevalue("browser").new_page()
 
         def run(folder):
             godot_engine.write_page(folder, site)

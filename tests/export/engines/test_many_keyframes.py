@@ -23,10 +23,9 @@ def test_in_isf(tmp_path):
     assert {time: loaded.render(time=time)[0, 0, 0] for time in EXPECTED} == pytest.approx(EXPECTED, abs=1)
 
 
-def test_on_a_web_page(export, tmp_path):
+def test_on_a_web_page(export, browser, tmp_path):
     export("web", GRAPH)
-    with browsing.chromium() as browser:
-        page = browser.new_page(reduced_motion="reduce")
+    with browser.new_page(reduced_motion="reduce") as page:
         page.goto((tmp_path / "effect.html").as_uri())
         page.wait_for_function("window.fxloom")
         found = {time: browsing.pixels(page, time)[0, 0, 0] for time in EXPECTED}

@@ -2,16 +2,10 @@
 
 import pytest
 
-from browsing import chromium, serving
+from browsing import serving
 from graphing import write
 
 _HARMLESS = ("GPU stall due to ReadPixels", "CONTEXT_LOST_WEBGL")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
 
 
 @pytest.fixture(scope="module")

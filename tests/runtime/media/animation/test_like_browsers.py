@@ -143,9 +143,9 @@ FILES = {
 
 
 @pytest.fixture(scope="module")
-def page(tmp_path_factory):
+def page(browser, tmp_path_factory):
     """ImageDecoder is there only for a secure page, which one from this machine is."""
-    with browsing.chromium() as browser, browsing.serving(tmp_path_factory.mktemp("site")) as address:
+    with browsing.serving(tmp_path_factory.mktemp("site")) as address:
         opened = browser.new_page()
         opened.goto(address)
         yield opened
