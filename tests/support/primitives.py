@@ -5,6 +5,7 @@ import itertools
 from fxloom import node as fx
 from fxloom._ir.expr import make
 from fxloom._ir.fold import build
+from fxloom._ir.opcodes import Op
 from fxloom._ir.ops import OPS
 from fxloom._ir.typed import apply
 from graphing import graph, node
@@ -24,7 +25,7 @@ TAKES = {
 
 
 def _arity(op):
-    return 1 if op == "cast" else sum(f"{{{index}}}" in OPS[op].python for index in range(3))
+    return 1 if op is Op.CAST else sum(f"{{{index}}}" in OPS[op].python for index in range(3))
 
 
 def cases():
@@ -32,7 +33,7 @@ def cases():
     plain = [(op, type, "bool" if OPS[op].test else type) for op in OPS for type in TAKES[OPS[op].takes]]
     for op, type, result in [*plain, *(("cast", *pair) for pair in itertools.permutations(SAMPLES, 2))]:
         names = "abc"[: _arity(op)]
-        groups = [[make(op, result, tuple(make("input", type, (), name) for name in names))]]
+        groups = [[make(op, result, tuple(make(Op.INPUT, type, (), name) for name in names))]]
         columns = [SAMPLES[type], [0, 1, 31] if "shift" in op else SAMPLES[type], SAMPLES[type]][: len(names)]
         rows = itertools.product(*columns)
         yield op, type, groups, [{name: [x] for name, x in zip(names, row, strict=True)} for row in rows]
@@ -63,12 +64,12 @@ def in_rows(size):
         other = fx.mat4((0, x, 0, 0), (1, 0, 0, 0), (0, 0, 0.5, 0), (0.2, 0, 0, 1))
         rows += [
             (turn @ other @ fx.vector(0.3, 0.6, x, 0.5)).xyz,
-            build("column", "vec4", (turn @ other,), 1).xyz,
+            build(Op.COLUMN, "vec4", (turn @ other,), 1).xyz,
         ]
         rows.append(
             fx.vector(*fx.loop(whole & 3, [x, 0.1], lambda _, a, b: [b, a * 0.5 + b]), 1e-30 * x * 1e30)
         )
-        rows += [fx.vector(fx.ddx(x * x), fx.ddy(y), 0) * 20, apply("negate", -x)]
+        rows += [fx.vector(fx.ddx(x * x), fx.ddy(y), 0) * 20, apply(Op.NEGATE, -x)]
         assert len(rows) <= size[1]
         shown = fx.vector(0, 0, 0)
         for index, row in enumerate(rows):

@@ -11,15 +11,16 @@ from dataclasses import dataclass
 from fxloom._compile.inputs import Values
 from fxloom._ir.expr import Expr
 from fxloom._ir.intervals import Known, holds
+from fxloom._ir.opcodes import Op
 
 
 def present_values(values: Values, is_opaque: Callable[[str], bool]) -> Known:
     """`is_opaque` takes the name of a picture."""
 
     def known(leaf: Expr) -> Sequence[float] | None:
-        if leaf._op == "picture":
-            return (1,) if is_opaque(leaf._data) else None
-        return values.get(leaf._data)
+        if leaf._op is Op.PICTURE:
+            return (1,) if is_opaque(leaf._name) else None
+        return values.get(leaf._name)
 
     return known
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from fxloom._base.errors import NOWHERE, Problem, SourceLocation
 from fxloom._ir.expr import Expr
 from fxloom._ir.fold import rebuild
+from fxloom._ir.opcodes import Op
 from fxloom._ir.reading import buffered
 from fxloom._ir.space import HOST_VARIABLES, PIXEL_VARIABLES
 from fxloom._ir.walk import postorder
@@ -27,7 +28,7 @@ def bake(roots: Sequence[Expr], owners: dict[Expr, SourceLocation]) -> tuple[lis
     """The roots with such fields buffered, and a notice for each. New expressions are added to `owners`."""
     every = list(postorder(roots))
     # A draw binds uv too, but once, to its own pixel or vertex.
-    drawn = {arg for expr in every if expr._op == "draw" for arg in expr._args}
+    drawn = {arg for expr in every if expr._op is Op.DRAW for arg in expr._args}
     # What a node does on a tiling canvas takes the place of its plain warp, and does not count again.
     warping = postorder(roots, untiled_operands)
     moved = {expr._args[0] for expr in warping if _moves(expr) and expr not in drawn}
@@ -57,4 +58,4 @@ def bake(roots: Sequence[Expr], owners: dict[Expr, SourceLocation]) -> tuple[lis
 
 
 def _moves(expr: Expr) -> bool:
-    return expr._op == "bind" and "uv" in expr._data and expr.type != "image"
+    return expr._op is Op.BIND and "uv" in expr._names and expr.type != "image"

@@ -11,6 +11,7 @@ from fxloom._ir.color import is_encoded
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.fold import gather, lanes
 from fxloom._ir.math import is_finite
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import dot, lift
 from fxloom._ir.walk import postorder
 
@@ -18,9 +19,9 @@ Range = tuple[float, float]
 _ANY: Range = -math.inf, math.inf
 """This one holds NaN too."""
 _LARGEST = 3.4028235e38
-_PASSING = ("swizzle", "construct", "select", "interpolate")
-_ARITHMETIC = ("add", "subtract", "multiply", "lerp", "dot", "pow", "abs", "negate")
-_KNOWN = ("min", "max", "call", *_PASSING, *_ARITHMETIC)
+_PASSING = (Op.SWIZZLE, Op.CONSTRUCT, Op.SELECT, Op.INTERPOLATE)
+_ARITHMETIC = (Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.LERP, Op.DOT, Op.POW, Op.ABS, Op.NEGATE)
+_KNOWN = (Op.MIN, Op.MAX, Op.CALL, *_PASSING, *_ARITHMETIC)
 
 
 def finiteness(pixel: Expr) -> Expr:
@@ -45,27 +46,29 @@ def _is_finite(range: Range) -> bool:
 def _parts(expr: Expr) -> Sequence[Expr]:
     if on_cpu(expr):
         return ()
-    if expr._op == "min" and expr._args[0]._op == "max":  # Most walks end at the first clamp.
+    if expr._op is Op.MIN and expr._args[0]._op is Op.MAX:  # Most walks end at the first clamp.
         ends = expr._args[0]._args[1], expr._args[1]
-        if all(end._op == "constant" for end in ends):
+        if all(end._op is Op.CONSTANT for end in ends):
             return ends
-    return expr._args[expr._op == "select" :] if expr._op in _KNOWN else ()
+    return expr._args[expr._op is Op.SELECT :] if expr._op in _KNOWN else ()
 
 
 def _range(expr: Expr, parts: Sequence[Range]) -> Range:
     op = expr._op
-    if op == "constant":
-        return (min(expr._data), max(expr._data)) if all(map(math.isfinite, expr._data)) else _ANY
+    if op is Op.CONSTANT:
+        return (min(expr._numbers), max(expr._numbers)) if all(map(math.isfinite, expr._numbers)) else _ANY
     if on_cpu(expr):  # The host's `min` and `max` pass a NaN on.
         return _ANY
-    if op == "fetch" or (op == "sample" and expr._data[0] == "nearest"):
-        return (-_LARGEST, _LARGEST) if expr._args[0]._op == "picture" else _ANY  # Reading a file sees to it.
-    if op == "call":
-        return _range_of(expr._data.body, dict(zip(expr._data.parameters, parts, strict=True)))
-    if op in ("min", "max") and tuple(_parts(expr)) == expr._args:
-        pick = min if op == "min" else max
+    if op is Op.FETCH or (op is Op.SAMPLE and expr._sampling.filter == "nearest"):
+        return (
+            (-_LARGEST, _LARGEST) if expr._args[0]._op is Op.PICTURE else _ANY
+        )  # Reading a file sees to it.
+    if op is Op.CALL:
+        return _range_of(expr._function.body, dict(zip(expr._function.parameters, parts, strict=True)))
+    if op in (Op.MIN, Op.MAX) and tuple(_parts(expr)) == expr._args:
+        pick = min if op is Op.MIN else max
         return pick(low for low, _ in parts), pick(high for _, high in parts)
-    if op == "min" or op in _PASSING:
+    if op is Op.MIN or op in _PASSING:
         return min(low for low, _ in parts), max(high for _, high in parts)
     if not parts or not all(map(_is_finite, parts)):
         return _ANY
@@ -75,7 +78,7 @@ def _range(expr: Expr, parts: Sequence[Range]) -> Range:
 
 def _arithmetic(op: str, parts: Sequence[Range]) -> Range:
     a, b, t = (max(-low, high) for low, high in (*parts, _ANY, _ANY)[:3])
-    if op == "pow":
+    if op is Op.POW:
         return (0, 1) if parts[0][0] >= 0 and a <= 1 and parts[1][0] > 0 else _ANY
     most = {"add": a + b, "subtract": a + b, "multiply": a * b, "dot": 4 * a * b, "lerp": a + (a + b) * t}
     return -most.get(op, a), most.get(op, a)

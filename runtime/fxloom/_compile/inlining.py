@@ -5,6 +5,7 @@ from fxloom._compile.cost import cost
 from fxloom._ir.draw import CHANNELS, NO_IMAGE, PLAIN
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.fold import FRAGMENT, is_constant, rebuild
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import vector
 from fxloom._ir.walk import postorder
 
@@ -13,24 +14,24 @@ _MOST_UNROLLED = 2000
 _MOST_IN_PLACE = 300
 """These two are in a shader's instructions."""
 _EXACT = {format: CHANNELS.get(format, 4) for format in ("rgba32f", "rg32f", "r32f")}
-_NEEDS_NEIGHBORS = ("ddx", "ddy", "code")
+_NEEDS_NEIGHBORS = (Op.DDX, Op.DDY, Op.CODE)
 
 
 def worth_unrolling(loop: Expr) -> bool:
     """Unrolled, whatever depends on the round alone is folded: an octave's lattice, or a tap's weight."""
     count = loop._args[0]
-    return count._op == "constant" and count._data[0] <= _MOST_ROUNDS and cost(loop) <= _MOST_UNROLLED
+    return count._op is Op.CONSTANT and count._numbers[0] <= _MOST_ROUNDS and cost(loop) <= _MOST_UNROLLED
 
 
 def fetched_in_place(image: Expr, place: Expr, owners: dict[Expr, SourceLocation]) -> Expr | None:
     """A pixel of an image, as the expression that would draw it. None unless that is simple."""
-    if image._op != "target" or len(image._args[0]._args) != 5:
+    if image._op is not Op.TARGET or len(image._args[0]._args) != 5:
         return None
     *_, start, draw = image._args[0]._args
     count, _, keep, *colors = draw._args
-    color, channels = colors[image._data], _EXACT.get(image._args[0]._data[image._data])
+    color, channels = colors[image._index], _EXACT.get(image._args[0]._formats[image._index])
     parts = [e for e in postorder([color], lambda e: () if _stays(e) else e._args) if not _stays(e)]
-    plain = draw._data == PLAIN and start is NO_IMAGE and is_constant(count, 1) and is_constant(keep, 1)
+    plain = draw._draw == PLAIN and start is NO_IMAGE and is_constant(count, 1) and is_constant(keep, 1)
     simple = sum(map(cost, parts)) <= _MOST_IN_PLACE and not any(e._op in _NEEDS_NEIGHBORS for e in parts)
     if not (plain and simple and channels) or place._free:
         return None

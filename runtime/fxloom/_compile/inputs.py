@@ -9,6 +9,7 @@ from fxloom._base.errors import FxloomError, located
 from fxloom._compile.flat_graph import FlatGraph, FlatNode, Input, Wire, Written, items
 from fxloom._document import keyframes
 from fxloom._ir.expr import WIDTH, Expr, make
+from fxloom._ir.opcodes import Op
 from fxloom._ir.trace_context import PictureFile
 from fxloom._ir.typed import convert, converts, lift, select, wider
 from fxloom._ir.uniform import for_cpu, varies_by_pixel
@@ -33,9 +34,9 @@ def keep_live(value: Any, name: str, values: Values) -> Any:
             for index, (at, held) in enumerate(value.stops)
         ]
         return replace(value, stops=tuple(stops))
-    if isinstance(value, Expr) and value._op == "constant":
-        values[name] = value._data
-        return make("input", value.type, (), name)
+    if isinstance(value, Expr) and value._op is Op.CONSTANT:
+        values[name] = value._numbers
+        return make(Op.INPUT, value.type, (), name)
     return value
 
 

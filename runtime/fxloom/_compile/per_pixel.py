@@ -16,9 +16,10 @@ from fxloom._ir.draw import size_of
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import build, rebuild
 from fxloom._ir.math import ceil, ddx, ddy, floor, maximum, minimum
+from fxloom._ir.opcodes import Op
 from fxloom._ir.reading import inside
 from fxloom._ir.scope import bind, loop, variable
-from fxloom._ir.source_pixels import PER_PIXEL, PICTURE_READ, UNFILTERED, filters_picture, per_pixel
+from fxloom._ir.source_pixels import filters_picture, per_pixel
 from fxloom._ir.space import HOST_VARIABLES, PIXEL_VARIABLES, pixel_art, uv
 from fxloom._ir.typed import convert, lift, select, vector
 from fxloom._ir.walk import postorder, substitute
@@ -29,7 +30,7 @@ _SAME_PLACE = 0.05
 """In the picture's pixels. Two reads that are this close move together."""
 _MOST_READS_IN_LOOP, _MOST_PARTS_IN_LOOP = 6, 1500
 _MOST_COPIES = 2
-_OPAQUE = frozenset({"sample", "fetch", "ddx", "ddy", "interpolate", "code", "loop", "variable"})
+_OPAQUE = frozenset({Op.SAMPLE, Op.FETCH, Op.DDX, Op.DDY, Op.INTERPOLATE, Op.CODE, Op.LOOP, Op.VARIABLE})
 _FLAT = (HOST_VARIABLES | PIXEL_VARIABLES) - {"screen"}
 _TAP, _ORIGIN, _SIZE = (variable(f"per_pixel_{name}", "vec2") for name in ("tap", "origin", "size"))
 """The uv of the pixel that a round reads, the uv that is being filtered, and the picture's size."""
@@ -37,18 +38,18 @@ _TAP, _ORIGIN, _SIZE = (variable(f"per_pixel_{name}", "vec2") for name in ("tap"
 
 def _operands(expr: Expr) -> Sequence[Expr]:
     """The fields whose values an expression works on. What only says where to read is not among them."""
-    if expr._op in (PICTURE_READ, *_OPAQUE) or expr.type == "image" or "uv" not in expr._free:
+    if expr._op in (Op.PICTURE_READ, *_OPAQUE) or expr.type == "image" or "uv" not in expr._free:
         return ()
-    return expr._args[:1] if expr._op in ("bind", PER_PIXEL) else expr._args
+    return expr._args[:1] if expr._op in (Op.BIND, Op.PER_PIXEL) else expr._args
 
 
 def _outside(value: Expr, binding: Expr) -> Expr:
     """A value of the scope inside a `bind`, as it is spelt outside."""
-    return bind(value, **dict(zip(binding._data, binding._args[1:], strict=True)))
+    return bind(value, **dict(zip(binding._names, binding._args[1:], strict=True)))
 
 
 def _is_filtered_color(expr: Expr) -> bool:
-    return expr._op == PICTURE_READ and expr._data == "linear" and expr.type == "color"
+    return expr._op is Op.PICTURE_READ and expr._filter == "linear" and expr.type == "color"
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class PixelSource:
     @property
     def on_pixel(self) -> Expr:
         """Whether the place turns out to be the very pixel being shaded."""
-        return self.seen(build("on_pixel", "bool", (uv() * size_of(self.image),)))
+        return self.seen(build(Op.ON_PIXEL, "bool", (uv() * size_of(self.image),)))
 
 
 def source_of(mark: Expr) -> PixelSource | None:
@@ -89,17 +90,17 @@ def source_of(mark: Expr) -> PixelSource | None:
         expr, binds = stack.pop()
         if _is_filtered_color(expr):
             return PixelSource(expr, binds)
-        if expr not in seen and expr._op != UNFILTERED and filters_picture(expr):
+        if expr not in seen and expr._op is not Op.UNFILTERED and filters_picture(expr):
             seen.add(expr)
-            binds = (expr, *binds) if expr._op == "bind" else binds
-            parts = expr._args[1:2] if expr._op == PER_PIXEL else _operands(expr)
+            binds = (expr, *binds) if expr._op is Op.BIND else binds
+            parts = expr._args[1:2] if expr._op is Op.PER_PIXEL else _operands(expr)
             stack += [(part, binds) for part in reversed(parts)]
     return None
 
 
 def on_engine_sprite(mark: Expr, nearest: Expr) -> Expr:
     """A mark whose picture an engine draws at any scale. `nearest` is whether the engine blends no pixels."""
-    return make(PER_PIXEL, mark.type, (*mark._args, nearest), mark._data)
+    return make(Op.PER_PIXEL, mark.type, (*mark._args, nearest), mark._stated)
 
 
 def needs_no_filter(mark: Expr) -> Expr:
@@ -122,7 +123,7 @@ def filtered_afterwards(mark: Expr, has_passes: bool) -> Expr:
     size, place, own = source.size, source.place, source.read._args[0]
     position = place * size
     footprint = maximum(abs(ddx(position)), abs(ddy(position)), 1)
-    mipmaps = has_passes and own._op == "minifiable" and not source.binds and field._free <= _FLAT
+    mipmaps = has_passes and own._op is Op.MINIFIABLE and not source.binds and field._free <= _FLAT
     width = lift((1, 1)) if mipmaps else select(_is_far(source), footprint, 1)
     if len(mark._args) > 2:
         nearest = source.on_pixel & mark._args[2]
@@ -132,7 +133,7 @@ def filtered_afterwards(mark: Expr, has_passes: bool) -> Expr:
     unrolled = has_passes and taps.is_large
     blended = _box_filter(tapped, position, lift((1, 1)) if unrolled else width, size, unrolled)
     if mipmaps:
-        blended = make("minifiable", field.type, (blended, *own._args[1:]), own._data)
+        blended = make(Op.MINIFIABLE, field.type, (blended, *own._args[1:]), own._wrap)
     return select(source.seen(pixel_art()), field, blended)
 
 
@@ -188,7 +189,7 @@ class _Taps:
     """
 
     def __init__(self, mark: Expr, source: PixelSource) -> None:
-        self._stated, self._source = mark._data, source
+        self._stated, self._source = mark._stated, source
         self._uses = _uses_in(mark._args[0])
         self._places: dict[Expr, set[Expr]] = defaultdict(set)
         for use in self._uses[mark._args[0]]:
@@ -198,20 +199,20 @@ class _Taps:
     @property
     def is_worthwhile(self) -> bool:
         """Not if the field blends many moved copies of its source, and so has no pixels of its own left."""
-        copies = (len(places) for mark, places in self._places.items() if mark._op == PER_PIXEL)
+        copies = (len(places) for mark, places in self._places.items() if mark._op is Op.PER_PIXEL)
         return 1 <= len(self._places[self._source.read]) <= _MOST_COPIES and max(copies, default=0) <= 1
 
     @property
     def is_large(self) -> bool:
         """Whether it may need more than one shader. A cut cannot fall inside a loop."""
-        reads = sum(len(places) for mark, places in self._places.items() if mark._op == PICTURE_READ)
+        reads = sum(len(places) for mark, places in self._places.items() if mark._op is Op.PICTURE_READ)
         parts = list(postorder([self.field], lambda expr: () if expr.type == "image" else expr._args))
         images = sum(part.type == "image" for part in parts)
         return max(reads, images) > _MOST_READS_IN_LOOP or len(parts) > _MOST_PARTS_IN_LOOP
 
     def _rewritten(self, root: Expr, in_mask: bool) -> Expr:
         def children(expr: Expr) -> Sequence[Expr]:
-            skipped = not self._uses[expr] or (expr._op == UNFILTERED and not in_mask)
+            skipped = not self._uses[expr] or (expr._op is Op.UNFILTERED and not in_mask)
             return () if skipped else _operands(expr)
 
         done: dict[Expr, Expr] = {}
@@ -219,11 +220,11 @@ class _Taps:
             parts = [done[part] for part in children(expr)]
             if not self._uses[expr]:
                 done[expr] = expr
-            elif expr._op == PICTURE_READ:
+            elif expr._op is Op.PICTURE_READ:
                 done[expr] = self._mask_read(expr) if in_mask else self._color_read(expr)
-            elif expr._op == UNFILTERED:
+            elif expr._op is Op.UNFILTERED:
                 done[expr] = parts[0] if in_mask else self._rewritten(expr._args[0], in_mask=True)
-            elif expr._op == PER_PIXEL:
+            elif expr._op is Op.PER_PIXEL:
                 inner = None if in_mask else source_of(expr)
                 follows = self._follows(expr, inner.place, inner.size) if inner else lift(True)
                 done[expr] = select(follows, parts[0], expr)
@@ -267,11 +268,11 @@ def _uses_in(root: Expr) -> dict[Expr, frozenset[_Use]]:
     uses: dict[Expr, frozenset[_Use]] = {}
     for expr in postorder([root], _operands):
         found = frozenset[_Use]().union(*(uses[part] for part in _operands(expr)))
-        if expr._op == PICTURE_READ:
+        if expr._op is Op.PICTURE_READ:
             found = frozenset({_Use(expr, uv())})
-        elif expr._op == PER_PIXEL and (source := source_of(expr)):
+        elif expr._op is Op.PER_PIXEL and (source := source_of(expr)):
             found |= {_Use(expr, source.place)}
-        elif expr._op == "bind":
+        elif expr._op is Op.BIND:
             found = frozenset(_Use(use.mark, _outside(use.place, expr)) for use in found)
             if len({use.place for use in found}) > MAX_PLACES:
                 found = frozenset()
@@ -307,13 +308,15 @@ class MaskFinder:
         return per_pixel(output, output, stated=False) if self._masks[output].any else output
 
     def _masks_in(self, expr: Expr) -> _Masks:
-        if expr._op == UNFILTERED:
+        if expr._op is Op.UNFILTERED:
             reads = (use.mark for use in _uses_in(expr)[expr] if use.place is uv())
-            return _Masks(True, frozenset(read._args[1]._data for read in reads if read._op == PICTURE_READ))
+            return _Masks(
+                True, frozenset(read._args[1]._name for read in reads if read._op is Op.PICTURE_READ)
+            )
         parts = [self._masks[part] for part in _operands(expr) if self._masks[part].any]
-        if expr._op == PER_PIXEL:
-            if expr._data and parts and (source := source_of(expr)) and source.place is uv():
-                self.pairs += [(source.image._data, mask) for mask in sorted(parts[0].in_place)]
+        if expr._op is Op.PER_PIXEL:
+            if expr._stated and parts and (source := source_of(expr)) and source.place is uv():
+                self.pairs += [(source.image._name, mask) for mask in sorted(parts[0].in_place)]
             return _Masks(expr.type != "color")  # One that is not a colour is a mask itself.
-        moves = expr._op == "bind" and "uv" in expr._data
+        moves = expr._op is Op.BIND and "uv" in expr._names
         return _Masks(bool(parts), frozenset[str]().union(*(part.in_place for part in parts if not moves)))

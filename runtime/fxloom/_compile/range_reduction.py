@@ -26,18 +26,30 @@ from functools import lru_cache
 
 from fxloom._base.errors import SourceLocation
 from fxloom._compile.loop_bounds import max_rounds
-from fxloom._ir.expr import Expr, Rate, make, on_cpu
+from fxloom._ir.expr import Expr, Function, Rate, make, on_cpu
 from fxloom._ir.fold import build, constant, is_constant, is_whole, rebuild
 from fxloom._ir.math import floor, fract, mod, step
-from fxloom._ir.scope import Function, loop_parts, loop_results
+from fxloom._ir.opcodes import Op
+from fxloom._ir.scope import loop_parts, loop_results
 from fxloom._ir.trace_context import State
 from fxloom._ir.typed import convert, select
 from fxloom._ir.walk import operands, postorder, substitute
 
 _NUMBERS = ("float", "vec2", "vec3", "vec4")
-_TERMWISE = ("add", "subtract", "negate", "swizzle", "construct")
-_KEEPS_GROWTH = (*_TERMWISE, "multiply", "divide", "dot", "floor", "abs", "max", "cast", "select", "lerp")
-_PERIODS = {"fract": 1, "sin": math.tau, "cos": math.tau}
+_TERMWISE = (Op.ADD, Op.SUBTRACT, Op.NEGATE, Op.SWIZZLE, Op.CONSTRUCT)
+_KEEPS_GROWTH = (
+    *_TERMWISE,
+    Op.MULTIPLY,
+    Op.DIVIDE,
+    Op.DOT,
+    Op.FLOOR,
+    Op.ABS,
+    Op.MAX,
+    Op.CAST,
+    Op.SELECT,
+    Op.LERP,
+)
+_PERIODS = {Op.FRACT: 1, Op.SIN: math.tau, Op.COS: math.tau}
 _WRAP_PERIODS = {"repeat": 1, "mirror": 2}
 _NO_REAL_LIMIT = 1e5
 """A clamp this wide only guards against overflow."""
@@ -69,7 +81,7 @@ class _Rounds:
 
     @property
     def names(self) -> set[str]:
-        return {variable._data for variable in (self.index, *self.starts)}
+        return {variable._name for variable in (self.index, *self.starts)}
 
     def each(self, value: Expr) -> list[Expr]:
         carried, found = self.starts, []
@@ -91,9 +103,9 @@ def reduce_ranges(
 
 def is_running_total(state: State) -> bool:
     """Whether each step adds something to a state, so that it may grow as the time does."""
-    arms = postorder([state.next], lambda expr: expr._args[1:] if expr._op == "select" else ())
-    own = make("input", state.type, (), state.name)
-    return any(arm._op in ("add", "subtract") and own in arm._args for arm in arms)
+    arms = postorder([state.next], lambda expr: expr._args[1:] if expr._op is Op.SELECT else ())
+    own = make(Op.INPUT, state.type, (), state.name)
+    return any(arm._op in (Op.ADD, Op.SUBTRACT) and own in arm._args for arm in arms)
 
 
 class _Growth:
@@ -105,32 +117,32 @@ class _Growth:
 
     def __call__(self, value: Expr) -> bool:
         for expr in postorder([value], self._sources, self._known):
-            is_clock = expr._op == "input" and expr._data in self._clocks
+            is_clock = expr._op is Op.INPUT and expr._name in self._clocks
             self._known[expr] = is_clock or any(self._known[arg] for arg in self._sources(expr))
         return self._known[value]
 
     @staticmethod
     def _sources(expr: Expr) -> Sequence[Expr]:
-        if expr._op == "min":
-            limited = any(arg._op == "constant" and not _is_guard(arg) for arg in expr._args)
+        if expr._op is Op.MIN:
+            limited = any(arg._op is Op.CONSTANT and not _is_guard(arg) for arg in expr._args)
             return () if limited else expr._args
         if expr._op not in _KEEPS_GROWTH or _is_remainder(expr):
             return ()
-        return expr._args[1:] if expr._op == "select" else expr._args
+        return expr._args[1:] if expr._op is Op.SELECT else expr._args
 
 
 def _is_guard(limit: Expr) -> bool:
-    return limit._op == "constant" and all(_NO_REAL_LIMIT <= abs(x) < math.inf for x in limit._data)
+    return limit._op is Op.CONSTANT and all(_NO_REAL_LIMIT <= abs(x) < math.inf for x in limit._numbers)
 
 
 def _is_remainder(expr: Expr) -> bool:
     """Whether this is `x - floor(x)` or `x - period * floor(x / period)`."""
-    if expr._op != "subtract":
+    if expr._op is not Op.SUBTRACT:
         return False
     x, whole = expr._args
-    factors = whole._args if whole._op == "multiply" else (whole,)
-    quotients = [factor._args[0] for factor in factors if factor._op == "floor"]
-    return any(q is x or (q._op in ("divide", "multiply") and q._args[0] is x) for q in quotients)
+    factors = whole._args if whole._op is Op.MULTIPLY else (whole,)
+    quotients = [factor._args[0] for factor in factors if factor._op is Op.FLOOR]
+    return any(q is x or (q._op in (Op.DIVIDE, Op.MULTIPLY) and q._args[0] is x) for q in quotients)
 
 
 @lru_cache(maxsize=256)
@@ -160,7 +172,7 @@ class _Scope:
         for expr in postorder(roots, lambda part: () if on_cpu(part) else operands(part), known):
             if on_cpu(expr) or not expr._args:
                 self._keep(expr, expr)
-            elif expr._op != "loop":
+            elif expr._op is not Op.LOOP:
                 self._keep(expr, self._operation(expr, [self._result(arg) for arg in expr._args]))
             else:
                 for old, new in zip(loop_results(expr), self._loop(expr), strict=True):
@@ -211,12 +223,12 @@ class _Scope:
             return rebuild(expr, [self.plain(arg) for arg in args])
 
         has_sum = any(isinstance(arg, _Sum) for arg in args)
-        if expr._op == "call":
+        if expr._op is Op.CALL:
             # The host has no functions. It meets one here only in the body of another that was inlined.
-            if (has_sum and _worth_inlining(expr._data)) or all(map(self._on_host, args)):
+            if (has_sum and _worth_inlining(expr._function)) or all(map(self._on_host, args)):
                 return self._inlined(expr, args)
             return as_written()
-        if expr._op == "cast" and expr.type == "int" and (whole := self._integer(expr)) is not None:
+        if expr._op is Op.CAST and expr.type == "int" and (whole := self._integer(expr)) is not None:
             return whole
         if has_sum and (exact := self._periodic(expr, args)) is not None:
             return exact
@@ -240,29 +252,29 @@ class _Scope:
 
         if op in _PERIODS:
             return rebuild(expr, [within(args[0], _PERIODS[op])])
-        if op == "floor":
+        if op is Op.FLOOR:
             near, far = self._terms(args[0])
             return _Sum(floor(near if is_whole(far) else within(args[0], 1)), floor(far))
-        if op in ("ddx", "ddy") and self._on_host(self._terms(args[0])[1]):
+        if op in (Op.DDX, Op.DDY) and self._on_host(self._terms(args[0])[1]):
             return rebuild(expr, [self._terms(args[0])[0]])
-        if op == "sample" and expr._data[1] in _WRAP_PERIODS:
-            place = within(args[1], _WRAP_PERIODS[expr._data[1]])
+        if op is Op.SAMPLE and expr._sampling.wrap in _WRAP_PERIODS:
+            place = within(args[1], _WRAP_PERIODS[expr._sampling.wrap])
             return rebuild(expr, [self.plain(args[0]), place, *map(self.plain, args[2:])])
         return None
 
     def _integer(self, cast: Expr) -> Expr | None:
         """A whole number as an int, whose 32 bits outlast the 24 of a float."""
         source = cast._args[0]
-        for op in ("min", "max"):  # The guard that `convert` puts round it.
+        for op in (Op.MIN, Op.MAX):  # The guard that `convert` puts round it.
             guarded = (
-                source._op == op and _is_guard(source._args[1]) and abs(source._args[1]._data[0]) > 2**30
+                source._op == op and _is_guard(source._args[1]) and abs(source._args[1]._numbers[0]) > 2**30
             )
             source = source._args[0] if guarded else source
         value = self._result(source)
         if not (isinstance(value, _Sum) and is_whole(value.near) and is_whole(value.far)):
             return None
         near = convert(value.near, "int") if source is not cast._args[0] else rebuild(cast, [value.near])
-        return near + self._for_shader(build("cast", "int", (value.far,)))
+        return near + self._for_shader(build(Op.CAST, "int", (value.far,)))
 
     def _linear(self, expr: Expr, args: list[_Result]) -> tuple[Expr, Expr] | None:
         """The two terms of the result, if the operation can be done on each."""
@@ -273,26 +285,26 @@ class _Scope:
 
         if op in _TERMWISE and all(arg.type in _NUMBERS for arg in expr._args):
             nears, fars = zip(*map(self._terms, args), strict=True)
-            if op == "subtract" and fars[0] is fars[1]:
+            if op is Op.SUBTRACT and fars[0] is fars[1]:
                 return on(*nears), constant(expr.type, 0)
-            if op == "subtract" and fars[1] is floor(fars[0]):
+            if op is Op.SUBTRACT and fars[1] is floor(fars[0]):
                 return on(*nears), fract(fars[0])
             return on(*nears), on(*fars)
-        if op == "interpolate":
+        if op is Op.INTERPOLATE:
             near, far = self._terms(args[0])
             return (on(near), far) if self._on_host(far) else None
-        if op in ("multiply", "divide", "dot"):
-            value, factor = args if op == "divide" or self._has_far(args[0]) else args[::-1]
+        if op in (Op.MULTIPLY, Op.DIVIDE, Op.DOT):
+            value, factor = args if op is Op.DIVIDE or self._has_far(args[0]) else args[::-1]
             return self._scaled(value, factor, on)
-        if op in ("min", "max") and _is_guard(limit := expr._args[1]):
+        if op in (Op.MIN, Op.MAX) and _is_guard(limit := expr._args[1]):
             near, far = self._terms(args[0])
             limited = on(far, limit)
             return on(near + self._for_shader(far - limited), self._for_shader(limit - limited)), limited
-        if op == "abs" and isinstance(value := args[0], _Sum):
+        if op is Op.ABS and isinstance(value := args[0], _Sum):
             sign = step(0, value.far) * 2 - 1
             turned = self.plain(value) * self._for_shader(sign)  # Positive, once `far` is large.
             return value.near * self._for_shader(sign) + (abs(turned) - turned), abs(value.far)
-        if op == "select":
+        if op is Op.SELECT:
             return self._chosen(self.plain(args[0]), args[1], args[2])
         return None
 
@@ -318,8 +330,10 @@ class _Scope:
         return None
 
     def _inlined(self, call: Expr, args: list[_Result]) -> _Result:
-        local = dict(zip(call._data.parameters, args, strict=True))
-        return _Scope(self._grows, self._owners, self._closed, local, self._loops).visit([call._data.body])[0]
+        local = dict(zip(call._function.parameters, args, strict=True))
+        return _Scope(self._grows, self._owners, self._closed, local, self._loops).visit(
+            [call._function.body]
+        )[0]
 
     def _loop(self, loop: Expr) -> list[_Result]:
         """Every result of a loop. A carried value keeps its `far` term if each round leaves that alone."""
@@ -344,7 +358,7 @@ class _Scope:
             return [scope._terms(v)[0] if at in fars else scope.plain(v) for at, v in enumerate(values)]
 
         args = (self.plain(self._result(count)), *carry(self, firsts), *carry(body, results))
-        made = loop_results(make("loop", loop.type, args, loop._data))
+        made = loop_results(make(Op.LOOP, loop.type, args, loop._loop))
         return [_Sum(new, fars[at]) if at in fars else new for at, new in enumerate(made)]
 
 
@@ -361,7 +375,7 @@ def _host_rounds(loop: Expr) -> list[_Rounds]:
     (index, *carried), _, starts, steps = loop_parts(loop)
     followed = [at for at, start in enumerate(starts) if on_cpu(start) and steps[at]._rate <= Rate.FRAME]
     while True:
-        names = {index._data, *(carried[at]._data for at in followed)}
+        names = {index._name, *(carried[at]._name for at in followed)}
         if (kept := [at for at in followed if steps[at]._free <= names]) == followed:
             firsts = {carried[at]: starts[at] for at in followed}
             return [_Rounds(index, int(most), firsts, [steps[at] for at in followed])]

@@ -16,8 +16,10 @@ from fxloom._ir.expr import Expr, Rate, make, on_cpu
 from fxloom._ir.fold import FRAGMENT, constant, is_constant, is_on_grid, rebuild
 from fxloom._ir.math import floor
 from fxloom._ir.mipmaps import minified
+from fxloom._ir.opcodes import Op
+from fxloom._ir.ops import OPS
+from fxloom._ir.payloads import Loop
 from fxloom._ir.scope import level_of, local_names, loop_parts, variable
-from fxloom._ir.source_pixels import PER_PIXEL, PICTURE_READ, UNFILTERED
 from fxloom._ir.typed import convert
 
 Scope = Mapping[str, Expr]
@@ -25,6 +27,8 @@ Visit = Generator[tuple[Expr, Scope], Expr, Expr]
 """A step of the walk. It yields what it needs resolved, in place of calling itself."""
 
 MAX_WORK = 3_000_000
+_PLAIN = frozenset({*OPS, Op.CONSTANT, Op.INPUT, Op.SWIZZLE, Op.CONSTRUCT, Op.CAST, Op.DOT})
+"""The commonest operations, which need nothing but their arguments resolved."""
 
 
 class Resolver:
@@ -66,65 +70,69 @@ class Resolver:
             except FxloomError as error:
                 if isinstance(error, OutOfPlaceError):
                     error.variable = next(
-                        (k[0]._data for _, k, _ in stack[::-1] if k[0]._op == "variable"), ""
+                        (k[0]._name for _, k, _ in stack[::-1] if k[0]._op is Op.VARIABLE), ""
                     )
                 with located(place):
                     raise
 
     def _visit(self, expr: Expr, scope: Scope) -> Visit:
         op, args = expr._op, expr._args
-        if op == "variable":
-            if expr._data not in scope:
+        parts = []
+        if op in _PLAIN:
+            for arg in args:
+                parts.append((yield arg, scope))
+            return rebuild(expr, parts)
+        if op is Op.VARIABLE:
+            if expr._name not in scope:
                 if args:
                     return (yield args[0], scope)
-                raise FxloomError(f"this node needs {expr._data!r}, which nothing supplies where it is used")
-            return convert(scope[expr._data], expr.type)
-        if op == "refusal":
-            raise OutOfPlaceError(expr._data)
-        if op == "minifiable":
+                raise FxloomError(f"this node needs {expr._name!r}, which nothing supplies where it is used")
+            return convert(scope[expr._name], expr.type)
+        if op is Op.REFUSAL:
+            raise OutOfPlaceError(expr._text)
+        if op is Op.MINIFIABLE:
             far = yield args[1], scope
             return (yield args[0] if is_constant(far, 0) else minified(expr), scope)
-        if op in (PICTURE_READ, UNFILTERED):
+        if op in (Op.PICTURE_READ, Op.UNFILTERED):
             return (yield args[0], scope)
-        if op == PER_PIXEL:
+        if op is Op.PER_PIXEL:
             exact = is_constant((yield needs_no_filter(expr), scope), 1)
             return (yield args[0] if exact else filtered_afterwards(expr, self._host_works), scope)
-        if op == "bind":
+        if op is Op.BIND:
             inner = {name: scope[name] for name in args[0]._free if name in scope}
-            for name, value in zip(expr._data, args[1:], strict=True):
+            for name, value in zip(expr._names, args[1:], strict=True):
                 inner[name] = yield value, scope
             return (yield args[0], inner)
-        if op == "select":  # The branch not taken may be large, or have no meaning here.
+        if op is Op.SELECT:  # The branch not taken may be large, or have no meaning here.
             condition = yield args[0], scope
-            if condition._op == "constant":
+            if condition._op is Op.CONSTANT:
                 return (yield args[2 if is_constant(condition, 0) else 1], scope)
             if expr.type == "image" and not on_cpu(condition):
                 raise FxloomError("the choice between images must be the same at every pixel")
-        if op == "loop":
+        if op is Op.LOOP:
             return (yield from self._loop(expr, scope))
-        if op == "raster":
+        if op is Op.RASTER:
             _check_scope_of_raster(expr, scope)
-        parts = []
         for arg in args:
             parts.append((yield arg, scope))
-        if op == "on_pixel":
+        if op is Op.ON_PIXEL:
             return constant("bool", parts[0] is FRAGMENT)
-        if op == "on_grid":
+        if op is Op.ON_GRID:
             return constant("bool", is_on_grid(parts[0]))
-        if op == "fetch" and max(part._rate for part in parts) > Rate.FRAME:
-            pixel = fetched_in_place(parts[0], parts[1], self.owners) if expr._data else None
+        if op is Op.FETCH and max(part._rate for part in parts) > Rate.FRAME:
+            pixel = fetched_in_place(parts[0], parts[1], self.owners) if expr._once else None
             return _unchecked_fetch(*parts) if pixel is None else pixel
-        if op == "finiteness":
+        if op is Op.FINITENESS:
             return finiteness(parts[0])
-        if op == "size":
+        if op is Op.SIZE:
             return size_of(parts[0])
-        if op == "call" and all(part._rate <= self._inlined_up_to for part in parts):
+        if op is Op.CALL and all(part._rate <= self._inlined_up_to for part in parts):
             # Inlined, so that it folds, or else runs on the host.
-            function = expr._data
+            function = expr._function
             return (
-                yield function.body, {p._data: v for p, v in zip(function.parameters, parts, strict=True)}
+                yield function.body, {p._name: v for p, v in zip(function.parameters, parts, strict=True)}
             )
-        if op in ("raster", "draw") and not all(map(on_cpu, parts[: 3 if op == "raster" else 1])):
+        if op in (Op.RASTER, Op.DRAW) and not all(map(on_cpu, parts[: 3 if op is Op.RASTER else 1])):
             raise FxloomError("a size or a count must be the same at every pixel, and cannot read a raster")
         return rebuild(expr, parts)
 
@@ -134,24 +142,24 @@ class Resolver:
         outer = {name: scope[name] for name in expr._free if name in scope}
         level = max((level_of(name) + 1 for value in outer.values() for name in value._free), default=0)
         names = local_names(level, len(own))
-        inner = outer | {old._data: variable(new, old.type) for old, new in zip(own, names, strict=True)}
+        inner = outer | {old._name: variable(new, old.type) for old, new in zip(own, names, strict=True)}
         parts = []
         for part in (count, *starts):
             parts.append((yield part, scope))
         for part in steps:
             parts.append((yield part, inner))
-        rolled = make("loop", expr.type, tuple(parts), (names, expr._data[1]))
+        rolled = make(Op.LOOP, expr.type, tuple(parts), Loop(names, expr._loop.result))
         if not worth_unrolling(rolled):
             return rolled
         values: list[Expr] = parts[1 : len(own)]
-        for index in range(parts[0]._data[0]):
+        for index in range(int(parts[0]._numbers[0])):
             inner = outer | {
-                old._data: new for old, new in zip(own, [constant("int", index), *values], strict=True)
+                old._name: new for old, new in zip(own, [constant("int", index), *values], strict=True)
             }
             values = []
             for part in steps:
                 values.append((yield part, inner))
-        return values[int(expr._data[1])]
+        return values[expr._loop.result]
 
 
 def _unchecked_fetch(image: Expr, place: Expr) -> Expr:

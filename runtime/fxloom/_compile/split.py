@@ -23,6 +23,7 @@ from fxloom._base.errors import NOWHERE, SourceLocation
 from fxloom._compile.cost import cost
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.fold import FRAGMENT
+from fxloom._ir.opcodes import Op
 from fxloom._ir.packing import floats_in
 from fxloom._ir.walk import operands, postorder
 
@@ -176,7 +177,7 @@ def _by_size(
 
 def _is_free(expr: Expr) -> bool:
     """Whether every piece has it anyway, or can have it for next to nothing."""
-    if expr._op == "divide" and expr._args[0] is FRAGMENT:
+    if expr._op is Op.DIVIDE and expr._args[0] is FRAGMENT:
         return on_cpu(expr._args[1])
     return on_cpu(expr) or expr.type == "image" or not expr._args
 
@@ -196,5 +197,5 @@ def _textures(expr: Expr, needs: Sequence[Expr], stored_in: Mapping[Expr, int]) 
         if part in stored_in:
             found.update((stored_in[part] + lane) // 4 for lane in range(floats_in(part)))
         elif part.type == "image":
-            found.add((part, expr._data if expr._op == "sample" else None))
+            found.add((part, expr._sampling if expr._op is Op.SAMPLE else None))
     return found

@@ -1,3 +1,6 @@
-"""The expression language that nodes are written in. `fxloom.node` is its public face."""
+"""The intermediate representation (IR): the expression language that nodes are written in.
 
-from fxloom._ir import expr as expr  # First, whichever module is asked for: it closes an import cycle.
+`fxloom.node` is its public API. `opcodes.py` lists the operations, and is the place to start reading.
+"""
+
+from fxloom._ir import operators as operators  # Importing it gives `Expr` its operators.

@@ -4,6 +4,7 @@ from functools import partial, reduce
 
 from fxloom._ir.expr import WIDTH, Expr, Value
 from fxloom._ir.math import each, nonzero, power
+from fxloom._ir.opcodes import Op
 from fxloom._ir.scope import shared_curve
 from fxloom._ir.typed import apply, convert, lift, rgba, select, vector, wider
 
@@ -34,7 +35,7 @@ def to_srgb(linear: Value) -> Expr:
 
 def is_encoded(value: Expr) -> bool:
     """Whether a value comes straight from `to_srgb`."""
-    return value._op == "call" and value._data.name == _ENCODE
+    return value._op is Op.CALL and value._function.name == _ENCODE
 
 
 def from_srgb(encoded: Value) -> Expr:
@@ -57,14 +58,14 @@ def mix(a: Value, b: Value, t: Value) -> Expr:
     """`a` at 0 and `b` at 1. Colours are weighted by their alpha, so a sprite gets no dark fringe."""
     start, end, amount = lift(a), lift(b), lift(t)
     if "color" not in (start.type, end.type, amount.type):
-        return apply("lerp", start, end, amount)
+        return apply(Op.LERP, start, end, amount)
     reduce(wider, (start.type, end.type, amount.type))
     start, end = convert(start, "color"), convert(end, "color")
     if WIDTH[amount.type] > 1:
         amount = amount.rgb
     mean = amount if WIDTH[amount.type] == 1 else (amount.r + amount.g + amount.b) / 3
-    alpha = apply("lerp", start.a, end.a, mean)
+    alpha = apply(Op.LERP, start.a, end.a, mean)
     if start.a is not end.a:
         weight = amount * (end.a + _EPSILON)
         amount = weight / nonzero(weight + (1 - amount) * (start.a + _EPSILON))
-    return rgba(apply("lerp", start.rgb, end.rgb, amount), alpha)
+    return rgba(apply(Op.LERP, start.rgb, end.rgb, amount), alpha)

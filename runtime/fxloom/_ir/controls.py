@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple, get_args
 
 from fxloom._base.errors import FxloomError, suggest
 from fxloom._ir.expr import Expr, make
+from fxloom._ir.opcodes import Op
 
 Button = Literal["mouse_left", "mouse_middle", "mouse_right"]
 # fmt: off
@@ -41,14 +42,14 @@ class ButtonState(NamedTuple):
 
 def pointer_state() -> PointerState:
     """Where the pointer is. It changes once a step, so that the frame rate has no say."""
-    places = make("input", "vec4", (), POINTER)
-    return PointerState(places.xy, places.zw, make("input", "bool", (), POINTER_IDLE))
+    places = make(Op.INPUT, "vec4", (), POINTER)
+    return PointerState(places.xy, places.zw, make(Op.INPUT, "bool", (), POINTER_IDLE))
 
 
 def button_state(name: Button | Key) -> ButtonState:
     """The state of a key, or of one of the pointer's buttons."""
     require_button(name)
-    flags = make("input", "vec3", (), name)
+    flags = make(Op.INPUT, "vec3", (), name)
     return ButtonState(flags.x > 0, flags.y > 0, flags.z > 0)
 
 

@@ -10,6 +10,7 @@ from functools import reduce
 from fxloom._ir.controls import CONTROLS
 from fxloom._ir.expr import WIDTH, Expr, Rate, Value
 from fxloom._ir.math import clamp, exp, floor, maximum, minimum, power, split, sqrt
+from fxloom._ir.opcodes import Op
 from fxloom._ir.state import is_state
 from fxloom._ir.typed import convert, lift, select
 from fxloom._ir.walk import postorder
@@ -22,7 +23,7 @@ _UNBOUNDED = 1e15
 """What a limit of `_HUGE` is sure to stay above, however it has been scaled."""
 _STEADY_VARIABLES = {"duration", "step_rate", "canvas", "picture_canvas"}
 _UNIT_VARIABLES = {"uv", "screen"}
-_SIGNED_UNIT = ("sin", "cos", "sign", "fetch", "sample", "call", "code")
+_SIGNED_UNIT = (Op.SIN, Op.COS, Op.SIGN, Op.FETCH, Op.SAMPLE, Op.CALL, Op.CODE)
 
 
 def estimate_max(value: Value, otherwise: Value) -> Expr:
@@ -44,11 +45,11 @@ def estimate_max(value: Value, otherwise: Value) -> Expr:
 
 
 def _is_steady(expr: Expr, steady: set[Expr]) -> bool:
-    if expr._op == "variable":
-        return expr._data in _STEADY_VARIABLES
-    if expr._op == "input":
-        return not (expr._data in CONTROLS or is_state(expr._data))
-    return expr._rate <= Rate.FRAME and expr._op != "picture" and steady.issuperset(expr._args)
+    if expr._op is Op.VARIABLE:
+        return expr._name in _STEADY_VARIABLES
+    if expr._op is Op.INPUT:
+        return not (expr._name in CONTROLS or is_state(expr._name))
+    return expr._rate <= Rate.FRAME and expr._op is not Op.PICTURE and steady.issuperset(expr._args)
 
 
 def _floats(expr: Expr) -> Sequence[Expr]:
@@ -57,9 +58,9 @@ def _floats(expr: Expr) -> Sequence[Expr]:
 
 def _operands(expr: Expr) -> Sequence[Expr]:
     """Those whose intervals decide an expression's."""
-    if expr._op in ("bind", "interpolate"):
+    if expr._op in (Op.BIND, Op.INTERPOLATE):
         return expr._args[:1]
-    structural = expr._op in ("construct", "swizzle", "select", "cast", "dot")
+    structural = expr._op in (Op.CONSTRUCT, Op.SWIZZLE, Op.SELECT, Op.CAST, Op.DOT)
     return expr._args if (structural or expr._op in _RULES) and expr.type != "mat4" else ()
 
 
@@ -70,24 +71,24 @@ def _fixed(low: float, high: float) -> Interval:
 def _intervals(expr: Expr, operands: list[list[Interval]]) -> list[Interval]:
     """One for each component."""
     op, width = expr._op, WIDTH[expr.type]
-    if op in ("construct", "bind", "interpolate"):
+    if op in (Op.CONSTRUCT, Op.BIND, Op.INTERPOLATE):
         return [each for operand in operands for each in operand]
-    if op == "swizzle":
-        return [operands[0][index] for index in expr._data]
-    if op == "dot":
+    if op is Op.SWIZZLE:
+        return [operands[0][index] for index in expr._indices]
+    if op is Op.DOT:
         return [reduce(_add, map(_multiply, *operands))]
-    if expr.type == "bool" or op in ("step", "fract") or _is_fraction(expr):
+    if expr.type == "bool" or op in (Op.STEP, Op.FRACT) or _is_fraction(expr):
         return [_fixed(0, 1)] * width
-    if op == "variable" and expr._data in _UNIT_VARIABLES:
+    if op is Op.VARIABLE and expr._name in _UNIT_VARIABLES:
         return [_fixed(0, 1)] * width
     if expr.type == "uint":
-        shift = expr._args[1]._data[0] if op == "shift_right" and expr._args[1]._op == "constant" else 0
+        shift = expr._args[1]._numbers[0] if op is Op.SHIFT_RIGHT and expr._args[1]._op is Op.CONSTANT else 0
         return [_fixed(0, 2 ** (32 - shift))]
     if op in _SIGNED_UNIT:
         return [_fixed(-1, 1)] * width
-    if op == "cast":
+    if op is Op.CAST:
         return operands[0]
-    if op in _RULES or op == "select":
+    if op in _RULES or op is Op.SELECT:
         columns = (operand * width if len(operand) == 1 else operand for operand in operands)
         return list(map(_RULES.get(op, _select), *columns))
     return [_fixed(-_HUGE, _HUGE)] * width
@@ -95,10 +96,10 @@ def _intervals(expr: Expr, operands: list[list[Interval]]) -> list[Interval]:
 
 def _is_fraction(expr: Expr) -> bool:
     """Whether it is `x - floor(x)`, perhaps with some slack for rounding."""
-    if expr._op != "subtract" or expr._args[1]._op != "floor":
+    if expr._op is not Op.SUBTRACT or expr._args[1]._op is not Op.FLOOR:
         return False
     whole, floored = expr._args[0], expr._args[1]._args[0]
-    return floored is whole or (floored._op == "add" and floored._args[0] is whole)
+    return floored is whole or (floored._op is Op.ADD and floored._args[0] is whole)
 
 
 def _hull(*values: Expr) -> Interval:
@@ -139,17 +140,17 @@ def _power(a: Interval, b: Interval) -> Interval:
 
 
 _RULES: dict[str, Callable[..., Interval]] = {
-    "add": _add,
-    "subtract": lambda a, b: _add(a, (-b[1], -b[0])),
-    "multiply": _multiply,
-    "divide": _divide,
-    "negate": lambda a: (-a[1], -a[0]),
-    "abs": _abs,
-    "min": lambda a, b: (minimum(a[0], b[0]), minimum(a[1], b[1])),
-    "max": lambda a, b: (maximum(a[0], b[0]), maximum(a[1], b[1])),
-    "floor": lambda a: (floor(a[0]), floor(a[1])),
-    "sqrt": lambda a: (sqrt(maximum(a[0], 0)), sqrt(maximum(a[1], 0))),
-    "exp": lambda a: (exp(minimum(a[0], 70)), exp(minimum(a[1], 70))),
-    "pow": _power,
-    "lerp": _mix,
+    Op.ADD: _add,
+    Op.SUBTRACT: lambda a, b: _add(a, (-b[1], -b[0])),
+    Op.MULTIPLY: _multiply,
+    Op.DIVIDE: _divide,
+    Op.NEGATE: lambda a: (-a[1], -a[0]),
+    Op.ABS: _abs,
+    Op.MIN: lambda a, b: (minimum(a[0], b[0]), minimum(a[1], b[1])),
+    Op.MAX: lambda a, b: (maximum(a[0], b[0]), maximum(a[1], b[1])),
+    Op.FLOOR: lambda a: (floor(a[0]), floor(a[1])),
+    Op.SQRT: lambda a: (sqrt(maximum(a[0], 0)), sqrt(maximum(a[1], 0))),
+    Op.EXP: lambda a: (exp(minimum(a[0], 70)), exp(minimum(a[1], 70))),
+    Op.POW: _power,
+    Op.LERP: _mix,
 }

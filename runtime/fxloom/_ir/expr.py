@@ -1,11 +1,23 @@
-"""Expressions: immutable, typed and interned, so that equal work is one object."""
+"""Expressions: the nodes of the IR's directed acyclic graph.
+
+An expression is immutable and typed. It is also interned: `make` returns the same object whenever it is given
+the same parts. So `is` compares two expressions in constant time, and a value that is computed twice is
+shared without a pass that eliminates common subexpressions.
+
+Three facts are computed as each expression is made, so that no pass has to walk the graph for them: its free
+variables, its rate (how early its value can be known) and its depth.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import Any, Literal, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, TypeAlias, overload
 from weakref import WeakValueDictionary
+
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import DrawState, Filter, Format, Loop, Sampling, UserCode, Wrap, WrapKind
 
 Type: TypeAlias = Literal[
     "bool", "int", "uint", "float", "vec2", "vec3", "vec4", "color", "mat4", "image", "draw", "raster"
@@ -40,12 +52,32 @@ class Expr:
     __slots__ = ("__weakref__", "_args", "_data", "_depth", "_free", "_op", "_rate", "type")
 
     type: Type
-    _op: str
+    _op: Op
     _args: tuple[Expr, ...]
-    _data: Any
     _free: frozenset[str]
     _rate: Rate
     _depth: int
+    _data: Any
+    """The payload, for code that only copies or compares it. To read it, use its typed name below."""
+
+    _numbers: tuple[float, ...]  # CONSTANT
+    _name: str  # INPUT, PICTURE, TEXTURE, VARIABLE
+    _attribute: str | None  # ATTRIBUTE
+    _index: int  # COLUMN, TARGET, TEXTURE, UNIFORM
+    _indices: tuple[int, ...]  # SWIZZLE
+    _names: tuple[str, ...]  # BIND
+    _text: str  # INTRINSIC, REFUSAL
+    _loop: Loop  # LOOP
+    _function: Function  # CALL
+    _code: UserCode  # CODE
+    _sampling: Sampling  # SAMPLE
+    _once: bool | None  # FETCH
+    _draw: DrawState  # DRAW
+    _formats: tuple[Format, ...]  # RASTER
+    _wrap_kind: WrapKind  # WRAPS
+    _wrap: Wrap  # MINIFIABLE
+    _filter: Filter  # PICTURE_READ
+    _stated: bool  # PER_PIXEL
 
     def __bool__(self) -> NoReturn:
         raise TypeError("an expression has no truth value while a node is traced; use select()")
@@ -53,74 +85,53 @@ class Expr:
     def __repr__(self) -> str:
         return f"<{self.type} {self._op}{'' if self._data is None else f' {self._data}'}>"
 
-    def __getattr__(self, name: str) -> Expr:
-        for letters in ("xyzw", "rgba"):
-            if 0 < len(name) <= 4 and all(letter in letters for letter in name):
-                return typed.components(self, [letters.index(letter) for letter in name])
-        raise AttributeError(name)
+    # `operators.py` defines the operators and the swizzles.
+    __add__: ClassVar[Callable[[Expr, Value], Expr]]
+    __radd__: ClassVar[Callable[[Expr, Value], Expr]]
+    __sub__: ClassVar[Callable[[Expr, Value], Expr]]
+    __rsub__: ClassVar[Callable[[Expr, Value], Expr]]
+    __mul__: ClassVar[Callable[[Expr, Value], Expr]]
+    __rmul__: ClassVar[Callable[[Expr, Value], Expr]]
+    __truediv__: ClassVar[Callable[[Expr, Value], Expr]]
+    __rtruediv__: ClassVar[Callable[[Expr, Value], Expr]]
+    __matmul__: ClassVar[Callable[[Expr, Value], Expr]]
+    __lt__: ClassVar[Callable[[Expr, Value], Expr]]
+    __le__: ClassVar[Callable[[Expr, Value], Expr]]
+    __gt__: ClassVar[Callable[[Expr, Value], Expr]]
+    __ge__: ClassVar[Callable[[Expr, Value], Expr]]
+    __and__: ClassVar[Callable[[Expr, Value], Expr]]
+    __or__: ClassVar[Callable[[Expr, Value], Expr]]
+    __xor__: ClassVar[Callable[[Expr, Value], Expr]]
+    __lshift__: ClassVar[Callable[[Expr, Value], Expr]]
+    __rshift__: ClassVar[Callable[[Expr, Value], Expr]]
+    __neg__: ClassVar[Callable[[Expr], Expr]]
+    __abs__: ClassVar[Callable[[Expr], Expr]]
+    __invert__: ClassVar[Callable[[Expr], Expr]]
 
-    def __add__(self, other: Value) -> Expr:
-        return typed.apply("add", self, other)
+    if TYPE_CHECKING:
 
-    def __radd__(self, other: Value) -> Expr:
-        return typed.apply("add", other, self)
+        def __getattr__(self, swizzle: str) -> Expr: ...
 
-    def __sub__(self, other: Value) -> Expr:
-        return typed.apply("subtract", self, other)
 
-    def __rsub__(self, other: Value) -> Expr:
-        return typed.apply("subtract", other, self)
+# The typed names of the payload are aliases of one slot, so they cost neither memory nor time.
+for _alias in Expr.__annotations__.keys() - vars(Expr).keys():
+    if not _alias.startswith("__"):
+        setattr(Expr, _alias, vars(Expr)["_data"])
 
-    def __mul__(self, other: Value) -> Expr:
-        return typed.apply("multiply", self, other)
 
-    def __rmul__(self, other: Value) -> Expr:
-        return typed.apply("multiply", other, self)
+@dataclass(frozen=True)
+class Function:
+    """A shared function, traced for one list of argument types."""
 
-    def __truediv__(self, other: Value) -> Expr:
-        return typed.apply("divide", self, other)
+    name: str
+    parameters: tuple[Expr, ...]
+    body: Expr
+    inverse: str | None
+    by_channel: bool
+    """Whether each component of the result depends on that of the one argument alone."""
 
-    def __rtruediv__(self, other: Value) -> Expr:
-        return typed.apply("divide", other, self)
-
-    def __neg__(self) -> Expr:
-        return typed.apply("negate", self)
-
-    def __abs__(self) -> Expr:
-        return typed.apply("abs", self)
-
-    def __matmul__(self, other: Value) -> Expr:
-        return typed.transform(self, other)
-
-    def __lt__(self, other: Value) -> Expr:
-        return typed.apply("less", self, other)
-
-    def __le__(self, other: Value) -> Expr:
-        return typed.apply("at_most", self, other)
-
-    def __gt__(self, other: Value) -> Expr:
-        return typed.apply("less", other, self)
-
-    def __ge__(self, other: Value) -> Expr:
-        return typed.apply("at_most", other, self)
-
-    def __and__(self, other: Value) -> Expr:
-        return typed.apply("and" if self.type == "bool" else "bit_and", self, other)
-
-    def __or__(self, other: Value) -> Expr:
-        return typed.apply("or" if self.type == "bool" else "bit_or", self, other)
-
-    def __invert__(self) -> Expr:
-        return typed.apply("not", self)
-
-    def __xor__(self, other: Value) -> Expr:
-        return typed.apply("bit_xor", self, other)
-
-    def __lshift__(self, other: Value) -> Expr:
-        return typed.apply("shift_left", self, other)
-
-    def __rshift__(self, other: Value) -> Expr:
-        return typed.apply("shift_right", self, other)
+    def undoes(self, other: Function) -> bool:
+        return self.inverse == other.name or other.inverse == self.name
 
 
 Value: TypeAlias = Expr | float | Sequence[Expr | float]
@@ -128,33 +139,84 @@ Value: TypeAlias = Expr | float | Sequence[Expr | float]
 
 _CLOSED: frozenset[str] = frozenset()
 _interned: WeakValueDictionary[tuple[Any, ...], Expr] = WeakValueDictionary()
-_CONSTANT, _FRAME = Rate.CONSTANT, Rate.FRAME  # Looking a member up is slow, and these are on every path.
+# Looking up a member of an enum is slow, and these are on every path.
+_CONSTANT, _FRAME = Rate.CONSTANT, Rate.FRAME
+_SPECIAL = frozenset({Op.VARIABLE, Op.BIND, Op.LOOP, Op.RASTER})
+_MEMBERS = {op.value: op for op in Op}
+_RECORDS: dict[str, Any] = {Op.SAMPLE: Sampling, Op.CODE: UserCode}
 
-# What is known no earlier than this, whatever its arguments.
+# These operations cannot be computed any earlier, whatever their arguments are.
 _LEAST_RATE = {
-    "input": Rate.FRAME,
-    "picture": Rate.FRAME,
-    "texture": Rate.GPU,
-    "sample": Rate.GPU,
-    "code": Rate.GPU,
-    "spelt": Rate.GPU,
-    "attribute": Rate.GPU,
-    "iteration": Rate.GPU,
-    "uniform": Rate.GPU,
-    "fragment": Rate.PIXEL,
-    "interpolate": Rate.PIXEL,
-    "ddx": Rate.PIXEL,
-    "ddy": Rate.PIXEL,
+    Op.INPUT: Rate.FRAME,
+    Op.PICTURE: Rate.FRAME,
+    Op.TEXTURE: Rate.GPU,
+    Op.SAMPLE: Rate.GPU,
+    Op.CODE: Rate.GPU,
+    Op.INTRINSIC: Rate.GPU,
+    Op.ATTRIBUTE: Rate.GPU,
+    Op.ITERATION: Rate.GPU,
+    Op.UNIFORM: Rate.GPU,
+    Op.FRAGMENT: Rate.PIXEL,
+    Op.INTERPOLATE: Rate.PIXEL,
+    Op.DDX: Rate.PIXEL,
+    Op.DDY: Rate.PIXEL,
 }
 
 
-def make(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> Expr:
-    """The one expression with these parts, neither checked nor simplified."""
+_Args: TypeAlias = tuple[Expr, ...]
+_Named: TypeAlias = Literal[Op.INPUT, Op.PICTURE, Op.TEXTURE, Op.VARIABLE]
+_Indexed: TypeAlias = Literal[Op.COLUMN, Op.TARGET, Op.TEXTURE, Op.UNIFORM]
+
+
+# The overloads say which payload each operation takes.
+@overload
+def make(op: Literal[Op.CONSTANT], type: Type, args: _Args, data: tuple[float, ...]) -> Expr: ...
+@overload
+def make(op: _Named, type: Type, args: _Args, data: str) -> Expr: ...
+@overload
+def make(op: Literal[Op.ATTRIBUTE], type: Type, args: _Args, data: str | None) -> Expr: ...
+@overload
+def make(op: _Indexed, type: Type, args: _Args, data: int) -> Expr: ...
+@overload
+def make(op: Literal[Op.SWIZZLE], type: Type, args: _Args, data: tuple[int, ...]) -> Expr: ...
+@overload
+def make(op: Literal[Op.BIND], type: Type, args: _Args, data: tuple[str, ...]) -> Expr: ...
+@overload
+def make(op: Literal[Op.INTRINSIC, Op.REFUSAL], type: Type, args: _Args, data: str) -> Expr: ...
+@overload
+def make(op: Literal[Op.LOOP], type: Type, args: _Args, data: Loop) -> Expr: ...
+@overload
+def make(op: Literal[Op.CALL], type: Type, args: _Args, data: Function) -> Expr: ...
+@overload
+def make(op: Literal[Op.CODE], type: Type, args: _Args, data: UserCode) -> Expr: ...
+@overload
+def make(op: Literal[Op.SAMPLE], type: Type, args: _Args, data: Sampling) -> Expr: ...
+@overload
+def make(op: Literal[Op.FETCH], type: Type, args: _Args, data: bool | None) -> Expr: ...
+@overload
+def make(op: Literal[Op.DRAW], type: Type, args: _Args, data: DrawState) -> Expr: ...
+@overload
+def make(op: Literal[Op.RASTER], type: Type, args: _Args, data: tuple[Format, ...]) -> Expr: ...
+@overload
+def make(op: Literal[Op.WRAPS], type: Type, args: _Args, data: WrapKind) -> Expr: ...
+@overload
+def make(op: Literal[Op.MINIFIABLE], type: Type, args: _Args, data: Wrap) -> Expr: ...
+@overload
+def make(op: Literal[Op.PICTURE_READ], type: Type, args: _Args, data: Filter) -> Expr: ...
+@overload
+def make(op: Literal[Op.PER_PIXEL], type: Type, args: _Args, data: bool) -> Expr: ...
+@overload
+def make(op: Op, type: Type, args: _Args = ()) -> Expr: ...
+@overload
+def make(op: str, type: Type, args: _Args = (), data: Any = None) -> Expr: ...
+def make(op: str, type: Type, args: _Args = (), data: Any = None) -> Expr:
+    """Returns the one expression that has these parts. It neither checks nor simplifies them."""
     key = (op, type, args, data)
     if (expr := _interned.get(key)) is not None:
         return expr
+    op, data = _MEMBERS[op], _RECORDS[op](*data) if op in _RECORDS else data
     expr = Expr()
-    expr._op, expr.type, expr._args, expr._data = key
+    expr._op, expr.type, expr._args, expr._data = op, type, args, data
     rate, depth, free = _LEAST_RATE.get(op, _CONSTANT), 0, _CLOSED
     for arg in args:
         if arg._rate > rate:
@@ -163,23 +225,25 @@ def make(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> 
             depth = arg._depth + 1
         if not arg._free <= free:
             free = free | arg._free if free else arg._free
-    if op == "variable":
-        free = free | {data}
-    elif op == "bind":
-        free = args[0]._free.difference(data).union(*(value._free for value in args[1:]))
-    elif op == "loop":
-        names = data[0]  # The index, then a name for each carried value: as many as the count and the starts.
-        outside, inside = args[: len(names)], args[len(names) :]
-        free = _CLOSED.union(*(e._free for e in outside), *(e._free.difference(names) for e in inside))
-    elif op == "raster":
-        rate = Rate.GPU
+    if op in _SPECIAL:
+        if op is Op.VARIABLE:
+            free = free | {expr._name}
+        elif op is Op.BIND:
+            free = args[0]._free.difference(expr._names).union(*(value._free for value in args[1:]))
+        elif op is Op.LOOP:
+            names = expr._loop.names  # There are as many names as the count and the start values together.
+            outside, inside = args[: len(names)], args[len(names) :]
+            free = _CLOSED.union(*(e._free for e in outside), *(e._free.difference(names) for e in inside))
+        else:  # A raster's pixels are its own, so its image is the same for every pixel that reads it.
+            rate = Rate.GPU
     expr._rate, expr._depth, expr._free = rate, depth, free
     return _interned.setdefault(key, expr)
 
 
+remake: Callable[[str, Type, _Args, object], Expr] = make
+"""`make` for code that handles any operation, and passes on a payload that it took from an expression."""
+
+
 def on_cpu(expr: Expr) -> bool:
-    """Whether an expression has one value a frame, which the host can work out."""
+    """Whether an expression has one value per frame, which the host can compute."""
     return expr._rate <= _FRAME and not expr._free
-
-
-from fxloom._ir import typed  # noqa: E402  The operators above and `typed` need each other.

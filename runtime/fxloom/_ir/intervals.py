@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from fxloom._ir.expr import WIDTH, Expr
 from fxloom._ir.fold import lanes
-from fxloom._ir.source_pixels import PER_PIXEL, PICTURE_READ, UNFILTERED
+from fxloom._ir.opcodes import Op
 from fxloom._ir.uniform import plain_color
 
 
@@ -26,7 +26,7 @@ Known = Callable[[Expr], Sequence[float] | None]
 """For an input, its components. For a picture, its one alpha. None where that cannot be counted on."""
 
 _ANY, _UNIT = Interval(-math.inf, math.inf), Interval(0, 1)
-_SAME_AS_FIRST_ARGUMENT = ("interpolate", "minifiable", PICTURE_READ, UNFILTERED, PER_PIXEL)
+_SAME_AS_FIRST_ARGUMENT = (Op.INTERPOLATE, Op.MINIFIABLE, Op.PICTURE_READ, Op.UNFILTERED, Op.PER_PIXEL)
 _MAX_DEPTH = 120
 _MAX_VISITS = 4000
 
@@ -57,8 +57,8 @@ class _Analysis:
 
     def interval(self, expr: Expr, lane: int, scope: _Scope, depth: int) -> Interval:
         expr, lane = lanes(expr)[lane % WIDTH[expr.type]]
-        if expr._op == "constant":
-            return Interval(expr._data[lane], expr._data[lane])
+        if expr._op is Op.CONSTANT:
+            return Interval(expr._numbers[lane], expr._numbers[lane])
         if (expr, lane) not in scope.intervals:
             self._visits += 1
             in_budget = depth < _MAX_DEPTH and self._visits < _MAX_VISITS
@@ -75,51 +75,51 @@ class _Analysis:
             return self.interval(part, lane, where, depth)
 
         match expr._op:
-            case "input" if (numbers := self._known(expr)) is not None:
+            case Op.INPUT if (numbers := self._known(expr)) is not None:
                 return Interval(numbers[lane], numbers[lane])
-            case "variable" if expr._data in scope.values:
-                value, outer = scope.values[expr._data]
+            case Op.VARIABLE if expr._name in scope.values:
+                value, outer = scope.values[expr._name]
                 return _as_variable(of(value, outer), value, expr) if value.type in WIDTH else _ANY
-            case "bind":
-                return of(args[0], scope.inside(expr, expr._data, args[1:]))
-            case "call":
-                names = [parameter._data for parameter in expr._data.parameters]
-                return of(expr._data.body, scope.inside(expr, names, args))
+            case Op.BIND:
+                return of(args[0], scope.inside(expr, expr._names, args[1:]))
+            case Op.CALL:
+                names = [parameter._name for parameter in expr._function.parameters]
+                return of(expr._function.body, scope.inside(expr, names, args))
             case op if op in _SAME_AS_FIRST_ARGUMENT:
                 return of(args[0])
-            case "fetch" | "sample" if args[0]._op == "picture":
+            case Op.FETCH | Op.SAMPLE if args[0]._op is Op.PICTURE:
                 alpha = self._known(args[0]) if lane == 3 else None
                 return Interval(alpha[0], alpha[0]) if alpha else _ANY
-            case "fetch" | "sample" if (color := plain_color(args[0])) is not None:
+            case Op.FETCH | Op.SAMPLE if (color := plain_color(args[0])) is not None:
                 return of(color)
-            case "select":
+            case Op.SELECT:
                 yes, no = of(args[1]), of(args[2])
                 test = _UNIT if yes == no else of(args[0])
                 return yes if test.low else _hull(*yes, *no) if test.high else no
-            case "lerp":
+            case Op.LERP:
                 start, end = of(args[0]), of(args[1])
                 return (
                     start
                     if start.low == start.high == end.low == end.high
                     else _lerp(start, end, of(args[2]))
                 )
-            case "dot":
+            case Op.DOT:
                 factors = (
                     [self.interval(arg, at, scope, depth) for arg in args]
                     for at in range(WIDTH[args[0].type])
                 )
                 return reduce(_RULES["add"], (_product(*pair) for pair in factors))
-            case "cast":
+            case Op.CAST:
                 return _cast(of(args[0]), expr.type)
-            case "fract" | "step":
+            case Op.FRACT | Op.STEP:
                 return _UNIT
-            case "sin" | "cos" | "sign":
+            case Op.SIN | Op.COS | Op.SIGN:
                 return Interval(-1, 1)
-            case "sqrt" | "exp" | "pow":
+            case Op.SQRT | Op.EXP | Op.POW:
                 return Interval(0, math.inf)
-            case "shift_right" if expr.type == "uint" and (shift := of(args[1]).low) >= 0:
+            case Op.SHIFT_RIGHT if expr.type == "uint" and (shift := of(args[1]).low) >= 0:
                 return Interval(0, 2 ** (32 - min(shift, 32)) - 1)
-            case "bit_and" if expr.type == "uint":
+            case Op.BIT_AND if expr.type == "uint":
                 return Interval(0, of(args[1]).high)
             case op if op in _RULES:
                 return _RULES[op](*map(of, args))
@@ -162,18 +162,18 @@ def _floor(x: float) -> float:
 
 
 _RULES: dict[str, Callable[..., Interval]] = {
-    "add": lambda a, b: Interval(a.low + b.low, a.high + b.high),
-    "subtract": lambda a, b: Interval(a.low - b.high, a.high - b.low),
-    "multiply": _product,
-    "divide": _quotient,
-    "negate": lambda a: Interval(-a.high, -a.low),
-    "abs": lambda a: Interval(max(a.low, -a.high, 0), max(-a.low, a.high)),
-    "floor": lambda a: Interval(*map(_floor, a)),
-    "min": lambda a, b: Interval(*map(min, a, b)),
-    "max": lambda a, b: Interval(*map(max, a, b)),
-    "and": lambda a, b: Interval(*map(min, a, b)),
-    "or": lambda a, b: Interval(*map(max, a, b)),
-    "not": lambda a: Interval(1 - a.high, 1 - a.low),
-    "less": lambda a, b: Interval(a.high < b.low, a.low < b.high),
-    "at_most": lambda a, b: Interval(a.high <= b.low, a.low <= b.high),
+    Op.ADD: lambda a, b: Interval(a.low + b.low, a.high + b.high),
+    Op.SUBTRACT: lambda a, b: Interval(a.low - b.high, a.high - b.low),
+    Op.MULTIPLY: _product,
+    Op.DIVIDE: _quotient,
+    Op.NEGATE: lambda a: Interval(-a.high, -a.low),
+    Op.ABS: lambda a: Interval(max(a.low, -a.high, 0), max(-a.low, a.high)),
+    Op.FLOOR: lambda a: Interval(*map(_floor, a)),
+    Op.MIN: lambda a, b: Interval(*map(min, a, b)),
+    Op.MAX: lambda a, b: Interval(*map(max, a, b)),
+    Op.AND: lambda a, b: Interval(*map(min, a, b)),
+    Op.OR: lambda a, b: Interval(*map(max, a, b)),
+    Op.NOT: lambda a: Interval(1 - a.high, 1 - a.low),
+    Op.LESS: lambda a, b: Interval(a.high < b.low, a.low < b.high),
+    Op.AT_MOST: lambda a, b: Interval(a.high <= b.low, a.low <= b.high),
 }

@@ -5,11 +5,12 @@ from functools import reduce
 
 from fxloom._ir.expr import WIDTH, Expr, Value
 from fxloom._ir.fold import build
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import apply, components, convert, dot, lift, rgba, select, vector, wider
 
 
 def floor(x: Value) -> Expr:
-    return apply("floor", x)
+    return apply(Op.FLOOR, x)
 
 
 def ceil(x: Value) -> Expr:
@@ -18,11 +19,11 @@ def ceil(x: Value) -> Expr:
 
 def truncate(x: Value) -> Expr:
     """A float as an int, towards zero. It is quicker than `convert`, and undefined beyond ±2³¹."""
-    return build("cast", "int", (convert(x, "float"),))
+    return build(Op.CAST, "int", (convert(x, "float"),))
 
 
 def fract(x: Value) -> Expr:
-    return apply("fract", x)
+    return apply(Op.FRACT, x)
 
 
 def mod(x: Value, period: Value) -> Expr:
@@ -31,45 +32,45 @@ def mod(x: Value, period: Value) -> Expr:
 
 
 def sign(x: Value) -> Expr:
-    return apply("sign", x)
+    return apply(Op.SIGN, x)
 
 
 def sqrt(x: Value) -> Expr:
-    return apply("sqrt", x)
+    return apply(Op.SQRT, x)
 
 
 def exp(x: Value) -> Expr:
-    return apply("exp", x)
+    return apply(Op.EXP, x)
 
 
 def log(x: Value) -> Expr:
-    return apply("log", x)
+    return apply(Op.LOG, x)
 
 
 def power(x: Value, exponent: Value) -> Expr:
     """Undefined for a negative `x`, and for 0 to a power that is not positive."""
-    return apply("pow", x, exponent)
+    return apply(Op.POW, x, exponent)
 
 
 def sin(radians: Value) -> Expr:
-    return apply("sin", radians)
+    return apply(Op.SIN, radians)
 
 
 def cos(radians: Value) -> Expr:
-    return apply("cos", radians)
+    return apply(Op.COS, radians)
 
 
 def atan2(y: Value, x: Value) -> Expr:
     """In radians. Undefined where both are 0."""
-    return apply("atan2", y, x)
+    return apply(Op.ATAN2, y, x)
 
 
 def minimum(*values: Value) -> Expr:
-    return lift(reduce(lambda a, b: apply("min", a, b), values))
+    return lift(reduce(lambda a, b: apply(Op.MIN, a, b), values))
 
 
 def maximum(*values: Value) -> Expr:
-    return lift(reduce(lambda a, b: apply("max", a, b), values))
+    return lift(reduce(lambda a, b: apply(Op.MAX, a, b), values))
 
 
 def clamp(x: Value, low: Value = 0, high: Value = 1) -> Expr:
@@ -78,7 +79,7 @@ def clamp(x: Value, low: Value = 0, high: Value = 1) -> Expr:
 
 def step(edge: Value, x: Value) -> Expr:
     """1 from `edge` on, 0 below it."""
-    return apply("step", edge, x)
+    return apply(Op.STEP, edge, x)
 
 
 def smoothstep(low: Value, high: Value, x: Value) -> Expr:
@@ -112,13 +113,13 @@ def equal(a: Value, b: Value) -> Expr:
     """Whether every component is the same."""
     type = wider(lift(a).type, lift(b).type)
     if WIDTH.get(type) == 1:
-        return apply("equal", a, b)
+        return apply(Op.EQUAL, a, b)
     return reduce(Expr.__and__, map(equal, split(convert(a, type)), split(convert(b, type))))
 
 
 def is_finite(value: Value) -> Expr:
     """Whether no component is NaN or infinite."""
-    return reduce(Expr.__and__, (apply("finite", part) for part in split(value)))
+    return reduce(Expr.__and__, (apply(Op.FINITE, part) for part in split(value)))
 
 
 def length(v: Value) -> Expr:
@@ -138,10 +139,10 @@ def cross(a: Value, b: Value) -> Expr:
 def ddx(value: Value) -> Expr:
     """The change from this pixel to the one on its right."""
     numbers = vector(value)
-    return build("ddx", numbers.type, (numbers,))
+    return build(Op.DDX, numbers.type, (numbers,))
 
 
 def ddy(value: Value) -> Expr:
     """The change from this pixel to the one below."""
     numbers = vector(value)
-    return build("ddy", numbers.type, (numbers,))
+    return build(Op.DDY, numbers.type, (numbers,))

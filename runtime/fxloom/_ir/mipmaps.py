@@ -7,10 +7,12 @@ halves images whose sides are powers of two, so every target gives the same pict
 import math
 
 from fxloom._ir.color import mix, premultiply, unpremultiply
-from fxloom._ir.draw import MIPMAPPED, Draw, Wrap, raster, rasters, sample, size_of
+from fxloom._ir.draw import MIPMAPPED, Draw, raster, rasters, sample, size_of
 from fxloom._ir.expr import Expr, Value, make
 from fxloom._ir.fold import FRAGMENT
 from fxloom._ir.math import ceil, clamp, ddx, ddy, floor, fract, length, log, maximum, minimum, power
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import Sampling, Wrap
 from fxloom._ir.reading import loaded, stored
 from fxloom._ir.scope import bind, loop, variable
 from fxloom._ir.space import picture_canvas, pixel_art, texel, uv
@@ -68,19 +70,19 @@ def minifiable(read: Expr, image: Expr, wrap: Wrap) -> Expr:
     """
     far = variable("mipmap_pictures", "bool", False) & ~pixel_art()
     # The last two are here so that their variables stay in scope until `minified` needs them.
-    return make("minifiable", read.type, (read, far, size_of(image), _CUTOFF, texel()), wrap)
+    return make(Op.MINIFIABLE, read.type, (read, far, size_of(image), _CUTOFF, texel()), wrap)
 
 
 def minified(expr: Expr) -> Expr:
     read, _, size, *_ = expr._args
-    return mipmapped(read, size, expr._data)
+    return mipmapped(read, size, expr._wrap)
 
 
 def unminified(field: Expr) -> Expr:
     """A field as it is wherever pictures are not mipmapped."""
     if "mipmap_pictures" not in field._free:
         return field
-    return substitute([field], {e: e._args[0] for e in postorder([field]) if e._op == "minifiable"})[0]
+    return substitute([field], {e: e._args[0] for e in postorder([field]) if e._op is Op.MINIFIABLE})[0]
 
 
 def _log2(x: Expr) -> Expr:
@@ -88,7 +90,7 @@ def _log2(x: Expr) -> Expr:
 
 
 def _at_level(image: Expr, place: Expr, level: Value, wrap: Wrap) -> Expr:
-    return make("sample", "vec4", (image, place, convert(level, "float")), ("mipmap", wrap))
+    return make(Op.SAMPLE, "vec4", (image, place, convert(level, "float")), Sampling("mipmap", wrap))
 
 
 def _thresholds(image: Expr, wrap: Wrap) -> Expr:

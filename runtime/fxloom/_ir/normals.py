@@ -1,6 +1,7 @@
 """Telling normals from other vectors, so that a file of integers can hold their negative components."""
 
 from fxloom._ir.expr import Expr, Value
+from fxloom._ir.opcodes import Op
 from fxloom._ir.scope import bind, variable
 from fxloom._ir.typed import lift
 from fxloom._ir.wrapping import untiled_operands
@@ -25,20 +26,20 @@ def is_normal(field: Expr) -> bool:
     """
     pending, seen, found = [field], set[Expr](), False
     while pending:
-        if (expr := pending.pop()) in seen or (expr._op == "constant" and not any(expr._data)):
+        if (expr := pending.pop()) in seen or (expr._op is Op.CONSTANT and not any(expr._numbers)):
             continue
         seen.add(expr)
         if expr.type != "vec3":
             return False
-        if expr._op == "bind" and expr._data == (_MARK,):
+        if expr._op is Op.BIND and expr._names == (_MARK,):
             found = True
-        elif expr._op in ("bind", "negate", "divide", "interpolate"):
+        elif expr._op in (Op.BIND, Op.NEGATE, Op.DIVIDE, Op.INTERPOLATE):
             pending.append(expr._args[0])
-        elif expr._op == "select":  # What a tiling canvas does instead is the same field with seams hidden.
+        elif expr._op is Op.SELECT:  # What a tiling canvas does instead is the same field with seams hidden.
             pending += untiled_operands(expr)[-2:]
-        elif expr._op == "lerp":
+        elif expr._op is Op.LERP:
             pending += expr._args[:2]
-        elif expr._op == "multiply":
+        elif expr._op is Op.MULTIPLY:
             vectors = [arg for arg in expr._args if not _is_factor(arg)]
             if len(vectors) != 1:
                 return False
@@ -50,5 +51,5 @@ def is_normal(field: Expr) -> bool:
 
 def _is_factor(expr: Expr) -> bool:
     """A number, or a vector that was typed in."""
-    parts = expr._args if expr._op == "construct" else [expr]
-    return all(part.type == "float" or part._op in ("constant", "input") for part in parts)
+    parts = expr._args if expr._op is Op.CONSTRUCT else [expr]
+    return all(part.type == "float" or part._op in (Op.CONSTANT, Op.INPUT) for part in parts)

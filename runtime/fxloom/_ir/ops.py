@@ -10,9 +10,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
+from fxloom._ir.opcodes import Op
+
 
 @dataclass(frozen=True)
-class Op:
+class Primitive:
+    """The type rule, the cost and the spellings of one component-wise operation."""
+
     glsl: str
     python: str
     numpy: str
@@ -28,24 +32,24 @@ class Op:
     """Where it is not as in Python."""
 
 
-def _infix(sign: str, takes: Literal["number", "integer"], test: bool = False) -> Op:
+def _infix(sign: str, takes: Literal["number", "integer"], test: bool = False) -> Primitive:
     spelling = f"{{0}} {sign} {{1}}"
-    return Op(spelling, spelling, spelling, spelling, takes, test)
+    return Primitive(spelling, spelling, spelling, spelling, takes, test)
 
 
-def _call(name: str, numpy: str | None = None, cost: int = 1) -> Op:
-    return Op(
+def _call(name: str, numpy: str | None = None, cost: int = 1) -> Primitive:
+    return Primitive(
         f"{name}({{0}})", f"{name}({{0}})", f"np.{numpy or name}({{0}})", f"Math.{name}({{0}})", cost=cost
     )
 
 
 _LERP = "{0} * (1 - {2}) + {1} * {2}"
 
-OPS: dict[str, Op] = {
-    "add": _infix("+", "number"),
-    "subtract": _infix("-", "number"),
-    "multiply": _infix("*", "number"),
-    "divide": Op(
+OPS: dict[str, Primitive] = {
+    Op.ADD: _infix("+", "number"),
+    Op.SUBTRACT: _infix("-", "number"),
+    Op.MULTIPLY: _infix("*", "number"),
+    Op.DIVIDE: Primitive(
         "{0} / {1}",
         "{0} / {1} if {1} else by_zero({0})",
         "{0} / {1}",
@@ -53,24 +57,26 @@ OPS: dict[str, Op] = {
         cost=2,
         gdscript="{0} / {1}",
     ),
-    "negate": Op("-{0}", "-{0}", "-{0}", "-{0}", "number"),
-    "abs": Op("abs({0})", "abs({0})", "np.abs({0})", "Math.abs({0})", "number"),
-    "min": Op(
+    Op.NEGATE: Primitive("-{0}", "-{0}", "-{0}", "-{0}", "number"),
+    Op.ABS: Primitive("abs({0})", "abs({0})", "np.abs({0})", "Math.abs({0})", "number"),
+    Op.MIN: Primitive(
         "min({0}, {1})",
         "{1} if {1} < {0} else {0}",
         "np.minimum({0}, {1})",
         "{1} < {0} ? {1} : {0}",
         "number",
     ),
-    "max": Op(
+    Op.MAX: Primitive(
         "max({0}, {1})",
         "{1} if {1} > {0} else {0}",
         "np.maximum({0}, {1})",
         "{1} > {0} ? {1} : {0}",
         "number",
     ),
-    "floor": Op("floor({0})", "{0} // 1.0", "np.floor({0})", "Math.floor({0})", gdscript="floorf({0})"),
-    "fract": Op(
+    Op.FLOOR: Primitive(
+        "floor({0})", "{0} // 1.0", "np.floor({0})", "Math.floor({0})", gdscript="floorf({0})"
+    ),
+    Op.FRACT: Primitive(
         "fract({0})",
         "{0} % 1.0",
         "{0} - np.floor({0})",
@@ -79,7 +85,7 @@ OPS: dict[str, Op] = {
         hlsl="frac({0})",
         gdscript="{0} - floorf({0})",
     ),
-    "sign": Op(
+    Op.SIGN: Primitive(
         "sign({0})",
         "float(({0} > 0) - ({0} < 0))",
         "np.sign({0})",
@@ -88,15 +94,15 @@ OPS: dict[str, Op] = {
         hlsl="sign({0}) * 1.0",
         gdscript="signf({0})",
     ),
-    "step": Op("step({0}, {1})", "float({1} >= {0})", "{1} >= {0}", "+({1} >= {0})", cost=2),
-    "lerp": Op("mix({0}, {1}, {2})", _LERP, _LERP, _LERP, cost=3, hlsl="lerp({0}, {1}, {2})"),
-    "sqrt": _call("sqrt", cost=2),
-    "exp": _call("exp", cost=8),
-    "log": _call("log", cost=8),
-    "pow": Op("pow({0}, {1})", "pow({0}, {1})", "np.power({0}, {1})", "Math.pow({0}, {1})", cost=12),
-    "sin": _call("sin", cost=12),
-    "cos": _call("cos", cost=12),
-    "atan2": Op(
+    Op.STEP: Primitive("step({0}, {1})", "float({1} >= {0})", "{1} >= {0}", "+({1} >= {0})", cost=2),
+    Op.LERP: Primitive("mix({0}, {1}, {2})", _LERP, _LERP, _LERP, cost=3, hlsl="lerp({0}, {1}, {2})"),
+    Op.SQRT: _call("sqrt", cost=2),
+    Op.EXP: _call("exp", cost=8),
+    Op.LOG: _call("log", cost=8),
+    Op.POW: Primitive("pow({0}, {1})", "pow({0}, {1})", "np.power({0}, {1})", "Math.pow({0}, {1})", cost=12),
+    Op.SIN: _call("sin", cost=12),
+    Op.COS: _call("cos", cost=12),
+    Op.ATAN2: Primitive(
         "atan({0}, {1})",
         "atan2({0}, {1})",
         "np.arctan2({0}, {1})",
@@ -104,11 +110,11 @@ OPS: dict[str, Op] = {
         cost=20,
         hlsl="atan2({0}, {1})",
     ),
-    "less": _infix("<", "number", test=True),
-    "at_most": _infix("<=", "number", test=True),
-    "equal": _infix("==", "number", test=True),
+    Op.LESS: _infix("<", "number", test=True),
+    Op.AT_MOST: _infix("<=", "number", test=True),
+    Op.EQUAL: _infix("==", "number", test=True),
     # By its bits, since a driver may assume that isnan() is never true.
-    "finite": Op(
+    Op.FINITE: Primitive(
         "(floatBitsToUint({0}) & 0x7f800000u) != 0x7f800000u",
         "abs({0}) <= 3.4028235e38",
         "np.isfinite({0})",
@@ -116,14 +122,14 @@ OPS: dict[str, Op] = {
         test=True,
         hlsl="(asuint({0}) & 0x7f800000u) != 0x7f800000u",
     ),
-    "and": Op("{0} && {1}", "{0} and {1}", "{0} & {1}", "{0} && {1}", "bool"),
-    "or": Op("{0} || {1}", "{0} or {1}", "{0} | {1}", "{0} || {1}", "bool"),
-    "not": Op("!{0}", "not {0}", "~{0}", "!{0}", "bool"),
-    "bit_and": _infix("&", "integer"),
-    "bit_or": _infix("|", "integer"),
-    "bit_xor": _infix("^", "integer"),
-    "shift_left": _infix("<<", "integer"),
-    "shift_right": _infix(">>", "integer"),
+    Op.AND: Primitive("{0} && {1}", "{0} and {1}", "{0} & {1}", "{0} && {1}", "bool"),
+    Op.OR: Primitive("{0} || {1}", "{0} or {1}", "{0} | {1}", "{0} || {1}", "bool"),
+    Op.NOT: Primitive("!{0}", "not {0}", "~{0}", "!{0}", "bool"),
+    Op.BIT_AND: _infix("&", "integer"),
+    Op.BIT_OR: _infix("|", "integer"),
+    Op.BIT_XOR: _infix("^", "integer"),
+    Op.SHIFT_LEFT: _infix("<<", "integer"),
+    Op.SHIFT_RIGHT: _infix(">>", "integer"),
 }
 
 PYTHON_CASTS = {"bool": "bool({0})", "float": "float({0})", "int": "to_int({0})", "uint": "to_uint({0})"}
@@ -163,7 +169,7 @@ PYTHON_NAMES: dict[str, Any] = {
 
 def python_spelling(op: str, result: str) -> str:
     """How one component of a primitive or a cast is written in Python. Integers wrap at 32 bits."""
-    if op == "cast":
+    if op is Op.CAST:
         return PYTHON_CASTS[result]
     spelling = OPS[op].python
     if result == "uint":  # Hashes are made of these, and a call would take five times as long.
@@ -173,15 +179,15 @@ def python_spelling(op: str, result: str) -> str:
 
 _JAVASCRIPT_CASTS = {"bool": "{0} != 0", "float": "+{0}", "int": "({0}) | 0", "uint": "({0}) >>> 0"}
 # A double drops the low bits of a large product, and >> takes its operand as signed.
-_JAVASCRIPT_INTEGERS = {
-    ("multiply", "int"): "Math.imul({0}, {1})",
-    ("multiply", "uint"): "Math.imul({0}, {1})",
-    ("shift_right", "uint"): "{0} >>> {1}",
+_JAVASCRIPT_INTEGERS: dict[tuple[str, str], str] = {
+    (Op.MULTIPLY, "int"): "Math.imul({0}, {1})",
+    (Op.MULTIPLY, "uint"): "Math.imul({0}, {1})",
+    (Op.SHIFT_RIGHT, "uint"): "{0} >>> {1}",
 }
 
 
 def javascript_spelling(op: str, result: str) -> str:
-    if op == "cast":
+    if op is Op.CAST:
         return _JAVASCRIPT_CASTS[result]
     spelling = _JAVASCRIPT_INTEGERS.get((op, result), OPS[op].javascript)
     return _JAVASCRIPT_CASTS[result].format(spelling) if result in ("int", "uint") else spelling
@@ -189,15 +195,15 @@ def javascript_spelling(op: str, result: str) -> str:
 
 _GDSCRIPT_CASTS = {**PYTHON_CASTS, "uint": "int({0}) & 0xFFFFFFFF"}
 # GDScript refuses to shift a negative number.
-_GDSCRIPT_INTEGERS = {
-    ("shift_left", "int"): "{0} * (1 << {1})",
-    ("shift_right", "int"): "floori({0} / pow(2, {1}))",
+_GDSCRIPT_INTEGERS: dict[tuple[str, str], str] = {
+    (Op.SHIFT_LEFT, "int"): "{0} * (1 << {1})",
+    (Op.SHIFT_RIGHT, "int"): "floori({0} / pow(2, {1}))",
 }
 
 
 def gdscript_spelling(op: str, result: str) -> str:
     """The script must define `to_int`."""
-    if op == "cast":
+    if op is Op.CAST:
         whole = result in ("int", "uint")  # Past 64 bits, GDScript's own conversion does not wrap.
         return _GDSCRIPT_CASTS[result].format("fmod(float({0}), 4294967296.0)" if whole else "{0}")
     spelling = _GDSCRIPT_INTEGERS.get((op, result), OPS[op].gdscript or OPS[op].python)
@@ -205,7 +211,7 @@ def gdscript_spelling(op: str, result: str) -> str:
 
 
 @cache
-def python_function(op: str, result: str) -> Callable[..., Any]:
+def python_function(op: Op, result: str) -> Callable[..., Any]:
     body = python_spelling(op, result).format("a", "b", "c")
     function: Callable[..., Any] = eval(f"lambda a, b=0, c=0: {body}", dict(PYTHON_NAMES))
     return function

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fxloom._ir.expr import WIDTH, Expr, Type
 from fxloom._ir.fold import build
 from fxloom._ir.math import split
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import convert, mat4, vector
 
 
@@ -17,13 +18,13 @@ def to_floats(value: Expr) -> list[Expr]:
         bits = convert(value, "uint")
         return [convert(bits >> 16, "float"), convert(bits & 0xFFFF, "float")]
     if value.type == "mat4":
-        return [part for index in range(4) for part in split(build("column", "vec4", (value,), index))]
+        return [part for index in range(4) for part in split(build(Op.COLUMN, "vec4", (value,), index))]
     return split(value)
 
 
 def from_floats(floats: Sequence[Expr], type: Type) -> Expr:
     if type in ("int", "uint"):
-        high, low = (build("cast", "uint", (half,)) for half in floats)
+        high, low = (build(Op.CAST, "uint", (half,)) for half in floats)
         return convert(high << 16 | low, type)
     if type == "mat4":
         return mat4(*(vector(*floats[at : at + 4]) for at in range(0, 16, 4)))

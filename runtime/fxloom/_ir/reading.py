@@ -4,11 +4,13 @@ from collections.abc import Callable
 from functools import partial, reduce
 
 from fxloom._ir.color import mix, premultiply, unpremultiply
-from fxloom._ir.draw import Draw, Filter, Format, Wrap, fetch, raster, sample, size_of
+from fxloom._ir.draw import Draw, fetch, raster, sample, size_of
 from fxloom._ir.expr import WIDTH, Expr, Type, Value
 from fxloom._ir.fold import build
 from fxloom._ir.math import clamp, floor, minimum, split, step
 from fxloom._ir.normals import as_normal
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import Filter, Format, Wrap
 from fxloom._ir.space import pixel_art, tiling, to_image, uv
 from fxloom._ir.typed import apply, components, convert, lift, select, vector
 from fxloom._ir.wrapping import Wrapping, wrapping_of
@@ -40,9 +42,9 @@ def read(image: Expr, place: Expr, decode: Callable[[Expr], Expr], filter: Filte
         weigh, unweigh = (premultiply, unpremultiply) if nearest.type == "color" else (lift, lift)
         rows = [mix(weigh(at(corner + (0, y))), weigh(at(corner + (1, y))), t.x) for y in (0, 1)]  # noqa: RUF005
         blended = select(pixel_art(), nearest, unweigh(mix(rows[0], rows[1], t.y)))
-    if image._op == "texture":  # The host never reads one of these, so the GPU can do the wrapping.
+    if image._op is Op.TEXTURE:  # The host never reads one of these, so the GPU can do the wrapping.
         beside = decode(wrapping(partial(sample, image, position * (1 / size), "nearest")))
-        blended = select(build("on_grid", "bool", (position,)), beside, blended)
+        blended = select(build(Op.ON_GRID, "bool", (position,)), beside, blended)
     return Wrapping(wrap).mark(select(_on_pixel(position), decode(fetch(image, position)), blended))
 
 
@@ -57,12 +59,12 @@ def wrapped(cell: Expr, size: Expr, wrap: Wrap) -> Expr:
 
 def _on_pixel(position: Expr) -> Expr:
     """Whether a position turns out, once every `bind` is known, to be the very pixel being shaded."""
-    return build("on_pixel", "bool", (position,))
+    return build(Op.ON_PIXEL, "bool", (position,))
 
 
 def inside(place: Expr) -> Expr:
     """Whether a place lies within 0 to 1 both ways."""
-    return reduce(Expr.__and__, (apply("at_most", abs(part - 0.5), 0.5) for part in split(place)))
+    return reduce(Expr.__and__, (apply(Op.AT_MOST, abs(part - 0.5), 0.5) for part in split(place)))
 
 
 def stored(value: Expr) -> Expr:

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass
 from functools import cache, wraps
 from typing import Any, TypeVar
 
 from fxloom._base.errors import FxloomError
 from fxloom._ir.expr import Expr, Type, Value, make
+from fxloom._ir.expr import Function as Function
 from fxloom._ir.fold import build
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import Loop
 from fxloom._ir.typed import convert, lift, wider
 
 _nesting: ContextVar[int] = ContextVar("nesting", default=0)
@@ -16,14 +18,14 @@ _nesting: ContextVar[int] = ContextVar("nesting", default=0)
 
 def variable(name: str, type: Type, default: Value | None = None) -> Expr:
     """A value that `bind` or a mesh supplies further downstream. Where nothing does, it is `default`."""
-    return make("variable", type, () if default is None else (convert(default, type),), name)
+    return make(Op.VARIABLE, type, () if default is None else (convert(default, type),), name)
 
 
 def bind(field: Value, /, **values: Value) -> Expr:
     """The field with some variables changed, still in the same shader: `bind(field, uv=uv() + offset)`."""
     expr = lift(field)
     used = {name: lift(value) for name, value in sorted(values.items()) if name in expr._free}
-    return make("bind", expr.type, (expr, *used.values()), tuple(used)) if used else expr
+    return make(Op.BIND, expr.type, (expr, *used.values()), tuple(used)) if used else expr
 
 
 def depends_on(field: Expr, name: str) -> bool:
@@ -33,7 +35,7 @@ def depends_on(field: Expr, name: str) -> bool:
 
 def refusal(type: Type, message: str) -> Expr:
     """An error on this node, if a picture turns out to need this value. It suits a variable's default."""
-    return make("refusal", type, (), message)
+    return make(Op.REFUSAL, type, (), message)
 
 
 def local_names(level: int, count: int) -> tuple[str, ...]:
@@ -63,12 +65,12 @@ def loop(count: Value, start: Sequence[Value], body: Callable[..., Sequence[Valu
         _nesting.reset(token)
     steps = [convert(result, value.type) for result, value in zip(results, values, strict=True)]
     args = (convert(count, "int"), *values, *steps)
-    return tuple(make("loop", value.type, args, (names, slot)) for slot, value in enumerate(values))
+    return tuple(make(Op.LOOP, value.type, args, Loop(names, slot)) for slot, value in enumerate(values))
 
 
 def loop_parts(expr: Expr) -> tuple[list[Expr], Expr, tuple[Expr, ...], tuple[Expr, ...]]:
     """A loop's variables (the index first), its count, its start values and its body's results."""
-    names = expr._data[0]
+    names = expr._loop.names
     count, starts, steps = expr._args[0], expr._args[1 : len(names)], expr._args[len(names) :]
     types: list[Type] = ["int", *(start.type for start in starts)]
     return list(map(variable, names, types)), count, starts, steps
@@ -76,23 +78,8 @@ def loop_parts(expr: Expr) -> tuple[list[Expr], Expr, tuple[Expr, ...], tuple[Ex
 
 def loop_results(expr: Expr) -> list[Expr]:
     """Every result of the loop that this is one result of."""
-    names, starts = expr._data[0], loop_parts(expr)[2]
-    return [make("loop", start.type, expr._args, (names, slot)) for slot, start in enumerate(starts)]
-
-
-@dataclass(frozen=True)
-class Function:
-    """A shared function, traced for one list of argument types."""
-
-    name: str
-    parameters: tuple[Expr, ...]
-    body: Expr
-    inverse: str | None
-    by_channel: bool
-    """Whether each component of the result depends on that of the one argument alone."""
-
-    def undoes(self, other: "Function") -> bool:
-        return self.inverse == other.name or other.inverse == self.name
+    names, starts = expr._loop.names, loop_parts(expr)[2]
+    return [make(Op.LOOP, start.type, expr._args, Loop(names, slot)) for slot, start in enumerate(starts)]
 
 
 F = TypeVar("F", bound=Callable[..., Expr])
@@ -117,7 +104,7 @@ def _share(definition: F, inverse: str | None, by_channel: bool) -> F:
         names = definition.__code__.co_varnames[: len(types)]
         parameters = tuple(variable(f"${name}", type) for name, type in zip(names, types, strict=True))
         body = lift(definition(*parameters))
-        if body._rate or body._free - {parameter._data for parameter in parameters}:
+        if body._rate or body._free - {parameter._name for parameter in parameters}:
             raise FxloomError(f"the shared function {definition.__name__} may use only its arguments")
         return Function(definition.__name__.strip("_"), parameters, body, inverse, by_channel)
 
@@ -125,6 +112,6 @@ def _share(definition: F, inverse: str | None, by_channel: bool) -> F:
     def call(*values: Value) -> Any:
         args = tuple(lift(value) for value in values)
         function = traced(*(arg.type for arg in args))
-        return build("call", function.body.type, args, function)
+        return build(Op.CALL, function.body.type, args, function)
 
     return call  # type: ignore[return-value]

@@ -14,23 +14,24 @@ The resolver knows where a field is read. If that is the picture's own pixel, it
 is spent. Otherwise `_compile/per_pixel.py` turns the work into a loop over the pixels that are blended.
 """
 
-from fxloom._ir.draw import Filter
 from fxloom._ir.expr import Expr, Value, make
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import Filter
 from fxloom._ir.scope import bind
 from fxloom._ir.typed import lift
 
-PICTURE_READ, UNFILTERED, PER_PIXEL = "picture_read", "unfiltered", "per_pixel"
+PER_PIXEL = Op.PER_PIXEL
 
 
 def picture_read(value: Expr, image: Expr, filter: Filter) -> Expr:
     """Mark a value as that of a picture file at `uv()`."""
-    return make(PICTURE_READ, value.type, (value, image), filter)
+    return make(Op.PICTURE_READ, value.type, (value, image), filter)
 
 
 def unfiltered(field: Value) -> Expr:
     """The same field with hard edges: each picture in it gives its nearest pixel."""
     expr = bind(field, pixel_art=True)
-    return make(UNFILTERED, expr.type, (expr,)) if "uv" in expr._free else expr
+    return make(Op.UNFILTERED, expr.type, (expr,)) if "uv" in expr._free else expr
 
 
 def per_source_pixel(result: Value, source: Expr) -> Expr:
@@ -44,7 +45,7 @@ def per_source_pixel(result: Value, source: Expr) -> Expr:
 
 def per_pixel(result: Expr, source: Expr, stated: bool) -> Expr:
     """Where no node has `stated` that a mask belongs to the source, a finer mask keeps its detail."""
-    return make(PER_PIXEL, result.type, (result, source), stated)
+    return make(Op.PER_PIXEL, result.type, (result, source), stated)
 
 
 def filters_picture(field: Expr) -> bool:

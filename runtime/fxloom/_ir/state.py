@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from fxloom._ir.draw import CHANNELS, Draw, Filter, Format, Wrap, raster, size_of, whole_size
+from fxloom._ir.draw import CHANNELS, Draw, raster, size_of, whole_size
 from fxloom._ir.expr import WIDTH, Expr, Rate, Type, Value, make
 from fxloom._ir.mipmaps import unminified
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import Filter, Format, Wrap
 from fxloom._ir.reading import loaded, read, stored
 from fxloom._ir.scope import bind
 from fxloom._ir.space import to_image, unscaled, uv
@@ -36,7 +38,7 @@ def state(
     site = current.get()
     name, first, again = site.name_state(), lift(initial), for_cpu(convert(reset, "bool"))
     if first.type == "image":
-        now = make("texture", "image", (unscaled(size_of(first)),), name)
+        now = make(Op.TEXTURE, "image", (unscaled(size_of(first)),), name)
         site.declare(State(name, "vec4", first, select(again, first, update(now))))
         return now
     first, unpadded = for_cpu(first), {} if padded else {"margin": (0, 0)}
@@ -45,10 +47,10 @@ def state(
     while True:
         extent = (1, 1) if home == "texel" else size
         if home == "host":
-            now = make("input", type, (), name)
+            now = make(Op.INPUT, type, (), name)
         else:
             place = lift((0.5, 0.5)) if home == "texel" else to_image(uv())
-            image = make("texture", "image", (unscaled(whole_size(extent)),), name)
+            image = make(Op.TEXTURE, "image", (unscaled(whole_size(extent)),), name)
             now = bind(read(image, place, partial(loaded, type=type), filter, wrap), **unpadded)
         after = for_cpu(lift(update(now)))
         settled = wider(type, after.type), max(home, _home(after), key=_HOMES.index)

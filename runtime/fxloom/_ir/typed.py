@@ -6,6 +6,7 @@ from functools import reduce
 from fxloom._base.errors import FxloomError
 from fxloom._ir.expr import VECTOR, WIDTH, Expr, Type, Value
 from fxloom._ir.fold import build, constant, gather, lanes
+from fxloom._ir.opcodes import Op
 from fxloom._ir.ops import OPS
 
 _SCALARS: tuple[Type, ...] = ("bool", "int", "uint", "float")
@@ -55,7 +56,7 @@ def components(expr: Expr, indices: Sequence[int]) -> Expr:
 def _floating(expr: Expr) -> Expr:
     if WIDTH.get(expr.type, 0) not in VECTOR:
         raise FxloomError(f"expected a number or a vector, not {expr.type}")
-    return build("cast", "float", (expr,)) if expr.type in _SCALARS else expr
+    return build(Op.CAST, "float", (expr,)) if expr.type in _SCALARS else expr
 
 
 def converts(source: str, target: str) -> bool:
@@ -77,9 +78,9 @@ def convert(value: Value, target: Type) -> Expr:
     if target in _SCALARS:
         if expr.type == "float" and target != "bool":
             # Out of range, a GPU's conversion is undefined.
-            whole = apply("min", apply("max", apply("floor", expr + 0.5), -(2.0**31)), 2.0**31 - 128)
-            expr = build("cast", "int", (whole,))
-        return build("cast", target, (expr,))
+            whole = apply(Op.MIN, apply(Op.MAX, apply(Op.FLOOR, expr + 0.5), -(2.0**31)), 2.0**31 - 128)
+            expr = build(Op.CAST, "int", (whole,))
+        return build(Op.CAST, target, (expr,))
     picks = lanes(_floating(expr))
     if len(picks) == 1:
         picks *= 3 if target == "color" else WIDTH[target]
@@ -124,7 +125,7 @@ def select(condition: Value, yes: Value, no: Value) -> Expr:
     a, b = convert(a, type), convert(b, type)
     if type == "color":  # Apart, so that an alpha which both share stays the same expression.
         return rgba(select(test, a.rgb, b.rgb), select(test, a.a, b.a))
-    return build("select", type, (test, a, b))
+    return build(Op.SELECT, type, (test, a, b))
 
 
 def dot(a: Value, b: Value) -> Expr:
@@ -134,16 +135,16 @@ def dot(a: Value, b: Value) -> Expr:
     if type == "float":
         return left * right
     type = "vec3" if type == "color" else type
-    return build("dot", "float", (convert(left, type), convert(right, type)))
+    return build(Op.DOT, "float", (convert(left, type), convert(right, type)))
 
 
 def mat4(x: Value, y: Value, z: Value, w: Value) -> Expr:
     """A matrix from its four columns. `matrix @ vec4` and `matrix @ matrix` multiply."""
-    return build("matrix", "mat4", tuple(convert(column, "vec4") for column in (x, y, z, w)))
+    return build(Op.MATRIX, "mat4", tuple(convert(column, "vec4") for column in (x, y, z, w)))
 
 
 def transform(matrix: Expr, value: Value) -> Expr:
     operand = lift(value)
     if matrix.type != "mat4" or operand.type not in ("mat4", "vec4"):
         raise FxloomError(f"a {matrix.type} cannot transform a {operand.type}")
-    return build("transform", operand.type, (matrix, operand))
+    return build(Op.TRANSFORM, operand.type, (matrix, operand))

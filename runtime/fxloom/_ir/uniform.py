@@ -10,6 +10,7 @@ from fxloom._ir.expr import Expr, Rate
 from fxloom._ir.fold import FRAGMENT, constant, is_constant, rebuild
 from fxloom._ir.math import floor, split
 from fxloom._ir.mipmaps import unminified
+from fxloom._ir.opcodes import Op
 from fxloom._ir.reading import wrapped
 from fxloom._ir.scope import bind, variable
 from fxloom._ir.space import HOST_VARIABLES, PIXEL_VARIABLES
@@ -52,34 +53,34 @@ def for_cpu(field: Expr) -> Expr:
 
 def plain_color(image: Expr) -> Expr | None:
     """What a raster writes at `FRAGMENT`, if it is one draw that covers an image of floats."""
-    if image._op != "target" or len((raster := image._args[0])._args) != 5:
+    if image._op is not Op.TARGET or len((raster := image._args[0])._args) != 5:
         return None
     *_, start, draw = raster._args
     count, _, keep, *colors = draw._args
-    format = raster._data[image._data]
-    covers = draw._data == PLAIN and start is NO_IMAGE and is_constant(count, 1) and is_constant(keep, 1)
+    format = raster._formats[image._index]
+    covers = draw._draw == PLAIN and start is NO_IMAGE and is_constant(count, 1) and is_constant(keep, 1)
     if not covers or format not in _FLOAT_FORMATS:
         return None
     channels = CHANNELS.get(format, 4)
-    return vector(*split(colors[image._data])[:channels], *(0, 0, 0, 1)[channels:])
+    return vector(*split(colors[image._index])[:channels], *(0, 0, 0, 1)[channels:])
 
 
 def _rewritten(root: Expr, nesting: int) -> Expr:
     def children(expr: Expr) -> list[Expr]:
-        if expr._rate <= Rate.FRAME or expr._op in ("ddx", "ddy"):
+        if expr._rate <= Rate.FRAME or expr._op in (Op.DDX, Op.DDY):
             return []
-        return list(expr._args[1:2] if expr._op in ("sample", "fetch") else expr._args)
+        return list(expr._args[1:2] if expr._op in (Op.SAMPLE, Op.FETCH) else expr._args)
 
     done: dict[Expr, Expr] = {}
     for expr in postorder([root], children):
         args = [done[child] for child in children(expr)]
         if expr._rate <= Rate.FRAME:
             result = expr
-        elif expr._op in ("ddx", "ddy"):
+        elif expr._op in (Op.DDX, Op.DDY):
             result = constant(expr.type, 0)
-        elif expr._op == "interpolate":
+        elif expr._op is Op.INTERPOLATE:
             result = args[0]
-        elif expr._op in ("sample", "fetch"):
+        elif expr._op in (Op.SAMPLE, Op.FETCH):
             result = _read(expr, args[0], nesting)
         elif expr is FRAGMENT and nesting:
             result = variable("pixel_center", "vec2")
@@ -93,15 +94,15 @@ def _rewritten(root: Expr, nesting: int) -> Expr:
 
 def _read(read: Expr, place: Expr, nesting: int) -> Expr:
     image = read._args[0]
-    if image._op == "picture":
+    if image._op is Op.PICTURE:
         pixel = fetch(image, variable("pixel_center", "vec2"))
     elif nesting < _MAX_NESTED_IMAGES and (color := plain_color(image)) is not None:
         pixel = _rewritten(color, nesting + 1)
     else:
         raise _NeedsGpuError
-    if read._op == "fetch":
+    if read._op is Op.FETCH:
         return bind(pixel, pixel_center=floor(place) + 0.5)
-    size, (filter, wrap) = size_of(image), read._data
+    size, (filter, wrap) = size_of(image), read._sampling
 
     def at(cell: Expr) -> Expr:
         return bind(pixel, pixel_center=wrapped(cell, size, wrap) + 0.5)
@@ -110,5 +111,5 @@ def _read(read: Expr, place: Expr, nesting: int) -> Expr:
         return at(floor(place * size))
     corner = floor(place * size - 0.5)
     share = place * size - 0.5 - corner
-    top, bottom = (apply("lerp", *(at(corner + vector(x, y)) for x in (0, 1)), share.x) for y in (0, 1))
-    return apply("lerp", top, bottom, share.y)
+    top, bottom = (apply(Op.LERP, *(at(corner + vector(x, y)) for x in (0, 1)), share.x) for y in (0, 1))
+    return apply(Op.LERP, top, bottom, share.y)

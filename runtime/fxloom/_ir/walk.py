@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.fold import rebuild
+from fxloom._ir.opcodes import Op
 
 Children = Callable[[Expr], Sequence[Expr]]
 arguments: Children = attrgetter("_args")
@@ -31,9 +32,9 @@ def postorder(
 
 def operands(expr: Expr) -> Sequence[Expr]:
     """What must be computed before an expression. For a loop, that is all that does not change inside it."""
-    if expr._op != "loop":
+    if expr._op is not Op.LOOP:
         return expr._args
-    names = expr._data[0]
+    names = expr._loop.names
 
     def inside(part: Expr) -> Sequence[Expr]:
         return () if part._free.isdisjoint(names) else operands(part)

@@ -13,10 +13,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from fxloom._ir.draw import Filter, Wrap, sample
+from fxloom._ir.draw import sample
 from fxloom._ir.expr import Expr, Value, make
 from fxloom._ir.fold import is_constant
 from fxloom._ir.math import fract, mod
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import Filter, Wrap
 from fxloom._ir.space import from_image, margin, tiling, to_image
 from fxloom._ir.typed import convert, dot, lift, rgba, select
 from fxloom._ir.walk import postorder
@@ -70,7 +72,7 @@ class Wrapping:
             return expr
         if expr.type == "color":  # Apart, so that a constant alpha stays a constant.
             return rgba(self.mark(expr.rgb, condition), self.mark(expr.a, condition))
-        return make("bind", expr.type, (expr, convert(condition, "bool")), (_MARK + self.kind,))
+        return make(Op.BIND, expr.type, (expr, convert(condition, "bool")), (_MARK + self.kind,))
 
 
 def _folded(place: Expr, wrap: Wrap) -> Expr:
@@ -83,7 +85,7 @@ def wrapping_of(*fields: Value) -> Wrapping:
     """How these fields wrap, taken together."""
     marks = []
     for expr in postorder(map(lift, fields), _parts):
-        if expr._op == "variable" and expr._data == "uv":
+        if expr._op is Op.VARIABLE and expr._name == "uv":
             return Wrapping()
         if _is_mark(expr):
             marks.append(expr)
@@ -98,17 +100,17 @@ def wraps_like(field: Value, source: Expr) -> Expr:
 
 def untiled_operands(expr: Expr) -> Sequence[Expr]:
     """An expression's arguments, without what only a tiling canvas uses."""
-    return expr._args[2:] if expr._op == "select" and expr._args[0] is tiling() else expr._args
+    return expr._args[2:] if expr._op is Op.SELECT and expr._args[0] is tiling() else expr._args
 
 
 def _is_mark(expr: Expr) -> bool:
-    return expr._op == "bind" and expr._data[0].startswith(_MARK) and "uv" in expr._free
+    return expr._op is Op.BIND and expr._names[0].startswith(_MARK) and "uv" in expr._free
 
 
 def _parts(expr: Expr) -> Sequence[Expr]:
     if "uv" not in expr._free or _is_mark(expr):
         return ()
-    if expr._op == "bind" and "uv" in expr._args[0]._free:  # A warp wraps as its source does.
+    if expr._op is Op.BIND and "uv" in expr._args[0]._free:  # A warp wraps as its source does.
         return expr._args[:1]
     return untiled_operands(expr)
 
@@ -117,8 +119,8 @@ def _kind_of(mark: Expr) -> Kind:
     from fxloom._ir.trace_context import current  # A site reads pictures, which are marked here.
 
     condition, site = mark._args[1], current.get(None)
-    if condition._op == "constant" or site is None:
+    if condition._op is Op.CONSTANT or site is None:
         holds = is_constant(condition, 1)
     else:
         holds = site.always(condition)
-    return cast(Kind, mark._data[0].removeprefix(_MARK)) if holds else "endless"
+    return cast(Kind, mark._names[0].removeprefix(_MARK)) if holds else "endless"

@@ -23,6 +23,7 @@ from fxloom._compile.plan import TIME, images_read
 from fxloom._ir.draw import size_of
 from fxloom._ir.expr import Expr
 from fxloom._ir.fold import FRAGMENT
+from fxloom._ir.opcodes import Op
 from fxloom._ir.walk import postorder
 from fxloom._media.picture import Picture
 from fxloom._playback.player import Playback
@@ -76,15 +77,15 @@ def _moves_pixels(playback: Playback, colors: frozenset[str]) -> bool:
     if any(draw.state.mesh for each in passes for draw in each.draws):
         return True
     for expr in postorder(part for each in passes for draw in each.draws for part in draw.shaded):
-        if expr._op != "select" and not _reads_in_place(expr):
+        if expr._op is not Op.SELECT and not _reads_in_place(expr):
             for image in images_read(arg for arg in expr._args if arg.type == "image"):
-                if image._op != "picture" or image._data in colors:
+                if image._op is not Op.PICTURE or image._name in colors:
                     return True
     return False
 
 
 def _reads_in_place(expr: Expr) -> bool:
-    return expr._op == "sample" and expr._args[1] is FRAGMENT * (1 / size_of(expr._args[0]))
+    return expr._op is Op.SAMPLE and expr._args[1] is FRAGMENT * (1 / size_of(expr._args[0]))
 
 
 def needed_padding(subject: PaddingInput) -> Padding:

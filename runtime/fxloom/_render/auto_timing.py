@@ -22,6 +22,7 @@ from fxloom._compile.resolve import Resolver
 from fxloom._compile.trace import fields_in, trace
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.fold import CANVAS
+from fxloom._ir.opcodes import Op
 from fxloom._ir.trace_context import PictureFile
 from fxloom._ir.walk import postorder
 from fxloom._media.image_cache import ImageCache
@@ -160,7 +161,7 @@ def _evaluated(
     inputs = {**traced.values, CANVAS: size, TIME: (float(time),), STEP_RATE: (float(step_rate),)}
     inputs |= {f"{name}:size": picture.size for name, picture in pictures.items()}
     value = Resolver({}).resolve(value, host_scope({}, scaled=False))
-    if not on_cpu(value) or any(e._op == "input" and e._data not in inputs for e in postorder([value])):
+    if not on_cpu(value) or any(e._op is Op.INPUT and e._name not in inputs for e in postorder([value])):
         return 0
     ((seconds,),) = host_code.program([[value]])(inputs, pictures | traced.tables)
     return max(float(seconds), 0) if math.isfinite(seconds) else 0

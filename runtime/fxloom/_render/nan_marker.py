@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from fxloom._compile.plan import Plan
 from fxloom._ir.expr import Expr, make
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import lift, select
 
 MARK = (173, 19, 211, 1)
@@ -19,7 +20,7 @@ _MARK = lift([part / 255 for part in MARK])
 
 
 def marked(pixel: Expr) -> Expr:
-    return select(make("finiteness", "bool", (pixel,)), pixel, _MARK)
+    return select(make(Op.FINITENESS, "bool", (pixel,)), pixel, _MARK)
 
 
 def can_mark(plan: Plan) -> bool:

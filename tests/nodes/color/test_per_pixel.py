@@ -5,6 +5,7 @@ import pytest
 
 import fxloom
 from dyeing import BLUE, GREEN, RED, YELLOW, dyes, enlarged, largest_error, painted, regions, spelt
+from fxloom._ir.opcodes import Op
 from fxloom._ir.walk import postorder
 from fxloom._render.renderer import Renderer
 from graphing import floats, graph, node, picture, reference, render, shot, sprite, wire
@@ -197,7 +198,7 @@ def test_at_its_own_size_a_sprite_is_dyed_once_and_it_is_always_one_pass():
     for scale, has_loop in ((1, False), (2, True)):
         (work,) = shot(dyeing(it=recolor()), scale=scale).compiled.playback.plan.passes
         parts = postorder(color for draw in work.draws for color in draw.colors)
-        assert any(part._op == "loop" for part in parts) == has_loop
+        assert any(part._op is Op.LOOP for part in parts) == has_loop
 
 
 def test_the_gpu_agrees_with_numpy():

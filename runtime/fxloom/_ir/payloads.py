@@ -1,0 +1,61 @@
+"""The types of the compile-time data that operations carry. `opcodes.py` says which carries which."""
+
+from typing import Literal, NamedTuple, Protocol
+
+from fxloom._base.errors import SourceLocation
+from fxloom._ir.mesh import Mesh
+
+Format = Literal["rgba32f", "rgba16f", "rgba16", "rgba8", "rg32f", "r32f", "r8"]
+Filter = Literal["linear", "nearest"]
+Wrap = Literal["clamp", "repeat", "mirror"]
+Blend = Literal["replace", "over", "add", "multiply", "min", "max"]
+Depth = Literal["off", "test", "write"]
+Cull = Literal["none", "back", "front"]
+
+WrapKind = Literal[Wrap, "endless", "undecided"]
+"""How a field continues past the edges of the canvas. See `wrapping.py`."""
+
+
+class Sampling(NamedTuple):
+    """How an image is read."""
+
+    filter: Literal[Filter, "mipmap", "automatic"]
+    """With `mipmap` the level is an argument of the read. With `automatic` an engine chooses the level."""
+    wrap: Wrap
+
+
+class Loop(NamedTuple):
+    """The variables of a loop, and which of its results an expression stands for."""
+
+    names: tuple[str, ...]
+    """The name of the index, and then the name of each carried value."""
+    result: int
+    """A position among the carried values."""
+
+
+class DrawState(NamedTuple):
+    """The mesh and the fixed-function state of a draw call."""
+
+    mesh: Mesh | None
+    blend: Blend
+    depth: Depth
+    cull: Cull
+
+
+class UserFunction(Protocol):
+    """What the compiler needs to know about a function in a user's GLSL."""
+
+    @property
+    def _cost(self) -> int: ...
+
+    @property
+    def _wrap(self) -> Wrap: ...
+
+
+class UserCode(NamedTuple):
+    """One output of a function in a user's GLSL."""
+
+    function: UserFunction
+    output: str
+    author: SourceLocation
+    """The node that holds the text, for error messages."""
