@@ -119,7 +119,8 @@ class Sizes:
         return self._known[key]
 
     def _spelt(self, expr: Expr, lane: int) -> Iterable[SizeFormula]:
-        op, args = expr._op, expr._args
+        op: str = expr._op
+        args = expr._args
         if op == "negate" and args[0]._op == "floor" and args[0]._args[0]._op == "negate":
             op, args = "ceil", args[0]._args[0]._args
         elif op == "negate":
