@@ -5,7 +5,7 @@ from typing import Any
 from node_examples_3d import EXAMPLES_3D
 from uses import MASK, SCENE, SLIME, SPRITE, File, Use, use
 
-from fxloom._registry.node_types import NodeType
+from fxloom._registry.node_type import NodeType
 
 _STAR = use("shape_mask", shape=use("star"))
 _DISC = use("circle", center=[0.25, -0.1], radius=0.27)

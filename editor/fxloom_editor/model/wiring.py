@@ -22,7 +22,8 @@ from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._ir.expr import WIDTH
 from fxloom._ir.typed import converts, wider
-from fxloom._registry.node_types import NodeType, node_types
+from fxloom._registry.node_type import NodeType
+from fxloom._registry.node_types import node_types
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._registry.structural_names import OUTPUT, PARAMETER, REROUTE
 

@@ -13,7 +13,8 @@ from fxloom._base.errors import FxloomError
 from fxloom._base.paths import BUNDLED
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
-from fxloom._registry.node_types import NodeType, node_types
+from fxloom._registry.node_type import NodeType
+from fxloom._registry.node_types import node_types
 from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER
 from fxloom_editor.ui import folders
 

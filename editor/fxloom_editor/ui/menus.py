@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QTreeWidgetItem, QWidget
 
 from fxloom_editor.ui import commands, files, groups, widgets
-
-if TYPE_CHECKING:
-    from fxloom_editor.ui.window import Window
+from fxloom_editor.ui.workspace import Workspace
 
 GESTURES = {
     "Pan": "Middle drag, Alt+drag, or two fingers",
@@ -40,18 +38,18 @@ class Command(NamedTuple):
     text: str
     run: Callable[[], object]
     keys: str = ""
-    """With spaces between."""
+    """The shortcuts, separated by spaces."""
     within: QWidget | None = None
     """The widget that must have the focus for its keys to work."""
     enabled: Callable[[], object] | None = None
-    """By default, whenever a graph is on show."""
+    """By default, a command is enabled whenever a graph is shown."""
 
 
 def _always() -> bool:
     return True
 
 
-def _table(window: "Window") -> dict[str, list[Command | None]]:
+def _table(window: Workspace, show_help: Callable[[], None]) -> dict[str, list[Command | None]]:
     graph, opener, panel, viewport = window.graph, window.files, window.canvas, window.viewport
     canvas, picture, timeline = panel.view, viewport.picture, window.timeline
     orbiting = picture.orbiting
@@ -142,17 +140,17 @@ def _table(window: "Window") -> dict[str, list[Command | None]]:
             Command("Save the take…", timeline.save_take, enabled=lambda: timeline.playhead.take),
             Command("Open a take…", timeline.open_take),
         ],
-        "&Help": [Command("Keys and gestures", window.show_help, "F1", enabled=_always)],
+        "&Help": [Command("Keys and gestures", show_help, "F1", enabled=_always)],
     }
 
 
 class Menus:
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: Workspace) -> None:
         self._window = window
         self.actions: dict[str, QAction] = {}
         self._commands: dict[str, Command] = {}
         menus = {}
-        for title, entries in _table(window).items():
+        for title, entries in _table(window, self.show_help).items():
             menus[title] = window.menuBar().addMenu(title)
             menus[title].aboutToShow.connect(self.refresh)
             for command in entries:
@@ -212,6 +210,19 @@ class Menus:
             menu.addActions([self.actions[name] for name in names if self.actions[name].isEnabled()])
             menu.addSeparator()
         return menu
+
+    def show_help(self) -> None:
+        dialog, table = widgets.Dialog(self._window, "Keys and gestures"), widgets.table("To", "Use")
+        for row in (*GESTURES.items(), *self.keys().items()):
+            QTreeWidgetItem(table, list(row))
+        table.setColumnWidth(0, 190)
+        dialog.setLayout(
+            widgets.column(
+                table, widgets.row(None, widgets.button("Close", dialog.accept, True)), margin=12, spacing=8
+            )
+        )
+        dialog.resize(800, 600)
+        dialog.show()
 
     def keys(self) -> dict[str, str]:
         return {c.text.rstrip("…"): ", ".join(c.keys.split()) for c in self._commands.values() if c.keys}

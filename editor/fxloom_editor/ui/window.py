@@ -1,184 +1,32 @@
-"""The window: the start page, or the panels round one open graph."""
+"""The main window: the workspace with its menus, its saved geometry and dropped files."""
 
-from functools import partial
 from pathlib import Path
-from typing import Any
 
-from PySide6.QtCore import QPoint, QPointF, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import (
-    QLineEdit,
-    QMainWindow,
-    QStackedWidget,
-    QTreeWidgetItem,
-)
 
-from fxloom._registry.structural_names import PARAMETER
 from fxloom_editor.model.file_drop import MODEL_SUFFIXES, SHADER_SUFFIXES
-from fxloom_editor.ui import commands, files, folders, theme, widgets
-from fxloom_editor.ui.canvas import looks
-from fxloom_editor.ui.canvas.panel import CanvasPanel
-from fxloom_editor.ui.catalog import Entry
-from fxloom_editor.ui.docks import Docks
-from fxloom_editor.ui.inspector.panel import Inspector
-from fxloom_editor.ui.inspector.parameters import Parameters
-from fxloom_editor.ui.library import NodeLibrary
-from fxloom_editor.ui.menus import GESTURES, Menus
-from fxloom_editor.ui.open_graph import OpenGraph
-from fxloom_editor.ui.passes_dialog import PassesDialog
-from fxloom_editor.ui.preview.background import Background
-from fxloom_editor.ui.preview.live import LivePreview
-from fxloom_editor.ui.problems import Problems
-from fxloom_editor.ui.start_page import StartPage
-from fxloom_editor.ui.timeline.panel import TimelinePanel
-from fxloom_editor.ui.viewport.panel import Viewport
-from fxloom_editor.ui.watching import Watcher
+from fxloom_editor.ui import folders, theme
+from fxloom_editor.ui.menus import Menus
+from fxloom_editor.ui.workspace import Workspace
 
-_MESSAGE_MS = 8000
 _SIZE = QSize(1680, 1000)
 
 
-class Window(QMainWindow):
+class Window(Workspace):
     def __init__(self) -> None:
         super().__init__()
-        graph = self.graph = OpenGraph(self)
-        self.live = LivePreview(graph)
-        self.live.worker.start()
-        self.background = Background(graph, self.live)
-        self.files, self.watcher = files.Files(self, graph), Watcher(graph)
-
-        self.canvas = CanvasPanel(graph, self.background)
-        self.viewport = Viewport(graph, self.live, self.background)
-        self.inspector = Inspector(graph, self.viewport.picture.pick, self.live)
-        self.parameters = Parameters(graph, self.viewport.picture.pick)
-        self.library, self.problems = NodeLibrary(), Problems(graph)
-        self.canvas.banners.addWidget(self.problems.banner)
-        self.timeline = TimelinePanel(graph, self.live)
-        self.files.guards.append(self.timeline.may_drop_take)
-        self.docks = Docks()
-        self.docks.add("Library", self.library)
-        self.docks.add("Canvas", self.canvas, self.canvas.title_bar)
-        self.docks.add("Viewport", self.viewport, self.viewport.title_bar)
-        self.docks.add("Timeline", self.timeline, self.timeline.title_bar)
-        self.docks.add("Inspector", self.inspector)
-        self.docks.add("Parameters", self.parameters)
-        self.docks.add("Problems", self.problems)
-        self.start_page, self.pages = StartPage(self.files), QStackedWidget()
-        self.pages.addWidget(self.start_page)
-        self.pages.addWidget(self.docks)
-        self.setCentralWidget(self.pages)
-        self.statusBar().addPermanentWidget(self.problems.count)
-        self.statusBar().setSizeGripEnabled(False)
         self.menus = Menus(self)
-        self._has_graph = False
-        self._connect()
+        self.canvas.view.menu_wanted.connect(lambda at: self.menus.context_menu().popup(at))
         self.setWindowIcon(theme.icon("graph", theme.ACCENT))
         self.setAcceptDrops(True)
-        room = self.screen().availableSize()
-        self.resize(room.boundedTo(_SIZE))
-        if not self.restoreGeometry(folders.saved_state("geometry")) and room.height() < _SIZE.height() + 40:
+        available = self.screen().availableSize()
+        self.resize(available.boundedTo(_SIZE))
+        if (
+            not self.restoreGeometry(folders.saved_state("geometry"))
+            and available.height() < _SIZE.height() + 40
+        ):
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self._show_title()
-
-    def _connect(self) -> None:
-        graph = self.graph
-        graph.loaded.connect(self._show_graph)
-        graph.entered.connect(self._show_fitting_panel)
-        graph.selected.connect(self._show_inspector)
-        graph.said.connect(self._say)
-        graph.saved.connect(self.library.reload)
-        for signal in (graph.changed, graph.saved, self.pages.currentChanged):
-            signal.connect(self._show_title)
-        self.docks.docks["Inspector"].visibilityChanged.connect(self.inspector.bring_forward)
-        self.docks.docks["Parameters"].visibilityChanged.connect(self.parameters.bring_forward)
-        self.canvas.view.menu_wanted.connect(self._pop_up_menu)
-        self.canvas.view.inspect_wanted.connect(self.rename)
-        self.viewport.passes_wanted.connect(self.open_passes_dialog)
-        self.timeline.height_wanted.connect(partial(self.docks.give_height, "TimelinePanel"))
-        self.library.chosen.connect(self._add)
-        self.problems.wanted.connect(self.canvas.reveal)
-        self.problems.count.clicked.connect(lambda: self.docks.raise_panel("Problems"))
-
-    @property
-    def editing(self) -> bool:
-        return self.pages.currentWidget() is self.docks
-
-    def toggle_start_page(self) -> None:
-        self.pages.setCurrentWidget(self.docks if self._has_graph and not self.editing else self.start_page)
-
-    def open_render_dialog(self) -> None:
-        from fxloom_editor.ui.render_dialog import RenderDialog  # The encoders would slow the start.
-
-        files.finish_typing()
-        self.live.playhead.play(False)
-        RenderDialog(self, self.graph, self.live).show()
-
-    def open_export_dialog(self) -> None:
-        from fxloom_editor.ui.export_dialog import ExportDialog
-
-        files.finish_typing()
-        ExportDialog(self, self.graph).show()
-
-    def open_passes_dialog(self) -> None:
-        PassesDialog(self, self.graph, self.background).show()
-
-    def rename(self) -> None:
-        self.docks.raise_panel("Inspector")
-        self.inspector.bring_forward(True)
-        if line := self.inspector.page.findChild(QLineEdit):
-            line.setFocus()
-            line.selectAll()
-
-    def show_help(self) -> None:
-        dialog, table = widgets.Dialog(self, "Keys and gestures"), widgets.table("To", "Use")
-        for row in (*GESTURES.items(), *self.menus.keys().items()):
-            QTreeWidgetItem(table, list(row))
-        table.setColumnWidth(0, 190)
-        dialog.setLayout(
-            widgets.column(
-                table, widgets.row(None, widgets.button("Close", dialog.accept, True)), margin=12, spacing=8
-            )
-        )
-        dialog.resize(800, 600)
-        dialog.show()
-
-    def _show_graph(self) -> None:
-        self._has_graph = True
-        self.pages.setCurrentWidget(self.docks)
-        self.docks.lay_out(self.size())
-        self.canvas.view.setFocus()
-
-    def _show_fitting_panel(self) -> None:
-        """A graph is first met by its parameters."""
-        if not self.graph.trail and not self.graph.history.count():
-            self.docks.docks["Parameters" if self.graph.document.ids_of(PARAMETER) else "Inspector"].raise_()
-
-    def _show_inspector(self) -> None:
-        if any(self.graph.selection) and not self.problems.list.underMouse():
-            self.docks.docks["Inspector"].raise_()
-
-    def _show_title(self, *_: Any) -> None:
-        project = self.graph.project
-        mark = "*" if project.unsaved() else ""
-        self.setWindowTitle(
-            f"{mark}{project.path.name} – fxloom".replace("[*]", "[*][*]") if self._has_graph else "fxloom"
-        )
-        self.problems.count.setVisible(self.editing)
-
-    def _say(self, text: str) -> None:
-        self.statusBar().showMessage(" ".join(text.split()), _MESSAGE_MS)
-
-    def _pop_up_menu(self, at: QPoint) -> None:
-        self.menus.context_menu().popup(at)
-
-    def _add(self, entry: Entry) -> None:
-        """In the middle of the canvas, and clear of the corner of any node that is there."""
-        view = self.canvas.view
-        point = view.visible_area().center() - QPointF(looks.WIDTH / 2, 60)
-        while any((item.pos() - point).manhattanLength() < 20 for item in view.board.nodes.values()):
-            point += QPointF(30, 30)
-        commands.add(self.graph, entry, (point.x(), point.y()))
-        view.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         names = [url.toLocalFile().lower() for url in event.mimeData().urls()[:1]]

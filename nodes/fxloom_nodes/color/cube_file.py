@@ -4,13 +4,13 @@ import re
 from array import array
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from io import TextIOWrapper
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom.node import FxloomError
+from fxloom.node import AssetFiles, FxloomError, load_asset
 
 MAX_SIZES = {1: 65_536, 3: 129}
 MAX_BYTES = 128 * 2**20
@@ -47,22 +47,11 @@ class _Keyword:
 
 def read_cube(path: Path) -> tuple[Lut, ...]:
     """The tables of a file in the order they apply: a 1D one, a 3D one, or both."""
-    try:
-        status = path.stat()
-        if not path.is_file():
-            raise FxloomError("it is not a file")
-        if status.st_size > MAX_BYTES:
-            raise FxloomError(f"it has {status.st_size:,} bytes; the limit is {MAX_BYTES:,}")
-        return _read(path.resolve(), (status.st_mtime_ns, status.st_size))
-    except (OSError, FxloomError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        raise FxloomError(f"cannot read the look-up table {path}: {reason}") from None
+    return load_asset(path, _read, "look-up table", keep=8)
 
 
-@lru_cache(maxsize=8)
-def _read(path: Path, version: tuple[int, int]) -> tuple[Lut, ...]:
-    """Every edit of a graph traces it again, so a file is parsed once for each version of it."""
-    with path.open(encoding="utf-8-sig", errors="replace") as lines:
+def _read(files: AssetFiles) -> tuple[Lut, ...]:
+    with TextIOWrapper(files.open(limit=MAX_BYTES), encoding="utf-8-sig", errors="replace") as lines:
         keywords, rows = _scan(lines)
     sizes = _sizes(keywords)
     if len(rows) < (expected := _row_count(sizes)):

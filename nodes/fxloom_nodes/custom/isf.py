@@ -8,11 +8,10 @@ from fxloom import node as fx
 from fxloom.node import Draw, Expr, FxloomError, Ports, Value, bind, canvas, node, port, raster, uv, vector
 from fxloom_nodes.common.quads import CORNER, quad_mesh
 from fxloom_nodes.custom.shader_files.data import NOTHING, Buffer, Control, Formula, Imported, ShaderFile
-from fxloom_nodes.custom.shader_files.reading import content_of, in_file, read_shader, vertex_files
+from fxloom_nodes.custom.shader_files.reading import in_file, read_shader
 from fxloom_nodes.math.expression import FUNCTIONS
 from fxloom_nodes.math.formula import parse
 
-_MAX_PICTURE_BYTES = 2**28
 _DAY = 24 * 60 * 60
 _CLEAR = fx.rgba(0, 0)
 _Images = Mapping[str, Expr]
@@ -52,8 +51,6 @@ def isf(file: Path | None = None, **inputs: Expr) -> dict[str, Expr]:
     """
     if file is None:
         return {"out": _CLEAR}
-    for path in vertex_files(file):
-        fx.watch_file(path)
     shown = _Host(read_shader(file), inputs).picture()
     return {"out": fx.select((fx.dot(fx.margin(), 1) > 0) & ~fx.inside(uv()), _CLEAR, shown)}
 
@@ -124,9 +121,8 @@ class _Host:
         return fx.convert(next(iter(made.values())), "vec4")
 
     def _import(self, picture: Imported) -> Expr:
-        fx.watch_file(picture.path)
         with in_file(self._name, picture.line):
-            file = fx.embedded_picture(content_of(picture.path, _MAX_PICTURE_BYTES, "picture"))
+            file = fx.embedded_picture(fx.load_asset(picture.path, fx.AssetFiles.read, "picture", keep=4))
         try:
             field = fx.picture(file, "data", "nearest")
         except FxloomError as error:

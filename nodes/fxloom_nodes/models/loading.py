@@ -59,12 +59,8 @@ def model(file: Path | None = None, height: Float = port(0, 0, 10, uniform=True)
 
 
 def _read(file: Path) -> Model:
-    from fxloom_nodes.models.formats.reading import read_model, reading_of  # Few graphs need the readers.
+    from fxloom_nodes.models.formats.reading import read_model  # Few graphs need the readers.
 
-    reading = reading_of(file)
-    for path in reading.stamps:
-        is_stray = path in reading.stray_buffers
-        fx.watch_file(path, "a model's buffers must lie in its own folder tree" if is_stray else "")
     found = read_model(file)
     for message in found.notices:
         fx.notice(f"{file.name}: {message}")

@@ -17,7 +17,7 @@ from fxloom._compile.flat_graph import FlatNode, Input, Wire, Written, flat_id, 
 from fxloom._compile.samples import with_samples_settled
 from fxloom._document.library import Library, split_source
 from fxloom._document.model import Document, Node
-from fxloom._registry.node_types import NodeType
+from fxloom._registry.node_type import NodeType
 from fxloom._registry.structural import bypass
 from fxloom._registry.structural_names import GROUP, PARAMETER
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from fxloom._base.errors import FxloomError, SourceLocation
-from fxloom._registry.node_types import NodeType
+from fxloom._registry.node_type import NodeType
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from fxloom._base.json import brief, is_number
 from fxloom._document import model
 from fxloom._document.model import Document, Node
 from fxloom._registry import literals
-from fxloom._registry.node_types import NodeType, default_value, find_type, node_types
+from fxloom._registry.node_type import NodeType
+from fxloom._registry.node_types import default_value, find_type, node_types
 from fxloom._registry.ports import Port
 from fxloom._registry.structural import GROUP_FILE
 from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER

@@ -12,7 +12,8 @@ from fxloom._base.paths import rebase
 from fxloom._document.library import Library, split_source
 from fxloom._document.model import Document, Node, serialize
 from fxloom._files.atomic import replacing
-from fxloom._registry.node_types import NodeType, has_ports_from_a_file, node_types
+from fxloom._registry.node_type import NodeType
+from fxloom._registry.node_types import has_ports_from_a_file, node_types
 from fxloom._registry.ports import PATH_TYPES
 from fxloom._registry.structural import SAMPLE, SAMPLE_FOR
 from fxloom._registry.structural_names import GROUP, PARAMETER

@@ -1,59 +1,48 @@
-"""The node types that exist, and the plug-ins that bring them."""
+"""The registry of node types. It imports the modules that define them as they are needed."""
 
 import inspect
+import json
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from functools import cache, lru_cache, wraps
+from dataclasses import replace
+from functools import cache, wraps
 from importlib import import_module
-from importlib.metadata import EntryPoint, entry_points
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from fxloom._base.errors import FxloomError, Problem
 from fxloom._ir.expr import Expr
 from fxloom._registry import literals
+from fxloom._registry.node_type import NodeType
+from fxloom._registry.plugins import Plugin, installed_plugins, node_modules
 from fxloom._registry.ports import Port, Ports, described, read_signature
+from fxloom._registry.structural import structural_types
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 
-@dataclass(frozen=True)
-class NodeType:
-    name: str
-    category: str
-    doc: str
-    function: Callable[..., Any]
-    inputs: Mapping[str, Port]
-    """By the name of the function's argument."""
-    outputs: Mapping[str, str]
-    synonyms: tuple[str, ...] = ()
-    reshape: Callable[["NodeType", Callable[[str], Any]], "NodeType"] | None = None
-    """Works out the ports of one node, given a way to read its settings."""
-    ends: Callable[..., Any] | None = None
-    """Gives the time at which the node is done, from some of its inputs."""
-
-    @property
-    def summary(self) -> str:
-        return " ".join(self.doc.partition("\n\n")[0].split())
-
-    def ports(self) -> dict[str, Port]:
-        """The inputs, by the names that a file uses."""
-        return {port.name: port for port in self.inputs.values()}
+def _output_wire_types() -> set[str]:
+    return {wire for node_type in node_types().values() for wire in node_type.outputs.values()}
 
 
-_OWN = "fxloom"
-"""The name of the entry point of fxloom's own library."""
-_types: dict[str, NodeType] = {}
+_types: dict[str, NodeType] = {each.name: each for each in structural_types(_output_wire_types)}
+_failures: dict[Plugin, Problem] = {}
 
 
 def register(node_type: NodeType) -> None:
-    module = node_type.function.__module__ or ""
-    if not (module.startswith("fxloom.") or module in _own_sources()):
-        _load_own(node_type.name)  # So that a clash shows here.
-    if node_type.name in _types:
-        raise ValueError(f"there already is a node type {node_type.name!r}")
-    _types[node_type.name] = node_type
+    name, module = node_type.name, _module_of(node_type)
+    for plugin in installed_plugins():
+        if plugin.contains(module):
+            break
+        _import_from_index(plugin, name)  # An earlier plug-in keeps its name, even if it is loaded later.
+    if name in _types:
+        raise ValueError(f"there already is a node type {name!r}")
+    _types[name] = node_type
+
+
+def _module_of(node_type: NodeType) -> str:
+    return node_type.function.__module__ or ""
 
 
 def node(
@@ -109,15 +98,16 @@ def default_value(port: Port) -> Any:
 
 
 def find_type(name: str) -> NodeType | None:
-    """One type. It spares loading the whole library, which takes longer than drawing most graphs."""
-    load_plugins()
-    if name not in _types:
-        _load_own(name)
+    """Finds one type and imports only its module. Importing them all takes longer than most renders."""
+    _import_plugins_without_index()
+    for plugin in installed_plugins():
+        if name not in _types:
+            _import_from_index(plugin, name)
     return _types.get(name) or node_types().get(name)
 
 
 def has_ports_from_a_file(name: str) -> bool:
-    """As a group has. They can change, or fail to be found, while the node stays as it is."""
+    """Tells whether a node's ports come from a file, like a group's, and so can change without an edit."""
     base = find_type(name)
     if base is None or (base.outputs and not base.reshape):
         return False
@@ -125,52 +115,78 @@ def has_ports_from_a_file(name: str) -> bool:
 
 
 def node_types() -> Mapping[str, NodeType]:
-    load_plugins()
-    _load_own(None)
+    """Returns every node type, including those that an out-of-date index does not list."""
+    _import_everything()
     return _types
 
 
-@cache
 def load_plugins() -> tuple[Problem, ...]:
-    """Import every plug-in. One that fails is left out whole, and gets a notice."""
-    import fxloom._registry.structural  # noqa: F401  It registers the types that every graph has.
-
-    problems = []
-    for entry in (entry for entry in _entries() if entry.name != _OWN):
-        _load_own(None)  # First, or one of them might be left out with the plug-in that imports it.
-        before = set(_types)
-        try:
-            entry.load()
-        except (Exception, SystemExit) as error:
-            for name in set(_types) - before:
-                del _types[name]
-            message = f"the plug-in {entry.name!r} was skipped: {type(error).__name__}: {error}"
-            problems.append(Problem(message, severity="notice"))
-    return tuple(problems)
+    """Imports every plug-in but fxloom's own library, and returns a notice for each one that failed."""
+    for plugin in installed_plugins():
+        if not plugin.is_library:
+            _import_whole(plugin)
+    return tuple(_failures.values())
 
 
-@cache
-def _entries() -> list[EntryPoint]:
-    return sorted(entry_points(group="fxloom.nodes"), key=lambda entry: entry.name)
+def generate_index(package: str) -> str:
+    """Imports a package's modules, and returns the text of its index file."""
+    for module in node_modules(package):
+        import_module(module)
+    plugin = Plugin(package, package, None)
+    modules = {name: _module_of(each) for name, each in sorted(_types.items())}
+    return (
+        json.dumps({name: each for name, each in modules.items() if plugin.contains(each)}, indent=2) + "\n"
+    )
 
 
 @cache
-def _own_sources() -> dict[str, bytes]:
-    """The text of each module of the library."""
-    return {
-        ".".join(file.relative_to(folder.parent).with_suffix("").parts): file.read_bytes()
-        for entry in _entries()
-        if entry.name == _OWN
-        for folder in [Path(entry.load().__path__[0])]
-        for file in sorted(folder.glob("*/[!_.]*.py"))
-    }
+def _import_plugins_without_index() -> None:
+    for plugin in installed_plugins():
+        if plugin.index is None and not plugin.is_library:
+            _import_whole(plugin)
 
 
-@lru_cache(1024)
-def _load_own(name: str | None) -> None:
-    """Import the modules of fxloom's own library that look as if they define a type, or with None all."""
-    spelt = (name or "").encode(errors="replace")
-    signs = [sign % spelt for sign in (b"\ndef %s(", b"\ndef %s_(", b'name="%s"')]
-    for module, source in _own_sources().items():
-        if name is None or any(sign in source for sign in signs):
+@cache
+def _import_everything() -> None:
+    for plugin in installed_plugins():
+        _import_whole(plugin)
+
+
+@cache
+def _import_whole(plugin: Plugin) -> None:
+    imports_itself = plugin.index is None and not plugin.is_library
+    _import(plugin, [plugin.module] if imports_itself else node_modules(plugin.module))
+
+
+def _import_from_index(plugin: Plugin, name: str) -> None:
+    module = (plugin.index or {}).get(name)
+    if module and plugin.contains(module) and _exists(module):
+        _import(plugin, [module])
+
+
+def _exists(module: str) -> bool:
+    """An out-of-date index can name a module that has been moved or deleted."""
+    try:
+        return find_spec(module) is not None
+    except (Exception, SystemExit):  # A parent package failed. Importing the whole plug-in reports that.
+        return False
+
+
+def _import(plugin: Plugin, modules: list[str]) -> None:
+    """Imports some of a plug-in's modules. If one fails, all of the plug-in's nodes are removed."""
+    if plugin in _failures:
+        return
+    before = set(_types)
+    try:
+        for module in modules:
             import_module(module)
+    except (Exception, SystemExit) as error:
+        if plugin.is_library:
+            raise
+        others = [other for other in installed_plugins() if other is not plugin]
+        for name, module in [(name, _module_of(each)) for name, each in _types.items()]:
+            is_new = name not in before and not any(other.contains(module) for other in others)
+            if is_new or plugin.contains(module):
+                del _types[name]
+        message = f"the plug-in {plugin.name!r} was skipped: {type(error).__name__}: {error}"
+        _failures[plugin] = Problem(message, severity="notice")

@@ -1,8 +1,8 @@
-"""The node types that make a graph a function: `parameter`, `output` and `group`; and those that only pass
-a wire on."""
+"""The built-in node types: `parameter`, `output` and `group`, which make a graph a function; `reroute`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, get_args
 
 from fxloom._base.errors import FxloomError, suggest
@@ -10,7 +10,7 @@ from fxloom._ir.draw import Filter, Wrap
 from fxloom._ir.expr import Expr
 from fxloom._ir.trace_context import Colorspace, current, notice, picture
 from fxloom._ir.typed import converts
-from fxloom._registry.node_types import NodeType, node_types, register
+from fxloom._registry.node_type import NodeType
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Port, completed, wire_type
 from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
 
@@ -39,11 +39,12 @@ def _parameter(kind: str, value: Any, **settings: Any) -> Any:
     return value
 
 
-def _shape_parameter(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
+def _shape_parameter(
+    wire_types: Callable[[], set[str]], base: NodeType, setting: Callable[[str], Any]
+) -> NodeType:
     kind = setting("kind")
     if kind not in LITERAL_KINDS:
-        records = {type for other in node_types().values() for type in other.outputs.values()}
-        kinds = [*LITERAL_KINDS, *sorted(records.difference(LITERAL_KINDS, OPEN_TYPES))]
+        kinds = [*LITERAL_KINDS, *sorted(wire_types().difference(LITERAL_KINDS, OPEN_TYPES))]
         if kind not in kinds:
             raise FxloomError(f"unknown kind {kind!r}{suggest(kind, kinds)}")
     value = Port("value", kind, setting=kind in ("file", "text"))
@@ -77,66 +78,65 @@ class _Bypass:
 
 
 def bypass(type: NodeType) -> NodeType:
-    """A muted node. Each output gives the one input; or if its type does not fit, 0 or no record."""
+    """Returns the type of a muted node. An output passes the input on if its type fits, or else 0 or None."""
     function = _Bypass(tuple(type.outputs.items()))
     return replace(type, name="muted", function=function, inputs=_ports(Port("value", "any")), ends=None)
 
 
-register(
-    NodeType(
-        PARAMETER,
-        "Graph",
-        "An argument of the graph, named by its id: set it with `--set`, from Python, or on a group.\n\n"
-        "`kind` is a wire's type, `image`, `file`, `text`, `gradient`, `curve` or `choice`. An image also "
-        "has a texture's `colorspace`, `filter` and `wrap`. A choice names its `options`, and as a field "
-        "it is their index. `min` and `max` are a slider's range.\n\n"
-        "An image with no `value` shows its `sample`, but only while the graph works on the file "
-        "`sample_for`. So a sample mask never covers another sprite than its own.",
-        _parameter,
-        _ports(
-            Port("kind", "text", "float", setting=True),
-            Port("value", "float"),
-            Port("min", "range", setting=True),
-            Port("max", "range", setting=True),
-            Port("options", "names", setting=True),
-            Port("help", "text", setting=True),
+def structural_types(wire_types: Callable[[], set[str]]) -> list[NodeType]:
+    """Describes the built-in types. `wire_types` lists the wires that any installed node outputs."""
+    return [
+        NodeType(
+            PARAMETER,
+            "Graph",
+            "An argument of the graph, named by its id: set it with `--set`, from Python, or on a group."
+            "\n\n"
+            "`kind` is a wire's type, `image`, `file`, `text`, `gradient`, `curve` or `choice`. An "
+            "image also "
+            "has a texture's `colorspace`, `filter` and `wrap`. A choice names its `options`, and as a field "
+            "it is their index. `min` and `max` are a slider's range.\n\n"
+            "An image with no `value` shows its `sample`, but only while the graph works on the file "
+            "`sample_for`. So a sample mask never covers another sprite than its own.",
+            _parameter,
+            _ports(
+                Port("kind", "text", "float", setting=True),
+                Port("value", "float"),
+                Port("min", "range", setting=True),
+                Port("max", "range", setting=True),
+                Port("options", "names", setting=True),
+                Port("help", "text", setting=True),
+            ),
+            {"out": "any"},
+            ("input", "uniform", "property", "expose"),
+            partial(_shape_parameter, wire_types),
         ),
-        {"out": "any"},
-        ("input", "uniform", "property", "expose"),
-        _shape_parameter,
-    )
-)
-register(
-    NodeType(
-        OUTPUT,
-        "Graph",
-        "A result of the graph, named by its id. A colour is written sRGB-encoded, anything else as it is.",
-        lambda value: value,
-        _ports(Port("value", "any")),
-        {"out": "any"},
-        ("result", "master"),
-    )
-)
-register(
-    NodeType(
-        GROUP,
-        "Graph",
-        "Another graph as one node: its parameters are the inputs, and its outputs the outputs.\n\n"
-        "`graph` is a file, or `lib:NAME` for a bundled one.",
-        lambda graph: None,
-        _ports(GROUP_FILE),
-        {},
-        ("subgraph", "macro"),
-    )
-)
-register(
-    NodeType(
-        REROUTE,
-        "Flow",
-        "A bend in a wire. It passes on whatever it is given.",
-        lambda value: value,
-        _ports(Port("value", "any")),
-        {"out": "any"},
-        ("knot", "dot", "redirect", "pass through"),
-    )
-)
+        NodeType(
+            OUTPUT,
+            "Graph",
+            "A result of the graph, named by its id. "
+            "A colour is written sRGB-encoded, anything else as it is.",
+            lambda value: value,
+            _ports(Port("value", "any")),
+            {"out": "any"},
+            ("result", "master"),
+        ),
+        NodeType(
+            GROUP,
+            "Graph",
+            "Another graph as one node: its parameters are the inputs, and its outputs the outputs.\n\n"
+            "`graph` is a file, or `lib:NAME` for a bundled one.",
+            lambda graph: None,
+            _ports(GROUP_FILE),
+            {},
+            ("subgraph", "macro"),
+        ),
+        NodeType(
+            REROUTE,
+            "Flow",
+            "A bend in a wire. It passes on whatever it is given.",
+            lambda value: value,
+            _ports(Port("value", "any")),
+            {"out": "any"},
+            ("knot", "dot", "redirect", "pass through"),
+        ),
+    ]

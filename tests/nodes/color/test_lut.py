@@ -146,7 +146,7 @@ def test_a_bad_file_is_refused_by_name_and_line(text, message, cube):
 def test_a_missing_file_a_folder_and_a_huge_file_are_refused(tmp_path, cube, monkeypatch):
     monkeypatch.setattr(cube_file, "MAX_BYTES", 10)
     for file, message in (
-        (tmp_path / "gone.cube", "No such file"),
+        (tmp_path / "gone.cube", "no such file"),
         (tmp_path, "not a file"),
         (cube(SWAP), "the limit is 10"),
     ):

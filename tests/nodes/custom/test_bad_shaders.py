@@ -112,7 +112,7 @@ def test_a_fault_is_found_without_opengl_on_its_node_and_line(text, message, tmp
 def test_a_path_that_is_no_shader_is_named(tmp_path):
     vertex = saved(tmp_path, main("isf_vertShaderInit();"), "a.vs")
     for path, message in (
-        (tmp_path / "gone.fs", "No such file"),
+        (tmp_path / "gone.fs", "no such file"),
         (tmp_path, "not a file"),
         (vertex, "the .fs file"),
     ):

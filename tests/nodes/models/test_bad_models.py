@@ -55,7 +55,7 @@ def test_a_damaged_file_is_refused_with_the_reason(name, content, reason, tmp_pa
 
 def test_a_missing_file_and_a_folder_are_refused(tmp_path):
     assert refusal(tmp_path / "a.glb") == "no such file or directory"
-    assert refusal(tmp_path) == "it is a folder"
+    assert refusal(tmp_path) == "it is a folder, not a file"
 
 
 def test_a_missing_or_short_buffer_is_named_until_it_is_mended(tmp_path):

@@ -6,61 +6,53 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
-from fxloom.node import FxloomError
+from fxloom.node import AssetFiles, FxloomError, load_asset
 from fxloom_nodes.custom.shader_files.data import ShaderFile
 from fxloom_nodes.custom.shader_files.header import read_header
 from fxloom_nodes.custom.shader_files.headerless import declared_controls, headerless_shader, is_headerless
 from fxloom_nodes.custom.shader_files.interactive import interactive_shader
 
 MAX_BYTES = 2_000_000
-
-
-def vertex_files(path: Path) -> list[Path]:
-    """Where an ISF file's vertex shader may be."""
-    return [path.parent / f"{path.stem}{suffix}" for suffix in (".vs", ".vert")]
+VERTEX_SUFFIXES = (".vs", ".vert")
 
 
 def read_shader(path: Path) -> ShaderFile:
-    vertex = next((each for each in vertex_files(path) if os.path.isfile(each)), None)  # noqa: PTH113  It never raises.
+    return load_asset(path, _read, keep=64)
+
+
+def _read(files: AssetFiles) -> ShaderFile:
+    path = files.path
+    candidates = [path.parent / f"{path.stem}{suffix}" for suffix in VERTEX_SUFFIXES]
+    for candidate in candidates:
+        files.watch(candidate)
+    vertex = next(filter(os.path.isfile, candidates), None)
     if vertex == path:
         raise FxloomError(f"{path.name} is a vertex shader; choose the .fs file, which brings it along")
-    vertex_text = _text(vertex) if vertex else ""
+    vertex_text = _text(files, vertex) if vertex else ""
     if vertex and not re.search(r"\bvoid\s+main\b", vertex_text):  # Parsing it would quote any file.
         raise FxloomError(f"{vertex.name} is not a vertex shader: it has no function `void main`")
-    return _parsed(path, _text(path), vertex and (vertex_text, vertex.name))
-
-
-def content_of(path: Path, limit: int, what: str) -> bytes:
-    try:
-        size = path.stat().st_size
-        if not path.is_file():
-            raise ValueError("it is not a file")
-        if size > limit:
-            raise ValueError(f"it has {size:,} bytes; the limit is {limit:,}")
-        return path.read_bytes()
-    except (OSError, ValueError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        raise FxloomError(f"cannot read the {what} {path}: {reason}") from None
+    return _parsed(path, _text(files, path), vertex and (vertex_text, vertex.name))
 
 
 @contextmanager
 def in_file(name: str, line: int | None = None) -> Iterator[None]:
-    """Say where a fault lies."""
+    """Adds the file and the line to the message of an error."""
     try:
         yield
     except FxloomError as error:
         raise FxloomError(f"{name}: {f'line {line}: ' if line else ''}{error}") from None
 
 
-def _text(path: Path) -> str:
-    content = content_of(path, MAX_BYTES, "shader")
+def _text(files: AssetFiles, path: Path) -> str:
+    try:
+        content = files.read(path, MAX_BYTES)
+    except FxloomError as error:
+        raise FxloomError(f"cannot read the shader {path}: {error}") from None
     return re.sub("\r\n?", "\n", content.decode(json.detect_encoding(content), "replace"))
 
 
-@lru_cache(maxsize=64)
 def _parsed(path: Path, text: str, vertex: tuple[str, str] | None) -> ShaderFile:
     with in_file(path.name):
         header = None if is_headerless(text) else read_header(text)

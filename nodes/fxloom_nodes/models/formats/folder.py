@@ -6,43 +6,23 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import unquote
 
-from fxloom.node import FxloomError
-from fxloom_nodes.models.formats.data import require
+from fxloom.node import AssetFiles, FxloomError
 
 MAX_BYTES = 2**31
-Stamp = tuple[int, ...]
 _REMOTE = re.compile(r"//|[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 """A network share, or a URI's scheme. A single letter is a Windows drive."""
 
 
-def stamp(path: Path) -> Stamp:
-    with suppress(OSError, ValueError):
-        status = path.stat()
-        return status.st_ino, status.st_mtime_ns, status.st_size
-    return ()
-
-
 class Folder:
-    """Reads for one model, and keeps its notices and the stamp of every path that decided the result."""
+    """Reads the files of one model, and collects its notices."""
 
-    def __init__(self, model: Path) -> None:
-        self.model = model
-        self.stamps: dict[Path, Stamp] = {}
+    def __init__(self, files: AssetFiles) -> None:
+        self.model, self._files = files.path, files
         self.notices: list[str] = []
-        self.stray_buffers: set[Path] = set()
-        """Those that lie outside the model's folder tree. Any file can be read as a buffer."""
         self._pictures: dict[tuple[str, ...], bytes | None] = {}
 
     def read(self, path: Path) -> bytes:
-        self.stamps[path] = stamp(path)
-        try:
-            size = path.stat().st_size
-            if not path.is_file():
-                raise FxloomError("it is a folder" if path.is_dir() else "it is not a regular file")
-            require(size, MAX_BYTES, "bytes")
-            return path.read_bytes()
-        except (OSError, ValueError) as error:
-            raise FxloomError(str(getattr(error, "strerror", None) or error).lower()) from None
+        return self._files.read(path, MAX_BYTES)
 
     def named(self, what: str, *spellings: str) -> bytes:
         """The content of a file that the model names, in one way or several."""
@@ -52,7 +32,8 @@ class Folder:
         path, content = self._find("buffer", (name,))
         trees = self.model.parent.resolve(), self.model.resolve().parent
         if not any(map(path.resolve().is_relative_to, trees)):
-            self.stray_buffers.add(path)
+            # Any file can be read as a buffer, so a model could otherwise leak private files.
+            self._files.watch(path, "a model's buffers must lie in its own folder tree")
         return content
 
     def _find(self, what: str, spellings: tuple[str, ...]) -> tuple[Path, bytes]:
@@ -62,7 +43,7 @@ class Folder:
         if names and not local:
             raise FxloomError(f"{shown} is not a local file, and fxloom fetches nothing")
         for path in (path for name in local for path in self._places(name)):
-            self.stamps[path] = stamp(path)
+            self._files.watch(path)
             if found := _in_any_case(path):
                 try:
                     return found, self.read(found)

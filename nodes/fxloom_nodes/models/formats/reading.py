@@ -1,24 +1,20 @@
-"""Opening a model file of any format, once for as long as it and the files that it names stay the same."""
+"""Reads a model file of any supported format."""
 
 import re
 import struct
 from codecs import BOM_UTF8
-from collections import OrderedDict
 from dataclasses import replace
 from pathlib import Path
-from threading import Lock
-from typing import NamedTuple
 
 import numpy as np
 
-from fxloom.node import FxloomError
+from fxloom.node import AssetFiles, FxloomError, load_asset
 from fxloom_nodes.models.formats.data import Model, damaged
 from fxloom_nodes.models.formats.fbx import read_fbx
-from fxloom_nodes.models.formats.folder import Folder, Stamp, stamp
+from fxloom_nodes.models.formats.folder import Folder
 from fxloom_nodes.models.formats.gltf import read_gltf
 from fxloom_nodes.models.formats.obj import read_obj
 
-_KEPT = 16
 _WRONG_SHAPE = (
     ArithmeticError,
     AttributeError,
@@ -31,42 +27,12 @@ _WRONG_SHAPE = (
 """What comes of a value that is not of the kind that its format prescribes."""
 
 
-class Reading(NamedTuple):
-    model: Model | str
-    """Or why there is none."""
-    stamps: dict[Path, Stamp]
-    """Of every file that was read or looked for."""
-    stray_buffers: set[Path]
-
-
-_readings: OrderedDict[Path, Reading] = OrderedDict()
-_lock = Lock()
-
-
 def read_model(path: Path) -> Model:
-    model = reading_of(path).model
-    if isinstance(model, str):
-        raise FxloomError(f"cannot read the model {path}: {model}")
-    return model
+    return load_asset(path, _read, "model")
 
 
-def reading_of(path: Path) -> Reading:
-    path = path.absolute()
-    with _lock:
-        known = _readings.pop(path, None)
-        if known is None or any(stamp(file) != was for file, was in known.stamps.items()):
-            folder = Folder(path)
-            try:
-                known = Reading(_read(folder), folder.stamps, folder.stray_buffers)
-            except FxloomError as error:
-                known = Reading(str(error), folder.stamps, folder.stray_buffers)
-        _readings[path] = known
-        if len(_readings) > _KEPT:
-            _readings.popitem(last=False)
-        return known
-
-
-def _read(folder: Folder) -> Model:
+def _read(files: AssetFiles) -> Model:
+    folder = Folder(files)
     try:
         with np.errstate(all="ignore"):
             model = _parse(folder.read(folder.model), folder)

@@ -10,7 +10,8 @@ from fxloom._base.paths import rebase
 from fxloom._document.library import Library, split_source
 from fxloom._document.model import Document, Node
 from fxloom._ir.expr import Expr
-from fxloom._registry.node_types import NodeType, node_types
+from fxloom._registry.node_type import NodeType
+from fxloom._registry.node_types import node_types
 from fxloom._registry.ports import DEFAULTS, PATH_TYPES, Port
 from fxloom._registry.structural_names import GROUP
 
