@@ -10,6 +10,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from fxloom._base.errors import FxloomError
+from fxloom._document.edits.named_files import missing_files
 from fxloom._document.edits.slots import Slot, downstream, wires
 from fxloom_editor.model import relinking
 from fxloom_editor.model.analysis import Finding, Trail, document_at
@@ -88,7 +89,7 @@ class Problems(QWidget):
         graph, (problem, trail) = self.graph, finding
         with suppress(FxloomError):
             document = document_at(graph.project.root, trail[:-1], graph.library)
-            for slot, path in relinking.missing_files(document, graph.library).items():
+            for slot, path in missing_files(document, graph.library).items():
                 if (slot.node,) == trail[-1:]:
                     return Remedy(
                         f"{path.name} is missing.", "Locate…", partial(self._locate, trail[:-1], slot, path)
