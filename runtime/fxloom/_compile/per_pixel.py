@@ -1,7 +1,7 @@
-"""Turning a `PER_PIXEL` mark into a loop over the pixels of its picture, and finding where one is needed.
+"""Turns a `PER_PIXEL` mark into a loop over the pixels of its picture, and finds where a mark is needed.
 
 `_ir/source_pixels.py` explains the marks. The loop is a box filter over the picture's pixels: a box one
-pixel wide is the bilinear filter. Each round works the marked field out with its picture reads moved to one
+pixel wide is the bilinear filter. Each round computes the marked field with its picture reads moved to one
 pixel's centre. Whatever does not depend on those reads stays outside the loop and keeps its full detail.
 """
 
@@ -14,7 +14,7 @@ from fxloom._compile.bake import MAX_PLACES
 from fxloom._ir.color import premultiply, unpremultiply
 from fxloom._ir.draw import size_of
 from fxloom._ir.expr import Expr, make
-from fxloom._ir.fold import build, rebuild
+from fxloom._ir.fold import build
 from fxloom._ir.math import ceil, ddx, ddy, floor, maximum, minimum
 from fxloom._ir.opcodes import Op
 from fxloom._ir.reading import inside
@@ -22,29 +22,34 @@ from fxloom._ir.scope import bind, loop, variable
 from fxloom._ir.source_pixels import filters_picture, per_pixel
 from fxloom._ir.space import HOST_VARIABLES, PIXEL_VARIABLES, pixel_art, uv
 from fxloom._ir.typed import convert, lift, select, vector
-from fxloom._ir.walk import postorder, substitute
+from fxloom._ir.walk import NO_ARGS, postorder, rewrite, substitute
 
 _WIDEST_BOX = 3
 """In taps. A wider box takes every second pixel, or every third, so that a side has four taps at most."""
 _SAME_PLACE = 0.05
 """In the picture's pixels. Two reads that are this close move together."""
-_MOST_READS_IN_LOOP, _MOST_PARTS_IN_LOOP = 6, 1500
-_MOST_COPIES = 2
-_OPAQUE = frozenset({Op.SAMPLE, Op.FETCH, Op.DDX, Op.DDY, Op.INTERPOLATE, Op.CODE, Op.LOOP, Op.VARIABLE})
-_FLAT = (HOST_VARIABLES | PIXEL_VARIABLES) - {"screen"}
+_MAX_READS_IN_LOOP, _MAX_PARTS_IN_LOOP = 6, 1500
+_MAX_COPIES = 2
+_OPAQUE = frozenset(
+    {Op.SAMPLE, Op.FETCH, Op.DDX, Op.DDY, Op.INTERPOLATE, Op.CODE, Op.LOOP, Op.VARIABLE, Op.NORMAL}
+)
+_CANVAS_VARIABLES = (HOST_VARIABLES | PIXEL_VARIABLES) - {"screen"}
 _TAP, _ORIGIN, _SIZE = (variable(f"per_pixel_{name}", "vec2") for name in ("tap", "origin", "size"))
 """The uv of the pixel that a round reads, the uv that is being filtered, and the picture's size."""
 
 
 def _operands(expr: Expr) -> Sequence[Expr]:
-    """The fields whose values an expression works on. What only says where to read is not among them."""
+    """Returns the fields whose values an expression uses. They are always its first arguments.
+
+    An argument that only says where to read is left out.
+    """
     if expr._op in (Op.PICTURE_READ, *_OPAQUE) or expr.type == "image" or "uv" not in expr._free:
         return ()
-    return expr._args[:1] if expr._op in (Op.BIND, Op.PER_PIXEL) else expr._args
+    return expr._args[:1] if expr._op in (Op.BIND, Op.WRAPS, Op.PER_PIXEL) else expr._args
 
 
 def _outside(value: Expr, binding: Expr) -> Expr:
-    """A value of the scope inside a `bind`, as it is spelt outside."""
+    """A value of the scope inside a `bind`, as an expression of the scope outside it."""
     return bind(value, **dict(zip(binding._names, binding._args[1:], strict=True)))
 
 
@@ -59,8 +64,8 @@ class PixelSource:
     read: Expr
     binds: tuple[Expr, ...]
 
-    def seen(self, value: Expr) -> Expr:
-        """A value as it is where the picture is read."""
+    def at_read(self, value: Expr) -> Expr:
+        """Returns a value as it is in the scope where the picture is read."""
         for binding in self.binds:
             value = _outside(value, binding)
         return value
@@ -71,16 +76,16 @@ class PixelSource:
 
     @property
     def size(self) -> Expr:
-        return self.seen(size_of(self.image))
+        return self.at_read(size_of(self.image))
 
     @property
     def place(self) -> Expr:
-        return self.seen(uv())
+        return self.at_read(uv())
 
     @property
     def on_pixel(self) -> Expr:
         """Whether the place turns out to be the very pixel being shaded."""
-        return self.seen(build(Op.ON_PIXEL, "bool", (uv() * size_of(self.image),)))
+        return self.at_read(build(Op.ON_PIXEL, "bool", (uv() * size_of(self.image),)))
 
 
 def source_of(mark: Expr) -> PixelSource | None:
@@ -104,15 +109,15 @@ def on_engine_sprite(mark: Expr, nearest: Expr) -> Expr:
 
 
 def needs_no_filter(mark: Expr) -> Expr:
-    """Whether a marked field is right as it stands."""
+    """Returns the condition under which a marked field needs no loop."""
     if (source := source_of(mark)) is None:
         return lift(True)
-    hard = source.seen(pixel_art())
+    hard = source.at_read(pixel_art())
     return hard if len(mark._args) > 2 else hard | (source.on_pixel & ~_is_far(source))
 
 
 def filtered_afterwards(mark: Expr, has_passes: bool) -> Expr:
-    """What a marked field means where its picture is read between its pixels.
+    """Returns the filtered form of a marked field, for where its picture is read between pixels.
 
     A target that `has_passes` can draw mipmaps, and cut a large shader into several.
     """
@@ -123,7 +128,9 @@ def filtered_afterwards(mark: Expr, has_passes: bool) -> Expr:
     size, place, own = source.size, source.place, source.read._args[0]
     position = place * size
     footprint = maximum(abs(ddx(position)), abs(ddy(position)), 1)
-    mipmaps = has_passes and own._op is Op.MINIFIABLE and not source.binds and field._free <= _FLAT
+    mipmaps = (
+        has_passes and own._op is Op.MINIFIABLE and not source.binds and field._free <= _CANVAS_VARIABLES
+    )
     width = lift((1, 1)) if mipmaps else select(_is_far(source), footprint, 1)
     if len(mark._args) > 2:
         nearest = source.on_pixel & mark._args[2]
@@ -134,11 +141,11 @@ def filtered_afterwards(mark: Expr, has_passes: bool) -> Expr:
     blended = _box_filter(tapped, position, lift((1, 1)) if unrolled else width, size, unrolled)
     if mipmaps:
         blended = make(Op.MINIFIABLE, field.type, (blended, *own._args[1:]), own._wrap)
-    return select(source.seen(pixel_art()), field, blended)
+    return select(source.at_read(pixel_art()), field, blended)
 
 
 def _is_far(source: PixelSource) -> Expr:
-    return source.seen(variable("mipmap_pictures", "bool", False))
+    return source.at_read(variable("mipmap_pictures", "bool", False))
 
 
 def _box_filter(tapped: Expr, position: Expr, width: Expr, size: Expr, unrolled: bool) -> Expr:
@@ -198,9 +205,9 @@ class _Taps:
 
     @property
     def is_worthwhile(self) -> bool:
-        """Not if the field blends many moved copies of its source, and so has no pixels of its own left."""
+        """False if the field blends many moved copies of its source, so that no pixel grid is left."""
         copies = (len(places) for mark, places in self._places.items() if mark._op is Op.PER_PIXEL)
-        return 1 <= len(self._places[self._source.read]) <= _MOST_COPIES and max(copies, default=0) <= 1
+        return 1 <= len(self._places[self._source.read]) <= _MAX_COPIES and max(copies, default=0) <= 1
 
     @property
     def is_large(self) -> bool:
@@ -208,29 +215,26 @@ class _Taps:
         reads = sum(len(places) for mark, places in self._places.items() if mark._op is Op.PICTURE_READ)
         parts = list(postorder([self.field], lambda expr: () if expr.type == "image" else expr._args))
         images = sum(part.type == "image" for part in parts)
-        return max(reads, images) > _MOST_READS_IN_LOOP or len(parts) > _MOST_PARTS_IN_LOOP
+        return max(reads, images) > _MAX_READS_IN_LOOP or len(parts) > _MAX_PARTS_IN_LOOP
 
     def _rewritten(self, root: Expr, in_mask: bool) -> Expr:
-        def children(expr: Expr) -> Sequence[Expr]:
+        def descend(expr: Expr) -> slice:
             skipped = not self._uses[expr] or (expr._op is Op.UNFILTERED and not in_mask)
-            return () if skipped else _operands(expr)
+            return NO_ARGS if skipped else slice(len(_operands(expr)))
 
-        done: dict[Expr, Expr] = {}
-        for expr in postorder([root], children):
-            parts = [done[part] for part in children(expr)]
+        def rule(expr: Expr, args: list[Expr]) -> Expr | None:
             if not self._uses[expr]:
-                done[expr] = expr
-            elif expr._op is Op.PICTURE_READ:
-                done[expr] = self._mask_read(expr) if in_mask else self._color_read(expr)
-            elif expr._op is Op.UNFILTERED:
-                done[expr] = parts[0] if in_mask else self._rewritten(expr._args[0], in_mask=True)
-            elif expr._op is Op.PER_PIXEL:
+                return expr
+            if expr._op is Op.PICTURE_READ:
+                return self._mask_read(expr) if in_mask else self._color_read(expr)
+            if expr._op is Op.UNFILTERED:
+                return args[0] if in_mask else self._rewritten(args[0], in_mask=True)
+            if expr._op is Op.PER_PIXEL:
                 inner = None if in_mask else source_of(expr)
-                follows = self._follows(expr, inner.place, inner.size) if inner else lift(True)
-                done[expr] = select(follows, parts[0], expr)
-            else:
-                done[expr] = rebuild(expr, [*parts, *expr._args[len(parts) :]])
-        return done[root]
+                return select(self._follows(expr, inner.place, inner.size) if inner else True, args[0], expr)
+            return None
+
+        return rewrite([root], rule, descend=descend)[0]
 
     def _color_read(self, read: Expr) -> Expr:
         if not _is_filtered_color(read):

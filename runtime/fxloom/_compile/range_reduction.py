@@ -1,11 +1,11 @@
-"""Keeping what moves with time exact, however long it has played.
+"""Range reduction: keeps what moves with time precise, however long it has played.
 
 The host knows the time in 64 bits, but a shader adds it to a pixel's place in 32. After a week the sum
 `uv.x + time` has steps of 1/16, so a wave turns into bands. Yet whatever is still on screen after a week must
 repeat or be cut into cells, and so needs only the fraction of that sum, or its whole part as an integer.
 
 This pass follows each such sum through the shader as two terms: `near`, which varies by pixel and is small,
-and `far`, which the host works out and which may be huge. Linear operations act on each term apart. Then
+and `far`, which the host computes and which may be huge. Linear operations act on each term separately. Then
 
     fract(near + far)  becomes  fract(near + fract(far)), and sines and repeating reads likewise;
     floor(near + far)  becomes  floor(near + fract(far)) + floor(far), which is again two terms;
@@ -16,6 +16,9 @@ operations is left exactly as it was written.
 
 A speed that varies by pixel or by instance has 32 bits itself, so its product with the time cannot be exact.
 There `far` is the product with the time rounded to about a minute, and the motion at least stays smooth.
+
+The pass has a walk of its own instead of using `rewrite`, because an expression may become a pair of terms,
+and because it visits the body of a loop again until the carried values settle.
 """
 
 import math
@@ -33,7 +36,7 @@ from fxloom._ir.opcodes import Op
 from fxloom._ir.scope import loop_parts, loop_results
 from fxloom._ir.trace_context import State
 from fxloom._ir.typed import convert, select
-from fxloom._ir.walk import operands, postorder, substitute
+from fxloom._ir.walk import inherit_owner, operands, postorder, substitute
 
 _NUMBERS = ("float", "vec2", "vec3", "vec4")
 _TERMWISE = (Op.ADD, Op.SUBTRACT, Op.NEGATE, Op.SWIZZLE, Op.CONSTRUCT)
@@ -54,9 +57,9 @@ _WRAP_PERIODS = {"repeat": 1, "mirror": 2}
 _NO_REAL_LIMIT = 1e5
 """A clamp this wide only guards against overflow."""
 _COARSE_STEP = 64
-"""What a per-frame value is rounded to, where the shader has to work out the `far` term."""
+"""What a per-frame value is rounded to, where the shader has to compute the `far` term."""
 _MAX_TABLE = 16
-"""The most rounds of a loop for which the host works out a `far` term each."""
+"""The most rounds of a loop for which the host computes a `far` term per round."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,7 @@ _Result = Expr | _Sum
 
 @dataclass(frozen=True)
 class _Rounds:
-    """A short loop, and the variables of it that the host can work out for each round."""
+    """A short loop, and the variables of it that the host can compute for each round."""
 
     index: Expr
     count: int
@@ -98,7 +101,7 @@ def reduce_ranges(
 ) -> list[Expr]:
     """Rewrites resolved roots. `clocks` are the inputs that may grow for ever. It adds to `owners`."""
     scope = _Scope(_Growth(clocks), owners, {}, {}, ())
-    return [scope.plain(result) for result in scope.visit(roots)]
+    return [scope.joined(result) for result in scope.visit(roots)]
 
 
 def is_running_total(state: State) -> bool:
@@ -184,12 +187,11 @@ class _Scope:
 
     def _keep(self, expr: Expr, result: _Result) -> None:
         (self._local if expr._free else self._closed)[expr] = result
-        if result is not expr and expr in self._owners:
-            made = postorder(_parts_of(result), skip=self._owners)
-            self._owners.update(dict.fromkeys(made, self._owners[expr]))
+        if result is not expr:
+            inherit_owner(self._owners, expr, _parts_of(result))
 
-    def plain(self, result: _Result) -> Expr:
-        """A result as one expression."""
+    def joined(self, result: _Result) -> Expr:
+        """Returns a result as one expression, with its two terms added."""
         if isinstance(result, Expr):
             return result
         return result.near + self._for_shader(result.far) if result.written is None else result.written
@@ -198,7 +200,7 @@ class _Scope:
         return isinstance(value, Expr) and value._rate <= Rate.FRAME and value._free <= self._host_names
 
     def _for_shader(self, value: Expr) -> Expr:
-        """A value of the host's. If it depends on a loop's round, the shader picks it from a table."""
+        """Passes a host value to the shader. If it depends on a loop's index, it is passed as a table."""
         rounds = next((each for each in self._loops[::-1] if not value._free.isdisjoint(each.names)), None)
         if rounds is None:
             return value
@@ -220,7 +222,7 @@ class _Scope:
 
     def _operation(self, expr: Expr, args: list[_Result]) -> _Result:
         def as_written() -> Expr:
-            return rebuild(expr, [self.plain(arg) for arg in args])
+            return rebuild(expr, [self.joined(arg) for arg in args])
 
         has_sum = any(isinstance(arg, _Sum) for arg in args)
         if expr._op is Op.CALL:
@@ -259,13 +261,13 @@ class _Scope:
             return rebuild(expr, [self._terms(args[0])[0]])
         if op is Op.SAMPLE and expr._sampling.wrap in _WRAP_PERIODS:
             place = within(args[1], _WRAP_PERIODS[expr._sampling.wrap])
-            return rebuild(expr, [self.plain(args[0]), place, *map(self.plain, args[2:])])
+            return rebuild(expr, [self.joined(args[0]), place, *map(self.joined, args[2:])])
         return None
 
     def _integer(self, cast: Expr) -> Expr | None:
         """A whole number as an int, whose 32 bits outlast the 24 of a float."""
         source = cast._args[0]
-        for op in (Op.MIN, Op.MAX):  # The guard that `convert` puts round it.
+        for op in (Op.MIN, Op.MAX):  # The guard that `convert` puts around it.
             guarded = (
                 source._op == op and _is_guard(source._args[1]) and abs(source._args[1]._numbers[0]) > 2**30
             )
@@ -302,10 +304,10 @@ class _Scope:
             return on(near + self._for_shader(far - limited), self._for_shader(limit - limited)), limited
         if op is Op.ABS and isinstance(value := args[0], _Sum):
             sign = step(0, value.far) * 2 - 1
-            turned = self.plain(value) * self._for_shader(sign)  # Positive, once `far` is large.
+            turned = self.joined(value) * self._for_shader(sign)  # Positive, once `far` is large.
             return value.near * self._for_shader(sign) + (abs(turned) - turned), abs(value.far)
         if op is Op.SELECT:
-            return self._chosen(self.plain(args[0]), args[1], args[2])
+            return self._chosen(self.joined(args[0]), args[1], args[2])
         return None
 
     def _scaled(
@@ -355,9 +357,9 @@ class _Scope:
             fars = kept
 
         def carry(scope: _Scope, values: Sequence[_Result]) -> list[Expr]:
-            return [scope._terms(v)[0] if at in fars else scope.plain(v) for at, v in enumerate(values)]
+            return [scope._terms(v)[0] if at in fars else scope.joined(v) for at, v in enumerate(values)]
 
-        args = (self.plain(self._result(count)), *carry(self, firsts), *carry(body, results))
+        args = (self.joined(self._result(count)), *carry(self, firsts), *carry(body, results))
         made = loop_results(make(Op.LOOP, loop.type, args, loop._loop))
         return [_Sum(new, fars[at]) if at in fars else new for at, new in enumerate(made)]
 
@@ -369,7 +371,7 @@ def _parts_of(result: _Result) -> list[Expr]:
 
 
 def _host_rounds(loop: Expr) -> list[_Rounds]:
-    """The loop as the host can follow it, or nothing if it may be long."""
+    """Returns the part of a loop that the host can compute, or nothing if the loop may be long."""
     if not 1 <= (most := max_rounds(loop)) <= _MAX_TABLE:
         return []
     (index, *carried), _, starts, steps = loop_parts(loop)

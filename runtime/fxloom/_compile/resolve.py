@@ -1,7 +1,14 @@
-"""Resolving: one walk that replaces every variable by what it is bound to, and folds as it goes.
+"""Resolving: one top-down walk that replaces every variable with the value that is bound to it.
 
-An expression is resolved once for each distinct set of values that its own free variables take. What comes
-out has no `bind` left, and its only variables are those of loops.
+A node returns a field, which is an expression of variables such as `uv`. A warp does not copy its source. It
+wraps it in a `BIND`, which gives `uv` another value. So tracing takes time in proportion to the graph, and
+the copies are made here, where each is folded as it is built.
+
+An expression is resolved once for each distinct set of values that its own free variables take. A part that
+does not read `uv` is therefore shared by all the warps around it. The result has none of the operations that
+`opcodes.py` lists as existing only in a trace, and its only variables are those of loops.
+
+This is not a bottom-up `rewrite`, because what an expression becomes depends on the scope around it.
 """
 
 from collections.abc import Generator, Mapping
@@ -9,7 +16,7 @@ from typing import Any
 
 from fxloom._base.errors import NOWHERE, FxloomError, OutOfPlaceError, SourceLocation, located
 from fxloom._compile.bounds import finiteness
-from fxloom._compile.inlining import fetched_in_place, worth_unrolling
+from fxloom._compile.inlining import inlined_fetch, worth_unrolling
 from fxloom._compile.per_pixel import filtered_afterwards, needs_no_filter
 from fxloom._ir.draw import PREVIOUS, sample, size_of
 from fxloom._ir.expr import Expr, Rate, make, on_cpu
@@ -24,7 +31,7 @@ from fxloom._ir.typed import convert
 
 Scope = Mapping[str, Expr]
 Visit = Generator[tuple[Expr, Scope], Expr, Expr]
-"""A step of the walk. It yields what it needs resolved, in place of calling itself."""
+"""A step of the walk. It yields each expression that it needs resolved, instead of recursing."""
 
 MAX_WORK = 3_000_000
 _PLAIN = frozenset({*OPS, Op.CONSTANT, Op.INPUT, Op.SWIZZLE, Op.CONSTRUCT, Op.CAST, Op.DOT})
@@ -33,7 +40,7 @@ _PLAIN = frozenset({*OPS, Op.CONSTANT, Op.INPUT, Op.SWIZZLE, Op.CONSTRUCT, Op.CA
 
 class Resolver:
     def __init__(self, owners: Mapping[Expr, SourceLocation], host_works: bool = True) -> None:
-        """Unless the `host_works` out each frame's values, they are left for a shader to."""
+        """If `host_works` is false, no host computes the per-frame values, so a shader has to."""
         self._host_works = host_works
         self._inlined_up_to = Rate.FRAME if host_works else Rate.CONSTANT
         self._traced_owners = owners
@@ -93,7 +100,7 @@ class Resolver:
         if op is Op.MINIFIABLE:
             far = yield args[1], scope
             return (yield args[0] if is_constant(far, 0) else minified(expr), scope)
-        if op in (Op.PICTURE_READ, Op.UNFILTERED):
+        if op in (Op.PICTURE_READ, Op.UNFILTERED, Op.WRAPS, Op.NORMAL):
             return (yield args[0], scope)
         if op is Op.PER_PIXEL:
             exact = is_constant((yield needs_no_filter(expr), scope), 1)
@@ -120,7 +127,7 @@ class Resolver:
         if op is Op.ON_GRID:
             return constant("bool", is_on_grid(parts[0]))
         if op is Op.FETCH and max(part._rate for part in parts) > Rate.FRAME:
-            pixel = fetched_in_place(parts[0], parts[1], self.owners) if expr._once else None
+            pixel = inlined_fetch(parts[0], parts[1], self.owners) if expr._once else None
             return _unchecked_fetch(*parts) if pixel is None else pixel
         if op is Op.FINITENESS:
             return finiteness(parts[0])
@@ -163,7 +170,7 @@ class Resolver:
 
 
 def _unchecked_fetch(image: Expr, place: Expr) -> Expr:
-    """A nearest read of a pixel's centre is as exact as a fetch, and without its checks twice as quick."""
+    """A nearest read of a pixel's centre is as exact as a fetch, and twice as fast without its checks."""
     centre = place if place is FRAGMENT or is_on_grid(place) else floor(place) + 0.5
     return sample(image, centre * (1 / size_of(image)), "nearest")
 

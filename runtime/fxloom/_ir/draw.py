@@ -1,13 +1,13 @@
 """Images and what makes them: draws and rasters."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from typing import cast
 
 from fxloom._base.errors import FxloomError
 from fxloom._ir.expr import VECTOR, Expr, Value, make
-from fxloom._ir.fold import FRAGMENT, build
-from fxloom._ir.math import floor
+from fxloom._ir.fold import FRAGMENT, build, is_constant
+from fxloom._ir.math import floor, split
 from fxloom._ir.mesh import Mesh as Mesh
 from fxloom._ir.opcodes import Op
 from fxloom._ir.payloads import Blend as Blend
@@ -33,13 +33,13 @@ PIXEL_BYTES: dict[str, int] = {
     "mipmapped16f": 8,
 }
 CHANNELS: dict[str, int] = {"rg32f": 2, "r32f": 1, "r8": 1}
-"""Of the formats that have fewer than four."""
+"""The number of channels, for the formats that have fewer than four."""
 MIPMAPPED = cast(Format, "mipmapped16f")
 """Four 16-bit floats, and their mipmaps. It is not among the formats that users choose from."""
 PREVIOUS = "previous"
 """The name under which a repeated pass reads its own last result."""
 NO_IMAGE = make(Op.TEXTURE, "image", (lift((0, 0)),), "")
-"""Reads as transparent."""
+"""An empty image, which reads as transparent."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Draw:
 
 
 PLAIN = DrawState(None, "replace", "off", "none")
-"""That of a draw which simply covers its target."""
+"""The state of a draw that simply covers its target."""
 
 
 def raster(
@@ -94,6 +94,24 @@ def rasters(
     calls = (_draw_call(draw, colors, extent) for draw, colors in draws)
     made = make(Op.RASTER, "raster", (*head, *calls), tuple(formats))
     return [make(Op.TARGET, "image", (made,), index) for index in range(len(formats))]
+
+
+def full_screen_color(image: Expr, formats: Container[str]) -> Expr | None:
+    """Returns the vec4 that an image holds at `FRAGMENT`, as an expression.
+
+    Returns None unless the image has one of these formats, and one plain draw covers all of it.
+    """
+    if image._op is not Op.TARGET:
+        return None
+    _, _, _, start, *draws = image._args[0]._args
+    format = image._args[0]._formats[image._index]
+    if len(draws) != 1 or draws[0]._draw != PLAIN or start is not NO_IMAGE or format not in formats:
+        return None
+    count, _, keep, *colors = draws[0]._args
+    if not (is_constant(count, 1) and is_constant(keep, 1)):
+        return None
+    channels = CHANNELS.get(format, 4)
+    return vector(*split(colors[image._index])[:channels], *(0, 0, 0, 1)[channels:])
 
 
 def whole_size(size: Value | None) -> Expr:

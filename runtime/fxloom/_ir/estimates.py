@@ -58,7 +58,7 @@ def _floats(expr: Expr) -> Sequence[Expr]:
 
 def _operands(expr: Expr) -> Sequence[Expr]:
     """Those whose intervals decide an expression's."""
-    if expr._op in (Op.BIND, Op.INTERPOLATE):
+    if expr._op in (Op.BIND, Op.WRAPS, Op.INTERPOLATE):
         return expr._args[:1]
     structural = expr._op in (Op.CONSTRUCT, Op.SWIZZLE, Op.SELECT, Op.CAST, Op.DOT)
     return expr._args if (structural or expr._op in _RULES) and expr.type != "mat4" else ()
@@ -71,7 +71,7 @@ def _fixed(low: float, high: float) -> Interval:
 def _intervals(expr: Expr, operands: list[list[Interval]]) -> list[Interval]:
     """One for each component."""
     op, width = expr._op, WIDTH[expr.type]
-    if op in (Op.CONSTRUCT, Op.BIND, Op.INTERPOLATE):
+    if op in (Op.CONSTRUCT, Op.BIND, Op.WRAPS, Op.INTERPOLATE):
         return [each for operand in operands for each in operand]
     if op is Op.SWIZZLE:
         return [operands[0][index] for index in expr._indices]

@@ -26,7 +26,15 @@ Known = Callable[[Expr], Sequence[float] | None]
 """For an input, its components. For a picture, its one alpha. None where that cannot be counted on."""
 
 _ANY, _UNIT = Interval(-math.inf, math.inf), Interval(0, 1)
-_SAME_AS_FIRST_ARGUMENT = (Op.INTERPOLATE, Op.MINIFIABLE, Op.PICTURE_READ, Op.UNFILTERED, Op.PER_PIXEL)
+_SAME_AS_FIRST_ARGUMENT = (
+    Op.WRAPS,
+    Op.NORMAL,
+    Op.INTERPOLATE,
+    Op.MINIFIABLE,
+    Op.PICTURE_READ,
+    Op.UNFILTERED,
+    Op.PER_PIXEL,
+)
 _MAX_DEPTH = 120
 _MAX_VISITS = 4000
 

@@ -1,4 +1,4 @@
-"""Reading a field from afar: mipmaps, anisotropic filtering, and cut-outs that keep their coverage.
+"""Minification: mipmaps, anisotropic filtering, and cut-outs that keep their coverage.
 
 Drivers choose levels and anisotropic taps each in their own way. Here the shader chooses, and the driver only
 halves images whose sides are powers of two, so every target gives the same picture.
@@ -17,7 +17,7 @@ from fxloom._ir.reading import loaded, stored
 from fxloom._ir.scope import bind, loop, variable
 from fxloom._ir.space import picture_canvas, pixel_art, texel, uv
 from fxloom._ir.typed import convert, lift, rgba, select, vector
-from fxloom._ir.walk import postorder, substitute
+from fxloom._ir.walk import rewrite
 
 MAX_SIDE = 4096
 MAX_TAPS = 16
@@ -74,15 +74,16 @@ def minifiable(read: Expr, image: Expr, wrap: Wrap) -> Expr:
 
 
 def minified(expr: Expr) -> Expr:
+    """Returns the mipmapped form of a `MINIFIABLE` field."""
     read, _, size, *_ = expr._args
     return mipmapped(read, size, expr._wrap)
 
 
 def unminified(field: Expr) -> Expr:
-    """A field as it is wherever pictures are not mipmapped."""
+    """Returns a field as it is where pictures are not mipmapped."""
     if "mipmap_pictures" not in field._free:
         return field
-    return substitute([field], {e: e._args[0] for e in postorder([field]) if e._op is Op.MINIFIABLE})[0]
+    return rewrite([field], lambda expr, args: args[0] if expr._op is Op.MINIFIABLE else None)[0]
 
 
 def _log2(x: Expr) -> Expr:

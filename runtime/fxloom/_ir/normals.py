@@ -1,12 +1,9 @@
-"""Telling normals from other vectors, so that a file of integers can hold their negative components."""
+"""Marks normals apart from other vectors, so that a file of integers can hold their negative components."""
 
-from fxloom._ir.expr import Expr, Value
+from fxloom._ir.expr import Expr, Value, make
 from fxloom._ir.opcodes import Op
-from fxloom._ir.scope import bind, variable
-from fxloom._ir.typed import lift
+from fxloom._ir.typed import convert, lift
 from fxloom._ir.wrapping import untiled_operands
-
-_MARK = "marked_normal"
 
 
 def as_normal(direction: Value, like: Expr | None = None) -> Expr:
@@ -16,7 +13,7 @@ def as_normal(direction: Value, like: Expr | None = None) -> Expr:
     """
     if like is not None and not is_normal(like):
         return lift(direction)
-    return bind(variable(_MARK, "vec3"), **{_MARK: direction})
+    return make(Op.NORMAL, "vec3", (convert(direction, "vec3"),))
 
 
 def is_normal(field: Expr) -> bool:
@@ -31,9 +28,9 @@ def is_normal(field: Expr) -> bool:
         seen.add(expr)
         if expr.type != "vec3":
             return False
-        if expr._op is Op.BIND and expr._names == (_MARK,):
+        if expr._op is Op.NORMAL:
             found = True
-        elif expr._op in (Op.BIND, Op.NEGATE, Op.DIVIDE, Op.INTERPOLATE):
+        elif expr._op in (Op.BIND, Op.WRAPS, Op.NEGATE, Op.DIVIDE, Op.INTERPOLATE):
             pending.append(expr._args[0])
         elif expr._op is Op.SELECT:  # What a tiling canvas does instead is the same field with seams hidden.
             pending += untiled_operands(expr)[-2:]
@@ -50,6 +47,6 @@ def is_normal(field: Expr) -> bool:
 
 
 def _is_factor(expr: Expr) -> bool:
-    """A number, or a vector that was typed in."""
+    """Whether a value is a number, or a vector of constants and parameters."""
     parts = expr._args if expr._op is Op.CONSTRUCT else [expr]
     return all(part.type == "float" or part._op in (Op.CONSTANT, Op.INPUT) for part in parts)

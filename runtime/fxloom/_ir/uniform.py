@@ -1,21 +1,21 @@
-"""Fields that have one value a frame, and rewriting them so that the CPU can work that value out.
+"""Finds fields that have one value per frame, and rewrites them so that the CPU can compute that value.
 
-A picture that is read at one place has one value, yet its expression may hold work that only a GPU does:
-derivatives, which choose a mipmap and are zero here, and reads of an image that the graph draws, such as a
-`ground_map`. The few pixels that such a read needs can be worked out from the formula that draws them.
+A picture that is read at one position has one value, but its expression may still contain work that only a
+GPU does. Derivatives, which choose a mip level, are zero here. A read of an image that the graph draws, such
+as a `ground_map`, needs only a few pixels, and those can be computed from the formula that draws them.
 """
 
-from fxloom._ir.draw import CHANNELS, MIPMAPPED, NO_IMAGE, PLAIN, fetch, size_of
+from fxloom._ir.draw import MIPMAPPED, fetch, full_screen_color, size_of
 from fxloom._ir.expr import Expr, Rate
-from fxloom._ir.fold import FRAGMENT, constant, is_constant, rebuild
-from fxloom._ir.math import floor, split
+from fxloom._ir.fold import FRAGMENT, constant, rebuild
+from fxloom._ir.math import floor
 from fxloom._ir.mipmaps import unminified
 from fxloom._ir.opcodes import Op
 from fxloom._ir.reading import wrapped
 from fxloom._ir.scope import bind, variable
 from fxloom._ir.space import HOST_VARIABLES, PIXEL_VARIABLES
 from fxloom._ir.typed import apply, vector
-from fxloom._ir.walk import postorder
+from fxloom._ir.walk import ALL_ARGS, NO_ARGS, rewrite
 
 _SAME_EVERYWHERE = HOST_VARIABLES | PIXEL_VARIABLES - {"uv", "screen"}
 _FLOAT_FORMATS = ("rgba32f", "rgba16f", "rg32f", "r32f", MIPMAPPED)
@@ -28,7 +28,7 @@ class _NeedsGpuError(Exception):
 
 
 def is_uniform(field: Expr) -> bool:
-    """Whether a field has one value a frame, which the CPU works out. Such a field can be a draw's count."""
+    """Whether a field has one value a frame, which the CPU computes. Such a field can be a draw's count."""
     return (
         field._rate <= Rate.FRAME
         and field._free <= _SAME_EVERYWHERE
@@ -46,50 +46,40 @@ def for_cpu(field: Expr) -> Expr:
     if field._rate <= Rate.FRAME or not field._free <= _SAME_EVERYWHERE:
         return field
     try:
-        return _rewritten(field, 0)
+        return _without_gpu_work(field, 0)
     except _NeedsGpuError:
         return field
 
 
 def plain_color(image: Expr) -> Expr | None:
-    """What a raster writes at `FRAGMENT`, if it is one draw that covers an image of floats."""
-    if image._op is not Op.TARGET or len((raster := image._args[0])._args) != 5:
-        return None
-    *_, start, draw = raster._args
-    count, _, keep, *colors = draw._args
-    format = raster._formats[image._index]
-    covers = draw._draw == PLAIN and start is NO_IMAGE and is_constant(count, 1) and is_constant(keep, 1)
-    if not covers or format not in _FLOAT_FORMATS:
-        return None
-    channels = CHANNELS.get(format, 4)
-    return vector(*split(colors[image._index])[:channels], *(0, 0, 0, 1)[channels:])
+    """Returns what a raster writes at `FRAGMENT`, if it is one draw that covers an image of floats."""
+    return full_screen_color(image, _FLOAT_FORMATS)
 
 
-def _rewritten(root: Expr, nesting: int) -> Expr:
-    def children(expr: Expr) -> list[Expr]:
+def _without_gpu_work(root: Expr, nesting: int) -> Expr:
+    """`nesting` counts the images whose formulas are being inlined around `root`."""
+
+    def descend(expr: Expr) -> slice:
         if expr._rate <= Rate.FRAME or expr._op in (Op.DDX, Op.DDY):
-            return []
-        return list(expr._args[1:2] if expr._op in (Op.SAMPLE, Op.FETCH) else expr._args)
+            return NO_ARGS
+        return slice(1, 2) if expr._op in (Op.SAMPLE, Op.FETCH) else ALL_ARGS
 
-    done: dict[Expr, Expr] = {}
-    for expr in postorder([root], children):
-        args = [done[child] for child in children(expr)]
-        if expr._rate <= Rate.FRAME:
-            result = expr
-        elif expr._op in (Op.DDX, Op.DDY):
+    def rule(expr: Expr, args: list[Expr]) -> Expr:
+        if expr._op in (Op.DDX, Op.DDY):
             result = constant(expr.type, 0)
         elif expr._op is Op.INTERPOLATE:
             result = args[0]
-        elif expr._op in (Op.SAMPLE, Op.FETCH):
-            result = _read(expr, args[0], nesting)
+        elif expr._op in (Op.SAMPLE, Op.FETCH) and expr._rate > Rate.FRAME:
+            result = _read(expr, args[1], nesting)
         elif expr is FRAGMENT and nesting:
             result = variable("pixel_center", "vec2")
         else:
             result = rebuild(expr, args)
         if result._rate > Rate.FRAME:
             raise _NeedsGpuError
-        done[expr] = result
-    return done[root]
+        return result
+
+    return rewrite([root], rule, descend=descend)[0]
 
 
 def _read(read: Expr, place: Expr, nesting: int) -> Expr:
@@ -97,7 +87,7 @@ def _read(read: Expr, place: Expr, nesting: int) -> Expr:
     if image._op is Op.PICTURE:
         pixel = fetch(image, variable("pixel_center", "vec2"))
     elif nesting < _MAX_NESTED_IMAGES and (color := plain_color(image)) is not None:
-        pixel = _rewritten(color, nesting + 1)
+        pixel = _without_gpu_work(color, nesting + 1)
     else:
         raise _NeedsGpuError
     if read._op is Op.FETCH:

@@ -1,30 +1,25 @@
-"""What lies beyond a field's edges, so that a filter can read there.
+"""Tracks how a field continues past its edges, so that a filter can read there.
 
 A picture, a buffer or a tiling noise marks its field with how it wraps. A field made of marked fields alone
 wraps as they all do, so the mark carries through any chain of nodes. Anything else that varies with `uv`,
 such as a shape, a gradient or a clamped picture, makes the whole field clamp. On a tiling canvas all fields
 repeat.
 
-A mark is a `bind` of a variable that nothing reads. So every other pass sees through it, and it leaves no
-trace in a shader.
+The mark is the operation `WRAPS`. Resolving removes it, so it leaves no trace in a shader.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, cast
 
 from fxloom._ir.draw import sample
 from fxloom._ir.expr import Expr, Value, make
 from fxloom._ir.fold import is_constant
 from fxloom._ir.math import fract, mod
 from fxloom._ir.opcodes import Op
-from fxloom._ir.payloads import Filter, Wrap
+from fxloom._ir.payloads import Filter, Wrap, WrapKind
 from fxloom._ir.space import from_image, margin, tiling, to_image
 from fxloom._ir.typed import convert, dot, lift, rgba, select
 from fxloom._ir.walk import postorder
-
-Kind = Literal[Wrap, "endless", "undecided"]
-_MARK = "wraps:"
 
 
 @dataclass(frozen=True)
@@ -35,11 +30,11 @@ class Wrapping:
     An `undecided` one, such as a constant, wraps as whatever it is combined with.
     """
 
-    kind: Kind = "clamp"
+    kind: WrapKind = "clamp"
 
     @property
     def wrap(self) -> Wrap:
-        """On a canvas that does not tile."""
+        """The wrap mode on a canvas that does not tile."""
         return self.kind if self.kind in ("repeat", "mirror") else "clamp"
 
     @property
@@ -72,7 +67,7 @@ class Wrapping:
             return expr
         if expr.type == "color":  # Apart, so that a constant alpha stays a constant.
             return rgba(self.mark(expr.rgb, condition), self.mark(expr.a, condition))
-        return make(Op.BIND, expr.type, (expr, convert(condition, "bool")), (_MARK + self.kind,))
+        return make(Op.WRAPS, expr.type, (expr, convert(condition, "bool")), self.kind)
 
 
 def _folded(place: Expr, wrap: Wrap) -> Expr:
@@ -104,7 +99,7 @@ def untiled_operands(expr: Expr) -> Sequence[Expr]:
 
 
 def _is_mark(expr: Expr) -> bool:
-    return expr._op is Op.BIND and expr._names[0].startswith(_MARK) and "uv" in expr._free
+    return expr._op is Op.WRAPS and "uv" in expr._args[0]._free
 
 
 def _parts(expr: Expr) -> Sequence[Expr]:
@@ -115,12 +110,12 @@ def _parts(expr: Expr) -> Sequence[Expr]:
     return untiled_operands(expr)
 
 
-def _kind_of(mark: Expr) -> Kind:
+def _kind_of(mark: Expr) -> WrapKind:
     from fxloom._ir.trace_context import current  # A site reads pictures, which are marked here.
 
-    condition, site = mark._args[1], current.get(None)
-    if condition._op is Op.CONSTANT or site is None:
+    condition, context = mark._args[1], current.get(None)
+    if condition._op is Op.CONSTANT or context is None:
         holds = is_constant(condition, 1)
     else:
-        holds = site.always(condition)
-    return cast(Kind, mark._names[0].removeprefix(_MARK)) if holds else "endless"
+        holds = context.always(condition)
+    return mark._wrap_kind if holds else "endless"
