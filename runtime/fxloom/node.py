@@ -53,6 +53,7 @@ from fxloom._ir.math import (
 )
 from fxloom._ir.mipmaps import mipmapped
 from fxloom._ir.normals import as_normal
+from fxloom._ir.pictures import picture
 from fxloom._ir.reading import buffered, inside, rasterize
 from fxloom._ir.scope import bind, depends_on, loop, refusal, shared, variable
 from fxloom._ir.source_pixels import per_source_pixel, unfiltered
@@ -84,7 +85,6 @@ from fxloom._ir.trace_context import (
     inspect_pictures,
     natural_size,
     notice,
-    picture,
     stored_frames,
     stored_pixels,
     table,

@@ -12,15 +12,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError, SourceLocation
-from fxloom._ir.color import from_srgb
-from fxloom._ir.draw import Filter, Wrap
 from fxloom._ir.expr import Expr, Type, make
-from fxloom._ir.mipmaps import minifiable
-from fxloom._ir.reading import inside, read
-from fxloom._ir.scope import variable
-from fxloom._ir.source_pixels import picture_read
-from fxloom._ir.space import canvas, margin, tiling, uv
-from fxloom._ir.typed import convert, dot, lift, rgba, select
+from fxloom._ir.space import canvas
+from fxloom._ir.typed import lift
 from fxloom._ir.walk import postorder
 
 Colorspace = Literal["auto", "srgb", "linear", "data"]
@@ -78,26 +72,6 @@ class TraceContext(Protocol):
 
 
 current: ContextVar[TraceContext] = ContextVar("site")
-
-
-def picture(
-    file: PictureFile | None, colorspace: Colorspace = "auto", filter: Filter = "linear", wrap: Wrap = "clamp"
-) -> Expr:
-    """A picture stretched over the canvas: a colour, or for `data` a vec4. With no file it is transparent."""
-    if file is None:
-        return convert((0, 0, 0, 0), "vec4" if colorspace == "data" else "color")
-    image, srgb = current.get().open_picture(file, colorspace)
-
-    def decode(pixel: Expr) -> Expr:
-        return pixel if colorspace == "data" else rgba(from_srgb(pixel.rgb) if srgb else pixel.rgb, pixel.a)
-
-    value = read(image, uv(), decode, filter, wrap)
-    if wrap == "clamp":
-        # On a 3D surface or laid over the ground, a picture has no part in the canvas's padding.
-        in_world = variable("in_world", "bool", False)
-        in_padding = (dot(margin(), 1) > 0) & ~tiling() & ~in_world & ~inside(uv())
-        value = select(in_padding, convert((0, 0, 0, 0), value.type), value)
-    return picture_read(minifiable(value, image, wrap) if filter == "linear" else value, image, filter)
 
 
 def embedded_picture(content: bytes, ignore_metadata: bool = False) -> PictureFile:

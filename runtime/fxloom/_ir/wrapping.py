@@ -18,6 +18,7 @@ from fxloom._ir.math import fract, mod
 from fxloom._ir.opcodes import Op
 from fxloom._ir.payloads import Filter, Wrap, WrapKind
 from fxloom._ir.space import from_image, margin, tiling, to_image
+from fxloom._ir.trace_context import current
 from fxloom._ir.typed import convert, dot, lift, rgba, select
 from fxloom._ir.walk import postorder
 
@@ -111,8 +112,6 @@ def _parts(expr: Expr) -> Sequence[Expr]:
 
 
 def _kind_of(mark: Expr) -> WrapKind:
-    from fxloom._ir.trace_context import current  # A site reads pictures, which are marked here.
-
     condition, context = mark._args[1], current.get(None)
     if condition._op is Op.CONSTANT or context is None:
         holds = is_constant(condition, 1)

@@ -8,7 +8,8 @@ from typing import Any, get_args
 from fxloom._base.errors import FxloomError, suggest
 from fxloom._ir.draw import Filter, Wrap
 from fxloom._ir.expr import Expr
-from fxloom._ir.trace_context import Colorspace, current, notice, picture
+from fxloom._ir.pictures import picture
+from fxloom._ir.trace_context import Colorspace, current, notice
 from fxloom._ir.typed import converts
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Port, completed, wire_type
