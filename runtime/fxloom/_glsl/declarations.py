@@ -6,10 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 
-from fxloom._glsl.preprocessor import Token
+from fxloom._glsl.tokens import BRACKETS, Token
 
 STORAGES = ("uniform", "in", "out")
-_CLOSERS = {"(": ")", "{": "}", "[": "]"}
 Statement = Sequence[Token]
 
 
@@ -17,32 +16,32 @@ def statements_of(tokens: Sequence[Token]) -> Iterator[list[Token]]:
     """The declarations and function definitions."""
     opened, statement, is_function = list[Token](), list[Token](), False
     for token in tokens:
-        if token.text in _CLOSERS:
+        if token.text in BRACKETS:
             if token.text == "{" and not opened:
                 is_function = bool(statement) and statement[-1].text == ")"
             opened.append(token)
-        elif token.text in _CLOSERS.values() and not (opened and _CLOSERS[opened.pop().text] == token.text):
-            raise token.fault(f"this {token.text} does not match the bracket before it")
-        if statement and statement[-1].line and not token.line and len(opened) <= (token.text in _CLOSERS):
+        elif token.text in BRACKETS.values() and not (opened and BRACKETS[opened.pop().text] == token.text):
+            raise token.error(f"this {token.text} does not match the bracket before it")
+        if statement and statement[-1].line and not token.line and len(opened) <= (token.text in BRACKETS):
             break
         statement.append(token)
         if not opened and (token.text == ";" or (token.text == "}" and is_function)):
             yield statement
             statement = []
     if own := [token for token in opened if token.line]:
-        raise own[-1].fault(f"this {own[-1].text} is never closed")
+        raise own[-1].error(f"this {own[-1].text} is never closed")
     if statement:
-        raise statement[-1].fault(f"expected a ; after {statement[-1].text[:40]}")
+        raise statement[-1].error(f"expected a ; after {statement[-1].text[:40]}")
 
 
 def outermost(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
     """The index and text of each token that is inside no brackets."""
     depth = 0
     for at, token in enumerate(tokens):
-        depth -= token.text in _CLOSERS.values()
+        depth -= token.text in BRACKETS.values()
         if not depth:
             yield at, token.text
-        depth += token.text in _CLOSERS
+        depth += token.text in BRACKETS
 
 
 def function_name(statement: Sequence[Token]) -> int | None:
@@ -128,7 +127,7 @@ def after_brackets(texts: Sequence[str], at: int) -> int:
     """The index after the bracket that closes the one at an index."""
     depth = 0
     for index in range(at, len(texts)):
-        depth += (texts[index] in _CLOSERS) - (texts[index] in _CLOSERS.values())
+        depth += (texts[index] in BRACKETS) - (texts[index] in BRACKETS.values())
         if depth <= 0:
             return index + 1
     raise ValueError("the bracket is not closed")

@@ -11,15 +11,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from fxloom._base.errors import FxloomError
+from fxloom._glsl.tokens import Token, is_illegal, token_lines
 
 MAX_TOKENS = 500_000
 _MAX_DEPTH = 64
-TOKEN = re.compile(
-    r"(?P<gap>(?:[ \t\f\v]|\\\n|//(?:\\\n|[^\n])*|/\*.*?\*/)+)|(?P<open>/\*)"
-    r"|[A-Za-z_]\w*|\.?\d(?:[eE][-+]|[\w.])*|<<=|>>=|\+\+|--|<<|>>|&&|\|\||\^\^|##|[-+*/%<>=!&|^]=|.",
-    re.DOTALL | re.ASCII,
-)
 _HOSTS = "fxloom_"
 _IGNORED = ("version", "extension", "pragma", "line")
 _LEVELS: tuple[dict[str, Callable[[int, int], int]], ...] = (
@@ -42,19 +37,6 @@ _UNARY: dict[str, Callable[[int], int]] = {
 }
 
 
-class Token(NamedTuple):
-    text: str
-    line: int
-    """From 1. What is not the user's own is on line 0."""
-    gap: str = " "
-    """The white space before it."""
-    hidden: frozenset[str] = frozenset()
-    """The macros that it came from, which it cannot call again."""
-
-    def fault(self, message: str) -> FxloomError:
-        return FxloomError(f"line {self.line}: {message}" if self.line else message)
-
-
 class _Macro(NamedTuple):
     parameters: tuple[str, ...] | None
     body: Sequence[Token]
@@ -68,12 +50,12 @@ class _Macro(NamedTuple):
 def preprocessed(before: str, source: str, after: str) -> list[Token]:
     """The tokens of a user's text between two others, as desktop GLSL 3.30 sees them."""
     macros = _Macros()
-    own = [[token._replace(line=0) for token in line] for line in _lines(before)], _lines(source)
-    ending = [[token._replace(line=0) for token in line] for line in _lines(after)]
+    own = [[token._replace(line=0) for token in line] for line in token_lines(before)], token_lines(source)
+    ending = [[token._replace(line=0) for token in line] for line in token_lines(after)]
     tokens = [token for lines in (*own, ending) for token in macros.run(lines)]
     for token in tokens:
-        if not (token.text.isascii() and token.text.isprintable()) or token.text in ("##", *"\"'`$@#\\"):
-            raise token.fault(f"GLSL has no character {token.text[0]!r}")
+        if is_illegal(token.text) or token.text in ("#", "##", "\\"):
+            raise token.error(f"GLSL has no character {token.text[0]!r}")
     return list(_with_constant_powers(tokens))
 
 
@@ -83,23 +65,6 @@ def _with_constant_powers(tokens: Sequence[Token]) -> Iterator[Token]:
     for token in tokens:
         in_constant = token.text == "const" or (in_constant and token.text not in (";", "{"))
         yield token._replace(text="pow") if in_constant and token.text == f"{_HOSTS}pow" else token
-
-
-def _lines(source: str) -> list[list[Token]]:
-    lines, line, gap = [list[Token]()], 1, ""
-    for match in TOKEN.finditer(re.sub("\r\n?", "\n", source).replace("\xa0", " ")):
-        if match["open"]:
-            raise FxloomError(f"line {line}: this /* is never closed")
-        if match["gap"]:
-            gap = match[0] if not match[0].strip(" \t") else " "
-        elif match[0] == "\n":
-            lines.append([])
-            gap = ""
-        else:
-            lines[-1].append(Token(match[0], line, gap))
-            gap = ""
-        line += match[0].count("\n")
-    return list(filter(None, lines))
 
 
 class _Branch(NamedTuple):
@@ -131,7 +96,7 @@ class _Macros:
                 branches.append(_Branch(word, taken, taken or not wanted))
             elif word.text in ("elif", "else", "endif"):
                 if not branches:
-                    raise word.fault(f"this #{word.text} has no #if")
+                    raise word.error(f"this #{word.text} has no #if")
                 start, _, settled = branches.pop()
                 if word.text != "endif":
                     taken = not settled and (word.text == "else" or self._holds(word, rest))
@@ -139,12 +104,12 @@ class _Macros:
             elif wanted:
                 self._obey(word, rest)
         if branches:
-            raise branches[-1].start.fault("this #if is never closed")
+            raise branches[-1].start.error("this #if is never closed")
         yield from self._expanded(waiting)
 
     def _obey(self, word: Token, rest: list[Token]) -> None:
         if word.text == "error":
-            raise word.fault("".join(token.gap + token.text for token in rest).strip() or "#error")
+            raise word.error("".join(token.gap + token.text for token in rest).strip() or "#error")
         if word.text == "undef":
             self._known.pop(_name(word, rest), None)
         elif word.text == "define":
@@ -155,7 +120,7 @@ class _Macros:
                 body = ahead[::-1]
             self._known[name] = _Macro(parameters, body)
         elif word.text not in _IGNORED:
-            raise word.fault(f"GLSL has no #{word.text[:40]}")
+            raise word.error(f"GLSL has no #{word.text[:40]}")
 
     def _expanded(self, tokens: Sequence[Token], depth: int = 0) -> list[Token]:
         ahead, done = list(reversed(tokens)), list[Token]()
@@ -172,10 +137,10 @@ class _Macros:
                 arguments = [[]] if wanted == 1 and not arguments else arguments
                 if len(arguments) != wanted:
                     plural = "s" * (wanted != 1)
-                    raise token.fault(f"{token.text} takes {wanted} argument{plural}, not {len(arguments)}")
+                    raise token.error(f"{token.text} takes {wanted} argument{plural}, not {len(arguments)}")
                 given = dict(zip(macro.parameters, arguments, strict=True))
             if depth > _MAX_DEPTH:
-                raise token.fault(f"macros nest deeper than the limit of {_MAX_DEPTH}")
+                raise token.error(f"macros nest deeper than the limit of {_MAX_DEPTH}")
             ahead += reversed(self._filled(token, macro.body, given, depth))
         return done
 
@@ -192,7 +157,7 @@ class _Macros:
             tokens = (given if "##" in (before, after) else expanded).get(token.text, [token])
             self._made += len(tokens)
             if self._made > MAX_TOKENS:
-                raise use.fault(f"macros unfold to more than the limit of {MAX_TOKENS:,} tokens")
+                raise use.error(f"macros unfold to more than the limit of {MAX_TOKENS:,} tokens")
             tokens = [Token(each.text, use.line, each.gap, each.hidden | hidden) for each in tokens]
             if before == "##" and made and tokens:
                 made[-1] = made[-1]._replace(text=made[-1].text + tokens.pop(0).text)
@@ -217,12 +182,12 @@ class _Macros:
                 return bool(value)
         except (ValueError, ArithmeticError, IndexError, RecursionError):
             pass
-        raise word.fault(f"this #{word.text} needs an expression of whole numbers")
+        raise word.error(f"this #{word.text} needs an expression of whole numbers")
 
 
 def _name(word: Token, tokens: Sequence[Token]) -> str:
     if not (tokens and tokens[0].text.isidentifier()):
-        raise word.fault(f"this #{word.text} needs a name")
+        raise word.error(f"this #{word.text} needs a name")
     return tokens[0].text
 
 
@@ -238,7 +203,7 @@ def _arguments(use: Token, ahead: list[Token]) -> list[list[Token]]:
             arguments.append([])
         else:
             arguments[-1].append(token)
-    raise use.fault(f"the ( after {use.text} is never closed")
+    raise use.error(f"the ( after {use.text} is never closed")
 
 
 def _value(ahead: list[str], level: int) -> int:

@@ -15,10 +15,12 @@ from typing import Any, NamedTuple
 
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError, SourceLocation, suggest
+from fxloom._glsl.tokens import BRACKETS, Span, is_illegal, scan
 from fxloom._ir import trace_context
-from fxloom._ir.draw import Wrap
 from fxloom._ir.expr import WIDTH, Expr, Type, Value, make
 from fxloom._ir.math import minimum
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import UserCode, Wrap
 from fxloom._ir.space import step_rate
 from fxloom._ir.typed import convert, vector
 from fxloom._ir.wrapping import Wrapping
@@ -36,14 +38,9 @@ _TYPES: dict[str, Type] = {
     "color": "color",
     "sampler2D": "image",
 }
-_TOKEN = re.compile(
-    r"(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))|(?P<name>[A-Za-z_]\w*)|\.?\d(?:[eE][-+]|[\w.])*|\n|[ \t]+|.",
-    re.DOTALL | re.ASCII,
-)
 _SWIZZLE = re.compile("[xyzw]{1,4}|[rgba]{1,4}|[stpq]{1,4}")
 _QUALIFIERS = ("in", "const", "highp", "mediump", "lowp")
 _DIRECTIVES = ("define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif")
-_CLOSERS = {"(": ")", "{": "}", "[": "]"}
 
 
 class Argument(NamedTuple):
@@ -113,7 +110,7 @@ class GlslFunction:
         author = Author(place.file, place.node, source=self._source)
 
         def result(output: Argument, wrap: Wrap) -> Expr:
-            return make("code", output.type, args, (replace(self, _wrap=wrap), output.name, author))
+            return make(Op.CODE, output.type, args, UserCode(replace(self, _wrap=wrap), output.name, author))
 
         if edges is None or self._wrap != "clamp" or all(arg.type != "image" for arg in args):
             return {each.name: result(each, self._wrap) for each in self.outputs}
@@ -138,7 +135,7 @@ def as_uniform(value: Expr, positive: Expr) -> Expr:
     Code divides by inputs of 0, as in `smoothstep(0.0, softness, x)`. That is infinite; but llvmpipe takes a
     division by a constant 0 for undefined, and drops all that depends on it.
     """
-    if value._op != "constant" or value.type in ("bool", "int"):
+    if value._op is not Op.CONSTANT or value.type in ("bool", "int"):
         return value
     return convert(vector(value) + minimum(positive, 0), value.type)
 
@@ -150,10 +147,10 @@ def glsl_function(source: str) -> GlslFunction:
     Beyond GLSL 3.30 it takes the type `color`, a vec4 that is a colour, and `= default` after an argument.
     """
     limits.require(len(source), MAX_LENGTH, "the code is {} characters long")
-    found = _TOKEN.finditer(re.sub("\r\n?", "\n", source).lstrip("\ufeff").replace("\xa0", " "))
-    pieces = ["\n" * match[0].count("\n") + " " if match["comment"] else match[0] for match in found]
+    spans = [_without_comment(span) for span in scan(source.lstrip("\ufeff"), continue_comments=False)]
+    pieces = [span.text for span in spans]
     macros: list[str] = []
-    tokens = list(_significant(pieces, macros))
+    tokens = list(_significant(spans, macros))
     declared, entry = set(), None
     for at, (before, token, after) in enumerate(zip(tokens, tokens[1:], tokens[2:], strict=False)):
         if before.text == "color" and (token.text.isidentifier() or token.text == "("):
@@ -179,16 +176,23 @@ def glsl_function(source: str) -> GlslFunction:
     return GlslFunction(arguments, name.text, marked, len(pieces), _returned=returned, _macros=tuple(macros))
 
 
-def _significant(pieces: list[str], macros: list[str]) -> Iterator[_Token]:
+def _without_comment(span: Span) -> Span:
+    """Replace a comment with white space that has as many lines."""
+    if span.kind not in ("comment", "unclosed_comment"):
+        return span
+    breaks = "\n" * span.text.count("\n")
+    return Span("newline" if breaks else "space", breaks + " ", span.line)
+
+
+def _significant(spans: Sequence[Span], macros: list[str]) -> Iterator[_Token]:
     """The tokens outside directives. Refuses what could reach past the user's own text."""
-    line, open_ifs, opened = 1, [], list[tuple[str, int]]()
+    open_ifs, opened = [], list[tuple[str, int]]()
     directive: list[str] | None = None
-    for index, text in enumerate(pieces):
-        if text.isspace():
-            line += text.count("\n")
-            directive = None if "\n" in text and pieces[index - 1] != "\\" else directive
-        elif not (text.isascii() and text.isprintable()) or text in "\"'`$@":
-            raise FxloomError(f"line {line}: GLSL has no character {text!r}")
+    for index, (kind, text, line) in enumerate(spans):
+        if kind != "code":
+            directive = None if kind == "newline" else directive
+        elif is_illegal(text) or (text == "##" and directive is None):
+            raise FxloomError(f"line {line}: GLSL has no character {text[0]!r}")
         elif directive is not None or text == "#":
             directive = [] if directive is None else [*directive, text]
             if len(directive) == 1 and text not in _DIRECTIVES:
@@ -202,10 +206,10 @@ def _significant(pieces: list[str], macros: list[str]) -> Iterator[_Token]:
         elif text == "uniform":
             raise FxloomError(f"line {line}: make the uniform an argument of the last function")
         else:
-            if text in _CLOSERS.values() and (not opened or _CLOSERS[opened.pop()[0]] != text):
+            if text in BRACKETS.values() and (not opened or BRACKETS[opened.pop()[0]] != text):
                 raise FxloomError(f"line {line}: this {text} does not match the bracket before it")
             yield _Token(index, text, line, len(opened))
-            opened += [(text, line)] if text in _CLOSERS else []
+            opened += [(text, line)] if text in BRACKETS else []
     if unclosed := [*opened, *(("#if", at) for at in open_ifs)]:
         raise FxloomError(f"line {unclosed[-1][1]}: this {unclosed[-1][0]} is never closed")
 

@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import pairwise
 
 from fxloom._glsl.declarations import after_brackets, after_statement
+from fxloom._glsl.tokens import scan
 from fxloom._glsl.user_function import GlslFunction
 
-_TOKEN = re.compile(r"[A-Za-z_]\w*|\.?\d(?:[eE][-+]|[\w.])*|\+\+|--|(?:<<|>>|[-+*/%&|^<>=!])=|\S")
 _LOOPS = frozenset({"for", "while", "do"})
 _COUNTED = re.compile(
     r"(?:int|float) (?P<name>\w+) = (?P<first>(?:- )?[\w.]+) ; (?P=name) <=? (?P<last>(?:- )?[\w.]+) ; "
@@ -26,7 +26,8 @@ _OWN = "own_"
 @lru_cache(maxsize=256)
 def max_user_rounds(function: GlslFunction) -> float:
     """Of all the loops in one call. The test that ends a loop counts as a round."""
-    tokens = _TOKEN.findall(function._text(_OWN, ["sampler"] * len(function.inputs)))
+    source = function._text(_OWN, ["sampler"] * len(function.inputs))
+    tokens = [span.text for span in scan(source) if span.kind == "code"]
     if _LOOPS.isdisjoint(tokens):
         return 0
     if "#" in tokens:  # A macro can hide anything.

@@ -17,17 +17,19 @@ import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import NamedTuple
 
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError
 from fxloom._glsl.declarations import STORAGES, Statement, function_name, outermost, reachable, statements_of
-from fxloom._glsl.preprocessor import TOKEN, Token, preprocessed
+from fxloom._glsl.preprocessor import preprocessed
+from fxloom._glsl.tokens import Token, generated_tokens, would_merge
 from fxloom._glsl.user_function import LINES_AN_AUTHOR, Argument, GlslFunction, Own, Piece
-from fxloom._ir.draw import Wrap, raster
+from fxloom._ir.draw import raster
 from fxloom._ir.expr import VECTOR, Expr, Type, Value
 from fxloom._ir.fold import constant
+from fxloom._ir.payloads import Wrap
 from fxloom._ir.wrapping import Wrapping
 
 MAX_LENGTH = 2_000_000
@@ -179,26 +181,26 @@ class _Program:
         at = next(at for at, text in outermost(statement) if text == storage)
         found = _declaration([token for token in statement[at + 1 :] if token.text not in _PRECISIONS])
         if not found or any(token.text == "{" for token in statement):
-            raise statement[at].fault(f"write each as {storage} type name;")
+            raise statement[at].error(f"write each as {storage} type name;")
         (type, *sized), declarators = found
         for name, brackets, _ in declarators:
             indices = self._indices([*sized, *brackets], name)
             slots = list(_slots(storage, type, name, indices))
             if self._slots.setdefault(name.text, slots) is not slots:
                 if self._slots[name.text] != slots:
-                    raise name.fault(f"{name.text} is already declared, as something else")
+                    raise name.error(f"{name.text} is already declared, as something else")
                 continue
             self._variables.add(name.text)
             if type.text != "sampler2D":
                 size = f"[{len(indices)}]" if sized or brackets else ""
-                self._write([*_tokens(f"{type.text} {name.text}{size};", name.line)], mentions=False)
+                self._write([*generated_tokens(f"{type.text} {name.text}{size};", name.line)], mentions=False)
 
     def _indices(self, brackets: Sequence[Token], name: Token) -> list[str]:
         if not brackets:
             return [""]
         size = "".join(self._constants.get(token.text, token.text) for token in brackets[1:-1])
         if not (re.fullmatch(r"\d{1,3}", size) and 0 < int(size) <= _MAX_ELEMENTS):
-            raise name.fault(f"the length of {name.text} must be a plain number, from 1 to {_MAX_ELEMENTS}")
+            raise name.error(f"the length of {name.text} must be a plain number, from 1 to {_MAX_ELEMENTS}")
         return [f"[{index}]" for index in range(int(size))]
 
     def _add_global(self, head: Sequence[Token], declarator: _Declarator) -> None:
@@ -206,23 +208,23 @@ class _Program:
         words = [token.text for token in (*head, *brackets)]
         typed = [*(token._replace(line=name.line) for token in head), name, *brackets]
         if not value and _PLAIN.fullmatch(words[-1]):
-            value = _tokens(f" {words[-1]}(0)", name.line)
-        end = _tokens(";", max(token.line for token in (name, *value)))
+            value = generated_tokens(f" {words[-1]}(0)", name.line)
+        end = generated_tokens(";", max(token.line for token in (name, *value)))
         self._variables.add(name.text)
         if "const" in words or "[]" in "".join(words) or not value:
             self._constants[name.text] = "".join(token.text for token in value)
-            self._write([*typed, *(_tokens(" =", name.line) if value else ()), *value, *end])
+            self._write([*typed, *(generated_tokens(" =", name.line) if value else ()), *value, *end])
             return
         self._starts.append(start := f"fxloom_start{len(self._starts)}")
         self._callables.add(start)
-        opening = _tokens(f"; void {start}() {{ {name.text} =", name.line)
-        self._write([*typed, *opening, *value, *end, *_tokens(" }", end[0].line)])
+        opening = generated_tokens(f"; void {start}() {{ {name.text} =", name.line)
+        self._write([*typed, *opening, *value, *end, *generated_tokens(" }", end[0].line)])
 
     def _without_discards(self, function: Sequence[Token], returns: bool) -> Iterator[Token]:
         """A real one would take the larger shader's pixel with it."""
         note = f"do {{ {_DISCARDED} = true; return; }} while (false)" if returns else f"{_DISCARDED} = true"
         for token in function:
-            yield from _tokens(token.gap + note, token.line) if token.text == "discard" else [token]
+            yield from generated_tokens(token.gap + note, token.line) if token.text == "discard" else [token]
 
     def _write(self, tokens: Iterable[Token], mentions: bool = True) -> None:
         row, fields = list(tokens), list[bool]()
@@ -249,7 +251,7 @@ class _Program:
         discards = _DISCARDED in self._mentioned
         images = [slot.name for slot in used if slot.type == "image"]
         self._callables.add("fxloom_run")
-        self._write(_tokens(self._entry(used, discards), 0))
+        self._write(generated_tokens(self._entry(used, discards), 0))
         arguments = tuple(Argument(slot.name, slot.type, None, slot.storage == "out") for slot in used)
         flag: list[Piece] = ["bool ", Own(_DISCARDED), "; "] if discards else []
         pieces = _merged([*flag, *self._pieces(images)])
@@ -279,8 +281,7 @@ class _Program:
             if token.line > line:
                 yield "\n" * (token.line - line)
                 line, before = token.line, ""
-            joined = TOKEN.match(before + token.text)
-            yield token.gap or " " * bool(before and joined and joined[0] != before)
+            yield token.gap or " " * would_merge(before, token.text)
             if own:
                 yield images.index(token.text) if token.text in images else Own(token.text)
             else:
@@ -293,7 +294,7 @@ def _slots(storage: str, type: Token, name: Token, indices: Sequence[str]) -> It
         yield _Slot(storage, name.text, "", type.text, "image")
         return
     if not (plain := _PLAIN.fullmatch(type.text)):
-        raise name.fault(f"{name.text} must be a number, a vector, a matrix or one sampler2D")
+        raise name.error(f"{name.text} must be a number, a vector, a matrix or one sampler2D")
     width = int(plain["lanes"] or plain["columns"] or 1)
     scalars: dict[str, Type] = {"int": "int", "uint": "int", "bool": "bool"}
     for index in indices:
@@ -301,12 +302,6 @@ def _slots(storage: str, type: Token, name: Token, indices: Sequence[str]) -> It
             yield _Slot(storage, name.text, f"{index}[{column}]", VECTOR[width], VECTOR[width])
         if not plain["columns"]:
             yield _Slot(storage, name.text, index, type.text, scalars.get(type.text, VECTOR[width]))
-
-
-def _tokens(text: str, line: int) -> list[Token]:
-    found = ["", *(match[0] for match in TOKEN.finditer(text))]
-    pairs = pairwise(found)
-    return [Token(word, line, gap if gap.isspace() else "") for gap, word in pairs if not word.isspace()]
 
 
 def _merged(pieces: Sequence[Piece]) -> tuple[Piece, ...]:
