@@ -7,6 +7,7 @@ import os
 import re
 import stat
 import sys
+from codecs import BOM_UTF8
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -74,23 +75,30 @@ def _open_without_waiting(path: str, flags: int) -> int:
 
 def decode(text: str | bytes, main: MainList | None = None) -> Any:
     """JSON as Python data. What could not be saved again as it was is refused."""
-    encoded = _as_utf8(text)
+    encoded = as_utf8(text)
     outline = JsonOutline(encoded, main.key if main else "")
     if main and len(text) > _QUICK_BYTES:
         main.require(outline.length)
-    content = _parsed(text, may_quote=main is None or b'"fxloom' in encoded)
+    content = _parsed(encoded, may_quote=main is None or b'"fxloom' in encoded)
     if outline.depth > limits.JSON_DEPTH:
         raise FxloomError(_TOO_DEEP)
     return content
 
 
-def _as_utf8(text: str | bytes) -> bytes:
-    if isinstance(text, bytes) and (encoding := json.detect_encoding(text)) not in ("utf-8", "utf-8-sig"):
+def as_utf8(text: str | bytes) -> bytes:
+    """Return JSON text as UTF-8 without a byte order mark.
+
+    Graphs and takes have always been read in any encoding that `json.loads` accepts. That includes UTF-16,
+    which Windows PowerShell writes by default.
+    """
+    if isinstance(text, bytes):
+        if (encoding := json.detect_encoding(text)).startswith("utf-8"):
+            return text.removeprefix(BOM_UTF8)
         text = text.decode(encoding, "replace")
-    return text if isinstance(text, bytes) else text.encode(errors="replace")
+    return text.encode(errors="surrogatepass")
 
 
-def _parsed(text: str | bytes, may_quote: bool) -> Any:
+def _parsed(text: bytes, may_quote: bool) -> Any:
     """A graph can name any file, so only a file that says it is fxloom's is quoted in an error."""
     unique = partial(_unique, may_quote)
     try:
@@ -99,7 +107,7 @@ def _parsed(text: str | bytes, may_quote: bool) -> Any:
         where = f"line {error.lineno}, column {error.colno}"
         raise FxloomError(f"broken JSON at {where}: {_explain(error)}") from None
     except _NotFinite as error:
-        whole = text if isinstance(text, str) else text.decode(json.detect_encoding(text), "replace")
+        whole = text.decode(errors="replace")
         (number,) = error.args
         at = next(token.start() for token in _TOKEN.finditer(whole) if token[0] == number)
         found = json.JSONDecodeError("", whole, at)

@@ -13,6 +13,7 @@ import numpy as np
 
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError
+from fxloom._base.json import as_utf8
 from fxloom._media.reel import Frames, Reel
 from fxloom._media.stored import Stored
 
@@ -31,8 +32,7 @@ def is_json(path: Path) -> bool:
     """By its name, or by its start, as some engines want an atlas to be called `.txt`."""
     with path.open("rb") as file:
         head = file.read(64)
-    text = head.decode(json.detect_encoding(head), "replace")
-    return path.suffix.lower() == ".json" or bool(re.match(r'\s*\{\s*"', text))
+    return path.suffix.lower() == ".json" or bool(re.match(rb'\s*\{\s*"', as_utf8(head)))
 
 
 def atlas(path: Path, fps: float, read: Callable[[Path], Stored]) -> Reel:
