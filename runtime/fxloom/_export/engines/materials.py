@@ -7,7 +7,6 @@ from fxloom._base.errors import located
 from fxloom._export.engines.assets import ExportedTexture
 from fxloom._export.engines.one_draw import AUTOMATIC, GIVEN, Engine, OneDraw, one_draw
 from fxloom._export.export_input import ExportInput
-from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.color import from_srgb
 from fxloom._ir.draw import Draw, DrawState, raster, sample
@@ -17,7 +16,7 @@ from fxloom._ir.intervals import holds
 from fxloom._ir.scope import bind, variable
 from fxloom._ir.space import uv
 from fxloom._ir.typed import lift, rgba, select, vector
-from fxloom._ir.walk import postorder
+from fxloom._ir.walk import postorder, rewrite
 
 _VALUES: dict[str, Type] = {
     "eye": "vec3",
@@ -87,7 +86,7 @@ def material_draw(export_input: ExportInput, engine: Engine, scene: EngineScene)
         )
 
     owners = dict(export_input.traced.owners)
-    (image,) = rewritten([raster(draw)], engine_filtered, owners)
+    (image,) = rewrite([raster(draw)], engine_filtered, owners)
     export_input = replace(
         export_input,
         traced=replace(export_input.traced, owners=owners),

@@ -17,7 +17,6 @@ from fxloom._compile.resolve import Resolver
 from fxloom._export.engines.assets import Assets, ExportedTexture, assets_of, names_in
 from fxloom._export.engines.code import argument_names, refuse_own_code
 from fxloom._export.export_input import ExportInput
-from fxloom._export.rewriting import Rule, rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.controls import CONTROLS
 from fxloom._ir.draw import MIPMAPPED, Draw, DrawState, fetch, raster, size_of
@@ -25,7 +24,7 @@ from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import CANVAS, FRAGMENT, constant
 from fxloom._ir.math import ddy, sign
 from fxloom._ir.typed import lift, select
-from fxloom._ir.walk import postorder
+from fxloom._ir.walk import Rule, postorder, rewrite
 from fxloom._playback.player import Player
 from fxloom._playback.take import NO_TAKE
 from fxloom._render.compiled import lower_images
@@ -105,7 +104,7 @@ class OneDraw:
                     return engine.sampled(uniform, texture, args[1], level)
             return None
 
-        vertex, keep, color = rewritten([self.vertex, self.keep, self.color], spell, self.owners)
+        vertex, keep, color = rewrite([self.vertex, self.keep, self.color], spell, self.owners)
         return replace(self, vertex=vertex, keep=keep, color=color)
 
 
@@ -141,7 +140,7 @@ def one_draw(
     _refuse_what_is_remembered(draw, export_input, owners, engine)
 
     baker = _Baker(export_input, engine, owners, {TIME, CANVAS, *varying})
-    roots = rewritten(rewritten(draw._args[1:], _one_image_a_read, owners), baker.rule_for(draw), owners)
+    roots = rewrite(rewrite(draw._args[1:], _one_image_a_read, owners), baker.rule_for(draw), owners)
     refuse_own_code(roots, engine.name)
     used = names_in(roots) - baker.frozen
     assets = assets_of(

@@ -10,7 +10,6 @@ from fxloom._compile import per_pixel
 from fxloom._export.engines.assets import SOURCE, ExportedTexture, source_of
 from fxloom._export.engines.one_draw import GIVEN, Engine, OneDraw, one_draw, pixel_read
 from fxloom._export.export_input import ExportInput, prepare
-from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import CANVAS, FRAGMENT, rebuild
@@ -18,6 +17,7 @@ from fxloom._ir.math import clamp, equal, floor, fract, maximum, split
 from fxloom._ir.source_pixels import PER_PIXEL
 from fxloom._ir.space import pixel
 from fxloom._ir.typed import lift, select
+from fxloom._ir.walk import rewrite
 from fxloom._registry import literals
 from fxloom._render.overrides import with_values
 
@@ -40,7 +40,7 @@ def on_sprite(export_input: ExportInput) -> ExportInput:
         export_input.result,
         *(part for state in states.values() for part in (state.initial, state.next)),
     ]
-    result, *halves = rewritten(parts, lambda expr, _: changes.get(expr), owners)
+    result, *halves = rewrite(parts, lambda expr, _: changes.get(expr), owners)
     moved = {
         name: replace(state, initial=initial, next=following)
         for (name, state), initial, following in zip(states.items(), halves[::2], halves[1::2], strict=True)
@@ -163,7 +163,7 @@ def _at_any_scale(image: Expr, source_name: str | None, owners: dict[Expr, Sourc
             return per_pixel.on_engine_sprite(rebuild(expr, args), _NEAREST)
         return None
 
-    return rewritten([image], rule, owners)[0]
+    return rewrite([image], rule, owners)[0]
 
 
 def _is_nearest(

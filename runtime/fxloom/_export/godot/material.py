@@ -28,11 +28,10 @@ from fxloom._export.export_input import ExportInput
 from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
 from fxloom._export.godot.resources import picture_files, with_presets
 from fxloom._export.owned import MARK, Files
-from fxloom._export.rewriting import rewritten
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.expr import Expr
 from fxloom._ir.typed import select, vector
-from fxloom._ir.walk import postorder
+from fxloom._ir.walk import postorder, rewrite
 
 _SHADER = """\
 // {mark}
@@ -171,7 +170,7 @@ def _shader(draw: OneDraw, export_input: ExportInput) -> str:
     def by_pixel(expr: Expr, args: list[Expr]) -> Expr | None:
         return args[0] if expr._op == "interpolate" and _is_lit(args[0]) else None
 
-    (color,) = rewritten([draw.color], by_pixel, draw.owners)
+    (color,) = rewrite([draw.color], by_pixel, draw.owners)
     if _is_lit(draw.vertex, draw.keep, color.a):
         raise FxloomError(
             "Godot tells a shader of the sun only as it colours a pixel, so the sun cannot move vertices "

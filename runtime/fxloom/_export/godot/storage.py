@@ -13,14 +13,13 @@ from fxloom._codegen.syntax.glsl import spelt
 from fxloom._compile.plan import DrawCall, Pass, Plan, images_read, texture_names
 from fxloom._export.engines.code import refuse_own_code
 from fxloom._export.godot.language import mirrored
-from fxloom._export.rewriting import rewritten
 from fxloom._ir.draw import CHANNELS, MIPMAPPED, NO_IMAGE, PLAIN, PREVIOUS, Wrap, size_of
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import constant, is_constant
 from fxloom._ir.math import clamp, equal, floor, maximum, mod, sqrt
 from fxloom._ir.reading import wrapped
 from fxloom._ir.typed import apply, lift, select, vector
-from fxloom._ir.walk import postorder
+from fxloom._ir.walk import postorder, rewrite
 from fxloom._playback.player import Playback
 
 _LARGEST_HALF = 65504
@@ -112,7 +111,7 @@ class _Reader:
                 return constant("int", 0)
             return self._read(work, args[0], args[1], *expr._data) if expr._op == "sample" else None
 
-        vertex, keep, color = rewritten([draw.vertex, draw.keep, draw.colors[index]], rule, self.owners)
+        vertex, keep, color = rewrite([draw.vertex, draw.keep, draw.colors[index]], rule, self.owners)
         if work.formats[index] == "rgba16":
             color = clamp(color)
         if work.formats[index] == "r8":

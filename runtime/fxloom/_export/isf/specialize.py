@@ -15,14 +15,13 @@ from fxloom._export.export_input import ExportInput
 from fxloom._export.isf.inputs import GIVEN, Inputs
 from fxloom._export.isf.pictures import Pictures
 from fxloom._export.isf.ranges import Ranges
-from fxloom._export.rewriting import rewritten
 from fxloom._glsl.user_function import as_uniform
 from fxloom._ir.draw import NO_IMAGE, PLAIN, Format, fetch, size_of
 from fxloom._ir.expr import Expr, make, on_cpu
 from fxloom._ir.fold import CANVAS, FRAGMENT, constant, rebuild
 from fxloom._ir.trace_context import State
 from fxloom._ir.typed import lift
-from fxloom._ir.walk import postorder
+from fxloom._ir.walk import postorder, rewrite
 from fxloom._render.compiled import lower_images
 
 _NO_VERTEX = lift((0, 0, 0, 1))
@@ -35,7 +34,7 @@ def rewriter(
     change: Callable[[Expr], Expr | None], owners: dict[Expr, SourceLocation]
 ) -> Callable[[Expr], Expr]:
     """`change` gets each expression with its arguments rewritten, and gives what takes its place, or None."""
-    return lambda root: rewritten([root], lambda expr, args: change(rebuild(expr, args)), owners)[0]
+    return lambda root: rewrite([root], lambda expr, args: change(rebuild(expr, args)), owners)[0]
 
 
 def parts_of(work: Pass) -> list[Expr]:
