@@ -61,8 +61,9 @@ def channel_mixer(
     """Make each channel a weighted sum of all three, plus a constant, as Photoshop's Channel Mixer does."""
 
     def mixed(rgb: Expr) -> Expr:
-        """Limited, so that it stays finite when it is decoded."""
-        return minimum(vector(dot(red, rgb), dot(green, rgb), dot(blue, rgb)) + constant, 1e12)
+        """The limits keep the result finite. They are on the weights, so that mixers in a row still merge."""
+        rows = (dot(clamp(weights, -1e4, 1e4), rgb) for weights in (red, green, blue))
+        return vector(*rows) + clamp(constant, -1e4, 1e4)
 
     return adjusted(color, space, mixed)
 
