@@ -8,9 +8,9 @@ runs once, the shader adds to an atomic counter, which the executor reads after 
 from collections.abc import Sequence
 from functools import lru_cache
 
-from fxloom._compile.loop_bounds import max_rounds
 from fxloom._glsl.user_loops import max_user_rounds
 from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.ranges import max_rounds
 from fxloom._ir.scope import Function, loop_parts
 from fxloom._ir.walk import operands, postorder
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from fxloom._compile.inputs import Values
 from fxloom._ir.expr import Expr
-from fxloom._ir.intervals import Known, holds
 from fxloom._ir.opcodes import Op
+from fxloom._ir.ranges import Known, holds
 
 
 def present_values(values: Values, is_opaque: Callable[[str], bool]) -> Known:

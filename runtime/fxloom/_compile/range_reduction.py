@@ -28,11 +28,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from fxloom._base.errors import SourceLocation
-from fxloom._compile.loop_bounds import max_rounds
 from fxloom._ir.expr import Expr, Function, Rate, make, on_cpu
 from fxloom._ir.fold import build, constant, is_constant, is_whole, rebuild
 from fxloom._ir.math import floor, fract, mod, step
 from fxloom._ir.opcodes import Op
+from fxloom._ir.ranges import max_rounds
 from fxloom._ir.scope import loop_parts, loop_results
 from fxloom._ir.trace_context import State
 from fxloom._ir.typed import convert, select

@@ -15,7 +15,7 @@ from collections.abc import Generator, Mapping
 from typing import Any
 
 from fxloom._base.errors import NOWHERE, FxloomError, OutOfPlaceError, SourceLocation, located
-from fxloom._compile.bounds import finiteness
+from fxloom._compile.finiteness import finiteness
 from fxloom._compile.inlining import inlined_fetch, worth_unrolling
 from fxloom._compile.per_pixel import filtered_afterwards, needs_no_filter
 from fxloom._ir.draw import PREVIOUS, sample, size_of

@@ -12,7 +12,7 @@ from fxloom._ir.color import from_srgb
 from fxloom._ir.draw import Draw, DrawState, raster, sample
 from fxloom._ir.expr import Expr, Type, make
 from fxloom._ir.fold import CANVAS, FRAGMENT
-from fxloom._ir.intervals import holds
+from fxloom._ir.ranges import holds
 from fxloom._ir.scope import bind, variable
 from fxloom._ir.space import uv
 from fxloom._ir.typed import lift, rgba, select, vector

@@ -6,7 +6,6 @@ from typing import Any
 from fxloom._base.json import is_number
 from fxloom._export.export_input import ExportInput
 from fxloom._export.isf.dialect import RESERVED
-from fxloom._export.isf.ranges import Range
 from fxloom._export.names import one_line, safe_names
 from fxloom._export.uniforms import Uniform, presets, uniforms_of
 from fxloom._ir.color import from_srgb
@@ -30,7 +29,7 @@ class Inputs:
         self.entries: dict[str, dict[str, Any]] = {}
         """By name, as the header has them."""
         self.help: dict[str, str] = {}
-        self.ranges: dict[str, Range] = {}
+        self.ranges: dict[str, tuple[float, float]] = {}
         self.meanings: dict[str, Expr] = {}
         """Of the Plan's inputs."""
         self.images: dict[str, str] = {}
@@ -90,7 +89,9 @@ class Inputs:
             value = vector(*parts) if len(parts) > 1 else parts[0]
         self.meanings[uniform.input] = value
 
-    def _slider(self, uniform: Uniform, default: Sequence[float]) -> tuple[list[float], list[float], Range]:
+    def _slider(
+        self, uniform: Uniform, default: Sequence[float]
+    ) -> tuple[list[float], list[float], tuple[float, float]]:
         """Each component's ends, and how far any can go. A host clamps, so a slider holds its default."""
         node = self._export_input.document.nodes.get(uniform.label)
         low, high = (_numbers(node.inputs.get(key) if node else None, len(default)) for key in ("min", "max"))

@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 from fxloom._base.errors import FxloomError
 from fxloom._export.isf.dialect import RESERVED
 from fxloom._export.isf.inputs import GIVEN
-from fxloom._export.isf.ranges import Ranges
 from fxloom._ir.expr import WIDTH, Expr
 from fxloom._ir.fold import CANVAS, lanes
+from fxloom._ir.ranges import Ranges
 from fxloom._ir.typed import lift
 from fxloom._ir.walk import postorder
 

@@ -14,11 +14,11 @@ from fxloom._compile.plan import DURATION, STEP_RATE, TIME, DrawCall, Pass, text
 from fxloom._export.export_input import ExportInput
 from fxloom._export.isf.inputs import GIVEN, Inputs
 from fxloom._export.isf.pictures import Pictures
-from fxloom._export.isf.ranges import Ranges
 from fxloom._glsl.user_function import as_uniform
 from fxloom._ir.draw import NO_IMAGE, PLAIN, Format, fetch, size_of
 from fxloom._ir.expr import Expr, make, on_cpu
 from fxloom._ir.fold import CANVAS, FRAGMENT, constant, rebuild
+from fxloom._ir.ranges import Ranges
 from fxloom._ir.trace_context import State
 from fxloom._ir.typed import lift
 from fxloom._ir.walk import postorder, rewrite
