@@ -22,7 +22,7 @@ from fxloom._files.generated import Record
 from fxloom._files.guard import WriteGuard
 from fxloom._media.write import FORMATS, write_picture
 from fxloom._media.write_animation import ANIMATION_FORMATS, writing_animation
-from fxloom._media.writers.footage import Footage
+from fxloom._media.writers.spec import AnimationSpec
 from fxloom._playback.take import Move, Take
 from fxloom._playback.take_file import write_take
 from fxloom_editor.model import autosave
@@ -41,7 +41,7 @@ def picture(suffix, folder, seed):
 
 
 def animation(suffix, folder, seed):
-    with writing_animation(folder / f"a{suffix}", Footage((32, 32), 3, 30, 8, True)) as add:
+    with writing_animation(folder / f"a{suffix}", AnimationSpec((32, 32), 3, 30, 8, True)) as add:
         for index in range(3):
             add(noise(seed + index))
 

@@ -1,4 +1,4 @@
-"""Errors and notices as values with a place, shown the same way everywhere."""
+"""Errors and notices with a source location, formatted the same way everywhere."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,7 +10,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class SourceLocation:
-    """Where a problem lies. A node inside groups is named by its path, as in `sea/waves`."""
+    """The file, node and input of a problem. A node inside groups is named by its path, as in `sea/waves`."""
 
     file: Path | None = None
     node: str | None = None
@@ -26,7 +26,7 @@ class SourceLocation:
 
 
 def _short_name(file: Path) -> str:
-    """A bundled graph goes by the name that finds it, and not by where it was installed."""
+    """Return a file's name for messages. A bundled graph has its gallery name, not its installed path."""
     match file.parts:
         case [*_, "fxloom_graphs", _]:
             return f"{file.stem} (gallery)"
@@ -35,9 +35,9 @@ def _short_name(file: Path) -> str:
     return _abridged(str(file), 400)
 
 
-def _abridged(text: str, most: int) -> str:
-    """A message quotes what a file or a caller gave, which may be megabytes of anything."""
-    return text if len(text) <= most else f"{text[: most // 2]} ... {text[-most // 2 :]}"
+def _abridged(text: str, max_length: int) -> str:
+    """Shorten a text by cutting out its middle, since a message may quote megabytes of a user's input."""
+    return text if len(text) <= max_length else f"{text[: max_length // 2]} ... {text[-max_length // 2 :]}"
 
 
 NOWHERE = SourceLocation()
@@ -66,7 +66,7 @@ class Problem:
 
 
 class FxloomError(Exception):
-    """A fault in a graph or a file. Its text names the file, the node and the input."""
+    """An error in a graph or a file. Its text names the file, the node and the input."""
 
     _exit_code = 1
 
@@ -79,7 +79,7 @@ class FxloomError(Exception):
 
 
 class OutOfPlaceError(FxloomError):
-    """A field is drawn where it has no value. A graph that calls this one as a group may yet give it one."""
+    """A field is evaluated where it has no value. It may still get one if this graph is used as a group."""
 
     variable = ""
 
@@ -91,7 +91,7 @@ class UsageError(FxloomError):
 
 
 class OpenGLError(FxloomError):
-    """No usable OpenGL is to be had."""
+    """OpenGL is not available, or does not work."""
 
     _exit_code = 3
 
@@ -102,7 +102,7 @@ class Notice(UserWarning):
 
 @contextmanager
 def located(place: SourceLocation) -> Iterator[None]:
-    """Give `place` to any error raised inside that has none yet."""
+    """Add `place` to any error raised in the block that has no location yet."""
     try:
         yield
     except FxloomError as error:
@@ -112,7 +112,7 @@ def located(place: SourceLocation) -> Iterator[None]:
 
 
 def suggest(name: str, known: Iterable[str], list_all: bool = True) -> str:
-    """The end of a message about an unknown name: the near name, or else a short list of the known ones."""
+    """Return a hint for an unknown name: the closest known name, or else a short list of them all."""
     spelling = {option.casefold(): option for option in known}
     if near := get_close_matches(name.casefold()[:100], spelling, n=1):
         return f"; did you mean {spelling[near[0]]!r}?"

@@ -18,12 +18,12 @@ def graphs() -> dict[str, Path]:
 
 
 def groups() -> dict[str, Path]:
-    """What `lib:` can name. A group hides the gallery graph of its name."""
+    """Return the graphs that `lib:` can name. A group hides a gallery graph of the same name."""
     return graphs() | {path.stem: path for path in sorted(folder().glob("lib/*.json"))}
 
 
 def find_graph(name: str | os.PathLike[str]) -> Path:
-    """A graph by its path, or failing that by its name in the gallery."""
+    """Find a graph by its path, or else by its name in the gallery."""
     path = Path(name)
     if os.path.isfile(path) or path.suffix or str(name) != path.name:  # noqa: PTH113  It never raises.
         return path

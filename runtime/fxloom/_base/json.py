@@ -1,4 +1,4 @@
-"""Reading fxloom's own JSON files strictly, with messages for people who write them by hand."""
+"""Reads fxloom's own JSON files strictly, with messages for people who write them by hand."""
 
 import errno
 import json
@@ -17,33 +17,35 @@ from fxloom._base import limits
 from fxloom._base.errors import NOWHERE, FxloomError, SourceLocation, located, suggest
 from fxloom._base.json_outline import JsonOutline
 
-_QUICK_BYTES = 4_000_000
-"""Up to here parsing is quick, and may find a fault that says more than a limit does."""
+_SMALL_FILE_BYTES = 4_000_000
+"""A file up to this size is parsed first, since that is quick and may find a more useful error than a limit.
+"""
 _TOO_DEEP = f"the JSON is nested too deeply; the limit is {limits.JSON_DEPTH} levels"
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"|NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?')
 """A string or a number in JSON."""
 
 
 class _NotFinite(Exception):
-    """The decoder does not say where it met the number that this holds."""
+    """Carries a number that is NaN or infinite. The JSON decoder does not report its position."""
 
 
 class MainList(NamedTuple):
-    """What a file is mostly made of: a list or an object under one key, of a limited length."""
+    """The top-level list or object that holds most of a file, and the limit on its length."""
 
     key: str
     limit: int
     text: str
-    """Has a `{}` where the length goes."""
+    """The error message, with `{}` where the length goes."""
 
     def require(self, length: int) -> None:
         limits.require(length, self.limit, self.text)
 
 
 def read_file(path: Path, what: str, limit: int, named_at: SourceLocation = NOWHERE) -> bytes:
-    """If it cannot be read, the fault lies with the place that named it.
+    """Read a file of at most `limit` bytes. If it cannot be opened, the error is located at `named_at`.
 
-    The user may name a pipe, as a shell's `<(...)` does. A graph may not, as reading one can wait for ever.
+    The user may name a pipe, as a shell's `<(...)` does. A graph may not, since reading one can block for
+    ever.
     """
     try:
         status = path.stat()
@@ -65,7 +67,7 @@ def read_file(path: Path, what: str, limit: int, named_at: SourceLocation = NOWH
 
 
 def _open_without_waiting(path: str, flags: int) -> int:
-    """A named pipe that has no writer then reads as empty."""
+    """Open a file without blocking, so that a named pipe with no writer reads as empty."""
     if sys.platform == "win32":
         return os.open(path, flags)
     handle = os.open(path, flags | os.O_NONBLOCK)
@@ -74,10 +76,10 @@ def _open_without_waiting(path: str, flags: int) -> int:
 
 
 def decode(text: str | bytes, main: MainList | None = None) -> Any:
-    """JSON as Python data. What could not be saved again as it was is refused."""
+    """Parse JSON, refusing what could not be saved again unchanged, such as duplicate keys or NaN."""
     encoded = as_utf8(text)
     outline = JsonOutline(encoded, main.key if main else "")
-    if main and len(text) > _QUICK_BYTES:
+    if main and len(text) > _SMALL_FILE_BYTES:
         main.require(outline.length)
     content = _parsed(encoded, may_quote=main is None or b'"fxloom' in encoded)
     if outline.depth > limits.JSON_DEPTH:
@@ -99,7 +101,7 @@ def as_utf8(text: str | bytes) -> bytes:
 
 
 def _parsed(text: bytes, may_quote: bool) -> Any:
-    """A graph can name any file, so only a file that says it is fxloom's is quoted in an error."""
+    """Parse UTF-8 JSON. A graph can name any file, so errors quote the text only if `may_quote` is set."""
     unique = partial(_unique, may_quote)
     try:
         return json.loads(text, object_pairs_hook=unique, parse_float=_finite, parse_constant=_finite)
@@ -162,6 +164,6 @@ def is_number(value: Any) -> bool:
 
 
 def brief(value: Any) -> str:
-    """A value as JSON, cut short for a message."""
+    """Return a value as JSON, shortened for a message."""
     text = json.dumps(value, ensure_ascii=False, default=lambda other: type(other).__name__)
     return text if len(text) <= 60 else f"{text[:57]}..."

@@ -1,19 +1,19 @@
-"""The depth of a JSON text and the length of its main list, found without parsing it.
+"""Measures the nesting depth of a JSON text and the length of its main list, without parsing it.
 
-Parsing 64 MB of small values takes seconds and gigabytes, which is too late to refuse it. The figures mean
-nothing for a text that is not JSON.
+Parsing 64 MB of small values takes seconds and gigabytes, so limits must be checked first. The results are
+meaningless for a text that is not JSON.
 """
 
 import numpy as np
 
 _KEY = b"\1"
-"""Stands for the key. JSON has no control characters of its own."""
+"""Replaces the key during the scan. Valid JSON has no such control character."""
 _OTHER = bytes(set(range(256)) - set(b'"[]{},' + _KEY))
 _STEPS = bytes({**dict.fromkeys(b"[{", 1), **dict.fromkeys(b"]}", 255)}.get(code, 0) for code in range(256))
 
 
 class JsonOutline:
-    """`key` is that of a list or an object in the outermost object."""
+    """The outline of a JSON text. `key` names the list or object, in the top-level object, to measure."""
 
     def __init__(self, text: bytes, key: str) -> None:
         unescaped = text.replace(b"\\\\", b"_").replace(b'\\"', b"_") if b"\\" in text else text
@@ -26,12 +26,12 @@ class JsonOutline:
 
     @property
     def depth(self) -> int:
-        """127 at the most."""
+        """The greatest nesting depth, up to 127."""
         return int(self._depths.max(initial=0))
 
     @property
     def length(self) -> int:
-        """One for an empty list, and 0 if there is none."""
+        """The number of items under the key: 1 if the list is empty, and 0 if there is no list."""
         depths = self._depths
         starts = np.flatnonzero((self._marks[:-1] == ord(_KEY)) & (depths[:-1] == 1) & (depths[1:] == 2))
         if not starts.size:

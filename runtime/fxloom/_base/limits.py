@@ -1,4 +1,4 @@
-"""The sizes past which fxloom refuses, before it allocates anything."""
+"""Size limits, which are checked before anything is allocated."""
 
 from fxloom._base.errors import FxloomError
 

@@ -1,4 +1,4 @@
-"""The paths that a graph names: the files that they mean, and their spelling from another folder."""
+"""Resolves the paths in a graph, and rewrites them for another folder."""
 
 import os
 from pathlib import Path
@@ -10,7 +10,7 @@ BUNDLED = "lib:"
 
 
 def locate(reference: str, base: Path) -> Path:
-    """The file that a path in a graph means. `lib:ocean` and `lib:assets/hero.png` are bundled."""
+    """Return the file that a path in a graph refers to. `lib:ocean` and `lib:assets/hero.png` are bundled."""
     reference = reference.replace("\\", "/")
     if not reference.startswith(BUNDLED):
         return base / reference
@@ -23,7 +23,7 @@ def locate(reference: str, base: Path) -> Path:
 
 
 def rebase(reference: str, old: Path, new: Path) -> str:
-    """A path that was relative to one folder, as a graph in another must spell it."""
+    """Rewrite a path that is relative to the folder `old`, for a graph in the folder `new`."""
     if not reference or reference.startswith(BUNDLED):
         return reference
     reference = reference.replace("\\", "/")

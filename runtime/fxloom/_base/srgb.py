@@ -1,4 +1,4 @@
-"""The sRGB curve (IEC 61966-2-1) for numbers and arrays. `_lang.color` has it for shaders."""
+"""The sRGB curve (IEC 61966-2-1) for numbers and arrays. `_ir/color.py` has it for shaders."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ def encoded(linear: ArrayLike) -> NDArray[Any]:
 
 
 def decoded(levels: ArrayLike) -> NDArray[Any]:
-    """Linear light from encoded numbers, on which white is 1."""
+    """Convert encoded values, in which white is 1, to linear light."""
     level = np.asarray(levels)
     return np.asarray(
         np.where(level <= 0.04045, level / 12.92, ((np.maximum(level, 0) + 0.055) / 1.055) ** 2.4)

@@ -1,4 +1,4 @@
-"""The outline of some GLSL: its declarations and functions, and which of them a given call can reach."""
+"""Splits GLSL into declarations and functions, and finds those that a call can reach."""
 
 import re
 from collections import defaultdict
@@ -13,7 +13,7 @@ Statement = Sequence[Token]
 
 
 def statements_of(tokens: Sequence[Token]) -> Iterator[list[Token]]:
-    """The declarations and function definitions."""
+    """Yield the top-level declarations and function definitions."""
     opened, statement, is_function = list[Token](), list[Token](), False
     for token in tokens:
         if token.text in BRACKETS:
@@ -35,7 +35,7 @@ def statements_of(tokens: Sequence[Token]) -> Iterator[list[Token]]:
 
 
 def outermost(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
-    """The index and text of each token that is inside no brackets."""
+    """Yield the index and text of each token that is outside all brackets."""
     depth = 0
     for at, token in enumerate(tokens):
         depth -= token.text in BRACKETS.values()
@@ -45,7 +45,7 @@ def outermost(tokens: Sequence[Token]) -> Iterator[tuple[int, str]]:
 
 
 def function_name(statement: Sequence[Token]) -> int | None:
-    """The index of the name, if this defines or declares a function."""
+    """Return the index of the function's name, or None if the statement is not a function."""
     for at, text in outermost(statement):
         if text in ("=", "{", *STORAGES):
             break
@@ -55,15 +55,15 @@ def function_name(statement: Sequence[Token]) -> int | None:
 
 
 def reachable(statements: Sequence[Statement], known: Mapping[str, int]) -> list[Statement]:
-    """Without the branches that these values rule out, nor the functions that only those call.
+    """Remove the branches that the `known` values rule out, and the functions that only those call.
 
-    A driver compiles all that it is given, and a shader of many passes is compiled once for each. A function
-    of the user's that nothing ever calls stays, so that a fault in it is told.
+    A driver compiles everything it is given, and a multipass shader is compiled once for each pass. A user's
+    function that is never called stays, so that errors in it are still reported.
     """
     functions = [each for each in statements if function_name(each) is not None]
     shadowed = {b.text for each in functions for a, b in pairwise(each) if a.text in ("int", "float")}
     known = {name: value for name, value in known.items() if name not in shadowed}
-    pruned = [list(_taken(each, known)) if known else each for each in statements]
+    pruned = [list(_without_dead_branches(each, known)) if known else each for each in statements]
     ever = _mentioned(statements, {"main"})
     names = [None if (at := function_name(each)) is None else each[at].text for each in statements]
     unused = {name for name, each in zip(names, statements, strict=True) if name and each[0].line} - ever
@@ -72,7 +72,7 @@ def reachable(statements: Sequence[Statement], known: Mapping[str, int]) -> list
 
 
 def _mentioned(statements: Sequence[Statement], roots: set[str]) -> set[str]:
-    """The words of these functions, of all that is no function, and of whatever they call."""
+    """Return the tokens of the `roots` functions, of all declarations, and of every function they call."""
     bodies, found = defaultdict[str, list[Statement]](list), {"", *roots}
     for each in statements:
         bodies["" if (at := function_name(each)) is None else each[at].text].append(each)
@@ -81,8 +81,8 @@ def _mentioned(statements: Sequence[Statement], roots: set[str]) -> set[str]:
     return found
 
 
-def _taken(tokens: Statement, known: Mapping[str, int]) -> Iterator[Token]:
-    """With nothing in the branch that an `if (name == number)` does not take."""
+def _without_dead_branches(tokens: Statement, known: Mapping[str, int]) -> Iterator[Token]:
+    """Yield the tokens, emptying each branch that an `if (name == number)` does not take."""
     texts, dead = [*(token.text for token in tokens), *[""] * 6], dict[int, int]()
     at = 0
     while at < len(tokens):
@@ -106,7 +106,7 @@ def _taken(tokens: Statement, known: Mapping[str, int]) -> Iterator[Token]:
 
 
 def after_statement(texts: Sequence[str], at: int) -> int:
-    """The index after the statement that starts at one."""
+    """Return the index just past the statement that starts at `at`."""
     while texts[at] in ("if", "for", "while", "switch"):
         chooses, at = texts[at] == "if", after_brackets(texts, at + 1)
         if chooses:
@@ -124,7 +124,7 @@ def after_statement(texts: Sequence[str], at: int) -> int:
 
 
 def after_brackets(texts: Sequence[str], at: int) -> int:
-    """The index after the bracket that closes the one at an index."""
+    """Return the index just past the bracket that closes the one at `at`."""
     depth = 0
     for index in range(at, len(texts)):
         depth += (texts[index] in BRACKETS) - (texts[index] in BRACKETS.values())

@@ -1,9 +1,9 @@
-"""GLSL's preprocessor, so that what a shader declares and uses is known without a driver.
+"""A GLSL preprocessor, which lets fxloom see what a shader declares and uses without a driver.
 
-Every token keeps the line that it was written on; those of a macro take the line of its use.
+Every token keeps the line that it was written on. A macro's tokens take the line where it is used.
 
-A host puts a function of its own in a built-in's place by `#define pow fxloom_pow`. That changes only calls,
-so the name stays free for a variable.
+Wrapper code can replace a built-in function, as in `#define pow fxloom_pow`. That changes only calls, so the
+name stays free for a variable.
 """
 
 import operator
@@ -15,7 +15,7 @@ from fxloom._glsl.tokens import Token, is_illegal, token_lines
 
 MAX_TOKENS = 500_000
 _MAX_DEPTH = 64
-_HOSTS = "fxloom_"
+_WRAPPER_PREFIX = "fxloom_"
 _IGNORED = ("version", "extension", "pragma", "line")
 _LEVELS: tuple[dict[str, Callable[[int, int], int]], ...] = (
     {"||": lambda a, b: bool(a or b)},
@@ -43,12 +43,12 @@ class _Macro(NamedTuple):
 
     @property
     def is_called(self) -> bool:
-        stands_in = len(self.body) == 1 and self.body[0].text.startswith(_HOSTS)
-        return stands_in or self.parameters is not None
+        replaces_builtin = len(self.body) == 1 and self.body[0].text.startswith(_WRAPPER_PREFIX)
+        return replaces_builtin or self.parameters is not None
 
 
 def preprocessed(before: str, source: str, after: str) -> list[Token]:
-    """The tokens of a user's text between two others, as desktop GLSL 3.30 sees them."""
+    """Preprocess a user's `source` between two texts of wrapper code, as desktop GLSL 3.30 does."""
     macros = _Macros()
     own = [[token._replace(line=0) for token in line] for line in token_lines(before)], token_lines(source)
     ending = [[token._replace(line=0) for token in line] for line in token_lines(after)]
@@ -60,18 +60,18 @@ def preprocessed(before: str, source: str, after: str) -> list[Token]:
 
 
 def _with_constant_powers(tokens: Sequence[Token]) -> Iterator[Token]:
-    """A constant can call only built-in functions, so there a host's `pow` is GLSL's again."""
+    """Restore the built-in `pow` in constant initialisers, which cannot call other functions."""
     in_constant = False
     for token in tokens:
         in_constant = token.text == "const" or (in_constant and token.text not in (";", "{"))
-        yield token._replace(text="pow") if in_constant and token.text == f"{_HOSTS}pow" else token
+        yield token._replace(text="pow") if in_constant and token.text == f"{_WRAPPER_PREFIX}pow" else token
 
 
 class _Branch(NamedTuple):
     start: Token
     open: bool
-    settled: bool
-    """Whether no later branch of this #if can be the one taken."""
+    finished: bool
+    """Whether all later branches of this #if are skipped."""
 
 
 class _Macros:
@@ -92,22 +92,22 @@ class _Macros:
                 continue
             _, word, *rest = line
             if word.text in ("if", "ifdef", "ifndef"):
-                taken = wanted and self._holds(word, rest)
+                taken = wanted and self._is_true(word, rest)
                 branches.append(_Branch(word, taken, taken or not wanted))
             elif word.text in ("elif", "else", "endif"):
                 if not branches:
                     raise word.error(f"this #{word.text} has no #if")
-                start, _, settled = branches.pop()
+                start, _, finished = branches.pop()
                 if word.text != "endif":
-                    taken = not settled and (word.text == "else" or self._holds(word, rest))
-                    branches.append(_Branch(start, taken, taken or settled))
+                    taken = not finished and (word.text == "else" or self._is_true(word, rest))
+                    branches.append(_Branch(start, taken, taken or finished))
             elif wanted:
-                self._obey(word, rest)
+                self._run_directive(word, rest)
         if branches:
             raise branches[-1].start.error("this #if is never closed")
         yield from self._expanded(waiting)
 
-    def _obey(self, word: Token, rest: list[Token]) -> None:
+    def _run_directive(self, word: Token, rest: list[Token]) -> None:
         if word.text == "error":
             raise word.error("".join(token.gap + token.text for token in rest).strip() or "#error")
         if word.text == "undef":
@@ -141,13 +141,13 @@ class _Macros:
                 given = dict(zip(macro.parameters, arguments, strict=True))
             if depth > _MAX_DEPTH:
                 raise token.error(f"macros nest deeper than the limit of {_MAX_DEPTH}")
-            ahead += reversed(self._filled(token, macro.body, given, depth))
+            ahead += reversed(self._substituted(token, macro.body, given, depth))
         return done
 
-    def _filled(
+    def _substituted(
         self, use: Token, body: Sequence[Token], given: dict[str, list[Token]], depth: int
     ) -> list[Token]:
-        """A macro's body for one use of it."""
+        """Return a macro's body with the arguments of one use substituted."""
         hidden, made = use.hidden | {use.text}, list[Token]()
         expanded = {name: self._expanded(tokens, depth + 1) for name, tokens in given.items()}
         texts = ["", *(token.text for token in body), ""]
@@ -164,7 +164,7 @@ class _Macros:
             made += tokens
         return [made[0]._replace(gap=use.gap), *made[1:]] if made else []
 
-    def _holds(self, word: Token, rest: list[Token]) -> bool:
+    def _is_true(self, word: Token, rest: list[Token]) -> bool:
         if word.text in ("ifdef", "ifndef"):
             return (_name(word, rest) in self._known) == (word.text == "ifdef")
         ahead, tokens = rest[::-1], []
@@ -192,7 +192,7 @@ def _name(word: Token, tokens: Sequence[Token]) -> str:
 
 
 def _arguments(use: Token, ahead: list[Token]) -> list[list[Token]]:
-    """Take a list, whose bracket is already open, from the end of `ahead`."""
+    """Pop an argument list, whose bracket is already open, from the end of `ahead`."""
     arguments, depth = [list[Token]()], 0
     while ahead:
         token = ahead.pop()
@@ -207,7 +207,7 @@ def _arguments(use: Token, ahead: list[Token]) -> list[list[Token]]:
 
 
 def _value(ahead: list[str], level: int) -> int:
-    """Take an expression from the end of `ahead`. A name that is no macro is 0."""
+    """Pop and evaluate an expression from the end of `ahead`. An undefined name is 0."""
     if level < len(_LEVELS):
         value = _value(ahead, level + 1)
         while ahead[-1] in _LEVELS[level]:

@@ -1,7 +1,7 @@
-"""A user's own GLSL as one typed call, which is never folded or run on the CPU.
+"""Turns a user's GLSL function into one typed call, which is never folded or run on the CPU.
 
-The text is read only as far as its tokens: to find the last function's signature, and to rename what it
-declares so that it cannot clash with the rest of the shader. Every token stays on its line.
+The text is only tokenized, not parsed. That is enough to find the last function's signature, and to rename
+what it declares so that it cannot clash with the rest of the shader. Every token stays on its line.
 """
 
 import math
@@ -27,7 +27,7 @@ from fxloom._ir.wrapping import Wrapping
 
 MAX_LENGTH = 90_000
 LINES_AN_AUTHOR = 100_000
-"""A user's text is numbered from a multiple of this, so that a driver's message tells whose it is."""
+"""Each user's text is numbered from a multiple of this, so a driver's line number identifies its node."""
 _TYPES: dict[str, Type] = {
     "float": "float",
     "int": "int",
@@ -47,7 +47,7 @@ class Argument(NamedTuple):
     name: str
     type: Type
     default: Any
-    """As a graph file spells it, or None."""
+    """The default value as a graph file would store it, or None."""
     is_output: bool
 
 
@@ -65,12 +65,12 @@ class Own(NamedTuple):
 
 
 Piece = str | Own | int
-"""Of a user's text. A number stands for the sampler that is given as that one of its images."""
+"""A part of a user's text. An integer is the index of an image input, and is replaced by its sampler."""
 
 
 @dataclass(frozen=True)
 class Author(SourceLocation):
-    """The node whose text it is."""
+    """The node that some GLSL text came from."""
 
     source: str = ""
     """The name of the file, unless the text is the node's own input `code`."""
@@ -100,11 +100,14 @@ class GlslFunction:
 
     @property
     def outputs(self) -> tuple[Argument, ...]:
-        """What it returns, as `out`, and then its `out` arguments."""
+        """The return value, named `out`, and then the `out` arguments."""
         return *self._returned, *(each for each in self._arguments if each.is_output)
 
     def __call__(self, edges: Wrapping | None = None, /, **values: Value) -> dict[str, Expr]:
-        """Its outputs by name. Samplers that would clamp wrap as `edges` says, if that is given."""
+        """Return the outputs by name.
+
+        If `edges` is given, it sets the wrap mode of samplers that would clamp.
+        """
         args = tuple(as_uniform(convert(values[each.name], each.type), step_rate()) for each in self.inputs)
         place = trace_context.current.get().place
         author = Author(place.file, place.node, source=self._source)
@@ -117,7 +120,7 @@ class GlslFunction:
         return {each.name: edges.mark(edges.choose(partial(result, each))) for each in self.outputs}
 
     def _text(self, prefix: str, samplers: Sequence[str]) -> str:
-        """The user's text, with `prefix` before each name that it declares."""
+        """Return the user's text, with `prefix` before each name that it declares."""
         return "".join(
             prefix + piece.name
             if isinstance(piece, Own)
@@ -129,11 +132,11 @@ class GlslFunction:
 
 
 def as_uniform(value: Expr, positive: Expr) -> Expr:
-    """Constant floats plus a 0 that only the host knows, so that the driver sees a uniform, as in the editor.
+    """Hide a float constant from the driver, by adding a zero that is computed from a uniform.
 
-    The 0 is made from `positive`, which is any float that the host gives and that is never negative.
-    Code divides by inputs of 0, as in `smoothstep(0.0, softness, x)`. That is infinite; but llvmpipe takes a
-    division by a constant 0 for undefined, and drops all that depends on it.
+    `positive` is any uniform float that is never negative. Users' code divides by inputs of 0, as in
+    `smoothstep(0.0, softness, x)`. That should give infinity, but llvmpipe treats a division by a constant 0
+    as undefined, and drops everything that depends on it.
     """
     if value._op is not Op.CONSTANT or value.type in ("bool", "int"):
         return value
@@ -185,7 +188,7 @@ def _without_comment(span: Span) -> Span:
 
 
 def _significant(spans: Sequence[Span], macros: list[str]) -> Iterator[_Token]:
-    """The tokens outside directives. Refuses what could reach past the user's own text."""
+    """Yield the tokens outside directives, and refuse anything that could affect the rest of the shader."""
     open_ifs, opened = [], list[tuple[str, int]]()
     directive: list[str] | None = None
     for index, (kind, text, line) in enumerate(spans):
@@ -215,7 +218,7 @@ def _significant(spans: Sequence[Span], macros: list[str]) -> Iterator[_Token]:
 
 
 def _arguments(tokens: list[_Token], pieces: list[str]) -> Iterator[Argument]:
-    """Each argument in a signature. Defaults are taken out of `pieces`."""
+    """Yield each argument of a signature, and remove its default from `pieces`."""
     groups: list[list[_Token]] = [[]]
     for token in tokens:
         if token.text == "," and token.depth == 1:

@@ -1,6 +1,6 @@
-"""An upper bound on the loop rounds that a user's GLSL runs, read from its tokens.
+"""Finds an upper bound on the loop iterations in a user's GLSL, from its tokens.
 
-Only a plain counted loop is understood, such as `for (int i = 0; i < 8; i++)`. Any other may run for ever.
+Only a plain counted loop is understood, such as `for (int i = 0; i < 8; i++)`. Any other counts as infinite.
 """
 
 import math
@@ -25,7 +25,10 @@ _OWN = "own_"
 
 @lru_cache(maxsize=256)
 def max_user_rounds(function: GlslFunction) -> float:
-    """Of all the loops in one call. The test that ends a loop counts as a round."""
+    """Return the most iterations that all the loops of one call can run.
+
+    A loop's final test counts as one.
+    """
     source = function._text(_OWN, ["sampler"] * len(function.inputs))
     tokens = [span.text for span in scan(source) if span.kind == "code"]
     if _LOOPS.isdisjoint(tokens):

@@ -1,4 +1,4 @@
-"""A whole shader of a user's as one typed call, so that it can be part of a larger one.
+"""Turns a user's whole shader into one typed call, so that it can be part of a larger shader.
 
 Its `uniform`, `in` and `out` variables become plain globals, which a new last function fills from its
 arguments and reads after `main`:
@@ -34,10 +34,13 @@ from fxloom._ir.wrapping import Wrapping
 
 MAX_LENGTH = 2_000_000
 _MAX_ELEMENTS = 256
-_MOST_COST = 2000
-"""A shader cannot be cut, and counted in full it would have what is round it cut off for nothing."""
+_MAX_COST = 2000
+"""Caps the estimated cost.
+
+A user's shader cannot be split, so a higher one would only split what surrounds it.
+"""
 _PRECISIONS = ("lowp", "mediump", "highp")
-_FREED = frozenset(
+_SOMETIMES_RESERVED = frozenset(
     {"active", "buffer", "common", "filter", "flat", "input", "layout", "noperspective", "output"}
     | {"packed", "partition", "patch", "precise", "resource", "row_major", "sample", "shared", "smooth"}
     | {"subroutine", "superp"}
@@ -53,7 +56,7 @@ class _Slot(NamedTuple):
     storage: str
     variable: str
     element: str
-    spelt: str
+    glsl_type: str
     type: Type
 
     @property
@@ -68,17 +71,17 @@ class GlslShader:
     uniforms: Mapping[str, Type]
     inputs: Mapping[str, Type]
     outputs: Mapping[str, Type]
-    """The `in` and `out` variables are only those that it mentions after declaring them."""
+    """`inputs` and `outputs` hold only the variables that the shader uses after declaring them."""
     _statements: Sequence[Statement]
     _name: str
     _wrap: Wrap
     _functions: dict[tuple[tuple[str, int], ...], GlslFunction] = field(default_factory=dict)
 
     def __call__(self, edges: Wrapping | None = None, /, **values: Value) -> dict[str, Expr]:
-        """The outputs, which are zero where it discards. What is not given is zero too.
+        """Return the outputs, which are zero where the shader discards. Missing values are zero too.
 
-        A Python int leaves out of the shader the branches of `if (name == number)` that it does not take.
-        Samplers that would clamp wrap as `edges` says, if that is given.
+        A Python int removes the branches of `if (name == number)` that it does not take. If `edges` is given,
+        it sets the wrap mode of samplers that would clamp.
         """
         known = {
             name: value for name, value in values.items() if type(value) is int and name in self.uniforms
@@ -87,11 +90,11 @@ class GlslShader:
             program = _Program(reachable(self._statements, known))
             self._functions[key] = program.function(self.outputs, self._name, self._wrap)
         function = self._functions[key]
-        missing = {each.name: _nothing(each.type) for each in function.inputs if each.name not in values}
+        missing = {each.name: _zero(each.type) for each in function.inputs if each.name not in values}
         return function(edges, **values, **missing)
 
 
-def _nothing(type: Type) -> Expr:
+def _zero(type: Type) -> Expr:
     return raster(size=(1, 1)) if type == "image" else constant(type, 0)
 
 
@@ -101,8 +104,8 @@ def glsl_shader(
 ) -> GlslShader:
     """Read a shader with a `main`. Calling the result with its uniforms and inputs gives its outputs.
 
-    A fault is told by `name` and its line in `source`. `before` and `after` are GLSL round that, which must
-    declare any built-in variable that it uses, as in `out vec4 gl_FragColor;`. `wrap` is its samplers'.
+    Errors give `name` and the line in `source`. `before` and `after` are wrapper code, which must declare any
+    built-in variable that the shader uses, as in `out vec4 gl_FragColor;`. `wrap` is its samplers' wrap mode.
     """
     try:
         limits.require(len(source), MAX_LENGTH, "it is {} characters long")
@@ -121,7 +124,7 @@ class _Declarator(NamedTuple):
 
 
 def _declaration(statement: Sequence[Token]) -> tuple[Sequence[Token], list[_Declarator]] | None:
-    """The qualifiers and type, and each variable. None for anything else, which is the driver's to judge."""
+    """Return a declaration's qualifiers and type, and each variable. Return None for any other statement."""
     parts, start = [], 0
     for at, text in outermost(statement):
         if text in (",", ";"):
@@ -140,12 +143,12 @@ def _declaration(statement: Sequence[Token]) -> tuple[Sequence[Token], list[_Dec
 
 
 class _Program:
-    """Rewrites one statement after another. A name is the shader's own from where it is declared."""
+    """Rewrites a shader statement by statement. A name is renamed from its declaration on."""
 
     def __init__(self, statements: Sequence[Statement]) -> None:
         self._written: list[tuple[Token, bool]] = []
-        """Each token, and whether it is a name of the shader's own."""
-        self._variables, self._callables = {_DISCARDED, *_FREED}, set(_FREED)
+        """Each token, and whether it is a name that the shader declares."""
+        self._variables, self._callables = {_DISCARDED, *_SOMETIMES_RESERVED}, set(_SOMETIMES_RESERVED)
         self._slots: dict[str, list[_Slot]] = {}
         self._constants: dict[str, str] = {}
         self._mentioned: set[str] = set()
@@ -221,7 +224,7 @@ class _Program:
         self._write([*typed, *opening, *value, *end, *generated_tokens(" }", end[0].line)])
 
     def _without_discards(self, function: Sequence[Token], returns: bool) -> Iterator[Token]:
-        """A real one would take the larger shader's pixel with it."""
+        """Replace `discard` with a flag, since a real one would discard the larger shader's pixel too."""
         note = f"do {{ {_DISCARDED} = true; return; }} while (false)" if returns else f"{_DISCARDED} = true"
         for token in function:
             yield from generated_tokens(token.gap + note, token.line) if token.text == "discard" else [token]
@@ -236,7 +239,7 @@ class _Program:
                 fields.pop()
             is_field = before == "." or (fields[-1:] == [True] and after in (";", ",", "["))
             known = self._callables if after == "(" else self._variables
-            own = token.text in known and (token.text in _FREED or not is_field)
+            own = token.text in known and (token.text in _SOMETIMES_RESERVED or not is_field)
             self._written.append((token, own))
             if own and mentions:
                 self._mentioned.add(token.text)
@@ -255,7 +258,7 @@ class _Program:
         arguments = tuple(Argument(slot.name, slot.type, None, slot.storage == "out") for slot in used)
         flag: list[Piece] = ["bool ", Own(_DISCARDED), "; "] if discards else []
         pieces = _merged([*flag, *self._pieces(images)])
-        return GlslFunction(arguments, "fxloom_run", pieces, min(len(self._written), _MOST_COST), name, wrap)
+        return GlslFunction(arguments, "fxloom_run", pieces, min(len(self._written), _MAX_COST), name, wrap)
 
     def _entry(self, slots: Sequence[_Slot], discards: bool) -> str:
         parameters, first, last = [], [f"{_DISCARDED} = false;"] * discards, []
@@ -265,13 +268,13 @@ class _Program:
                 parameters.append(f"sampler2D {given}")
             elif slot.storage == "out":
                 parameters.append(f"out {slot.type} {given}")
-                first.append(f"{slot.name} = {slot.spelt}(0);")
+                first.append(f"{slot.name} = {slot.glsl_type}(0);")
                 choice = f"{_DISCARDED} ? {slot.type}(0) : " * discards
                 last.append(f"{given} = {choice}{slot.type}({slot.name});")
             else:
                 parameters.append(f"{slot.type} {given}")
-                whole = f"floor({given} + 0.5)" if slot.spelt.startswith(("ivec", "uvec")) else given
-                first.append(f"{slot.name} = {slot.spelt}({whole});")
+                whole = f"floor({given} + 0.5)" if slot.glsl_type.startswith(("ivec", "uvec")) else given
+                first.append(f"{slot.name} = {slot.glsl_type}({whole});")
         calls = [f"{name}();" for name in (*self._starts, "main")]
         return f" void fxloom_run({', '.join(parameters)}) {{ {' '.join([*first, *calls, *last])} }}"
 
@@ -305,7 +308,7 @@ def _slots(storage: str, type: Token, name: Token, indices: Sequence[str]) -> It
 
 
 def _merged(pieces: Sequence[Piece]) -> tuple[Piece, ...]:
-    """With neighbouring texts joined, since a function is hashed for each expression that calls it."""
+    """Join neighbouring strings, since a function is hashed for each expression that calls it."""
     merged = list[Piece]()
     for is_text, run in groupby(pieces, lambda piece: isinstance(piece, str)):
         together = list(run)

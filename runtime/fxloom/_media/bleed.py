@@ -1,4 +1,4 @@
-"""Spread a picture's colour into its transparent pixels, so that filtering straight alpha shows no fringe."""
+"""Spreads colour into transparent pixels, so that filtering with straight alpha shows no fringe."""
 
 from typing import Any
 
@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def bled(pixels: NDArray[Any]) -> NDArray[Any]:
-    """Each pixel of alpha 0 gets the mean colour of its visible neighbours, or else of a wider area.
+def bleed_colors(pixels: NDArray[Any]) -> NDArray[Any]:
+    """Give each pixel of alpha 0 the mean colour of its visible neighbours, or else of a wider area.
 
     The wider areas are for mip levels. No visible pixel and no alpha changes.
     """
@@ -24,7 +24,10 @@ def bled(pixels: NDArray[Any]) -> NDArray[Any]:
 
 
 def _filled(sums: NDArray[np.float32]) -> NDArray[np.float32]:
-    """From sums of colours and their count, the mean about each pixel. Gaps are filled from half the size."""
+    """Return the mean colour around each pixel, given colour sums with their counts in the last channel.
+
+    Pixels with no visible neighbour are filled from a copy of half the size.
+    """
     height, width, _ = sums.shape
     padded = np.pad(sums, ((1, 1), (1, 1), (0, 0)))
     across = padded[:, :-2] + padded[:, 1:-1] + padded[:, 2:]

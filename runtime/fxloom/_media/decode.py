@@ -1,6 +1,6 @@
-"""Tell a picture file's format by its first bytes, and hand it to that format's decoder.
+"""Recognises a picture file's format by its first bytes, and calls that format's decoder.
 
-A fault is a FxloomError that gives the reason; the caller names the file.
+Errors are raised as `FxloomError` with the reason alone. The caller adds the file's name.
 """
 
 import re
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fxloom._base.errors import FxloomError
+from fxloom._media.animation import LazyFrames, StoredAnimation
 from fxloom._media.readers.animated_webp import animated_webp
 from fxloom._media.readers.apng import apng
 from fxloom._media.readers.exr import exr
@@ -23,15 +24,14 @@ from fxloom._media.readers.pillow import bmp, jpeg, tga, webp
 from fxloom._media.readers.psd import psd
 from fxloom._media.readers.tiff import tiff
 from fxloom._media.readers.video import video
-from fxloom._media.reel import Frames, Reel
-from fxloom._media.stored import Stored, Undecodable
+from fxloom._media.stored import DecodeError, StoredImage
 
 
 class _Format(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     signature: bytes
-    decoder: Callable[[Path], Stored | Reel]
+    decoder: Callable[[Path], StoredImage | StoredAnimation]
 
 
 _FORMATS = (
@@ -63,39 +63,43 @@ READABLE_SUFFIXES = (*(suffix for format in _FORMATS for suffix in format.suffix
 """The usual extensions of the files that can be read, for file dialogs. An atlas is a `.json`."""
 
 
-def decode(path: Path) -> Stored | Reel:
-    """Read a file as the format that its first bytes announce, whatever its name."""
+def decode(path: Path) -> StoredImage | StoredAnimation:
+    """Read a file in the format that its first bytes indicate, whatever its name."""
     with path.open("rb") as file:
         head = file.read(32)
     if not head:
         raise FxloomError("the file is empty")
     for name, _, signature, decoder in _FORMATS:
         if re.match(signature, head, re.DOTALL):
-            with _explaining(name):
+            with _translating_errors(name):
                 found = decoder(path)
-            return replace(found, play=partial(_play, name, found)) if isinstance(found, Reel) else found
+            return (
+                replace(found, play=partial(_play, name, found))
+                if isinstance(found, StoredAnimation)
+                else found
+            )
     if head.startswith(b"version https://git-lfs"):
         raise FxloomError("it is a Git LFS pointer; fetch the picture with `git lfs pull`")
     raise FxloomError(f"it is not a picture in a known format ({', '.join(name for name, *_ in _FORMATS)})")
 
 
-def _play(name: str, reel: Reel, entry: int) -> Frames:
-    with _explaining(name):
-        yield from map(_explaining(name), reel.play(entry))
+def _play(name: str, animation: StoredAnimation, entry: int) -> LazyFrames:
+    with _translating_errors(name):
+        yield from map(_translating_errors(name), animation.play(entry))
 
 
 @contextmanager
-def _explaining(name: str) -> Iterator[None]:
+def _translating_errors(name: str) -> Iterator[None]:
     try:
         yield
-    except Undecodable as error:
-        raise FxloomError(_explained(name, str(error))) from error
+    except DecodeError as error:
+        raise FxloomError(_error_message(name, str(error))) from error
     except (struct.error, ValueError, IndexError) as error:  # Too few bytes, or names that are not text.
-        raise FxloomError(_explained(name, "")) from error
+        raise FxloomError(_error_message(name, "")) from error
 
 
-def _explained(name: str, complaint: str) -> str:
-    line = "".join(filter(str.isprintable, complaint.strip().partition("\n")[0]))[:200].rstrip(". ")
+def _error_message(name: str, message: str) -> str:
+    line = "".join(filter(str.isprintable, message.strip().partition("\n")[0]))[:200].rstrip(". ")
     if re.search("(?i)unsupported|not supported|not configured|unknown pixel mode", line):
         return f"the {name} file is of a kind that fxloom cannot read ({line})"
     return f"the {name} file is damaged or cut short" + (f" ({line})" if line else "")

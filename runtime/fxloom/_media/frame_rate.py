@@ -1,4 +1,4 @@
-"""Chooses the frame rate at which an animation can be drawn again with its timing kept."""
+"""Chooses a frame rate that preserves an animation's timing."""
 
 import math
 from collections.abc import Sequence
@@ -10,15 +10,18 @@ from numpy.typing import NDArray
 _NTSC_RATES = tuple(rate * 1000 / 1001 for rate in (24, 30, 48, 60, 120))
 _COMMON_RATES = (12, 15, 24, 25, 30, 48, 50, 60, 90, 120, *_NTSC_RATES)
 _SLOWEST, _FASTEST = 0.01, 1000
-"""The rates that every animated format can be written at."""
+"""The range of frame rates that every animated format can store."""
 _FASTEST_FOR_UNEVEN = 200
-"""Frames of uneven length are repeated to fill a steady rate. Beyond this one, their starts are rounded."""
+"""Frames of uneven length are repeated to fill a steady rate. Above this rate, their starts are rounded."""
 _MILLISECOND_ERROR = 0.0016
 """Encoders that count milliseconds may round down, and guess the length of the last frame."""
 
 
-def evened(times: Sequence[float], fps: float) -> Sequence[float]:
-    """Return the times without their jitter if they are a steady `fps`, or a render would skip and repeat."""
+def without_jitter(times: Sequence[float], fps: float) -> Sequence[float]:
+    """Return evenly spaced times if they are a steady `fps`.
+
+    Jitter would make a render skip and repeat frames.
+    """
     steps = np.arange(len(times))
     return (steps / fps).tolist() if np.array_equal(np.round(np.multiply(times, fps)), steps) else times
 

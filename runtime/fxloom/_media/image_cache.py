@@ -1,4 +1,4 @@
-"""The pictures that a graph reads."""
+"""Caches the decoded pictures that a graph reads."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +18,7 @@ from fxloom._media.read import picture_from_array, picture_from_bytes, read_pict
 
 @dataclass(frozen=True)
 class PictureUse:
-    """A picture in a trace, and what the shaders take for granted about it."""
+    """A picture that a trace reads, and the properties of it that the shaders assume."""
 
     file: PictureFile
     colorspace: Colorspace
@@ -28,11 +28,11 @@ class PictureUse:
 
 
 class ImageCache:
-    """Decoded pictures. Each is the same object until its pixels change, or a render goes without it."""
+    """Keeps each decoded picture until its source changes, or until a render does not use it."""
 
     def __init__(self) -> None:
         self._pictures: dict[tuple[Any, Colorspace], Picture] = {}
-        self._earlier: dict[tuple[Any, Colorspace], Picture] = {}
+        self._previous: dict[tuple[Any, Colorspace], Picture] = {}
         self._fps: float = Timeline().fps
         self._sequences: dict[Path, tuple[int, ...]] = {}
         self.found_files: dict[Path, tuple[int, ...]] = {}
@@ -40,12 +40,12 @@ class ImageCache:
 
     def begin_render(self, fps: float) -> None:
         """`fps` is the canvas's, at which numbered frames play."""
-        self._earlier, self._pictures, self._sequences, self._fps = self._pictures, {}, {}, fps
+        self._previous, self._pictures, self._sequences, self._fps = self._pictures, {}, {}, fps
         self.found_files = {}
 
     def get(self, file: PictureFile, colorspace: Colorspace) -> Picture:
         if (key := (self._identity(file), colorspace)) not in self._pictures:
-            earlier = self._earlier.pop(key, None)
+            earlier = self._previous.pop(key, None)
             with located(file._place):
                 if isinstance(file._source, Path):
                     picture = earlier or read_picture(file._source, colorspace, self._fps)
@@ -66,7 +66,7 @@ class ImageCache:
     def any_reading(self, file: PictureFile) -> Picture:
         """The picture in whichever colour space it has been decoded, for its size, alpha or timing."""
         identity = self._identity(file)
-        read_as = [colorspace for known, colorspace in self._pictures | self._earlier if known == identity]
+        read_as = [colorspace for known, colorspace in self._pictures | self._previous if known == identity]
         return self.get(file, read_as[0] if read_as else "auto")
 
     def _identity(self, file: PictureFile) -> Any:

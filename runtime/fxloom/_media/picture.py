@@ -12,10 +12,10 @@ from typing import Any
 from numpy.typing import NDArray
 
 from fxloom._base.errors import NOWHERE, FxloomError, SourceLocation, located
-from fxloom._media.frame_rate import evened, frame_rate
+from fxloom._media.animation import LazyFrames, StoredAnimation
+from fxloom._media.frame_rate import frame_rate, without_jitter
 from fxloom._media.readers.sound import Sound
-from fxloom._media.reel import Frames, Reel
-from fxloom._media.stored import Stored
+from fxloom._media.stored import StoredImage
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Picture:
     """Whether the source held more than 8 bits a sample."""
     notices: tuple[str, ...] = ()
     clip: "Clip | None" = None
-    """If the picture moves. Its pixels are then those of the first frame."""
+    """The animation, if the file has one. `pixels` then holds its first frame."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -37,7 +37,7 @@ class Picture:
 
     @cached_property
     def opaque(self) -> bool:
-        """Whether every pixel is known to have an alpha of 1. Of a moving picture that is not known."""
+        """Whether every pixel is known to have an alpha of 1. It is always False for an animation."""
         full = 1 if self.pixels.dtype.kind == "f" else 256**self.pixels.itemsize - 1
         return self.clip is None and bool((self.pixels[..., 3] == full).all())
 
@@ -45,32 +45,34 @@ class Picture:
         return self.clip.at(time) if self.clip else self
 
 
-_BYTES_KEPT, _FRAMES_KEPT = 32 * 2**20, 128
+_CACHE_BYTES, _CACHE_FRAMES = 32 * 2**20, 128
 
 
 class Clip:
     def __init__(
         self,
-        reel: Reel,
-        develop: Callable[[Stored], Picture],
+        animation: StoredAnimation,
+        to_picture: Callable[[StoredImage], Picture],
         reading: Callable[[], AbstractContextManager[None]],
     ) -> None:
-        """`reading` names the file in any fault."""
-        self._reel, self._develop, self._reading = reel, develop, reading
-        self.fps = frame_rate(reel.times, reel.slack, reel.fps)
+        """`reading` is a context manager that adds the file's name to any error."""
+        self._animation, self._to_picture, self._reading = animation, to_picture, reading
+        self.fps = frame_rate(animation.times, animation.slack, animation.fps)
         """The frame rate that keeps the clip's timing. One loop has `round(seconds * fps)` frames."""
-        # A GIF's coarse times are those at which browsers play it, so they stay.
-        self.times: Sequence[float] = evened(reel.times, self.fps) if 0 < reel.slack < 0.001 else reel.times
+        # Browsers play a GIF at its rounded times, so those are not evened out.
+        self.times: Sequence[float] = (
+            without_jitter(animation.times, self.fps) if 0 < animation.slack < 0.001 else animation.times
+        )
         """When each frame begins, and when the last ends."""
         self.place: SourceLocation = NOWHERE
-        """The input to blame for a frame that turns out to be damaged."""
+        """The input that an error names if a frame turns out to be damaged."""
         self._lock = Lock()
-        self._playing: Frames = iter(())
+        self._playing: LazyFrames = iter(())
         self._next = -1
-        self._kept: OrderedDict[int, Picture] = OrderedDict()
+        self._cache: OrderedDict[int, Picture] = OrderedDict()
         first = self._decode(0)
-        self.first = replace(first, notices=first.notices + reel.notices)
-        self._room = min(max(_BYTES_KEPT // self.first.pixels.nbytes, 2), _FRAMES_KEPT)
+        self.first = replace(first, notices=first.notices + animation.notices)
+        self._cache_size = min(max(_CACHE_BYTES // self.first.pixels.nbytes, 2), _CACHE_FRAMES)
 
     @property
     def seconds(self) -> float:
@@ -79,19 +81,19 @@ class Clip:
     @property
     def has_own_timing(self) -> bool:
         """False for numbered files and for an atlas without durations, which play at the canvas's rate."""
-        return self._reel.has_own_timing
+        return self._animation.has_own_timing
 
     @property
     def sound(self) -> Sound | None:
-        return self._reel.sound
+        return self._animation.sound
 
     @property
     def slack(self) -> float:
-        """How long before its time a frame already shows."""
-        return self._reel.slack + 1e-6
+        """How many seconds early a frame is shown, to make up for the file's rounded times."""
+        return self._animation.slack + 1e-6
 
     def at(self, time: float) -> Picture:
-        """The frame that shows at a time. After the last, the clip begins again."""
+        """Return the frame that shows at a time. The clip loops."""
         return self.frame(
             bisect_right(self.times, (time + self.slack) % self.seconds, hi=len(self.times) - 1) - 1
         )
@@ -100,27 +102,27 @@ class Clip:
         if index <= 0:
             return self.first
         with self._lock:
-            if index not in self._kept:
+            if index not in self._cache:
                 with located(self.place), self._reading():
-                    self._kept[index] = self._like_first(self._decode(index), index)
-                if len(self._kept) > self._room:
-                    self._kept.popitem(last=False)
-            self._kept.move_to_end(index)
-            return self._kept[index]
+                    self._cache[index] = self._require_like_first(self._decode(index), index)
+                if len(self._cache) > self._cache_size:
+                    self._cache.popitem(last=False)
+            self._cache.move_to_end(index)
+            return self._cache[index]
 
     def _decode(self, index: int) -> Picture:
-        entry = self._reel.entries[bisect_right(self._reel.entries, index) - 1]
-        at, self._next = self._next, -1  # After a fault, decoding starts afresh.
-        if not entry <= at <= index:
-            at, self._playing = entry, self._reel.play(entry)
+        seek_point = self._animation.seek_points[bisect_right(self._animation.seek_points, index) - 1]
+        at, self._next = self._next, -1  # After an error, decoding starts again.
+        if not seek_point <= at <= index:
+            at, self._playing = seek_point, self._animation.play(seek_point)
         for number, frame in enumerate(self._playing, at):
             if number == index:
-                picture, self._next = self._develop(frame()), index + 1
+                picture, self._next = self._to_picture(frame()), index + 1
                 return picture
         raise FxloomError(f"the file is damaged or cut short (frame {index} is missing)")
 
-    def _like_first(self, picture: Picture, index: int) -> Picture:
-        """Shaders were made for the first frame's size and encoding."""
+    def _require_like_first(self, picture: Picture, index: int) -> Picture:
+        """Refuse a frame whose size or encoding differs from the first, for which the shaders were made."""
         if picture.size != self.first.size:
             sizes = ["{}x{}".format(*each.size) for each in (picture, self.first)]
             raise FxloomError(f"frame {index}, counted from 0, is {sizes[0]} and the first is {sizes[1]}")

@@ -1,8 +1,8 @@
-"""Bring colours into Rec. 709 from an ICC profile or from chromaticities.
+"""Converts colours to Rec. 709 from an ICC profile or from chromaticities.
 
-Most profiles are three curves and a matrix. Those are evaluated here, in floats, because Pillow's
-binding of Little CMS works in 8 bits and clips to the gamut. It gets the rest, which are tables.
-Section numbers are those of ICC.1:2022.
+Most profiles are three curves and a matrix. Those are evaluated here, in floats, because Pillow's binding of
+Little CMS works in 8 bits and clips to the gamut. Little CMS handles the profiles that use lookup tables.
+Section numbers refer to ICC.1:2022.
 """
 
 import struct
@@ -25,11 +25,14 @@ _ROWS_AT_ONCE = 64
 
 
 class ProfileError(Exception):
-    """Why a profile cannot be used."""
+    """A profile cannot be used. The message gives the reason."""
 
 
 def apply_profile(profile: bytes, color: NDArray[Any], notices: list[str]) -> NDArray[Any] | None:
-    """Grey, RGB or CMYK samples as linear float32 or as sRGB uint8; None if the profile changes nothing."""
+    """Convert grey, RGB or CMYK samples to linear float32 or sRGB uint8.
+
+    Return None if the profile changes nothing.
+    """
     space = profile[16:20]
     if color.shape[2] not in {b"GRAY": (1,), b"RGB ": (1, 3), b"CMYK": (4,)}.get(space, ()):
         raise ProfileError("it is not for this kind of picture")
@@ -46,13 +49,13 @@ def apply_profile(profile: bytes, color: NDArray[Any], notices: list[str]) -> ND
 
 
 def apply_chromaticities(chromaticities: tuple[float, ...], color: NDArray[Any]) -> NDArray[Any] | None:
-    """Linear RGB floats in Rec. 709; None if that is what they are."""
+    """Convert linear RGB to Rec. 709. Return None if it already is."""
     if color.shape[2] != 3:
         return None
     try:
         with np.errstate(all="raise", under="ignore"):
             source, target = _to_xyz(chromaticities), _to_xyz(_REC_709)
-            # Equal-energy white marks plain XYZ, whose colours are absolute. Any other white becomes ours.
+            # Equal-energy white marks plain XYZ, whose colours are absolute. Any other is adapted to D65.
             if not np.allclose(chromaticities[6:], 1 / 3, atol=0.001):
                 gains = (_BRADFORD @ target.sum(axis=1)) / (_BRADFORD @ source.sum(axis=1))
                 source = np.linalg.solve(_BRADFORD, gains[:, None] * _BRADFORD @ source)
@@ -71,7 +74,7 @@ def _to_xyz(chromaticities: tuple[float, ...]) -> NDArray[Any]:
 
 
 def inks_to_srgb(inks: NDArray[Any]) -> NDArray[Any]:
-    """CMYK without a profile, as browsers show it: each ink takes away its share of the light."""
+    """Convert CMYK that has no profile as browsers do: each ink absorbs its share of the light."""
     full = np.iinfo(inks.dtype).max
     clear = full - inks
     light: NDArray[Any] = (clear[..., :3].astype(np.uint32) * clear[..., 3:] + full // 2) // full
@@ -79,7 +82,10 @@ def inks_to_srgb(inks: NDArray[Any]) -> NDArray[Any]:
 
 
 def _formula(profile: bytes) -> tuple[NDArray[Any], NDArray[Any]] | None:
-    """Each channel's curve at every 16-bit level, and the matrix to Rec. 709, if that is all there is."""
+    """Return each channel's curve at every 16-bit level, and the matrix to Rec.
+
+    709. Return None for a profile that uses lookup tables.
+    """
     (count,) = struct.unpack_from(">I", profile, 128)
     entries = struct.iter_unpack(">4sII", profile[132 : 132 + 12 * count])
     tags = {name: memoryview(profile)[start : start + size] for name, start, size in entries}
@@ -131,7 +137,7 @@ def _by_formula(color: NDArray[Any], curves: NDArray[Any], matrix: NDArray[Any])
 
 
 def _is_srgb(curves: NDArray[Any]) -> bool:
-    """Whether curves are within an 8-bit level of sRGB's, as the many profiles of that name are."""
+    """Return whether curves are within one 8-bit level of the sRGB curve, as sRGB profiles are."""
     return bool(abs(255 * srgb.encoded(curves[:, ::257]) - np.arange(256)).max() <= 1)
 
 

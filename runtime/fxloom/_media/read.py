@@ -1,4 +1,4 @@
-"""Turn a picture file or an array into a Picture, by the rules for colour and alpha."""
+"""Turns a picture file or an array into a `Picture`, applying the rules for colour and alpha."""
 
 import re
 import stat
@@ -17,29 +17,29 @@ from fxloom._base.errors import FxloomError, UsageError, suggest
 from fxloom._base.limits import require_texture
 from fxloom._files.numbering import members, names_sequence
 from fxloom._ir.trace_context import Colorspace
+from fxloom._media.animation import StoredAnimation
 from fxloom._media.decode import decode
 from fxloom._media.picture import Clip, Picture
 from fxloom._media.profiles import ProfileError, apply_chromaticities, apply_profile, inks_to_srgb
 from fxloom._media.readers.atlas import atlas, is_json
 from fxloom._media.readers.sequence import sequence
-from fxloom._media.reel import Reel
-from fxloom._media.stored import Stored
+from fxloom._media.stored import StoredImage
 
-_OTHER_MARKS = re.compile(r"%\d*d|\*|#+|\$F\d*")
-"""How other programs spell a frame's number."""
+_OTHER_PLACEHOLDERS = re.compile(r"%\d*d|\*|#+|\$F\d*")
+"""The placeholders that other programs use for a frame's number."""
 
 
 def read_picture(path: Path, colorspace: Colorspace, fps: float = 30) -> Picture:
     """Read a picture file, or open an animation. Every error and notice names `path`.
 
-    `fps` is the pace of frames that have none of their own.
+    `fps` is the frame rate of an animation that has no timing of its own.
     """
     with _reading(path):
         found = _open(path, fps)
-        if isinstance(found, Stored):
-            picture = _develop(found, colorspace)
+        if isinstance(found, StoredImage):
+            picture = _to_picture(found, colorspace)
         else:
-            clip = Clip(found, partial(_develop, colorspace=colorspace), partial(_reading, path))
+            clip = Clip(found, partial(_to_picture, colorspace=colorspace), partial(_reading, path))
             picture = replace(clip.first, clip=clip if len(found.times) > 2 else None)
     return replace(picture, notices=tuple(f"{path}: {notice}" for notice in picture.notices))
 
@@ -54,27 +54,27 @@ def _reading(path: Path, prefix: str = "cannot read ") -> Iterator[None]:
         raise FxloomError(f"{prefix}{path}: {error}") from error
 
 
-def _open(path: Path, fps: float) -> Stored | Reel:
+def _open(path: Path, fps: float) -> StoredImage | StoredAnimation:
     if names_sequence(path):
         return sequence(path, fps, _part)
     _require_file(path)
     return atlas(path, fps, _part) if is_json(path) else decode(path)
 
 
-def _part(path: Path) -> Stored:
-    """A frame of a sequence, or the picture of an atlas."""
+def _part(path: Path) -> StoredImage:
+    """Read a frame of a sequence, or the sheet of an atlas."""
     with _reading(Path(path.name), prefix=""):
         _require_file(path)
         return _first_frame(path)
 
 
-def _first_frame(path: Path) -> Stored:
+def _first_frame(path: Path) -> StoredImage:
     found = decode(path)
-    return found if isinstance(found, Stored) else next(frame() for frame in found.play(0))
+    return found if isinstance(found, StoredImage) else next(frame() for frame in found.play(0))
 
 
 def picture_from_bytes(content: bytes, colorspace: Colorspace, ignore_metadata: bool = False) -> Picture:
-    """Read a picture file that is held in memory. Of an animation, only the first frame."""
+    """Read a picture file that is held in memory. An animation gives its first frame."""
     try:
         with TemporaryDirectory() as folder:  # Some of the decoders take nothing but a path.
             (path := Path(folder, "picture")).write_bytes(content)
@@ -83,7 +83,7 @@ def picture_from_bytes(content: bytes, colorspace: Colorspace, ignore_metadata: 
         raise FxloomError((error.strerror or str(error)).lower()) from error
     if ignore_metadata:
         stored = replace(stored, profile=b"", chromaticities=(), orientation=1)
-    return _develop(stored, colorspace)
+    return _to_picture(stored, colorspace)
 
 
 def picture_from_array(array: ArrayLike, colorspace: Colorspace) -> Picture:
@@ -107,7 +107,7 @@ def picture_from_array(array: ArrayLike, colorspace: Colorspace) -> Picture:
         copy = np.array(samples, dtype, order="C")
     if samples.dtype == bool:
         copy *= 255
-    return _develop(Stored(np.atleast_3d(copy)), colorspace)
+    return _to_picture(StoredImage(np.atleast_3d(copy)), colorspace)
 
 
 def _require_file(path: Path) -> None:
@@ -116,7 +116,7 @@ def _require_file(path: Path) -> None:
     except FileNotFoundError:
         if not path.parent.is_dir():
             raise FxloomError(f"no such file; there is no folder {path.parent}") from None
-        marked = _OTHER_MARKS.sub("####", path.name)
+        marked = _OTHER_PLACEHOLDERS.sub("####", path.name)
         if marked != path.name and members(path.with_name(marked)):
             raise FxloomError(f"no such file; for numbered frames, write {marked}") from None
         names = sorted(other.name for other in path.parent.glob("*") if other != path)
@@ -127,8 +127,8 @@ def _require_file(path: Path) -> None:
         raise FxloomError("it is a folder" if stat.S_ISDIR(mode) else "it is not a regular file")
 
 
-def _develop(stored: Stored, colorspace: Colorspace) -> Picture:
-    """Interpret samples, which may be changed in place."""
+def _to_picture(stored: StoredImage, colorspace: Colorspace) -> Picture:
+    """Convert stored samples to upright RGBA with straight alpha. The samples may be changed in place."""
     samples, notices = stored.samples, list(stored.notices)
     floating = samples.dtype.kind == "f"
     channels = 4 if stored.cmyk else 3 if samples.shape[2] >= 3 else 1
@@ -157,7 +157,7 @@ def _develop(stored: Stored, colorspace: Colorspace) -> Picture:
         pixels = samples if samples.shape[2] == 4 else _rgba(color, alpha)
 
     if stored.window:
-        pixels = _framed(pixels, *stored.window)
+        pixels = _cropped(pixels, *stored.window)
     return Picture(_upright(pixels, stored.orientation), srgb, samples.itemsize > 1, tuple(notices))
 
 
@@ -178,7 +178,7 @@ def _make_finite(samples: NDArray[Any], most: float | None = None) -> int:
 
 
 def _unpremultiply(color: NDArray[Any], alpha: NDArray[Any]) -> bool:
-    """Divide by alpha in place. Colour at alpha 0 is kept as it is; say whether there is any."""
+    """Divide by alpha in place. Return whether any pixel has colour at alpha 0, which is left unchanged."""
     if color.dtype.kind == "f":
         with np.errstate(over="ignore"):
             np.divide(color, alpha, out=color, where=alpha > 0)
@@ -203,7 +203,7 @@ def _rgba(color: NDArray[Any], alpha: NDArray[Any]) -> NDArray[Any]:
     return pixels
 
 
-def _framed(pixels: NDArray[Any], left: int, top: int, width: int, height: int) -> NDArray[Any]:
+def _cropped(pixels: NDArray[Any], left: int, top: int, width: int, height: int) -> NDArray[Any]:
     """Cut a window out of `pixels`, transparent where it reaches past them."""
     frame = np.zeros((height, width, 4), pixels.dtype)
     inside = pixels[max(top, 0) : max(top + height, 0), max(left, 0) : max(left + width, 0)]

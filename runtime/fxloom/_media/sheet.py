@@ -1,4 +1,4 @@
-"""Sprite sheets: where each frame goes, and the atlas that says so."""
+"""Lays frames out in a sprite sheet, and describes the layout in an atlas."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Sheet:
-    """Frames row by row from the top left, each in a cell with a gutter on all four sides."""
+    """A grid of frames, row by row from the top left. Each cell has a gutter on all four sides."""
 
     frame_size: tuple[int, int]
     count: int
@@ -30,19 +30,22 @@ class Sheet:
         return self.columns * self.cell_size[0], self.rows * self.cell_size[1]
 
     def corner(self, index: int) -> tuple[int, int]:
-        """The top left of a frame's cell."""
+        """Return the top left corner of a frame's cell."""
         row, column = divmod(index, self.columns)
         return column * self.cell_size[0], row * self.cell_size[1]
 
 
 def paste(sheet: Sheet, pixels: NDArray[Any], index: int, frame: NDArray[Any]) -> None:
-    """The gutter repeats the frame's edge, so that filtering there acts as on a clamped texture."""
+    """Copy a frame into its cell.
+
+    The gutter repeats the frame's edge, so filtering acts as on a clamped texture.
+    """
     (left, top), (width, height), around = sheet.corner(index), sheet.cell_size, (sheet.gutter,) * 2
     pixels[top : top + height, left : left + width] = np.pad(frame, (around, around, (0, 0)), "edge")
 
 
 def atlas(sheet: Sheet, image: str, names: Sequence[str], fps: float, premultiplied: bool) -> dict[str, Any]:
-    """In the "JSON array" layout of TexturePacker and Aseprite, which engines import."""
+    """Return the atlas in the "JSON array" layout of TexturePacker and Aseprite, which engines import."""
     size = dict(zip("wh", sheet.frame_size, strict=True))
     frames = [
         {

@@ -1,4 +1,4 @@
-"""The sound of a render: a clip's sound, looped as its picture is and cut to the rendered frames."""
+"""The sound of a render: a clip's sound, looped with its picture and trimmed to the rendered frames."""
 
 from collections.abc import Generator, Iterable
 from contextlib import closing
@@ -8,12 +8,12 @@ import numpy as np
 
 from fxloom._base.errors import FxloomError
 from fxloom._media.readers.sound import Samples, Sound
-from fxloom._media.stored import Undecodable
+from fxloom._media.stored import DecodeError
 
 
 @dataclass(frozen=True)
 class Soundtrack:
-    """All times are in seconds."""
+    """A stretch of looped sound. All times are in seconds."""
 
     sound: Sound
     loop: float
@@ -21,7 +21,7 @@ class Soundtrack:
     start: float
     length: float
     blend: float = 0
-    """For this long, the start fades in from what follows the end, as `--loop-blend` does to the picture."""
+    """The length of the crossfade from the end into the start, which matches `--loop-blend`."""
 
     def blocks(self) -> Generator[Samples, None, None]:
         """Yield the whole soundtrack, a block at a time."""
@@ -50,7 +50,7 @@ class Soundtrack:
                 low, high = max(begins, first), min(round(loop * period), end)
                 if high > low:
                     yield from self.sound.read(low - begins, high - low)
-        except Undecodable as error:
+        except DecodeError as error:
             raise FxloomError(f"cannot read the sound of {self.sound.path}: {error}") from error
 
 

@@ -1,4 +1,4 @@
-"""A picture as its file stores it: what a decoder returns, and how it fails."""
+"""What a decoder returns for a still picture, and the error that it raises."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -7,8 +7,11 @@ from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, eq=False)
-class Stored:
-    """Samples as (height, width, channels): grey, RGB or CMYK ink, then alpha if there is one."""
+class StoredImage:
+    """A picture's samples and metadata, before any colour conversion.
+
+    The samples have the shape (height, width, channels): grey, RGB or CMYK, then alpha if there is any.
+    """
 
     samples: NDArray[Any]
     cmyk: bool = False
@@ -21,9 +24,9 @@ class Stored:
     orientation: int = 1
     """The EXIF tag."""
     window: tuple[int, int, int, int] | None = None
-    """Left, top, width and height of the part to show, if that is not just the samples."""
+    """The left, top, width and height of the area to show, if it differs from the samples' own."""
     notices: tuple[str, ...] = ()
 
 
-class Undecodable(Exception):
-    """A decoder's or a library's complaint about a file."""
+class DecodeError(Exception):
+    """A file is damaged, or uses a feature that its decoder does not support."""

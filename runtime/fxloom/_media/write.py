@@ -1,4 +1,4 @@
-"""Write pixels in the picture format that a path's extension names."""
+"""Writes pixels in the picture format that a path's extension names."""
 
 import shutil
 import struct
@@ -22,15 +22,15 @@ from fxloom._media.writers.png import png
 class PictureFormat:
     name: str
     depths: tuple[int, ...]
-    """The integer depths that it can hold; none if it holds linear floats."""
+    """The integer bit depths that the format can store. Empty if it stores linear floats."""
     _encode: Callable[[Path, NDArray[Any]], None] = field(repr=False)
     alpha: bool = True
     side: int = 2**31 - 1
-    """The most pixels that it can hold along a side."""
+    """The largest width or height that the format can store."""
 
 
 def picture_format(path: Path) -> PictureFormat:
-    """The format that the extension of `path` names."""
+    """Return the format that the extension of `path` names."""
     require_extension(path, FORMATS)
     return FORMATS[path.suffix.lower()]
 
@@ -74,16 +74,16 @@ def write_picture(
         pixels = premultiplied(pixels)
     if not kind.alpha:
         pixels = pixels[..., :3]
-    if kind is HDR and not 0 <= pixels.min() <= pixels.max() <= _HDR_MOST:
+    if kind is HDR and not 0 <= pixels.min() <= pixels.max() <= _HDR_MAX:
         notices.append(f"{path}: HDR holds no negative or infinite values, so they were clamped")
-        pixels = np.nan_to_num(pixels).clip(0, _HDR_MOST)
+        pixels = np.nan_to_num(pixels).clip(0, _HDR_MAX)
     with via(path) as temporary:
         kind._encode(temporary, np.ascontiguousarray(pixels))
     return tuple(notices)
 
 
 def premultiplied(pixels: NDArray[Any]) -> NDArray[Any]:
-    """The stored colour times alpha, whether it is encoded or linear."""
+    """Multiply the stored colour by alpha, whether it is encoded or linear."""
     result = pixels.copy()
     if pixels.dtype.kind == "u":
         full, wide = 256**pixels.itemsize - 1, f"u{2 * pixels.itemsize}"
@@ -114,14 +114,14 @@ def _encode_to(plugin: str, settings: dict[str, int | str], path: Path, pixels: 
     if file is None:
         raise OSError(oiio.geterror())
     written = file.open(str(path), spec) and file.write_image(pixels)
-    closed, complaint = file.close(), file.geterror()
-    # OpenImageIO reports success when the disk fills up. If it did, there is no room for more either.
+    closed, message = file.close(), file.geterror()
+    # OpenImageIO reports success on a full disk, so check that there is still room to write.
     with path.open("ab") as probe:
         size = probe.tell()
         probe.write(bytes(4096))
         probe.truncate(size)
     if not (written and closed):
-        raise OSError(complaint.partition("\n")[0])
+        raise OSError(message.partition("\n")[0])
 
 
 def _pillow(plugin: str, settings: dict[str, int | str], path: Path, pixels: NDArray[Any]) -> None:
@@ -133,10 +133,13 @@ def _pillow(plugin: str, settings: dict[str, int | str], path: Path, pixels: NDA
 
 
 def _bmp(path: Path, pixels: NDArray[Any]) -> None:
-    """Both libraries write the old header, under which readers ignore alpha. This is BITMAPV4HEADER."""
+    """Write a BMP with a BITMAPV4HEADER.
+
+    Pillow and OpenImageIO both write the older header, with which readers ignore alpha.
+    """
     height, width = pixels.shape[:2]
-    bit_fields, masks, dots_a_metre = 3, (0xFF0000, 0xFF00, 0xFF, 0xFF000000), 2835
-    layout = (width, height, 1, 32, bit_fields, pixels.nbytes, dots_a_metre, dots_a_metre)
+    bit_fields, masks, dots_per_metre = 3, (0xFF0000, 0xFF00, 0xFF, 0xFF000000), 2835
+    layout = (width, height, 1, 32, bit_fields, pixels.nbytes, dots_per_metre, dots_per_metre)
     header = struct.pack("<IiiHHIIii8x4I4s48x", 108, *layout, *masks, b"BGRs")
     start = 14 + len(header)
     with path.open("wb") as file:
@@ -144,7 +147,7 @@ def _bmp(path: Path, pixels: NDArray[Any]) -> None:
         file.write(pixels[::-1].take([2, 1, 0, 3], axis=2).data)
 
 
-_HDR_MOST = 1e38
+_HDR_MAX = 1e38
 _STRAIGHT: dict[str, int | str] = {"oiio:UnassociatedAlpha": 1}
 # An empty date keeps the clock out of the file, so the same picture gives the same bytes.
 _ZIP: dict[str, int | str] = {"compression": "zip:4", "DateTime": ""}

@@ -6,7 +6,7 @@ from fxloom._compile.flat_graph import flat_id
 from fxloom._compile.inputs import input_name
 from fxloom._media.soundtrack import Soundtrack
 from fxloom._media.write_animation import AnimationFormat
-from fxloom._media.writers.footage import Footage
+from fxloom._media.writers.spec import AnimationSpec
 from fxloom._render.frames import FrameRange
 from fxloom._render.request import RenderRequest
 
@@ -16,7 +16,7 @@ _SOURCE = input_name(flat_id("source"), "value") + ":"
 
 def footage_for(
     request: RenderRequest, timing: FrameRange, format: AnimationFormat, fps_option: float | None
-) -> Footage:
+) -> AnimationSpec:
     """The sound is that of the image parameter `source`, else of the first video by node id that has any."""
     names = sorted(request.pictures, key=lambda name: (not name.startswith(_SOURCE), name.count("/"), name))
     clips = [clip for name in names if (clip := request.pictures[name].clip)]
@@ -25,7 +25,7 @@ def footage_for(
     follows_clip = fps_option is None and any(
         clip.has_own_timing and math.isclose(clip.fps, timing.fps) for clip in clips
     )
-    return Footage(
+    return AnimationSpec(
         request.size,
         timing.count,
         timing.fps,

@@ -16,11 +16,11 @@ from fxloom._base.errors import FxloomError, UsageError
 from fxloom._files.atomic import replacing, replacing_together, require_writable
 from fxloom._files.guard import unused_name
 from fxloom._files.sequences import log_frames
-from fxloom._media.bleed import bled
+from fxloom._media.bleed import bleed_colors
 from fxloom._media.sheet import Sheet, atlas, paste
 from fxloom._media.write import EXR, premultiplied, write_picture
 from fxloom._media.write_animation import AnimationFormat, writing_animation
-from fxloom._media.writers.footage import Footage
+from fxloom._media.writers.spec import AnimationSpec
 from fxloom._render.destinations import is_edited_atlas
 from fxloom._render.footage import footage_for
 from fxloom._render.options import OutputPlan, RenderOptions
@@ -83,7 +83,7 @@ def _picture_writer(files: Sequence[Path], color: bool, is_sequence: bool) -> It
 
 
 @contextmanager
-def _animation_writer(path: Path, footage: Footage) -> Iterator[Writer]:
+def _animation_writer(path: Path, footage: AnimationSpec) -> Iterator[Writer]:
     with writing_animation(path, footage) as add:
         yield lambda _, pixels: add(pixels)
 
@@ -105,7 +105,13 @@ def _sheet_writer(
 
     def write(index: int, frame: NDArray[Any]) -> list[str]:
         if straight:
-            frame = premultiplied(frame) if options.premultiply else bled(frame) if options.bleed else frame
+            frame = (
+                premultiplied(frame)
+                if options.premultiply
+                else bleed_colors(frame)
+                if options.bleed
+                else frame
+            )
         paste(sheet, pixels, index, frame)
         if index < sheet.count - 1:
             return []

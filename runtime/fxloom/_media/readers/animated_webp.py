@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from fxloom._base.limits import require_texture
+from fxloom._media.animation import EXACT_TIMES_CHUNK, LazyFrames, StoredAnimation, frame_times
 from fxloom._media.readers import pillow
-from fxloom._media.reel import EXACT_TIMES_CHUNK, Frames, Reel, times_of
 
 
-def animated_webp(path: Path) -> Reel | None:
+def animated_webp(path: Path) -> StoredAnimation | None:
     with path.open("rb") as file:
         head = file.read(30)
         if head[12:16] != b"VP8X" or len(head) < 30 or not head[20] & 2:
@@ -28,10 +28,12 @@ def animated_webp(path: Path) -> Reel | None:
             exact |= kind == EXACT_TIMES_CHUNK
     if len(durations) < 2:
         return None
-    return Reel(times_of(durations, exact), 0.0005, [0], partial(_play_webp, path, len(durations)))
+    return StoredAnimation(
+        frame_times(durations, exact), 0.0005, [0], partial(_play_webp, path, len(durations))
+    )
 
 
-def _play_webp(path: Path, count: int, _: int) -> Frames:
+def _play_webp(path: Path, count: int, _: int) -> LazyFrames:
     from PIL.WebPImagePlugin import WebPImageFile
 
     with pillow.opened(path, WebPImageFile) as image:

@@ -1,7 +1,7 @@
 """Reads animated PNG files. FFmpeg decodes each frame as a still picture, and they are composed here.
 
-Pillow blends their alpha wrongly and cuts them to 8 bits. FFmpeg cannot blend 16 bits, and clears a picture
-that has no alpha to black.
+Pillow blends their alpha wrongly and reduces them to 8 bits. FFmpeg's own APNG decoder cannot blend 16 bits,
+refuses a first frame that is smaller than the default image, and clears a picture that has no alpha to black.
 """
 
 import struct
@@ -17,10 +17,16 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
+from fxloom._media.animation import (
+    EXACT_TIMES_CHUNK,
+    LazyFrames,
+    StoredAnimation,
+    frame_times,
+    truncation_notice,
+)
 from fxloom._media.readers import pillow
 from fxloom._media.readers.video_frames import FrameConverter
-from fxloom._media.reel import EXACT_TIMES_CHUNK, Frames, Reel, cut_short, times_of
-from fxloom._media.stored import Stored, Undecodable
+from fxloom._media.stored import DecodeError, StoredImage
 from fxloom._media.writers.png import chunk
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -41,20 +47,20 @@ class _Frame:
     """Where its compressed pixels lie in the file."""
 
 
-def apng(path: Path) -> Reel | None:
-    """Return None for a still picture.
+def apng(path: Path) -> StoredAnimation | None:
+    """Open an animated PNG, or return None if the file is a still picture.
 
     As in browsers, a default image that comes before the first frame is not shown, and a file that is cut
     short plays the frames that are whole.
     """
     frames: list[_Frame] = []
-    shared, promised, exact = {}, 0, False
+    shared, stated_length, exact = {}, 0, False
     with path.open("rb") as file:
         for kind, data in _chunks(file):
-            if kind == b"IDAT" and not promised:
+            if kind == b"IDAT" and not stated_length:
                 return None
             if kind == b"acTL":
-                (promised,) = struct.unpack(">I", file.read(4))
+                (stated_length,) = struct.unpack(">I", file.read(4))
             elif kind == b"fcTL":
                 width, height, left, top, ticks, rate, *methods = struct.unpack(">4x4I2HB?", file.read(26))
                 frames.append(_Frame(width, height, left, top, ticks / (rate or 100), *methods))
@@ -63,20 +69,22 @@ def apng(path: Path) -> Reel | None:
             elif kind in (b"IHDR", b"PLTE", b"tRNS"):
                 shared[kind] = file.read(min(len(data), 768))
             exact |= kind == EXACT_TIMES_CHUNK
-    if not promised:
+    if not stated_length:
         return None
-    frames = frames[:promised]
+    frames = frames[:stated_length]
     if frames and not _is_whole(path, frames[-1]):
         frames.pop()
     if not frames or not all(frame.data for frame in frames):
-        raise Undecodable(f"it should have {promised:,} frames")
+        raise DecodeError(f"it should have {stated_length:,} frames")
     size, profile = _size_and_profile(path)
     for frame in frames:
         if not (0 < frame.width <= size[0] - frame.left and 0 < frame.height <= size[1] - frame.top):
-            raise Undecodable("a frame lies outside the picture")
-    notices = (cut_short(len(frames)),) * (len(frames) < promised)
+            raise DecodeError("a frame lies outside the picture")
+    notices = (truncation_notice(len(frames)),) * (len(frames) < stated_length)
     play = partial(_play, path, size, profile, shared, frames)
-    return Reel(times_of((frame.seconds for frame in frames), exact), 0.0005, [0], play, notices=notices)
+    return StoredAnimation(
+        frame_times((frame.seconds for frame in frames), exact), 0.0005, [0], play, notices=notices
+    )
 
 
 def _chunks(file: BinaryIO) -> Iterator[tuple[bytes, range]]:
@@ -116,7 +124,7 @@ def _play(
     shared: dict[bytes, bytes],
     frames: Sequence[_Frame],
     _: int,
-) -> Frames:
+) -> LazyFrames:
     canvas = np.zeros((*size[::-1], 4), np.uint16 if shared[b"IHDR"][8] == 16 else np.uint8)
     with path.open("rb") as file:
         for frame in frames:
@@ -124,7 +132,7 @@ def _play(
             before = area.copy() if frame.disposal == _RESTORE else 0
             pixels = _decoded(_as_still(file, shared, frame), frame)
             area[...] = _over(pixels, area) if frame.blends else pixels
-            yield lambda: Stored(canvas.copy(), profile=profile)
+            yield lambda: StoredImage(canvas.copy(), profile=profile)
             if frame.disposal != _KEEP:
                 area[...] = before
 
@@ -150,7 +158,7 @@ def _decoded(still: bytes, frame: _Frame) -> NDArray[Any]:
     try:
         (picture,) = av.CodecContext.create("png", "r").decode(av.Packet(still))
     except av.FFmpegError as error:
-        raise Undecodable("a frame cannot be decoded") from error
+        raise DecodeError("a frame cannot be decoded") from error
     return FrameConverter((frame.width, frame.height)).convert(picture, VideoReformatter()).samples
 
 

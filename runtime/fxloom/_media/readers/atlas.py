@@ -1,4 +1,4 @@
-"""A sprite sheet with a JSON atlas as an animation: fxloom's own, TexturePacker's or Aseprite's."""
+"""Reads a sprite sheet's JSON atlas as an animation: fxloom's own, TexturePacker's or Aseprite's."""
 
 import json
 import re
@@ -14,8 +14,8 @@ import numpy as np
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError
 from fxloom._base.json import as_utf8
-from fxloom._media.reel import Frames, Reel
-from fxloom._media.stored import Stored
+from fxloom._media.animation import LazyFrames, StoredAnimation
+from fxloom._media.stored import StoredImage
 
 
 class _Cell(NamedTuple):
@@ -24,19 +24,19 @@ class _Cell(NamedTuple):
     rotated: bool
     offset: tuple[int, ...]
     size: tuple[int, ...]
-    """With the transparent rim that was trimmed away."""
+    """The frame's size before its transparent border was trimmed."""
     seconds: float
 
 
 def is_json(path: Path) -> bool:
-    """By its name, or by its start, as some engines want an atlas to be called `.txt`."""
+    """Recognise JSON by its extension or its first bytes, since some engines name an atlas `.txt`."""
     with path.open("rb") as file:
         head = file.read(64)
     return path.suffix.lower() == ".json" or bool(re.match(rb'\s*\{\s*"', as_utf8(head)))
 
 
-def atlas(path: Path, fps: float, read: Callable[[Path], Stored]) -> Reel:
-    """Frames play in the order in which they are listed, at `fps` unless the atlas has a pace of its own."""
+def atlas(path: Path, fps: float, read: Callable[[Path], StoredImage]) -> StoredAnimation:
+    """Open an atlas. Its frames play in the listed order, at `fps` unless it has its own timing."""
     limits.require(path.stat().st_size, limits.GRAPH_BYTES, "the atlas has {} bytes")
     try:
         content = json.loads(path.read_bytes())
@@ -63,13 +63,15 @@ def atlas(path: Path, fps: float, read: Callable[[Path], Stored]) -> Reel:
         if left + across > width or top + down > height:
             raise FxloomError(f"frame {index} lies outside {meta['image']}, which is {width}x{height}")
 
-    def play(entry: int) -> Frames:
+    def play(entry: int) -> LazyFrames:
         return (partial(_cut, sheet, cell) for cell in cells[entry:])
 
     times = [0, *accumulate(cell.seconds for cell in cells)]
     in_milliseconds = not exact and any("duration" in entry for entry in entries)
     slack = 0.0005 if in_milliseconds else 0
-    return Reel(times, slack, range(len(cells)), play, has_own_timing=bool(exact) or in_milliseconds)
+    return StoredAnimation(
+        times, slack, range(len(cells)), play, has_own_timing=bool(exact) or in_milliseconds
+    )
 
 
 def _cell(entry: Any, index: int, fps: Any, steady: bool) -> _Cell:
@@ -95,7 +97,7 @@ def _cell(entry: Any, index: int, fps: Any, steady: bool) -> _Cell:
     return _Cell((left, top, *(extent[::-1] if rotated else extent)), rotated, offset, size, seconds)
 
 
-def _cut(sheet: Stored, cell: _Cell) -> Stored:
+def _cut(sheet: StoredImage, cell: _Cell) -> StoredImage:
     left, top, width, height = cell.box
     samples = np.rot90(sheet.samples[top : top + height, left : left + width], int(cell.rotated))
     window = -cell.offset[0], -cell.offset[1], cell.size[0], cell.size[1]

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fxloom._media.stored import Undecodable
+from fxloom._media.stored import DecodeError
 
 if TYPE_CHECKING:
     from av.container import InputContainer
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def open_container(path: Path, container: str) -> Iterator["InputContainer"]:
-    """Yield the open file, and turn any error of FFmpeg's into `Undecodable`."""
+    """Yield the open file, and turn any error of FFmpeg's into `DecodeError`."""
     import av
 
     open_file = partial(av.open, str(path.absolute()), "r", container)
@@ -26,4 +26,4 @@ def open_container(path: Path, container: str) -> Iterator["InputContainer"]:
         with file:
             yield file
     except av.FFmpegError as error:
-        raise Undecodable(str(error.strerror).lower()) from error
+        raise DecodeError(str(error.strerror).lower()) from error

@@ -1,4 +1,4 @@
-"""Find the picture among an OpenEXR file's channels and windows."""
+"""Reads OpenEXR files, and chooses the picture among their channels and windows."""
 
 import re
 import struct
@@ -11,11 +11,11 @@ import numpy as np
 
 from fxloom._base.limits import require_texture
 from fxloom._media.readers.openimageio import head, opened, read
-from fxloom._media.readers.stderr import stderr_held
-from fxloom._media.stored import Stored
+from fxloom._media.readers.stderr import capture_stderr
+from fxloom._media.stored import StoredImage
 
 
-def exr(path: Path) -> Stored:
+def exr(path: Path) -> StoredImage:
     header = head(path)
     if box := re.search(rb"dataWindow\0box2i\0\x10\0\0\0(.{16})", header, re.DOTALL):
         left, top, right, bottom = struct.unpack("<4i", box[1])
@@ -41,10 +41,13 @@ def exr(path: Path) -> Stored:
 
 @contextmanager
 def _reader(chroma: bool) -> Iterator[None]:
-    """Only OpenImageIO's older reader knows luminance and chroma, and the choice is a global setting."""
+    """Choose one of OpenImageIO's two EXR readers, which is a global setting.
+
+    Only the older one reads luminance and chroma.
+    """
     import OpenImageIO as oiio
 
-    with stderr_held():  # It also keeps other threads out.
+    with capture_stderr():  # It also keeps other threads out.
         before = oiio.get_int_attribute("openexr:core")
         oiio.attribute("openexr:core", int(not chroma))
         try:
@@ -54,7 +57,7 @@ def _reader(chroma: bool) -> Iterator[None]:
 
 
 def _choose(names: Sequence[str]) -> tuple[list[int], list[int], tuple[str, ...]]:
-    """The colour channels, the alpha channel if any, and a notice if the choice was a guess."""
+    """Return the colour channels, the alpha channel if any, and a notice if the choice was a guess."""
     layers: dict[str, dict[str, int]] = {}
     for index, name in enumerate(names):
         layer, _, channel = name.rpartition(".")

@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom._base.limits import require_texture
-from fxloom._media.reel import Frames, Reel, cut_short, times_of
-from fxloom._media.stored import Stored, Undecodable
+from fxloom._media.animation import LazyFrames, StoredAnimation, frame_times, truncation_notice
+from fxloom._media.stored import DecodeError, StoredImage
 
 _EXTENSION, _IMAGE, _GRAPHIC_CONTROL = b"!", b",", b"\xf9"
 _HAS_PALETTE, _INTERLACED = 0x80, 0x40
@@ -39,8 +39,8 @@ class _Frame:
     """Where its LZW code size and sub-blocks lie in the file."""
 
 
-def gif(path: Path) -> Reel:
-    """A file that is cut short plays the frames that are whole."""
+def gif(path: Path) -> StoredAnimation:
+    """Open a GIF. A truncated file plays its complete frames."""
     frames, notices = [], []
     with path.open("rb") as file:
         width, height, flags = struct.unpack("<6x2HB2x", file.read(13))
@@ -48,21 +48,23 @@ def gif(path: Path) -> Reel:
             for frame in _frames(file, _palette(file, flags)):
                 frames.append(frame)
         except struct.error:
-            notices.append(cut_short(len(frames)))
+            notices.append(truncation_notice(len(frames)))
     if not frames:
-        raise Undecodable("it has no whole frame")
+        raise DecodeError("it has no whole frame")
     first = frames[0]  # Only the first frame can enlarge the canvas. Later ones are clipped.
     size = max(width, first.left + first.size[0]), max(height, first.top + first.size[1])
     if 0 in size:
-        raise Undecodable("it has no pixels")
+        raise DecodeError("it has no pixels")
     for sides in {size, *(frame.size for frame in frames)}:
         require_texture(*sides, 4)
     play = partial(_play, path, size, frames)
-    return Reel(times_of(frame.seconds for frame in frames), 0.005, [0], play, notices=tuple(notices))
+    return StoredAnimation(
+        frame_times(frame.seconds for frame in frames), 0.005, [0], play, notices=tuple(notices)
+    )
 
 
 def _frames(file: BinaryIO, global_palette: bytes) -> Iterator[_Frame]:
-    """Any byte that starts no block ends the file, as the trailer does."""
+    """Yield each complete frame. An unknown block type ends the file, as the trailer does."""
     control = 0, 0, 0
     while (kind := file.read(1)) in (_EXTENSION, _IMAGE):
         if kind == _EXTENSION:
@@ -99,8 +101,8 @@ def _skip_sub_blocks(file: BinaryIO) -> None:
         file.seek(size, 1)
 
 
-def _play(path: Path, size: tuple[int, int], frames: Sequence[_Frame], _: int) -> Frames:
-    """The canvas starts transparent and is cleared to transparent, whatever the background colour is."""
+def _play(path: Path, size: tuple[int, int], frames: Sequence[_Frame], _: int) -> LazyFrames:
+    """Compose the frames. The canvas is cleared to transparent, whatever the background colour is."""
     canvas = np.zeros(size[::-1], "<u4")  # An element is one RGBA pixel.
     with path.open("rb") as file:
         for frame in frames:
@@ -110,7 +112,7 @@ def _play(path: Path, size: tuple[int, int], frames: Sequence[_Frame], _: int) -
                 file.seek(frame.data.start)
                 pixels = _pixels(frame, file.read(len(frame.data)))[: area.shape[0], : area.shape[1]]
                 np.copyto(area, pixels, where=pixels > 0)
-            yield lambda: Stored(canvas.view(np.uint8).reshape(*canvas.shape, 4).copy())
+            yield lambda: StoredImage(canvas.view(np.uint8).reshape(*canvas.shape, 4).copy())
             if frame.disposal in _CLEAR + _RESTORE:
                 area[...] = before
 
@@ -133,7 +135,7 @@ def _indices(frame: _Frame, data: bytes, fill: int) -> tuple[NDArray[np.uint8], 
     from PIL import Image
 
     if not 1 <= data[0] <= 11:
-        raise Undecodable(f"a frame has codes of {data[0]} bits")
+        raise DecodeError(f"a frame has codes of {data[0]} bits")
     image, whole = Image.new("L", frame.size, fill), False
     with suppress(ValueError):
         image.frombytes(data[1:], "gif", data[0], frame.interlaced, -1)

@@ -1,4 +1,4 @@
-"""Read the 8-bit formats with Pillow: JPEG, TGA, WebP, BMP and some kinds of TIFF."""
+"""Reads the 8-bit formats with Pillow: JPEG, TGA, WebP, BMP and some kinds of TIFF."""
 
 import re
 import struct
@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 
 from fxloom._base.limits import require_texture
 from fxloom._media.readers import openimageio
-from fxloom._media.readers.stderr import stderr_held
-from fxloom._media.stored import Stored, Undecodable
+from fxloom._media.readers.stderr import capture_stderr
+from fxloom._media.stored import DecodeError, StoredImage
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -28,19 +28,19 @@ _ORIENTATION = 0x0112
 _LOST_PIXELS = r"(?i)premature end[\w ]*|bad \w+ code|found marker \w+ instead of RST\d"
 
 
-def jpeg(path: Path) -> Stored:
-    """Pillow hides libjpeg's warnings and OpenImageIO cannot give inks, so each does a part."""
+def jpeg(path: Path) -> StoredImage:
+    """Read a JPEG with two libraries: Pillow hides libjpeg's warnings, and OpenImageIO cannot return CMYK."""
     from PIL.JpegImagePlugin import JpegImageFile
 
     with opened(path, JpegImageFile) as image:
         # Huffman codes take at least a bit for each block of 8 by 8, and libjpeg would paint them all grey.
         if image.width * image.height > max(2**24, 64 * 8 * path.stat().st_size):
-            raise Undecodable(f"it is too short for {image.width}x{image.height} pixels")
+            raise DecodeError(f"it is too short for {image.width}x{image.height} pixels")
         with openimageio.opened(path, ".jpg", ".jpeg") as file:
             samples = openimageio.read(file).samples
             warning = file.geterror()
         if lost := re.search(_LOST_PIXELS, warning):
-            raise Undecodable(lost[0])
+            raise DecodeError(lost[0])
         # libjpeg gives only its first warning, so a harmless one may hide that the file ends early.
         if warning or samples.dtype != np.uint8 or image.mode == "CMYK":
             samples = _samples(image)
@@ -48,7 +48,7 @@ def jpeg(path: Path) -> Stored:
         return replace(stored(image, samples), notices=("it holds stray bytes, and may be damaged",) * stray)
 
 
-def tga(path: Path) -> Stored:
+def tga(path: Path) -> StoredImage:
     from PIL.TgaImagePlugin import TgaImageFile
 
     width, height, bits, descriptor = struct.unpack_from("<HHBB", openimageio.head(path), 12)
@@ -56,27 +56,27 @@ def tga(path: Path) -> Stored:
     try:
         with opened(path, TgaImageFile) as image:
             samples = _samples(image)
-    except Undecodable:  # Pillow knows neither 15-bit colour nor runs that carry on into the next row.
+    except DecodeError:  # Pillow knows neither 15-bit colour nor runs that carry on into the next row.
         with openimageio.opened(path, ".tga") as file:
             samples = openimageio.read(file).samples
     # Without declared alpha bits, the 16th bit is padding. So is a fourth byte, unless it is in use.
     if samples.shape[2] == 4 and not descriptor & 15 and (bits == 16 or not samples[..., 3].any()):
         samples = samples[..., :3]
-    return Stored(samples)
+    return StoredImage(samples)
 
 
-def webp(path: Path) -> Stored:
+def webp(path: Path) -> StoredImage:
     from PIL.WebPImagePlugin import WebPImageFile
 
     header = openimageio.head(path)
-    if header[12:16] == b"VP8X":  # The one kind that can claim too much, and opening it allocates.
+    if header[12:16] == b"VP8X":  # Only this kind can exceed the size limit, and opening it allocates.
         width, height = (int.from_bytes(header[at : at + 3], "little") + 1 for at in (24, 27))
         require_texture(width, height, 4)
     with opened(path, WebPImageFile) as image:
         return stored(image, _samples(image))
 
 
-def bmp(path: Path) -> Stored:
+def bmp(path: Path) -> StoredImage:
     from PIL import Image
     from PIL.BmpImagePlugin import BmpImageFile
 
@@ -91,17 +91,22 @@ def bmp(path: Path) -> Stored:
             samples = _samples(image)
     if data[14] == 124 and bytes(data[70:74]) == b"DEBM":  # BITMAPV5HEADER with PROFILE_EMBEDDED
         offset, size = struct.unpack_from("<II", data, 126)
-        return Stored(samples, profile=bytes(data[14 + offset :][:size]))
-    return Stored(samples)
+        return StoredImage(samples, profile=bytes(data[14 + offset :][:size]))
+    return StoredImage(samples)
 
 
-def converted_tiff(path: Path) -> Stored:
-    """Lab, or a palette with alpha, which OpenImageIO gets wrong. Pillow turns them upright itself."""
+def converted_tiff(path: Path) -> StoredImage:
+    """Read a Lab TIFF or a palette with alpha, which OpenImageIO gets wrong.
+
+    Pillow applies the orientation.
+    """
     from PIL.TiffImagePlugin import TiffImageFile
 
-    with stderr_held(), opened(path, TiffImageFile) as image, quiet():
+    with capture_stderr(), opened(path, TiffImageFile) as image, quiet():
         profile = None if image.mode == "LAB" else image.info.get("icc_profile")
-        return Stored(_samples(image.convert("RGBA")), profile=profile if isinstance(profile, bytes) else b"")
+        return StoredImage(
+            _samples(image.convert("RGBA")), profile=profile if isinstance(profile, bytes) else b""
+        )
 
 
 @contextmanager
@@ -116,14 +121,14 @@ def opened(path: Path, plugin: type["ImageFile"]) -> Iterator["ImageFile"]:
             require_texture(image.width, image.height, 4)
             yield image
         except DecompressionBombError as error:
-            raise Undecodable("one of more than 178 million pixels is not supported") from error
+            raise DecodeError("one of more than 178 million pixels is not supported") from error
         except (OSError, SyntaxError, ValueError, EOFError) as error:
-            raise Undecodable(str(error)) from error
+            raise DecodeError(str(error)) from error
 
 
 @contextmanager
 def quiet() -> Iterator[None]:
-    """Pillow warns of damaged metadata, which does the pixels no harm."""
+    """Hide Pillow's warnings about damaged metadata, which does not affect the pixels."""
     with _FILTERING_WARNINGS, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=r"PIL\.")
         yield
@@ -135,11 +140,11 @@ def _samples(image: "Image") -> NDArray[Any]:
     return np.atleast_3d(np.array(image))
 
 
-def stored(image: "Image", samples: NDArray[Any]) -> Stored:
+def stored(image: "Image", samples: NDArray[Any]) -> StoredImage:
     orientation = None
     with quiet(), suppress(OSError, SyntaxError, ValueError, struct.error):
         orientation = image.getexif().get(_ORIENTATION)
-    return Stored(
+    return StoredImage(
         samples,
         cmyk=image.mode == "CMYK",
         profile=image.info.get("icc_profile") or b"",

@@ -1,7 +1,8 @@
-"""Read the merged picture of a Photoshop file, and skip its layers.
+"""Reads the merged picture of a Photoshop file, and skips its layers.
 
-Pillow reads only 8 bits and takes a saved selection for transparency. OpenImageIO takes black ink
-for alpha, and lets colours wrap around as it removes the white matte.
+Pillow reads only 8 bits and treats a saved selection as transparency. OpenImageIO treats black ink as alpha,
+and lets colours overflow as it removes the white matte. psd-tools parses every layer first, and fills the
+missing rows of a truncated file with black, without an error.
 """
 
 import os
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 
 from fxloom._base.errors import FxloomError
 from fxloom._base.limits import require_texture
-from fxloom._media.stored import Stored, Undecodable
+from fxloom._media.stored import DecodeError, StoredImage
 
 _BITMAP, _GREY, _INDEXED, _RGB, _CMYK, _DUOTONE = 0, 1, 2, 3, 4, 8
 _COLORS = {_BITMAP: 1, _GREY: 1, _INDEXED: 1, _RGB: 3, _CMYK: 4, _DUOTONE: 1}
@@ -25,14 +26,14 @@ _ALPHA_NAMES, _PROFILE, _TRANSPARENT_INDEX, _ALPHA_IDS, _VERSION_INFO = 1006, 10
 _LONG_BLOCKS = b"LMsk Lr16 Lr32 Layr Mt16 Mt32 Mtrn Alph FMsk lnk2 FEid FXid PxSD"
 
 
-def psd(path: Path) -> Stored:
+def psd(path: Path) -> StoredImage:
     with path.open("rb") as file:
         version, channels, height, width, bits, mode = struct.unpack(">4xH6xHIIHH", file.read(26))
         if mode not in _COLORS:
             raise FxloomError("Lab and multichannel PSD files are not supported; save it as RGB")
         colors, large = _COLORS[mode], version == 2
         if bits not in _DEPTHS.get(mode, (8, 16, 32)) or not (colors <= channels <= 56 and width and height):
-            raise Undecodable("its header makes no sense")
+            raise DecodeError("its header makes no sense")
         require_texture(width, height, max(bits, 8) // 2)
         palette = _take(file, _number(file, 4))
         resources = _resources(file)
@@ -55,12 +56,12 @@ def psd(path: Path) -> Stored:
         _remove_matte(samples)
     if mode == _CMYK:
         samples[..., :4] = ~samples[..., :4]
-    return Stored(samples, cmyk=mode == _CMYK, profile=resources.get(_PROFILE, b""))
+    return StoredImage(samples, cmyk=mode == _CMYK, profile=resources.get(_PROFILE, b""))
 
 
 def _take(file: BinaryIO, size: int) -> bytes:
     if size > os.fstat(file.fileno()).st_size - file.tell():
-        raise Undecodable("it ends early")
+        raise DecodeError("it ends early")
     return file.read(size)
 
 
@@ -69,7 +70,7 @@ def _number(file: BinaryIO, size: int, *, signed: bool = False) -> int:
 
 
 def _section_end(file: BinaryIO, length_size: int) -> int:
-    """Read a length, and say where that many bytes end."""
+    """Read a section's length, and return the offset at which the section ends."""
     end = _number(file, length_size) + file.tell()
     return min(end, os.fstat(file.fileno()).st_size)
 
@@ -108,12 +109,12 @@ def _layer_count(file: BinaryIO, large: bool) -> int:
 
 
 def _rows(file: BinaryIO, stored: int, wanted: int, row_size: int, large: bool) -> NDArray[Any]:
-    """The first rows of the channels, which lie one after another, as bytes."""
+    """Return the first `wanted` rows as bytes. The channels are stored one after another."""
     compression = _number(file, 2)
     if compression == 0:
         return np.frombuffer(_take(file, wanted * row_size), np.uint8)
     if compression != 1:
-        raise Undecodable("a zipped merged picture is not supported")
+        raise DecodeError("a zipped merged picture is not supported")
     from PIL import Image
 
     sizes = np.frombuffer(_take(file, stored * (4 if large else 2)), ">u4" if large else ">u2")

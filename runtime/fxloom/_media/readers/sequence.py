@@ -1,4 +1,4 @@
-"""Numbered picture files as an animation."""
+"""Reads numbered picture files as an animation."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,12 +7,12 @@ from pathlib import Path
 
 from fxloom._base.errors import FxloomError
 from fxloom._files.numbering import members, numbered
-from fxloom._media.reel import Frames, Reel
-from fxloom._media.stored import Stored
+from fxloom._media.animation import LazyFrames, StoredAnimation
+from fxloom._media.stored import StoredImage
 
 
-def sequence(pattern: Path, fps: float, read: Callable[[Path], Stored]) -> Reel:
-    """The lowest number is at time 0."""
+def sequence(pattern: Path, fps: float, read: Callable[[Path], StoredImage]) -> StoredAnimation:
+    """Open the files that match a pattern. The lowest number is at time 0."""
     if not pattern.parent.is_dir():
         raise FxloomError(f"no such files; there is no folder {pattern.parent}")
     found = members(pattern)
@@ -27,10 +27,10 @@ def sequence(pattern: Path, fps: float, read: Callable[[Path], Stored]) -> Reel:
         )
     paths = list(found.values())
 
-    def play(entry: int) -> Frames:
+    def play(entry: int) -> LazyFrames:
         return (partial(read, paths[index]) for index in range(entry, len(paths)))
 
-    return Reel(
+    return StoredAnimation(
         [index / fps for index in range(len(paths) + 1)],
         0,
         range(len(paths)),

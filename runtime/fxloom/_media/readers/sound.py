@@ -19,9 +19,9 @@ Samples = NDArray[np.float32]
 """Sound as (channels, samples), from -1 to 1."""
 
 _LAYOUTS = {1: "mono", 2: "stereo", 6: "5.1", 8: "7.1"}
-"""Those that AAC, Opus and QuickTime all hold. Any other is mixed to one of them."""
+"""The channel layouts that AAC, Opus and QuickTime all support. Any other is mixed to one of them."""
 _WARM_UP = 1
-"""How many seconds are decoded ahead of what is wanted, since a packet leans on those before it."""
+"""How many seconds before the wanted sample decoding starts, since a packet depends on earlier ones."""
 _JITTER = 0.02
 """A packet within this many seconds of the end of the last one follows it directly."""
 _LONGEST_BLOCK = 2**16

@@ -1,4 +1,4 @@
-"""Keep a C library's account of a damaged file off the terminal."""
+"""Keeps a C library's messages about a damaged file off the terminal."""
 
 import os
 from collections.abc import Iterator
@@ -10,8 +10,8 @@ _HOLDING = Lock()
 
 
 @contextmanager
-def stderr_held() -> Iterator[None]:
-    """Hold back the process's standard error, and drop it if the block fails.
+def capture_stderr() -> Iterator[None]:
+    """Capture the process's standard error, and discard it if the block fails.
 
     libpng, libtiff and OpenEXR print as they fail, and their bindings cannot stop them.
     After a success the text may be another thread's, so it is passed on.

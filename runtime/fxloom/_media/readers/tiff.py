@@ -1,4 +1,8 @@
-"""Find what the channels of a TIFF file mean."""
+"""Reads TIFF files with OpenImageIO, and works out what their channels mean.
+
+A few tags are read here, because OpenImageIO does not report ExtraSamples for every kind of file, and Pillow
+drops all the tags that follow a damaged one.
+"""
 
 import struct
 from dataclasses import replace
@@ -7,7 +11,7 @@ from pathlib import Path
 from fxloom._base.limits import require_texture
 from fxloom._media.readers.openimageio import opened, read
 from fxloom._media.readers.pillow import converted_tiff
-from fxloom._media.stored import Stored, Undecodable
+from fxloom._media.stored import DecodeError, StoredImage
 
 _TAGS = (256, 257, 258, 259, 262, 338, 339)
 _WIDTH, _HEIGHT, _BITS, _COMPRESSION, _PHOTOMETRIC, _EXTRA_SAMPLES, _SAMPLE_FORMAT = _TAGS
@@ -17,12 +21,12 @@ _JPEG = (6, 7)
 _FLOAT = 3
 
 
-def tiff(path: Path) -> Stored:
+def tiff(path: Path) -> StoredImage:
     tags = _tags(path)
     require_texture(tags.get(_WIDTH, 0), tags.get(_HEIGHT, 0), 4)
     if tags.get(_SAMPLE_FORMAT) == _FLOAT and tags.get(_BITS) not in (16, 32):
-        # Of doubles, OpenImageIO returns whatever was in memory.
-        raise Undecodable(f"floats of {tags.get(_BITS)} bits are not supported")
+        # For 64-bit floats, OpenImageIO returns uninitialised memory.
+        raise DecodeError(f"floats of {tags.get(_BITS)} bits are not supported")
     photometric = tags.get(_PHOTOMETRIC)
     if photometric == _LAB or (photometric == _PALETTE and _EXTRA_SAMPLES in tags):
         return converted_tiff(path)
@@ -34,19 +38,19 @@ def tiff(path: Path) -> Stored:
         present = file.spec().nchannels
         colors = 4 if cmyk else 1 if photometric in (_WHITE_IS_ZERO, _BLACK_IS_ZERO) or present < 3 else 3
         if present < colors:
-            raise Undecodable("inks other than CMYK are not supported")
+            raise DecodeError("inks other than CMYK are not supported")
         stored = read(file, list(range(min(present, colors + (extra != _UNSPECIFIED)))))
     if photometric == _WHITE_IS_ZERO and stored.samples.dtype.kind == "u":
         # OpenImageIO inverts every channel of 8 bits, alpha too, and none of 16.
         wrong = stored.samples[..., 1:] if stored.samples.itemsize == 1 else stored.samples[..., :1]
         wrong[...] = ~wrong
     if cmyk and stored.samples.dtype.kind == "f":
-        raise Undecodable("floating-point CMYK is not supported")
+        raise DecodeError("floating-point CMYK is not supported")
     return replace(stored, cmyk=cmyk, premultiplied=extra == _PREMULTIPLIED)
 
 
 def _tags(path: Path) -> dict[int, int]:
-    """The first value of each tag that we need, from the first directory of a TIFF or BigTIFF file."""
+    """Return the first value of each tag in `_TAGS`, from the first directory of a TIFF or BigTIFF file."""
     with path.open("rb") as file:
         order = "<" if file.read(2) == b"II" else ">"
 

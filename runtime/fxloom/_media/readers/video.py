@@ -11,19 +11,19 @@ import numpy as np
 
 from fxloom._base.errors import FxloomError
 from fxloom._base.limits import require_texture
+from fxloom._media.animation import LazyFrames, StoredAnimation
 from fxloom._media.frame_rate import common_rate
 from fxloom._media.readers.container import open_container
 from fxloom._media.readers.sound import find_sound
 from fxloom._media.readers.video_frames import FrameConverter
-from fxloom._media.reel import Frames, Reel
-from fxloom._media.stored import Undecodable
+from fxloom._media.stored import DecodeError
 
 if TYPE_CHECKING:
     from av import VideoFrame, VideoStream
     from av.container import InputContainer
 
 
-def video(container: str, path: Path) -> Reel:
+def video(container: str, path: Path) -> StoredAnimation:
     """List the frames from their packets, which decodes nothing."""
     with _opened(path, container) as (file, stream):
         tick = float(stream.time_base or 0)
@@ -31,7 +31,7 @@ def video(container: str, path: Path) -> Reel:
         stamps, keys, count, last, stamped = [], [], 0, (0, 0), container != "avi"  # AVI has no such stamps.
         for packet in file.demux(stream):
             if packet.is_corrupt:
-                raise Undecodable(f"frame {count} is not whole")
+                raise DecodeError(f"frame {count} is not whole")
             count += packet.size > 0
             stamped &= packet.pts is not None or not packet.size
             if (
@@ -44,10 +44,10 @@ def video(container: str, path: Path) -> Reel:
                 last = max(last, (stamp, packet.duration or 0))
         stamps = sorted(set(stamps))
         if not stamps:
-            raise Undecodable("it has no frame")
+            raise DecodeError("it has no frame")
         end = last[0] * tick + (last[1] * tick or 1 / rate)
-        if end + 1.5 / rate < (promised := _promised_seconds(container, stream)):
-            raise Undecodable(f"it ends after {end:.3g} of its {promised:.3g} seconds")
+        if end + 1.5 / rate < (stated_length := _stated_seconds(container, stream)):
+            raise DecodeError(f"it ends after {end:.3g} of its {stated_length:.3g} seconds")
         coded_size = stream.codec_context.width, stream.codec_context.height
         # FFmpeg takes the container's pixel aspect if there is one, and else the stream's.
         converter = FrameConverter(coded_size, float(stream.sample_aspect_ratio or 1))
@@ -62,21 +62,21 @@ def video(container: str, path: Path) -> Reel:
     if np.abs(steady - times).max() <= 0.0016:
         times = steady.tolist()
     if stamped:
-        entries = sorted({0, *(bisect_left(stamps, key) for key in keys)})
-        play = partial(_by_stamp, path, container, converter, stamps, entries)
+        seek_points = sorted({0, *(bisect_left(stamps, key) for key in keys)})
+        play = partial(_by_timestamp, path, container, converter, stamps, seek_points)
     else:
-        entries, play = [0], partial(_in_order, path, container, converter)
-    return Reel(times, 0.0005, entries, play, rate, sound, notices=notices)
+        seek_points, play = [0], partial(_in_order, path, container, converter)
+    return StoredAnimation(times, 0.0005, seek_points, play, rate, sound, notices=notices)
 
 
-def _promised_seconds(container: str, stream: "VideoStream") -> float:
-    """How long the header says that the picture lasts, where it says so."""
+def _stated_seconds(container: str, stream: "VideoStream") -> float:
+    """Return the video's duration as the header states it, or 0 if it states none."""
     ticks = {"avi": stream.frames, "mov": stream.duration}.get(container)
     return float((ticks or 0) * (stream.time_base or 0))
 
 
-def _in_order(path: Path, container: str, converter: FrameConverter, _: int) -> Frames:
-    """Every frame from the start."""
+def _in_order(path: Path, container: str, converter: FrameConverter, _: int) -> LazyFrames:
+    """Decode every frame from the start."""
     from av.video.reformatter import VideoReformatter
 
     reformatter = VideoReformatter()
@@ -85,22 +85,25 @@ def _in_order(path: Path, container: str, converter: FrameConverter, _: int) -> 
             yield partial(converter.convert, frame, reformatter)
 
 
-def _by_stamp(
+def _by_timestamp(
     path: Path,
     container: str,
     converter: FrameConverter,
     stamps: Sequence[int],
-    entries: Sequence[int],
+    seek_points: Sequence[int],
     index: int,
-) -> Frames:
-    """A seek may land past the frame, where frames are stored out of order. Then it is tried from earlier."""
+) -> LazyFrames:
+    """Decode from frame `index` on.
+
+    Where frames are stored out of order, a seek may land past the frame. Then an earlier seek is tried.
+    """
     from av.video.reformatter import VideoReformatter
 
     reformatter, first = VideoReformatter(), index
-    for entry in dict.fromkeys([index, entries[max(bisect_left(entries, index) - 1, 0)], 0]):
+    for seek_point in dict.fromkeys([index, seek_points[max(bisect_left(seek_points, index) - 1, 0)], 0]):
         with _opened(path, container) as (file, stream):
-            if entry:
-                file.seek(stamps[entry], stream=stream)
+            if seek_point:
+                file.seek(stamps[seek_point], stream=stream)
             for frame in _decoded(file, stream):
                 if frame.pts is None or frame.pts < stamps[index]:
                     continue
@@ -121,11 +124,11 @@ def _opened(path: Path, container: str) -> Iterator[tuple["InputContainer", "Vid
         pictures = (each for each in file.streams.video if not each.disposition & Disposition.attached_pic)
         stream = next(pictures, None)
         if stream is None and not file.streams.audio:
-            raise Undecodable("it has neither picture nor sound")
+            raise DecodeError("it has neither picture nor sound")
         if stream is None:
             raise FxloomError("the file holds no video")
         if stream.codec_context is None:
-            raise Undecodable("its codec is not supported")
+            raise DecodeError("its codec is not supported")
         require_texture(stream.codec_context.width, stream.codec_context.height, 8)
         yield file, stream
 
@@ -140,5 +143,5 @@ def _decoded(file: "InputContainer", stream: "VideoStream") -> Iterator["VideoFr
     for packet in file.demux(stream):
         for frame in decoder.decode(packet):
             if frame.is_corrupt:
-                raise Undecodable("a frame cannot be decoded")
+                raise DecodeError("a frame cannot be decoded")
             yield frame

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fxloom._media.readers.video_color import chromaticities, linear_light
-from fxloom._media.stored import Stored, Undecodable
+from fxloom._media.stored import DecodeError, StoredImage
 
 if TYPE_CHECKING:
     from av import VideoFrame
@@ -33,7 +33,7 @@ class FrameConverter:
         width, height = self.coded_size
         return round(width * max(self.pixel_aspect, 1)), round(height / min(self.pixel_aspect, 1))
 
-    def convert(self, frame: "VideoFrame", reformatter: "VideoReformatter") -> Stored:
+    def convert(self, frame: "VideoFrame", reformatter: "VideoReformatter") -> StoredImage:
         import av
         from av.video.reformatter import Colorspace, Interpolation
 
@@ -57,9 +57,9 @@ class FrameConverter:
                 src_color_range=frame.color_range,
             )
         except av.FFmpegError as error:
-            raise Undecodable(f"its pixels, {frame.format.name}, are not supported") from error
+            raise DecodeError(f"its pixels, {frame.format.name}, are not supported") from error
         wide = chromaticities(frame.color_primaries, frame.color_trc)
-        return Stored(
+        return StoredImage(
             np.array(converted.to_ndarray()),
             chromaticities=wide,
             curve=linear_light(frame.color_trc, 16 if deep else 8) if wide else None,

@@ -1,5 +1,5 @@
-"""Encoders of animations, and of PNG. The former yield a function that takes the next frame.
+"""Encoders of PNG and of animations. An animation encoder yields a function that takes the next frame.
 
-None keeps more than a few frames. GIF, APNG and WebP are put together here, because Pillow holds every frame
-until the end, and merges equal ones.
+No encoder keeps more than a few frames. GIF, APNG and WebP files are assembled here, because Pillow holds
+every frame until the end, and merges equal ones.
 """

@@ -1,4 +1,7 @@
-"""Animated PNG, at 8 or 16 bits. A frame stores the rectangle that changed."""
+"""Writes animated PNG, at 8 or 16 bits. A frame stores the rectangle that changed.
+
+FFmpeg's encoder is several times slower, and cannot write the chunk that marks exact times.
+"""
 
 import struct
 import zlib
@@ -12,22 +15,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._media.reel import EXACT_TIMES_CHUNK
-from fxloom._media.writers.footage import Footage, Sink, bounds, differing
+from fxloom._media.animation import EXACT_TIMES_CHUNK
 from fxloom._media.writers.merging import merging
 from fxloom._media.writers.png import begin, chunk, filtered
+from fxloom._media.writers.spec import AnimationSpec, FrameSink, bounds, differing
 
 
 @contextmanager
-def apng(path: Path, footage: Footage) -> Iterator[Sink]:
+def apng(path: Path, spec: AnimationSpec) -> Iterator[FrameSink]:
     numbers, stored, last = count(), 0, None
 
     def write(pixels: NDArray[Any], frames: range) -> None:
         nonlocal stored, last
-        seconds = len(frames) / Fraction(footage.fps)
+        seconds = len(frames) / Fraction(spec.fps)
         delay = seconds.limit_denominator(
             int(65_535 / max(seconds, Fraction(1)))
-        )  # Both of its terms have 16 bits.
+        )  # The numerator and the denominator each have 16 bits.
         rows, columns = bounds(np.ones(pixels.shape[:2], bool) if last is None else differing(pixels, last))
         part = pixels[rows, columns]
         data = zlib.compress(filtered(part), 4)
@@ -40,12 +43,12 @@ def apng(path: Path, footage: Footage) -> Iterator[Sink]:
         stored, last = stored + 1, pixels
 
     with path.open("wb") as file:
-        begin(file, footage.size, footage.depth)
-        if footage.too_fast_for_browsers:
+        begin(file, spec.size, spec.depth)
+        if spec.too_fast_for_browsers:
             chunk(file, EXACT_TIMES_CHUNK, b"")
         control = file.tell()
         chunk(file, b"acTL", bytes(8))
-        with merging(footage, write) as add:
+        with merging(spec, write) as add:
             yield add
         chunk(file, b"IEND", b"")
         file.seek(control)

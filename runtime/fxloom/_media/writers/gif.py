@@ -1,7 +1,7 @@
-"""GIF. Each frame paints only the pixels that changed, with a palette made for just those.
+"""Writes GIF. Each frame stores only the pixels that changed, with a palette made for those.
 
-So what stands still does not flicker, and what moves gets all the colours. A frame cannot make a pixel
-transparent again; the one before must ask to be wiped, which is why each is written a frame late.
+That way still areas do not flicker, and moving areas get all the colours. A frame cannot make a pixel
+transparent again, so the frame before must ask to be cleared. That is why each is written one frame late.
 """
 
 import struct
@@ -13,31 +13,31 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._media.writers.footage import Footage, Sink, bounds, differing
 from fxloom._media.writers.merging import merging
 from fxloom._media.writers.palette import reduced
+from fxloom._media.writers.spec import AnimationSpec, FrameSink, bounds, differing
 
-_CLEAR, _MOST_COLORS = 0, 255
+_CLEAR, _MAX_COLORS = 0, 255
 _KEEP, _WIPE = 1, 2
 _LOOP_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 
 
 @contextmanager
-def gif(path: Path, footage: Footage) -> Iterator[Sink]:
+def gif(path: Path, spec: AnimationSpec) -> Iterator[FrameSink]:
     with path.open("wb") as file:
-        file.write(b"GIF89a" + struct.pack("<2H3B", *footage.size, 0xF0, _CLEAR, 0) + bytes(3 * 2))
+        file.write(b"GIF89a" + struct.pack("<2H3B", *spec.size, 0xF0, _CLEAR, 0) + bytes(3 * 2))
         file.write(_LOOP_FOR_EVER)
-        painter = _Painter(file, footage)
-        with merging(footage, painter.add) as add:
+        painter = _Painter(file, spec)
+        with merging(spec, painter.add) as add:
             yield add
         painter.finish()
         file.write(b";")
 
 
 class _Painter:
-    def __init__(self, file: BinaryIO, footage: Footage) -> None:
-        self._file, self._footage, self._waiting_frames = file, footage, range(0)
-        self._shown = np.zeros((*footage.size[::-1], 4), np.uint8)
+    def __init__(self, file: BinaryIO, spec: AnimationSpec) -> None:
+        self._file, self._footage, self._waiting_frames = file, spec, range(0)
+        self._shown = np.zeros((*spec.size[::-1], 4), np.uint8)
         self._first = self._waiting = self._shown
 
     def add(self, pixels: NDArray[Any], frames: range) -> None:
@@ -60,7 +60,7 @@ class _Painter:
         if not self._waiting_frames.start:  # Some readers take the first frame's rectangle for the canvas.
             box = bounds(np.ones_like(changed))
         indices = np.full(changed[box].shape, _CLEAR, np.uint8)
-        colors, chosen = reduced(frame[box], changed[box], _MOST_COLORS)
+        colors, chosen = reduced(frame[box], changed[box], _MAX_COLORS)
         indices[changed[box]] = chosen + 1
         image = Image.fromarray(indices)
         image.putpalette(bytes(3) + colors.tobytes())

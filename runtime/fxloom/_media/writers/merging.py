@@ -7,26 +7,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._media.writers.footage import Footage, Sink
+from fxloom._media.writers.spec import AnimationSpec, FrameSink
 
 _LONGEST = 500
-"""No more is added to a frame of this many seconds, since a GIF's delay ends at 655."""
+"""The length in seconds at which a frame stops growing, since a GIF's longest delay is 655."""
 
 
 @contextmanager
-def merging(footage: Footage, write: Callable[[NDArray[Any], range], None]) -> Iterator[Sink]:
-    """Yield a sink that calls `write` with each picture to store and the numbers of the frames it stands for.
+def merging(spec: AnimationSpec, write: Callable[[NDArray[Any], range], None]) -> Iterator[FrameSink]:
+    """Yield a sink that calls `write` with each picture to store and the range of frames that it covers.
 
-    If the footage has a `shortest_frame`, a repeated picture is stored once, and one that would leave a
-    shorter frame is left out. The whole keeps its length.
+    If `spec.shortest_frame` is set, a repeated picture is stored once, and a picture that would make a
+    shorter frame is dropped. The total length stays the same.
     """
     held: NDArray[Any] | None = None
     start = index = 0
 
     def can_skip(pixels: NDArray[Any]) -> bool:
-        if held is None or footage.shortest_frame is None or index - start > _LONGEST * footage.fps:
+        if held is None or spec.shortest_frame is None or index - start > _LONGEST * spec.fps:
             return False
-        too_short = min(index - start, footage.count - index) < footage.shortest_frame * footage.fps - 1e-6
+        too_short = min(index - start, spec.count - index) < spec.shortest_frame * spec.fps - 1e-6
         return too_short or np.array_equal(pixels, held)
 
     def add(pixels: NDArray[Any]) -> None:

@@ -1,4 +1,4 @@
-"""Reduce pixels to a palette: split the colours where they spread most, refine by k-means, and dither."""
+"""Reduces pixels to a palette: splits the colours where they vary most, refines by k-means, and dithers."""
 
 import heapq
 from typing import Any
@@ -14,7 +14,10 @@ _BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]]
 def reduced(
     pixels: NDArray[np.uint8], wanted: NDArray[np.bool_], most: int
 ) -> tuple[NDArray[np.uint8], NDArray[np.uint8]]:
-    """A palette for the wanted pixels' RGB, and the index of each. Up to `most` colours stay exact."""
+    """Return a palette for the wanted pixels' RGB, and each pixel's index.
+
+    Up to `most` colours stay exact.
+    """
     packed = np.ascontiguousarray(pixels).view("<u4")[..., 0][wanted] & 0xFFFFFF
     distinct, which, counts = np.unique(packed, return_inverse=True, return_counts=True)
     colors = distinct.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
@@ -25,7 +28,7 @@ def reduced(
     first = _nearest(points, palette)
     error = points - palette[first]
     second = _nearest(points + 2 * error, palette)
-    # An ordered dither between the two entries about a colour stays put, where error diffusion would crawl.
+    # Ordered dithering between the two nearest entries is stable over time. Error diffusion would flicker.
     span = palette[second] - palette[first]
     share = (error * span).sum(1) / np.maximum((span * span).sum(1), 1)
     rows, columns = np.nonzero(wanted)
@@ -34,7 +37,7 @@ def reduced(
 
 
 def _chosen(points: NDArray[np.float32], counts: NDArray[Any], most: int) -> NDArray[np.float32]:
-    # The root lets a small bright detail hold its own against a wide dull area.
+    # The square root keeps a large dull area from taking the colours of a small bright detail.
     weights = np.sqrt(counts)
     if len(points) > _SAMPLE:
         marks = np.linspace(0, weights.sum(), _SAMPLE, endpoint=False)
@@ -50,7 +53,7 @@ def _chosen(points: NDArray[np.float32], counts: NDArray[Any], most: int) -> NDA
 
 
 def _split(points: NDArray[np.float32], weights: NDArray[Any], most: int) -> NDArray[np.float32]:
-    """The means of boxes, made by halving the one with the largest squared error until there are enough."""
+    """Return the mean colours of boxes, made by repeatedly halving the one with the largest squared error."""
     moments = np.column_stack([weights, points * weights[:, None], points**2 * weights[:, None]]).astype(
         float
     )
@@ -72,7 +75,7 @@ def _split(points: NDArray[np.float32], weights: NDArray[Any], most: int) -> NDA
 
 
 def _nearest(points: NDArray[np.float32], palette: NDArray[np.float32]) -> NDArray[np.uint8]:
-    """|p − c|² is least where p·c − |c|² / 2 is greatest."""
+    """Return the index of each point's nearest colour c, which has the greatest p·c − c·c / 2."""
     scores = np.vstack([palette.T, -0.5 * (palette * palette).sum(1)])
     lifted = np.column_stack([points, np.ones(len(points), np.float32)])
     blocks = (lifted[at : at + _BLOCK] @ scores for at in range(0, len(points), _BLOCK))

@@ -1,4 +1,4 @@
-"""RGBA PNG, at 8 or 16 bits. ISA-L deflates it as small as zlib's level 1 does, in a quarter of the time."""
+"""Writes RGBA PNG, at 8 or 16 bits. ISA-L compresses as well as zlib's level 1, in a quarter of the time."""
 
 import struct
 import zlib
@@ -31,7 +31,7 @@ def begin(file: BinaryIO, size: tuple[int, int], depth: int) -> None:
 
 
 def filtered(pixels: NDArray[Any]) -> memoryview:
-    """The rows as they are deflated: each byte less that of the pixel to its left."""
+    """Return the rows after PNG's Sub filter: each byte minus that of the pixel to its left."""
     samples = np.ascontiguousarray(pixels, f">u{pixels.itemsize}").view(np.uint8).reshape(len(pixels), -1)
     rows, step = np.empty((len(samples), 1 + samples.shape[1]), np.uint8), 4 * pixels.itemsize
     rows[:, 0], rows[:, 1 : 1 + step] = _SUB_FILTER, samples[:, :step]

@@ -19,7 +19,7 @@ class SoundCodec:
     rates: tuple[int, ...]
     """The sample rates that are kept. Any other is converted to the first."""
     bits_per_channel: int = 0
-    """Each second, for a lossy codec."""
+    """Bits per second, for a lossy codec."""
 
 
 AAC = SoundCodec("aac", "fltp", (48_000, 44_100), 128_000)

@@ -1,4 +1,4 @@
-"""Video, through PyAV: converted with the BT.709 matrix and tagged so, since players guess otherwise."""
+"""Writes video with PyAV. It uses the BT.709 matrix and says so in the file, or players would guess."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,9 +11,9 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._media.bleed import bled
-from fxloom._media.writers.footage import Footage, Sink
+from fxloom._media.bleed import bleed_colors
 from fxloom._media.writers.sound import AAC, OPUS, PCM, SoundCodec, SoundWriter
+from fxloom._media.writers.spec import AnimationSpec, FrameSink
 
 _BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1
 
@@ -28,13 +28,13 @@ class Codec:
 
 
 H264 = Codec("mp4", "libx264", "yuv420p", {"crf": "16", "preset": "fast"}, AAC)
-# Alpha is coded as colour is. Any loss frays a flame's edge, and little loss saves little room.
+# Alpha is compressed like colour. Any loss damages soft edges, and a small loss saves little space.
 VP9 = Codec("webm", "libvpx-vp9", "yuva420p", {"lossless": "1", "cpu-used": "4", "row-mt": "1"}, OPUS)
 PRORES = Codec("mov", "prores_ks", "yuva444p10le", {"profile": "4444", "vendor": "apl0"}, PCM)
 
 
 @contextmanager
-def video(codec: Codec, path: Path, footage: Footage) -> Iterator[Sink]:
+def video(codec: Codec, path: Path, spec: AnimationSpec) -> Iterator[FrameSink]:
     import av
     from av.video.reformatter import Colorspace, Interpolation, VideoReformatter
 
@@ -42,8 +42,8 @@ def video(codec: Codec, path: Path, footage: Footage) -> Iterator[Sink]:
     exactly = Interpolation.BILINEAR | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INP
 
     def add(pixels: NDArray[Any]) -> None:
-        if codec is VP9 and footage.color:  # Neighbours share their chroma, visible or not.
-            pixels = bled(pixels)
+        if codec is VP9 and spec.color:  # Neighbours share their chroma, visible or not.
+            pixels = bleed_colors(pixels)
         layout = "rgba" if pixels.itemsize == 1 else "rgba64le"
         frame = converter.reformat(
             av.VideoFrame.from_ndarray(np.ascontiguousarray(pixels), layout),
@@ -56,7 +56,7 @@ def video(codec: Codec, path: Path, footage: Footage) -> Iterator[Sink]:
         frame.pts, frame.color_primaries, frame.color_trc = index, _BT709, _SRGB_CURVE
         file.mux(stream.encode(frame))
         if sound:
-            sound.write_until((index + 1) / footage.fps)
+            sound.write_until((index + 1) / spec.fps)
 
     # No version or random id goes into the file, and its index comes first, so that it plays while loading.
     options = {"fflags": "+bitexact"} | ({"movflags": "+faststart"} if codec is H264 else {})
@@ -64,16 +64,14 @@ def video(codec: Codec, path: Path, footage: Footage) -> Iterator[Sink]:
         file = av.open(str(path.absolute()), "w", codec.container, container_options=options)
         sound = None
         try:
-            stream = cast(
-                av.VideoStream, file.add_stream(codec.name, _rate(footage.fps), dict(codec.options))
-            )
+            stream = cast(av.VideoStream, file.add_stream(codec.name, _rate(spec.fps), dict(codec.options)))
             encoder = stream.codec_context
-            encoder.width, encoder.height = footage.size
+            encoder.width, encoder.height = spec.size
             encoder.pix_fmt, encoder.color_range = codec.pixel_format, _LIMITED_RANGE
             encoder.colorspace, encoder.color_primaries, encoder.color_trc = _BT709, _BT709, _SRGB_CURVE
             encoder.thread_type = "AUTO"
-            if footage.soundtrack:
-                sound = SoundWriter(file, codec.sound, footage.soundtrack)
+            if spec.soundtrack:
+                sound = SoundWriter(file, codec.sound, spec.soundtrack)
             yield add
             file.mux(stream.encode())
             if sound:
@@ -93,7 +91,7 @@ def video(codec: Codec, path: Path, footage: Footage) -> Iterator[Sink]:
 
 
 def _rate(fps: float) -> Fraction:
-    """29.97 and its kin stand for 30000/1001."""
+    """Return a frame rate as a fraction. NTSC rates are exact: 29.97 becomes 30000/1001."""
     whole = round(fps * 1.001)
     if whole in (24, 30, 48, 60, 120) and abs(fps - whole / 1.001) < 0.005:
         return Fraction(whole * 1000, 1001)

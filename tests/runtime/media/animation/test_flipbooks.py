@@ -9,7 +9,7 @@ from PIL import Image
 from scipy import ndimage
 
 import ffmpeg
-from fxloom._media.bleed import bled
+from fxloom._media.bleed import bleed_colors
 from fxloom._media.read import read_picture
 from graphing import graph, node, sprite, to_encoded, wire, write
 
@@ -126,7 +126,7 @@ def test_data_in_a_sheet_is_not_bled(cli, tmp_path):
 def test_bleeding_takes_the_nearest_colours_and_changes_nothing_visible():
     before = sprite()
     before[before[..., 3] == 0] = 0
-    after, visible = bled(before), before[..., 3] > 0
+    after, visible = bleed_colors(before), before[..., 3] > 0
     assert np.array_equal(after[visible], before[visible])
     assert np.array_equal(after[..., 3], before[..., 3])
     distance, (rows, columns) = ndimage.distance_transform_edt(~visible, return_indices=True)

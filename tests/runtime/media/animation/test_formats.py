@@ -9,7 +9,7 @@ from PIL import Image, ImageSequence
 
 import ffmpeg
 from fxloom._media.write_animation import writing_animation
-from fxloom._media.writers.footage import Footage
+from fxloom._media.writers.spec import AnimationSpec
 from graphing import graph, node, random_pixels, write
 
 SUFFIXES = [".gif", ".apng", ".webp", ".mp4", ".webm", ".mov"]
@@ -33,7 +33,7 @@ def seconds(path):
 
 
 def written(path, frames, fps=10):
-    footage = Footage(frames.shape[2:0:-1], len(frames), fps, 8 * frames.itemsize, color=True)
+    footage = AnimationSpec(frames.shape[2:0:-1], len(frames), fps, 8 * frames.itemsize, color=True)
     with writing_animation(path, footage) as add:
         for frame in frames:
             add(frame)

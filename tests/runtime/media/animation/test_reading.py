@@ -72,7 +72,7 @@ def test_frame_n_is_the_same_played_sought_and_alone_and_compiles_nothing(name, 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_seeking_in_any_order_decodes_the_same_frames(name, clips, monkeypatch):
-    monkeypatch.setattr("fxloom._media.picture._FRAMES_KEPT", 1)
+    monkeypatch.setattr("fxloom._media.picture._CACHE_FRAMES", 1)
     clip = read_picture(clips / name, "auto")
     played = [clip.at(n / 30).pixels for n in range(COUNT)]
     for n in [*range(COUNT)[::-1], *np.random.default_rng(1).permutation(COUNT)]:

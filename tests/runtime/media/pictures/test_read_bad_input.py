@@ -9,7 +9,7 @@ import pytest
 
 from fxloom._base.errors import FxloomError
 from fxloom._media.read import read_picture
-from fxloom._media.readers.stderr import stderr_held
+from fxloom._media.readers.stderr import capture_stderr
 from specimens import bmp, exr, hdr, noise, png, psd, saved, tga, tiff
 
 SAMPLES = noise(3, size=(32, 32))
@@ -161,7 +161,7 @@ def test_pipe_is_refused_and_not_waited_for(tmp_path):
 
 
 def test_other_messages_survive_a_good_read(capfd):
-    with stderr_held():
+    with capture_stderr():
         os.write(2, b"during, ")
     os.write(2, b"after")
     assert capfd.readouterr().err == "during, after"
