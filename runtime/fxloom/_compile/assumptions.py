@@ -1,4 +1,4 @@
-"""What a node took for granted about live values and pictures, and whether that still stands after an edit.
+"""Records what a node assumed about live values and pictures, to check it again after an edit.
 
 In the editor every number is live, so nothing could be proved about an object's alpha or scale, and each
 object would pay for being blended and mirrored. The proof therefore uses the present values, and the graph is

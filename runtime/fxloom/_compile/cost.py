@@ -1,4 +1,4 @@
-"""What an expression adds to a shader, in rough instructions."""
+"""Estimates the number of instructions that an expression adds to a shader."""
 
 from functools import lru_cache
 

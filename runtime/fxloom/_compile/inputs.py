@@ -1,4 +1,4 @@
-"""Turning what is written on a node's inputs into the arguments of its function."""
+"""Turns the values and wires on a node's inputs into the arguments of its function."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -27,7 +27,7 @@ def input_name(id: str, port: str) -> str:
 
 
 def keep_live(value: Any, name: str, values: Values) -> Any:
-    """A constant or a ramp as named inputs of the Plan, with their present numbers put in `values`."""
+    """Replaces a constant or a ramp with named inputs of the Plan, and puts their numbers in `values`."""
     if isinstance(value, Gradient | Curve):
         stops = [
             (keep_live(at, f"{name}:{index}:at", values), keep_live(held, f"{name}:{index}", values))
@@ -51,14 +51,14 @@ class Arguments:
         """The parameters that reach a setting."""
 
     def of(self, id: str, node: FlatNode, ports: Mapping[str, Port], live: bool) -> dict[str, Any]:
-        arguments, met = {}, None
+        arguments, common = {}, None  # The `number` inputs of a node must have a type in common.
         for key, port in ports.items():
             input = node.inputs.get(port.name)
             place = input.place if isinstance(input, Wire | Written) else node.place.at(port.name)
             with located(place):
                 values = self._read(input, port, input_name(id, port.name), live)
                 for value in values if port.type == "number" else ():
-                    met = wider(met, value.type) if met else value.type
+                    common = wider(common, value.type) if common else value.type
             arguments[key] = values if port.many else values[0]
         return arguments
 
@@ -84,7 +84,7 @@ class Arguments:
             ]
         if port.many and port.required and not port.setting:  # A muted node's record is left out of a list.
             values = [value for value in values if value is not None]
-        return [_fitted(value, port) for value in values]
+        return [_as_port_type(value, port) for value in values]
 
     def _one(self, item: Wire | Written, port: Port, name: str) -> Any:
         if isinstance(item, Wire):
@@ -129,8 +129,8 @@ class Arguments:
                 raise FxloomError(f"a choice wired here must have these options: {', '.join(port.options)}")
 
 
-def _fitted(value: Any, port: Port) -> Any:
-    """The value as the port's type."""
+def _as_port_type(value: Any, port: Port) -> Any:
+    """Converts a value to the type of a port, or raises an error that says why it does not fit."""
     if value is None:
         if port.required:
             raise FxloomError(

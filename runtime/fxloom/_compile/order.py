@@ -1,4 +1,4 @@
-"""The order in which nodes are traced, and the cycles that have none."""
+"""Sorts nodes topologically for tracing, and reports cycles."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, find
 
 
 def upstream(graph: FlatGraph, roots: Iterable[str]) -> set[str]:
-    """The roots and all that they depend on."""
+    """Returns the roots and every node that they depend on."""
     found, todo = set(roots), list(roots)
     while todo:
         for _, wire in find(graph, todo.pop()).wires():
@@ -20,7 +20,7 @@ def upstream(graph: FlatGraph, roots: Iterable[str]) -> set[str]:
 
 
 def order(graph: FlatGraph, ids: set[str]) -> tuple[list[str], list[FxloomError]]:
-    """Each node after its sources, but for feedback that closes a loop; and an error for each other cycle."""
+    """Puts each node after its sources, and returns an error for each cycle that is not feedback."""
     waiting = {id: {wire.node for _, wire in find(graph, id).wires()} for id in ids}
     needs = {id: {wire.node for wire in _direct_wires(find(graph, id))} for id in ids}
     readers = defaultdict(list)

@@ -26,7 +26,7 @@ from fxloom._ir.mipmaps import minified
 from fxloom._ir.opcodes import Op
 from fxloom._ir.ops import OPS
 from fxloom._ir.payloads import Loop
-from fxloom._ir.scope import level_of, local_names, loop_parts, variable
+from fxloom._ir.scope import is_loop_variable, loop_level, loop_parts, loop_variable_names, variable
 from fxloom._ir.typed import convert
 
 Scope = Mapping[str, Expr]
@@ -144,11 +144,11 @@ class Resolver:
         return rebuild(expr, parts)
 
     def _loop(self, expr: Expr, scope: Scope) -> Visit:
-        """Give the loop's variables names that nothing carried in from an enclosing loop can clash with."""
+        """Resolves a loop. Its variables are renamed so as not to clash with those of an enclosing loop."""
         own, count, starts, steps = loop_parts(expr)
         outer = {name: scope[name] for name in expr._free if name in scope}
-        level = max((level_of(name) + 1 for value in outer.values() for name in value._free), default=0)
-        names = local_names(level, len(own))
+        level = max((loop_level(name) + 1 for value in outer.values() for name in value._free), default=0)
+        names = loop_variable_names(level, len(own))
         inner = outer | {old._name: variable(new, old.type) for old, new in zip(own, names, strict=True)}
         parts = []
         for part in (count, *starts):
@@ -180,10 +180,10 @@ def _check_scope_of_raster(raster: Expr, scope: Scope) -> None:
     for name in sorted(raster._free):
         is_drawn_image = name != PREVIOUS and name in scope and scope[name].type == "image"
         if name in scope and not (on_cpu(scope[name]) or is_drawn_image):
-            what = "a loop" if name.startswith("#") else repr(name)
+            what = "a loop" if is_loop_variable(name) else repr(name)
             advice = (
                 ""
-                if name.startswith("#")
+                if is_loop_variable(name)
                 else "; if that is part of a 3D surface, put this node after the render"
             )
             raise FxloomError(

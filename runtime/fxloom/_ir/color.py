@@ -1,4 +1,4 @@
-"""Colour as the language needs it: the sRGB curve, and blending weighted by alpha."""
+"""The colour operations that the compiler itself needs: the sRGB curve, and blending weighted by alpha."""
 
 from functools import partial, reduce
 

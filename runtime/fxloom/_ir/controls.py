@@ -1,4 +1,4 @@
-"""Live input: what a take says of the pointer, its buttons and the keys, at the present step."""
+"""Live input: the state of the pointer, its buttons and the keys at the present step."""
 
 from typing import Literal, NamedTuple, get_args
 
@@ -41,7 +41,7 @@ class ButtonState(NamedTuple):
 
 
 def pointer_state() -> PointerState:
-    """Where the pointer is. It changes once a step, so that the frame rate has no say."""
+    """Where the pointer is. It changes once a step, so it does not depend on the frame rate."""
     places = make(Op.INPUT, "vec4", (), POINTER)
     return PointerState(places.xy, places.zw, make(Op.INPUT, "bool", (), POINTER_IDLE))
 

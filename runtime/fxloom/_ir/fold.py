@@ -32,31 +32,34 @@ _KEEPS_WHOLE = frozenset({Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.NEGATE, Op.SWIZZL
 
 
 def constant(type: Type, *numbers: Any) -> Expr:
-    """A literal. One number fills every component."""
+    """Returns a literal. A single number fills every component."""
     if type not in ("bool", "int", "uint"):
-        # One NaN and one zero, or interning would tell equal constants apart and confuse unequal ones.
-        numbers = tuple(math.nan if x != x else x + 0.0 for x in numbers)
+        # There is one NaN and one zero. Otherwise interning would tell NaNs apart, and confuse 0 with -0.
+        numbers = tuple([math.nan if x != x else x + 0.0 for x in numbers])
     return make(_CONSTANT, type, (), numbers * WIDTH[type] if len(numbers) == 1 else numbers)
 
 
 def lanes(expr: Expr) -> list[Lane]:
-    """Where each component comes from, seen through swizzles and constructors."""
+    """Returns where each component comes from, looking through swizzles and constructors."""
     if expr._op is _CONSTRUCT:
         return [lane for part in expr._args for lane in lanes(part)]
     if expr._op is _SWIZZLE:
         return [(expr._args[0], index) for index in expr._indices]
-    return [(expr, index) for index in range(WIDTH[expr.type])]
+    width = WIDTH[expr.type]
+    return [(expr, 0)] if width == 1 else [(expr, index) for index in range(width)]
 
 
 def gather(type: Type, picks: Sequence[Lane]) -> Expr:
-    """A float, vector or colour made of these components, in its one canonical form."""
-    if len(picks) == 1 and type == "float" and picks[0][0]._op is not _CONSTANT:  # Most calls are for `a.x`.
+    """Returns the canonical form of the float, vector or colour that has these components."""
+    if len(picks) == 1 and type == "float":  # Most calls are for `a.x`.
         whole, index = picks[0]
+        if whole._op is _CONSTANT:
+            return constant(type, whole._numbers[index])
         return whole if whole.type == type else make(_SWIZZLE, type, (whole,), (index,))
     parts: list[Expr] = []
     for source, run in groupby(picks, lambda lane: None if lane[0]._op is _CONSTANT else lane[0]):
         group = list(run)
-        indices = tuple(index for _, index in group)
+        indices = tuple([index for _, index in group])
         if source is None:
             numbers = [origin._numbers[index] for origin, index in group]
             parts.append(constant(type if len(group) == len(picks) else VECTOR[len(group)], *numbers))
@@ -93,7 +96,7 @@ def build(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) ->
 
 
 def rebuild(expr: Expr, args: Sequence[Expr]) -> Expr:
-    """The same operation on other arguments."""
+    """Applies the same operation to other arguments, and folds the result."""
     parts = tuple(args)  # Expressions are equal only to themselves.
     return expr if parts == expr._args else build(expr._op, expr.type, parts, expr._data)
 
@@ -131,7 +134,7 @@ def is_on_grid(position: Expr) -> bool:
 
 
 def _pixels_away(place: Expr, size: Expr) -> Expr | None:
-    """The constant k, if a place is (FRAGMENT + k) / size in the form that `uv() + texel() * k` gives."""
+    """Returns the constant k, if a place is (FRAGMENT + k) / size as from `uv() + texel() * k`."""
     if place._op is Op.DIVIDE and place._args == (FRAGMENT, size):
         return constant("vec2", 0)
     if (

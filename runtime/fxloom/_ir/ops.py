@@ -1,4 +1,4 @@
-"""The table of component-wise primitives, with their spelling on every target.
+"""The table of component-wise primitives, with their type rules, costs and spellings on every target.
 
 The Python column runs once a frame in 64-bit floats and folds constants. It never raises: like a GPU,
 it answers with NaN or infinity. The JavaScript and GDScript columns do the same work in exports.
@@ -27,9 +27,9 @@ class Primitive:
     cost: int = 1
     """Roughly the instructions a component takes, for the size budget of a pass."""
     hlsl: str | None = None
-    """Where it is not as in GLSL."""
+    """The HLSL spelling, if it differs from the GLSL one."""
     gdscript: str | None = None
-    """Where it is not as in Python."""
+    """The GDScript spelling, if it differs from the Python one."""
 
 
 def _infix(sign: str, takes: Literal["number", "integer"], test: bool = False) -> Primitive:
@@ -113,7 +113,7 @@ OPS: dict[str, Primitive] = {
     Op.LESS: _infix("<", "number", test=True),
     Op.AT_MOST: _infix("<=", "number", test=True),
     Op.EQUAL: _infix("==", "number", test=True),
-    # By its bits, since a driver may assume that isnan() is never true.
+    # Tested by its bits, since a driver may assume that isnan() is never true.
     Op.FINITE: Primitive(
         "(floatBitsToUint({0}) & 0x7f800000u) != 0x7f800000u",
         "abs({0}) <= 3.4028235e38",
@@ -135,7 +135,7 @@ OPS: dict[str, Primitive] = {
 PYTHON_CASTS = {"bool": "bool({0})", "float": "float({0})", "int": "to_int({0})", "uint": "to_uint({0})"}
 
 
-def _total(function: Callable[..., float], at_pole: float = math.nan) -> Callable[..., float]:
+def _never_raising(function: Callable[..., float], at_pole: float = math.nan) -> Callable[..., float]:
     def call(x: float, *more: float) -> float:
         try:
             return function(x, *more)
@@ -157,12 +157,12 @@ PYTHON_NAMES: dict[str, Any] = {
     "by_zero": lambda x: x * math.inf,
     "to_uint": _to_uint,
     "to_int": lambda x: (_to_uint(x) ^ 0x80000000) - 0x80000000,
-    "sqrt": _total(math.sqrt),
-    "exp": _total(math.exp),
-    "log": _total(math.log, -math.inf),
-    "pow": _total(math.pow, math.inf),
-    "sin": _total(math.sin),
-    "cos": _total(math.cos),
+    "sqrt": _never_raising(math.sqrt),
+    "exp": _never_raising(math.exp),
+    "log": _never_raising(math.log, -math.inf),
+    "pow": _never_raising(math.pow, math.inf),
+    "sin": _never_raising(math.sin),
+    "cos": _never_raising(math.cos),
     "atan2": math.atan2,
 }
 

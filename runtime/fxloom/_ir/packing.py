@@ -1,4 +1,4 @@
-"""Any value as plain 32-bit floats and back, exactly: for uniforms, and for what a cut stores."""
+"""Packs any value into 32-bit floats without loss, for uniforms and for values passed between shaders."""
 
 from collections.abc import Sequence
 

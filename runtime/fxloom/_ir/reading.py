@@ -1,4 +1,4 @@
-"""Between fields and images: reading an image exactly, and keeping a field in one."""
+"""Converts between fields and images: reads an image exactly, and draws a field into one."""
 
 from collections.abc import Callable
 from functools import partial, reduce
@@ -17,7 +17,7 @@ from fxloom._ir.wrapping import Wrapping, wrapping_of
 
 
 def read(image: Expr, place: Expr, decode: Callable[[Expr], Expr], filter: Filter, wrap: Wrap) -> Expr:
-    """The value at a place in an image whose pixels `decode` gives meaning to.
+    """Reads an image at a uv. `decode` turns a stored pixel into the value that it stands for.
 
     The GPU's own filter would blend encoded values, ignore alpha, and spoil 16-bit pixels even at their
     centres. So this decodes four pixels and blends those, or just one where that gives the same.
@@ -49,6 +49,7 @@ def read(image: Expr, place: Expr, decode: Callable[[Expr], Expr], filter: Filte
 
 
 def wrapped(cell: Expr, size: Expr, wrap: Wrap) -> Expr:
+    """Applies a wrap mode to whole pixel coordinates."""
     if wrap != "clamp":
         period = size if wrap == "repeat" else size * 2
         cell -= period * floor((cell + 0.5) / period)
@@ -68,7 +69,7 @@ def inside(place: Expr) -> Expr:
 
 
 def stored(value: Expr) -> Expr:
-    """Any field as the vec4 to keep in an image. `loaded` undoes it."""
+    """Pads any field to the vec4 that an image stores. `loaded` is the inverse."""
     return vector(value, *[0] * (4 - WIDTH[value.type]))
 
 

@@ -1,4 +1,12 @@
-"""Names and their scopes: variables, `bind`, counted loops and shared functions."""
+"""Names and their scopes: variables, `bind`, counted loops and shared functions.
+
+A field is an expression with free variables, such as `uv` and `time`. Variables have dynamic scope: a node
+reads `uv` without knowing where it comes from, and the nearest `bind` downstream gives it its value. That is
+how a warp moves any source, and how a draw supplies a mesh's attributes.
+
+A loop's index and carried values are variables too. Their names have the form `#LEVEL.SLOT`, where the level
+is the depth of nesting. Because the names do not come from a counter, two equal loops are one expression.
+"""
 
 from collections.abc import Callable, Sequence
 from contextvars import ContextVar
@@ -38,20 +46,24 @@ def refusal(type: Type, message: str) -> Expr:
     return make(Op.REFUSAL, type, (), message)
 
 
-def local_names(level: int, count: int) -> tuple[str, ...]:
-    """Names for a loop's index and carried values that no enclosing loop, of a lower level, uses."""
+def loop_variable_names(level: int, count: int) -> tuple[str, ...]:
+    """Names a loop's index and carried values. An enclosing loop has a lower level, and so other names."""
     return tuple(f"#{level}.{slot}" for slot in range(count))
 
 
-def level_of(local_name: str) -> int:
-    return int(local_name[1:].partition(".")[0])
+def is_loop_variable(name: str) -> bool:
+    return name.startswith("#")
+
+
+def loop_level(variable_name: str) -> int:
+    return int(variable_name[1:].partition(".")[0])
 
 
 def loop(count: Value, start: Sequence[Value], body: Callable[..., Sequence[Value]]) -> tuple[Expr, ...]:
     """Run `body(index, *values)` `count` times, each time on the values that it last returned."""
     values = [lift(value) for value in start]
     level = _nesting.get()
-    names = local_names(level, len(values) + 1)
+    names = loop_variable_names(level, len(values) + 1)
     token = _nesting.set(level + 1)
     try:
         while True:  # A start of plain 0 widens to whatever the body makes of it.
@@ -69,7 +81,7 @@ def loop(count: Value, start: Sequence[Value], body: Callable[..., Sequence[Valu
 
 
 def loop_parts(expr: Expr) -> tuple[list[Expr], Expr, tuple[Expr, ...], tuple[Expr, ...]]:
-    """A loop's variables (the index first), its count, its start values and its body's results."""
+    """Returns a loop's variables (the index first), its count, its start values and its next values."""
     names = expr._loop.names
     count, starts, steps = expr._args[0], expr._args[1 : len(names)], expr._args[len(names) :]
     types: list[Type] = ["int", *(start.type for start in starts)]
@@ -77,7 +89,7 @@ def loop_parts(expr: Expr) -> tuple[list[Expr], Expr, tuple[Expr, ...], tuple[Ex
 
 
 def loop_results(expr: Expr) -> list[Expr]:
-    """Every result of the loop that this is one result of."""
+    """Given one result of a loop, returns all of them."""
     names, starts = expr._loop.names, loop_parts(expr)[2]
     return [make(Op.LOOP, start.type, expr._args, Loop(names, slot)) for slot, start in enumerate(starts)]
 

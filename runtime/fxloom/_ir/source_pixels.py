@@ -1,4 +1,4 @@
-"""Working on a picture's own pixels, and filtering afterwards.
+"""Marks work that must be done on a picture's own pixels, and filtered afterwards.
 
 A picture that is moved or scaled is read between its pixels, which blends them. Work that picks by colour or
 by region then meets colours that the artist never painted, and draws a false line wherever two regions
@@ -24,7 +24,7 @@ PER_PIXEL = Op.PER_PIXEL
 
 
 def picture_read(value: Expr, image: Expr, filter: Filter) -> Expr:
-    """Mark a value as that of a picture file at `uv()`."""
+    """Marks a value as that of a picture file at `uv()`."""
     return make(Op.PICTURE_READ, value.type, (value, image), filter)
 
 
@@ -35,7 +35,7 @@ def unfiltered(field: Value) -> Expr:
 
 
 def per_source_pixel(result: Value, source: Expr) -> Expr:
-    """`result`, worked out for each pixel of the picture that `source` reads, and filtered afterwards.
+    """`result`, computed for each pixel of the picture that `source` reads, and filtered afterwards.
 
     An `unfiltered` field in it, such as a mask, is read at those same pixels.
     """
@@ -44,7 +44,7 @@ def per_source_pixel(result: Value, source: Expr) -> Expr:
 
 
 def per_pixel(result: Expr, source: Expr, stated: bool) -> Expr:
-    """Where no node has `stated` that a mask belongs to the source, a finer mask keeps its detail."""
+    """Adds the mark. Unless a node has `stated` that a mask belongs to the source, it keeps finer detail."""
     return make(Op.PER_PIXEL, result.type, (result, source), stated)
 
 

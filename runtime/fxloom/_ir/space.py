@@ -8,11 +8,11 @@ from fxloom._ir.typed import select, vector
 PIXEL_VARIABLES = frozenset(
     {"uv", "screen", "on_mesh", "target", "mipmap_pictures", "mipmap_cutoff", "in_world"}
 )
-"""What every draw binds."""
+"""The variables that every draw binds."""
 HOST_VARIABLES = frozenset(
     {"time", "duration", "step_rate", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"}
 ) | {"picture_canvas", "tiling", "enlarged"}
-"""What the host binds around the whole graph."""
+"""The variables that the host binds around the whole graph."""
 
 
 def uv() -> Expr:

@@ -1,4 +1,9 @@
-"""Remembering a field from step to step: on the host where it can be, and otherwise in an image."""
+"""State: a field that is kept from one simulation step to the next.
+
+A state is stored in the cheapest place that can hold it: on the host if the CPU can compute it, in a single
+texel if it needs the GPU but is the same everywhere, and otherwise in a texture. Its type and its storage
+depend on what `update` returns, which depends on them in turn. So `update` is traced until both settle.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -15,7 +20,8 @@ from fxloom._ir.trace_context import STATE_MARK, State, current
 from fxloom._ir.typed import convert, lift, select, wider
 from fxloom._ir.uniform import for_cpu
 
-_HOMES = ("host", "texel", "canvas")
+_STORAGE = ("host", "texel", "canvas")
+"""From the cheapest to the most general."""
 
 
 def state(
@@ -35,41 +41,41 @@ def state(
     and what `update` takes and gives, all of one size. Unless it is `padded`, a field's texture covers uv
     from 0 to 1 exactly, whatever the canvas's padding.
     """
-    site = current.get()
-    name, first, again = site.name_state(), lift(initial), for_cpu(convert(reset, "bool"))
+    context = current.get()
+    name, first, resets = context.name_state(), lift(initial), for_cpu(convert(reset, "bool"))
     if first.type == "image":
         now = make(Op.TEXTURE, "image", (unscaled(size_of(first)),), name)
-        site.declare(State(name, "vec4", first, select(again, first, update(now))))
+        context.declare(State(name, "vec4", first, select(resets, first, update(now))))
         return now
     first, unpadded = for_cpu(first), {} if padded else {"margin": (0, 0)}
     type: Type = first.type
-    home = max(_home(first), _home(again), key=_HOMES.index) if size is None else "canvas"
+    storage = max(_storage_for(first), _storage_for(resets), key=_STORAGE.index) if size is None else "canvas"
     while True:
-        extent = (1, 1) if home == "texel" else size
-        if home == "host":
+        extent = (1, 1) if storage == "texel" else size
+        if storage == "host":
             now = make(Op.INPUT, type, (), name)
         else:
-            place = lift((0.5, 0.5)) if home == "texel" else to_image(uv())
+            place = lift((0.5, 0.5)) if storage == "texel" else to_image(uv())
             image = make(Op.TEXTURE, "image", (unscaled(whole_size(extent)),), name)
             now = bind(read(image, place, partial(loaded, type=type), filter, wrap), **unpadded)
         after = for_cpu(lift(update(now)))
-        settled = wider(type, after.type), max(home, _home(after), key=_HOMES.index)
-        if settled == (type, home):
+        settled = wider(type, after.type), max(storage, _storage_for(after), key=_STORAGE.index)
+        if settled == (type, storage):
             break
-        type, home = settled
+        type, storage = settled
     first, after = convert(first, type), convert(after, type)
-    if home != "host" and WIDTH[type] > (channels := CHANNELS.get(format, 4)):
-        site.notice(f"a {type} has {WIDTH[type]} numbers, and the format {format} keeps only {channels}")
+    if storage != "host" and WIDTH[type] > (channels := CHANNELS.get(format, 4)):
+        context.notice(f"a {type} has {WIDTH[type]} numbers, and the format {format} keeps only {channels}")
 
     def kept(value: Expr) -> Expr:
-        if home == "host":
+        if storage == "host":
             return value
         return bind(raster(Draw(stored(value)), size=extent, format=format), **unpadded)
 
     # A choice between whole images leaves `initial` out of the shader that runs at every step.
-    whole = _home(again) == "host"
-    following = select(again, kept(first), kept(after)) if whole else kept(select(again, first, after))
-    site.declare(State(name, type, kept(first), following))
+    whole = _storage_for(resets) == "host"
+    following = select(resets, kept(first), kept(after)) if whole else kept(select(resets, first, after))
+    context.declare(State(name, type, kept(first), following))
     return now
 
 
@@ -78,7 +84,7 @@ def is_state(name: str) -> bool:
     return STATE_MARK in name
 
 
-def _home(value: Expr) -> str:
+def _storage_for(value: Expr) -> str:
     if "uv" in value._free:
         return "canvas"
     return "host" if value._rate <= Rate.FRAME and "target" not in unminified(value)._free else "texel"

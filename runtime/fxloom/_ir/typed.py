@@ -1,4 +1,12 @@
-"""The type rules: how values widen, convert and combine, and what a colour does in arithmetic."""
+"""The type rules: how values widen, convert and combine.
+
+The functions here take what a node's author writes, including Python numbers and tuples. They check the
+types, insert conversions, and pass well-typed arguments on to `fold.build`.
+
+Scalars widen from bool to int, uint and float, and a scalar beside a vector applies to each component. A
+`color` is linear RGB with straight alpha. Arithmetic acts on its RGB and keeps its alpha, so `color * 0.5` is
+darker and no more transparent. Convert a colour to a vec4 to treat all four components alike.
+"""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -18,15 +26,18 @@ def lift(value: Value) -> Expr:
         return value
     if isinstance(value, bool):
         return constant("bool", value)
-    if isinstance(value, Sequence):
-        return vector(*value)
-    return constant("float", float(value))
+    if isinstance(value, (float, int)) or not isinstance(value, Sequence):  # The second test is slow.
+        return constant("float", float(value))
+    return vector(*value)
 
 
-def _lift_beside(values: Sequence[Value]) -> list[Expr]:
-    """Lift values that will meet. A Python int beside an integer expression is an integer too."""
-    types = [value.type for value in values if isinstance(value, Expr)]
-    integer = next((t for t in types if t in ("int", "uint")), None)
+def _lift_together(values: Sequence[Value]) -> list[Expr]:
+    """Lifts the operands of one operation. A Python int beside an integer expression is an integer too."""
+    integer: Type | None = None
+    for value in values:
+        if isinstance(value, Expr) and value.type in ("int", "uint"):
+            integer = value.type
+            break
     return [
         convert(constant("int", value), integer) if integer and type(value) is int else lift(value)
         for value in values
@@ -35,7 +46,7 @@ def _lift_beside(values: Sequence[Value]) -> list[Expr]:
 
 def vector(*parts: Value) -> Expr:
     """A vector as long as its parts together."""
-    picks = [lane for part in parts for lane in lanes(_floating(lift(part)))]
+    picks = [lane for part in parts for lane in lanes(_as_floats(lift(part)))]
     if len(picks) not in VECTOR:
         raise FxloomError(f"a vector has up to 4 components, not {len(picks)}")
     return gather(VECTOR[len(picks)], picks)
@@ -47,20 +58,21 @@ def rgba(rgb: Value, alpha: Value = 1.0) -> Expr:
 
 
 def components(expr: Expr, indices: Sequence[int]) -> Expr:
-    source = lanes(_floating(expr))
+    """Returns a swizzle: the components at these indices, as a float or a vector."""
+    source = lanes(_as_floats(expr))
     if max(indices) >= len(source):
         raise FxloomError(f"a {expr.type} has no component {'xyzw'[max(indices)]}")
     return gather(VECTOR[len(indices)], [source[index] for index in indices])
 
 
-def _floating(expr: Expr) -> Expr:
+def _as_floats(expr: Expr) -> Expr:
     if WIDTH.get(expr.type, 0) not in VECTOR:
         raise FxloomError(f"expected a number or a vector, not {expr.type}")
     return build(Op.CAST, "float", (expr,)) if expr.type in _SCALARS else expr
 
 
 def converts(source: str, target: str) -> bool:
-    """Scalars widen to anything, and colours, vec3s and vec4s stand in for one another."""
+    """Whether `convert` can do this. Scalars widen, and color, vec3 and vec4 convert to one another."""
     if source == target:
         return True
     if source in _SCALARS:
@@ -81,14 +93,14 @@ def convert(value: Value, target: Type) -> Expr:
             whole = apply(Op.MIN, apply(Op.MAX, apply(Op.FLOOR, expr + 0.5), -(2.0**31)), 2.0**31 - 128)
             expr = build(Op.CAST, "int", (whole,))
         return build(Op.CAST, target, (expr,))
-    picks = lanes(_floating(expr))
+    picks = lanes(_as_floats(expr))
     if len(picks) == 1:
         picks *= 3 if target == "color" else WIDTH[target]
     return gather(target, [*picks, *lanes(lift(1.0))][: WIDTH[target]])
 
 
 def wider(a: Type, b: Type) -> Type:
-    """The type in which two values meet."""
+    """Returns the type that two operands are both converted to."""
     if a == b:
         return a
     if a in _SCALARS and b in _SCALARS:
@@ -100,8 +112,8 @@ def wider(a: Type, b: Type) -> Type:
 
 def apply(op: str, *values: Value) -> Expr:
     """A component-wise primitive. On colours it acts on RGB and keeps the first colour's alpha."""
-    primitive, args = OPS[op], _lift_beside(values)
-    type = reduce(wider, (arg.type for arg in args))
+    primitive, args = OPS[op], _lift_together(values)
+    type = reduce(wider, [arg.type for arg in args])
     if primitive.takes == "bool":
         return build(op, "bool", tuple(convert(arg, "bool") for arg in args))
     if primitive.takes == "integer" and type not in ("int", "uint"):
@@ -114,23 +126,23 @@ def apply(op: str, *values: Value) -> Expr:
     if type == "bool" or (type in _SCALARS and primitive.takes == "float"):
         type = "float"
     scalar: Type = type if type in _SCALARS else "float"
-    operands = tuple(convert(arg, scalar) if arg.type in _SCALARS else arg for arg in args)
+    operands = tuple([convert(arg, scalar) if arg.type in _SCALARS else arg for arg in args])
     return build(op, "bool" if primitive.test else type, operands)
 
 
 def select(condition: Value, yes: Value, no: Value) -> Expr:
     """`yes` where the condition holds, else `no`. Images can be chosen too, once a frame."""
-    test, (a, b) = convert(condition, "bool"), _lift_beside([yes, no])
+    test, (a, b) = convert(condition, "bool"), _lift_together([yes, no])
     type = wider(a.type, b.type)
     a, b = convert(a, type), convert(b, type)
-    if type == "color":  # Apart, so that an alpha which both share stays the same expression.
+    if type == "color":  # Separately, so that an alpha which both share stays the same expression.
         return rgba(select(test, a.rgb, b.rgb), select(test, a.a, b.a))
     return build(Op.SELECT, type, (test, a, b))
 
 
 def dot(a: Value, b: Value) -> Expr:
     """The dot product. Of a colour it takes the RGB."""
-    left, right = _floating(lift(a)), _floating(lift(b))
+    left, right = _as_floats(lift(a)), _as_floats(lift(b))
     type = wider(left.type, right.type)
     if type == "float":
         return left * right
