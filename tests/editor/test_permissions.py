@@ -96,7 +96,7 @@ def test_a_file_from_outside_is_exported_only_once_the_user_agrees(user, tmp_pat
 def test_a_hidden_file_cannot_be_agreed_to(user):
     paint("fx/.a.png", "red")
     open_download(user, it=node("texture", file=".a.png"))
-    assert "hidden files never leave" in press_start(user, dialog_of(user, "Ctrl+E"))[1]
+    assert "hidden files are never shared" in press_start(user, dialog_of(user, "Ctrl+E"))[1]
 
 
 def test_a_file_that_the_user_dropped_needs_no_question(user, tmp_path):

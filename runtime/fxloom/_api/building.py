@@ -1,4 +1,4 @@
-"""Adding nodes to a document from code. What can be checked without tracing is checked at once."""
+"""Adds nodes to a document from code. Everything that needs no tracing is checked at once."""
 
 import keyword
 from collections.abc import Mapping
@@ -41,22 +41,22 @@ class NodeOutput:
         return f"<wire from {self._node}.{self._port}>"
 
 
-def spelt(owner: object, value: Any, port: Port) -> Any:
-    """A value or a wire of one effect, as a file spells it."""
+def to_stored_value(owner: object, value: Any, port: Port) -> Any:
+    """Convert a value, or a wire of the effect `owner`, to the form that a graph file stores."""
     if isinstance(value, NodeOutput):
         if value._owner is not owner:
             raise FxloomError("this wire is from a node of another effect")
         return {"from": f"{value._node}.{value._port}"}
     if port.many and isinstance(value, list | tuple):
-        return [spelt(owner, item, port) for item in value]
+        return [to_stored_value(owner, item, port) for item in value]
     return literals.from_python(value, port)
 
 
-def kept(owner: object, value: Any, port: Port) -> Any:
-    """As `spelt`, but proof against later changes to the value, or of the working directory."""
+def to_stored_copy(owner: object, value: Any, port: Port) -> Any:
+    """Like `to_stored_value`, but unaffected by later changes to the value or the working directory."""
     if port.type in PATH_TYPES and isinstance(value, str) and not value.startswith(BUNDLED):
         value = literals.parse(value, port, Path.cwd()) or ""  # A Path is saved relative to the graph.
-    return deepcopy(spelt(owner, value, port))
+    return deepcopy(to_stored_value(owner, value, port))
 
 
 def with_node(
@@ -65,7 +65,7 @@ def with_node(
     if not (isinstance(type, str) and isinstance(id, str | None) and id != ""):
         raise UsageError(f"a node needs a type, and may have an id, both as text; not {type!r} and {id!r}")
     if id in document.nodes:
-        raise UsageError(f"there already is a node {id!r}", SourceLocation(document.path))
+        raise UsageError(f"there is already a node {id!r}", SourceLocation(document.path))
     limits.require(len(document.nodes) + 1, limits.NODES, "the graph would have {} nodes")
     id = id or _free_id(document, "image" if type == OUTPUT else type)
     document = replace(document, nodes={**document.nodes, id: Node(type)})
@@ -76,7 +76,7 @@ def with_node(
     base = find_type(type)
     for port in base.inputs.values() if base else ():  # Settings first, as they may decide the other ports.
         if port.setting and port.name in given and not isinstance(given[port.name], NodeOutput | dict):
-            document = with_input(document, id, port, given.pop(port.name), partial(kept, owner))
+            document = with_input(document, id, port, given.pop(port.name), partial(to_stored_copy, owner))
     try:
         shaped = library.type_of(document, id)
     except FxloomError as error:
@@ -87,7 +87,7 @@ def with_node(
             raise UsageError(
                 f"it has no input {name!r}{suggest(name, ports)}", SourceLocation(document.path, id)
             )
-        document = with_input(document, id, ports[name], value, partial(kept, owner))
+        document = with_input(document, id, ports[name], value, partial(to_stored_copy, owner))
     outputs = tuple(shaped.outputs)
     main = library.group(document, id).default_output if type == GROUP else next(iter(outputs), None)
     return document, NodeOutput(owner, id, "out" if "out" in outputs or not main else main, outputs)

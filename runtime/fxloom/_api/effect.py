@@ -67,7 +67,7 @@ class Effect:
         return f"<fxloom.Effect {self._document.path or f'of {len(self._document.nodes)} nodes'}>"
 
     def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str]:
-        """For a notebook. A graph that cannot be drawn says why, as one that is half built well may."""
+        """Show the effect in a notebook. A graph that cannot be drawn yet shows the error instead."""
         from fxloom._api.notebook import bundle
 
         name = self._document.description or repr(self)
@@ -128,7 +128,7 @@ class Effect:
         _warn(notices)
         fps = fps or request.timeline.fps
         numbers = range(request.timeline.frame_count(fps)) if numbers is None else numbers
-        # With a state of its own, or a render between two frames would have it step from 0 again.
+        # Use separate state, or a `render` call between two frames would restart the simulation.
         return self._played(replace(request, simulations=Simulations()), numbers, fps)
 
     def _played(self, request: RenderRequest, numbers: Iterable[int], fps: float) -> Iterator[NDArray[Any]]:
@@ -143,7 +143,7 @@ class Effect:
             yield pixels
 
     def add(self, type: str, id: str | None = None, /, **inputs: Any) -> NodeOutput:
-        """Add a node, and give the wire from its main output. `wire["name"]` is another of its outputs.
+        """Add a node, and return the wire from its main output. `wire["name"]` is another of its outputs.
 
         An input is a value, a wire or keyframes. Give an `id` to a parameter, an output, or a node to `set`.
         """
@@ -154,15 +154,17 @@ class Effect:
         return wire
 
     def set(self, /, **values: Any) -> "Effect":
-        """Keep values for parameters or `"node.input"`, for later renders and `save`. Gives this effect."""
+        """Store values for parameters or `"node.input"`, for later renders and `save`. Return this effect."""
         with self._lock:
             self._document = with_values(
-                self._document, self._renderer.library, values.items(), partial(building.kept, self)
+                self._document, self._renderer.library, values.items(), partial(building.to_stored_copy, self)
             )
         return self
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
-        """Write the graph with every input spelt out. Its relative paths lead to the same files as before.
+        """Write the graph with all its inputs, defaults included.
+
+        Relative paths keep leading to the same files.
 
         It refuses to replace one of the graph's own inputs, such as a group, unless `force` is set.
         """
@@ -182,7 +184,7 @@ class Effect:
     def _request(
         self, values: dict[str, Any], options: dict[str, Any]
     ) -> tuple[RenderRequest, list[Problem]]:
-        scale, spell = _above_zero("scale", options.get("scale", 1)), partial(building.spelt, self)
+        scale, spell = _above_zero("scale", options.get("scale", 1)), partial(building.to_stored_value, self)
         document = with_values(self._document, self._renderer.library, values.items(), spell)
         prepared = self._renderer.prepare(
             with_size(document, _size(options.get("size")), options.get("padding"))
@@ -193,7 +195,7 @@ class Effect:
         return request, [*harmless_faults(prepared), *request.notices]
 
     def _take(self, path: Any) -> Take:
-        """It is read again only when the file has changed."""
+        """Read a take, or reuse the last one if its file has not changed."""
         if not isinstance(path, str | os.PathLike):
             raise UsageError(f"take must be the path of a take, not {type(path).__name__}")
         file = Path(os.fsdecode(path))

@@ -14,31 +14,33 @@ from fxloom._render.renderer import PreparedGraph
 from fxloom._render.request import RenderRequest
 
 _SIDE = 512
-_FASTEST, _MOST_FRAMES = 25, 100
-_PATIENCE = 10.0
+_MAX_FPS, _MAX_FRAMES = 25, 100
+_TIME_LIMIT = 10.0
 """Seconds of drawing after which an animation is cut short."""
 
 
 def bundle(prepared: PreparedGraph, name: str) -> dict[str, str]:
-    """By MIME type, as Jupyter takes it."""
+    """Return the effect's representations by MIME type, as Jupyter expects."""
     canvas, scale = prepared.document.canvas, prepared.scale_within(_SIDE)
     if canvas["pixel_art"]:
         scale = _SIDE // max(prepared.padded_size) or scale
     request = prepared.request(prepared.output(), scale=scale)
     if not request.moves:
         return {"image/png": _encoded(_image(request, 0), "PNG")}
-    fps = min(prepared.timeline.fps, _FASTEST)
-    count = min(prepared.timeline.frame_count(fps), _MOST_FRAMES)
+    fps = min(prepared.timeline.fps, _MAX_FPS)
+    count = min(prepared.timeline.frame_count(fps), _MAX_FRAMES)
     frames = [_image(request, 0)]
-    deadline = monotonic() + _PATIENCE
+    deadline = monotonic() + _TIME_LIMIT
     while len(frames) < count and monotonic() < deadline:
         frames.append(_image(request, len(frames) / fps))
     ends = [round(min(1000 / fps, 60_000) * index) for index in range(len(frames) + 1)]
     lengths = [end - start for start, end in pairwise(ends)]
-    film = _encoded(frames[0], "WEBP", save_all=True, append_images=frames[1:], duration=lengths, quality=85)
+    animation = _encoded(
+        frames[0], "WEBP", save_all=True, append_images=frames[1:], duration=lengths, quality=85
+    )
     return {
         "image/png": _encoded(frames[int(MOMENT * len(frames))], "PNG"),
-        "text/html": f'<img alt="{escape(name)}" src="data:image/webp;base64,{film}">',
+        "text/html": f'<img alt="{escape(name)}" src="data:image/webp;base64,{animation}">',
     }
 
 

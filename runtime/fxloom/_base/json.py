@@ -139,7 +139,7 @@ def _explain(error: json.JSONDecodeError) -> str:
         return 'JSON needs straight double quotes (")'
     # Python 3.13 points at the comma, and earlier versions at the bracket.
     if "trailing comma" in error.msg or (before.endswith(",") and rest[0] in "]}"):
-        return "there is a comma too many before the closing bracket"
+        return "there is an extra comma before the closing bracket"
     if "escape" in error.msg:
         return "a backslash must be doubled; in a path, write / instead"
     return error.msg[0].lower() + error.msg[1:].removesuffix(" at")

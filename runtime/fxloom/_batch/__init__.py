@@ -1,1 +1,1 @@
-"""One graph over many files and variants. `planning` makes the jobs, and `running` has them done."""
+"""Renders one graph for many files and variants. `planning` makes the jobs, and `running` runs them."""

@@ -1,4 +1,4 @@
-"""A table's cell as `--set` would spell it. A number that could be read in two ways is refused."""
+"""Converts a table's cells to the syntax of `--set`, and refuses ambiguous numbers."""
 
 import os
 import re
@@ -16,11 +16,11 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'\u2019\s])\d{3}(?:\1\d{3})*(?!\1)[
 _MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
-class Spelling(NamedTuple):
-    """How one table writes its values."""
+class CellFormat(NamedTuple):
+    """How one table writes its numbers and paths."""
 
-    marks: set[str]
-    """What it is known to put before decimals."""
+    decimal_marks: set[str]
+    """The decimal separators that the table is known to use."""
     folder: Path
 
     def text(self, cell: str, port: Port) -> str:
@@ -47,7 +47,7 @@ class Spelling(NamedTuple):
             return ",".join(map(self._number, parts))
         if _is_single(port) or port.type in ("vec3", "vec4", "color"):
             return self._number(cell)
-        if "," in self.marks and re.fullmatch(r"[-+]?\d+,\d+", cell):
+        if "," in self.decimal_marks and re.fullmatch(r"[-+]?\d+,\d+", cell):
             one, two = cell.replace(",", "."), cell.replace(",", " ")
             raise UsageError(f"{cell} could be one number or two; write {one} or {two}")
         return cell if "," in cell else self._number(cell)
@@ -55,17 +55,17 @@ class Spelling(NamedTuple):
     def _number(self, cell: str) -> str:
         if not (decimal := _DECIMAL.fullmatch(cell)):
             return cell
-        if _MAYBE_THOUSANDS.fullmatch(cell) and self.marks != {decimal[1]}:
+        if _MAYBE_THOUSANDS.fullmatch(cell) and self.decimal_marks != {decimal[1]}:
             whole = cell.replace(decimal[1], "")
             raise UsageError(f"{cell} could have decimals or thousands; write {cell}0 or {whole}")
         return cell.replace(",", ".")
 
 
-def spelling_of(cells: Iterable[tuple[str, Port]], separator: str, folder: Path) -> Spelling:
-    """The cells that can be read in one way only decide. Without any, semicolons go with decimal commas."""
+def detect_cell_format(cells: Iterable[tuple[str, Port]], separator: str, folder: Path) -> CellFormat:
+    """Find a table's format from its unambiguous cells. With none, semicolons imply decimal commas."""
     plain = (cell for cell, port in cells if _is_single(port) and not _MAYBE_THOUSANDS.fullmatch(cell))
-    marks = {decimal[1] for decimal in map(_DECIMAL.fullmatch, plain) if decimal}
-    return Spelling(marks or {"," if separator == ";" else "."}, folder)
+    decimal_marks = {decimal[1] for decimal in map(_DECIMAL.fullmatch, plain) if decimal}
+    return CellFormat(decimal_marks or {"," if separator == ";" else "."}, folder)
 
 
 def _is_single(port: Port) -> bool:

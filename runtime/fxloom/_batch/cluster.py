@@ -1,4 +1,4 @@
-"""Starting or joining a Dask cluster."""
+"""Starts or joins a Dask cluster."""
 
 import logging
 import signal
@@ -15,32 +15,32 @@ from distributed.comm.addressing import resolve_address
 
 from fxloom._base.errors import UsageError
 from fxloom._batch.dispatching import Dispatcher
-from fxloom._batch.running import Crew
+from fxloom._batch.running import Executor
 
 CONNECT_SECONDS = 5.0
 _LOOPBACK = "127.0.0.1"
 
 
 @contextmanager
-def crew(workers: int | None, address: str | None) -> Iterator[Crew]:
-    """A new cluster of this many workers on this machine, or the one at an address."""
+def executor(workers: int | None, address: str | None) -> Iterator[Executor]:
+    """Yield an executor on a new local cluster of `workers` processes, or on the cluster at `address`."""
     with ExitStack() as stack:
-        # Dask reports a lost worker or scheduler at length. Whatever matters becomes a failure or an error.
+        # Dask logs a lost worker or scheduler at length. We report those as errors ourselves.
         stack.callback(logging.disable, logging.root.manager.disable)
         logging.disable(logging.CRITICAL)
         client = _start(workers, stack) if workers else _join(address or "", stack)
-        yield stack.enter_context(closing(Dispatcher(client))).outcomes
+        yield stack.enter_context(closing(Dispatcher(client))).results
 
 
 def _start(workers: int, stack: ExitStack) -> Any:
-    settings = {
+    config = {
         "temporary-directory": stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)),
         "distributed.scheduler.http.routes": [],
         "distributed.worker.http.routes": [],
         "distributed.worker.profile.enabled": False,
     }
-    stack.enter_context(dask.config.set(settings))
-    with _deaf_to_ctrl_c():
+    stack.enter_context(dask.config.set(config))
+    with _ignoring_ctrl_c():
         cluster = LocalCluster(
             n_workers=workers,
             threads_per_worker=1,  # A process has one OpenGL context.
@@ -55,8 +55,8 @@ def _start(workers: int, stack: ExitStack) -> Any:
 
 
 @contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Processes that start meanwhile stay so. It would reach them too, and each would print a traceback."""
+def _ignoring_ctrl_c() -> Iterator[None]:
+    """Make the processes that start in this block ignore Ctrl+C, or each would print a traceback."""
     with ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
             stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN))
@@ -65,8 +65,10 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 
 def _join(address: str, stack: ExitStack) -> Any:
     try:
-        resolve_address(address)  # A client that is given a malformed one takes 10 s to close, and complains.
-        with warnings.catch_warnings(action="ignore"):  # Of other versions of libraries that no job sends.
+        resolve_address(address)  # With a malformed address, a client takes 10 s to close, and warns.
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # Dask warns about mismatched libraries that no job uses.
             return stack.enter_context(Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         reason = "no answer" if isinstance(error, OSError) else str(error)

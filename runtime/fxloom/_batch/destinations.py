@@ -1,4 +1,4 @@
-"""The files that a batch changes, checked against each other and against the rule in `_files/guard.py`."""
+"""Checks a batch's output files against each other, and against the rule in `_files/guard.py`."""
 
 import os
 import sys
@@ -14,16 +14,16 @@ from fxloom._files.sequences import FrameLog, OldTail, find_old_tail
 
 
 def check_outputs(
-    words_of: Mapping[Job, dict[str, str]], pattern: Pattern, all_frames: bool, guard: WriteGuard
+    field_values_of: Mapping[Job, dict[str, str]], pattern: Pattern, all_frames: bool, guard: WriteGuard
 ) -> dict[str, OldTail]:
-    """Refuse to change a file that is not the batch's. Gives the old frames to clear away, by job label."""
-    outputs, log = {file for job in words_of for file in job.files}, FrameLog()
+    """Refuse to change a file that is not the batch's. Return the old frames to remove, by job label."""
+    outputs, log = {file for job in field_values_of for file in job.files}, FrameLog()
     tails = {
-        job.label: _old_tail(pattern, words, job.frames.stop, outputs, guard, log)
-        for job, words in words_of.items()
+        job.label: _old_tail(pattern, field_values, job.frames.stop, outputs, guard, log)
+        for job, field_values in field_values_of.items()
         if job.frames and all_frames
     }
-    folders = {job: pattern.folder(words) for job, words in words_of.items()}
+    folders = {job: pattern.folder(field_values) for job, field_values in field_values_of.items()}
     guard.require(
         ((file, folder) for job, folder in folders.items() for file in job.files),
         (reason for tail in tails.values() for reason in tail.objections()),
@@ -32,18 +32,25 @@ def check_outputs(
 
 
 def _old_tail(
-    pattern: Pattern, words: dict[str, str], start: int, outputs: Set[str], guard: WriteGuard, log: FrameLog
+    pattern: Pattern,
+    field_values: dict[str, str],
+    start: int,
+    outputs: Set[str],
+    guard: WriteGuard,
+    log: FrameLog,
 ) -> OldTail:
-    folder = Path(pattern.folder(words))
+    folder = Path(pattern.folder(field_values))
 
     def may_delete(frame: Path) -> bool:
         return str(frame) not in outputs and log.has(frame) and guard.may_delete(frame, folder)
 
-    return find_old_tail(lambda number: Path(pattern.filled(words, number)), start, may_delete, guard, {})
+    return find_old_tail(
+        lambda number: Path(pattern.filled(field_values, number)), start, may_delete, guard, {}
+    )
 
 
-def require_apart(jobs: Sequence[Job], inputs: set[str], pattern: Pattern) -> None:
-    """Refuse two jobs with one output, and an input that only a job would make."""
+def require_distinct_outputs(jobs: Sequence[Job], inputs: set[str], pattern: Pattern) -> None:
+    """Refuse two jobs with the same output, and a missing input that another job would write."""
     real_folder = cache(os.path.realpath)
 
     def identity(path: str) -> str:

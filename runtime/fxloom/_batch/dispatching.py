@@ -1,4 +1,4 @@
-"""Sharing a batch's jobs out among a cluster's workers, a few at a time, and hearing how they went."""
+"""Sends a batch's jobs to a cluster's workers, a few at a time, and collects the results."""
 
 import math
 import os
@@ -20,74 +20,81 @@ from numpy.typing import NDArray
 
 from fxloom._base.errors import FxloomError, Problem, UsageError
 from fxloom._batch import remote
-from fxloom._batch.jobs import BatchSettings, Job, JobRunner, Outcome
-from fxloom._batch.planning import STRETCH
-from fxloom._batch.running import Outcomes
+from fxloom._batch.jobs import BatchSettings, Job, JobResult, JobRunner
+from fxloom._batch.planning import FRAMES_PER_JOB
+from fxloom._batch.running import JobResults
 from fxloom._render.frames import FrameRange, FrameSource
 from fxloom._render.request import RenderRequest
 
-DESERTED_SECONDS = 60.0
+WORKER_TIMEOUT_SECONDS = 60.0
 """How long to wait for a worker, while a cluster starts or after the last one has gone."""
-_PARCEL_FRAMES = 16
-"""Small jobs travel together, as the scheduler spends about as long on a task as a sprite takes."""
-_PIXELS_SENT = 2**23
-_DIED = "each worker that tried it died, perhaps for lack of memory"
+_CHUNK_FRAMES = 16
+"""Small jobs are sent together, since scheduling a task takes about as long as rendering a sprite."""
+_PIXELS_PER_TASK = 2**23
+_WORKERS_DIED = "each worker that tried it died, perhaps for lack of memory"
 
 
 class Dispatcher:
     def __init__(self, client: Any) -> None:
-        self._client, self._batch = client, os.urandom(8).hex()
+        self._client, self._batch_id = client, os.urandom(8).hex()
         self._workers, self._counted = 0, -math.inf
 
-    def outcomes(self, order: BatchSettings, jobs: Sequence[Job], step: Callable[[int], None]) -> Outcomes:
-        errand = remote.RemoteBatch.of(self._batch, order)
+    def results(
+        self, settings: BatchSettings, jobs: Sequence[Job], step: Callable[[int], None]
+    ) -> JobResults:
+        remote_batch = remote.RemoteBatch.of(self._batch_id, settings)
         self._count_workers(partial(step, 0))
-        self._require_fit(errand.order.folder / jobs[0].files[0])
+        self._require_compatible(remote_batch.settings.folder / jobs[0].files[0])
         if jobs[0].divisible and len(jobs) < self._workers:
-            bench = JobRunner(order)
-            return ((job, bench.perform(job, step, partial(_FarCamera, self, errand, job))) for job in jobs)
-        return self._in_parcels(errand, jobs, partial(step, 0))
+            runner = JobRunner(settings)
+            return (
+                (job, runner.run_job(job, step, partial(_RemoteFrameSource, self, remote_batch, job)))
+                for job in jobs
+            )
+        return self._run_in_chunks(remote_batch, jobs, partial(step, 0))
 
     def close(self) -> None:
-        """The cluster may outlive the batch, and must not go on writing."""
+        """Stop the workers' jobs, since the cluster may outlive the batch."""
         with suppress(Exception):
             if self._client.status == "running":
-                self._client.run(remote.end, self._batch, on_error="ignore")
+                self._client.run(remote.end, self._batch_id, on_error="ignore")
 
-    def _in_parcels(
-        self, errand: remote.RemoteBatch, jobs: Sequence[Job], idle: Callable[[], None]
-    ) -> Outcomes:
-        # With few jobs, each worker still gets several parcels, so that they finish together.
-        size = max(min(_PARCEL_FRAMES // jobs[0].weight, math.ceil(len(jobs) / (4 * self._workers))), 1)
+    def _run_in_chunks(
+        self, remote_batch: remote.RemoteBatch, jobs: Sequence[Job], idle: Callable[[], None]
+    ) -> JobResults:
+        # With few jobs, each worker still gets several chunks, so that they finish together.
+        size = max(min(_CHUNK_FRAMES // jobs[0].frame_count, math.ceil(len(jobs) / (4 * self._workers))), 1)
         waiting = deque(jobs[at : at + size] for at in range(0, len(jobs), size))
         sent: dict[Any, Sequence[Job]] = {}
         while waiting or sent:
             while waiting and len(sent) < 3 * self._workers:
-                parcel = waiting.popleft()
-                sent[self._submit(errand.perform, parcel)] = parcel
+                chunk = waiting.popleft()
+                sent[self._submit(remote_batch.run_jobs, chunk)] = chunk
             for future in self._finished(list(sent), idle):
-                parcel = sent.pop(future)
-                if (outcomes := _result(future)) is not None:
-                    yield from zip(parcel, outcomes, strict=True)
-                elif len(parcel) > 1:  # One of them may be at fault, and the others must not fail with it.
-                    waiting.extendleft([job] for job in parcel)
+                chunk = sent.pop(future)
+                if (results := _result(future)) is not None:
+                    yield from zip(chunk, results, strict=True)
+                elif len(chunk) > 1:  # Retry them singly, so that only the bad job fails.
+                    waiting.extendleft([job] for job in chunk)
                 else:
-                    yield parcel[0], Outcome(Problem(_DIED))
+                    yield chunk[0], JobResult(Problem(_WORKERS_DIED))
 
     def drawn(
-        self, errand: remote.RemoteBatch, job: Job, timings: Sequence[FrameRange]
+        self, remote_batch: remote.RemoteBatch, job: Job, timings: Sequence[FrameRange]
     ) -> Generator[Any, None, None]:
-        """What `Errand.draw` gives for each, in order; and None now and then while it waits."""
+        """Yield the result of `RemoteBatch.draw` for each range in order, and None at intervals while
+        waiting.
+        """
         waiting, sent = iter(timings), deque[Any]()
         while True:
             more = islice(waiting, max(2 * self._workers - len(sent), 0))
-            sent.extend([self._submit(errand.draw, job, timing) for timing in more])
+            sent.extend([self._submit(remote_batch.draw, job, timing) for timing in more])
             if not sent:
                 return
             if not self._finished([sent[0]], lambda: None):
                 yield None
             elif (result := _result(sent.popleft())) is None:
-                raise FxloomError(_DIED)
+                raise FxloomError(_WORKERS_DIED)
             else:
                 yield result
 
@@ -95,10 +102,10 @@ class Dispatcher:
         try:  # As one function, or Dask would search the arguments for tasks of its own.
             return self._client.submit(partial(work, *arguments), key=f"fxloom-{os.urandom(12).hex()}")
         except Exception as error:
-            raise _lost("the scheduler has gone") from error
+            raise _cluster_error("lost the connection to the scheduler") from error
 
     def _finished(self, futures: list[Any], idle: Callable[[], None]) -> list[Any]:
-        """After a short wait, so perhaps none."""
+        """Wait briefly, and return the futures that are done, if any."""
         idle()
         self._count_workers(idle)
         with suppress(TimeoutError, CancelledError), self._client.as_current():
@@ -106,22 +113,27 @@ class Dispatcher:
         return [future for future in futures if future.done()]
 
     def _count_workers(self, idle: Callable[[], None]) -> None:
-        """At most once a second. With none, it waits for one."""
-        deadline, client = time.monotonic() + DESERTED_SECONDS, self._client
+        """Update the number of workers, at most once a second. If there are none, wait for one."""
+        deadline, client = time.monotonic() + WORKER_TIMEOUT_SECONDS, self._client
         while not self._workers or time.monotonic() > self._counted + 1:
             try:
-                self._workers = len(client.sync(client.scheduler.ncores, callback_timeout=DESERTED_SECONDS))
+                self._workers = len(
+                    client.sync(client.scheduler.ncores, callback_timeout=WORKER_TIMEOUT_SECONDS)
+                )
             except (OSError, AttributeError, RuntimeError) as error:
-                raise _lost("the scheduler has gone") from error
+                raise _cluster_error("lost the connection to the scheduler") from error
             self._counted = time.monotonic()
             if not self._workers:
                 if self._counted > deadline:
-                    raise _lost(f"the cluster has had no worker for {DESERTED_SECONDS:g} s")
+                    raise _cluster_error(f"the cluster has had no worker for {WORKER_TIMEOUT_SECONDS:g} s")
                 idle()
                 time.sleep(0.1)
 
-    def _require_fit(self, output: Path) -> None:
-        """A worker with a disk of its own would keep its pictures there, and nobody would know."""
+    def _require_compatible(self, output: Path) -> None:
+        """Refuse a worker that has another version of fxloom, or does not see the output folder.
+
+        A worker with its own disk would write its pictures there unnoticed.
+        """
 
         def look(path: str) -> tuple[str, bool]:  # Nested, so that it also reaches a worker without fxloom.
             import importlib.metadata
@@ -144,24 +156,24 @@ class Dispatcher:
                     )
 
 
-class _FarCamera(FrameSource):
+class _RemoteFrameSource(FrameSource):
     """Workers draw the frames of one file, and this process encodes them."""
 
     def __init__(
         self,
         dispatcher: Dispatcher,
-        errand: remote.RemoteBatch,
+        remote_batch: remote.RemoteBatch,
         job: Job,
         request: RenderRequest,
         timing: FrameRange,
     ) -> None:
         super().__init__(request, timing)
-        size = min(max(_PIXELS_SENT // math.prod(request.size), 1), STRETCH)
+        size = min(max(_PIXELS_PER_TASK // math.prod(request.size), 1), FRAMES_PER_JOB)
         parts = [
             replace(timing, first=timing.first + at, count=min(size, timing.count - at))
             for at in range(0, timing.count, size)
         ]
-        self._parts = dispatcher.drawn(errand, job, parts)
+        self._parts = dispatcher.drawn(remote_batch, job, parts)
 
     def frames(self) -> Generator[NDArray[Any] | None, None, None]:
         for part in self._parts:
@@ -171,20 +183,20 @@ class _FarCamera(FrameSource):
 
 
 def _result(future: Any) -> Any:
-    """None if it killed every worker that tried it."""
+    """Return a future's result, or None if its task killed every worker that tried it."""
     try:
-        return future.result(timeout=DESERTED_SECONDS)
+        return future.result(timeout=WORKER_TIMEOUT_SECONDS)
     except KilledWorker:
         return None
     except CancelledError as error:
-        raise _lost("the scheduler has gone, or has dropped the work") from error
+        raise _cluster_error("lost the connection to the scheduler, or it dropped the work") from error
     except FxloomError:
         raise
     except Exception as error:
-        raise _lost(f"the cluster failed ({type(error).__name__}: {error})") from error
+        raise _cluster_error(f"the cluster failed ({type(error).__name__}: {error})") from error
     finally:
         future.release()  # Or the scheduler would have it done again if its worker died.
 
 
-def _lost(reason: str) -> FxloomError:
-    return FxloomError(f"{reason}; --resume goes on from here")
+def _cluster_error(reason: str) -> FxloomError:
+    return FxloomError(f"{reason}; add --resume to continue")

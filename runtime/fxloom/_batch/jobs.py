@@ -1,4 +1,4 @@
-"""One job of a batch, and doing it, here or on a worker."""
+"""One job of a batch, and the code that runs it in this process or on a worker."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -26,27 +26,27 @@ Values = tuple[tuple[str, str], ...]
 
 
 class Job(NamedTuple):
-    """One render, or a stretch of its numbered frames."""
+    """One render, or a range of its numbered frames."""
 
     label: str
     values: Values
-    """As `--set` spells them, with whole paths."""
+    """Names and values in the syntax of `--set`, with absolute paths."""
     files: tuple[str, ...]
-    """What it writes: a file, a sheet and its atlas, or a file for each of `frames`."""
+    """The outputs: one file, a sheet and its atlas, or a file for each of `frames`."""
     frames: range | None
-    weight: int
-    """How many frames it draws."""
-    recipe: bytes
-    """A hash of all that decides its result."""
+    frame_count: int
+    """How many frames the job draws, for progress and for dividing the work."""
+    input_hash: bytes
+    """A hash of everything that affects the result."""
     divisible: bool = False
     """Whether several workers could draw the frames of its one sheet, animation or video."""
 
 
-class Outcome(NamedTuple):
-    fault: Problem | None = None
+class JobResult(NamedTuple):
+    error: Problem | None = None
     notices: tuple[Problem, ...] = ()
     written: bytes = b""
-    """The fingerprint of its files."""
+    """The fingerprint of the files that the job wrote."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class BatchSettings:
     document: Document
     options: RenderOptions
     folder: Path = Path()
-    """Where relative paths start."""
+    """The folder that relative paths start from."""
 
     def options_for(self, files: Sequence[str], frames: range | None) -> RenderOptions:
         paths = [self.folder / file for file in files]
@@ -68,48 +68,57 @@ class BatchSettings:
 
 
 class JobRunner:
-    """Where the jobs of one order are done, one at a time. It keeps what they compile."""
+    """Runs the jobs of one batch, one at a time, and keeps their compiled shaders."""
 
-    def __init__(self, order: BatchSettings) -> None:
-        self._order, self._renderer = order, Renderer()
-        self._document = with_size(order.document, order.options.size, order.options.padding)
+    def __init__(self, settings: BatchSettings) -> None:
+        self._settings, self._renderer = settings, Renderer()
+        self._document = with_size(settings.document, settings.options.size, settings.options.padding)
         self._graph = flatten(self._document, self._renderer.library)
 
-    def perform(
+    def run_job(
         self,
         job: Job,
         step: Callable[[int], None],
-        film: Callable[[RenderRequest, FrameRange], FrameSource] = FrameSource,
-    ) -> Outcome:
-        """`step` hears of the frames done, and may raise to cancel. Only a lack of OpenGL ends a batch."""
-        options = self._order.options_for(job.files, job.frames)
+        frame_source: Callable[[RenderRequest, FrameRange], FrameSource] = FrameSource,
+    ) -> JobResult:
+        """Run a job. `step` is called with the number of frames done, and may raise to cancel.
+
+        Errors are returned in the result. Only `OpenGLError` is raised, since it ends the whole batch.
+        """
+        options = self._settings.options_for(job.files, job.frames)
         try:
             prepared = self._prepared(job.values)
-            with closing(run_on(prepared, options, plan_output(prepared.timeline, options), film)) as work:
+            with closing(
+                run_on(prepared, options, plan_output(prepared.timeline, options), frame_source)
+            ) as work:
                 for progress in work:
-                    step(min(progress.done, job.weight))
+                    step(min(progress.done, job.frame_count))
         except OpenGLError:
             raise
         except FxloomError as error:
-            return Outcome(error._problem)
+            return JobResult(error._problem)
         except Exception as error:
-            return Outcome(Problem(f"internal error: {type(error).__name__}: {error}"))
+            return JobResult(Problem(f"internal error: {type(error).__name__}: {error}"))
         assert progress.result
-        return Outcome(None, progress.result.notices, fingerprint(progress.result.files))
+        return JobResult(None, progress.result.notices, fingerprint(progress.result.files))
 
     def request(self, job: Job) -> RenderRequest:
-        options, prepared = self._order.options_for(job.files, job.frames), self._prepared(job.values)
+        options, prepared = self._settings.options_for(job.files, job.frames), self._prepared(job.values)
         return request_for(prepared, options, plan_output(prepared.timeline, options))
 
     def timeline(self, values: Values) -> Timeline:
-        """A job's own, since its files and values decide an automatic frame rate and duration."""
+        """Return a job's timeline. Its files and values decide an automatic frame rate and duration."""
         try:
             return self._prepared(values).timeline
-        except FxloomError:  # The job fails in its turn.
+        except FxloomError:  # The job reports this error when it runs.
             return Timeline().with_stated(self._document.canvas)
 
     def _prepared(self, values: Values) -> PreparedGraph:
-        """Expanding the graph takes longer than a sprite does, and a parameter's value changes one node."""
+        """Prepare the graph with a job's values.
+
+        Expanding a graph takes longer than rendering a sprite, so parameter values are put into the graph
+        that is already expanded.
+        """
         document = with_values(self._document, self._renderer.library, values, literals.from_text)
         graph = dict(self._graph)
         for name, _ in values:

@@ -1,4 +1,4 @@
-"""The files that `--each` finds, and which of them go together."""
+"""Finds the files that `--each` matches, and pairs them up."""
 
 import glob
 import os
@@ -15,11 +15,14 @@ _WILDCARD = re.compile(r"[*?]|\[.+?\]")
 
 
 class Match(NamedTuple):
-    """Kept as text, which is small, since there may be a million."""
+    """A file that a glob matched.
+
+    It holds strings, which are smaller than paths, since there may be a million.
+    """
 
     path: str
     folder: str
-    """The part of the way to it that wildcards matched."""
+    """The part of its folder that wildcards matched."""
     stem: str
     core: str
     """The part of its stem that wildcards matched: `hero`, where `*_mask.png` finds `hero_mask.png`."""
@@ -27,8 +30,8 @@ class Match(NamedTuple):
 
 class Pairing(NamedTuple):
     files: dict[str, Match]
-    """By the name that each sets."""
-    fault: str = ""
+    """The files, by the name of the input that each sets."""
+    error: str = ""
 
     @property
     def lead(self) -> Match | None:
@@ -46,9 +49,9 @@ class _Found:
 def paired(
     patterns: Mapping[str, str], is_output: Callable[[str], bool]
 ) -> tuple[list[Pairing], list[Problem]]:
-    """For each file of the first glob, its partner from every other; and notices of partners left over."""
+    """Pair each file of the first glob with one from every other. Also return notices of unpaired files."""
     every = {name: _find(name, glob, is_output) for name, glob in patterns.items()}
-    (lead, first), *others = _apart(every).items()
+    (lead, first), *others = _without_overlaps(every).items()
     pairings, notices = [Pairing({lead: match}) for match in first.matches], []
     for name, found in others:
         by_folder = first.nested and found.nested
@@ -64,11 +67,11 @@ def paired(
             if len(partners) == 1:
                 pairing.files[name] = partners[0]
             else:
-                pairings[at] = pairing._replace(fault=_unpaired(own, name, found.pattern, partners))
+                pairings[at] = pairing._replace(error=_unpaired(own, name, found.pattern, partners))
         used = {pairing.files[name] for pairing in pairings if name in pairing.files}
         if not used:
             raise UsageError(
-                f"{pairings[0].fault}, and nor has any other file; files are paired by their stems"
+                f"{pairings[0].error}, and neither does any other file; files are paired by their stems"
                 f" or by what * matches in them, and --set {name}=FILE gives one file to all"
             )
         if spare := [match.path for match in found.matches if match not in used]:
@@ -83,8 +86,10 @@ def _unpaired(own: Match, name: str, pattern: str, partners: list[Match]) -> str
     return f"{own.path} has no {name} among {pattern}"
 
 
-def _apart(every: dict[str, _Found]) -> dict[str, _Found]:
-    """`*.png` also matches all that `*_mask.png` does, and those files are meant as masks alone."""
+def _without_overlaps(every: dict[str, _Found]) -> dict[str, _Found]:
+    """Remove from each glob the files of a narrower one: with `*_mask.png`, `*.png` should not find the
+    masks.
+    """
     paths = {name: {os.path.normpath(match.path) for match in each.matches} for name, each in every.items()}
     result = {}
     for name, found in every.items():
@@ -110,7 +115,7 @@ def _find(name: str, pattern: str, is_output: Callable[[str], bool]) -> _Found:
         Match(
             str(root / path), str(path.parent), path.stem, path.stem.removeprefix(before).removesuffix(after)
         )
-        for path in map(PurePath, sorted(set(names), key=_as_counted))
+        for path in map(PurePath, sorted(set(names), key=_natural_key))
         if not (os.path.isdir(root / path) or is_output(str(root / path)))  # noqa: PTH112
     ]
     if not matches:
@@ -118,8 +123,8 @@ def _find(name: str, pattern: str, is_output: Callable[[str], bool]) -> _Found:
     return _Found(pattern, matches, bool(folders) or last == "**")
 
 
-def _as_counted(name: str) -> tuple[str, str]:
-    """`walk_2` comes before `walk_10`."""
+def _natural_key(name: str) -> tuple[str, str]:
+    """Return a natural sort key, by which `walk_2` comes before `walk_10`."""
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(20), name), name
 
 

@@ -1,4 +1,4 @@
-"""Turning globs, a table and an output pattern into jobs. Whatever can be refused is refused here."""
+"""Turns globs, a table and an output pattern into jobs, and refuses bad input before any work starts."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -12,7 +12,7 @@ from fxloom._base import limits
 from fxloom._base.errors import FxloomError, Problem, SourceLocation, UsageError, suggest
 from fxloom._base.paths import locate
 from fxloom._base.timeline import Timeline
-from fxloom._batch.destinations import check_outputs, require_apart
+from fxloom._batch.destinations import check_outputs, require_distinct_outputs
 from fxloom._batch.jobs import BatchSettings, Job, JobRunner
 from fxloom._batch.journal import Journal, digest, fingerprint
 from fxloom._batch.matching import Pairing, paired
@@ -32,8 +32,8 @@ from fxloom._render.options import MOST_FRAMES, RenderOptions, plan_frames, plan
 from fxloom._render.overrides import with_size, with_values
 from fxloom._render.renderer import Renderer
 
-STRETCH = 8
-"""How many numbered frames make one job, where each can be drawn without those before it."""
+FRAMES_PER_JOB = 8
+"""How many numbered frames make one job, if a frame does not depend on earlier ones."""
 
 
 class Failure(NamedTuple):
@@ -44,23 +44,23 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    order: BatchSettings
+    settings: BatchSettings
     jobs: list[Job]
     failures: list[Failure]
-    """The files that have no partner."""
+    """The files that could not be paired."""
     notices: list[Problem]
     journal: Journal
-    """Of earlier runs of this call."""
+    """The record of earlier runs of the same command."""
     tails: Mapping[str, OldTail] = field(default_factory=dict)
-    """By a job's label, the old frames to clear away once all of the new ones are written."""
+    """The old frames to remove once all the new ones are written, by job label."""
 
 
 def plan(
     document: Document, options: RenderOptions, globs: Mapping[str, str], table: Path | None, library: Library
 ) -> Batch:
-    """`options.path` is the output pattern. Nothing is written, and no OpenGL is needed."""
+    """Plan a batch, without writing anything or using OpenGL. `options.path` is the output pattern."""
     pattern = Pattern(str(options.path))
-    _require_sound(document, options)
+    _require_valid_graph(document, options)
     ports = settable_ports(document, library)
     for name in globs:
         _require_file_port(document, name, ports, library)
@@ -75,41 +75,41 @@ def plan(
     limits.require(count, MOST_FRAMES, "that is {} files")
 
     shared = sorted(map(str, filter(None, [*dependencies(document, library).files, options.take])))
-    recipe = digest(serialize(document), replace(options, force=False), shared, fingerprint(shared))
+    input_hash = digest(serialize(document), replace(options, force=False), shared, fingerprint(shared))
     read = {*shared, str(table or "")}
     batch, here = Batch(BatchSettings(document, options), [], [], notices, journal), Path.cwd()
-    bench, timeline, planned = JobRunner(batch.order), None, 0
+    runner, timeline, planned = JobRunner(batch.settings), None, 0
     side_files = cache(partial(_side_files, document, library))
-    words_of: dict[Job, dict[str, str]] = {}
+    field_values_of: dict[Job, dict[str, str]] = {}
     # A variant may change a setting, so its files come one after another and it is compiled once.
     for variant, pairing in product(variants, pairings):
         values = variant.values | {name: str(here / match.path) for name, match in pairing.files.items()}
         given_files = tuple((name, text) for name, text in values.items() if ports[name].type == "file")
         read.update(inputs := [*_inputs(values, ports), *side_files(given_files)])
-        # Only numbered frames must be counted for each job. Otherwise the first job's count is just a weight.
+        # Only numbered frames must be counted for each job. Otherwise the first count is an estimate.
         if timeline is None or pattern.numbered:
-            timeline = bench.timeline(tuple(values.items()))
+            timeline = runner.timeline(tuple(values.items()))
             numbers = plan_frames(timeline, options).numbers
         frames = numbers if pattern.numbered else None
         limits.require(planned + count * len(frames or [0]), MOST_FRAMES, "that is {} files")
         planned, count = planned + len(frames or [0]), count - 1
-        words = _words(pattern, variant, pairing, ports)
-        files = _outputs(batch.order, timeline, pattern, words, frames)
-        if pairing.fault:
-            batch.failures.append(Failure("", files, Problem(pairing.fault)))
+        field_values = _field_values(pattern, variant, pairing, ports)
+        files = _outputs(batch.settings, timeline, pattern, field_values, frames)
+        if pairing.error:
+            batch.failures.append(Failure("", files, Problem(pairing.error)))
         else:
             label = " with ".join(filter(None, [pairing.lead and pairing.lead.path, variant.label]))
-            own = digest(recipe, values, fingerprint(inputs))
+            own = digest(input_hash, values, fingerprint(inputs))
             batch.jobs.append(Job(label, tuple(values.items()), files, frames, len(numbers), own))
-            words_of[batch.jobs[-1]] = words
+            field_values_of[batch.jobs[-1]] = field_values
     guard = WriteGuard(lambda: {*read, *input_files(document, library)}, options.force)
-    require_apart(batch.jobs, read, pattern)
-    tails = check_outputs(words_of, pattern, options.takes_all_frames, guard)
-    return replace(batch, jobs=_divided(bench, options, batch.jobs), tails=tails)
+    require_distinct_outputs(batch.jobs, read, pattern)
+    tails = check_outputs(field_values_of, pattern, options.takes_all_frames, guard)
+    return replace(batch, jobs=_divided(runner, options, batch.jobs), tails=tails)
 
 
-def _require_sound(document: Document, options: RenderOptions) -> None:
-    """A fault that no file or value can mend is told once, and not for each job."""
+def _require_valid_graph(document: Document, options: RenderOptions) -> None:
+    """Raise any error that does not depend on a job's files or values, so that it is reported once."""
     prepared = Renderer().prepare(with_size(document, options.size, options.padding))
     needed = upstream(prepared.graph, [prepared.output(options.output)])
     for error in (
@@ -124,7 +124,7 @@ def _require_sound(document: Document, options: RenderOptions) -> None:
 
 def _require_file_port(document: Document, name: str, ports: Mapping[str, Port], library: Library) -> None:
     if name not in ports:
-        with_values(document, library, [(name, "")], literals.from_text)  # It says what is wrong.
+        with_values(document, library, [(name, "")], literals.from_text)  # This raises the right error.
     if ports[name].type not in PATH_TYPES:
         raise UsageError(
             f"--each gives files, and {name!r} is a {ports[name].type}; put its values in a --table",
@@ -140,7 +140,7 @@ def _inputs(values: Mapping[str, str], ports: Mapping[str, Port]) -> Iterator[st
 
 
 def _side_files(document: Document, library: Library, files: tuple[tuple[str, str], ...]) -> list[str]:
-    """What the graph reads once it is given these models, shaders or groups, which name further files."""
+    """Return the files that the graph reads when it is given these models, shaders or groups."""
     with suppress(FxloomError):  # The job reports it.
         if files:
             given = with_values(document, library, files, literals.from_text)
@@ -148,47 +148,61 @@ def _side_files(document: Document, library: Library, files: tuple[tuple[str, st
     return []
 
 
-def _words(pattern: Pattern, variant: Variant, pairing: Pairing, ports: dict[str, Port]) -> dict[str, str]:
-    words = {}
+def _field_values(
+    pattern: Pattern, variant: Variant, pairing: Pairing, ports: dict[str, Port]
+) -> dict[str, str]:
+    field_values = {}
     if lead := pairing.lead:
-        words = {"stem": lead.stem, "dir": str(Path(lead.path).parent) if pattern.beside else lead.folder}
+        field_values = {
+            "stem": lead.stem,
+            "dir": str(Path(lead.path).parent) if pattern.beside else lead.folder,
+        }
     elif file := first_file(variant, ports):
-        words = {"stem": file.stem, "dir": str(file.parent) if pattern.beside else "."}
-    words |= variant.words
+        field_values = {"stem": file.stem, "dir": str(file.parent) if pattern.beside else "."}
+    field_values |= variant.field_values
     for name in pattern.fields:
-        if name not in words:
+        if name not in field_values:
             needs = "--each or a column of files" if name in ("stem", "dir") else "a column of that name"
-            near = suggest(name, [*words, *variant.values], list_all=False)
+            near = suggest(name, [*field_values, *variant.values], list_all=False)
             raise UsageError(f"{{{name}}} in the output needs {needs}{near}")
-    pattern.require_inside(words)
-    return words
+    pattern.require_inside(field_values)
+    return field_values
 
 
 def _outputs(
-    order: BatchSettings, timeline: Timeline, pattern: Pattern, words: dict[str, str], frames: range | None
+    settings: BatchSettings,
+    timeline: Timeline,
+    pattern: Pattern,
+    field_values: dict[str, str],
+    frames: range | None,
 ) -> tuple[str, ...]:
-    files = tuple(pattern.filled(words, number) for number in frames or [0])
-    planned = plan_output(timeline, order.options_for(files[:2], frames))
+    files = tuple(pattern.filled(field_values, number) for number in frames or [0])
+    planned = plan_output(timeline, settings.options_for(files[:2], frames))
     return files if frames else tuple(map(str, planned.files))
 
 
-def _divided(bench: JobRunner, options: RenderOptions, jobs: list[Job]) -> list[Job]:
-    """Long frame ranges, made ready to share out. With state, each part would replay the frames before."""
-    if not jobs or len(plan_frames(bench.timeline(jobs[0].values), options, moves=True).numbers) <= STRETCH:
+def _divided(runner: JobRunner, options: RenderOptions, jobs: list[Job]) -> list[Job]:
+    """Split long frame ranges for several workers, unless each part would have to replay earlier frames."""
+    if (
+        not jobs
+        or len(plan_frames(runner.timeline(jobs[0].values), options, moves=True).numbers) <= FRAMES_PER_JOB
+    ):
         return jobs
     try:
-        request = bench.request(jobs[0])
+        request = runner.request(jobs[0])
     except FxloomError:
-        return jobs  # It fails again in its turn.
-    weight = len(plan_frames(request.timeline, options, request.moves).numbers)
-    divisible = weight > STRETCH and not (request.has_state or options.loop_blend)
+        return jobs  # The job reports this error when it runs.
+    frame_count = len(plan_frames(request.timeline, options, request.moves).numbers)
+    divisible = frame_count > FRAMES_PER_JOB and not (request.has_state or options.loop_blend)
     if divisible and jobs[0].frames:
-        return [stretch for job in jobs for stretch in _stretches(job)]
-    return [job._replace(weight=weight, divisible=divisible) for job in jobs]
+        return [part for job in jobs for part in _split_frames(job)]
+    return [job._replace(frame_count=frame_count, divisible=divisible) for job in jobs]
 
 
-def _stretches(job: Job) -> Iterator[Job]:
+def _split_frames(job: Job) -> Iterator[Job]:
     assert job.frames
-    for start in range(0, job.weight, STRETCH):
-        frames, files = job.frames[start : start + STRETCH], job.files[start : start + STRETCH]
-        yield job._replace(files=files, frames=frames, weight=len(files), recipe=digest(job.recipe, start))
+    for start in range(0, job.frame_count, FRAMES_PER_JOB):
+        frames, files = job.frames[start : start + FRAMES_PER_JOB], job.files[start : start + FRAMES_PER_JOB]
+        yield job._replace(
+            files=files, frames=frames, frame_count=len(files), input_hash=digest(job.input_hash, start)
+        )

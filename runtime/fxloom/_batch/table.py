@@ -1,4 +1,4 @@
-"""A CSV file as a spreadsheet saves it: finding its separator and its header, and reading its rows."""
+"""Reads a CSV file as a spreadsheet saves it: finds the separator and the header, and reads the rows."""
 
 import csv
 from collections.abc import Collection, Iterator
@@ -12,10 +12,10 @@ from typing import NamedTuple
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError, SourceLocation, located
 from fxloom._base.json import read_file
-from fxloom._batch.naming import folded
+from fxloom._batch.naming import normalized_name
 
 _SEPARATORS = ";\t,|"
-"""The comma comes late, so that in a table of one column it stays in its cell."""
+"""In order of preference. The comma is late, so that in a table of one column it stays inside its cell."""
 _TITLE_ROWS = 20
 
 
@@ -30,11 +30,11 @@ class Table(NamedTuple):
     """Empty if there is only one column."""
     header: list[str]
     rows: list[Row]
-    """Each as long as the header."""
+    """Each row has as many cells as the header."""
 
 
 def read_table(path: Path, known: Collection[str]) -> Table:
-    """The header is the row, among the first, that has most of the `known` names, which are folded."""
+    """Read a table. Its header is whichever of the first rows has most of the `known` normalised names."""
     text = _text(path)
     with located(SourceLocation(path)):
         separator, header = _header(text, known)
@@ -42,7 +42,7 @@ def read_table(path: Path, known: Collection[str]) -> Table:
         if not rows:
             raise FxloomError(f"there is no row below the header on line {header.line}")
         for line, cells in rows:
-            _require_fit(line, cells, names, separator)
+            _require_fits_header(line, cells, names, separator)
         kept = [at for at, name in enumerate(names) if name]
         rows = [Row(line, [cells[at] if at < len(cells) else "" for at in kept]) for line, cells in rows]
         return Table(path, separator if len(names) > 1 else "", [names[at] for at in kept], rows)
@@ -71,7 +71,7 @@ def _rows(text: str, separator: str, strict: bool = True) -> Iterator[Row]:
 
 def _header(text: str, known: Collection[str]) -> tuple[str, Row]:
     def likelihood(candidate: tuple[str, Row]) -> tuple[int, int]:
-        names = {folded(cell[:100]) for cell in candidate[1].cells[:1000] if cell}
+        names = {normalized_name(cell[:100]) for cell in candidate[1].cells[:1000] if cell}
         return len(names.intersection(known)), sum(bool(get_close_matches(n, known, 1, 0.75)) for n in names)
 
     candidates: list[tuple[str, Row]] = []
@@ -89,10 +89,10 @@ def _header(text: str, known: Collection[str]) -> tuple[str, Row]:
     return best
 
 
-def _require_fit(line: int, cells: list[str], names: list[str], separator: str) -> None:
+def _require_fits_header(line: int, cells: list[str], names: list[str], separator: str) -> None:
     for at, cell in enumerate(cells):
         if cell and not (at < len(names) and names[at]):
-            hint = f"; put quotes round a cell that holds a {separator!r}" if at >= len(names) else ""
+            hint = f"; put quotes around a cell that holds a {separator!r}" if at >= len(names) else ""
             raise FxloomError(f"line {line} has {cell[:40]!r} in column {at + 1}, which has no name{hint}")
     if len(cells) < max(at for at, name in enumerate(names) if name) + 1:
         raise FxloomError(

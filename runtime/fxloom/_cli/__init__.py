@@ -34,7 +34,7 @@ app = App(
     help="Node graphs for real-time visual effects, compiled to fused GLSL.",
     help_epilogue=(
         "Try `fxloom render clouds -o clouds.png`. Add `--debug` to any command for a traceback.\n\n"
-        "Exit codes: 0 success, 1 a fault in a graph or file, 2 a wrong call, 3 no OpenGL."
+        "Exit codes: 0 success, 1 an error in a graph or file, 2 a usage error, 3 no OpenGL."
     ),
     version=lambda: import_module("importlib.metadata").version("fxloom"),
     help_format="plaintext",  # Loading a Markdown parser would double the wait.
@@ -93,7 +93,7 @@ def _run(tokens: list[str]) -> int:
 def _explained(error: CycloptsError) -> str:
     if isinstance(error, UnusedCliTokensError) and error.unused_tokens:
         return (
-            f"{error.unused_tokens[0]!r} is an argument too many; put quotes round a glob or a value with"
+            f"{error.unused_tokens[0]!r} is an unexpected argument; put quotes around a glob or a value with"
             " spaces, and give each NAME=VALUE a --set of its own"
         )
     return " ".join(str(error).split())

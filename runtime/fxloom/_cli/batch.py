@@ -12,14 +12,14 @@ from cyclopts import Parameter
 from fxloom._base.errors import UsageError
 from fxloom._cli.options import PATH, Graph, Json, Settings, Switch, open_document, split_setting
 from fxloom._cli.progress import interruptible, progress_bar
-from fxloom._cli.render_options import USUAL, RenderArguments
+from fxloom._cli.render_options import DEFAULT_ARGUMENTS, RenderArguments
 from fxloom._cli.report import counted, print_json, print_line, report, say
 
 if TYPE_CHECKING:
     from fxloom._batch.jobs import Job
-    from fxloom._batch.running import BatchProgress, Crew
+    from fxloom._batch.running import BatchProgress, Executor
 
-_MOST_WORKERS = 256
+_MAX_WORKERS = 256
 
 
 def batch(
@@ -34,10 +34,10 @@ def batch(
     scheduler: Annotated[str | None, Parameter(metavar="ADDRESS")] = None,
     resume: Switch = False,
     dry_run: Switch = False,
-    filming: RenderArguments = USUAL,
+    filming: RenderArguments = DEFAULT_ARGUMENTS,
     json: Json = False,
 ) -> int:
-    """Render a graph for many files or variants. It goes on past a bad file, and then exits 1.
+    """Render a graph for many files or variants. It continues after a bad file, and then exits 1.
 
     ```
     fxloom batch outline --each source='sprites/*.png' -o 'out/{stem}.png'
@@ -62,19 +62,19 @@ def batch(
         List the work, and write nothing.
     """
     from fxloom._batch.planning import plan
-    from fxloom._batch.running import open_account, run
+    from fxloom._batch.running import initial_progress, run
     from fxloom._document.library import Library
 
     _check_cluster(workers, scheduler)
     library, options = Library(), filming.options(out)
     planned = plan(open_document(graph, settings, library), options, _globs(each), table, library)
-    account = open_account(planned, resume)
-    parts = sum(job.weight if job.divisible else 1 for job in account.todo)
+    progress = initial_progress(planned, resume)
+    parts = sum(job.frame_count if job.divisible else 1 for job in progress.todo)
     try:
-        if account.todo and not dry_run:
+        if progress.todo and not dry_run:
             with (
                 interruptible() as cancelled,
-                _crew(workers and min(workers, parts), scheduler) as crew,
+                _executor(workers and min(workers, parts), scheduler) as executor,
                 progress_bar("Rendering") as show,
             ):
 
@@ -83,14 +83,14 @@ def batch(
                         raise KeyboardInterrupt
                     show(done, total)
 
-                run(planned, account, crew, step)
+                run(planned, progress, executor, step)
     except BaseException as error:
-        _list_problems(account)
+        _list_problems(progress)
         if isinstance(error, KeyboardInterrupt):
-            say(f"{counted(len(_files(account.written)), 'file')} written; --resume goes on from here")
+            say(f"{counted(len(_files(progress.written)), 'file')} written; add --resume to continue")
         raise
-    _tell(account, dry_run, json)
-    return int(bool(account.failures))
+    _print_summary(progress, dry_run, json)
+    return int(bool(progress.failures))
 
 
 def _globs(each: Sequence[str]) -> dict[str, str]:
@@ -106,8 +106,8 @@ def _globs(each: Sequence[str]) -> dict[str, str]:
 def _check_cluster(workers: int | None, scheduler: str | None) -> None:
     if workers is not None and scheduler is not None:
         raise UsageError("give --workers to start a cluster or --scheduler to join one, not both")
-    if workers is not None and not 1 <= workers <= _MOST_WORKERS:
-        raise UsageError(f"--workers must be from 1 to {_MOST_WORKERS}, not {workers}")
+    if workers is not None and not 1 <= workers <= _MAX_WORKERS:
+        raise UsageError(f"--workers must be from 1 to {_MAX_WORKERS}, not {workers}")
     if scheduler is not None and not scheduler.strip():
         raise UsageError("--scheduler needs an address, as in tcp://HOST:8786")
     if (workers or scheduler) and not find_spec("distributed"):
@@ -117,11 +117,11 @@ def _check_cluster(workers: int | None, scheduler: str | None) -> None:
         )
 
 
-def _crew(workers: int | None, scheduler: str | None) -> AbstractContextManager["Crew"]:
+def _executor(workers: int | None, scheduler: str | None) -> AbstractContextManager["Executor"]:
     if workers or scheduler:
-        from fxloom._batch.cluster import crew
+        from fxloom._batch.cluster import executor
 
-        return crew(workers, scheduler)
+        return executor(workers, scheduler)
     from fxloom._batch.running import in_this_process
 
     return nullcontext(in_this_process)
@@ -131,29 +131,29 @@ def _files(jobs: Sequence["Job"]) -> list[str]:
     return sorted(file for job in jobs for file in job.files)
 
 
-def _list_problems(account: "BatchProgress") -> None:
-    """A fault that many jobs share is told once."""
-    report(account.notices)
+def _list_problems(progress: "BatchProgress") -> None:
+    """Print the notices and errors. An error that many jobs share is printed once."""
+    report(progress.notices)
     labels = defaultdict[str, dict[str, None]](dict)
-    for failure in sorted(account.failures, key=lambda failure: failure.files):
+    for failure in sorted(progress.failures, key=lambda failure: failure.files):
         labels[str(failure.problem)][failure.label] = None
     for problem, (first, *others) in labels.items():
         whose = ", ".join([first, *others[:4]]) + (f" and {len(others) - 4:,} more" if others[4:] else "")
         say(f"error: {whose}: {problem}" if whose else f"error: {problem}")
 
 
-def _tell(account: "BatchProgress", dry_run: bool, json: bool) -> None:
-    _list_problems(account)
-    files, skipped = _files(account.todo if dry_run else account.written), _files(account.skipped)
+def _print_summary(progress: "BatchProgress", dry_run: bool, json: bool) -> None:
+    _list_problems(progress)
+    files, skipped = _files(progress.todo if dry_run else progress.written), _files(progress.skipped)
     if json:
-        failures = [{"job": f.label, "files": f.files, **f.problem.to_json()} for f in account.failures]
-        notices = [notice.to_json() for notice in account.notices]
+        failures = [{"job": f.label, "files": f.files, **f.problem.to_json()} for f in progress.failures]
+        notices = [notice.to_json() for notice in progress.notices]
         print_json({"files": files, "skipped": skipped, "failures": failures, "notices": notices})
         return
-    for job in account.todo if dry_run else ():
+    for job in progress.todo if dry_run else ():
         made = f"{job.files[0]} ... {job.files[-1]}" if job.files[2:] else ", ".join(job.files)
         print_line(f"{job.label} -> {made}" if job.label else made)
     parts = [f"{counted(len(files), 'file')} {'to write' if dry_run else 'written'}"]
     parts += [f"{len(skipped):,} already done"] if skipped else []
-    parts += [f"{sum(len(each.files) for each in account.failures):,} failed"] if account.failures else []
+    parts += [f"{sum(len(each.files) for each in progress.failures):,} failed"] if progress.failures else []
     print(", ".join(parts))

@@ -26,7 +26,7 @@ def diff(
     force: Force = False,
     json: Json = False,
 ) -> None:
-    """Show what changed between two graphs, in nodes, wires and values. Layout is set aside.
+    """Show what changed between two graphs, in nodes, wires and values. Layout is ignored.
 
     ```
     fxloom diff old.json new.json -o change.png
@@ -44,7 +44,7 @@ def diff(
     from fxloom._base import gallery
     from fxloom._document import model
     from fxloom._document.library import Library
-    from fxloom._vcs.diff import at_home, changes
+    from fxloom._vcs.diff import changes, with_best_folder
 
     if not out and (settings or output or size or time is not None):
         raise UsageError("--set, --output, --size and --time are for the picture; add -o PATH")
@@ -53,7 +53,7 @@ def diff(
     library = Library()
     if len(graphs) == 2:
         before, after = (model.read(gallery.find_graph(graph)) for graph in graphs)
-        before, after = at_home(before, after, library), at_home(after, before, library)
+        before, after = with_best_folder(before, after, library), with_best_folder(after, before, library)
     elif len(graphs) in (7, 9):
         if not (versions := _from_git(graphs)):
             return
@@ -71,18 +71,19 @@ def diff(
             print_line(line)
     if out:
         from fxloom._vcs.diff_picture import write_before_and_after
-        from fxloom._vcs.test_shots import Still
+        from fxloom._vcs.test_shots import StillFrame
 
         before, after = (with_settings(each, settings, library) for each in (before, after))
         write_before_and_after(
-            out, before, after, Still(output=output, time=time or 0, size=parse_size(size)), force
+            out, before, after, StillFrame(output=output, time=time or 0, size=parse_size(size)), force
         )
 
 
 def _from_git(arguments: tuple[str, ...]) -> "tuple[Document, Document] | None":
-    """Git gives the path, then each version's file, hash and mode, and after a rename the new path.
+    """Read both versions from a diff driver's arguments, or show them as text and return None.
 
-    It stops at the first driver that fails, so what is not a graph is shown as text.
+    Git passes the path, then each version's file, hash and mode, and after a rename the new path. It stops at
+    the first driver that fails, so a file that is not a graph must not be an error.
     """
     from fxloom._document import model
 

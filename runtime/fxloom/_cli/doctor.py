@@ -25,7 +25,7 @@ def doctor(*, json: Json = False) -> None:
     try:
         driver = shared_device().describe()
         facts |= {"opengl": driver["version"], "renderer": driver["renderer"], "max_side": driver["max_side"]}
-        # Through a float target and back, which is what every graph of several passes needs.
+        # Draw through a float target and read it back, as every multipass graph does.
         nodes = {
             "uv": model.Node("uv"),
             "kept": model.Node("buffer", {"value": {"from": "uv"}}),

@@ -30,7 +30,7 @@ def merge(base: Path, ours: Path, theirs: Path, path: Path | None = None, /, *, 
     from fxloom._document.library import Library
     from fxloom._files.atomic import replacing
     from fxloom._vcs.merge import combining
-    from fxloom._vcs.merge.conflicts import Sides
+    from fxloom._vcs.merge.conflicts import Versions
 
     def read(file: Path, side: str) -> model.Document:
         try:
@@ -41,9 +41,9 @@ def merge(base: Path, ours: Path, theirs: Path, path: Path | None = None, /, *, 
             place = replace(error._problem.place, file=path) if path else error._problem.place
             raise FxloomError(f"in {side}, {error._problem.message}; nothing was merged", place) from None
 
-    sides = Sides(read(base, "base"), read(ours, "ours"), read(theirs, "theirs"))
-    merged, conflicts = combining.merge(sides, Library())
-    if (content := model.serialize(merged)) != model.serialize(sides.ours):
+    versions = Versions(read(base, "base"), read(ours, "ours"), read(theirs, "theirs"))
+    merged, conflicts = combining.merge(versions, Library())
+    if (content := model.serialize(merged)) != model.serialize(versions.ours):
         with replacing(ours) as temporary:
             temporary.write_bytes(content)
     for conflict in conflicts:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def _from_home(_: type, tokens: Sequence[Token]) -> Path:
-    """No shell expands the ~ in `--out=~/a.png`, or in a path that has quotes for its `####`."""
+    """Expand a leading ~, which no shell does in `--out=~/a.png` or in a quoted path."""
     return Path(os.path.expanduser(tokens[0].value))  # noqa: PTH111  It never raises.
 
 

@@ -1,4 +1,4 @@
-"""A long command at the terminal: its progress bar, and stopping it cleanly."""
+"""The progress bar of a long command, and stopping the command cleanly."""
 
 import signal
 import sys
@@ -12,10 +12,10 @@ _STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIG
 
 @contextmanager
 def interruptible() -> Iterator[threading.Event]:
-    """`kill` and a closed terminal then cancel as Ctrl+C does, and a second signal cannot stop the clean-up.
+    """Make `kill` and a closed terminal cancel as Ctrl+C does. A second signal cannot stop the clean-up.
 
-    Python drops an exception that is raised within a finalizer, and one within its importer can leave the
-    import lock held, on which the OpenGL thread then waits for ever. So the caller watches the event too.
+    The caller must also watch the yielded event. Python drops an exception raised inside a finalizer, and one
+    raised during an import can leave the import lock held, which blocks the OpenGL thread for ever.
     """
     cancelled = threading.Event()
 
@@ -41,7 +41,7 @@ def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    # The terminal is forced, as standard error leads elsewhere for a moment while a picture is decoded.
+    # Force terminal mode, since standard error is redirected briefly while a picture is decoded.
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=Console(stderr=True, force_terminal=True), transient=True) as bar:
         task = bar.add_task(title, total=None)

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from fxloom._cli.options import PATH, Graph, Json, Settings, open_document
 from fxloom._cli.progress import interruptible, progress_bar
-from fxloom._cli.render_options import USUAL, RenderArguments
+from fxloom._cli.render_options import DEFAULT_ARGUMENTS, RenderArguments
 from fxloom._cli.report import print_json, report
 
 
@@ -18,7 +18,7 @@ def render(
     *,
     out: Annotated[Path, PATH, Parameter(name=["--out", "-o"], metavar="PATH")],
     settings: Settings = (),
-    filming: RenderArguments = USUAL,
+    filming: RenderArguments = DEFAULT_ARGUMENTS,
     json: Json = False,
 ) -> None:
     """Render a graph to a picture, numbered frames, a sprite sheet, an animation or a video.

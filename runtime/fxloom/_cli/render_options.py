@@ -77,7 +77,7 @@ class RenderArguments:
         return RenderOptions(path, bleed=not given.pop("no_bleed"), **given)
 
 
-USUAL = RenderArguments()
+DEFAULT_ARGUMENTS = RenderArguments()
 
 
 def _frames(text: str | None) -> tuple[int, int] | None:

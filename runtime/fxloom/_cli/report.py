@@ -10,7 +10,7 @@ from fxloom._base.errors import Problem
 
 
 def printable(text: str) -> str:
-    """A graph's text with control characters spelt out, so that it cannot drive the terminal."""
+    """Escape control characters, so that text from a graph cannot control the terminal."""
     return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
 
 
@@ -20,7 +20,7 @@ def say(text: str, several_lines: bool = False) -> None:
 
 
 def print_line(text: str) -> None:
-    """One line, whatever the names in it hold."""
+    """Print text as one line, even if the names in it contain line breaks."""
     print(printable(text.replace("\n", "\\n")))
 
 

@@ -33,8 +33,8 @@ Allow: TypeAlias = Annotated[
 def open_to_share(
     graph: str, settings: Sequence[str], allow: Sequence[str], library: "Library"
 ) -> "tuple[Document, Permissions]":
-    """The graph with its settings, and what the command line permits: `--allow`, and the files of `--set`."""
-    from fxloom._dependencies.files import links_of
+    """Open a graph with its settings, and return what `--allow` and the files of `--set` permit."""
+    from fxloom._dependencies.files import references_of
     from fxloom._dependencies.privacy import Permissions
 
     allowed = tuple(Path(os.path.expanduser(text)) for text in allow)  # noqa: PTH111  It never raises.
@@ -47,8 +47,12 @@ def open_to_share(
     def is_set(id: str, input: str) -> bool:
         return document.nodes[id].inputs[input] is not saved.nodes[id].inputs.get(input)
 
-    links = links_of(document, library) if settings else []
-    named = tuple(link.path for link in links if is_set(link.place.node or "", link.place.input or ""))
+    references = references_of(document, library) if settings else []
+    named = tuple(
+        reference.path
+        for reference in references
+        if is_set(reference.place.node or "", reference.place.input or "")
+    )
     return document, Permissions(allowed, named)
 
 

@@ -1,4 +1,4 @@
-"""Standard output and error when they are closed, full or no longer read."""
+"""Handles standard output and error when they are closed, full or no longer read."""
 
 import os
 import sys
@@ -10,12 +10,12 @@ from typing import Any, TextIO
 from fxloom._base.errors import FxloomError
 
 
-class _Guarded:
-    """What cannot be written is dropped, so a command still does all its work and has its own exit code."""
+class _TolerantStream:
+    """A stream that drops what it cannot write, so that a command still finishes with its own exit code."""
 
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
-        self.fault: OSError | None = None
+        self.write_error: OSError | None = None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
@@ -34,7 +34,7 @@ class _Guarded:
         try:
             yield
         except OSError as error:
-            self.fault = self.fault or error
+            self.write_error = self.write_error or error
             # Or Python would try what is in the buffer again as it exits, and complain.
             with suppress(OSError), open(os.devnull, "wb") as nowhere:  # noqa: PTH123
                 os.dup2(nowhere.fileno(), self._stream.fileno())
@@ -48,18 +48,18 @@ def guarded_errors() -> Iterator[None]:
 
 @contextmanager
 def guarded_output() -> Iterator[None]:
-    """A result that was lost is an error, unless its reader, such as `head`, has seen enough."""
+    """Report lost output as an error, unless the reader, such as `head`, closed the pipe."""
     if isinstance(sys.stdout, TextIOWrapper):  # A pipe on Windows has a code page that lacks most letters.
         sys.stdout.reconfigure(errors="backslashreplace")
     with _guarding(sys.stdout) as guarded, redirect_stdout(guarded):
         yield
-    if guarded.fault and not isinstance(guarded.fault, BrokenPipeError):
-        raise FxloomError(f"cannot write to standard output: {str(guarded.fault.strerror).lower()}")
+    if guarded.write_error and not isinstance(guarded.write_error, BrokenPipeError):
+        raise FxloomError(f"cannot write to standard output: {str(guarded.write_error.strerror).lower()}")
 
 
 @contextmanager
 def _guarding(stream: TextIO | None) -> Iterator[Any]:
     with ExitStack() as stack:
-        guarded = _Guarded(stream or stack.enter_context(open(os.devnull, "w", encoding="utf-8")))  # noqa: PTH123
+        guarded = _TolerantStream(stream or stack.enter_context(open(os.devnull, "w", encoding="utf-8")))  # noqa: PTH123
         stack.callback(guarded.flush)
         yield guarded

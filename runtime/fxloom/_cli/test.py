@@ -36,25 +36,25 @@ def test(
     """
     from fxloom._vcs.approval import open_suite
 
-    suite, verdicts = open_suite(path, approved, out, force), []
+    suite, results = open_suite(path, approved, out, force), []
     with interruptible() as cancelled:
-        for verdict in suite.run(update):
+        for result in suite.run(update):
             if cancelled.is_set():
                 raise KeyboardInterrupt
-            verdicts.append(verdict)
+            results.append(result)
             if not json:
-                reason = f": {verdict.reason}" if verdict.reason else ""
-                picture = f"; see {verdict.picture}" if verdict.picture else ""
-                print_line(f"{verdict.status:<8}{verdict.name}{reason}{picture}")
+                reason = f": {result.reason}" if result.reason else ""
+                picture = f"; see {result.picture}" if result.picture else ""
+                print_line(f"{result.status:<8}{result.name}{reason}{picture}")
     report(suite.notices)
-    tally = Counter(verdict.status for verdict in verdicts)
+    tally = Counter(result.status for result in results)
     if json:
-        shots = [vars(each) | {"picture": each.picture and str(each.picture)} for each in verdicts]
+        shots = [vars(each) | {"picture": each.picture and str(each.picture)} for each in results]
         print_json({"shots": shots, "notices": [notice.to_json() for notice in suite.notices]})
     else:
         advice = (
             "; --update approves them as they are now"
-            if not update and any(v.picture for v in verdicts)
+            if not update and any(v.picture for v in results)
             else ""
         )
         print(", ".join(f"{count:,} {status}" for status, count in sorted(tally.items())) + advice)

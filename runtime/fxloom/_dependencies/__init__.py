@@ -1,1 +1,1 @@
-"""The files that a graph reads, and which of them a pack or an export may take."""
+"""Finds the files that a graph reads, and decides which of them a pack or an export may include."""

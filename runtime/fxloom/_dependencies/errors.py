@@ -1,4 +1,7 @@
-"""The refusal of `privacy.py`. It stands alone, so that the command line need not load the engine."""
+"""The error that `privacy.py` raises.
+
+It has its own module so that the command line can import it cheaply.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,11 +9,11 @@ from pathlib import Path
 
 from fxloom._base.errors import FxloomError, SourceLocation
 
-_MOST_LISTED = 20
+_MAX_LISTED = 20
 
 
 class PrivateFilesError(FxloomError):
-    """The graph reads files that may not leave. Nothing has been written."""
+    """The graph reads files that may not be shared. Nothing has been written."""
 
     def __init__(
         self, outside: Sequence[Path], barred: Sequence[str], to_allow: Sequence[Path], place: SourceLocation
@@ -25,9 +28,12 @@ class PrivateFilesError(FxloomError):
         self.args = outside, barred, to_allow, place  # For pickle.
 
     def lines(self) -> list[str]:
-        """A long list is summed up by folder, so that no file can hide behind many others."""
-        barred = [*self.barred[:_MOST_LISTED], *["and more such files"] * (len(self.barred) > _MOST_LISTED)]
-        if len(self.outside) <= _MOST_LISTED:
+        """List the files.
+
+        A long list is summarised by folder, so that no file is hidden among many others.
+        """
+        barred = [*self.barred[:_MAX_LISTED], *["and more such files"] * (len(self.barred) > _MAX_LISTED)]
+        if len(self.outside) <= _MAX_LISTED:
             return [*barred, *map(str, self.outside)]
         folders = Counter(path.parent for path in self.outside)
         alone = [str(path) for path in self.outside if folders[path.parent] == 1]

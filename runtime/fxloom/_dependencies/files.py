@@ -1,4 +1,4 @@
-"""The files that a graph needs: its groups, those that its inputs name, and those that they name in turn."""
+"""Finds the files that a graph needs: its groups, those that its inputs name, and their side files."""
 
 import json
 import os
@@ -38,59 +38,65 @@ class FileReference:
     kind: str
     """`group`, `picture` or `file`."""
     default: bool
-    """Whether it is a parameter's, which a caller may replace."""
+    """Whether the input belongs to a parameter, whose value a caller may replace."""
 
 
 @dataclass(frozen=True)
 class Dependencies:
     documents: list[Document]
     """The graph, and then every group below it."""
-    links: list[FileReference]
-    sides: dict[Path, set[Path]]
-    """For each link's path, the other files that reading it opens, such as a model's textures."""
+    references: list[FileReference]
+    side_files: dict[Path, set[Path]]
+    """For each referenced path, the other files that reading it opens, such as a model's textures."""
     problems: list[Problem]
-    """Of the nodes that read a file with code of their own."""
+    """Errors and notices from the nodes that read a file with their own code."""
     opened: set[Path]
     """The paths of kind `file` that reach a node which takes such a file."""
     barred: dict[Path, str]
-    """The side files that their node does not let `pack` or `export` take, and why."""
+    """The side files that their node forbids `pack` and `export` to include, each with the reason."""
 
     @property
     def files(self) -> set[Path]:
-        named = {link.path for link in self.links if not names_sequence(link.path)}
-        return named.union(*self.sides.values(), (each.path for each in self.documents if each.path))
+        named = {reference.path for reference in self.references if not names_sequence(reference.path)}
+        return named.union(*self.side_files.values(), (each.path for each in self.documents if each.path))
 
-    def without(self, links: Iterable[FileReference]) -> "Dependencies":
-        dropped = set(links)
-        kept = [link for link in self.links if link not in dropped]
-        return replace(self, links=kept, sides={link.path: self.sides[link.path] for link in kept})
+    def without(self, references: Iterable[FileReference]) -> "Dependencies":
+        dropped = set(references)
+        kept = [reference for reference in self.references if reference not in dropped]
+        return replace(
+            self,
+            references=kept,
+            side_files={reference.path: self.side_files[reference.path] for reference in kept},
+        )
 
 
 def dependencies(document: Document, library: Library) -> Dependencies:
     found = Dependencies([document], [], {}, [], set(), {})
     for each in found.documents:
-        found.links.extend(links_of(each, library))
+        found.references.extend(references_of(each, library))
         for id in each.ids_of(GROUP):
             with suppress(FxloomError):
                 inner = library.group(each, id)
                 if all(inner is not known for known in found.documents):
                     found.documents.append(inner)
-    for link in found.links:
-        found.sides.setdefault(link.path, set()).update(parts_of(link.path) if link.kind == "picture" else ())
-    # A group is looked into by itself too, as its own defaults may be replaced by every caller.
-    for each in found.documents if any(link.kind == "file" for link in found.links) else ():
+    for reference in found.references:
+        found.side_files.setdefault(reference.path, set()).update(
+            parts_of(reference.path) if reference.kind == "picture" else ()
+        )
+    # Each group is also examined alone, since every caller may replace its defaults.
+    for each in found.documents if any(reference.kind == "file" for reference in found.references) else ():
         unmuted = {id: replace(node, extra={}) for id, node in each.nodes.items()}
-        _add_watched(expand(replace(each, nodes=unmuted), library), found, each is document)
+        _add_opened_files(expand(replace(each, nodes=unmuted), library), found, each is document)
     return found
 
 
 def input_files(document: Document, library: Library) -> set[Path]:
-    """All that a graph reads or names, and what its file named before `--set` or an unsaved edit."""
+    """Return every file that a graph names, including those named before `--set` or an unsaved edit."""
     files = dependencies(document, library).files
     if document.path and os.path.isfile(document.path):  # noqa: PTH113  It never raises.
         with suppress(FxloomError):
             saved = model.read(document.path)
-            if links_of(saved, library) != links_of(document, library):
+            if references_of(saved, library) != references_of(document, library):
                 files |= dependencies(saved, library).files
     return files
 
@@ -98,24 +104,29 @@ def input_files(document: Document, library: Library) -> set[Path]:
 def guard_inputs(
     documents: Iterable[Document], library: Library, more: Iterable[Path] = (), force: bool = False
 ) -> WriteGuard:
-    """A guard that protects the inputs of these graphs, and `more`."""
+    """Return a guard that protects the inputs of these graphs, and the files in `more`."""
     return WriteGuard(lambda: set(more).union(*(input_files(each, library) for each in documents)), force)
 
 
 def require_saveable(document: Document, path: Path, library: Library, force: bool = False) -> None:
-    """Saving a graph may replace its own file, but none of its inputs."""
+    """Refuse to save a graph over one of its inputs. Its own file may be replaced."""
     if not (document.path and is_same_file(path, document.path)):
         guard_inputs([document], library, force=force).require_file(path)
 
 
-def links_of(document: Document, library: Library) -> list[FileReference]:
+def references_of(document: Document, library: Library) -> list[FileReference]:
     found: list[FileReference] = []
-    relinked(document, library, found.append)
+    with_paths_rewritten(document, library, found.append)
     return found
 
 
-def relinked(document: Document, library: Library, spell: Callable[[FileReference], str | None]) -> Document:
-    """The document with each path spelt anew, left as it is for None, or taken out for an empty text."""
+def with_paths_rewritten(
+    document: Document, library: Library, rewrite_path: Callable[[FileReference], str | None]
+) -> Document:
+    """Return the document with each path replaced by the result of `rewrite_path`.
+
+    That function returns None to keep a path, and "" to remove it.
+    """
 
     def one(id: str, name: str, type: str, value: Any) -> Any:
         if isinstance(value, list):
@@ -130,7 +141,7 @@ def relinked(document: Document, library: Library, spell: Callable[[FileReferenc
             path = locate(value, document.folder)
         except FxloomError:
             path = document.folder / value
-        spelling = spell(
+        spelling = rewrite_path(
             FileReference(SourceLocation(document.path, id, name), path, kind, owner == PARAMETER)
         )
         if spelling == "" and owner == PARAMETER and name != "value":
@@ -146,13 +157,13 @@ def relinked(document: Document, library: Library, spell: Callable[[FileReferenc
 
 
 def is_bundled_file(path: Path) -> bool:
-    """An installer may have linked the bundled files to its cache, so the real path does not tell."""
+    """Return whether a file comes with fxloom. Links are not resolved, as installers may link to a cache."""
     plain = Path(os.path.normpath(path))
     return plain.is_relative_to(gallery.folder()) and is_same_file(path, plain)
 
 
 def parts_of(picture: Path) -> list[Path]:
-    """The frames of a sequence, or the sheet of an atlas."""
+    """Return the frames of a sequence, or the sheet of an atlas."""
     with suppress(OSError, ValueError):
         if names_sequence(picture):
             return list(members(picture).values())
@@ -161,7 +172,7 @@ def parts_of(picture: Path) -> list[Path]:
 
 
 def sheet_of(picture: Path) -> Path | None:
-    """If it is an atlas, the path that it has for its sheet."""
+    """Return the path of an atlas's sheet as the atlas gives it, or None for any other file."""
     with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
         if picture.is_file() and is_json(picture):
             return Path(json.loads(picture.read_bytes())["meta"]["image"].replace("\\", "/"))
@@ -169,22 +180,26 @@ def sheet_of(picture: Path) -> Path | None:
 
 
 def files_read(traced: Trace) -> set[Path]:
-    """Those that exist. A node also watches the places where it looked in vain."""
+    """Return the files that a trace read. Paths that a node tried but did not find are left out."""
     opened = [*(use.file for use in traced.pictures.values()), *traced.pixels_read]
     pictures = {file._source for file in opened if isinstance(file._source, Path)}
     return set(filter(os.path.isfile, {*traced.files, *pictures}.union(*map(parts_of, pictures))))
 
 
-def _add_watched(graph: FlatGraph, found: Dependencies, with_problems: bool) -> None:
-    """Only a node's own code knows what else it opens, so each node that is given a file is traced."""
+def _add_opened_files(graph: FlatGraph, found: Dependencies, with_problems: bool) -> None:
+    """Add the files that nodes open, by tracing each node that is given a file."""
     image_cache = ImageCache()
-    readers = {(link.place.file, link.place.node) for link in found.links if link.kind == "file"}
+    readers = {
+        (reference.place.file, reference.place.node)
+        for reference in found.references
+        if reference.kind == "file"
+    }
     for id, node in graph.items():
         if with_problems and node.error and (node.place.file, unquote(id.rpartition("/")[2])) in readers:
             found.problems.append(node.error._problem)
         if not node.type or node.type.name == PARAMETER or not (given := list(_given_files(graph, id))):
             continue
-        # Without its wires it is quick, and no fault upstream can hide it. Few nodes need them.
+        # Trace it without wires first: that is quick, and no upstream error can hide its files.
         ports = node.type.ports()
         alone = replace(node, inputs={k: input for k, input in node.inputs.items() if ports[k].setting})
         traced = trace({**graph, id: alone}, [id], image_cache, lambda file: False)
@@ -196,14 +211,14 @@ def _add_watched(graph: FlatGraph, found: Dependencies, with_problems: bool) -> 
         found.opened.update(given)
         found.barred.update(traced.barred)
         for path in given:
-            found.sides.setdefault(path, set()).update(read.difference(given))
+            found.side_files.setdefault(path, set()).update(read.difference(given))
         if with_problems:
             problems = [*(error._problem for error in traced.errors), *traced.notices]
             found.problems.extend(each for each in problems if each.place.node == node.place.node)
 
 
 def _given_files(graph: FlatGraph, id: str) -> Iterator[Path]:
-    """The files on a node's inputs, also those that come from a parameter."""
+    """Yield the files on a node's inputs, including those that come from a parameter."""
     node = graph[id]
     for port in node.type.inputs.values() if node.type else ():
         for input in items(node.inputs.get(port.name, ())) if port.type == "file" else ():

@@ -1,8 +1,8 @@
-"""Which files `pack` and `export` may carry off, so that a stranger's graph cannot take private ones.
+"""Decides which files `pack` and `export` may include, so that a stranger's graph cannot leak private ones.
 
-A file may leave if it is bundled, lies near the graph, or was named by the user. Links are followed first.
-"Near" means beside the graph, in its folder tree, or in the git, Godot or Unity project that holds it, but a
-tree never counts if it is the whole home folder. A hidden file never leaves.
+A file may be shared if it is bundled, is near the graph, or was named by the user. Links are followed first.
+"Near" means beside the graph, in its folder tree, or in the git, Godot or Unity project that contains it. A
+tree never counts if it is the whole home folder. A hidden file is never shared.
 """
 
 import os
@@ -22,18 +22,18 @@ from fxloom._document.model import Document
 from fxloom._files.guard import real_path
 
 _SAVED_GROUPS = ("fxloom", "groups")
-"""The editor keeps groups for reuse there, below a hidden folder. They are the user's to permit."""
-_PROJECT_MARKS = ((".git",), ("project.godot",), ("Assets", "ProjectSettings"))
+"""The editor saves groups there, below a hidden folder. The user can still permit them."""
+_PROJECT_MARKERS = ((".git",), ("project.godot",), ("Assets", "ProjectSettings"))
 
 
 @dataclass(frozen=True)
 class Permissions:
-    """What the user has said may leave, beyond what lies near the graph."""
+    """The files that the user has permitted to be shared, beyond those near the graph."""
 
     allowed: tuple[Path, ...] = ()
     """Folders or single files, as `--allow` gives them."""
     named: tuple[Path, ...] = ()
-    """Files that the user gave the graph. Each also brings the files near it that it needs."""
+    """Files that the user gave the graph. Each also permits the nearby files that it needs."""
 
 
 NOTHING_MORE = Permissions()
@@ -45,11 +45,11 @@ def _is_too_wide(folder: Path) -> bool:
 
 
 def _is_project(folder: Path) -> bool:
-    return any(all(os.path.lexists(folder / name) for name in marks) for marks in _PROJECT_MARKS)
+    return any(all(os.path.lexists(folder / name) for name in marks) for marks in _PROJECT_MARKERS)
 
 
-class _Surroundings:
-    """The files that lie near a folder's graph."""
+class _Neighbourhood:
+    """Decides which files are near a graph's folder."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = real_path(folder)
@@ -63,13 +63,13 @@ class _Surroundings:
         return real.parent == self.folder or any(real.is_relative_to(tree) for tree in self._trees)
 
     def hides(self, real: Path) -> bool:
-        """Only the part of the path that leads away from the folder counts, as that may be hidden itself."""
+        """Return whether a file is hidden. Folders that it shares with the graph do not count."""
         steps = takewhile(lambda step: not self.folder.is_relative_to(step), (real, *real.parents[:-1]))
         return any(map(_is_hidden, takewhile(lambda step: step.parts[-2:] != _SAVED_GROUPS, steps)))
 
 
 def _is_hidden(path: Path) -> bool:
-    """By its name, or by the mark that Windows or macOS gives it."""
+    """Return whether a file is hidden by its name, or by a Windows or macOS attribute."""
     with suppress(OSError):
         status = path.stat()
         if getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN:
@@ -86,8 +86,11 @@ def require_shareable(
     library: Library,
     permissions: Permissions,
 ) -> None:
-    """Refuse unless all of `files` may leave. `barred` has those that their own node holds back, and why."""
-    near, allowed = _Surroundings(document.folder), [real_path(each) for each in permissions.allowed]
+    """Refuse unless all `files` may be shared.
+
+    `barred` maps those that their own node forbids to the reason.
+    """
+    near, allowed = _Neighbourhood(document.folder), [real_path(each) for each in permissions.allowed]
     reasons, candidates = dict[Path, str](), set[Path]()
     for path in files:
         if path == document.path or is_bundled_file(path) or not os.path.isfile(path):  # noqa: PTH113
@@ -98,8 +101,8 @@ def require_shareable(
         elif near.hides(real) or not (near.has(real) or any(map(real.is_relative_to, allowed))):
             candidates.add(real)
     if candidates and permissions.named:
-        candidates -= _brought_by(permissions.named, document, library)
-    reasons |= {real: "hidden files never leave" for real in candidates if near.hides(real)}
+        candidates -= _permitted_by(permissions.named, document, library)
+    reasons |= {real: "hidden files are never shared" for real in candidates if near.hides(real)}
     if not (reasons or candidates):
         return
     outside = sorted(candidates - reasons.keys())
@@ -108,21 +111,23 @@ def require_shareable(
 
 
 def _folders_of(files: Iterable[Path]) -> list[Path]:
-    """The fewest values of `--allow` that permit these files, without opening up the home folder."""
+    """Return the fewest `--allow` values that permit these files without permitting the home folder."""
     paths = {path if _is_too_wide(path.parent) else path.parent for path in files}
     return sorted(path for path in paths if paths.isdisjoint(path.parents))
 
 
-def _brought_by(named: Iterable[Path], document: Document, library: Library) -> set[Path]:
-    """The real paths of the named files, and of what each needs from near itself."""
-    needs, found = dependencies(document, library), set[Path]()
+def _permitted_by(named: Iterable[Path], document: Document, library: Library) -> set[Path]:
+    """Return the real paths of the named files, and of the nearby files that each needs."""
+    needed, found = dependencies(document, library), set[Path]()
     chosen = {_in_real_folder(path) for path in named}
-    for path in {link.path for link in needs.links if _in_real_folder(link.path) in chosen}:
-        files = set(needs.sides[path])
-        for group in needs.documents[1:]:
+    for path in {
+        reference.path for reference in needed.references if _in_real_folder(reference.path) in chosen
+    }:
+        files = set(needed.side_files[path])
+        for group in needed.documents[1:]:
             if group.path and real_path(group.path) == real_path(path):
                 files |= dependencies(group, library).files
-        near = _Surroundings(path.parent)
+        near = _Neighbourhood(path.parent)
         found |= {real for real in map(real_path, files) if near.has(real) and not near.hides(real)}
         if not _is_hidden(real := real_path(path)):
             found.add(real)

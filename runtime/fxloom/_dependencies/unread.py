@@ -1,4 +1,4 @@
-"""Finding the files that a graph names on a parameter, but that no node reads. `pack` leaves those out."""
+"""Finds the files that a graph names on a parameter but that no node reads. `pack` leaves those out."""
 
 import filecmp
 from collections import defaultdict
@@ -17,25 +17,29 @@ _Input = tuple[str, str]
 """A node's id and the name of one of its inputs."""
 
 
-def unread_links(needs: Dependencies, library: Library) -> list[FileReference]:
-    """Those on a parameter that leads to no node, and a group's default that every caller replaces."""
-    readers = _Readers(needs, library)
-    unread = [link for link in needs.links if not readers.is_read(link)]
-    return [*unread, *_idle_samples(needs.without(unread).links)]
+def unread_references(needed: Dependencies, library: Library) -> list[FileReference]:
+    """Return the parameters' files that reach no node, and group defaults that every caller replaces."""
+    readers = _Readers(needed, library)
+    unread = [reference for reference in needed.references if not readers.is_read(reference)]
+    return [*unread, *_unused_samples(needed.without(unread).references)]
 
 
-def _idle_samples(links: list[FileReference]) -> list[FileReference]:
-    """A sample is read only beside the file that it was made for. That file is compared, and never parsed."""
-    samples = [link for link in links if link.default and link.place.input in (SAMPLE, SAMPLE_FOR)]
-    read = {link.path for link in set(links).difference(samples)}
+def _unused_samples(references: list[FileReference]) -> list[FileReference]:
+    """Return the samples that are unused because the graph does not read the file they were made for."""
+    samples = [
+        reference
+        for reference in references
+        if reference.default and reference.place.input in (SAMPLE, SAMPLE_FOR)
+    ]
+    read = {reference.path for reference in set(references).difference(samples)}
     idle = {
-        replace(link.place, input=None)
-        for link in samples
-        if link.place.input == SAMPLE_FOR
-        and not is_bundled_file(link.path)
-        and not any(_has_same_content(link.path, other) for other in read)
+        replace(reference.place, input=None)
+        for reference in samples
+        if reference.place.input == SAMPLE_FOR
+        and not is_bundled_file(reference.path)
+        and not any(_has_same_content(reference.path, other) for other in read)
     }
-    return [link for link in samples if replace(link.place, input=None) in idle]
+    return [reference for reference in samples if replace(reference.place, input=None) in idle]
 
 
 def _has_same_content(a: Path, b: Path) -> bool:
@@ -45,32 +49,43 @@ def _has_same_content(a: Path, b: Path) -> bool:
 
 
 class _Readers:
-    def __init__(self, needs: Dependencies, library: Library) -> None:
-        self._library, self._root = library, needs.documents[0]
-        self._opened = needs.opened
-        self._documents = {each.path: each for each in needs.documents}
-        self._wires = {each.path: _wires_from(each) for each in needs.documents}
+    def __init__(self, needed: Dependencies, library: Library) -> None:
+        self._library, self._root = library, needed.documents[0]
+        self._opened = needed.opened
+        self._documents = {each.path: each for each in needed.documents}
+        self._wires = {each.path: _wires_from(each) for each in needed.documents}
         self._defaults_used = set[tuple[object, str]]()
-        for caller in needs.documents:
+        for caller in needed.documents:
             for id in caller.ids_of(GROUP):
                 with suppress(FxloomError):
                     inner, given = library.group(caller, id), caller.nodes[id].inputs
                     unset = (name for name in inner.ids_of(PARAMETER) if given.get(name) is None)
                     self._defaults_used.update((inner.path, name) for name in unset)
 
-    def is_read(self, link: FileReference) -> bool:
-        document, id, input = self._documents[link.place.file], link.place.node or "", link.place.input or ""
-        if link.default and document is self._root and id == "source" and link.kind == "picture":
+    def is_read(self, reference: FileReference) -> bool:
+        document, id, input = (
+            self._documents[reference.place.file],
+            reference.place.node or "",
+            reference.place.input or "",
+        )
+        if reference.default and document is self._root and id == "source" and reference.kind == "picture":
             return True  # It gives an automatic canvas its size, even with no wire.
-        if link.default and document is not self._root and (document.path, id) not in self._defaults_used:
+        if (
+            reference.default
+            and document is not self._root
+            and (document.path, id) not in self._defaults_used
+        ):
             return False
-        is_passed_on = input == "value" if link.default else document.nodes[id].type == GROUP
-        if link.kind == "file" and is_passed_on and link.path not in self._opened:
+        is_passed_on = input == "value" if reference.default else document.nodes[id].type == GROUP
+        if reference.kind == "file" and is_passed_on and reference.path not in self._opened:
             return False
         return self._reaches_a_node(document, (id, input))
 
     def _reaches_a_node(self, start: Document, first: _Input) -> bool:
-        """Parameters, reroutes and the inputs of groups only pass a value on."""
+        """Return whether a value reaches a node that uses it.
+
+        Parameters, reroutes and group inputs only pass it on.
+        """
         waiting, seen = [(start, first)], set[tuple[object, str]]()
         while waiting:
             document, (id, input) = waiting.pop()
@@ -89,7 +104,7 @@ class _Readers:
 
 
 def _wires_from(document: Document) -> defaultdict[str, list[_Input]]:
-    """For each node, the inputs that it is wired to."""
+    """Map each node's id to the inputs that it is wired to."""
     found = defaultdict[str, list[_Input]](list)
     for id, node in document.nodes.items():
         for name, value in node.inputs.items():

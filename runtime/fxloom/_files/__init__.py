@@ -1,1 +1,1 @@
-"""Changes files safely: whole or not at all, and only those that a command may change."""
+"""Changes files safely: atomically, and only those that a command is allowed to change."""

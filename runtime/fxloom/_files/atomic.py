@@ -1,6 +1,6 @@
-"""Replace a file whole or not at all.
+"""Replaces files atomically.
 
-On Linux new content has no name until it is whole, so not even a process that is killed leaves half a file.
+On Linux new content has no name until it is complete, so even a killed process leaves no partial file.
 """
 
 import errno
@@ -15,26 +15,26 @@ from fxloom._base.errors import FxloomError
 
 Replacer = Callable[[Path], AbstractContextManager[Path]]
 _HANDLES = Path("/proc/self/fd")
-_MOST_NAMELESS = 100
-"""Each is held open. Further files that wait for the rest do so whole, under a hidden name."""
+_MAX_UNNAMED = 100
+"""An unnamed file needs an open descriptor. Beyond this many, complete files wait under a hidden name."""
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to open and write, whose content takes the place of `path` if the block ends well."""
+    """Yield a path to write, whose content replaces `path` if the block succeeds."""
     with replacing_together() as replacer, replacer(path) as temporary:
         yield temporary
 
 
 @contextmanager
 def replacing_together() -> Iterator[Replacer]:
-    """Yield a function like `replacing`, whose files all wait for this block to end well."""
+    """Yield a function like `replacing`, whose files are all replaced only when this block succeeds."""
     moves: list[tuple[str, str, str]] = []  # As text, which is small, since a sequence may have a million.
-    nameless = ExitStack()
+    unnamed = ExitStack()
 
     @contextmanager
     def replacer(path: Path) -> Iterator[Path]:
-        with explained(path), ExitStack() as own:
+        with reporting_os_errors(path), ExitStack() as own:
             target, mode = _inspect(path)
             target.parent.mkdir(parents=True, exist_ok=True)
             # Not named after the target, whose name may be as long as a name can be.
@@ -48,11 +48,11 @@ def replacing_together() -> Iterator[Replacer]:
             if mode is not None:
                 with suppress(OSError):  # FAT and some network drives keep no permissions.
                     draft.chmod(mode)
-            if len(moves) <= _MOST_NAMELESS:
-                nameless.enter_context(own.pop_all())
+            if len(moves) <= _MAX_UNNAMED:
+                unnamed.enter_context(own.pop_all())
 
     try:
-        with nameless:
+        with unnamed:
             yield replacer
         try:
             _move(moves)
@@ -68,7 +68,7 @@ def replacing_together() -> Iterator[Replacer]:
 
 @contextmanager
 def _creating(path: Path, temporary: Path, mode: int) -> Iterator[Path]:
-    """Yield where to write a new file, which is at `temporary` once the block has ended well."""
+    """Yield a path for a new file, which is named `temporary` once the block succeeds."""
     handle = None
     if sys.platform == "linux" and _HANDLES.is_dir():
         with suppress(OSError):  # Not every file system has nameless files.
@@ -79,26 +79,28 @@ def _creating(path: Path, temporary: Path, mode: int) -> Iterator[Path]:
         return
     try:
         yield _HANDLES / str(handle)
-        with explained(path):
-            os.link(_HANDLES / str(handle), temporary, src_dir_fd=handle)  # With that, it follows the link.
+        with reporting_os_errors(path):
+            os.link(
+                _HANDLES / str(handle), temporary, src_dir_fd=handle
+            )  # `src_dir_fd` makes it follow the link.
     finally:
         os.close(handle)
 
 
 def _move(moves: Iterable[tuple[str, str, str]]) -> None:
     for path, temporary, target in moves:
-        with explained(Path(path)):
+        with reporting_os_errors(Path(path)):
             Path(temporary).replace(target)
 
 
 def require_writable(path: Path) -> None:
     """Fail now as `replacing` would fail later, and create nothing."""
-    with explained(path):
+    with reporting_os_errors(path):
         _inspect(path)
 
 
 def _inspect(path: Path) -> tuple[Path, int | None]:
-    """The file that `path` leads to, and its permissions if it exists."""
+    """Return the file that `path` resolves to, and its permissions if it exists."""
     try:
         mode = path.stat().st_mode
     except FileNotFoundError:
@@ -121,7 +123,7 @@ def _inspect(path: Path) -> tuple[Path, int | None]:
 
 
 @contextmanager
-def explained(path: Path, action: str = "write") -> Iterator[None]:
+def reporting_os_errors(path: Path, action: str = "write") -> Iterator[None]:
     """Turn the system's errors into a message that names the file."""
     if "\0" in str(path):
         raise FxloomError(f"cannot {action} {str(path)!r}: a path cannot hold a null character")

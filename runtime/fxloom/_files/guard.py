@@ -20,7 +20,7 @@ from fxloom._base.errors import FxloomError, UsageError
 
 AnyPath = str | Path
 FileIdentity = tuple[int, int] | str
-_MOST_LISTED = 5
+_MAX_LISTED = 5
 
 
 class WriteRefusedError(FxloomError):
@@ -31,16 +31,19 @@ class WriteRefusedError(FxloomError):
 
 
 class OverwritesInputError(WriteRefusedError, UsageError):
-    """The call names an input as an output."""
+    """The user named an input file as an output."""
 
 
 def real_path(path: AnyPath) -> Path:
-    """The path with all links followed. Unlike `Path.resolve`, it does not fail on a loop of links."""
+    """Resolve all links in a path. Unlike `Path.resolve`, this does not fail on a loop of links."""
     return Path(os.path.realpath(path))
 
 
 def file_identity(path: AnyPath) -> FileIdentity | None:
-    """The same for all names of a file, such as links or other letter case. None if it is missing."""
+    """Return a key that all names of a file share, such as links or other letter case.
+
+    It is None for a missing file.
+    """
     with suppress(OSError, ValueError):
         status = os.stat(path)  # noqa: PTH116  It spares a Path for each of many files.
         # Some network drives number all their files 0.
@@ -54,7 +57,10 @@ def is_same_file(a: AnyPath, b: AnyPath) -> bool:
 
 
 def _is_within(path: AnyPath, folder: AnyPath) -> bool:
-    """A path with a null character leads nowhere, and writing to it fails with a message of its own."""
+    """Return whether a path is inside a folder.
+
+    One with a null character passes, and fails later when written.
+    """
     return "\0" in str(path) or real_path(path).is_relative_to(real_path(folder))
 
 
@@ -81,7 +87,10 @@ class WriteGuard:
         return not self._is_within(parent if is_plain else text, folder)
 
     def may_delete(self, path: Path, folder: Path) -> bool:
-        """For a file that the command wrote earlier. fxloom writes no links, so it deletes none."""
+        """Return whether a file that the command wrote earlier may be deleted.
+
+        A link may not: fxloom writes none.
+        """
         return not (self.leaves(path, folder) or os.path.islink(path) or self.is_input(path))  # noqa: PTH114
 
     def require(
@@ -90,7 +99,7 @@ class WriteGuard:
         """Refuse unless each file, given with its output folder, may be written.
 
         `reasons` are the caller's own objections. All are reported together, since `--force` overrides all.
-        An input that the user `named` as an output is a wrong call, which has an exit code of its own.
+        If the user `named` an input as an output, that is a usage error, which has its own exit code.
         """
         if self.force:
             return
@@ -101,20 +110,20 @@ class WriteGuard:
             elif self.leaves(path, folder):
                 links.append(f"{path} leads out of the output folder through a link, to {real_path(path)}")
         if found := [*inputs, *links, *reasons]:
-            shown = found[:_MOST_LISTED]
-            if len(found) > _MOST_LISTED:
-                shown.append(f"and {len(found) - _MOST_LISTED:,} more")
+            shown = found[:_MAX_LISTED]
+            if len(found) > _MAX_LISTED:
+                shown.append(f"and {len(found) - _MAX_LISTED:,} more")
             kind = OverwritesInputError if inputs and named else WriteRefusedError
             error = kind(f"{'; '.join(shown)}. Nothing was written; choose another output, or add --force")
             error.reasons = shown
             raise error
 
     def require_file(self, path: Path) -> None:
-        """For a single output that the user named."""
+        """Refuse unless a single output that the user named may be written."""
         self.require([(path, path.parent)])
 
 
 def unused_name(path: Path, suffix: str) -> Path:
-    """`NAME.edited` for the suffix `edited`, or `NAME.2.edited` and so on if that is taken."""
+    """Return `NAME.edited` for the suffix `edited`, or `NAME.2.edited` and so on if that is taken."""
     names = (f"{path.name}.{suffix}" if n == 1 else f"{path.name}.{n}.{suffix}" for n in count(1))
     return next(other for other in map(path.with_name, names) if not os.path.lexists(other))

@@ -20,7 +20,7 @@ def numbered(path: Path, number: int) -> Path:
 
 @dataclass(frozen=True)
 class NumberedPaths(Sequence[Path]):
-    """Each is made when it is asked for, since there may be a million."""
+    """The paths of a range of frames. Each is made on demand, since there may be a million."""
 
     pattern: Path
     numbers: range
@@ -41,7 +41,7 @@ def names_sequence(path: Path) -> bool:
 
 
 def members(pattern: Path) -> dict[int, Path]:
-    """The files that a name with `####` stands for, in order. Their numbers may have any number of digits."""
+    """Return the files that a name with `####` matches, by frame number. The padding may differ."""
     name = re.compile("([0-9]+)".join(map(re.escape, _MARKS.split(pattern.name))))
     matches = filter(None, map(name.fullmatch, sorted(os.listdir(pattern.parent))))  # noqa: PTH208  Faster.
     found: dict[int, Path] = {}

@@ -1,4 +1,4 @@
-"""Rendering a sequence over a longer one: removing the old tail, but only the frames that fxloom wrote.
+"""Removes the old frames that remain when a sequence is rendered over a longer one, if fxloom wrote them.
 
 A checksum of each frame that fxloom writes is logged in the user's cache, so that the output folder holds
 nothing but frames. The log goes by a frame's name and content, so it still holds after the folder has moved.
@@ -15,16 +15,16 @@ from pathlib import Path
 
 from isal import isal_zlib
 
-from fxloom._files.atomic import explained
+from fxloom._files.atomic import reporting_os_errors
 from fxloom._files.cache_folder import cache_folder
 from fxloom._files.guard import WriteGuard, unused_name
 
 _ENTRY_BYTES = 16
-_MOST_LOG_BYTES = 2_000_000 * _ENTRY_BYTES
+_MAX_LOG_BYTES = 2_000_000 * _ENTRY_BYTES
 
 
 def _log_of(frame: Path) -> Path:
-    """All the frames of a sequence share one log."""
+    """Return the path of a frame's log, which all the frames of a sequence share."""
     name = os.fsencode(re.sub("[0-9]+", "#", frame.name).casefold())
     return cache_folder("sequences") / blake2b(name, digest_size=_ENTRY_BYTES).hexdigest()
 
@@ -36,7 +36,7 @@ def _entry_of(frame: Path) -> bytes:
 
 
 def log_frames(frames: Iterable[Path]) -> None:
-    """Note that fxloom has just written these. If that fails, they later count as someone else's."""
+    """Record that fxloom wrote these frames. If that fails, they later count as someone else's."""
     logs: dict[Path, bytearray] = {}
     with suppress(OSError):
         for frame in frames:
@@ -45,13 +45,13 @@ def log_frames(frames: Iterable[Path]) -> None:
             log.parent.mkdir(parents=True, exist_ok=True)
             with log.open("ab") as file:
                 file.write(entries)
-                is_full = file.tell() > _MOST_LOG_BYTES
+                is_full = file.tell() > _MAX_LOG_BYTES
             if is_full:
-                log.write_bytes(log.read_bytes()[-_MOST_LOG_BYTES // 2 :])
+                log.write_bytes(log.read_bytes()[-_MAX_LOG_BYTES // 2 :])
 
 
 class FrameLog:
-    """Tells the untouched frames that fxloom wrote from all other files."""
+    """Recognises the frames that fxloom wrote and that have not changed since."""
 
     def __init__(self) -> None:
         self._entries: dict[Path, set[bytes]] = {}
@@ -71,32 +71,32 @@ class OldTail:
 
     own: list[Path] = field(default_factory=list)
     """fxloom wrote these, and deletes them."""
-    adjoining: list[Path] = field(default_factory=list)
+    adjacent: list[Path] = field(default_factory=list)
     """Other files that directly follow the new frames, and so would be read as part of them."""
-    apart: list[Path] = field(default_factory=list)
+    after_gap: list[Path] = field(default_factory=list)
     """Other files, after a gap."""
 
     def objections(self) -> Iterator[str]:
-        if self.adjoining:
+        if self.adjacent:
             yield (
-                f"{_listed(self.adjoining)} would be read as part of the new sequence,"
+                f"{_listed(self.adjacent)} would be read as part of the new sequence,"
                 " and fxloom deletes only unchanged frames that it wrote itself"
             )
 
     def clear(self) -> Iterator[str]:
-        """Call this once the new frames are in place. It yields notices."""
+        """Delete or rename the old frames, and yield notices. Call this once the new frames are in place."""
         for frame in reversed(self.own):
-            with explained(frame, "delete"):
+            with reporting_os_errors(frame, "delete"):
                 frame.unlink(missing_ok=True)
-        for frame in self.adjoining:
-            with explained(frame, "rename"):
+        for frame in self.adjacent:
+            with reporting_os_errors(frame, "rename"):
                 frame.rename(unused_name(frame, "old"))
         if self.own:
             yield f"removed {_listed(self.own)}, left over from a longer render"
-        if self.adjoining:
-            yield f"added .old to the name of {_listed(self.adjoining)}, to end the sequence before that"
-        if self.apart:
-            yield f"kept {_listed(self.apart)}, which fxloom may not delete; the sequence now has a gap"
+        if self.adjacent:
+            yield f"added .old to the name of {_listed(self.adjacent)}, to end the sequence before that"
+        if self.after_gap:
+            yield f"kept {_listed(self.after_gap)}, which fxloom may not delete; the sequence now has a gap"
 
 
 def _listed(frames: list[Path]) -> str:
@@ -110,7 +110,7 @@ def find_old_tail(
     guard: WriteGuard,
     listed: Mapping[int, Path],
 ) -> OldTail:
-    """The frames from the number `start` on. `listed` adds those after a gap, or with other padding."""
+    """Find the old frames from number `start` on. `listed` adds those after a gap, or with other padding."""
     frames = {number: path for number, path in listed.items() if number >= start}
     for number in count(start):
         if os.path.lexists(path := frame_path(number)):
@@ -121,8 +121,8 @@ def find_old_tail(
     for number, path in sorted(frames.items()):
         if path == frame_path(number) and may_delete(path):
             tail.own.append(path)
-        elif number == start + len(tail.adjoining) and not (guard.force and guard.is_input(path)):
-            tail.adjoining.append(path)
+        elif number == start + len(tail.adjacent) and not (guard.force and guard.is_input(path)):
+            tail.adjacent.append(path)
         else:
-            tail.apart.append(path)
+            tail.after_gap.append(path)
     return tail

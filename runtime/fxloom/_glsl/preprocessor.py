@@ -157,7 +157,7 @@ class _Macros:
             tokens = (given if "##" in (before, after) else expanded).get(token.text, [token])
             self._made += len(tokens)
             if self._made > MAX_TOKENS:
-                raise use.error(f"macros unfold to more than the limit of {MAX_TOKENS:,} tokens")
+                raise use.error(f"macros expand to more than the limit of {MAX_TOKENS:,} tokens")
             tokens = [Token(each.text, use.line, each.gap, each.hidden | hidden) for each in tokens]
             if before == "##" and made and tokens:
                 made[-1] = made[-1]._replace(text=made[-1].text + tokens.pop(0).text)

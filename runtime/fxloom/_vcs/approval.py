@@ -1,4 +1,4 @@
-"""Comparing graphs with their approved pictures, and approving new ones."""
+"""Compares graphs with their approved pictures, and approves new ones."""
 
 import os
 from collections.abc import Iterator
@@ -25,12 +25,12 @@ _DIFFERENCE = ".diff.png"
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ShotResult:
     name: str
     status: Literal["passed", "failed", "updated"]
     reason: str = ""
     picture: Path | None = None
-    """The one to look at."""
+    """The picture that the user should look at."""
 
 
 @dataclass(frozen=True)
@@ -44,27 +44,27 @@ class Suite:
     named_folders: dict[Path, Path]
     """For `approved` and `differences`, the folder that the user named, which no link may lead out of."""
 
-    def run(self, update: bool) -> Iterator[Verdict]:
+    def run(self, update: bool) -> Iterator[ShotResult]:
         for graph, shots in groupby(self.shots.items(), lambda item: item[1].graph):
             renderer = Renderer()  # A graph's shots share its compile.
             for name, shot in shots:
                 try:
                     self._remove_old_difference(name)
                     pixels = shot.draw(model.read(self.graphs[graph]), renderer, self.approved)
-                    yield self._judge(name, shot, pixels, update)
+                    yield self._compare(name, shot, pixels, update)
                 except OpenGLError:
                     raise
                 except FxloomError as error:
-                    yield Verdict(name, "failed", str(error))
+                    yield ShotResult(name, "failed", str(error))
 
     def _remove_old_difference(self, name: str) -> None:
-        """It would tell of an earlier run."""
+        """Delete the difference picture that an earlier run left."""
         picture = self.differences / f"{name}{_DIFFERENCE}"
         if is_comparison(picture) and self.guard.may_delete(picture, self.named_folders[self.differences]):
             with suppress(OSError):
                 picture.unlink()
 
-    def _judge(self, name: str, shot: TestShot, pixels: Pixels, update: bool) -> Verdict:
+    def _compare(self, name: str, shot: TestShot, pixels: Pixels, update: bool) -> ShotResult:
         path, expected = self.approved / f"{name}.png", None
         try:
             expected = _read(path) if os.path.lexists(path) else None
@@ -72,11 +72,11 @@ class Suite:
         except FxloomError as error:
             reason = str(error)
         if not reason:
-            return Verdict(name, "passed")
+            return ShotResult(name, "passed")
         if update:
             self.guard.require([(path, self.named_folders[self.approved])])
             write_picture(path, pixels, color=True)
-            return Verdict(name, "updated", picture=path)
+            return ShotResult(name, "updated", picture=path)
         picture = self.differences / f"{name}{_DIFFERENCE}"
         panels = [("now", pixels)] if expected is None else [("approved", expected), ("now", pixels)]
         try:
@@ -85,12 +85,12 @@ class Suite:
             self.guard.require([(picture, self.named_folders[self.differences])], objections)
             write_comparison(picture, panels, shot.tolerance)
         except FxloomError as error:
-            return Verdict(name, "failed", f"{reason}; {error}")
-        return Verdict(name, "failed", reason, picture)
+            return ShotResult(name, "failed", f"{reason}; {error}")
+        return ShotResult(name, "failed", reason, picture)
 
 
 def open_suite(path: Path, approved: Path | None, differences: Path | None, force: bool = False) -> Suite:
-    """Of a folder's graphs, or of one of them."""
+    """Open the tests of all the graphs in a folder, or of one graph file."""
     whole = os.path.isdir(path)  # noqa: PTH112  It never raises.
     if not (whole or os.path.isfile(path)):  # noqa: PTH113
         near = suggest(path.name, (other.name for other in path.parent.glob("*")), list_all=False)
@@ -121,7 +121,7 @@ def open_suite(path: Path, approved: Path | None, differences: Path | None, forc
 
 
 def _inputs_of(graphs: dict[str, Path], shots: dict[str, TestShot], approved: Path) -> Iterator[Path]:
-    """Those of all the folder's graphs, since one graph's picture may be named after another graph."""
+    """Yield the inputs of all the folder's graphs, since one graph's output could be another's input."""
     library = Library()
     yield approved / SHOTS_FILE
     yield from (approved / shot.take for shot in shots.values() if shot.take)
@@ -147,7 +147,7 @@ def _mismatch(expected: Pixels, pixels: Pixels, shot: TestShot) -> str:
     if expected.shape != pixels.shape:
         now, then = ("{1}x{0}".format(*each.shape) for each in (pixels, expected))
         return f"it is {now}, and its approved picture is {then}"
-    apart = distance(expected, pixels)
-    if (share := (apart > shot.tolerance).mean()) <= shot.strays:
+    difference = distance(expected, pixels)
+    if (share := (difference > shot.tolerance).mean()) <= shot.strays:
         return ""
-    return f"{100 * share:.3g} % of its pixels differ, by up to {apart.max():.0f} of 255"
+    return f"{100 * share:.3g} % of its pixels differ, by up to {difference.max():.0f} of 255"

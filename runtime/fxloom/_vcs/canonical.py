@@ -1,6 +1,7 @@
-"""What a graph says, whichever way its file spells it.
+"""The canonical form of a graph's values, so that equivalent files compare equal.
 
-A default means the same written out or left out, as do `blur` and `blur.out`, or `#FFF` and `#ffffff`.
+A default is the same whether it is written or left out. So are `blur` and `blur.out`, or `#FFF` and
+`#ffffff`.
 """
 
 import json
@@ -20,8 +21,8 @@ _HEX = re.compile(r"#([0-9a-f]{3,4}|[0-9a-f]{6}|[0-9a-f]{8})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Said:
-    """A value that equals any other spelling of it."""
+class CanonicalValue:
+    """A value that compares equal to any other way of writing it."""
 
     key: Hashable
     value: Any = field(compare=False)
@@ -31,18 +32,18 @@ class Said:
         return "nothing" if self.value is None else _text(self.value)
 
 
-NOTHING = Said(None, None)
+NOTHING = CanonicalValue(None, None)
 
 
-class Meaning(NamedTuple):
-    """Of one node. What is None is left out."""
+class CanonicalNode(NamedTuple):
+    """A node's type, inputs and other keys in canonical form. Inputs that are None are left out."""
 
     type: str
-    inputs: dict[str, Said]
-    extra: dict[str, Said]
+    inputs: dict[str, CanonicalValue]
+    extra: dict[str, CanonicalValue]
 
 
-def meanings(document: Document, library: Library) -> dict[str, Meaning]:
+def canonical_nodes(document: Document, library: Library) -> dict[str, CanonicalNode]:
     def key(value: Any, type: str) -> Hashable:
         if source := source_of(document, value, library):
             return source, _key({name: each for name, each in value.items() if name != "from"})
@@ -56,18 +57,22 @@ def meanings(document: Document, library: Library) -> dict[str, Meaning]:
     for id, node in moved(document, document.path, library).nodes.items():
         ports = face(document, id, library).ports()
         inputs = {
-            name: Said(key(value, ports[name].type), value, ports[name].type in PATH_TYPES)
+            name: CanonicalValue(key(value, ports[name].type), value, ports[name].type in PATH_TYPES)
             for name, value in node.inputs.items()
             if value is not None
         }
-        extra = {name: said(value) for name, value in node.extra.items() if name != "muted" or node.muted}
-        found[id] = Meaning(node.type, inputs, extra)
+        extra = {
+            name: canonical_value(value)
+            for name, value in node.extra.items()
+            if name != "muted" or node.muted
+        }
+        found[id] = CanonicalNode(node.type, inputs, extra)
     return found
 
 
-def said(value: Any) -> Said:
-    """A value that is no node's input."""
-    return Said(_key(value), value)
+def canonical_value(value: Any) -> CanonicalValue:
+    """Return the canonical form of a value that is not a node's input."""
+    return CanonicalValue(_key(value), value)
 
 
 def _key(value: Any) -> Hashable:

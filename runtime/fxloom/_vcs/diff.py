@@ -1,4 +1,4 @@
-"""What changed between two versions of a graph, in nodes, wires and values."""
+"""Finds what changed between two versions of a graph, in nodes, wires and values."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -12,7 +12,7 @@ from fxloom._document.edits.nodes import renamed
 from fxloom._document.edits.palettes import palettes_of
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
-from fxloom._vcs.canonical import NOTHING, Meaning, Said, meanings, said
+from fxloom._vcs.canonical import NOTHING, CanonicalNode, CanonicalValue, canonical_nodes, canonical_value
 from fxloom._vcs.renames import renames
 
 _SIGNS = {"added": "+", "removed": "-", "renamed": "~", "changed": "~"}
@@ -24,9 +24,9 @@ class Change:
     node: str | None
     input: str | None = None
     key: str | None = None
-    """What changed, if it is no input: `type`, `muted`, `canvas.fps`, `palettes.Winter.cloak`."""
-    before: Said = NOTHING
-    after: Said = NOTHING
+    """What changed, if it is not an input: `type`, `muted`, `canvas.fps`, `palettes.Winter.cloak`."""
+    before: CanonicalValue = NOTHING
+    after: CanonicalValue = NOTHING
 
     def __str__(self) -> str:
         sign, one = _SIGNS[self.kind], self.after if self.kind == "added" else self.before
@@ -46,25 +46,28 @@ class Change:
         return {"change": self.kind, **where, "before": self.before.value, "after": self.after.value}
 
 
-def at_home(version: Document, other: Document, library: Library) -> Document:
-    """A version that was copied out of git has paths that lead somewhere only from where the other lies."""
+def with_best_folder(version: Document, other: Document, library: Library) -> Document:
+    """Give `version` the path of `other` if more of its files are found there, as for a copy made by git."""
     there = replace(version, path=other.path)
     return there if len(missing_files(there, library)) < len(missing_files(version, library)) else version
 
 
 def changes(before: Document, after: Document, library: Library) -> list[Change]:
-    """Layout, frames and notes are set aside, and so are the defaults of a node that came or went."""
+    """List the changes. Layout, frames, notes, and the defaults of added or removed nodes are ignored."""
     names = renames(before, after, library)
     before = renamed(before, names)
-    found = [Change("renamed", new, before=said(old), after=said(new)) for old, new in sorted(names.items())]
-    old, new = meanings(before, library), meanings(after, library)
+    found = [
+        Change("renamed", new, before=canonical_value(old), after=canonical_value(new))
+        for old, new in sorted(names.items())
+    ]
+    old, new = canonical_nodes(before, library), canonical_nodes(after, library)
     for id in sorted(old.keys() | new.keys()):
         if id not in new:
             found += _whole("removed", before, id, old[id], library)
         elif id not in old:
             found += _whole("added", after, id, new[id], library)
         else:
-            own = [{"type": said(each.type), **each.extra} for each in (old[id], new[id])]
+            own = [{"type": canonical_value(each.type), **each.extra} for each in (old[id], new[id])]
             found += [Change("changed", id, None, *each) for each in _differences(*own)]
             found += [
                 Change("changed", id, name, None, was, now)
@@ -77,27 +80,29 @@ def changes(before: Document, after: Document, library: Library) -> list[Change]
 
 
 def _whole(
-    kind: Literal["added", "removed"], document: Document, id: str, meaning: Meaning, library: Library
+    kind: Literal["added", "removed"], document: Document, id: str, canonical: CanonicalNode, library: Library
 ) -> Iterator[Change]:
-    def change(input: str | None, key: str | None, value: Said) -> Change:
+    def change(input: str | None, key: str | None, value: CanonicalValue) -> Change:
         return Change(kind, id, input, key, *((NOTHING, value) if kind == "added" else (value, NOTHING)))
 
     graph = {name: value for name, value in document.nodes[id].inputs.items() if name == "graph"}
-    defaults = meanings(replace(document, nodes={id: Node(meaning.type, graph)}), library)[id].inputs
-    yield change(None, None, said(meaning.type))
-    for name, value in meaning.inputs.items():
+    defaults = canonical_nodes(replace(document, nodes={id: Node(canonical.type, graph)}), library)[id].inputs
+    yield change(None, None, canonical_value(canonical.type))
+    for name, value in canonical.inputs.items():
         if name in graph or value != defaults.get(name):
             yield change(name, None, value)
-    yield from (change(None, key, value) for key, value in meaning.extra.items())
+    yield from (change(None, key, value) for key, value in canonical.extra.items())
 
 
-def _differences(before: Mapping[str, Said], after: Mapping[str, Said]) -> Iterator[tuple[str, Said, Said]]:
+def _differences(
+    before: Mapping[str, CanonicalValue], after: Mapping[str, CanonicalValue]
+) -> Iterator[tuple[str, CanonicalValue, CanonicalValue]]:
     pairs = ((name, before.get(name, NOTHING), after.get(name, NOTHING)) for name in {**before, **after})
     return (pair for pair in pairs if pair[1] != pair[2])
 
 
-def _same_file(was: Said, before: Document, now: Said, after: Document) -> bool:
-    """Saving a graph in another folder spells its paths anew."""
+def _same_file(was: CanonicalValue, before: Document, now: CanonicalValue, after: Document) -> bool:
+    """Return whether two paths name the same file. Saving a graph in another folder rewrites its paths."""
     if not (isinstance(was.value, str) and isinstance(now.value, str)):
         return False
     try:
@@ -107,9 +112,9 @@ def _same_file(was: Said, before: Document, now: Said, after: Document) -> bool:
         return False
 
 
-def _rest(document: Document) -> dict[str, Said]:
+def _rest(document: Document) -> dict[str, CanonicalValue]:
     rest = {f"canvas.{key}": value for key, value in document.canvas.items()}
     rest |= {key: value for key, value in document.extra.items() if key not in ("frames", "palettes")}
     for title, palette in palettes_of(document).items():
         rest |= {f"palettes.{title}.{id}": value for id, value in palette.items()}
-    return {key: said(value) for key, value in rest.items()}
+    return {key: canonical_value(value) for key, value in rest.items()}

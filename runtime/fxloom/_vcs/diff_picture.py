@@ -1,4 +1,4 @@
-"""Two versions of a graph, drawn side by side."""
+"""Draws two versions of a graph side by side."""
 
 from pathlib import Path
 
@@ -9,10 +9,12 @@ from fxloom._files.atomic import require_writable
 from fxloom._media.write import FORMATS
 from fxloom._render.renderer import Renderer
 from fxloom._vcs.comparison import write_comparison
-from fxloom._vcs.test_shots import Still
+from fxloom._vcs.test_shots import StillFrame
 
 
-def write_before_and_after(path: Path, before: Document, after: Document, still: Still, force: bool) -> None:
+def write_before_and_after(
+    path: Path, before: Document, after: Document, still: StillFrame, force: bool
+) -> None:
     if not ((format := FORMATS.get(path.suffix.lower())) and 8 in format.depths):
         raise UsageError(f"cannot write {path}: a comparison needs an 8-bit picture format, such as .png")
     require_writable(path)

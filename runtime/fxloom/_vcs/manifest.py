@@ -1,4 +1,4 @@
-"""Putting a pack in its folder. A hidden file there holds the record of each pack that shares the folder."""
+"""Writes a pack into its folder. A hidden file there holds the record of each pack in the folder."""
 
 import json
 from collections.abc import Iterable
@@ -39,7 +39,10 @@ def install(staged: Path, folder: Path, source: Path, guard: WriteGuard) -> list
 
 
 def _read_by_earlier_pack(names: Iterable[str], folder: Path, graph: str) -> list[str]:
-    """The record alone does not prove that a file came with the pack."""
+    """Return the names that the earlier pack's graph reads.
+
+    The record alone does not prove that they are its own.
+    """
     with suppress(FxloomError):
         read = set(map(file_identity, dependencies(model.read(folder / graph), Library()).files))
         packed = (name for name in names if PurePath(name).parts[0] in ("assets", "groups"))

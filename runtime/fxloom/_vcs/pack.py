@@ -1,6 +1,6 @@
-"""Gathering a graph with all that it reads into a folder that works anywhere.
+"""Copies a graph and every file that it reads into a self-contained folder.
 
-The pack is put together in a temporary folder and tried there, before anything is written in its place.
+The pack is built and checked in a temporary folder before anything is written to its destination.
 """
 
 import json
@@ -22,11 +22,11 @@ from fxloom._dependencies.files import (
     files_read,
     guard_inputs,
     parts_of,
-    relinked,
     sheet_of,
+    with_paths_rewritten,
 )
 from fxloom._dependencies.privacy import NOTHING_MORE, Permissions, require_shareable
-from fxloom._dependencies.unread import unread_links
+from fxloom._dependencies.unread import unread_references
 from fxloom._document import model
 from fxloom._document.library import Library
 from fxloom._document.model import Document, serialize
@@ -53,24 +53,28 @@ def pack(
     permissions: Permissions = NOTHING_MORE,
 ) -> Packed:
     assert document.path
-    expand(document, library)  # It refuses a group that holds itself, and one past a limit.
+    expand(document, library)  # This refuses a group that contains itself, or exceeds a limit.
     named, name = dependencies(document, library), PurePath(document.path.name)
-    unread = unread_links(named, library)
-    needs = named.without(unread)
-    require_shareable(needs.files, needs.barred, document, library, permissions)
-    notices = [*_require_whole(needs, library), *_foreign_nodes(needs)]
+    unread = unread_references(named, library)
+    needed = named.without(unread)
+    require_shareable(needed.files, needed.barred, document, library, permissions)
+    notices = [*_require_valid_files(needed, library), *_plugin_notices(needed)]
     notices += [
-        Problem(f"no node reads {link.path}, so it is not in the pack", link.place, "notice")
-        for link in unread
-        if link.place.file == document.path and link.path not in needs.sides
+        Problem(f"no node reads {reference.path}, so it is not in the pack", reference.place, "notice")
+        for reference in unread
+        if reference.place.file == document.path and reference.path not in needed.side_files
     ]
     try:
         with TemporaryDirectory() as first, TemporaryDirectory() as second:
-            _Layout(Path(trial := first), needs, ()).write(name, library)
-            if outside := _read_outside(Path(first), name):  # They are named by their whole paths.
-                _Layout(Path(trial := second), needs, outside).write(name, library)
+            _Layout(Path(trial := first), needed, ()).write(name, library)
+            if outside := _read_outside(Path(first), name):  # Files named by absolute paths.
+                _Layout(Path(trial := second), needed, outside).write(name, library)
             for path in sorted(outside):
-                copied = any(real_path(side) == path for sides in needs.sides.values() for side in sides)
+                copied = any(
+                    real_path(side_file) == path
+                    for side_files in needed.side_files.values()
+                    for side_file in side_files
+                )
                 remedy = "a copy lies beside the file that names it" if copied else "it is not in the pack"
                 notices.append(
                     Problem(
@@ -84,8 +88,8 @@ def pack(
         raise FxloomError(f"cannot pack: {where}: {(error.strerror or str(error)).lower()}") from error
 
 
-def _beside(path: Path) -> Path:
-    """A link to a file is not followed, since in its own folder the file has other neighbours."""
+def _in_real_folder(path: Path) -> Path:
+    """Resolve the links in a path's folder, but not the file's own, whose target has other neighbours."""
     return real_path(path.parent) / path.name
 
 
@@ -93,34 +97,41 @@ def _exists(path: Path) -> bool:
     return bool(parts_of(path)) if names_sequence(path) else os.path.isfile(path)  # noqa: PTH113
 
 
-def _whole_sheet(path: Path) -> Path | None:
-    """The sheet, if this is an atlas that names it by an absolute path."""
+def _absolute_sheet(path: Path) -> Path | None:
+    """Return the sheet's path if this file is an atlas that names it by an absolute path."""
     sheet = sheet_of(path)
     return sheet if sheet and sheet.is_absolute() else None
 
 
-def _require_whole(needs: Dependencies, library: Library) -> Iterator[Problem]:
-    """Each file must be there, and be what its node takes it for, or any file could pass for a picture."""
-    for link in {link.path: link for link in needs.links}.values():
-        sides = sorted(side for side in needs.sides[link.path] if not side.is_file())
-        for path in sides if _exists(link.path) else [link.path]:
+def _require_valid_files(needed: Dependencies, library: Library) -> Iterator[Problem]:
+    """Require that each file exists and has the format that its node expects. Yield notices.
+
+    Without the format check, a graph could have any file packed by calling it a picture.
+    """
+    for reference in {reference.path: reference for reference in needed.references}.values():
+        side_files = sorted(
+            side_file for side_file in needed.side_files[reference.path] if not side_file.is_file()
+        )
+        for path in side_files if _exists(reference.path) else [reference.path]:
             near = suggest(path.name, (other.name for other in path.parent.glob("*")), list_all=False)
-            raise FxloomError(f"there is no file {path}{near}", link.place)
-    for link in {link.path: link for link in needs.links if link.kind == "picture"}.values():
-        with located(link.place):
-            read_picture(link.path, "data")
-    for each in needs.documents:
+            raise FxloomError(f"there is no file {path}{near}", reference.place)
+    for reference in {
+        reference.path: reference for reference in needed.references if reference.kind == "picture"
+    }.values():
+        with located(reference.place):
+            read_picture(reference.path, "data")
+    for each in needed.documents:
         for id in each.ids_of(GROUP):
             if each.nodes[id].inputs.get("graph"):
                 library.group(each, id)
-    for problem in dict.fromkeys(needs.problems):
+    for problem in dict.fromkeys(needed.problems):
         if problem.severity == "error":
             raise FxloomError(problem.message, problem.place)
         yield problem
 
 
-def _foreign_nodes(needs: Dependencies) -> Iterator[Problem]:
-    for name in sorted({node.type for each in needs.documents for node in each.nodes.values()}):
+def _plugin_notices(needed: Dependencies) -> Iterator[Problem]:
+    for name in sorted({node.type for each in needed.documents for node in each.nodes.values()}):
         if not (type := find_type(name)):
             yield Problem(f"the node type {name!r} is unknown, so no file of it is packed", severity="notice")
         elif (package := type.function.__module__.partition(".")[0]) not in ("fxloom", "fxloom_nodes"):
@@ -141,18 +152,23 @@ def _read_outside(folder: Path, name: PurePath) -> set[Path]:
 
 
 class _Layout:
-    """Groups go to `groups/` and the rest to `assets/`. A file that names others gets a folder there."""
+    """Places groups in `groups/` and other files in `assets/`.
 
-    def __init__(self, folder: Path, needs: Dependencies, by_whole_path: Collection[Path]) -> None:
-        self._folder, self._needs = folder, needs
+    A file that names others gets its own folder.
+    """
+
+    def __init__(self, folder: Path, needed: Dependencies, by_absolute_path: Collection[Path]) -> None:
+        self._folder, self._needs = folder, needed
         self._places: dict[tuple[bool, Path], PurePath] = {}
-        self._ways: dict[Path, dict[Path, str]] = {}
-        """For each file that names others, the way from it to each."""
-        for path, sides in needs.sides.items():
-            ways = self._ways.setdefault(_beside(path), {})
-            for side in sides:
-                beside = real_path(side) in by_whole_path or side == _whole_sheet(path)
-                ways[side] = side.name if beside else os.path.relpath(side, path.parent)
+        self._relative_paths: dict[Path, dict[Path, str]] = {}
+        """For each file that names others, the relative path from it to each of them."""
+        for path, side_files in needed.side_files.items():
+            relative_paths = self._relative_paths.setdefault(_in_real_folder(path), {})
+            for side_file in side_files:
+                beside = real_path(side_file) in by_absolute_path or side_file == _absolute_sheet(path)
+                relative_paths[side_file] = (
+                    side_file.name if beside else os.path.relpath(side_file, path.parent)
+                )
         self._taken: set[str] = set()
 
     def write(self, name: PurePath, library: Library) -> None:
@@ -160,46 +176,46 @@ class _Layout:
             assert document.path
             place = self._place(document.path, group=True) if at else name
 
-            def spell(link: FileReference, here: PurePath = place.parent) -> str | None:
-                if link.kind != "group" and _beside(link.path) not in self._ways:
+            def rewrite_path(reference: FileReference, here: PurePath = place.parent) -> str | None:
+                if reference.kind != "group" and _in_real_folder(reference.path) not in self._relative_paths:
                     return ""  # No node reads it.
                 return PurePath(
-                    os.path.relpath(self._place(link.path, link.kind == "group"), here)
+                    os.path.relpath(self._place(reference.path, reference.kind == "group"), here)
                 ).as_posix()
 
-            packed = relinked(moved(document, document.path, library), library, spell)
+            packed = with_paths_rewritten(moved(document, document.path, library), library, rewrite_path)
             (self._folder / place.parent).mkdir(exist_ok=True)
             (self._folder / place).write_bytes(serialize(packed))
 
     def _place(self, path: Path, group: bool) -> PurePath:
-        sides = {} if group else self._ways.get(_beside(path))
-        if (key := (group, _beside(path) if sides else real_path(path))) not in self._places:
-            if sides:
-                self._places[key] = self._copy_with_sides(path, sides)
+        side_files = {} if group else self._relative_paths.get(_in_real_folder(path))
+        if (key := (group, _in_real_folder(path) if side_files else real_path(path))) not in self._places:
+            if side_files:
+                self._places[key] = self._copy_with_side_files(path, side_files)
             else:
-                self._places[key] = self._free("groups" if group else "assets", path.stem, path.suffix)
+                self._places[key] = self._unused_name("groups" if group else "assets", path.stem, path.suffix)
                 if not group:
                     self._copy(path, self._places[key])
         return self._places[key]
 
-    def _copy_with_sides(self, path: Path, ways: dict[Path, str]) -> PurePath:
-        """They keep their places around it, also those that it reaches through `..`."""
-        up = max(PurePath(way).parts.count("..") for way in ways.values())
-        own = self._free("assets", path.stem.replace("#", "").strip("_-. ") or "frames", "")
+    def _copy_with_side_files(self, path: Path, relative_paths: dict[Path, str]) -> PurePath:
+        """Copy a file and the files that it names, keeping their relative paths, even those with `..`."""
+        up = max(PurePath(relative_path).parts.count("..") for relative_path in relative_paths.values())
+        own = self._unused_name("assets", path.stem.replace("#", "").strip("_-. ") or "frames", "")
         above = Path(os.path.abspath(path.parent)).parts[1:]  # noqa: PTH100  `resolve` would follow links.
         home = own.joinpath(*above[len(above) - up :])
-        for side, way in sorted(ways.items()):
-            self._copy(side, PurePath(os.path.normpath(home / way)))
-        if (sheet := _whole_sheet(path)) and sheet in ways:
+        for side_file, relative_path in sorted(relative_paths.items()):
+            self._copy(side_file, PurePath(os.path.normpath(home / relative_path)))
+        if (sheet := _absolute_sheet(path)) and sheet in relative_paths:
             atlas = json.loads(path.read_bytes())
-            atlas["meta"]["image"] = ways[sheet]
+            atlas["meta"]["image"] = relative_paths[sheet]
             (self._folder / home / path.name).write_text(json.dumps(atlas, indent=1) + "\n", "utf-8")
         elif not names_sequence(path):
             self._copy(path, home / path.name)
         return home / path.name
 
-    def _free(self, folder: str, stem: str, suffix: str) -> PurePath:
-        """A name that no other file has, also where capitals make no difference."""
+    def _unused_name(self, folder: str, stem: str, suffix: str) -> PurePath:
+        """Return a name that no other file has, even on a file system that ignores case."""
         names = (f"{stem}{suffix}" if number == 1 else f"{stem}_{number}{suffix}" for number in count(1))
         name = next(name for name in names if f"{folder}/{name}".casefold() not in self._taken)
         self._taken.add(f"{folder}/{name}".casefold())

@@ -1,4 +1,4 @@
-"""Telling a node that was renamed from one that was removed and another that was added."""
+"""Distinguishes a renamed node from one that was removed while another was added."""
 
 from collections import defaultdict
 from collections.abc import Collection, Hashable
@@ -8,31 +8,36 @@ from fxloom._document.edits.layout import position
 from fxloom._document.edits.slots import Source, wires
 from fxloom._document.library import Library
 from fxloom._document.model import Document
-from fxloom._vcs.canonical import meanings
+from fxloom._vcs.canonical import canonical_nodes
 
 
 def renames(before: Document, after: Document, library: Library) -> dict[str, str]:
-    """Old ids to new, where a node has kept its type and either its inputs and readers or its position."""
+    """Map old ids to new, for nodes that kept their type and either their inputs and wires or position."""
     gone = before.nodes.keys() - after.nodes.keys()
     named = {*before.nodes, *(source.node for source, _ in wires(before))}
     new = after.nodes.keys() - named
     if not (gone and new):
         return {}
     unsure, found = gone | new, dict[str, str]()
-    sides = _marks(before, gone, unsure, library), _marks(after, new, unsure, library)
+    sides = _signatures(before, gone, unsure, library), _signatures(after, new, unsure, library)
     for kind in range(2):
         alike = defaultdict[Hashable, tuple[list[str], list[str]]](lambda: ([], []))
-        for side, (marks, settled) in enumerate(zip(sides, (set(found), set(found.values())), strict=True)):
-            for id in sorted(marks.keys() - settled):
-                alike[marks[id][kind] or (side, id)][side].append(id)
+        for side, (signatures, settled) in enumerate(
+            zip(sides, (set(found), set(found.values())), strict=True)
+        ):
+            for id in sorted(signatures.keys() - settled):
+                alike[signatures[id][kind] or (side, id)][side].append(id)
         found |= {old[0]: fresh[0] for old, fresh in alike.values() if len(old) == len(fresh) == 1}
     return found
 
 
-def _marks(
+def _signatures(
     document: Document, ids: Collection[str], unsure: Collection[str], library: Library
 ) -> dict[str, tuple[Hashable, Hashable]]:
-    """What each node can be known by. The names of its neighbours count only if they have not changed."""
+    """Return two signatures for each node: its content and its position.
+
+    Changed neighbour names are ignored.
+    """
 
     def masked(key: Any) -> Hashable:
         if isinstance(key, Source):
@@ -42,10 +47,10 @@ def _marks(
     readers = defaultdict(set)
     for source, slot in wires(document):
         readers[source.node].add(slot._replace(node="") if slot.node in unsure else slot)
-    marks: dict[str, tuple[Hashable, Hashable]] = {}
-    for id, (type, inputs, _) in meanings(document, library).items():
+    signatures: dict[str, tuple[Hashable, Hashable]] = {}
+    for id, (type, inputs, _) in canonical_nodes(document, library).items():
         if id in ids:
             content = frozenset((name, masked(each.key)) for name, each in inputs.items())
             at = position(document, id)
-            marks[id] = (type, content, frozenset(readers[id])), at and (type, at)
-    return marks
+            signatures[id] = (type, content, frozenset(readers[id])), at and (type, at)
+    return signatures

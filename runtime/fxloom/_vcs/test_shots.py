@@ -1,4 +1,4 @@
-"""The pictures that `fxloom test` draws of a folder's graphs: one of each, and those in `shots.json`."""
+"""The pictures that `fxloom test` draws: one for each graph, and those that `shots.json` lists."""
 
 import os
 from collections.abc import Callable, Mapping
@@ -24,8 +24,8 @@ FILE, EVERY = "shots.json", "*"
 
 
 @dataclass(frozen=True)
-class Still:
-    """One frame of a graph."""
+class StillFrame:
+    """The settings for drawing one frame of a graph."""
 
     set: Mapping[str, Any] = field(default_factory=dict)
     output: str | None = None
@@ -35,7 +35,7 @@ class Still:
     take: str | None = None
 
     def applied(self, document: Document, library: Library, folder: Path = Path()) -> Document:
-        """The graph with its values and size. Its paths start at `folder`."""
+        """Return the graph with these values and this size. Relative paths start at `folder`."""
 
         def spell(value: Any, port: Port) -> Any:
             local = port.type in PATH_TYPES and isinstance(value, str) and not value.startswith(BUNDLED)
@@ -51,7 +51,7 @@ class Still:
 
 
 @dataclass(frozen=True)
-class TestShot(Still):
+class TestShot(StillFrame):
     graph: str = ""
     tolerance: float = 3
     """How far a pixel may be off, in 255ths. Drivers differ a little anywhere."""
@@ -59,7 +59,7 @@ class TestShot(Still):
     """The share of pixels that may be off by more. Drivers differ a lot where a pixel lies on a hard edge."""
 
 
-def _from(least: float, most: float = 1e15) -> Callable[[Any], bool]:
+def _in_range(least: float, most: float = 1e15) -> Callable[[Any], bool]:
     return lambda value: is_number(value) and least <= value <= most
 
 
@@ -75,12 +75,12 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "graph": (_is_text, "a graph's name"),
     "set": (lambda value: isinstance(value, dict), "an object of names and values"),
     "output": (_is_text, "an output's name"),
-    "time": (_from(0), "a number from 0 up"),
+    "time": (_in_range(0), "a number from 0 up"),
     "size": (_is_size, "[width, height] in whole pixels"),
-    "scale": (_from(1e-9), "a number above 0"),
+    "scale": (_in_range(1e-9), "a number above 0"),
     "take": (_is_text, "the path of a take"),
-    "tolerance": (_from(0, 255), "a number from 0 to 255"),
-    "strays": (_from(0, 1), "a share from 0 to 1"),
+    "tolerance": (_in_range(0, 255), "a number from 0 to 255"),
+    "strays": (_in_range(0, 1), "a share from 0 to 1"),
 }
 
 
@@ -89,7 +89,7 @@ def _read_json(path: Path) -> Any:
 
 
 def graphs_in(folder: Path) -> dict[str, Path]:
-    """Takes, atlases and other JSON are left out. A file that is no JSON at all may be a broken graph."""
+    """Return a folder's graphs by name, without takes or atlases. Invalid JSON counts as a broken graph."""
 
     def may_be_graph(path: Path) -> bool:
         try:
@@ -105,7 +105,10 @@ def graphs_in(folder: Path) -> dict[str, Path]:
 
 
 def read_shots(approved: Path, graphs: Mapping[str, Path]) -> dict[str, TestShot]:
-    """By name, and in order of their graphs. A shot starts from its graph's own, and that from `*`."""
+    """Return the shots by name, ordered by graph.
+
+    A shot inherits from its graph's entry, and that from `*`.
+    """
     path = approved / FILE
     with located(SourceLocation(path)):
         entries = _read_json(path) if os.path.lexists(path) else {}
@@ -135,4 +138,4 @@ def _check(name: str, entry: Any, graphs: Mapping[str, Path]) -> None:
             raise FxloomError(f"the {key} of the shot {name!r} must be {_KEYS[key][1]}, not {brief(value)}")
     if (graph := (entry or {}).get("graph", name)) not in graphs and name != EVERY:
         hint = suggest(graph, graphs, list_all=False) or '; name its graph with "graph"'
-        raise FxloomError(f"the shot {name!r} is of {graph!r}, which is no graph of the folder{hint}")
+        raise FxloomError(f"the shot {name!r} is of {graph!r}, which is not a graph in the folder{hint}")

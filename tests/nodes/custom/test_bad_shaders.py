@@ -92,7 +92,7 @@ def header(*lines):
         (isf_text(f"#error not for this host\n{WHITE}"), "line 2: not for this host"),
         (isf_text(main("gl_FragColor = vec4(1.0 − 0.5);")), "line 2: GLSL has no character '−'"),
         (isf_text("\n" + main("IMG_THIS_PIXEL(a, b);")), "line 3: IMG_THIS_PIXEL takes 1 argument, not 2"),
-        (isf_text(f"#define D(x) x x x x\n{'D(' * 12}1{')' * 12}"), "line 3: macros unfold to more than"),
+        (isf_text(f"#define D(x) x x x x\n{'D(' * 12}1{')' * 12}"), "line 3: macros expand to more than"),
         (isf_text(f"uniform samplerCube sky;\n{WHITE}"), "line 2: sky must be a number, a vector"),
         (
             isf_text("varying vec2 a;" + main("gl_FragColor = a.xyxy;")),

@@ -110,7 +110,7 @@ def test_an_array_that_is_set_is_a_copy_and_stops_a_save_before_it_writes():
         (lambda e, w: e.add("blur", sigma={"keys": [[0, 1, "ease"]]}), "unknown easing"),
         (lambda e, w: e.add("blur", sigma={"form": "uv"}), "expected a number"),
         (lambda e, w: e.add("dye", method={"keys": [[0, "oklab"]]}), "cannot have keyframes"),
-        (lambda e, w: e.add("blur", "uv"), "there already is a node 'uv'"),
+        (lambda e, w: e.add("blur", "uv"), "there is already a node 'uv'"),
         (lambda e, w: e.add("blur", w), "may have an id"),
         (lambda e, w: e.add("parameter", kind="colour"), "did you mean 'color'"),
         (lambda e, w: e.add("group", graph="gone.json"), "there is no graph file"),

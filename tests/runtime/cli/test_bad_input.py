@@ -34,7 +34,7 @@ FAULTS = {
     "empty": ("", "broken JSON at line 1, column 1: the file is empty"),
     "cut short": (HEAD + '\n"nodes": {', "line 2, column 11: the file ends too early"),
     "missing comma": ('{\n  "format": "fxloom"\n  "version": 1}', "line 3, column 3: expecting ','"),
-    "spare comma": (HEAD + '"nodes": {},\n}', "a comma too many"),
+    "spare comma": (HEAD + '"nodes": {},\n}', "an extra comma"),
     "comment": ("{\n  // mine\n}", "line 2, column 3: JSON has no comments"),
     "curly quotes": ("{“format”: 1}", "line 1, column 2: JSON needs straight double quotes"),
     "backslash": (HEAD + r'"file": "art\hero.png"}', "a backslash must be doubled"),

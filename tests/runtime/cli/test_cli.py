@@ -374,7 +374,7 @@ def test_a_closed_or_full_stream_changes_no_exit_code(tmp_path):
 
 def test_a_glob_that_the_shell_expanded_is_explained(cli):
     code, _, errors = cli("batch", "outline", "--each", "source=a.png", "b.png", "-o", "{stem}.png")
-    assert (code, "'b.png' is an argument too many; put quotes round a glob" in errors) == (2, True)
+    assert (code, "'b.png' is an unexpected argument; put quotes around a glob" in errors) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -105,7 +105,7 @@ def test_shots_add_moments_and_values_and_inherit_from_their_graph(cli, clock, t
         ({"a": {"tiem": 1}}, "did you mean 'time'?"),
         ({"a": {"time": -1}}, "must be a number from 0 up"),
         ({"a": {"size": [0, 1]}}, "whole pixels"),
-        ({"gone": {}}, "no graph of the folder"),
+        ({"gone": {}}, "not a graph in the folder"),
         ({"../up": {"graph": "a"}}, "needs a name that its picture can have"),
         ({"a": 1}, "must be an object"),
         ([], "must be a JSON object"),

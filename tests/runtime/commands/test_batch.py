@@ -199,7 +199,7 @@ def test_frames_come_in_stretches_unless_the_graph_has_state(cli, clock):
         ("--each source=frames/*.json -o frames/f_01.png", "would overwrite an input"),
         ("--each source=dots/.*.png -o out/{stem}/a.png", "outside the output folder"),
         ("--each source=sprites/*.png -o out/{stam}.png", "did you mean 'stem'?"),
-        ("--each source=sprites/*.png -o out/{stem.png", "a lone {"),
+        ("--each source=sprites/*.png -o out/{stem.png", "an unmatched {"),
         ("--each source=sprites/*.png -o out/{stem}.pgn", "did you mean '.png'?"),
         ("--each source=sprites/*.png -o out/{stem}.png --output imag", "did you mean 'image'?"),
         ("-o out/{stem}.png", "needs --each"),
@@ -281,7 +281,7 @@ def test_an_interrupted_batch_leaves_whole_pictures_and_resumes(stop, cli, tint)
         process.send_signal(stop)
         errors = process.communicate()[1].decode()
     if stop == signal.SIGINT:
-        assert (process.returncode, "--resume goes on" in errors, list(Path("out").glob(".*"))) == (
+        assert (process.returncode, "--resume to continue" in errors, list(Path("out").glob(".*"))) == (
             130,
             True,
             [],

@@ -111,7 +111,7 @@ def test_ctrl_c_stops_the_workers_quietly_and_leaves_no_part_of_a_file(clock):
             time.sleep(0.02)
         os.killpg(process.pid, signal.SIGINT)
         errors = process.communicate()[1].splitlines()
-    assert errors == ["fxloom: 0 files written; --resume goes on from here", "fxloom: interrupted"]
+    assert errors == ["fxloom: 0 files written; add --resume to continue", "fxloom: interrupted"]
     assert (process.returncode, contents("out")) == (130, {})
 
 

@@ -15,7 +15,7 @@ import fxloom
 from fxloom._document import model
 from fxloom._document.library import Library
 from fxloom._vcs.merge.combining import merge as merge_documents
-from fxloom._vcs.merge.conflicts import Sides
+from fxloom._vcs.merge.conflicts import Versions
 from graphing import graph, node, parse, wire, write
 
 BASE = graph(
@@ -136,7 +136,7 @@ def test_a_read_only_file_is_left_as_it_is(cli):
 def test_two_changes_that_only_fail_together_are_a_conflict(merge):
     ours = edited(("level.kind", "vec2"), ("level.value", [0, 1]))
     _, (conflict,) = merge(ours, edited(("second.a", wire("level")), ("second.b", [1, 2, 3])))
-    assert conflict.startswith("node 'second', input 'b': the two sides do not go together")
+    assert conflict.startswith("node 'second', input 'b': the two sides are incompatible")
     assert merge(edited(("spare.b", "broken")), edited(("first.b", 1)))[1] == []
 
 
@@ -244,7 +244,7 @@ def versions(draw):
 @given(ours=versions(), theirs=versions())
 def test_any_merge_has_no_loose_wire_and_one_side_alone_gets_its_way(ours, theirs):
     def merged(*sides):
-        document, conflicts = merge_documents(Sides(*map(parse, (BASE, *sides))), Library())
+        document, conflicts = merge_documents(Versions(*map(parse, (BASE, *sides))), Library())
         return json.loads(model.serialize(document).replace(b'.out"', b'"'))["nodes"], conflicts
 
     assert merged(ours, BASE) == merged(BASE, ours) == merged(ours, ours) == (ours["nodes"], [])

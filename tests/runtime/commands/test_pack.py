@@ -192,7 +192,11 @@ def test_a_file_that_was_edited_or_is_the_original_is_never_replaced(packed):
         packed("b.png", folder="elsewhere")
         before = contents(folder)
         code, _, errors = packed("b.png", folder=folder)
-        assert (code, "main.json is not as an earlier pack" in errors, contents(folder)) == (1, True, before)
+        assert (
+            code,
+            "main.json is not an unchanged file from an earlier pack" in errors,
+            contents(folder),
+        ) == (1, True, before)
 
 
 @pytest.mark.parametrize(

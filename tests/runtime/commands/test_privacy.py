@@ -173,7 +173,7 @@ def test_a_hidden_file_never_leaves(file, command, cli):
     errors = refusal(
         cli, command, textured("fx/g.json", file), "--allow", ".", "--allow", Path("fx", file).parent
     )
-    assert ("hidden files never leave" in errors, "--allow" in errors) == (True, False)
+    assert ("hidden files are never shared" in errors, "--allow" in errors) == (True, False)
 
 
 @SHARING

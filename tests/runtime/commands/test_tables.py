@@ -87,7 +87,7 @@ def test_what_a_cell_means(text, expected, tmp_path):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("name,gian\na,1\n", "the column 'gian' is no parameter of the graph; did you mean 'gain'?"),
+        ("name,gian\na,1\n", "the column 'gian' is not a parameter of the graph; did you mean 'gain'?"),
         ("Title\nnaem;gian\na;1\n", "did you mean 'name'?"),
         ("name,notes\na,1\n", "use it in the output as {notes}, or remove it"),
         ("name,gain,Gain\na,1,2\n", "the column 'Gain' is given twice"),

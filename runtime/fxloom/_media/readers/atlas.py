@@ -52,7 +52,7 @@ def atlas(path: Path, fps: float, read: Callable[[Path], StoredImage]) -> Stored
         and isinstance(meta.get("image"), str)
     ):
         raise FxloomError(
-            'it is JSON, but no sprite sheet\'s atlas, which has "frames" and "meta" with an "image"'
+            'it is JSON, but not a sprite sheet\'s atlas, which has "frames" and "meta" with an "image"'
         )
     exact = meta.get("fps")  # Durations are rounded to milliseconds.
     cells = [_cell(entry, index, exact or fps, bool(exact)) for index, entry in enumerate(entries)]

@@ -50,7 +50,7 @@ def gif(path: Path) -> StoredAnimation:
         except struct.error:
             notices.append(truncation_notice(len(frames)))
     if not frames:
-        raise DecodeError("it has no whole frame")
+        raise DecodeError("it has no complete frame")
     first = frames[0]  # Only the first frame can enlarge the canvas. Later ones are clipped.
     size = max(width, first.left + first.size[0]), max(height, first.top + first.size[1])
     if 0 in size:

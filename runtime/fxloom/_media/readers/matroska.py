@@ -24,7 +24,7 @@ def matroska(path: Path) -> StoredAnimation:
             kind, size = _number(file), _number(file)
             stop = file.tell() + (size or 0)
             if stop > end or (size is None and kind not in (_SEGMENT, _CLUSTER)):
-                raise DecodeError(f"the part at byte {start:,} is not whole")
+                raise DecodeError(f"the element at byte {start:,} is incomplete")
             if kind == _SEGMENT and size is not None:
                 end = stop
             elif kind not in (_SEGMENT, _CLUSTER):
@@ -39,7 +39,7 @@ def _number(file: BinaryIO) -> int | None:
     """
     first = file.read(1)
     if first in (b"", b"\0"):
-        raise DecodeError(f"no part begins at byte {file.tell() - 1:,}")
+        raise DecodeError(f"no element begins at byte {file.tell() - 1:,}")
     length = 9 - first[0].bit_length()
     ones = (1 << 7 * length) - 1
     value = int.from_bytes(first + file.read(length - 1), "big") & ones

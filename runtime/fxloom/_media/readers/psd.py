@@ -33,7 +33,7 @@ def psd(path: Path) -> StoredImage:
             raise FxloomError("Lab and multichannel PSD files are not supported; save it as RGB")
         colors, large = _COLORS[mode], version == 2
         if bits not in _DEPTHS.get(mode, (8, 16, 32)) or not (colors <= channels <= 56 and width and height):
-            raise DecodeError("its header makes no sense")
+            raise DecodeError("its header is invalid")
         require_texture(width, height, max(bits, 8) // 2)
         palette = _take(file, _number(file, 4))
         resources = _resources(file)

@@ -31,7 +31,7 @@ def video(container: str, path: Path) -> StoredAnimation:
         stamps, keys, count, last, stamped = [], [], 0, (0, 0), container != "avi"  # AVI has no such stamps.
         for packet in file.demux(stream):
             if packet.is_corrupt:
-                raise DecodeError(f"frame {count} is not whole")
+                raise DecodeError(f"frame {count} is incomplete")
             count += packet.size > 0
             stamped &= packet.pts is not None or not packet.size
             if (

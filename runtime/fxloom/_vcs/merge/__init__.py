@@ -1,1 +1,1 @@
-"""A three-way merge of graphs. `combining` is the way in."""
+"""A three-way merge of graphs. The entry point is `combining.merge`."""

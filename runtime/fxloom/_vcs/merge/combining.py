@@ -14,56 +14,63 @@ from fxloom._document.edits.slots import face, is_wire
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Port
-from fxloom._vcs.canonical import NOTHING, Meaning, Said, meanings, said
+from fxloom._vcs.canonical import NOTHING, CanonicalNode, CanonicalValue, canonical_nodes, canonical_value
 from fxloom._vcs.merge.aligning import aligned
-from fxloom._vcs.merge.conflicts import Sides, conflict, placed_in, with_notes
-from fxloom._vcs.merge.repair import mended
+from fxloom._vcs.merge.conflicts import Versions, conflict, placed_in, with_notes
+from fxloom._vcs.merge.repair import repaired
 
 T = TypeVar("T")
-Clash = Callable[[tuple[str, ...], Said, Said], None]
-"""Hears of the way to a key, and of our value and theirs."""
+OnConflict = Callable[[tuple[str, ...], CanonicalValue, CanonicalValue], None]
+"""Is called for a conflict, with the path of keys, our value and their value."""
 _OURS, _THEIRS = 1, 2
 
 
-def merge(sides: Sides, library: Library) -> tuple[Document, list[Problem]]:
-    """All three must have the graph's own path, from which its groups are found."""
+def merge(versions: Versions, library: Library) -> tuple[Document, list[Problem]]:
+    """Merge three versions, and list the conflicts. Each must have the graph's path, to find its groups."""
     conflicts: list[Problem] = []
-    sides = aligned(sides, library, conflicts)
-    every = [meanings(side, library) for side in sides]
-    ids = sorted({id for side in sides for id in side.nodes})
-    found = {id: _node(id, sides, [each.get(id) for each in every], library, conflicts) for id in ids}
+    versions = aligned(versions, library, conflicts)
+    every = [canonical_nodes(side, library) for side in versions]
+    ids = sorted({id for side in versions for id in side.nodes})
+    found = {id: _node(id, versions, [each.get(id) for each in every], library, conflicts) for id in ids}
 
-    def clash(way: tuple[str, ...], ours: Said, theirs: Said) -> None:
-        conflicts.append(conflict(f"{'.'.join(way)}: {_kept_ours(ours, theirs)}"))
+    def on_conflict(key_path: tuple[str, ...], ours: CanonicalValue, theirs: CanonicalValue) -> None:
+        conflicts.append(conflict(f"{'.'.join(key_path)}: {_kept_ours(ours, theirs)}"))
 
     merged = Document(
         {id: node for id, node in found.items() if node},
-        _entries([side.canvas for side in sides], clash, ("canvas",)),
-        _entries([side.layout for side in sides], lambda way, ours, theirs: None),
-        _extra(sides, clash),
-        sides.ours.path,
+        _entries([side.canvas for side in versions], on_conflict, ("canvas",)),
+        _entries([side.layout for side in versions], lambda key_path, ours, theirs: None),
+        _extra(versions, on_conflict),
+        versions.ours.path,
     )
-    merged = mended(merged, sides, library, conflicts)
-    layout = {**sides.theirs.layout, **sides.ours.layout}  # For a node that one side removed, and is kept.
+    merged = repaired(merged, versions, library, conflicts)
+    layout = {
+        **versions.theirs.layout,
+        **versions.ours.layout,
+    }  # For a node that one side removed, and is kept.
     layout = {id: entry for id, entry in layout.items() if id in merged.nodes and id not in merged.layout}
     layout |= {id: entry for id, entry in merged.layout.items() if id in merged.nodes or id not in ids}
     return with_notes(replace(merged, layout=layout), conflicts), placed_in(conflicts, merged)
 
 
 def _winner(base: T, ours: T, theirs: T) -> int | None:
-    """Whose version to take, or None if both changed it in different ways."""
+    """Return the index of the version to take, or None if both sides changed it in different ways."""
     return _OURS if theirs in (base, ours) else _THEIRS if ours == base else None
 
 
-def _kept_ours(ours: Said, theirs: Said) -> str:
+def _kept_ours(ours: CanonicalValue, theirs: CanonicalValue) -> str:
     return f"ours is {ours} and theirs is {theirs}; kept ours"
 
 
 def _node(
-    id: str, sides: Sides, means: list[Meaning | None], library: Library, conflicts: list[Problem]
+    id: str,
+    versions: Versions,
+    canonical_versions: list[CanonicalNode | None],
+    library: Library,
+    conflicts: list[Problem],
 ) -> Node | None:
-    nodes, (base, ours, theirs) = [side.nodes.get(id) for side in sides], means
-    if winner := _winner(*means):
+    nodes, (base, ours, theirs) = [side.nodes.get(id) for side in versions], canonical_versions
+    if winner := _winner(*canonical_versions):
         return nodes[winner]
     our_node, their_node = nodes[_OURS], nodes[_THEIRS]
     if not (ours and theirs and our_node and their_node):
@@ -71,11 +78,11 @@ def _node(
         conflicts.append(conflict(f"{who}; kept the changed node", id))
         return our_node or their_node
     if ours.type != theirs.type:
-        whole = said({"type": their_node.type, "inputs": their_node.inputs, **their_node.extra})
+        whole = canonical_value({"type": their_node.type, "inputs": their_node.inputs, **their_node.extra})
         conflicts.append(conflict(f"ours is of type {ours.type!r} and theirs is {whole}; kept ours", id))
         return our_node
     before = base.inputs if base and base.type == ours.type else {}
-    inputs, ports = dict(our_node.inputs), face(sides.ours, id, library).ports()
+    inputs, ports = dict(our_node.inputs), face(versions.ours, id, library).ports()
     for name in {**theirs.inputs, **ours.inputs}:
         values = [each.get(name, NOTHING) for each in (before, ours.inputs, theirs.inputs)]
         if (winner := _winner(*values)) == _THEIRS:
@@ -87,22 +94,27 @@ def _node(
         elif not winner:
             conflicts.append(conflict(_kept_ours(*values[1:]), id, name))
     extra = _entries(
-        [{key: each.value for key, each in meaning.extra.items()} if meaning else {} for meaning in means],
-        lambda way, *values: conflicts.append(conflict(f"{'.'.join(way)}: {_kept_ours(*values)}", id)),
+        [
+            {key: each.value for key, each in canonical.extra.items()} if canonical else {}
+            for canonical in canonical_versions
+        ],
+        lambda key_path, *values: conflicts.append(
+            conflict(f"{'.'.join(key_path)}: {_kept_ours(*values)}", id)
+        ),
     )
     return Node(ours.type, inputs, extra)
 
 
-def _items(port: Port | None, lists: Sequence[Said]) -> list[Any] | None:
-    """A list that both sides changed, where its items can be merged one by one."""
+def _items(port: Port | None, lists: Sequence[CanonicalValue]) -> list[Any] | None:
+    """Merge, item by item, a list that both sides changed. Return None if that is not possible."""
     if not (port and port.many and all(isinstance(each.key, tuple) for each in lists)):
         return None
-    base, ours, theirs = (list(map(Said, each.key, each.value)) for each in lists)  # type: ignore[call-overload]
+    base, ours, theirs = (list(map(CanonicalValue, each.key, each.value)) for each in lists)  # type: ignore[call-overload]
     if len(base) == len(ours) == len(theirs) and _in_order(base, ours) and _in_order(base, theirs):
         rows = list(zip(base, ours, theirs, strict=True))
         if all(winners := [_winner(*row) for row in rows]):
             return [row[winner or _OURS].value for row, winner in zip(rows, winners, strict=True)]
-    # A field's number in its list has a meaning, as for a switch. That of a light or an object has none.
+    # The index of a field in its list matters, as for a switch. That of a light or an object does not.
     records = port.type not in (*FIELD_TYPES, *OPEN_TYPES) and all(is_wire(i.value) for i in ours + theirs)
     if not (records and all(len(set(each)) == len(each) for each in (base, ours, theirs))):
         return None
@@ -117,45 +129,53 @@ def _items(port: Port | None, lists: Sequence[Said]) -> list[Any] | None:
     return [item.value for item in kept]
 
 
-def _in_order(base: Sequence[Said], side: Sequence[Said]) -> bool:
-    """Whether no wire has moved to another place in the list."""
+def _in_order(base: Sequence[CanonicalValue], side: Sequence[CanonicalValue]) -> bool:
+    """Return whether every wire has kept its position in the list."""
     return all(
         new == old or not (is_wire(new.value) and new in base) for old, new in zip(base, side, strict=True)
     )
 
 
-def _entries(sides: Sequence[Mapping[str, Any]], clash: Clash, way: tuple[str, ...] = ()) -> dict[str, Any]:
-    """Three JSON objects, merged key by key at any depth."""
+def _entries(
+    versions: Sequence[Mapping[str, Any]], on_conflict: OnConflict, key_path: tuple[str, ...] = ()
+) -> dict[str, Any]:
+    """Merge three JSON objects key by key, at any depth."""
     merged: dict[str, Any] = {}
-    for key in {**sides[_OURS], **sides[_THEIRS]}:
-        values = [side.get(key) for side in sides]
-        winner = _winner(*map(said, values))
+    for key in {**versions[_OURS], **versions[_THEIRS]}:
+        values = [side.get(key) for side in versions]
+        winner = _winner(*map(canonical_value, values))
         if not winner and all(isinstance(value, dict) for value in values[1:]):
             inner: list[Any] = [value if isinstance(value, dict) else {} for value in values]
-            merged[key] = _entries(inner, clash, (*way, key))
+            merged[key] = _entries(inner, on_conflict, (*key_path, key))
             continue
         if not winner:
-            clash((*way, key), *map(said, values[1:]))
-        if key in sides[winner or _OURS]:
+            on_conflict((*key_path, key), *map(canonical_value, values[1:]))
+        if key in versions[winner or _OURS]:
             merged[key] = values[winner or _OURS]
     return merged
 
 
-def _extra(sides: Sides, clash: Clash) -> dict[str, Any]:
-    """A frame is known by its title, and a note by its text. Where either lies is layout."""
-    if not all(isinstance(side.extra.get("frames", []), list) for side in sides):
-        return _entries([side.extra for side in sides], clash)
+def _extra(versions: Versions, on_conflict: OnConflict) -> dict[str, Any]:
+    """Merge the top-level keys.
 
-    def unless_moved(way: tuple[str, ...], ours: Said, theirs: Said) -> None:
-        was, left = base.get(way[1], {}), ours.value or theirs.value  # The other side may have removed it.
-        whole = len(way) == 2 and isinstance(was, dict) and isinstance(left, dict)
-        if way[2:] != ("box",) and not (whole and was | {"box": 0} == left | {"box": 0}):
-            clash(way, ours, theirs)
+    Frames are matched by title and notes by text; their positions never conflict.
+    """
+    if not all(isinstance(side.extra.get("frames", []), list) for side in versions):
+        return _entries([side.extra for side in versions], on_conflict)
 
-    base, *others = (_keyed(side.extra.get("frames", [])) for side in sides)
+    def unless_moved(key_path: tuple[str, ...], ours: CanonicalValue, theirs: CanonicalValue) -> None:
+        was, left = (
+            base.get(key_path[1], {}),
+            ours.value or theirs.value,
+        )  # The other side may have removed it.
+        whole = len(key_path) == 2 and isinstance(was, dict) and isinstance(left, dict)
+        if key_path[2:] != ("box",) and not (whole and was | {"box": 0} == left | {"box": 0}):
+            on_conflict(key_path, ours, theirs)
+
+    base, *others = (_keyed(side.extra.get("frames", [])) for side in versions)
     frames = list(_entries([base, *others], unless_moved, ("frames",)).values())
     rest = _entries(
-        [{key: each for key, each in side.extra.items() if key != "frames"} for side in sides], clash
+        [{key: each for key, each in side.extra.items() if key != "frames"} for side in versions], on_conflict
     )
     return {**rest, "frames": frames} if frames else rest
 

@@ -1,4 +1,4 @@
-"""What a merge could not settle, and the notes that keep it in the file."""
+"""Merge conflicts, and the notes that record them in the merged file."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,7 +12,7 @@ _NOTE_WIDTH, _NOTE_HEIGHT, _GAP = 300, 130, 20
 _RED = "#b5483f"
 
 
-class Sides(NamedTuple):
+class Versions(NamedTuple):
     base: Document
     ours: Document
     theirs: Document
@@ -23,7 +23,7 @@ def conflict(message: str, node: str | None = None, input: str | None = None) ->
 
 
 def with_notes(document: Document, conflicts: Sequence[Problem]) -> Document:
-    """The editor shows them in a row above the graph, so what was not taken is not lost."""
+    """Add a note for each conflict, in a row above the graph, so that the value not taken is not lost."""
     frames = frames_of(document)
     corners = [*filter(None, (position(document, id) for id in document.nodes)), *(f.box[:2] for f in frames)]
     left, top = (min((corner[axis] for corner in corners), default=0) for axis in (0, 1))

@@ -1,4 +1,4 @@
-"""After a merge: the faults that two sound changes make together."""
+"""Runs after a merge: repairs the errors that two valid changes cause together."""
 
 from fxloom._base.errors import FxloomError, Problem
 from fxloom._compile.expand import expand
@@ -8,33 +8,34 @@ from fxloom._document.edits.slots import Slot, downstream, wires, with_node, wit
 from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._media.image_cache import ImageCache
-from fxloom._vcs.canonical import said
-from fxloom._vcs.merge.conflicts import Sides, conflict
+from fxloom._vcs.canonical import canonical_value
+from fxloom._vcs.merge.conflicts import Versions, conflict
 
 
-def mended(merged: Document, sides: Sides, library: Library, conflicts: list[Problem]) -> Document:
-    """What cannot be mended is still named, unless either side had a fault in the same place."""
-    merged = _with_sources(merged, sides, conflicts)
-    if merged.nodes in (sides.ours.nodes, sides.theirs.nodes):
+def repaired(merged: Document, versions: Versions, library: Library, conflicts: list[Problem]) -> Document:
+    """Repair a merged graph.
+
+    A remaining error becomes a conflict, unless either side had one in the same place.
+    """
+    merged = _with_sources(merged, versions, conflicts)
+    if merged.nodes in (versions.ours.nodes, versions.theirs.nodes):
         return merged
-    merged = _without_new_cycles(merged, sides, library, conflicts)
-    if faults := _faults(merged, library):
-        known = {fault.place for side in sides[1:] for fault in _faults(side, library)}
-        for place, message in ((f.place, f.message) for f in faults if f.place not in known):
-            conflicts.append(
-                conflict(f"the two sides do not go together: {message}", place.node, place.input)
-            )
+    merged = _without_new_cycles(merged, versions, library, conflicts)
+    if errors := _errors(merged, library):
+        known = {problem.place for side in versions[1:] for problem in _errors(side, library)}
+        for place, message in ((f.place, f.message) for f in errors if f.place not in known):
+            conflicts.append(conflict(f"the two sides are incompatible: {message}", place.node, place.input))
     return merged
 
 
-def _with_sources(merged: Document, sides: Sides, conflicts: list[Problem]) -> Document:
-    """A node that one side removed stays, if the other has wired it to something."""
-    kept = {**sides.theirs.nodes, **sides.ours.nodes}
+def _with_sources(merged: Document, versions: Versions, conflicts: list[Problem]) -> Document:
+    """Restore each node that one side removed, if the other side wired it to something."""
+    kept = {**versions.theirs.nodes, **versions.ours.nodes}
     while loose := {
         s.node: slot for s, slot in wires(merged) if s.node not in merged.nodes and s.node in kept
     }:
         for id, slot in loose.items():
-            who = "theirs" if id in sides.ours.nodes else "ours"
+            who = "theirs" if id in versions.ours.nodes else "ours"
             conflicts.append(
                 conflict(f"{who} removes it, but {slot.node}.{slot.port} reads it; kept the node", id)
             )
@@ -43,12 +44,12 @@ def _with_sources(merged: Document, sides: Sides, conflicts: list[Problem]) -> D
 
 
 def _without_new_cycles(
-    merged: Document, sides: Sides, library: Library, conflicts: list[Problem]
+    merged: Document, versions: Versions, library: Library, conflicts: list[Problem]
 ) -> Document:
-    """One of their wires on each such cycle gives way to what ours has there."""
-    if not _cycle_start(merged, library) or any(_cycle_start(side, library) for side in sides[1:]):
+    """Break each cycle that the merge made, by replacing one of their wires with our value."""
+    if not _cycle_start(merged, library) or any(_cycle_start(side, library) for side in versions[1:]):
         return merged
-    ours = {(source, slot[:2]) for source, slot in wires(sides.ours)}
+    ours = {(source, slot[:2]) for source, slot in wires(versions.ours)}
     while start := _cycle_start(merged, library):
         below = downstream(merged, start)
         theirs = [
@@ -60,16 +61,17 @@ def _without_new_cycles(
         ]
         if not theirs:
             break
-        id, port, _ = min(theirs, key=lambda slot: slot.node not in sides.ours.nodes)
-        mine = sides.ours.nodes[id].inputs.get(port) if id in sides.ours.nodes else None
-        message = f"theirs is {said(merged.nodes[id].inputs[port])}, which would close a cycle; kept ours"
+        id, port, _ = min(theirs, key=lambda slot: slot.node not in versions.ours.nodes)
+        mine = versions.ours.nodes[id].inputs.get(port) if id in versions.ours.nodes else None
+        their_value = canonical_value(merged.nodes[id].inputs[port])
+        message = f"theirs is {their_value}, which would close a cycle; kept ours"
         conflicts.append(conflict(message, id, port))
-        merged = _with_sources(with_value(merged, Slot(id, port), mine, library), sides, conflicts)
+        merged = _with_sources(with_value(merged, Slot(id, port), mine, library), versions, conflicts)
     return merged
 
 
 def _cycle_start(document: Document, library: Library) -> str | None:
-    """A node on a cycle that no delay closes, or the group that holds that node."""
+    """Return a node on a cycle that has no delay, or the group that contains that node."""
     try:
         graph = expand(document, library)
     except FxloomError:
@@ -80,7 +82,7 @@ def _cycle_start(document: Document, library: Library) -> str | None:
     return None
 
 
-def _faults(document: Document, library: Library) -> list[Problem]:
+def _errors(document: Document, library: Library) -> list[Problem]:
     try:
         graph = expand(document, library)
     except FxloomError as error:

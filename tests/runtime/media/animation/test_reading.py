@@ -310,7 +310,7 @@ def test_a_wrong_atlas_names_its_frame(changes, expected, tmp_path):
 
 
 def test_json_that_is_no_atlas_and_an_atlas_with_no_picture_are_refused(tmp_path):
-    with pytest.raises(FxloomError, match="no sprite sheet's atlas"):
+    with pytest.raises(FxloomError, match="not a sprite sheet's atlas"):
         read_picture(write(tmp_path / "graph.json", graph(it=node("uv"))), "auto")
     _, path = packed(tmp_path)
     (tmp_path / "sheet.png").unlink()
