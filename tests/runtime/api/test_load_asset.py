@@ -53,4 +53,4 @@ def test_a_cached_asset_still_records_its_dependencies(link):
 
         content = graph(it={"type": "linked_number", "inputs": {"file": "link.txt"}})
         document = model.read(write(link.with_name("graph.json"), content))
-        assert dependencies(document, Library()).sides[link] == {link.with_name("number.txt")}
+        assert dependencies(document, Library()).side_files[link] == {link.with_name("number.txt")}
