@@ -25,12 +25,13 @@ import math
 from collections import ChainMap
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import add, mul
 
 from fxloom._base.errors import SourceLocation
 from fxloom._ir.expr import Expr, Function, Rate, make, on_cpu
 from fxloom._ir.fold import build, constant, is_constant, is_whole, rebuild
-from fxloom._ir.math import floor, fract, mod, step
+from fxloom._ir.math import equal, floor, fract, mod, step
 from fxloom._ir.opcodes import Op
 from fxloom._ir.ranges import max_rounds
 from fxloom._ir.scope import loop_parts, loop_results
@@ -205,9 +206,13 @@ class _Scope:
         if rounds is None:
             return value
         picked, *others = map(self._for_shader, rounds.each(value))
-        for index, other in enumerate(others, 1):
-            picked = select(rounds.index >= index, other, picked)
-        return picked
+        if picked.type not in _NUMBERS:
+            for index, other in enumerate(others, 1):
+                picked = select(rounds.index >= index, other, picked)
+            return picked
+        # A weighted sum, since browsers make a branch of each select, and SwiftShader hangs on so many.
+        weights = (convert(equal(rounds.index, index), "float") for index in range(rounds.count))
+        return reduce(add, map(mul, (picked, *others), weights))
 
     def _has_far(self, value: _Result) -> bool:
         if isinstance(value, _Sum):
