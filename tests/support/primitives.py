@@ -31,7 +31,7 @@ def _arity(op):
 def cases():
     """Each on each type that it takes: the groups of a per-frame program, and the inputs to try it on."""
     plain = [(op, type, "bool" if OPS[op].test else type) for op in OPS for type in TAKES[OPS[op].takes]]
-    for op, type, result in [*plain, *(("cast", *pair) for pair in itertools.permutations(SAMPLES, 2))]:
+    for op, type, result in [*plain, *((Op.CAST, *pair) for pair in itertools.permutations(SAMPLES, 2))]:
         names = "abc"[: _arity(op)]
         groups = [[make(op, result, tuple(make(Op.INPUT, type, (), name) for name in names))]]
         columns = [SAMPLES[type], [0, 1, 31] if "shift" in op else SAMPLES[type], SAMPLES[type]][: len(names)]
