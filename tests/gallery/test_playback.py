@@ -38,7 +38,7 @@ def staged(request):
 
 def step_shaders(shot):
     playback = shot.compiled.playback
-    tasks = (*playback.starts, playback.step_task)
+    tasks = (*playback.starts, playback.step)
     return [(shader.vertex, shader.fragment) for task in tasks for _, shader in task.shaders()]
 
 

@@ -38,7 +38,7 @@ def live_renderer(name, output):
 def assert_matches_reference(made):
     pixels, finite = made.draw(TIME)
     assert finite
-    if any(shader.authors for _, shader in made.compiled.playback.frame_task.shaders()):
+    if any(shader.authors for _, shader in made.compiled.playback.frame.shaders()):
         return  # A user's own GLSL has no NumPy meaning. test_custom.py works the default code out instead.
     expected = reference(made, TIME)
     if made.compiled.type == "color":  # Filtering leaves the colour under a clear pixel ill-defined.

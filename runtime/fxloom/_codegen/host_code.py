@@ -1,96 +1,70 @@
-"""Per-frame expressions as one straight-line function, in 64-bit floats: Python, JavaScript or GDScript.
+"""Per-frame expressions as one straight-line function in a host language, in 64-bit floats.
 
-The text holds only numbered names and numbers. Anything that a user wrote is passed in as data.
+The text holds only numbered variables, numbers and quoted names.
 """
 
-import json
 import marshal
 import math
 from collections import defaultdict
 from collections.abc import Callable, Container, Generator, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
+from fxloom._codegen.host_values import (
+    Components,
+    Floats,
+    HostValue,
+    Items,
+    Lane,
+    Name,
+    Record,
+    Source,
+    children_of,
+    roots_of,
+)
 from fxloom._codegen.statements import indent
+from fxloom._codegen.syntax.host import HostSyntax
+from fxloom._codegen.syntax.python import PYTHON, pack_floats
 from fxloom._ir.expr import WIDTH, Expr
-from fxloom._ir.ops import OPS, PYTHON_NAMES, gdscript_spelling, javascript_spelling, python_spelling
+from fxloom._ir.ops import OPS, PYTHON_NAMES
 from fxloom._ir.scope import loop_parts, loop_results
 from fxloom._ir.walk import operands, postorder
 from fxloom._media.picture import Picture
 
 Inputs = Mapping[str, tuple[Any, ...]]
-Program = Callable[[Inputs, Mapping[str, Picture]], tuple[tuple[Any, ...], ...]]
+PythonFunction = Callable[[Inputs, Mapping[str, Picture]], Any]
 _Calls = Generator[Any, Any, None]
+_Causes = frozenset[str]
+"""The flags, besides `fresh`, of which any one means that a value must be computed again."""
 
 MAX_ITERATIONS = 65_535
 
 
-class _Language(NamedTuple):
-    spelling: Callable[[str, str], str]
-    number: Callable[[Any], str]
-    define: str
-    unpack: Callable[[Sequence[str], str], list[str]]
-    assign: Callable[[Sequence[str], Sequence[str]], list[str]]
-    """All at once."""
-    input: str
-    fetch: str
-    select: str
-    loop: str
-    end: tuple[str, ...]
+def function_body(
+    returned: HostValue, syntax: HostSyntax, renamed: Mapping[str, str] | None = None
+) -> list[str]:
+    """Return the body of a function of `inputs` and `fetch`. `renamed` replaces names from the Plan."""
+    writer, known = _Writer(syntax, renamed or {}), dict[Expr, list[str]]()
+    lines = writer.block(roots_of(returned), known)
+    return [*lines, f"return {writer.value(returned, known, {})}{syntax.terminator}"]
 
 
-_PYTHON = _Language(
-    python_spelling,
-    repr,
-    define="{} = {}",
-    unpack=lambda names, whole: [f"{', '.join(names)}, = {whole}"],
-    assign=lambda names, values: [f"{', '.join(names)} = {', '.join(values)}"],
-    input="inputs[{}]",
-    fetch="fetch(pictures[{}], {}, {})",
-    select="{1} if {0} else {2}",
-    loop="for {0} in range(min({1}, {2})):",
-    end=(),
-)
-_JAVASCRIPT = _Language(
-    javascript_spelling,
-    json.dumps,
-    define="let {} = {};",
-    unpack=lambda names, whole: [f"let [{', '.join(names)}] = {whole};"],
-    assign=lambda names, values: [f"[{', '.join(names)}] = [{', '.join(values)}];"],
-    input="inputs.get({})",
-    fetch="fetch({}, {}, {})",
-    select="{} ? {} : {}",
-    loop="for (let {0} = 0; {0} < Math.min({1}, {2}); {0}++) {{",
-    end=("}",),
-)
-_GDSCRIPT = _Language(
-    gdscript_spelling,
-    lambda number: json.dumps(number).replace("Infinity", "INF").replace("NaN", "NAN"),
-    define="var {} = {}",
-    unpack=lambda names, whole: [f"var {name} = {whole}[{index}]" for index, name in enumerate(names)],
-    assign=lambda names, values: [
-        *(f"var {name}_next = {value}" for name, value in zip(names, values, strict=True)),
-        *(f"{name} = {name}_next" for name in names),
-    ],
-    input="inputs[{}]",
-    fetch="fetch.call({}, {}, {})",
-    select="{1} if {0} else {2}",
-    loop="for {0} in mini({1}, {2}):",
-    end=(),
-)
+def program(groups: Sequence[Sequence[Expr]]) -> PythonFunction:
+    """Return a Python function that gives the components of each group of expressions."""
+    return python_function(Items([Components(group) for group in groups]), (), {})
 
 
-def program(groups: Sequence[Sequence[Expr]], moving: Container[str] = ()) -> Program:
-    """A function of the Plan's inputs and pictures. It gives each group's components, and an image's name.
+def python_function(returned: HostValue, moving: Container[str], scope: Mapping[str, Any]) -> PythonFunction:
+    """Return a Python function of the Plan's inputs and pictures. `scope` defines what `returned` refers to.
 
     It remembers its last call, and redoes only what depends on an input that has changed: on each of those
-    in `moving`, or on any of the rest. A group that is not redone is the very same tuple.
+    in `moving`, or on any of the rest. A record or a list that is not redone is the very same object.
     """
-    writer, known = _Writer(_PYTHON), dict[Expr, list[str]]()
     flags: dict[str, str] = {}
-    causes: dict[Expr, frozenset[str]] = {}
-    steady = []
-    for expr in postorder((root for group in groups for root in group), _needs):
+    causes: dict[HostValue, _Causes] = {}
+    steady: list[str] = []
+    work = defaultdict[_Causes, list[Expr]](list)
+    for expr in postorder(roots_of(returned), _needs):
         causes[expr] = frozenset().union(*(causes[part] for part in _needs(expr)))
         if expr._op == "fetch" or (expr._op == "loop" and any(e._op == "fetch" for e in postorder([expr]))):
             causes[expr] |= {"True"}  # Comparing pictures would mean keeping them.
@@ -98,31 +72,42 @@ def program(groups: Sequence[Sequence[Expr]], moving: Container[str] = ()) -> Pr
             causes[expr] = frozenset({flags.setdefault(expr._data, f"changed{len(flags)}")})
         elif expr._op == "input":
             steady.append(expr._data)
+        work[causes[expr]].append(expr)
 
-    work, results = defaultdict(list), defaultdict(list)
-    for expr, own in causes.items():
-        work[own].append(expr)
-    for index, group in enumerate(groups):
-        results[frozenset().union(*(causes[root] for root in group))].append(index)
+    stored = defaultdict[_Causes, list[HostValue]](list)
+    _find_stored(returned, causes, stored)
+    stored[causes[returned]].append(returned)
     lines = ["now = list(map(inputs.get, steady))", "fresh, last = now != last, now"]
     for name, flag in flags.items():  # As bytes, which tell the two zeros apart.
-        lines += [
-            f"now = dumps(inputs[{writer.name(name)}], 2)",
-            f"{flag}, was_{flag} = now != was_{flag}, now",
-        ]
-    for own in sorted(work.keys() | results.keys(), key=lambda each: (len(each), sorted(each))):
+        lines += [f"now = dumps(inputs[{name!r}], 2)", f"{flag}, was_{flag} = now != was_{flag}, now"]
+    writer, known, variables = _Writer(PYTHON, {}), dict[Expr, list[str]](), dict[HostValue, str]()
+    for own in sorted(work.keys() | stored.keys(), key=lambda each: (len(each), sorted(each))):
         body = writer.block(work[own], known)
-        for index in results[own]:
-            body.append(
-                f"groups[{index}] = ({''.join(f'{p}, ' for root in groups[index] for p in known[root])})"
-            )
+        for value in stored[own]:
+            body.append(f"stored{len(variables)} = {writer.value(value, known, variables)}")
+            variables[value] = f"stored{len(variables)}"
         lines += [f"if {' or '.join(['fresh', *sorted(own)])}:", *indent(body)] if body else []
-    lines.append("del inputs, pictures")  # Or a state's texture would stay claimed.
-    start = [" = ".join(["last", *(f"was_{flag}" for flag in flags.values()), "None"])]
-    start += [f"groups = [()] * {len(groups)}", "while True:", "    inputs, pictures = yield tuple(groups)"]
-    scope = {**PYTHON_NAMES, "names": writer.names, "fetch": _fetch, "steady": steady, "dumps": marshal.dumps}
-    exec("\n".join(["def calls():", *indent([*start, *indent(lines)])]), scope)
-    return partial(_call, scope["calls"], [])
+    lines.append("del inputs, pictures")  # Or the pictures would stay in memory.
+    start = [" = ".join(["last", *(f"was_{flag}" for flag in flags.values()), variables[returned], "None"])]
+    start += ["while True:", f"    inputs, pictures = yield {variables[returned]}"]
+    names = {**PYTHON_NAMES, **scope, "fetch": _fetch, "pack_floats": pack_floats}
+    names |= {"steady": steady, "dumps": marshal.dumps}
+    exec("\n".join(["def calls():", *indent([*start, *indent(lines)])]), names)
+    return partial(_call, names["calls"], [])
+
+
+def _find_stored(
+    value: HostValue, causes: dict[HostValue, _Causes], stored: Mapping[_Causes, list[HostValue]]
+) -> None:
+    """Find the parts of a value that change less often than what holds them. They get variables."""
+    children = children_of(value)
+    built = [child for child in children if not isinstance(child, Expr)]
+    for child in built:
+        _find_stored(child, causes, stored)
+    own = causes[value] = frozenset().union(*(causes[child] for child in children))
+    for child in built:
+        if causes[child] != own and not isinstance(child, Lane | Name):
+            stored[causes[child]].append(child)
 
 
 def _call(begin: Callable[[], _Calls], idle: list[_Calls], *arguments: Any) -> Any:
@@ -140,23 +125,6 @@ def _needs(expr: Expr) -> Sequence[Expr]:
     return () if expr._op in ("picture", "texture") else operands(expr)
 
 
-def javascript(groups: Sequence[Sequence[Expr]]) -> tuple[str, list[str]]:
-    """The same as a function of `inputs`, `fetch` and `names`; and the names that it must be given."""
-    writer, known = _Writer(_JAVASCRIPT), dict[Expr, list[str]]()
-    lines = writer.block([root for group in groups for root in group], known)
-    results = [f"[{', '.join(part for root in group for part in known[root])}]," for group in groups]
-    body = [*lines, "return [", *indent(results), "];"]
-    return "\n".join(["(inputs, fetch, names) => {", *indent(body), "}"]), writer.names
-
-
-def gdscript(groups: Sequence[Sequence[Expr]], quoted: Callable[[str], str]) -> list[str]:
-    """The same as the body of a function of `inputs` and `fetch`. `quoted` spells a name of the Plan."""
-    writer, known = _Writer(_GDSCRIPT, quoted), dict[Expr, list[str]]()
-    lines = writer.block([root for group in groups for root in group], known)
-    results = [f"[{', '.join(part for root in group for part in known[root])}]," for group in groups]
-    return [*lines, "return [", *indent(results), "]"]
-
-
 def _fetch(picture: Picture, x: float, y: float) -> list[float]:
     width, height = picture.size
     if not (math.isfinite(x + y) and 0 <= x < width and 0 <= y < height):
@@ -167,18 +135,41 @@ def _fetch(picture: Picture, x: float, y: float) -> list[float]:
 
 
 class _Writer:
-    def __init__(self, language: _Language, quoted: Callable[[str], str] | None = None) -> None:
-        self._language, self.name = language, quoted or self._listed
-        self.names: list[str] = []
+    def __init__(self, syntax: HostSyntax, renamed: Mapping[str, str]) -> None:
+        self._syntax, self._renamed = syntax, renamed
         self._count = 0
 
     def _fresh(self, count: int) -> list[str]:
         self._count += count
         return [f"v{number}" for number in range(self._count - count, self._count)]
 
-    def _listed(self, name: str) -> str:
-        self.names.append(name)
-        return f"names[{len(self.names) - 1}]"
+    def _quoted(self, name: str) -> str:
+        return self._syntax.literal(self._renamed.get(name, name))
+
+    def value(
+        self, value: HostValue, known: Mapping[Expr, list[str]], variables: Mapping[HostValue, str]
+    ) -> str:
+        """Return the text of a value whose expressions are all `known`."""
+        if value in variables:
+            return variables[value]
+        match value:
+            case Expr():
+                return known[value][0]
+            case Lane(root, index):
+                return known[root][index]
+            case Components(roots):
+                return self._syntax.sequence([part for root in roots for part in known[root]])
+            case Floats(roots):
+                return self._syntax.floats([part for root in roots for part in known[root]])
+            case Name(text):
+                return self._quoted(text)
+            case Source(text):
+                return text
+            case Items(items):
+                return self._syntax.sequence([self.value(item, known, variables) for item in items])
+            case Record(type_name, fields):
+                texts = {name: self.value(field, known, variables) for name, field in fields.items()}
+                return self._syntax.record(type_name, texts)
 
     def block(self, roots: Sequence[Expr], known: dict[Expr, list[str]]) -> list[str]:
         lines: list[str] = []
@@ -194,17 +185,17 @@ class _Writer:
                 known[expr] = self._fresh(WIDTH.get(expr.type, 1))
                 values = self._computed(expr, args)
                 if isinstance(values, str):
-                    lines += self._language.unpack(known[expr], values)
+                    lines += self._syntax.unpack(known[expr], values)
                 else:
-                    lines += map(self._language.define.format, known[expr], values)
+                    lines += map(self._syntax.define.format, known[expr], values)
         return lines
 
     def _rearranged(self, expr: Expr, args: list[list[str]]) -> list[str] | None:
         match expr._op:
             case "constant":
-                return [f"({self._language.number(number)})" for number in expr._data]
+                return [f"({self._syntax.literal(number)})" for number in expr._data]
             case "picture" | "texture":
-                return [self.name(expr._data)]
+                return [self._quoted(expr._data)]
             case "construct" | "matrix":
                 return [part for arg in args for part in arg]
             case "swizzle":
@@ -217,11 +208,11 @@ class _Writer:
         """The text of each component, or one text that gives them all."""
         match expr._op, args:
             case "input", _:
-                return self._language.input.format(self.name(expr._data))
+                return self._syntax.input.format(self._quoted(expr._data))
             case "fetch", [[image], [x, y]]:
-                return self._language.fetch.format(image, x, y)
+                return self._syntax.fetch.format(image, x, y)
             case "select", [[condition], yes, no]:
-                return [self._language.select.format(condition, a, b) for a, b in zip(yes, no, strict=True)]
+                return [self._syntax.select.format(condition, a, b) for a, b in zip(yes, no, strict=True)]
             case "dot", [left, right]:
                 return [" + ".join(f"{a} * {b}" for a, b in zip(left, right, strict=True))]
             case "transform", [matrix, columns]:
@@ -231,7 +222,7 @@ class _Writer:
                     for row in range(4)
                 ]
             case op, _ if op in OPS or op == "cast":
-                spelling = self._language.spelling(op, expr.type)
+                spelling = self._syntax.primitive(op, expr.type)
                 return [spelling.format(*(a[i % len(a)] for a in args)) for i in range(WIDTH[expr.type])]
         raise NotImplementedError(f"{expr._op} has no per-frame spelling")
 
@@ -243,11 +234,11 @@ class _Writer:
         body = self.block(steps, inner)
         known.update(zip(loop_results(expr), carried, strict=True))
 
-        language, targets = self._language, [name for value in carried for name in value]
+        syntax, targets = self._syntax, [name for value in carried for name in value]
         firsts, nexts = ([part for value in values for part in inner[value]] for values in (starts, steps))
         return [
-            *map(language.define.format, targets, firsts),
-            language.loop.format(index, known[count][0], MAX_ITERATIONS),
-            *indent([*body, *language.assign(targets, nexts)]),
-            *language.end,
+            *map(syntax.define.format, targets, firsts),
+            syntax.loop.format(index, known[count][0], MAX_ITERATIONS),
+            *indent([*body, *syntax.assign(targets, nexts)]),
+            *syntax.end,
         ]

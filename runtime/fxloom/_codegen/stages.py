@@ -72,6 +72,7 @@ class Shader:
     """The nodes whose own GLSL is in it."""
     cost: int
     """Roughly the instructions of the fragment stage."""
+    reads_iteration: bool
 
     @property
     def vertex(self) -> str:
@@ -117,6 +118,7 @@ def shader(
         tuple(link.attributes),
         tuple(link.authors),
         sum(map(cost, postorder([keep, *colors], operands))) + UNIFORM_COST * len(lifted.floats),
+        link.reads_iteration,
     )
 
 
@@ -129,6 +131,7 @@ class _Link:
         self._slots: set[int] = set()
         self.attributes: dict[str, str] = {}
         self.authors: list[Author] = []
+        self.reads_iteration = self._stage_reads_iteration = False
 
     def fragment(self, keep: Expr, colors: Sequence[Expr], on_mesh: bool) -> ShaderStage:
         def leaf(expr: Expr) -> str | None:
@@ -181,10 +184,11 @@ class _Link:
     def _stage(self, declarations: Sequence[str], writer: Writer, lines: Sequence[str]) -> ShaderStage:
         given = [f"uniform vec4 u[{len(self._lifted.floats) // 4}];"] if self._lifted.floats else []
         given += [f"uniform sampler2D image{slot};" for slot in self._lifted.samplers.values()]
-        given += ["uniform int iteration;"] if any("iteration" in line for line in lines) else []
+        given += ["uniform int iteration;"] if self._stage_reads_iteration else []
         lenient = _GLSL_4 if self._header == DESKTOP and any(a.source for a in self.authors) else ()
         head, slots = "\n".join([self._header, *lenient, "", *given, *declarations]), frozenset(self._slots)
         self._slots.clear()
+        self._stage_reads_iteration = False
         return ShaderStage(head, "\n".join([*writer.definitions, ""]), "\n".join(indent(lines)), slots)
 
     def _given(self, expr: Expr) -> str | None:
@@ -193,4 +197,7 @@ class _Link:
             return f"u[{expr._data}]"
         if expr._op == "texture":
             return f"image{expr._data}"
-        return "iteration" if expr._op == "iteration" else None
+        if expr._op == "iteration":
+            self.reads_iteration = self._stage_reads_iteration = True
+            return "iteration"
+        return None

@@ -71,7 +71,7 @@ class Plan:
     owners: Mapping[Expr, SourceLocation]
     cuts: Cuts
 
-    @property
+    @cached_property
     def passes(self) -> tuple[Pass, ...]:
         """Each once, though a step and a frame may both need it."""
         return tuple({each.targets: each for each in (*self.once, *self.step, *self.frame)}.values())
@@ -93,3 +93,13 @@ def texture_names(images: Sequence[Expr]) -> list[str]:
     """Every texture and picture that these images may turn out to be."""
     found = postorder(images, lambda expr: expr._args[1:] if expr._op == "select" else ())
     return [expr._data for expr in found if expr._op != "select"]
+
+
+def passes_for(passes: Sequence[Pass], roots: Sequence[Expr]) -> list[Pass]:
+    """Return the passes that the images among these roots could need with any values, in order."""
+    wanted, found = set(texture_names([root for root in roots if root.type == "image"])), []
+    for work in reversed(passes):
+        if wanted.intersection(work.targets):
+            found.append(work)
+            wanted.update(texture_names(work.reads))
+    return found[::-1]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fxloom._base.errors import NOWHERE, SourceLocation
-from fxloom._compile.plan import TIME, Cuts, DrawCall, Pass, Plan, images_read, texture_names
+from fxloom._compile.plan import TIME, Cuts, DrawCall, Pass, Plan, images_read, passes_for
 from fxloom._compile.split import BUDGET, cut
 from fxloom._ir.controls import CONTROLS
 from fxloom._ir.draw import NO_IMAGE, PLAIN, Format, fetch
@@ -35,13 +35,7 @@ def schedule(
     moving = scheduler.moving
 
     def needed_by(roots: Sequence[Expr]) -> tuple[Pass, ...]:
-        wanted = set(texture_names([root for root in roots if root.type == "image"]))
-        found = []
-        for each in reversed(scheduler.passes):
-            if wanted.intersection(each.targets) and each.targets[0] in moving:
-                found.append(each)
-                wanted.update(texture_names(each.reads))
-        return tuple(reversed(found))
+        return tuple(each for each in passes_for(scheduler.passes, roots) if each.targets[0] in moving)
 
     return Plan(
         once=tuple(each for each in scheduler.passes if each.targets[0] not in moving),

@@ -9,6 +9,7 @@ import numpy as np
 
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError, Problem, SourceLocation
+from fxloom._codegen.frame.program import FrameProgram
 from fxloom._compile.expand import expand
 from fxloom._compile.flat_graph import FlatNode, Written, flat_id
 from fxloom._compile.inputs import Values, input_name
@@ -23,7 +24,7 @@ from fxloom._ir.expr import Expr
 from fxloom._ir.math import maximum
 from fxloom._media.image_cache import PictureUse
 from fxloom._media.picture import Picture
-from fxloom._playback.player import Playback
+from fxloom._playback.player import first_passes
 from fxloom._registry import literals
 from fxloom._registry.ports import Port
 from fxloom._registry.structural_names import PARAMETER
@@ -119,7 +120,7 @@ class ExportInput:
         return raster(Draw(encoded_as_file(self.result, True)), format="rgba8")
 
     @cached_property
-    def playback(self) -> Playback:
+    def playback(self) -> FrameProgram:
         """Its results are `image`, at any canvas size, and then any `live_duration`."""
         results = [self.image] if self.live_duration is None else [self.image, self.live_duration]
         return lower_images(self.traced, results, self.compile_key, self.place)[0]
@@ -135,7 +136,7 @@ def prepare(
     prepared = _staged(document, library, replaced)
     id = prepared.output(output)
     request = prepared.request(id)
-    request.compiled.playback.first_jobs(request.inputs, request.pictures)  # What a render would refuse.
+    first_passes(request.compiled.playback, request.inputs, request.pictures)  # What a render would refuse.
     return _export_input(
         document.path.stem if document.path else "effect", prepared, id, "out", request.notices
     )

@@ -1,90 +1,134 @@
-"""Playing a Plan: stepping its state up to a time, and drawing the frame there.
+"""Plays a frame program in Python. The player is the program's host, and draws on the device it is given.
 
 The picture at a time depends on nothing else, because state advances in fixed steps from step 0, a take is
 read once a step, and a frame only reads the state.
 """
 
-import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
-from fxloom._backends.gl import TextureRef, shared_device
-from fxloom._backends.pass_list import PassList, PassRun, feeding_itself
+from fxloom._backends.checker import LimitChecker
+from fxloom._backends.gl import DeviceThread, TextureRef
 from fxloom._base import limits
+from fxloom._codegen.frame import runtime
+from fxloom._codegen.frame.interface import Evaluation, PassRun, Values
+from fxloom._codegen.frame.program import FrameFunction, FrameProgram, result_name
 from fxloom._codegen.host_code import Inputs
-from fxloom._compile.plan import TIME, Plan
+from fxloom._compile.plan import TIME
 from fxloom._media.picture import Picture
 from fxloom._playback.checkpoints import StateSnapshot
+from fxloom._playback.repeated_steps import as_repeated_pass
 from fxloom._playback.simulation import Simulations
 from fxloom._playback.take import NO_TAKE, Take
 
+T = TypeVar("T")
+Playback = FrameProgram
+
 
 def step_at(time: float, step_rate: float) -> int:
-    """The step that is shown at a time. One that is too far to step to is refused."""
+    """Return the step that is shown at a time. One that is too far to step to is refused."""
     limits.require(
         max(time * step_rate + 1e-6, 0) // 1, limits.STEPS, f"reaching {time:g} s takes {{}} steps"
     )
-    return _step_at(time, step_rate)
+    return runtime.step_at(time, step_rate)
 
 
-def _step_at(time: float, step_rate: float) -> int:
-    return math.floor(min(max(time * step_rate + 1e-6, 0), 2**62))
+def first_passes(
+    program: FrameProgram, inputs: Inputs, pictures: Mapping[str, Picture]
+) -> list[tuple[str, PassRun]]:
+    """Return what starting, the first step and the first frame would draw. It needs no OpenGL."""
+    known = {**inputs, **NO_TAKE.inputs(program.controls, 0, program.step_rate), TIME: (0.0,)}
+    checker, found = LimitChecker(), []
+    for start in program.starts:
+        found += [("once", run) for run in checker.needed_passes(start, known, pictures)]
+        known |= {each.name: tuple(each.numbers) for each in start.evaluate(known, pictures).number_outputs}
+    for when, function in (("step", program.step), ("frame", program.frame)):
+        found += [(when, run) for run in checker.needed_passes(function, known, pictures)]
+    return found
 
 
-class Playback:
-    """A Plan's tasks. It holds no state, so any number of performances can share it."""
+class _Host(NamedTuple):
+    """A player as the runtime sees it during one call."""
 
-    def __init__(self, plan: Plan, step_rate: float) -> None:
-        self.plan, self.step_rate = plan, step_rate
-        self.starts = [PassList(plan, [state.initial]) for state in plan.states]
-        self.step_task = PassList(plan, [state.next for state in plan.states])
-        self.steps_draw = any(state.next.type == "image" for state in plan.states)
-        self.frame_task = PassList(plan, plan.results)
-        stepping = [*self.starts, self.step_task]
-        self.step_identity = plan.states, step_rate, [task.identity for task in stepping]
-        self.step_reads = sorted({name for task in stepping for name in (*task.inputs, *task.pictures)})
-        self.controls = self.frame_task.controls.union(*(task.controls for task in stepping))
-        """What it reads of a take."""
+    player: "Player"
+    program: FrameProgram
+    device: Any
+    """A `GLDevice`, or None if the call computes only numbers."""
 
-    def first_jobs(self, inputs: Inputs, pictures: Mapping[str, Picture]) -> list[tuple[str, PassRun]]:
-        """What starting, the first step and the first frame would draw. It needs no OpenGL."""
-        known, found = {**inputs, **NO_TAKE.inputs(self.controls, 0, self.step_rate), TIME: (0.0,)}, []
-        for state, start in zip(self.plan.states, self.starts, strict=True):
-            jobs, (known[state.name],) = start.jobs(known, pictures)
-            found += [("once", job) for job in jobs]
-        for when, task in (("step", self.step_task), ("frame", self.frame_task)):
-            found += [(when, job) for job in task.jobs(known, pictures)[0]]
-        return found
+    def pictures(self, function: FrameFunction, time: float) -> dict[str, Picture]:
+        return {name: self.player.pictures[name].at(time) for name in function.pictures}
+
+    def evaluate(
+        self, function: FrameFunction, state: Values, time: float, pictures: Mapping[str, Picture]
+    ) -> Evaluation:
+        inputs = self.player.inputs_at(function.controls, state.step, state.numbers, time)
+        return function.evaluate(inputs, pictures)
+
+    def latch_controls(self) -> None:
+        """A take has the controls of every step, so there is nothing to read."""
+
+    def restore(self, snapshot: StateSnapshot) -> Values:
+        state = Values(snapshot.step, {}, {})
+        for name, value in snapshot.values.items():
+            if not isinstance(value, TextureRef):
+                state.numbers[name] = value
+            elif self.device:
+                state.textures[name] = self.device.hold(value.key)
+        return state
+
+    def snapshot(self, state: Values) -> StateSnapshot:
+        """Return the state in a form that outlasts the call, and release it."""
+        claimed = {name: self.device.claim(texture) for name, texture in state.textures.items()}
+        runtime.release(self.device, state)
+        return StateSnapshot(state.step, {**state.numbers, **claimed})
 
 
 @dataclass(frozen=True)
 class Player:
-    """A Playback with its values, its pictures and a take. These are the rules that a simulation follows."""
+    """A frame program with its values, its pictures and a take. It is the `Rules` of a simulation."""
 
-    playback: Playback
+    program: FrameProgram
     inputs: Inputs
     pictures: Mapping[str, Picture]
     take: Take
     simulations: Simulations
+    device: DeviceThread
 
     def draw(self, time: float, carry_on: bool = False, read_back: bool = True) -> list[Any]:
-        """Each of the Plan's results: its pixels, or else a claim on its texture."""
-        return self._run(self.playback.frame_task, self._moment(time, carry_on), time, read_back)
+        """Return each of the Plan's results: numbers, or an image's pixels or else a `TextureRef`."""
+        snapshot = self._snapshot_at(time, carry_on)
+
+        def draw(host: _Host) -> list[Any]:
+            state = host.restore(snapshot)
+            results = runtime.frame(host, state, time)
+            found: dict[str, Any] = dict(results.numbers)
+            for name, texture in results.textures.items():
+                found[name] = host.device.read(texture) if read_back else host.device.claim(texture)
+            runtime.release(host.device, results)
+            runtime.release(host.device, state)
+            return [found[result_name(index)] for index in range(len(found))]
+
+        return self._call(self.program.frame.draws_images, draw)
 
     def known(self, time: float, carry_on: bool = False) -> Inputs:
-        """Every input that the frame at a time is worked out from, its states among them."""
-        return self._inputs(self.playback.controls, self._moment(time, carry_on), time)
+        """Return every input that the frame at a time is computed from, including its states."""
+        snapshot = self._snapshot_at(time, carry_on)
+        return self.inputs_at(self.program.controls, snapshot.step, snapshot.values, time)
 
-    def _moment(self, time: float, carry_on: bool) -> StateSnapshot:
-        if self.playback.plan.states:
+    def inputs_at(
+        self, controls: frozenset[str], step: int, states: Mapping[str, Any], time: float
+    ) -> Inputs:
+        return {**self.inputs, **self.take.inputs(controls, step, self.step_rate), **states, TIME: (time,)}
+
+    def _snapshot_at(self, time: float, carry_on: bool) -> StateSnapshot:
+        if self.program.plan.states:
             return self.simulations.reach(self, step_at(time, self.step_rate), carry_on)
-        return StateSnapshot(_step_at(time, self.step_rate), {})
+        return StateSnapshot(runtime.step_at(time, self.step_rate), {})
 
     def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
-        """Step towards a time for about `seconds`, and give the time reached."""
-        if not self.playback.plan.states:
+        """Step towards a time for about `seconds`, and return the time reached."""
+        if not self.program.plan.states:
             return time
         step = step_at(time, self.step_rate)
         reached = self.simulations.reach(self, step, carry_on, seconds).step
@@ -92,71 +136,64 @@ class Player:
 
     @property
     def step_rate(self) -> float:
-        return self.playback.step_rate
+        return self.program.step_rate
 
     @property
     def types(self) -> dict[str, str]:
-        return {state.name: state.type for state in self.playback.plan.states}
+        return {state.name: state.type for state in self.program.plan.states}
 
     @property
     def identity(self) -> object:
-        given = [self.pictures.get(name) or self.inputs.get(name) for name in self.playback.step_reads]
-        return self.playback.step_identity, given
+        given = [self.pictures.get(name) or self.inputs.get(name) for name in self.program.step_reads]
+        return self.program.step_identity, given
 
     def start(self, step: int) -> StateSnapshot:
-        values: dict[str, Any] = {}
-        for state, task in zip(self.playback.plan.states, self.playback.starts, strict=True):
-            (values[state.name],) = self._run(task, StateSnapshot(step, values), step / self.step_rate)
-        return StateSnapshot(step, values)
+        def start(host: _Host) -> StateSnapshot:
+            state = runtime.no_state()
+            runtime.init(host, state, step)
+            return host.snapshot(state)
 
-    def after(self, moment: StateSnapshot, steps: int) -> StateSnapshot:
-        task, names = self.playback.step_task, [state.name for state in self.playback.plan.states]
+        return self._call(self.program.step.draws_images, start)
 
-        def stepped(now: StateSnapshot) -> StateSnapshot:
-            for step in range(moment.step, moment.step + steps):
-                now = StateSnapshot(
-                    step + 1, dict(zip(names, self._run(task, now, step / self.step_rate), strict=True))
-                )
-            return now
+    def after(self, snapshot: StateSnapshot, steps: int) -> StateSnapshot:
+        def step(host: _Host) -> StateSnapshot:
+            state, function = host.restore(snapshot), self.program.step
+            if repeated := self._repeated(host, state, steps):
+                results = runtime.execute(host.device, function, repeated, state, host.pictures(function, 0))
+                runtime.release(host.device, state)
+                state = Values(state.step + steps, {}, results.textures)
+            else:
+                runtime.step(host, state, steps)
+            return host.snapshot(state)
 
-        if steps == 1 or not self.playback.steps_draw:
-            return stepped(moment)
-        return self._repeated(moment, steps) or shared_device().together(partial(stepped, moment))
+        return self._call(self.program.step.draws_images, step)
 
-    def _repeated(self, moment: StateSnapshot, steps: int) -> StateSnapshot | None:
-        """Steps that are all the same pass over one state, as repeats of that pass."""
-        task, (name, *others) = self.playback.step_task, moment.values
-        if others or any(self.pictures[each].clip for each in task.pictures):
+    def _repeated(self, host: _Host, state: Values, steps: int) -> Evaluation | None:
+        """Return one evaluation that does the work of all these steps, if they are alike."""
+        function = self.program.step
+        if steps == 1 or state.numbers or len(state.textures) != 1:
             return None
-        pictures = {each: self.pictures[each] for each in task.pictures}
-        later = (
-            task.jobs(
-                self._inputs(task.controls, StateSnapshot(step, moment.values), step / self.step_rate),
-                pictures,
-            )
-            for step in range(moment.step, moment.step + steps)
+        if any(self.pictures[name].clip for name in function.pictures):
+            return None
+        pictures = host.pictures(function, 0)
+
+        def needed(step: int) -> Evaluation:
+            evaluation = host.evaluate(function, Values(step, {}, {}), step / self.step_rate, pictures)
+            passes: Sequence[PassRun] = [each.run for each in runtime.cull(host.device, function, evaluation)]
+            return Evaluation((), evaluation.image_outputs, passes[::-1])
+
+        first = needed(state.step)
+        repeated = as_repeated_pass(first, steps)
+        return (
+            repeated if repeated and all(needed(state.step + n) == first for n in range(1, steps)) else None
         )
-        jobs, (result,) = next(later)
-        alike = jobs and result in jobs[-1].work.targets and all(each == (jobs, [result]) for each in later)
-        if not (repeated := alike and feeding_itself(jobs, name, steps)):
-            return None
-        drawn = shared_device().run(task, repeated, {**pictures, **moment.values}, [result])
-        return StateSnapshot(moment.step + steps, {name: drawn[result]})
 
     def finish(self) -> None:
-        if self.playback.steps_draw:
-            shared_device().finish()
+        if self.program.step.draws_images:
+            self.device.finish()
 
-    def _inputs(self, controls: frozenset[str], moment: StateSnapshot, time: float) -> Inputs:
-        taken = self.take.inputs(controls, moment.step, self.step_rate)
-        return {**self.inputs, **taken, **moment.values, TIME: (time,)}
-
-    def _run(self, task: PassList, moment: StateSnapshot, time: float, read_back: bool = False) -> list[Any]:
-        pictures = {name: self.pictures[name].at(time) for name in task.pictures}
-        jobs, results = task.jobs(self._inputs(task.controls, moment, time), pictures)
-        if not (wanted := [result for result in results if isinstance(result, str)]):
-            return results
-        held = {name: value for name, value in moment.values.items() if isinstance(value, TextureRef)}
-        device = shared_device()
-        images = (device.pixels if read_back else device.run)(task, jobs, {**pictures, **held}, wanted)
-        return [images[result] if isinstance(result, str) else result for result in results]
+    def _call(self, needs_device: bool, work: Callable[[_Host], T]) -> T:
+        """One call does all its work on the device's thread, which saves switching threads for each pass."""
+        if needs_device:
+            return self.device.call(lambda device: work(_Host(self, self.program, device)))
+        return work(_Host(self, self.program, None))

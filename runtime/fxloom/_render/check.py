@@ -6,6 +6,7 @@ from dataclasses import replace
 from fxloom._base.errors import FxloomError, OutOfPlaceError, Problem, SourceLocation, located, suggest
 from fxloom._compile.trace import trace
 from fxloom._document.model import CANVAS_DEFAULTS, Document
+from fxloom._playback.player import first_passes
 from fxloom._registry.node_types import find_type, load_plugins
 from fxloom._registry.structural_names import OUTPUT
 from fxloom._render.auto_padding import NO_PADDING
@@ -37,7 +38,7 @@ def check(
                 request = prepared.request(id)
                 problems += request.notices
                 with located(prepared.graph[id].place):
-                    request.compiled.playback.first_jobs(request.inputs, request.pictures)
+                    first_passes(request.compiled.playback, request.inputs, request.pictures)
         except FxloomError as error:
             for_a_caller = name != "image" and len(outputs) > 1
             if not (isinstance(error, OutOfPlaceError) and for_a_caller):

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from fxloom._base.errors import FxloomError, OutOfPlaceError, Problem, SourceLocation, located
+from fxloom._codegen.frame.program import FrameProgram
 from fxloom._compile.assumptions import present_values
 from fxloom._compile.flat_graph import FlatGraph, FlatNode, Input, Wire, Written
 from fxloom._compile.inputs import Values, input_name, keep_live
@@ -26,7 +27,6 @@ from fxloom._ir.typed import convert, select, vector
 from fxloom._ir.walk import postorder
 from fxloom._media.image_cache import ImageCache, PictureUse
 from fxloom._media.picture import Picture
-from fxloom._playback.player import Playback
 from fxloom._registry import literals
 from fxloom._registry.node_types import default_value
 from fxloom._registry.ports import FIELD_TYPES, Port, wire_type
@@ -65,13 +65,13 @@ class Compiled:
     compile_key: CompileKey
     graph: FlatGraph
     trace: Trace
-    playback: Playback
+    playback: FrameProgram
     type: str
     depth: int | None
     notices: tuple[Problem, ...]
     values: Values
     pictures: Mapping[str, PictureUse]
-    with_faults: Callable[[], Playback]
+    with_faults: Callable[[], FrameProgram]
     """Its Plan has two results: the picture with no marks, and where that is NaN or infinite."""
 
     def load_pictures(self, image_cache: ImageCache) -> dict[str, Picture]:
@@ -101,7 +101,7 @@ def compile_output(
         ) from None
 
     @cache
-    def with_faults() -> Playback:
+    def with_faults() -> FrameProgram:
         colors = [encoded, select(is_finite(encoded), 0.0, 1.0)]
         return lower_images(
             traced, rasters([(Draw(0), colors)], [_FORMATS[depth], "r8"]), compile_key, place
@@ -143,14 +143,14 @@ def lower_images(
     compile_key: CompileKey,
     place: SourceLocation,
     cuts: Cuts = frozenset(),
-) -> tuple[Playback, list[Problem]]:
+) -> tuple[FrameProgram, list[Problem]]:
     owners = dict.fromkeys(postorder(images, skip=traced.owners), place)
     traced = replace(traced, owners=traced.owners | owners)
     with located(place):
         plan, notices = lower(
             traced, images, compile_key.canvas, compile_key.scaled, compile_key.budget, cuts
         )
-        return Playback(plan, compile_key.step_rate), notices
+        return FrameProgram(plan, compile_key.step_rate), notices
 
 
 def is_drawable(value: Any) -> bool:

@@ -8,12 +8,13 @@ from dataclasses import replace
 from functools import cache, reduce
 
 from fxloom._base.errors import SourceLocation
+from fxloom._codegen.frame.program import FrameProgram
 from fxloom._ir.draw import Draw, raster
 from fxloom._ir.expr import Expr
 from fxloom._ir.math import is_finite
 from fxloom._ir.space import HOST_VARIABLES, PIXEL_VARIABLES
 from fxloom._ir.typed import select
-from fxloom._playback.player import Playback, Player, step_at
+from fxloom._playback.player import Player, step_at
 from fxloom._playback.simulation import Simulations
 from fxloom._render.compiled import Compiled, is_drawable, lower_images
 
@@ -29,13 +30,13 @@ def first_to_fail(compiled: Compiled, player: Player, time: float) -> SourceLoca
     ]
 
     @cache
-    def probe(index: int) -> Playback:
+    def probe(index: int) -> FrameProgram:
         finite = reduce(Expr.__and__, (is_finite(value) for _, value in fields[: index + 1]))
         image = raster(Draw(select(finite, 0.0, 1.0)), format="r8")
         return lower_images(compiled.trace, [image], compile_key, last)[0]
 
     def fails(index: int, at: float) -> bool:
-        return bool(replace(player, playback=probe(index)).draw(at)[0].any())
+        return bool(replace(player, program=probe(index)).draw(at)[0].any())
 
     if compiled.playback.plan.states:  # After the step in which it is made, a delay passes the fault on.
         times = range(step_at(time, compile_key.step_rate) + 1)

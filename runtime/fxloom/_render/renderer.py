@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import islice
 from weakref import WeakKeyDictionary
 
+from fxloom._backends.gl import DeviceThread, shared_device
 from fxloom._base import limits
 from fxloom._base.errors import (
     FxloomError,
@@ -19,6 +20,7 @@ from fxloom._base.errors import (
     suggest,
 )
 from fxloom._base.timeline import Timeline
+from fxloom._codegen.frame.program import FrameProgram
 from fxloom._compile.expand import expand
 from fxloom._compile.flat_graph import FlatGraph, flat_id
 from fxloom._compile.inputs import input_name
@@ -31,7 +33,6 @@ from fxloom._ir.fold import CANVAS, PADDING, RESOLUTION
 from fxloom._ir.trace_context import Inspection, PictureFile
 from fxloom._media.image_cache import ImageCache
 from fxloom._media.picture import Picture
-from fxloom._playback.player import Playback
 from fxloom._playback.simulation import Simulations
 from fxloom._registry.structural_names import OUTPUT, PARAMETER
 from fxloom._render.auto_padding import NO_PADDING, Padding, PaddingInput, can_overflow, needed_padding
@@ -50,12 +51,15 @@ _GOALS_WITH_VARIANTS = 16
 class Renderer:
     """With `all_live`, as in the editor, every literal is a uniform, so changing one compiles nothing."""
 
-    def __init__(self, all_live: bool = False, budget: int = BUDGET) -> None:
+    def __init__(
+        self, all_live: bool = False, budget: int = BUDGET, device: DeviceThread | None = None
+    ) -> None:
+        self.device = device or shared_device(open_now=False)
         self.all_live, self.budget = all_live, budget
         self.library, self.image_cache, self.simulations = Library(), ImageCache(), Simulations()
         self._compiled: OrderedDict[CompileKey, list[Compiled]] = OrderedDict()
         self._findings: WeakKeyDictionary[Picture, dict[Inspection, str | None]] = WeakKeyDictionary()
-        self.paddings: WeakKeyDictionary[Playback, tuple[object, Padding]] = WeakKeyDictionary()
+        self.paddings: WeakKeyDictionary[FrameProgram, tuple[object, Padding]] = WeakKeyDictionary()
         """What each Plan was last measured to need, and with which values."""
 
     def prepare(
@@ -258,5 +262,12 @@ class PreparedGraph:
         inputs.update({f"{name}:size": picture.size for name, picture in pictures.items()})
         notices = (*compiled.notices, *renderer.picture_notices(compiled.trace, pictures))
         return RenderRequest(
-            compiled, inputs, pictures, (width, height), notices, renderer.simulations, timeline
+            compiled,
+            inputs,
+            pictures,
+            (width, height),
+            notices,
+            renderer.simulations,
+            timeline,
+            renderer.device,
         )

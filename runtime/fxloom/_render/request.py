@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fxloom._backends.gl import DeviceThread
 from fxloom._base.errors import Problem, located
 from fxloom._base.timeline import Timeline
 from fxloom._compile.inputs import Values
@@ -31,6 +32,7 @@ class RenderRequest:
     notices: tuple[Problem, ...]
     simulations: Simulations
     timeline: Timeline
+    device: DeviceThread
     take: Take = NO_TAKE
 
     @property
@@ -52,7 +54,9 @@ class RenderRequest:
 
     @property
     def _player(self) -> Player:
-        return Player(self.compiled.playback, self.inputs, self.pictures, self.take, self.simulations)
+        return Player(
+            self.compiled.playback, self.inputs, self.pictures, self.take, self.simulations, self.device
+        )
 
     def with_take(self, take: Take) -> "RenderRequest":
         return replace(self, take=take)
@@ -66,7 +70,7 @@ class RenderRequest:
             (pixels,) = self._player.draw(time, carry_on)
             finite = bool(np.isfinite(pixels).all()) if self.compiled.depth is None else True
             if self.compiled.depth and can_mark(self.compiled.playback.plan) and has_mark(pixels):
-                again = replace(self._player, playback=self.compiled.with_faults())
+                again = replace(self._player, program=self.compiled.with_faults())
                 pixels, faults = again.draw(time, carry_on)
                 finite = not faults.max()
         for axis, side in enumerate(self.size[::-1]):

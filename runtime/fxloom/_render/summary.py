@@ -5,13 +5,13 @@ from dataclasses import replace
 from statistics import median
 from typing import Any
 
-from fxloom._backends.gl import shared_device
 from fxloom._codegen.stages import shader
 from fxloom._compile.flat_graph import flat_id
 from fxloom._compile.order import upstream
 from fxloom._compile.plan import Pass
 from fxloom._compile.trace import trace
 from fxloom._ir.expr import Expr
+from fxloom._playback.player import first_passes
 from fxloom._playback.simulation import Simulations
 from fxloom._registry.ports import wire_type
 from fxloom._registry.structural_names import OUTPUT, PARAMETER
@@ -67,7 +67,7 @@ def _seconds(request: RenderRequest) -> dict[tuple[str, ...], float]:
     """What each pass takes, by its targets: the median of a few runs of the start, a step and a frame."""
     runs = defaultdict(list)
     for _ in range(1 + _TIMED_RUNS):
-        with shared_device().timing() as times:
+        with request.device.timing() as times:
             replace(request, simulations=Simulations()).paint(
                 request.has_state / request.compiled.compile_key.step_rate
             )
@@ -93,19 +93,20 @@ def passes_of(
         feeding = upstream(graph, [drawer]) if drawer else graph
         return [name for name in work.nodes if ids.get(name) in feeding] or [work.place.node]
 
-    for when, job in playback.first_jobs(request.inputs, request.pictures):
-        work = job.work
+    for when, run in first_passes(playback, request.inputs, request.pictures):
+        work = run.work.source
         entry: dict[str, Any] = {
             "when": "once" if work.targets in once else when,
-            "size": job.size,
+            "size": (int(run.width), int(run.height)),
             "format": work.formats[0],
-            "draws": len(job.draws) * job.repeat,
+            "draws": len(run.draws) * run.repeat,
             "nodes": nodes_in(work),
         }
         if work.targets in times:
             entry["seconds"] = times[work.targets]
         if with_shaders:
-            made = [(draw.call.state.mesh, shader(draw.call, plan.owners)) for draw, *_ in job.draws]
+            calls = [draw.call.source for draw in run.draws]
+            made = [(call.state.mesh, shader(call, plan.owners)) for call in calls]
             entry["shaders"] = [
                 {**({"vertex": s.vertex} if mesh else {}), "fragment": s.fragment} for mesh, s in made
             ]

@@ -5,7 +5,8 @@ import textwrap
 
 import primitives
 from fxloom._codegen import host_code
-from fxloom._export.godot.plan_script import TO_INT
+from fxloom._codegen.host_values import Components
+from fxloom._codegen.syntax.gdscript import GDSCRIPT, TO_INT
 from graphing import render
 
 
@@ -18,7 +19,7 @@ def test_every_primitive_in_a_shader_and_in_a_script(export, godot, own_nodes, t
     export("godot", content)
     functions, checks = [TO_INT], []
     for index, (op, type, groups, rows) in enumerate(primitives.cases()):
-        body = textwrap.indent("\n".join(host_code.gdscript(groups, json.dumps)), "    ")
+        body = textwrap.indent("\n".join(host_code.function_body(Components(groups[0]), GDSCRIPT)), "    ")
         functions.append(f"func case_{index}(inputs, _fetch):\n{body}\n")
         results = [float(host_code.program(groups)(row, {})[0][0]) for row in rows]
         checks.append([f"case_{index}", f"{op} of {type}", list(zip(rows, results, strict=True))])
@@ -27,7 +28,7 @@ def test_every_primitive_in_a_shader_and_in_a_script(export, godot, own_nodes, t
     var cases = load("cases.gd").new()
     for check in cases.CHECKS:
         for row in check[2]:
-            var found = float(cases.call(check[0], row[0], null)[0][0])
+            var found = float(cases.call(check[0], row[0], null)[0])
             var same = is_same(found, row[1]) or found == row[1] or absf(found / row[1] - 1) < 1e-12
             # A negative base's overflow may have either sign.
             if not (same or (check[1] == "pow of float" and is_inf(found) and is_inf(row[1]))):

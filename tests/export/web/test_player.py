@@ -13,6 +13,8 @@ import primitives
 from browsing import alike, pixels
 from fxloom import node as fx
 from fxloom._codegen import host_code
+from fxloom._codegen.host_values import Components
+from fxloom._codegen.syntax.javascript import JAVASCRIPT
 from graphing import graph, node, random_pixels, wire
 
 SOURCE = graph(source=node("parameter", kind="image"))
@@ -25,9 +27,9 @@ def rendered(tmp_path, **values):
 def test_every_primitive_means_the_same_in_javascript_as_in_python(visit):
     page = visit("about:blank")
     for op, type, groups, rows in primitives.cases():
-        function, known = host_code.javascript(groups)
-        each = f"row => +({function})(new Map(Object.entries(row)), null, names)[0][0]"
-        found = page.evaluate(f"([rows, names]) => rows.map({each})", [rows, known])
+        body = "\n".join(host_code.function_body(Components(groups[0]), JAVASCRIPT))
+        each = f"row => +(inputs => {{{body}}})(new Map(Object.entries(row)))[0]"
+        found = page.evaluate(f"rows => rows.map({each})", rows)
         for row, value in zip(rows, found, strict=True):
             expected = float(host_code.program(groups)(row, {})[0][0])
             if op == "pow" and math.isinf(expected):  # A negative base's overflow may have either sign.

@@ -25,12 +25,12 @@ def programs_in_driver():
     """As the driver itself counts them."""
     from OpenGL import GL
 
-    def counted():
+    def counted(_):
         newest = GL.glCreateProgram()
         GL.glDeleteProgram(newest)
         return sum(bool(GL.glIsProgram(name)) for name in range(1, newest + 4 * count("programs_compiled")))
 
-    return shared_device().together(counted)
+    return shared_device().call(counted)
 
 
 def python_objects():

@@ -28,7 +28,7 @@ GRADE = [
 
 
 def programs(made):
-    return [shader.fragment for _, shader in made.compiled.playback.frame_task.shaders()]
+    return [shader.fragment for _, shader in made.compiled.playback.frame.shaders()]
 
 
 def chain(ids):

@@ -1,6 +1,6 @@
-"""Running jobs on OpenGL. Importing this package does not load OpenGL; asking for the device does."""
+"""The OpenGL device. Importing this package does not load OpenGL; opening a device does."""
 
-from fxloom._backends.gl.device import Device, shared_device
 from fxloom._backends.gl.texture_ref import TextureRef
+from fxloom._backends.gl.thread import DeviceThread, shared_device
 
-__all__ = ["Device", "TextureRef", "shared_device"]
+__all__ = ["DeviceThread", "TextureRef", "shared_device"]

@@ -1,157 +1,181 @@
-"""The process's headless OpenGL context, on a thread of its own.
+"""The OpenGL device of the frame program. It runs on the thread that owns the context."""
 
-A context belongs to one thread, and the caller's may already have a window's. With its own, fxloom can be
-called from any thread and from inside any toolkit.
-"""
-
-import atexit
 import os
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from functools import cache
-from queue import SimpleQueue
-from threading import Thread, get_ident
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+import struct
+import weakref
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from hashlib import blake2b
+from time import perf_counter
+from typing import Any, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
+from fxloom._backends.checker import LimitChecker
+from fxloom._backends.gl import direct
+from fxloom._backends.gl.core import GL, integer
+from fxloom._backends.gl.drawing import Drawer
 from fxloom._backends.gl.texture_ref import TextureRef
-from fxloom._backends.pass_list import PassList, PassRun
-from fxloom._base.errors import OpenGLError
+from fxloom._backends.gl.textures import Pool, Texture
+from fxloom._base.errors import NOWHERE, located
+from fxloom._codegen.frame.interface import CachedPass, DrawRun, PassRun
+from fxloom._codegen.frame.program import FrameFunction
 from fxloom._codegen.stages import Shader
+from fxloom._ir.draw import PREVIOUS
 from fxloom._media.picture import Picture
 
-if TYPE_CHECKING:
-    from fxloom._backends.gl.executor import Executor
-
 T = TypeVar("T")
-_Reply = SimpleQueue[tuple[Any, BaseException | None]]
-
-_INSTALL = {
-    "linux": (
-        "Install Mesa, which needs no GPU:\n"
-        "  Debian, Ubuntu: sudo apt-get install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri\n"
-        "  Fedora: sudo dnf install mesa-libEGL mesa-libGL mesa-dri-drivers\n"
-        "  Arch: sudo pacman -S mesa libglvnd"
-    ),
-    "win32": "Install the driver from the maker of your graphics card.",
-}
+_PICTURE_FORMATS = {"uint8": "rgba8", "uint16": "rgba16", "float32": "rgba32f"}
+_TARGET_MARKS = (b"0", b"1", b"2", b"3")
+_pack_counts = struct.Struct("3d").pack
 
 
-class Device:
-    """It talks to its thread through plain queues. Ctrl+C inside a Future can leave that one's lock held."""
+class GLDevice(LimitChecker):
+    """A key is a hash of all that went into a texture, so an edited graph finds the passes it left alone."""
 
-    def __init__(self) -> None:
-        self._process = os.getpid()
-        self._requests: SimpleQueue[tuple[Callable[[Executor], Any], _Reply] | None] = SimpleQueue()
-        self._thread = Thread(target=self._serve, name="fxloom-gl", daemon=True)
-        self._thread.start()
-        atexit.register(self._close)
+    empty_key = b"empty"
 
-    def _serve(self) -> None:
-        executor: Executor | OpenGLError
+    def __init__(self, context: object) -> None:
+        super().__init__()
+        self._context = context
+        self._drawer = Drawer()
+        self._pool = Pool(integer(GL.glGetIntegerv, GL.GL_MAX_TEXTURE_SIZE))
+        self.release, self.store = self._pool.release, self._pool.label
+        self._picture_keys = weakref.WeakKeyDictionary[Picture, bytes]()
+        self._pictures = weakref.WeakValueDictionary[bytes, Picture]()
+        self._latest = weakref.WeakKeyDictionary[FrameFunction, Mapping[str, bytes]]()
+        self._kept: set[bytes | None] | None = None
+        self._unclaimed: deque[Texture] = deque()  # Filled from any thread, as references die.
+        self._place = NOWHERE
+        self._passes_run = 0
+        self._salt = b""
+        self._times: dict[tuple[str, ...], float] | None = None
+        self._began, self._iteration = 0.0, 0
+        self._upload(np.zeros((1, 1, 4), np.uint8), self.empty_key).claims += 1
+
+    def run(self, work: Callable[["GLDevice"], T]) -> T:
+        """Call `work`. If it fails, free the textures that it held, and blame the pass being drawn."""
+        while self._unclaimed:
+            texture = self._unclaimed.popleft()
+            texture.claims -= 1
+            self.release(texture)
         try:
-            executor = self._executor = _open()
-        except OpenGLError as error:
-            executor = error
-        while request := self._requests.get():
-            request[1].put(_outcome(request[0], executor))
-            del request  # Or its textures would stay claimed until the next one.
+            return work(self)
+        except BaseException:
+            self._pool.release_unclaimed()
+            place, self._place = self._place, NOWHERE
+            with located(place):
+                raise
 
-    def _close(self) -> None:
-        self._requests.put(None)
-        self._thread.join()
+    def picture_key(self, picture: Picture) -> bytes:
+        if (key := self._picture_keys.get(picture)) is None:
+            key = self._picture_keys[picture] = os.urandom(16)
+            self._pictures[key] = picture
+        return key
 
-    def _call(self, work: Callable[["Executor"], T]) -> T:
-        if os.getpid() != self._process:
-            raise OpenGLError('OpenGL does not survive a fork; start worker processes with "spawn"')
-        if get_ident() == self._thread.ident:
-            return work(self._executor)
-        if not self._thread.is_alive():
-            raise OpenGLError("OpenGL is closed, as the program is ending")
-        reply: _Reply = SimpleQueue()
-        self._requests.put((work, reply))
-        result, error = reply.get()
-        if error:
-            raise error
-        return cast(T, result)
+    def content_keys(self, cached: CachedPass) -> list[bytes]:
+        run = cached.run
+        parts = [_pack_counts(run.width, run.height, run.repeat), run.clear_color]
+        parts += [" ".join(run.work.formats).encode(), *cached.input_keys]
+        for draw in run.draws:
+            parts += draw.call.digest, draw.uniforms, draw.instances.to_bytes(8)
+        if PREVIOUS in cached.reads:  # It has the key of an empty image.
+            parts.append(bytes(name == PREVIOUS for name in cached.reads))
+        key = blake2b(b"".join(parts), digest_size=16, salt=self._salt).digest()
+        return [key + mark for mark in _TARGET_MARKS[: len(run.work.targets)]]
 
-    def together(self, calls: Callable[[], T]) -> T:
-        """Make many calls on the device's own thread, which spares each of them two switches of thread."""
-        return self._call(lambda _: calls())
+    def keep(self, function: FrameFunction, keys: Mapping[str, bytes]) -> None:
+        if function not in self._latest:  # Also what is skipped now, so that no later value has to wait.
+            self._drawer.adopt(function)
+        self._drawer.collect()
+        self._latest[function], self._kept = keys, None
 
-    def run(
-        self,
-        task: PassList,
-        jobs: Sequence[PassRun],
-        given: Mapping[str, Picture | TextureRef],
-        wanted: Sequence[str],
-    ) -> dict[str, TextureRef]:
-        """Run whichever jobs are needed for the wanted textures, and were not run with the same inputs."""
-        return self._call(lambda executor: executor.run(task, jobs, given, wanted))
+    def hold(self, key: bytes) -> Texture | None:
+        texture = self._pool.hold(key)
+        if texture is None and (picture := self._pictures.get(key)):
+            return self._upload(picture.pixels, key)
+        return texture
 
-    def pixels(
-        self,
-        task: PassList,
-        jobs: Sequence[PassRun],
-        given: Mapping[str, Picture | TextureRef],
-        wanted: Sequence[str],
-    ) -> dict[str, NDArray[Any]]:
-        """The same, and gives each as (height, width, channels), in its own format."""
+    def _acquire(self, size: tuple[int, int], format: str) -> Texture:
+        if self._kept is None:
+            self._kept = set().union(*(keys.values() for keys in self._latest.values()))
+        return self._pool.acquire(size, format, self._kept)
 
-        def work(executor: "Executor") -> dict[str, NDArray[Any]]:
-            return {
-                name: executor.read(held) for name, held in executor.run(task, jobs, given, wanted).items()
-            }
+    def _upload(self, pixels: NDArray[Any], key: bytes) -> Texture:
+        texture = self._acquire((pixels.shape[1], pixels.shape[0]), _PICTURE_FORMATS[pixels.dtype.name])
+        self._drawer.upload(texture, pixels)
+        self.store(texture, key)
+        return texture
 
-        return self._call(work)
+    def create_target(self, run: PassRun, index: int) -> Texture:
+        self._place = run.work.source.place
+        return self._acquire((int(run.width), int(run.height)), run.work.formats[index])
 
-    @contextmanager
-    def timing(self) -> Iterator[dict[tuple[str, ...], float]]:
-        """The seconds of each pass that is drawn inside, by its targets. Each is run anew and waited for."""
-        times: dict[tuple[str, ...], float] = {}
-        self._call(lambda executor: executor.time_passes(times))
-        try:
-            yield times
-        finally:
-            self._call(lambda executor: executor.time_passes(None))
+    def create_depth(self, run: PassRun) -> Texture:
+        self._place = run.work.source.place
+        return self._acquire((int(run.width), int(run.height)), "depth")
+
+    def begin_pass(self, run: PassRun, targets: Sequence[Texture], depth: Texture | None) -> None:
+        if self._times is not None:
+            GL.glFinish()
+            self._began, self._iteration = perf_counter(), 0
+        self._drawer.begin(run, targets, depth)
+
+    def draw(self, draw: DrawRun, textures: Sequence[Texture], iteration: int) -> None:
+        self._iteration = iteration
+        self._drawer.draw(draw, textures, iteration)
+
+    def end_pass(self, run: PassRun, targets: Sequence[Texture]) -> None:
+        self._drawer.end(targets)
+        self._passes_run += 1
+        self._place = NOWHERE
+        if self._times is not None:
+            GL.glFinish()
+            earlier_repeats = self._times[run.work.targets] if self._iteration else 0
+            self._times[run.work.targets] = earlier_repeats + perf_counter() - self._began
+
+    def time_passes(self, times: dict[tuple[str, ...], float] | None) -> None:
+        """From now on, note each pass's seconds by its targets. No earlier result is used again."""
+        self._times = times
+        if times is not None:
+            self._salt = os.urandom(16)
+            self._caches.clear()
+
+    def claim(self, texture: Texture) -> TextureRef:
+        """Return a reference that holds a texture for as long as it lives, on any thread."""
+        assert texture.key
+        self._pool.hold(texture.key)
+        texture.claims += 1
+        reference = TextureRef(texture.key, texture.size, texture.format, texture.byte_count)
+        weakref.finalize(reference, self._unclaimed.append, texture)
+        return reference
+
+    def read(self, texture: Texture) -> NDArray[Any]:
+        """Return the pixels as (height, width, channels), in the texture's own format."""
+        return self._drawer.read(texture)
 
     def check_es(self, shader: Shader) -> bool:
-        """Fail if a GLSL ES shader does not compile. False if the driver has no compiler for those."""
-        return self._call(lambda executor: executor.check_es(shader))
+        count = integer(GL.glGetIntegerv, GL.GL_NUM_EXTENSIONS)
+        if all(
+            direct.get_string_at(GL.GL_EXTENSIONS, at) != b"GL_ARB_ES3_compatibility" for at in range(count)
+        ):
+            return False
+        self._drawer.programs.get(shader)
+        return True
 
     def finish(self) -> None:
-        """Wait until the driver has done all that it was asked to."""
-        self._call(lambda executor: executor.finish())
+        GL.glFinish()
 
     def describe(self) -> dict[str, Any]:
-        """The driver, its limits, and counts of the work done so far."""
-        return self._call(lambda executor: executor.describe())
-
-
-def _outcome(work: Callable[["Executor"], Any], executor: "Executor | OpenGLError") -> tuple[Any, Any]:
-    try:
-        return (None, executor) if isinstance(executor, OpenGLError) else (work(executor), None)
-    except BaseException as error:
-        return None, error
-
-
-def _open() -> "Executor":
-    try:
-        from fxloom._backends.gl.context import make_current
-
-        keep_alive = make_current()
-        from fxloom._backends.gl.executor import Executor
-
-        return Executor(keep_alive)
-    except Exception as error:  # A missing library shows as almost any exception, even on import.
-        reason = " ".join(str(error).split())[:200] or type(error).__name__
-        advice = _INSTALL.get(sys.platform, "")
-        raise OpenGLError(f"no OpenGL 3.3 is to be had ({reason}). {advice}".strip()) from error
-
-
-@cache
-def shared_device() -> Device:
-    """The process's device. It opens in the background, so asking early hides the wait."""
-    return Device()
+        self._drawer.collect()
+        return {
+            "version": direct.get_string(GL.GL_VERSION).decode(),
+            "renderer": direct.get_string(GL.GL_RENDERER).decode(),
+            "max_side": self._pool.max_side,
+            "texture_bytes": self._pool.total_bytes,
+            "programs_compiled": self._drawer.programs.compiled,
+            "programs": len(self._drawer.programs.cache),
+            "meshes": len(self._drawer.meshes),
+            "passes_run": self._passes_run,
+        }

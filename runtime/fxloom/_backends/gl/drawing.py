@@ -1,8 +1,8 @@
-"""Turning one job into OpenGL calls."""
+"""Turns passes and draws into OpenGL calls."""
 
 import ctypes
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,8 +14,9 @@ from fxloom._backends.gl.loop_limit import LoopCounter
 from fxloom._backends.gl.programs import Program, Programs
 from fxloom._backends.gl.resources import ResourceCache
 from fxloom._backends.gl.textures import FORMATS, Texture
-from fxloom._backends.pass_list import CompiledDraw, PassList, PassRun
 from fxloom._base.errors import FxloomError, located
+from fxloom._codegen.frame.interface import DrawRun, PassRun
+from fxloom._codegen.frame.program import CompiledDraw, FrameFunction
 from fxloom._compile.plan import LARGE_CANVAS
 from fxloom._compile.split import MAX_TEXTURES
 from fxloom._ir.draw import MIPMAPPED, PIXEL_BYTES, Mesh
@@ -53,8 +54,8 @@ class _Prepared(NamedTuple):
     switches: _Switches
     samplers: list[int]
     vertices: int
-    corners: int | None
-    """With no mesh, None."""
+    indices: int | None
+    """How many indices the mesh has, or None if there is no mesh."""
 
 
 class Drawer:
@@ -68,6 +69,8 @@ class Drawer:
             (filter, wrap): _sampler(filter, wrap) for filter in _FILTERS for wrap in _WRAPS
         }
         self._attached = 0
+        self._run: PassRun | None = None
+        self._bound: dict[int, Texture] = {}
         self._known: dict[bytes, _Prepared] = {}
         self._switches = _Switches("replace", "off", "none", False)
         self._unit_samplers = [0] * MAX_TEXTURES
@@ -77,72 +80,72 @@ class Drawer:
         GL.glDepthFunc(GL.GL_LEQUAL)
         GL.glFrontFace(GL.GL_CW)  # Shaders flip y, which turns counter-clockwise into this.
 
-    def adopt(self, task: PassList) -> None:
-        """Compile all of a task's shaders, and keep its programs and meshes for as long as it lives."""
-        shaders = task.shaders()
-        self.programs.cache.retain(task, (shader.stages for _, shader in shaders))
-        self.meshes.retain(task, (call.state.mesh for call, _ in shaders if call.state.mesh))
+    def adopt(self, function: FrameFunction) -> None:
+        """Compile all of a function's shaders, and keep its programs and meshes for as long as it lives."""
+        shaders = function.shaders()
+        self.programs.cache.retain(function, (shader.stages for _, shader in shaders))
+        self.meshes.retain(function, (call.state.mesh for call, _ in shaders if call.state.mesh))
         for call, shader in shaders:
             with located(call.place):
                 self.programs.get(shader)
 
     def collect(self) -> None:
-        """Free the programs and meshes of tasks that are gone."""
+        """Free the programs and meshes of functions that are gone."""
         if self.programs.cache.collect() | self.meshes.collect():
             self._known.clear()
 
-    def draw(
-        self,
-        job: PassRun,
-        targets: Sequence[Texture],
-        depth: Texture | None,
-        textures: Mapping[str, Texture],
-        iteration: int,
-    ) -> None:
+    def begin(self, run: PassRun, targets: Sequence[Texture], depth: Texture | None) -> None:
+        self._run = run
+        self._bound.clear()
         self._attach(targets, depth)
-        direct.viewport(0, 0, *job.size)
-        if not (job.draws and job.draws[0].draw.covers_target):
+        direct.viewport(0, 0, *targets[0].size)
+        if not (run.draws and run.draws[0].call.covers_target):
             for index in range(len(targets)):
-                direct.clear_buffer(GL.GL_COLOR, index, job.clear)
+                direct.clear_buffer(GL.GL_COLOR, index, run.clear_color)
         if depth:
             self._switches = _switch(self._switches, _CLEARING)
             direct.clear(GL.GL_DEPTH_BUFFER_BIT)
-        bound: dict[int, str] = {}
-        for draw, instances, uniforms, names in job.draws:
-            program, switches, samplers, vertices, corners = self._known.get(draw.digest) or self._prepare(
-                draw, job
-            )
-            if switches != self._switches:
-                self._switches = _switch(self._switches, switches)
-            for unit, name in enumerate(names):
-                if bound.get(unit) != name:
-                    bound[unit] = name
-                    direct.active_texture(GL.GL_TEXTURE0 + unit)
-                    direct.bind_texture(GL.GL_TEXTURE_2D, textures[name].name)
-                if self._unit_samplers[unit] != samplers[unit]:
-                    self._unit_samplers[unit] = samplers[unit]
-                    direct.bind_sampler(unit, samplers[unit])
-            direct.use_program(program.name)
-            if program.uniforms >= 0:
-                direct.uniform_4fv(program.uniforms, len(uniforms) // 16, uniforms)
-            if program.iteration >= 0:
-                direct.uniform_1i(program.iteration, iteration)
-            direct.bind_vertex_array(vertices)
-            if corners is None:
-                direct.draw_arrays(GL.GL_TRIANGLES, 0, 3, instances)
-            else:
-                direct.draw_elements(GL.GL_TRIANGLES, corners, GL.GL_UNSIGNED_INT, None, instances)
-            if self._loop_counter and draw.shader.has_long_loops:
-                self._loop_counter.require_whole_loops(draw.shader)
+
+    def draw(self, draw: DrawRun, textures: Sequence[Texture], iteration: int) -> None:
+        compiled: CompiledDraw = draw.call
+        prepared = self._known.get(compiled.digest) or self._prepare(compiled)
+        program, samplers, bound = prepared.program, prepared.samplers, self._bound
+        if prepared.switches != self._switches:
+            self._switches = _switch(self._switches, prepared.switches)
+        for unit, texture in enumerate(textures):
+            if bound.get(unit) is not texture:
+                bound[unit] = texture
+                direct.active_texture(GL.GL_TEXTURE0 + unit)
+                direct.bind_texture(GL.GL_TEXTURE_2D, texture.name)
+            if self._unit_samplers[unit] != samplers[unit]:
+                self._unit_samplers[unit] = samplers[unit]
+                direct.bind_sampler(unit, samplers[unit])
+        direct.use_program(program.name)
+        if program.uniforms >= 0:
+            direct.uniform_4fv(program.uniforms, len(draw.uniforms) // 16, draw.uniforms)
+        if program.iteration >= 0:
+            direct.uniform_1i(program.iteration, iteration)
+        direct.bind_vertex_array(prepared.vertices)
+        if prepared.indices is None:
+            direct.draw_arrays(GL.GL_TRIANGLES, 0, 3, draw.instances)
+        else:
+            direct.draw_elements(GL.GL_TRIANGLES, prepared.indices, GL.GL_UNSIGNED_INT, None, draw.instances)
+        if self._loop_counter and compiled.shader.has_long_loops:
+            self._loop_counter.require_whole_loops(compiled.shader)
+
+    def end(self, targets: Sequence[Texture]) -> None:
+        self._run = None  # Or its shaders would outlive their effect.
         if targets[0].format == MIPMAPPED:
             GL.glBindTexture(GL.GL_TEXTURE_2D, targets[0].name)
             GL.glGenerateMipmap(GL.GL_TEXTURE_2D)
         _require_no_error()
 
-    def _prepare(self, draw: CompiledDraw, job: PassRun) -> _Prepared:
-        call, shader = draw.call, draw.shader
+    def _prepare(self, draw: CompiledDraw) -> _Prepared:
+        assert self._run
+        call, shader = draw.source, draw.shader
         mesh, blend, depth, cull = call.state
-        repays = job.work.size._op == "constant" and job.size[0] * job.size[1] > LARGE_CANVAS
+        fixed_size = self._run.work.source.size._op == "constant"
+        repays = fixed_size and self._run.width * self._run.height > LARGE_CANVAS
         large = self._llvmpipe and shader.cost > _LARGE_SHADER and not repays
         opaque = (blend, depth, len(call.colors)) == ("replace", "off", 1)
         prepared = _Prepared(

@@ -43,6 +43,8 @@ class Texture:
     format: str
     key: bytes | None = None
     holds: int = 0
+    claims: int = 0
+    """How many of the holds outlast a call to the device."""
 
     @cached_property
     def shape(self) -> tuple[tuple[int, int], str]:
@@ -57,6 +59,7 @@ class Pool:
     def __init__(self, max_side: int) -> None:
         self.max_side = min(max_side, limits.SIDE)
         self.total_bytes = 0
+        self._all: set[Texture] = set()
         self._by_key: dict[bytes, Texture] = {}
         self._idle: dict[Texture, None] = {}  # The longest unused first.
         self._idle_by_shape: dict[tuple[tuple[int, int], str], dict[Texture, None]] = {}
@@ -71,7 +74,8 @@ class Pool:
     def acquire(self, size: tuple[int, int], format: str, keep: Container[bytes | None]) -> Texture:
         """A held texture to overwrite. Content with a key in `keep` is spared while there is room."""
         alike = list(self._idle_by_shape.get((size, format), ()))
-        spare = [texture for texture in alike if texture.key not in keep]
+        spare = [texture for texture in alike if texture.key is None]
+        spare = spare or [texture for texture in alike if texture.key not in keep]
         if alike and self._idle_bytes + alike[0].byte_count > IDLE_BYTES:
             spare += alike
         texture = self._held(spare[0] if spare else self._allocate(size, format))
@@ -91,9 +95,15 @@ class Pool:
         while self._idle_bytes > self._room or len(self._idle) > 256:
             oldest = self._held(next(iter(self._idle)))
             self._forget(oldest)
+            self._all.remove(oldest)
             self.total_bytes -= oldest.byte_count
             self._deleted.append(oldest.shape)
             delete(GL.glDeleteTextures, oldest.name)
+
+    def release_unclaimed(self) -> None:
+        """Undo the holds that a failed call left behind."""
+        for texture in [each for each in self._all for _ in range(each.holds - each.claims)]:
+            self.release(texture)
 
     def _held(self, texture: Texture) -> Texture:
         if texture in self._idle:
@@ -121,6 +131,7 @@ class Pool:
         except GLError:
             delete(GL.glDeleteTextures, texture.name)
             raise FxloomError(f"the driver has no room for a {size[0]}x{size[1]} {format} texture") from None
+        self._all.add(texture)
         self.total_bytes += texture.byte_count
         if (size, format) in self._deleted:
             self._deleted.remove((size, format))

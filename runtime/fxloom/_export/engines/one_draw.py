@@ -234,9 +234,10 @@ class _Baker:
             STEP_RATE: (export_input.compile_key.step_rate,),
         }
         inputs |= {f"{name}:size": picture.size for name, picture in export_input.pictures.items()}
+        renderer = export_input.prepared.renderer
         with located(place):
             (pixels,) = Player(
-                playback, inputs, export_input.pictures, NO_TAKE, export_input.prepared.renderer.simulations
+                playback, inputs, export_input.pictures, NO_TAKE, renderer.simulations, renderer.device
             ).draw(0)
         name, label = f"baked {len(self.textures)}", (place.node or "baked").rpartition("/")[2]
         halves = image._args[0]._data[image._data] in (MIPMAPPED, "rgba16f")

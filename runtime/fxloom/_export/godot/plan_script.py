@@ -1,4 +1,4 @@
-"""A Plan as the GDScript that `gpu.gd` runs, with the shaders that it names."""
+"""A Plan's frame program in GDScript, with the shaders that it names."""
 
 import json
 from base64 import b64encode
@@ -7,10 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from fxloom._backends.pass_list import MAX_REPEAT, PassList
 from fxloom._base import limits
 from fxloom._codegen import host_code
+from fxloom._codegen.frame.program import FrameProgram
+from fxloom._codegen.frame.runtime import MAX_REPEAT
+from fxloom._codegen.frame.translate import runtime_source
 from fxloom._codegen.statements import identifier, indent
+from fxloom._codegen.syntax.gdscript import GDSCRIPT, HELPERS, TO_INT
 from fxloom._compile.plan import Pass
 from fxloom._export.engines.assets import Assets
 from fxloom._export.engines.sprites import SCREEN_OFFSET
@@ -20,7 +23,6 @@ from fxloom._export.godot.storage import Storage
 from fxloom._export.names import safe_names
 from fxloom._export.owned import MARK
 from fxloom._ir.draw import Mesh
-from fxloom._playback.player import Playback
 
 _HEAD = f"""\
 # {MARK}
@@ -29,22 +31,21 @@ extends RefCounted
 
 @warning_ignore_start("unused_variable", "unused_parameter", "incompatible_ternary")
 """
-TO_INT = """\
-func to_int(number) -> int:
-    return ((int(number) & 0xFFFFFFFF) ^ 0x80000000) - 0x80000000
+_RUNTIME_HEAD = f"""\
+# {MARK}
+## Steps the effect's state, and draws the passes that a frame needs and that have changed.
+extends RefCounted
+
+@warning_ignore_start("shadowed_variable", "incompatible_ternary")
 """
 
 
-def tasks_of(playback: Playback) -> dict[str, PassList]:
-    starts = {f"start_{index}": task for index, task in enumerate(playback.starts)}
-    return {**starts, "step": playback.step_task, "frame": playback.frame_task}
-
-
 def plan_files(
-    export_input: ExportInput, playback: Playback, storage: Mapping[str, Storage], assets: Assets
+    export_input: ExportInput, playback: FrameProgram, storage: Mapping[str, Storage], assets: Assets
 ) -> dict[str, str]:
-    plan, canvas, tasks = playback.plan, export_input.document.canvas, tasks_of(playback)
-    read = sorted({name for task in tasks.values() for name in task.inputs})
+    plan, canvas = playback.plan, export_input.document.canvas
+    starts = [f"start_{index}" for index in range(len(playback.starts))]
+    read = sorted({name for function in playback.functions for name in function.inputs})
     # The graph's own names can be any text. The host's have no colon, and `player.gd` knows them.
     own = sorted(
         {name for name in (*read, *assets.uniforms, *(state.name for state in plan.states)) if ":" in name}
@@ -61,12 +62,12 @@ def plan_files(
             file = f"{identifier(work.place.node or 'pass').lower()}_{len(shaders)}.gdshader"
             file = shaders.setdefault(pass_shader(draw, plan.owners, kept.planes), file)
             mesh = meshes.setdefault(draw.state.mesh, len(meshes)) if draw.state.mesh else -1
-            draws.append(f'{{"shader": preload("{file}"), "mesh": {mesh}}}')
-        head = json.dumps({"target": work.targets[0], **kept._asdict()})
+            triangles = len(draw.state.mesh.triangles) if draw.state.mesh else 1
+            draws.append(f'{{"shader": preload("{file}"), "mesh": {mesh}, "triangles": {triangles}}}')
+        head = json.dumps({"targets": work.targets, "has_depth": False, **kept._asdict()})
         return f'{head[:-1]}, "draws": [{", ".join(draws)}]}},'
 
     passes = [described(work) for work in plan.passes]
-    indices = {work.targets: index for index, work in enumerate(plan.passes)}
     constants: dict[str, Any] = {
         "SIZE": export_input.size,
         "PADDING": export_input.padding,
@@ -77,7 +78,7 @@ def plan_files(
         "PIXEL_ART": canvas["pixel_art"],
         "LIMITS": {"side": limits.SIDE, "repeat": MAX_REPEAT, "triangles": limits.TRIANGLES},
         "CONTROLS": sorted(playback.controls),
-        "STATES": [names[state.name] for state in plan.states],
+        "STARTS": starts,
         "SOURCE": assets.source.name if assets.source else "",
         "PARAMETERS": {each.name: names[name] for name, each in assets.uniforms.items()},
         "LIVE_PICTURES": [assets.uniforms[name].name for name, each in assets.textures.items() if each.live],
@@ -88,20 +89,17 @@ def plan_files(
         },
         "MESH_WIDTH": MESH_WIDTH,
         "MESHES": [_mesh(mesh) for mesh in meshes],
-        "TASKS": {
-            name: {
-                "roots": task.passes[0][2] if task.passes else len(task.groups),
-                "passes": [[indices[work.targets], at] for work, _, at in task.passes],
-            }
-            for name, task in tasks.items()
-        },
     }
     parts = [_HEAD, *(f"const {name} = {json.dumps(value)}" for name, value in constants.items())]
     parts += ["const PASSES = [", *indent(passes), "]\n\n", TO_INT]
-    for name, task in tasks.items():
-        body = host_code.gdscript(task.groups, lambda name: json.dumps(names.get(name, name)))
-        parts += [f"\nfunc {name}(inputs: Dictionary, fetch: Callable) -> Array:", *indent(body), ""]
-    return {"plan.gd": "\n".join(parts), **{file: text for text, file in shaders.items()}}
+    for name, function in zip([*starts, "step", "frame"], playback.functions, strict=True):
+        head = f"\nfunc {name}(inputs: Dictionary, fetch: Callable, passes: Array) -> Dictionary:"
+        parts += [head, *indent(host_code.function_body(function.returned, GDSCRIPT, names)), ""]
+    return {
+        "plan.gd": "\n".join(parts),
+        "frame.gd": "\n".join([_RUNTIME_HEAD, HELPERS, *runtime_source(GDSCRIPT)]),
+        **{file: text for text, file in shaders.items()},
+    }
 
 
 def _mesh(mesh: Mesh) -> dict[str, Any]:

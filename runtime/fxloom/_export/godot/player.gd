@@ -9,7 +9,8 @@ signal finished
 const Plan = preload("plan.gd")
 const Parameters = preload("parameters.gd")
 const Controls = preload("controls.gd")
-const Gpu = preload("gpu.gd")
+const Device = preload("device.gd")
+const Frame = preload("frame.gd")
 const SpriteCell = preload("sprite_cell.gd")
 ## In seconds. Each step needs viewports of its own, so a slow frame slows time, and never drops a step.
 const LONGEST_FRAME = 0.05
@@ -23,18 +24,40 @@ const LONGEST_FRAME = 0.05
 ## In seconds. It may follow the sprite's size and the parameters.
 var duration: float = Plan.DURATION
 
-var _gpu := Gpu.new()
+var _device := Device.new()
+var _plan := Plan.new()
 var _controls := Controls.new()
 var _inputs := Plan.VALUES.merged({"duration": [Plan.DURATION], "step_rate": [Plan.STEP_RATE]})
 var _pictures := {}
 ## By a picture's name, its texture and the region that is used.
 var _regions := {}
 var _version := 0
-## The step that the state is at, or -1 if there is none.
-var _step := -1
+var _state: Dictionary = Frame.no_state()
 var _size := Vector2.ZERO
 var _placement := Transform2D.IDENTITY
 var _sprite: Node2D
+
+
+## What the frame program needs from this node.
+class Host:
+	var program := {"starts": Plan.STARTS, "step": "step", "frame": "frame", "step_rate": Plan.STEP_RATE}
+	var device: Device
+	var _player
+
+	func _init(player) -> void:
+		_player = player
+		device = player._device
+
+	func pictures(_routine: String, _now: float) -> Dictionary:
+		return _player._pictures
+
+	func evaluate(routine: String, state: Dictionary, now: float, _given: Dictionary) -> Dictionary:
+		_player._inputs.merge(state.numbers, true)
+		_player._inputs["time"] = [now]
+		return _player._plan.call(routine, _player._inputs, _player._fetch, Plan.PASSES)
+
+	func latch_controls() -> void:
+		_player._controls.latch(_player._inputs)
 
 
 func _init() -> void:
@@ -47,7 +70,7 @@ func _init() -> void:
 func restart() -> void:
 	time = 0.0
 	playing = true
-	_step = -1
+	_state.step = -1
 	_controls = Controls.new()
 
 
@@ -72,10 +95,10 @@ func _give_back_sprite() -> void:
 
 
 func _process(delta: float) -> void:
-	if not playing or (Plan.STATES and _step_at(time) > maxi(_step, 0) + 1):
+	if not playing or (Plan.STARTS and Frame.step_at(time, Plan.STEP_RATE) > maxi(_state.step, 0) + 1):
 		return
 	var before := time
-	time += minf(delta, LONGEST_FRAME) if Plan.STATES else delta
+	time += minf(delta, LONGEST_FRAME) if Plan.STARTS else delta
 	if before < duration and time >= duration:
 		finished.emit()
 	if loop:
@@ -99,15 +122,18 @@ func _show_frame() -> void:
 	var cell := SpriteCell.new(_sprite, source, Vector2(Plan.SIZE[0], Plan.SIZE[1]))
 	if _sprite and cell.texture == null:
 		return
-	_gpu.host = get_viewport().get_viewport_rid()
+	_device.host = get_viewport().get_viewport_rid()
 	_read(cell)
-	var reached := _advance()
+	if Plan.STARTS and _state.step == 0: # What changes before the first step also changes how state starts.
+		_state.step = -1
+	var host := Host.new(self)
+	var reached: float = Frame.seek(host, _state, time, ceili(LONGEST_FRAME * Plan.STEP_RATE), playing)
 	var bounds := Rect2(Vector2.ZERO, _size).grow_individual(Plan.PADDING[0], Plan.PADDING[1], Plan.PADDING[0], Plan.PADDING[1])
-	var results := _run("frame", reached)
-	if results.size() > 1:
-		duration = results[1][0]
-	var picture := _gpu.filterable(results[0], Vector2i(bounds.size))
-	_gpu.free_what_is_unused()
+	var results: Dictionary = Frame.frame(host, _state, reached)
+	if "result1" in results.numbers:
+		duration = results.numbers.result1[0]
+	var picture := _device.filterable(results.textures.result0, Vector2i(bounds.size))
+	_device.free_what_is_unused()
 	RenderingServer.canvas_item_add_set_transform(get_canvas_item(), _placement)
 	RenderingServer.canvas_item_add_texture_rect(
 		get_canvas_item(), bounds, picture.texture, false, _sprite.self_modulate if _sprite else Color.WHITE
@@ -116,9 +142,9 @@ func _show_frame() -> void:
 
 func _read(cell: SpriteCell) -> void:
 	if cell.region.size != _size:
-		if _step > 0 and Plan.STATES: # State has the canvas's size, so it begins again.
+		if _state.step > 0 and Plan.STARTS: # State has the canvas's size, so it begins again.
 			time = 0.0
-		_step = -1
+		_state.step = -1
 	_size = cell.region.size
 	_placement = cell.placement
 	var to_screen := get_viewport_transform() * global_transform * _placement
@@ -143,44 +169,13 @@ func _give(input: String, texture: Texture2D, region: Rect2) -> void:
 	if texture and not texture.changed.is_connected(_on_texture_changed):
 		texture.changed.connect(_on_texture_changed)
 	var version := Engine.get_frames_drawn() if texture is ViewportTexture or texture is AnimatedTexture else _version
-	_pictures[input] = _gpu.cell(input, texture, region, version)
+	_pictures[input] = _device.cell(input, texture, region, version)
 	_regions[input] = [texture, region, null]
 	_inputs[input + ":size"] = _numbers(region.size)
 
 
 func _on_texture_changed() -> void:
 	_version += 1
-
-
-## Steps towards the present time, and gives the time reached.
-func _advance() -> float:
-	var wanted := _step_at(time)
-	if Plan.STATES.is_empty():
-		if wanted != _step or not playing:
-			_controls.latch(_inputs)
-		_step = wanted
-		return time
-	if _step <= 0 or _step > wanted:
-		_controls.latch(_inputs)
-		for index in Plan.STATES.size():
-			_remember(Plan.STATES[index], _run("start_%d" % index, 0.0)[0])
-		_step = 0
-	for _count in mini(wanted - _step, ceili(LONGEST_FRAME * Plan.STEP_RATE)):
-		var values := _run("step", _step / Plan.STEP_RATE)
-		for index in values.size():
-			_remember(Plan.STATES[index], values[index])
-		_controls.latch(_inputs)
-		_step += 1
-	return time if _step == wanted else _step / Plan.STEP_RATE
-
-
-func _run(task: String, now: float) -> Array:
-	_inputs["time"] = [now]
-	return _gpu.run(task, _inputs, _pictures, _fetch)
-
-
-func _remember(state: String, value) -> void:
-	(_inputs if value is Array else _pictures)[state] = value
 
 
 ## One pixel of a picture, for the script's own sums. Reading back stalls the GPU, so it is done once a frame.
@@ -194,10 +189,6 @@ func _fetch(input: String, x: float, y: float) -> Array:
 		entry[2].decompress()
 	var pixel: Color = entry[2].get_pixelv(Vector2i((region.position + Vector2(x, y)).posmodv(entry[2].get_size())))
 	return [pixel.r, pixel.g, pixel.b, pixel.a]
-
-
-static func _step_at(seconds: float) -> int:
-	return maxi(floori(seconds * Plan.STEP_RATE + 1e-6), 0)
 
 
 static func _numbers(value) -> Array:

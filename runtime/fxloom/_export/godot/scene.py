@@ -4,22 +4,22 @@ from importlib.resources import files as resources
 from pathlib import Path
 
 from fxloom._base.errors import Problem
+from fxloom._codegen.frame.program import FrameProgram
 from fxloom._export.engines.assets import Assets, assets_of, source_of
 from fxloom._export.engines.readme import readme
 from fxloom._export.export_input import ExportInput
 from fxloom._export.godot.language import options_of, range_of
-from fxloom._export.godot.plan_script import plan_files, tasks_of
+from fxloom._export.godot.plan_script import plan_files
 from fxloom._export.godot.resources import literal, picture_files, with_presets
 from fxloom._export.godot.storage import for_viewports
 from fxloom._export.owned import MARK, Files, Kept
 from fxloom._export.uniforms import Uniform
-from fxloom._playback.player import Playback
 
 _SCRIPTS = (
     "player.gd",
     "sprite_cell.gd",
     "controls.gd",
-    "gpu.gd",
+    "device.gd",
     "surface.gd",
     "copy.gdshader",
     "bleed.gdshader",
@@ -60,8 +60,8 @@ drawn in its place with its tint. A picture of the sheet's size shares the cell.
 def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
     stem = export_input.stem
     plan, storage = for_viewports(export_input.playback)
-    playback = Playback(plan, export_input.compile_key.step_rate)
-    used = {name for task in tasks_of(playback).values() for name in (*task.inputs, *task.pictures)}
+    playback = FrameProgram(plan, export_input.compile_key.step_rate)
+    used = {name for each in playback.functions for name in (*each.inputs, *each.pictures)}
     assets = assets_of(export_input, {*used, source_of(export_input) or ""}, _RESERVED.split())
     pictures, paths = picture_files(stem, assets)
     made = plan_files(export_input, playback, storage, assets) | {"parameters.gd": _parameters(assets, paths)}

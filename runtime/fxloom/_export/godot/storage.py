@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fxloom._base.errors import FxloomError
+from fxloom._codegen.frame.program import FrameProgram
 from fxloom._codegen.syntax.glsl import spelt
 from fxloom._compile.plan import DrawCall, Pass, Plan, images_read, texture_names
 from fxloom._export.engines.code import refuse_own_code
@@ -20,7 +21,6 @@ from fxloom._ir.math import clamp, equal, floor, maximum, mod, sqrt
 from fxloom._ir.reading import wrapped
 from fxloom._ir.typed import apply, lift, select, vector
 from fxloom._ir.walk import postorder, rewrite
-from fxloom._playback.player import Playback
 
 _LARGEST_HALF = 65504
 _WAY_OUT = "bake it to a sheet with `fxloom render`, or use the target web"
@@ -32,20 +32,20 @@ class Storage(NamedTuple):
     half: bool = False
 
 
-def for_viewports(playback: Playback) -> tuple[Plan, dict[str, Storage]]:
+def for_viewports(playback: FrameProgram) -> tuple[Plan, dict[str, Storage]]:
     """Each pass has one target and is cleared to nothing. Also gives how each target is kept."""
     plan = playback.plan
     for work in plan.passes:
         _refuse_what_2d_lacks(work)
     remembered = {
         name
-        for task in (*playback.starts, playback.step_task)
-        for work, *_ in task.passes
+        for function in (*playback.starts, playback.step)
+        for work in function.passes.values()
         for name in work.targets
     }
     filtered = {
         name
-        for _, made in playback.frame_task.shaders()
+        for _, made in playback.frame.shaders()
         for name in texture_names([each.image for each in made.filtered])
     }
     storage = {

@@ -1,17 +1,18 @@
 """The files of a web export: a page that needs nothing else, an ES module, and its types."""
 
-import re
 from html import escape
 from importlib.resources import files as resources
 from string import Template
 
 from fxloom._base.errors import Problem
+from fxloom._codegen.frame.translate import runtime_source
+from fxloom._codegen.syntax.javascript import HELPERS, JAVASCRIPT, literal
 from fxloom._export.export_input import ExportInput, Parameter
 from fxloom._export.owned import MARK
 from fxloom._export.web.effect import effect_source
-from fxloom._export.web.packing import literal
+from fxloom._export.web.minify import minified
 
-_PLAYER = ("unpack", "textures", "drawing", "executor", "values", "controls", "player")
+_PLAYER = ("unpack", "textures", "drawing", "device", "values", "controls", "player")
 """Scripts that share one scope, so that joining them is all the bundling there is."""
 _TYPES = {
     "float": "number",
@@ -30,13 +31,21 @@ def resource(name: str) -> str:
     return (resources(__package__) / name).read_text(encoding="utf-8")
 
 
+def _frame_runtime() -> str:
+    exported = "return {stepAt, noState, seek, frame, release};"
+    return "\n".join(
+        [
+            "const runtime = (() => {",
+            HELPERS,
+            *runtime_source(JAVASCRIPT, short_names=True),
+            exported,
+            "})();",
+        ]
+    )
+
+
 def player_source() -> str:
-    """Without its comments, its indentation and the white space around some punctuation."""
-    source = "\n".join(resource(f"player/{name}.js") for name in _PLAYER)
-    comments = r"/\*\*.*?\*/\s*|^\t*// [^\n]*\s*|(?<=;) // [^\n]*"
-    code = re.sub(comments, "", source, flags=re.DOTALL | re.MULTILINE)
-    text, spaced_sign = r'("(?:\\.|[^"\\])*"|`[^`]*`)', r"\s*([=,;:?{])\s*"
-    return re.sub(rf"{text}|{spaced_sign}|^\s+", r"\1\2", code, flags=re.MULTILINE)
+    return minified("\n".join([_frame_runtime(), *(resource(f"player/{name}.js") for name in _PLAYER)]))
 
 
 def files(export_input: ExportInput) -> tuple[dict[str, str], list[Problem]]:

@@ -6,15 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from fxloom._backends.pass_list import MAX_REPEAT, PassList
 from fxloom._base import limits
 from fxloom._base.errors import Problem, located
 from fxloom._base.json import is_number
 from fxloom._codegen import host_code
+from fxloom._codegen.frame.program import FrameFunction
+from fxloom._codegen.frame.runtime import MAX_REPEAT
+from fxloom._codegen.statements import indent
+from fxloom._codegen.syntax.javascript import JAVASCRIPT, literal
 from fxloom._compile.expand import expand
 from fxloom._compile.samples import left_out
 from fxloom._export.export_input import ExportInput, Parameter, prepare
-from fxloom._export.web.packing import literal, packed
+from fxloom._export.web.packing import packed
 from fxloom._export.web.passes import Passes
 from fxloom._ir.expr import Expr
 from fxloom._media.picture import Picture
@@ -65,18 +68,17 @@ def _object(fields: Mapping[str, str]) -> str:
 def _program(export_input: ExportInput, sent: Mapping[str, Picture]) -> tuple[dict[str, str], list[Problem]]:
     """The fields that say what to draw. `sent` are the pictures that the page holds already."""
     playback = export_input.playback
-    passes = Passes(playback.plan)
+    passes = Passes(playback.plan, export_input.prepared.renderer.device)
     data = {
         "moves": bool(playback.plan.states or playback.plan.frame),
         "values": list(export_input.values.items()),
-        "states": [state.name for state in playback.plan.states],
         **passes.data(),
         "pictures": [_picture(name, export_input, sent.get(name)) for name in export_input.pictures],
         "masks": list(dict.fromkeys(export_input.traced.masks.pairs)),
     }
     fields = {name: literal(value) for name, value in data.items()}
-    fields["starts"] = f"[{', '.join(_task(task, passes) for task in playback.starts)}]"
-    fields["step"], fields["frame"] = _task(playback.step_task, passes), _task(playback.frame_task, passes)
+    fields["starts"] = f"[{', '.join(map(_function, playback.starts))}]"
+    fields["step"], fields["frame"] = _function(playback.step), _function(playback.frame)
     return fields, list(dict.fromkeys(passes.notices))
 
 
@@ -116,11 +118,9 @@ def _left_out_notice(name: str, live: bool) -> str:
     return f"The sample for “{name}” was made for another picture, so it is left out. {remedy}"
 
 
-def _task(task: PassList, passes: Passes) -> str:
-    function, names = host_code.javascript(task.groups)
-    order = [[passes.indices[work.targets], at] for work, _, at in task.passes]
-    roots = task.passes[0][2] if task.passes else len(task.groups)
-    return f"{{roots: {roots}, passes: {literal(order)}, names: {literal(names)}, run: {function}}}"
+def _function(function: FrameFunction) -> str:
+    body = host_code.function_body(function.returned, JAVASCRIPT)
+    return "\n".join(["(inputs, fetch, passes) => {", *indent(body), "}"])
 
 
 def _picture(name: str, export_input: ExportInput, sent: Picture | None) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 Pictures go this way too, and not as PNG, so that no browser gets to premultiply or colour-manage them.
 """
 
-import json
 import zlib
 from base64 import b64encode
 from typing import Any
@@ -18,8 +17,3 @@ def packed(array: NDArray[Any]) -> str:
     differences = rows.copy()
     differences[1:] -= rows[:-1]
     return b64encode(zlib.compress(differences.tobytes())).decode()
-
-
-def literal(value: Any) -> str:
-    """As JavaScript that is also safe inside a `<script>`."""
-    return json.dumps(value).replace("<", "\\u003c")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from fxloom._backends.gl import shared_device
+from fxloom._backends.gl import DeviceThread
 from fxloom._base.errors import FxloomError, OpenGLError, Problem, located
 from fxloom._codegen.stages import ES, Shader, shader
 from fxloom._compile.plan import DrawCall, Pass, Plan, texture_names
@@ -20,13 +20,12 @@ def es_shader(work: Pass, draw: DrawCall, plan: Plan) -> Shader:
 
 
 class Passes:
-    def __init__(self, plan: Plan) -> None:
-        self._plan = plan
+    def __init__(self, plan: Plan, device: DeviceThread) -> None:
+        self._plan, self._device = plan, device
         self._texts: dict[str, int] = {}
         self._meshes: dict[tuple[Mesh, tuple[str, ...]], int] = {}
         self._filtered: set[str] = set()
         self.notices: list[Problem] = []
-        self.indices = {work.targets: index for index, work in enumerate(plan.passes)}
         self._passes = list(map(self._pass, plan.passes))
 
     def data(self) -> dict[str, Any]:
@@ -62,6 +61,7 @@ class Passes:
             "node": work.place.node or "",
             "targets": work.targets,
             "formats": work.formats,
+            "hasDepth": work.has_depth,
             "draws": draws,
         }
 
@@ -78,6 +78,7 @@ class Passes:
                 [each.filter if each in made.filtered else "nearest", each.wrap] for each in made.samplers
             ],
             "mesh": self._meshes.setdefault((mesh, made.attributes), len(self._meshes)) if mesh else None,
+            "triangles": len(mesh.triangles) if mesh else 1,
             "blend": blend,
             "depth": depth,
             "cull": cull,
@@ -87,7 +88,7 @@ class Passes:
         """A user's own code may be fine on the desktop and not in a browser."""
         try:
             with located(made.authors[0]):
-                checked = shared_device().check_es(made)
+                checked = self._device.check_es(made)
         except OpenGLError:
             checked = False
         except FxloomError as error:

@@ -79,7 +79,7 @@ async function takePicture(effect, player, name, file) {
 		const [width, height] = sizeOf(picture);
 		if (inputOf(effect, name) === effect.sizer)
 			player.resize(width, height, Math.min(1, LONGEST_SIDE / Math.max(width, height)));
-		if (effect.states.length) player.seek(0); // The picture may be what state starts from.
+		if (effect.starts.length) player.seek(0); // The picture may be what state starts from.
 		tell(new Error(player.notices.join(" ")));
 	} catch (error) {
 		tell(error);

@@ -1,4 +1,4 @@
-// One job as WebGL calls, and the last copy to the canvas.
+// Passes and draws as WebGL calls, and the last copy to the canvas.
 
 const COVER = `#version 300 es
 out vec2 uv;
@@ -107,13 +107,13 @@ class Drawer {
 			gl.enableVertexAttribArray(location);
 			gl.vertexAttribPointer(location, width, gl.FLOAT, false, 0, 0);
 		});
-		return { vertices, corners: triangles.length / 4 };
+		return vertices;
 	}
 
-	/** @param {Texture[]} targets @param {Texture} [depth] */
+	/** @param {Texture[]} targets @param {Texture | null} [depth] */
 	attach(targets, depth) {
 		const { gl } = this;
-		/** @param {number} place @param {Texture} [texture] */
+		/** @param {number} place @param {Texture | null} [texture] */
 		const put = (place, texture) =>
 			gl.framebufferTexture2D(gl.FRAMEBUFFER, place, gl.TEXTURE_2D, texture?.handle ?? null, 0);
 		gl.bindFramebuffer(gl.FRAMEBUFFER, this.framebuffer);
@@ -124,24 +124,27 @@ class Drawer {
 		this.#attached = targets.length;
 	}
 
-	/** Into what is attached. @param {Job} job @param {(name: string) => Texture} textureOf @param {number} iteration */
-	draw(job, textureOf, iteration) {
+	/** Clears what is attached. @param {number[]} color */
+	clear(color) {
 		const { gl } = this;
-		for (let at = 0; at < this.#attached; at++) gl.clearBufferfv(gl.COLOR, at, job.clear);
+		for (let at = 0; at < this.#attached; at++) gl.clearBufferfv(gl.COLOR, at, color);
 		gl.depthMask(true);
 		gl.clear(gl.DEPTH_BUFFER_BIT);
-		for (const { draw, count, images, uniforms } of job.draws) {
-			const linked = /** @type {Program} */ (this.#programs.get(draw));
-			gl.useProgram(linked.program);
-			if (linked.uniforms) gl.uniform4fv(linked.uniforms, new Float32Array(uniforms));
-			gl.uniform1i(linked.iteration, iteration);
-			for (const [unit, name] of images.entries()) this.#bind(unit, textureOf(name), draw.samplers[unit].join());
-			this.#setState(draw);
-			const mesh = draw.mesh === null ? null : this.meshes[draw.mesh];
-			gl.bindVertexArray(mesh?.vertices ?? null);
-			if (mesh) gl.drawElementsInstanced(gl.TRIANGLES, mesh.corners, gl.UNSIGNED_INT, 0, count);
-			else gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, count);
-		}
+	}
+
+	/** @param {DrawRun} draw @param {Texture[]} textures @param {number} iteration */
+	draw({ call, instances, uniforms }, textures, iteration) {
+		const { gl } = this;
+		const linked = /** @type {Program} */ (this.#programs.get(call));
+		gl.useProgram(linked.program);
+		if (linked.uniforms) gl.uniform4fv(linked.uniforms, new Float32Array(uniforms));
+		gl.uniform1i(linked.iteration, iteration);
+		for (const [unit, texture] of textures.entries()) this.#bind(unit, texture, call.samplers[unit].join());
+		this.#setState(call);
+		const mesh = call.mesh === null ? null : this.meshes[call.mesh];
+		gl.bindVertexArray(mesh);
+		if (mesh) gl.drawElementsInstanced(gl.TRIANGLES, 3 * call.triangles, gl.UNSIGNED_INT, 0, instances);
+		else gl.drawArraysInstanced(gl.TRIANGLES, 0, 3, instances);
 	}
 
 	/** @param {Texture} texture */

@@ -26,7 +26,6 @@ interface Effect {
 	values: [string, number[]][];
 	parameters: EffectParameter[];
 	palettes: [string, [string, unknown][]][];
-	states: string[];
 	passes: Pass[];
 	shaders: string[];
 	meshes: { triangles: string; attributes: [width: number, packed: string][] }[];
@@ -34,9 +33,9 @@ interface Effect {
 	filtered: string[];
 	pictures: Picture[];
 	/** One for each state. */
-	starts: Task[];
-	step: Task;
-	frame: Task;
+	starts: FrameFunction[];
+	step: FrameFunction;
+	frame: FrameFunction;
 	/** Pairs of pictures that must have one aspect ratio. */
 	masks: [source: string, mask: string][];
 	/** What to draw once a picture is replaced that some sample was made for. */
@@ -73,6 +72,7 @@ interface Pass {
 	node: string;
 	targets: string[];
 	formats: Format[];
+	hasDepth: boolean;
 	draws: Draw[];
 }
 
@@ -81,30 +81,58 @@ interface Draw {
 	fragment: number;
 	samplers: ["linear" | "nearest" | "mipmap", "clamp" | "repeat" | "mirror"][];
 	mesh: number | null;
+	triangles: number;
 	blend: "replace" | "over" | "add" | "multiply" | "min" | "max";
 	depth: "off" | "test" | "write";
 	cull: "none" | "back" | "front";
 }
 
-/**
- * `run` gives a list for each root. Then, for each pass, come its width, height, clear colour, repeats and
- * start image; and two lists for each draw: its count with its images, and its uniforms.
- */
-interface Task {
-	roots: number;
-	/** From the last to the first: the pass's index, and that of its first list. */
-	passes: [number, number][];
-	names: string[];
-	// biome-ignore lint/suspicious/noExplicitAny: the lists mix numbers with the names of images.
-	run: (inputs: Inputs, fetch: Fetch, names: string[]) => any[][];
+// The frame program. `_codegen/frame/interface.py` describes its records, and `runtime.py` its functions.
+
+type FrameFunction = (inputs: Inputs, fetch: Fetch, passes: Pass[]) => unknown;
+
+interface PassRun {
+	work: Pass;
+	width: number;
+	height: number;
+	clearColor: number[];
 }
+
+interface DrawRun {
+	call: Draw;
+	instances: number;
+	uniforms: number[];
+}
+
+interface NamedValues {
+	/** For the state, −1 until it has started. */
+	step: number;
+	numbers: Record<string, number[]>;
+	textures: Record<string, Texture>;
+}
+
+interface Host {
+	program: Effect;
+	device: Device;
+	pictures(routine: FrameFunction, time: number): Record<string, Texture>;
+	evaluate(routine: FrameFunction, state: NamedValues, time: number): unknown;
+	latchControls(): void;
+}
+
+declare const runtime: {
+	stepAt(time: number, stepRate: number): number;
+	noState(): NamedValues;
+	seek(host: Host, state: NamedValues, time: number, maxSteps: number, playing: boolean): number;
+	frame(host: Host, state: NamedValues, time: number): NamedValues;
+	release(device: Device, held: NamedValues): void;
+};
 
 interface Texture {
 	handle: WebGLTexture;
 	size: Size;
 	format: Format;
 	/** A new number whenever its pixels are new. */
-	content: number;
+	key: number;
 	holds: number;
 }
 
@@ -112,15 +140,6 @@ interface Program {
 	program: WebGLProgram;
 	uniforms: WebGLUniformLocation | null;
 	iteration: WebGLUniformLocation | null;
-}
-
-interface Job {
-	pass: Pass;
-	size: Size;
-	clear: number[];
-	repeat: number;
-	start: string;
-	draws: { draw: Draw; count: number; images: string[]; uniforms: number[] }[];
 }
 
 interface Assets {

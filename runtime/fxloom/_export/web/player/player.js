@@ -42,17 +42,16 @@ async function createPlayer(effect, canvas, options = {}) {
 	const inputs = new Map([...effect.values, ["duration", [duration]], ["step_rate", [stepRate]]]);
 	const controls = new Controls(effect);
 	const listeners = new AbortController();
-	const loops = options.loop ?? !(effect.states.length || effect.controls.length);
+	const loops = options.loop ?? !(effect.starts.length || effect.controls.length);
 	/** @type {Map<string, {source: TexImageSource, live: boolean, version: number}>} */
 	const sources = new Map();
-	/** @type {Map<string, Texture>} */
-	const images = new Map();
-	/** @type {Executor | null} */
-	let executor = new Executor(gl, effect, assets);
+	/** @type {Record<string, Texture>} */
+	let images = {};
+	/** @type {Device | null} */
+	let gpu = new Device(gl, effect, assets);
 	let { size, sizer } = effect;
 	let [scale, time, versions, request, lastTick] = [1, 0, 0, 0, 0];
-	/** The step that the state is at, or −1 if there is none. */
-	let step = -1;
+	let state = runtime.noState();
 	let playing = false;
 
 	/** @param {string} name @param {boolean} picture */
@@ -93,77 +92,60 @@ async function createPlayer(effect, canvas, options = {}) {
 		}
 		assets = bareAssets;
 		for (const [name, value] of effect.values) if (!inputs.has(name)) inputs.set(name, value);
-		executor?.dispose();
-		executor &&= new Executor(/** @type {WebGL2RenderingContext} */ (gl), effect, assets);
-		images.clear();
-		step = -1;
-		if (effect.states.length) time = 0;
+		gpu?.dispose();
+		gpu &&= new Device(/** @type {WebGL2RenderingContext} */ (gl), effect, assets);
+		[images, state] = [{}, runtime.noState()];
+		if (effect.starts.length) time = 0;
 	}
 
-	/** @param {Executor} gpu @param {Task} task @param {number} now */
-	function run(gpu, task, now) {
-		for (const picture of effect.pictures) {
-			const { name, times, slack } = picture;
-			const given = sources.get(name);
-			const within = (now + slack) % times[times.length - 1];
-			const frame = assets.frames.get(name)?.[times.findLastIndex((start) => start <= within)];
-			if (given && sizeOf(given.source)[0])
-				images.set(name, gpu.picture(picture, given.version, sizeOf(given.source), given.source));
-			else if (frame && !(given && images.has(name)))
-				images.set(name, gpu.picture(picture, frame, picture.size, frame));
-			inputs.set(`${name}:size`, images.get(name)?.size ?? picture.size);
-		}
-		for (const [mask] of misfits()) {
-			images.set(mask, gpu.nothing);
-			inputs.set(`${mask}:size`, [1, 1]);
-		}
-		return gpu.run(task, inputs.set("time", [now]), images);
-	}
-
-	/** @param {string} name @param {number[] | Texture} value */
-	function commit(name, value) {
-		const old = images.get(name);
-		if (old) old.holds--;
-		if (Array.isArray(value)) inputs.set(name, value);
-		else images.set(name, value);
-	}
-
-	/** @param {number} seconds */
-	const stepAt = (seconds) => Math.floor(seconds * stepRate + 1e-6);
-
-	/** @param {Executor} gpu */
-	function advance(gpu) {
-		const { states, starts } = effect;
-		if (!states.length) {
-			if (!playing || step !== stepAt(time)) controls.latch(inputs);
-			step = stepAt(time);
-		} else if (step < 0 || step > stepAt(time)) {
-			controls.latch(inputs);
-			for (const [at, name] of states.entries()) commit(name, run(gpu, starts[at], 0)[0]);
-			step = 0;
-		}
-		for (; step < stepAt(time); step++) {
-			for (const [at, value] of run(gpu, effect.step, step / stepRate).entries()) commit(states[at], value);
-			controls.latch(inputs);
-		}
-	}
+	/** The frame program's host. @param {Device} device @returns {Host} */
+	const hostOn = (device) => ({
+		program: effect,
+		device,
+		pictures(_routine, now) {
+			for (const picture of effect.pictures) {
+				const { name, times, slack } = picture;
+				const given = sources.get(name);
+				const within = (now + slack) % times[times.length - 1];
+				const frame = assets.frames.get(name)?.[times.findLastIndex((start) => start <= within)];
+				if (given && sizeOf(given.source)[0])
+					images[name] = device.picture(picture, given.version, sizeOf(given.source), given.source);
+				else if (frame && !(given && images[name])) images[name] = device.picture(picture, frame, picture.size, frame);
+				inputs.set(`${name}:size`, images[name]?.size ?? picture.size);
+			}
+			for (const [mask] of misfits()) {
+				images[mask] = device.empty;
+				inputs.set(`${mask}:size`, [1, 1]);
+			}
+			return images;
+		},
+		evaluate(routine, { numbers }, now) {
+			for (const entry of Object.entries(numbers)) inputs.set(...entry);
+			/** @type {Fetch} */
+			const fetch = (name, x, y) => device.fetch(images[name] ?? device.empty, x, y);
+			return routine(inputs.set("time", [now]), fetch, effect.passes);
+		},
+		latchControls: () => controls.latch(inputs),
+	});
 
 	/** The frame's texture, or null while the context is lost. */
 	function render() {
 		if (listeners.signal.aborted) throw new Error("This player has been disposed of.");
-		if (!executor) return null;
+		if (!gpu) return null;
 		for (const given of sources.values()) if (given.live) given.version = ++versions;
 		const sizing = sizer === null ? null : sources.get(sizer);
 		if (sizing && sizeOf(sizing.source)[0]) setSize(sizeOf(sizing.source));
 		const [width, height] = size.map((side, axis) => Math.max(1, roundToEven((side + 2 * padding[axis]) * scale)));
 		if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 		inputs.set("canvas", size).set("padding", padding).set("resolution", [width, height]);
-		advance(executor);
-		const [picture, length] = /** @type {[Texture, number[]?]} */ (run(executor, effect.frame, time));
-		duration = length?.[0] ?? duration;
-		picture.holds--;
-		executor.drawer.show(picture);
-		executor.pool.trim();
+		const host = hostOn(gpu);
+		runtime.seek(host, state, time, Infinity, playing);
+		const results = runtime.frame(host, state, time);
+		const picture = results.textures.result0;
+		duration = results.numbers.result1?.[0] ?? duration;
+		runtime.release(gpu, results);
+		gpu.drawer.show(picture);
+		gpu.pool.trim();
 		return picture;
 	}
 
@@ -171,12 +153,12 @@ async function createPlayer(effect, canvas, options = {}) {
 	function setSize(next) {
 		if (next.join() === size.join()) return;
 		size = next;
-		if (effect.states.length) [step, time] = [-1, 0];
+		if (effect.starts.length) [state.step, time] = [-1, 0];
 	}
 
 	/** @param {number} side */
 	function requireSide(side) {
-		const limit = executor?.pool.maxSide ?? side;
+		const limit = gpu?.pool.maxSide ?? side;
 		if (side > limit) throw new RangeError(`A side of ${side} pixels is past this device's limit of ${limit}.`);
 	}
 
@@ -186,13 +168,13 @@ async function createPlayer(effect, canvas, options = {}) {
 
 	/** What is changed before the first step also changes how state starts. */
 	function edited() {
-		if (step === 0) step = -1;
+		if (state.step === 0) state.step = -1;
 		wake();
 	}
 
 	/** @param {number} now */
 	function tick(now) {
-		const running = playing && executor && (player.moves || effect.controls.length);
+		const running = playing && gpu && (player.moves || effect.controls.length);
 		request = 0;
 		if (running && lastTick) time += Math.min((now - lastTick) / 1000, LONGEST_TICK);
 		if (running && loops) time %= duration;
@@ -249,11 +231,11 @@ async function createPlayer(effect, canvas, options = {}) {
 			const version = ++versions;
 			requireSide(Math.max(...sizeOf(source)));
 			// One that the browser will not hand over fails here, and the old one stays.
-			if (sizeOf(source)[0]) executor?.picture(picture, version, sizeOf(source), source);
+			if (sizeOf(source)[0]) gpu?.picture(picture, version, sizeOf(source), source);
 			const live = "videoWidth" in source || "getContext" in source;
 			sources.set(input, { source, live, version });
 			if (bare?.owners.includes(input)) leaveSamplesOut();
-			if (input === effect.sizer && room) [padding, step] = [live ? room : paddingFor(source, room), -1];
+			if (input === effect.sizer && room) [padding, state.step] = [live ? room : paddingFor(source, room), -1];
 			if (input === sizer && sizeOf(source)[0]) setSize(sizeOf(source));
 			edited();
 		},
@@ -266,13 +248,12 @@ async function createPlayer(effect, canvas, options = {}) {
 		},
 		seek(seconds) {
 			if (!(Number.isFinite(seconds) && seconds >= 0)) throw new RangeError(`${seconds} is no time from 0 up.`);
-			if (effect.states.length && stepAt(seconds) > effect.limits.steps) {
-				throw new RangeError(
-					`Reaching ${seconds} s takes ${stepAt(seconds)} steps; the limit is ${effect.limits.steps}.`,
-				);
+			const steps = runtime.stepAt(seconds, stepRate);
+			if (effect.starts.length && steps > effect.limits.steps) {
+				throw new RangeError(`Reaching ${seconds} s takes ${steps} steps; the limit is ${effect.limits.steps}.`);
 			}
 			controls.forget();
-			[time, step, lastTick] = [seconds, -1, 0];
+			[time, state.step, lastTick] = [seconds, -1, 0];
 			player.draw();
 		},
 		resize(width, height, factor = 1) {
@@ -289,28 +270,28 @@ async function createPlayer(effect, canvas, options = {}) {
 		},
 		read() {
 			const picture = render();
-			if (!picture || !executor) throw new Error("The WebGL context is lost for now.");
-			return new ImageData(new Uint8ClampedArray(executor.read(picture, [0, 0, ...picture.size])), ...picture.size);
+			if (!picture || !gpu) throw new Error("The WebGL context is lost for now.");
+			return new ImageData(new Uint8ClampedArray(gpu.read(picture, [0, 0, ...picture.size])), ...picture.size);
 		},
 		dispose() {
 			listeners.abort();
 			cancelAnimationFrame(request);
-			executor?.dispose();
-			[executor, playing] = [null, false];
+			gpu?.dispose();
+			[gpu, playing] = [null, false];
 		},
 	};
 
 	/** @param {Event} event */
 	function lose(event) {
 		event.preventDefault(); // Or it would never come back.
-		executor = null;
-		images.clear();
+		gpu = null;
+		images = {};
 	}
 
 	const restore = () => {
-		executor = new Executor(gl, effect, assets);
-		if (effect.states.length && step > LONGEST_REPLAY) time = 0;
-		step = -1;
+		gpu = new Device(gl, effect, assets);
+		if (effect.starts.length && state.step > LONGEST_REPLAY) time = 0;
+		state = runtime.noState();
 		wake();
 	};
 

@@ -3,7 +3,9 @@
 class Textures {
 	/** @type {Set<Texture>} */
 	#all = new Set();
-	#contents = 0;
+	lastKey = 0;
+	/** The keys of the content that each function last used. @type {Map<FrameFunction, number[]>} */
+	kept = new Map();
 
 	/** @param {WebGL2RenderingContext} gl */
 	constructor(gl) {
@@ -23,23 +25,34 @@ class Textures {
 		};
 	}
 
-	/** A held texture to overwrite. @param {Size} size @param {Format} format */
-	acquire([width, height], format) {
-		const { gl, maxSide } = this;
+	/** @param {number} width @param {number} height */
+	requireSize(width, height) {
+		const { maxSide } = this;
 		if (!(width <= maxSide && height <= maxSide)) {
 			throw new Error(`An image of ${width}×${height} pixels is past this device's limit of ${maxSide} a side.`);
 		}
+	}
+
+	/** @param {number} key */
+	find(key) {
+		for (const texture of this.#all) if (texture.key === key) return texture;
+	}
+
+	/** A held texture to overwrite. @param {Size} size @param {Format} format */
+	acquire([width, height], format) {
+		const { gl } = this;
+		this.requireSize(width, height);
 		let texture = this.#idle().find(
 			({ size, format: own }) => size[0] === width && size[1] === height && own === format,
 		);
 		if (!texture) {
-			texture = { handle: gl.createTexture(), size: [width, height], format, content: 0, holds: 0 };
+			texture = { handle: gl.createTexture(), size: [width, height], format, key: 0, holds: 0 };
 			gl.bindTexture(gl.TEXTURE_2D, texture.handle);
 			const levels = format === "mipmapped16f" ? 32 - Math.clz32(width | height) : 1;
 			gl.texStorage2D(gl.TEXTURE_2D, levels, this.formats[format], width, height);
 			this.#all.add(texture);
 		}
-		texture.content = ++this.#contents;
+		texture.key = ++this.lastKey;
 		texture.holds++;
 		return texture;
 	}
@@ -57,7 +70,7 @@ class Textures {
 		return texture;
 	}
 
-	/** Deletes the oldest that nobody holds, but for a few. */
+	/** Deletes the oldest textures that are not in use, except for a few. */
 	trim() {
 		for (const texture of this.#idle().slice(0, -6)) {
 			this.gl.deleteTexture(texture.handle);
@@ -66,7 +79,8 @@ class Textures {
 	}
 
 	#idle() {
-		return [...this.#all].filter((texture) => !texture.holds);
+		const kept = new Set([...this.kept.values()].flat());
+		return [...this.#all].filter(({ holds, key }) => !holds && !kept.has(key));
 	}
 
 	dispose() {

@@ -1,4 +1,4 @@
-## Runs the passes of `plan.gd`, but for those whose inputs are as they were. It knows no node.
+## The device that `frame.gd` draws on. Each pass gets a viewport.
 extends RefCounted
 
 const Plan = preload("plan.gd")
@@ -12,15 +12,24 @@ const FRAMES_UNUSED = 120
 class Picture:
 	var texture: RID
 	var owner: RefCounted
+	var key := 0
 
 
 ## The viewport that shows the result.
 var host: RID
+var empty_key := 0
 
-var _plan := Plan.new()
 var _surfaces: Array[Surface] = []
-## By a pass's target or a picture's name: all that decided its last result, and that result.
+## By a picture's name: all that decided its last copy, and that copy.
 var _made := {}
+var _passes := {}
+## The Pictures that the frame program may ask for, by their keys.
+var _stored := {}
+## The keys that each function last used.
+var _kept := {}
+var _last_key := 0
+var _target: Surface
+var _size: Vector2
 var _meshes := Plan.MESHES.map(_mesh)
 var _nothing := _held(ImageTexture.create_from_image(Image.create_empty(1, 1, false, Image.FORMAT_RGBA8)))
 
@@ -42,21 +51,6 @@ func cell(name: String, texture: Texture2D, region: Rect2, version: int) -> Pict
 	return _made[name][1]
 
 
-## Each root of a task, as numbers or as a Picture.
-func run(task: String, inputs: Dictionary, given: Dictionary, fetch: Callable) -> Array:
-	var lists: Array = _plan.call(task, inputs, fetch)
-	var roots := lists.slice(0, Plan.TASKS[task].roots)
-	var pictures := given.duplicate()
-	for job in _jobs(Plan.TASKS[task].passes, lists, roots):
-		var key := [job.values, job.reads.map(func(name): return pictures.get(name, _nothing).get_instance_id())]
-		var target: String = job.work.target
-		if not (target in _made and _made[target][0] == key):
-			_made.erase(target)
-			_made[target] = [key, _draw(job, pictures)]
-		pictures[target] = _made[target][1]
-	return roots.map(func(root): return pictures.get(root[0], _nothing) if root[0] is String else root)
-
-
 ## A result as it is shown, with a colour under the clear pixels at its rim.
 func filterable(result: Picture, size: Vector2i) -> Picture:
 	if not ("shown" in _made and _made.shown[0] == result.get_instance_id()):
@@ -72,60 +66,90 @@ func free_what_is_unused() -> void:
 	_surfaces.assign(_surfaces.filter(func(each): return each.holder.get_ref() or each.drawn_in_frame > long_ago))
 
 
-## The passes that the present values call for, in order.
-func _jobs(passes: Array, lists: Array, roots: Array) -> Array:
-	var wanted := {}
-	for root in roots:
-		wanted[root[0]] = true
-	var jobs := []
-	for entry in passes:
-		var work: Dictionary = Plan.PASSES[entry[0]]
-		var values := lists.slice(entry[1], entry[1] + 1 + 2 * work.draws.size())
-		if not (work.target in wanted and values[0][0] >= 1 and values[0][1] >= 1):
-			continue
-		var reads := [values[0][7]]
-		for index in work.draws.size():
-			var head: Array = values[1 + 2 * index]
-			if head[0] > 0:
-				reads += head.slice(1)
-		for name in reads:
-			wanted[name] = true
-		jobs.push_front({"work": work, "values": values, "reads": reads})
-	return jobs
+func pass_cache(_routine: String) -> Dictionary:
+	return _passes
 
 
-func _draw(job: Dictionary, pictures: Dictionary) -> Picture:
-	var own: Array = job.values[0]
-	var size := Vector2(own[0], own[1])
-	var planes: int = job.work.planes
-	var stored := Vector2i((int(size.x) + int(size.x) % 2) * planes, int(size.y)) if planes else Vector2i(size)
-	if maxi(stored.x, stored.y) > Plan.LIMITS.side or own[6] > Plan.LIMITS.repeat:
-		push_error("A pass of %s pixels, drawn %d times, is past the limits %s." % [stored, own[6], Plan.LIMITS])
-		return _nothing
-	var last: Picture = pictures.get(own[7], _nothing)
-	for iteration in maxi(own[6], 1):
-		var next := _begin(stored, job.work.half)
-		for index in job.work.draws.size():
-			var head: Array = job.values[1 + 2 * index]
-			var uniforms := {"fx_size": size, "iteration": iteration, "u": PackedFloat32Array(job.values[2 + 2 * index])}
-			for slot in head.size() - 1:
-				var read: Picture = last if head[slot + 1] == "previous" else pictures.get(head[slot + 1], _nothing)
-				uniforms["image%d" % slot] = read.texture
-			_add_draw(next.owner, job.work.draws[index], uniforms, head[0])
-		last = next
-	return last
+func fits(run: Dictionary) -> bool:
+	var size := _stored_size(run)
+	return size.x <= Plan.LIMITS.side and size.y <= Plan.LIMITS.side
 
 
-func _add_draw(surface: Surface, draw: Dictionary, uniforms: Dictionary, count: int) -> void:
-	if count > 0 and draw.mesh < 0:
-		surface.cover(draw.shader, uniforms)
-	elif count > 0:
-		var mesh: Dictionary = _meshes[draw.mesh]
-		if count * mesh.triangles > Plan.LIMITS.triangles:
-			push_error("A draw of %d triangles is past the limits %s." % [count * mesh.triangles, Plan.LIMITS])
-			return
+func refuse(run: Dictionary, triangles: int) -> void:
+	var what := [_stored_size(run), triangles, run.repeat, Plan.LIMITS]
+	push_error("A pass of %s pixels and %d triangles, drawn %d times, is past the limits %s." % what)
+
+
+func picture_key(picture: Picture) -> int:
+	if picture.key == 0 and picture != _nothing:
+		picture.key = _new_key()
+	_stored[picture.key] = picture
+	return picture.key
+
+
+func content_keys(_cached: Dictionary) -> Array:
+	return [_new_key()]
+
+
+func keep(routine: String, keys: Dictionary) -> void:
+	_kept[routine] = keys
+	var before := _stored
+	_stored = {}
+	for used in _kept.values():
+		for key in used.values():
+			if key in before:
+				_stored[key] = before[key]
+
+
+func hold(key: int) -> Picture:
+	return _nothing if key == empty_key else _stored.get(key)
+
+
+## Godot counts the references to a Picture, and its viewport is free once there are none.
+func release(_picture: Picture) -> void:
+	pass
+
+
+func store(picture: Picture, key: int) -> void:
+	picture.key = key
+	_stored[key] = picture
+
+
+func create_target(run: Dictionary, _index: int) -> Picture:
+	return _begin(Vector2i(_stored_size(run)), run.work.half)
+
+
+func begin_pass(run: Dictionary, targets: Array, _depth) -> void:
+	_target = targets[0].owner
+	_size = Vector2(run.width, run.height)
+
+
+func draw(run: Dictionary, pictures: Array, iteration: int) -> void:
+	var uniforms := {"fx_size": _size, "iteration": iteration, "u": run.uniforms}
+	for slot in pictures.size():
+		uniforms["image%d" % slot] = pictures[slot].texture
+	var description: Dictionary = run["call"]
+	if description.mesh < 0:
+		_target.cover(description.shader, uniforms)
+	else:
+		var mesh: Dictionary = _meshes[description.mesh]
 		uniforms["fx_mesh"] = mesh.attributes.get_rid()
-		surface.draw_mesh(draw.shader, uniforms, mesh.shape, count)
+		_target.draw_mesh(description.shader, uniforms, mesh.shape, run.instances)
+
+
+func end_pass(_run: Dictionary, _targets: Array) -> void:
+	_target = null
+
+
+func _new_key() -> int:
+	_last_key += 1
+	return _last_key
+
+
+## Planes of packed floats lie side by side, each with an even width.
+static func _stored_size(run: Dictionary) -> Vector2:
+	var planes: int = run.work.planes
+	return Vector2((run.width + fmod(run.width, 2)) * planes if planes else run.width, run.height)
 
 
 func _begin(pixels: Vector2i, half: bool) -> Picture:
@@ -165,4 +189,4 @@ static func _mesh(packed: Dictionary) -> Dictionary:
 	var bytes := Marshalls.base64_to_raw(packed.attributes)
 	var rows := roundi(bytes.size() / (16.0 * Plan.MESH_WIDTH))
 	var image := Image.create_from_data(Plan.MESH_WIDTH, rows, false, Image.FORMAT_RGBAF, bytes)
-	return {"shape": shape, "attributes": ImageTexture.create_from_image(image), "triangles": arrays[Mesh.ARRAY_INDEX].size() / 3.0}
+	return {"shape": shape, "attributes": ImageTexture.create_from_image(image)}

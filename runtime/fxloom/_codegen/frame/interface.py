@@ -1,0 +1,177 @@
+"""The records of a frame program, and what it needs from a target: a device and a host.
+
+A record is an object in JavaScript, where names are in camel case, and a Dictionary in GDScript.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+Key: TypeAlias = Any
+"""Identifies the content of a texture. The device makes keys, and the runtime only compares them."""
+Floats: TypeAlias = Any
+"""32-bit floats, in the form that the language's graphics API takes."""
+Function: TypeAlias = Any
+"""One of a program's generated functions. Only the host calls it."""
+
+
+class Texture(Protocol):
+    @property
+    def key(self) -> Key: ...
+
+
+class DrawRun(NamedTuple):
+    """A draw call with this frame's values."""
+
+    call: Any
+    """The target's description of the draw. The runtime reads its `triangles`."""
+    instances: int
+    uniforms: Floats
+    images: Sequence[str]
+    """The name of the image for each sampler."""
+
+
+class PassRun(NamedTuple):
+    """A pass with this frame's values."""
+
+    work: Any
+    """The target's description of the pass. The runtime reads its `targets` and `has_depth`."""
+    width: float
+    height: float
+    clear_color: Floats
+    repeat: int
+    start: str
+    """The image that the first repeat reads as its previous result."""
+    draws: Sequence[DrawRun]
+
+
+class NumberOutput(NamedTuple):
+    name: str
+    numbers: Sequence[Any]
+
+
+class ImageOutput(NamedTuple):
+    name: str
+    image: str
+
+
+class Evaluation(NamedTuple):
+    """What a generated function returns."""
+
+    number_outputs: Sequence[NumberOutput]
+    image_outputs: Sequence[ImageOutput]
+    passes: Sequence[PassRun]
+    """Every pass that the outputs could need, from the last to the first."""
+
+
+@dataclass(slots=True)
+class CachedPass:
+    """What the runtime remembers about a pass from one call to the next."""
+
+    evaluated: PassRun
+    run: PassRun
+    """The same pass, without the draws that have no instances."""
+    reads: list[str]
+    input_keys: list[Key]
+    target_keys: Sequence[Key]
+
+
+@dataclass(slots=True)
+class Values:
+    """Numbers and textures by name, at one step: the states of an effect, or the results of a frame.
+
+    Each texture is held until `runtime.release` is called.
+    """
+
+    step: int
+    numbers: dict[str, Sequence[Any]]
+    textures: dict[str, Any]
+
+
+class PassChecker(Protocol):
+    """The part of a device that culling needs. It needs no graphics API."""
+
+    def pass_cache(self, function: Function) -> dict[str, CachedPass]:
+        """Return where the runtime remembers this function's passes. Functions may share one cache."""
+
+    def fits(self, run: PassRun) -> bool:
+        """Return whether the device can make targets of this size."""
+
+    def refuse(self, run: PassRun, triangles: int) -> None:
+        """Report a pass that exceeds a limit. If this returns, the pass is skipped."""
+
+
+class Device(PassChecker, Protocol):
+    """A texture pool and a way to draw. A texture is not reused while it is held."""
+
+    empty_key: Key
+    """The key of a transparent texture that is always in the pool."""
+
+    def picture_key(self, picture: Any) -> Key:
+        """Return the key of one of the host's pictures."""
+
+    def content_keys(self, cached: CachedPass) -> Sequence[Key]:
+        """Return a key for each target of a pass that has changed.
+
+        A counter will do. A hash of the pass and its input keys also finds the results of other programs.
+        """
+
+    def keep(self, function: Function, keys: Mapping[str, Key]) -> None:
+        """Note the content that this function uses now. It is worth keeping until its next call."""
+
+    def hold(self, key: Key) -> Any:
+        """Hold and return the texture with this content, or return None if the pool does not have it."""
+
+    def release(self, texture: Any) -> None: ...
+
+    def create_target(self, run: PassRun, index: int) -> Any:
+        """Return a held texture for one colour attachment of a pass."""
+
+    def create_depth(self, run: PassRun) -> Any:
+        """Return a held texture for the depth attachment of a pass."""
+
+    def begin_pass(self, run: PassRun, targets: Sequence[Any], depth: Any) -> None:
+        """Attach the textures and clear them."""
+
+    def draw(self, draw: DrawRun, textures: Sequence[Any], iteration: int) -> None: ...
+
+    def end_pass(self, run: PassRun, targets: Sequence[Any]) -> None: ...
+
+    def store(self, texture: Any, key: Key) -> None:
+        """Record what a texture now contains, so that `hold` finds it."""
+
+
+class Program(Protocol):
+    @property
+    def starts(self) -> Sequence[Function]:
+        """For each state, in order, the function that gives its initial value."""
+
+    @property
+    def step(self) -> Function: ...
+
+    @property
+    def frame(self) -> Function: ...
+
+    @property
+    def step_rate(self) -> float: ...
+
+
+class Host(Protocol):
+    """Supplies a program with its parameters, pictures and controls."""
+
+    @property
+    def program(self) -> Program: ...
+
+    @property
+    def device(self) -> Device: ...
+
+    def pictures(self, function: Function, time: float) -> Mapping[str, Any]:
+        """Return the pictures that a function may read at this time, by name."""
+
+    def evaluate(
+        self, function: Function, state: Values, time: float, pictures: Mapping[str, Any]
+    ) -> Evaluation:
+        """Call a generated function with the host's inputs, the state's numbers and the time."""
+
+    def latch_controls(self) -> None:
+        """Read the pointer and the keys for the step that begins now."""

@@ -1,0 +1,265 @@
+"""Stepping, pass culling, change tests, texture lifetime and ping-pong, for every target.
+
+State advances in fixed steps from step 0, controls are read once a step, and a frame only reads the state.
+So a frame is the same whether it is reached by playing, by scrubbing or in a render.
+
+Drawing the images of one call takes four stages:
+
+1. Cull. From the last pass to the first, keep those whose targets are read with the present values.
+2. Test for changes. A pass keeps the keys of its targets while its values and the keys of its inputs stay.
+3. Find what is missing. From the last pass to the first, hold each needed texture that the pool still has.
+4. Draw the missing passes in order, and release each texture after its last reader.
+
+This module is also translated to JavaScript and GDScript, so it keeps to the part of Python that
+`translate.py` describes.
+"""
+
+from collections.abc import Mapping, Sequence
+from math import floor
+from operator import eq
+from typing import Any
+
+from fxloom._base import limits
+from fxloom._codegen.frame.interface import (
+    CachedPass,
+    Device,
+    Evaluation,
+    Function,
+    Host,
+    Key,
+    PassChecker,
+    PassRun,
+    Values,
+)
+from fxloom._ir.draw import PREVIOUS
+
+MAX_REPEAT = 4096
+_LAST_STEP = 2**62
+_CALLER = -1
+"""The last reader of an output."""
+
+
+def step_at(time: float, step_rate: float) -> int:
+    """Return the step that is shown at a time."""
+    return floor(min(max(time * step_rate + 1e-6, 0), _LAST_STEP))
+
+
+def no_state() -> Values:
+    """Return a state that has not started. Setting `step` to -1 makes `seek` start any state again."""
+    return Values(-1, {}, {})
+
+
+def init(host: Host, state: Values, first_step: int) -> None:
+    """Give every state its initial value."""
+    release(host.device, state)
+    state.step = first_step
+    host.latch_controls()
+    for start in host.program.starts:
+        _commit(host.device, state, _call(host, start, state, first_step / host.program.step_rate))
+
+
+def step(host: Host, state: Values, count: int) -> None:
+    """Advance the states by some steps."""
+    program = host.program
+    for _step in range(count):
+        _commit(host.device, state, _call(host, program.step, state, state.step / program.step_rate))
+        state.step += 1
+        host.latch_controls()
+
+
+def frame(host: Host, state: Values, time: float) -> Values:
+    """Draw the frame at a time, and return its results. The caller releases them."""
+    return _call(host, host.program.frame, state, time)
+
+
+def seek(host: Host, state: Values, time: float, max_steps: int, playing: bool) -> float:
+    """Step towards a time, from step 0 if it lies in the past, and return the time reached."""
+    wanted = step_at(time, host.program.step_rate)
+    if len(host.program.starts) == 0:
+        if wanted != state.step or not playing:
+            host.latch_controls()
+        state.step = wanted
+        return time
+    if state.step < 0 or state.step > wanted:
+        init(host, state, 0)
+    step(host, state, min(wanted - state.step, max_steps))
+    return time if state.step == wanted else state.step / host.program.step_rate
+
+
+def release(device: Device, held: Values) -> None:
+    for texture in held.textures.values():
+        device.release(texture)
+    held.textures = {}
+
+
+def _commit(device: Device, state: Values, results: Values) -> None:
+    for name, numbers in results.numbers.items():
+        state.numbers[name] = numbers
+    for name, texture in results.textures.items():
+        if name in state.textures:
+            device.release(state.textures[name])
+        state.textures[name] = texture
+
+
+def _call(host: Host, routine: Function, state: Values, time: float) -> Values:
+    pictures = host.pictures(routine, time)
+    return execute(host.device, routine, host.evaluate(routine, state, time, pictures), state, pictures)
+
+
+def execute(
+    device: Device, routine: Function, evaluation: Evaluation, state: Values, pictures: Mapping[str, Any]
+) -> Values:
+    """Return the outputs of an evaluation, after drawing the passes that they need."""
+    results = Values(state.step, {}, {})
+    for number_output in evaluation.number_outputs:
+        results.numbers[number_output.name] = number_output.numbers
+    if len(evaluation.image_outputs) == 0:
+        return results
+    keys: dict[str, Key] = {}
+    for name, picture in pictures.items():
+        keys[name] = device.picture_key(picture)
+    for name, texture in state.textures.items():
+        keys[name] = texture.key
+    passes = cull(device, routine, evaluation)
+    _update_keys(device, passes, keys)
+    device.keep(routine, keys)
+    textures = _draw_missing(device, passes, [output.image for output in evaluation.image_outputs], keys)
+    for output in evaluation.image_outputs:
+        results.textures[output.name] = device.hold(textures[output.image].key)
+    for texture in textures.values():
+        device.release(texture)
+    return results
+
+
+def cull(device: PassChecker, routine: Function, evaluation: Evaluation) -> list[CachedPass]:
+    """Return the passes that the present values need, in order."""
+    cache = device.pass_cache(routine)
+    wanted: set[str] = set()
+    wanted.update([output.image for output in evaluation.image_outputs])
+    passes: list[CachedPass] = []
+    for run in evaluation.passes:
+        if wanted.isdisjoint(run.work.targets) or run.width < 1 or run.height < 1:
+            continue
+        name = run.work.targets[0]
+        cached = cache.get(name, None)
+        if cached is None or cached.evaluated is not run:
+            cached = _refreshed(device, cached, run)
+        if cached is not None:
+            cache[name] = cached
+            wanted.update(cached.reads)
+            passes.append(cached)
+    passes.reverse()
+    return passes
+
+
+def _refreshed(device: PassChecker, cached: CachedPass | None, given: PassRun) -> CachedPass | None:
+    """Return `cached` if the pass would draw the same, else a new entry, or None if it exceeds a limit."""
+    draws = [draw for draw in given.draws if draw.instances > 0]
+    run = PassRun(given.work, given.width, given.height, given.clear_color, given.repeat, given.start, draws)
+    if cached is not None and eq(cached.run, run):
+        cached.evaluated = given
+        return cached
+    reads = [run.start]
+    triangles = 0
+    for draw in draws:
+        reads.extend(draw.images)
+        triangles += draw.instances * draw.call.triangles
+    if not device.fits(run) or run.repeat > MAX_REPEAT or triangles > limits.TRIANGLES:
+        device.refuse(run, triangles)
+        return None
+    return CachedPass(given, run, reads, [], [])
+
+
+def _update_keys(device: Device, passes: Sequence[CachedPass], keys: dict[str, Key]) -> None:
+    empty = device.empty_key
+    for cached in passes:
+        input_keys = [keys.get(name, empty) for name in cached.reads]
+        if not eq(input_keys, cached.input_keys):
+            cached.input_keys = input_keys
+            cached.target_keys = device.content_keys(cached)
+        for index, name in enumerate(cached.run.work.targets):
+            keys[name] = cached.target_keys[index]
+
+
+def _draw_missing(
+    device: Device, passes: list[CachedPass], outputs: Sequence[str], keys: Mapping[str, Key]
+) -> dict[str, Any]:
+    """Draw the passes whose results are not in the pool, and return the outputs as held textures."""
+    textures: dict[str, Any] = {}
+    last_readers: dict[str, int] = {}
+    missing: list[int] = []
+    _add_reader(device, outputs, _CALLER, keys, last_readers, textures)
+    for count in range(len(passes)):
+        index = len(passes) - 1 - count
+        if not _hold_targets(device, passes[index], last_readers, textures):
+            missing.append(index)
+            _add_reader(device, passes[index].reads, index, keys, last_readers, textures)
+    missing.reverse()
+    for index in missing:
+        cached = passes[index]
+        # A pass that was just drawn may have turned out to be the same work.
+        if not _hold_targets(device, cached, last_readers, textures):
+            targets = _draw_pass(device, cached.run, textures)
+            for slot, target in enumerate(targets):
+                device.store(target, cached.target_keys[slot])
+            _hold_targets(device, cached, last_readers, textures)
+            for target in targets:
+                device.release(target)
+        for name in cached.reads:
+            if last_readers[name] == index and name in textures:
+                device.release(textures[name])
+                del textures[name]
+    return textures
+
+
+def _add_reader(
+    device: Device,
+    names: Sequence[str],
+    reader: int,
+    keys: Mapping[str, Key],
+    last_readers: dict[str, int],
+    textures: dict[str, Any],
+) -> None:
+    """Hold those of these images that are in the pool, so that no pass overwrites them before the reader."""
+    for name in names:
+        if name not in last_readers:
+            last_readers[name] = reader
+            texture = device.hold(keys.get(name, device.empty_key))
+            if texture is not None:
+                textures[name] = texture
+
+
+def _hold_targets(
+    device: Device, cached: CachedPass, last_readers: Mapping[str, int], textures: dict[str, Any]
+) -> bool:
+    """Hold the targets of a pass that something reads, and return whether the pool had them all."""
+    for slot, name in enumerate(cached.run.work.targets):
+        if name in last_readers and name not in textures:
+            texture = device.hold(cached.target_keys[slot])
+            if texture is None:
+                return False
+            textures[name] = texture
+    return True
+
+
+def _draw_pass(device: Device, run: PassRun, textures: Mapping[str, Any]) -> list[Any]:
+    """Draw a pass and return its held targets. Each repeat reads the result of the one before."""
+    depth = device.create_depth(run) if run.work.has_depth else None
+    previous = textures[run.start]
+    finished: list[Any] = []
+    for iteration in range(max(run.repeat, 1)):
+        targets: list[Any] = []
+        for slot in range(len(run.work.targets)):
+            targets.append(device.create_target(run, slot))
+        device.begin_pass(run, targets, depth)
+        for draw in run.draws:
+            inputs = [previous if name == PREVIOUS else textures[name] for name in draw.images]
+            device.draw(draw, inputs, iteration)
+        device.end_pass(run, targets)
+        for texture in finished:
+            device.release(texture)
+        finished = targets
+        previous = targets[0]
+    if depth is not None:
+        device.release(depth)
+    return finished

@@ -1,0 +1,189 @@
+"""Translates `runtime.py` from Python to another host language.
+
+It takes a small part of Python, and refuses the rest:
+
+- Statements: `def`, assignment to one target, `+=`, `del` of a dictionary's item, `if`, `for`, `continue` and
+  `return`. A variable belongs to the block that first assigns it.
+- `for` goes over a list, `range(n)`, `enumerate(list)`, `dictionary.items()` or `dictionary.values()`.
+- `in` tests a dictionary, whose keys are strings. `==` compares numbers and strings, and `eq` anything else.
+- A list comprehension either maps or filters.
+- No variable is named `_`, which GDScript reserves.
+- A condition is a boolean. A name in capitals is replaced by its value.
+- A call is to a record, to another function of the module, to a method of the device or the host, or to one
+  of `HostSyntax.templates`.
+"""
+
+import ast
+import inspect
+from functools import cache
+from string import ascii_letters
+
+from fxloom._codegen.frame import runtime
+from fxloom._codegen.statements import indent
+from fxloom._codegen.syntax.host import HostSyntax
+
+_SIGNS: dict[type, str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+}
+_ATOMS = (ast.Name, ast.Constant, ast.Attribute, ast.Subscript, ast.Call, ast.List, ast.ListComp)
+
+
+def runtime_source(syntax: HostSyntax, short_names: bool = False) -> list[str]:
+    """Return the lines of the runtime's functions in a host language.
+
+    With `short_names`, each variable is one letter, for a target where size counts.
+    """
+    translator = _Translator(syntax, short_names)
+    return [line for function in _functions() for line in translator.function(function)]
+
+
+@cache
+def _functions() -> list[ast.FunctionDef]:
+    return [each for each in ast.parse(inspect.getsource(runtime)).body if isinstance(each, ast.FunctionDef)]
+
+
+class _Translator:
+    def __init__(self, syntax: HostSyntax, short_names: bool) -> None:
+        self._syntax, self._short_names = syntax, short_names
+        self._variables: dict[str, str] = {}
+
+    def _name(self, name: str) -> str:
+        return self._variables.get(name) or self._syntax.name(name)
+
+    def _spell(self, template: str, *parts: str) -> str:
+        return self._syntax.templates[template].format(*parts)
+
+    def function(self, node: ast.FunctionDef) -> list[str]:
+        names = [argument.arg for argument in node.args.args]
+        if self._short_names:
+            used = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+            assigned = [each.id for each in used if isinstance(each.ctx, ast.Store)]
+            self._variables = dict(zip(dict.fromkeys([*names, *assigned]), ascii_letters, strict=False))
+        head = self._spell("def", self._syntax.name(node.name), ", ".join(map(self._name, names)))
+        body = node.body[1:] if ast.get_docstring(node) else node.body
+        return [*self._block([head], body, set(names)), ""]
+
+    def _block(self, head: list[str], body: list[ast.stmt], declared: set[str]) -> list[str]:
+        """`head` is the line that opens the block, and any statements that start it."""
+        inner = set(declared)
+        lines = [line for statement in body for line in self._statement(statement, inner)]
+        return [head[0], *indent([*head[1:], *lines]), *self._syntax.end]
+
+    def _statement(self, node: ast.stmt, declared: set[str]) -> list[str]:
+        text, terminator = self._expression, self._syntax.terminator
+        match node:
+            case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                if isinstance(target, ast.Name) and target.id not in declared:
+                    declared.add(target.id)
+                    return [self._syntax.define.format(text(target), text(value))]
+                return [f"{text(target)} = {text(value)}{terminator}"]
+            case ast.AugAssign(target, ast.Add(), value):
+                return [f"{text(target)} += {text(value)}{terminator}"]
+            case ast.Delete([ast.Subscript(dictionary, key)]):
+                return [self._spell("del", text(dictionary), text(key)) + terminator]
+            case ast.Expr(value):
+                return [text(value) + terminator]
+            case ast.Return(ast.expr() as value):
+                return [f"return {text(value)}{terminator}"]
+            case ast.Continue():
+                return [f"continue{terminator}"]
+            case ast.If(test, body, otherwise):
+                lines = self._block([self._spell("if", text(test))], body, declared)
+                return lines + (self._block([self._spell("else")], otherwise, declared) if otherwise else [])
+            case ast.For(target, source, body, []):
+                variables = target.elts if isinstance(target, ast.Tuple) else [target]
+                template, source = _loop_kind(source)
+                head = self._spell(template, text(source), *map(text, variables)).split("\n")
+                return self._block(head, body, declared | set(map(ast.unparse, variables)))
+        raise _unsupported(node)
+
+    def _operand(self, node: ast.expr) -> str:
+        return self._expression(node) if isinstance(node, _ATOMS) else f"({self._expression(node)})"
+
+    def _expression(self, node: ast.expr) -> str:
+        text, operand, syntax = self._expression, self._operand, self._syntax
+        match node:
+            case ast.Name(name) | ast.Attribute(_, name) if name.isupper():
+                return syntax.literal(eval(ast.unparse(node), vars(runtime)))
+            case ast.Constant(value):
+                return syntax.literal(value)
+            case ast.Name(name):
+                return self._name(name)
+            case ast.Attribute(owner, name):
+                return f"{operand(owner)}.{syntax.name(name)}"
+            case ast.Subscript(owner, index):
+                return f"{operand(owner)}[{text(index)}]"
+            case ast.List(items):
+                return syntax.sequence(list(map(text, items)))
+            case ast.Dict([], []):
+                return self._spell("{}")
+            case ast.UnaryOp(ast.USub(), value):
+                return f"-{operand(value)}"
+            case ast.UnaryOp(ast.Not(), value):
+                return self._spell("not", operand(value))
+            case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
+                return f"{operand(left)} {_SIGNS[type(sign)]} {operand(right)}"
+            case ast.BoolOp(kind, values):
+                # Comparisons and `not` bind more tightly than these in every language.
+                parts = (operand(v) if isinstance(v, ast.BoolOp | ast.IfExp) else text(v) for v in values)
+                return self._spell("and" if isinstance(kind, ast.And) else "or").join(parts)
+            case ast.IfExp(test, yes, no):
+                return syntax.select.format(operand(test), operand(yes), operand(no))
+            case ast.Compare(left, [comparison], [right]):
+                return self._comparison(operand(left), comparison, right)
+            case ast.ListComp(item, [ast.comprehension(variable, source, [])]):
+                return self._spell("map", operand(source), text(variable), text(item))
+            case ast.ListComp(ast.Name(item), [ast.comprehension(ast.Name(name), source, [test])]) if (
+                item == name
+            ):
+                return self._spell("filter", operand(source), self._name(name), text(test))
+            case ast.Call(function, arguments, []):
+                return self._call(function, list(map(text, arguments)))
+        raise _unsupported(node)
+
+    def _comparison(self, left: str, comparison: ast.cmpop, right: ast.expr) -> str:
+        if type(comparison) in _SIGNS:
+            return f"{left} {_SIGNS[type(comparison)]} {self._operand(right)}"
+        negated = isinstance(comparison, ast.IsNot | ast.NotIn)
+        if isinstance(right, ast.Constant) and right.value is None:
+            return f"{left} {'!=' if negated else '=='} {self._syntax.literal(None)}"
+        test = self._spell(
+            "in" if isinstance(comparison, ast.In | ast.NotIn) else "is", left, self._operand(right)
+        )
+        return self._spell("not", f"({test})") if negated else test
+
+    def _call(self, function: ast.expr, arguments: list[str]) -> str:
+        match function:
+            case ast.Name(name) if name[0].isupper():
+                fields = getattr(runtime, name).__annotations__
+                return self._syntax.record(name, dict(zip(fields, arguments, strict=True)))
+            case ast.Name(name) if f"{name}()" in self._syntax.templates:
+                return self._spell(f"{name}()", *arguments)
+            case ast.Name(name) if all(each.name != name for each in _functions()):
+                raise _unsupported(function)
+            case ast.Attribute(owner, name) if f".{name}()" in self._syntax.templates:
+                return self._spell(f".{name}()", self._operand(owner), *arguments)
+        return f"{self._expression(function)}({', '.join(arguments)})"
+
+
+def _loop_kind(source: ast.expr) -> tuple[str, ast.expr]:
+    """Return the template for a loop over this expression, and what fills it."""
+    match source:
+        case ast.Call(ast.Name("range" | "enumerate" as kind), [argument]):
+            return f"for {kind}", argument
+        case ast.Call(ast.Attribute(dictionary, "items" | "values" as kind), []):
+            return f"for {kind}", dictionary
+    return "for", source
+
+
+def _unsupported(node: ast.stmt | ast.expr) -> NotImplementedError:
+    return NotImplementedError(f"runtime.py, line {node.lineno}: cannot translate `{ast.unparse(node)}`")

@@ -1,0 +1,77 @@
+"""GDScript, as a host language."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from fxloom._codegen.syntax.host import HostSyntax, bracketed
+from fxloom._ir.ops import gdscript_spelling
+
+TO_INT = """\
+func to_int(number) -> int:
+    return ((int(number) & 0xFFFFFFFF) ^ 0x80000000) - 0x80000000
+"""
+"""What the primitives call."""
+HELPERS = """\
+static func add_all(members, items):
+    for item in items:
+        members[item] = true
+"""
+"""What the templates call. A set is a Dictionary."""
+
+
+def _literal(value: Any) -> str:
+    text = json.dumps(value)
+    return text.replace("Infinity", "INF").replace("NaN", "NAN") if isinstance(value, float) else text
+
+
+def _record(_: str, fields: Mapping[str, str]) -> str:
+    return f"{{{', '.join(f'{_literal(name)}: {value}' for name, value in fields.items())}}}"
+
+
+GDSCRIPT = HostSyntax(
+    primitive=gdscript_spelling,
+    literal=_literal,
+    define="var {} = {}",
+    unpack=lambda names, whole: [f"var {name} = {whole}[{index}]" for index, name in enumerate(names)],
+    assign=lambda names, values: [
+        *(f"var {name}_next = {value}" for name, value in zip(names, values, strict=True)),
+        *(f"{name} = {name}_next" for name in names),
+    ],
+    input="inputs[{}]",
+    fetch="fetch.call({}, {}, {})",
+    select="{1} if {0} else {2}",
+    loop="for {0} in mini({1}, {2}):",
+    end=(),
+    sequence=bracketed,
+    floats=lambda items: f"PackedFloat32Array({bracketed(items)})",
+    record=_record,
+    templates={
+        "def": "static func {}({}):",
+        "if": "if {}:",
+        "else": "else:",
+        "for": "for {1} in {0}:",
+        "for range": "for {1} in range({0}):",
+        "for enumerate": "for {1} in len({0}):\nvar {2} = {0}[{1}]",
+        "for items": "for {1} in {0}:\nvar {2} = {0}[{1}]",
+        "for values": "for {1} in {0}.values():",
+        "del": "{}.erase({})",
+        "and": " and ",
+        "or": " or ",
+        "not": "not {}",
+        "is": "is_same({}, {})",
+        "in": "{} in {}",
+        "map": "{}.map(func({}): return {})",
+        "filter": "{}.filter(func({}): return {})",
+        "{}": "{{}}",
+        "set()": "{{}}",
+        "eq()": "({} == {})",
+        "len()": "len({})",
+        "min()": "min({}, {})",
+        "max()": "max({}, {})",
+        "floor()": "floori({})",
+        ".extend()": "{}.append_array({})",
+        ".update()": "add_all({}, {})",
+        ".isdisjoint()": "not {1}.any(func(item): return item in {0})",
+    },
+)

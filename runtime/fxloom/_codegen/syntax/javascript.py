@@ -1,0 +1,77 @@
+"""JavaScript, as a host language."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from fxloom._codegen.syntax.host import HostSyntax, bracketed
+from fxloom._ir.ops import javascript_spelling
+
+HELPERS = """\
+const equal = (a, b) => Object.is(a, b) ||
+    a instanceof Object && a.length === b?.length && Object.keys(a).every((key) => equal(a[key], b?.[key]));
+"""
+"""What the templates call."""
+
+
+def literal(value: Any) -> str:
+    """Return a value as JavaScript that is also safe inside a `<script>`."""
+    return json.dumps(value).replace("<", "\\u003c")
+
+
+def _camel_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z])_([a-z])", lambda found: found[1].upper(), name)
+
+
+def _record(_: str, fields: Mapping[str, str]) -> str:
+    return f"{{{', '.join(f'{_camel_case(name)}: {value}' for name, value in fields.items())}}}"
+
+
+JAVASCRIPT = HostSyntax(
+    primitive=javascript_spelling,
+    literal=literal,
+    define="let {} = {};",
+    unpack=lambda names, whole: [f"let [{', '.join(names)}] = {whole};"],
+    assign=lambda names, values: [f"[{', '.join(names)}] = [{', '.join(values)}];"],
+    input="inputs.get({})",
+    fetch="fetch({}, {}, {})",
+    select="{} ? {} : {}",
+    loop="for (let {0} = 0; {0} < Math.min({1}, {2}); {0}++) {{",
+    end=("}",),
+    sequence=bracketed,
+    floats=bracketed,
+    record=_record,
+    name=_camel_case,
+    terminator=";",
+    templates={
+        "def": "function {}({}) {{",
+        "if": "if ({}) {{",
+        "else": "else {{",
+        "for": "for (let {1} of {0}) {{",
+        "for range": "for (let {1} = 0; {1} < {0}; {1}++) {{",
+        "for enumerate": "for (let [{1}, {2}] of {0}.entries()) {{",
+        "for items": "for (let [{1}, {2}] of Object.entries({0})) {{",
+        "for values": "for (let {1} of Object.values({0})) {{",
+        "del": "delete {}[{}]",
+        "and": " && ",
+        "or": " || ",
+        "not": "!{}",
+        "is": "{} === {}",
+        "in": "{} in {}",
+        "map": "{}.map({} => {})",
+        "filter": "{}.filter({} => {})",
+        "{}": "{{}}",
+        "set()": "new Set()",
+        "eq()": "equal({}, {})",
+        "len()": "{}.length",
+        "min()": "Math.min({}, {})",
+        "max()": "Math.max({}, {})",
+        "floor()": "Math.floor({})",
+        ".get()": "({}[{}] ?? {})",
+        ".append()": "{}.push({})",
+        ".extend()": "{}.push(...{})",
+        ".update()": "{1}.forEach({0}.add, {0})",
+        ".isdisjoint()": "!{1}.some({0}.has, {0})",
+    },
+)
