@@ -19,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom._base import limits
+from fxloom._codegen.frame.program import FrameProgram
 from fxloom._compile.plan import TIME, images_read
 from fxloom._ir.draw import size_of
 from fxloom._ir.expr import Expr
@@ -26,7 +27,6 @@ from fxloom._ir.fold import FRAGMENT
 from fxloom._ir.opcodes import Op
 from fxloom._ir.walk import postorder
 from fxloom._media.picture import Picture
-from fxloom._playback.player import Playback
 from fxloom._playback.simulation import Simulations
 from fxloom._render.request import RenderRequest
 
@@ -70,7 +70,7 @@ def can_overflow(request: "RenderRequest") -> bool:
 
 
 @lru_cache(4)  # A batch asks about the same Plan for every file.
-def _moves_pixels(playback: Playback, colors: frozenset[str]) -> bool:
+def _moves_pixels(playback: FrameProgram, colors: frozenset[str]) -> bool:
     passes = playback.plan.passes
     if any(each.has_depth for each in passes):
         return False
@@ -200,7 +200,7 @@ def _border_alpha(pixels: NDArray[Any]) -> NDArray[Any]:
 
 
 def _reads_time(request: "RenderRequest") -> bool:
-    return request.has_state or TIME in request.compiled.playback.frame_task.inputs
+    return request.has_state or TIME in request.compiled.playback.frame.inputs
 
 
 def _times(subject: PaddingInput) -> list[float]:
