@@ -19,6 +19,9 @@ os.environ.setdefault(
     "MESA_SHADER_CACHE_DIR", os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache")
 )
 
+# As in the command line: tracing makes many objects and little garbage, so frequent collections are wasted.
+gc.set_threshold(50_000, 20, 20)
+
 # A shell's background job ignores Ctrl+C, and the commands that tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
