@@ -25,6 +25,7 @@ class Library:
         self._documents: dict[str, Document] = {}
         self._paths: dict[tuple[Path, str | Path], Document] = {}
         self._parameters: dict[tuple[Path | None, str], tuple[Node, NodeType]] = {}
+        self._group_types: dict[Path | None, tuple[Document, NodeType]] = {}
 
     def group(self, document: Document, id: str) -> Document:
         place = SourceLocation(document.path, id, "graph")
@@ -56,7 +57,10 @@ class Library:
             near = suggest(synonyms.get(node.type, node.type), types)
             raise FxloomError(f"unknown node type {node.type!r}{near}", place)
         if node.type == GROUP:
-            return self._group_type(base, self.group(document, id))
+            inner = self.group(document, id)
+            if inner.path not in self._group_types or self._group_types[inner.path][0] is not inner:
+                self._group_types[inner.path] = inner, self._group_type(base, inner)
+            return self._group_types[inner.path][1]
 
         def setting(name: str) -> Any:
             port, value = base.ports()[name], node.inputs.get(name)
