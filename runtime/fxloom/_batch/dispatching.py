@@ -82,9 +82,7 @@ class Dispatcher:
     def drawn(
         self, remote_batch: remote.RemoteBatch, job: Job, timings: Sequence[FrameRange]
     ) -> Generator[Any, None, None]:
-        """Yield the result of `RemoteBatch.draw` for each range in order, and None at intervals while
-        waiting.
-        """
+        """Yield the drawn frames of each range in order, and None at intervals while waiting."""
         waiting, sent = iter(timings), deque[Any]()
         while True:
             more = islice(waiting, max(2 * self._workers - len(sent), 0))

@@ -87,8 +87,9 @@ def _unpaired(own: Match, name: str, pattern: str, partners: list[Match]) -> str
 
 
 def _without_overlaps(every: dict[str, _Found]) -> dict[str, _Found]:
-    """Remove from each glob the files of a narrower one: with `*_mask.png`, `*.png` should not find the
-    masks.
+    """Remove from each glob the files of any narrower one.
+
+    For example, `*.png` should not find the masks that `*_mask.png` finds.
     """
     paths = {name: {os.path.normpath(match.path) for match in each.matches} for name, each in every.items()}
     result = {}

@@ -25,12 +25,8 @@ def _pattern(line_comment: str) -> re.Pattern[str]:
 _PATTERNS = {True: _pattern(r"//(?:\\\n|[^\n])*"), False: _pattern(r"//[^\n]*")}
 
 
-class Span(NamedTuple):
-    """A token, a comment or some white space. The spans of a text cover all of it."""
-
-    kind: Kind
-    text: str
-    line: int
+Span = tuple[Kind, str, int]
+"""The kind, text and line of a token, a comment or some white space. Named tuples are slower to make."""
 
 
 class Token(NamedTuple):
@@ -56,8 +52,10 @@ def scan(source: str, *, continue_comments: bool = True) -> Iterator[Span]:
     """
     line = 1
     for match in _PATTERNS[continue_comments].finditer(re.sub("\r\n?", "\n", source).replace("\xa0", " ")):
-        yield Span(match.lastgroup, match[0], line)  # type: ignore[arg-type]  # The groups are the kinds.
-        line += match[0].count("\n")
+        text = match[0]
+        yield match.lastgroup, text, line  # type: ignore[misc]  # The groups are named after the kinds.
+        if "\n" in text:
+            line += text.count("\n")
 
 
 def token_lines(source: str) -> list[list[Token]]:

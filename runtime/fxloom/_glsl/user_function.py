@@ -58,13 +58,13 @@ class _Token(NamedTuple):
     depth: int
 
 
-class Own(NamedTuple):
+class DeclaredName(NamedTuple):
     """A name that the user's text declares."""
 
     name: str
 
 
-Piece = str | Own | int
+Piece = str | DeclaredName | int
 """A part of a user's text. An integer is the index of an image input, and is replaced by its sampler."""
 
 
@@ -123,7 +123,7 @@ class GlslFunction:
         """Return the user's text, with `prefix` before each name that it declares."""
         return "".join(
             prefix + piece.name
-            if isinstance(piece, Own)
+            if isinstance(piece, DeclaredName)
             else piece
             if isinstance(piece, str)
             else samplers[piece]
@@ -150,8 +150,8 @@ def glsl_function(source: str) -> GlslFunction:
     Beyond GLSL 3.30 it takes the type `color`, a vec4 that is a colour, and `= default` after an argument.
     """
     limits.require(len(source), MAX_LENGTH, "the code is {} characters long")
-    spans = [_without_comment(span) for span in scan(source.lstrip("\ufeff"), continue_comments=False)]
-    pieces = [span.text for span in spans]
+    spans = list(_without_comments(source.lstrip("\ufeff")))
+    pieces = [text for _, text, _ in spans]
     macros: list[str] = []
     tokens = list(_significant(spans, macros))
     declared, entry = set(), None
@@ -173,18 +173,22 @@ def glsl_function(source: str) -> GlslFunction:
     if not outputs or any(each.type == "image" for each in outputs):
         raise FxloomError(f"line {name.line}: {name.text} must return a value, or have an out argument")
     marked = tuple(
-        Own(piece) if piece in declared and not (before == "." and _SWIZZLE.fullmatch(piece)) else piece
+        DeclaredName(piece)
+        if piece in declared and not (before == "." and _SWIZZLE.fullmatch(piece))
+        else piece
         for before, piece in pairwise(["", *pieces])
     )
     return GlslFunction(arguments, name.text, marked, len(pieces), _returned=returned, _macros=tuple(macros))
 
 
-def _without_comment(span: Span) -> Span:
-    """Replace a comment with white space that has as many lines."""
-    if span.kind not in ("comment", "unclosed_comment"):
-        return span
-    breaks = "\n" * span.text.count("\n")
-    return Span("newline" if breaks else "space", breaks + " ", span.line)
+def _without_comments(source: str) -> Iterator[Span]:
+    """Yield the spans of a text, with each comment replaced by white space of as many lines."""
+    for kind, text, line in scan(source, continue_comments=False):
+        if kind in ("comment", "unclosed_comment"):
+            breaks = "\n" * text.count("\n")
+            yield "newline" if breaks else "space", breaks + " ", line
+        else:
+            yield kind, text, line
 
 
 def _significant(spans: Sequence[Span], macros: list[str]) -> Iterator[_Token]:

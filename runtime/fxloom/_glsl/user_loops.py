@@ -30,7 +30,7 @@ def max_user_rounds(function: GlslFunction) -> float:
     A loop's final test counts as one.
     """
     source = function._text(_OWN, ["sampler"] * len(function.inputs))
-    tokens = [span.text for span in scan(source) if span.kind == "code"]
+    tokens = [text for kind, text, _ in scan(source) if kind == "code"]
     if _LOOPS.isdisjoint(tokens):
         return 0
     if "#" in tokens:  # A macro can hide anything.

@@ -25,7 +25,7 @@ from fxloom._base.errors import FxloomError
 from fxloom._glsl.declarations import STORAGES, Statement, function_name, outermost, reachable, statements_of
 from fxloom._glsl.preprocessor import preprocessed
 from fxloom._glsl.tokens import Token, generated_tokens, would_merge
-from fxloom._glsl.user_function import LINES_AN_AUTHOR, Argument, GlslFunction, Own, Piece
+from fxloom._glsl.user_function import LINES_AN_AUTHOR, Argument, DeclaredName, GlslFunction, Piece
 from fxloom._ir.draw import raster
 from fxloom._ir.expr import VECTOR, Expr, Type, Value
 from fxloom._ir.fold import constant
@@ -256,7 +256,7 @@ class _Program:
         self._callables.add("fxloom_run")
         self._write(generated_tokens(self._entry(used, discards), 0))
         arguments = tuple(Argument(slot.name, slot.type, None, slot.storage == "out") for slot in used)
-        flag: list[Piece] = ["bool ", Own(_DISCARDED), "; "] if discards else []
+        flag: list[Piece] = ["bool ", DeclaredName(_DISCARDED), "; "] if discards else []
         pieces = _merged([*flag, *self._pieces(images)])
         return GlslFunction(arguments, "fxloom_run", pieces, min(len(self._written), _MAX_COST), name, wrap)
 
@@ -286,7 +286,7 @@ class _Program:
                 line, before = token.line, ""
             yield token.gap or " " * would_merge(before, token.text)
             if own:
-                yield images.index(token.text) if token.text in images else Own(token.text)
+                yield images.index(token.text) if token.text in images else DeclaredName(token.text)
             else:
                 yield token.text
             before = token.text

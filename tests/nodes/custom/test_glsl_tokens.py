@@ -16,9 +16,9 @@ def texts(source):
 @given(st.text("/*\\\n #=<+.1ea_é", max_size=20), st.booleans())
 def test_spans_cover_the_text_and_know_their_lines(source, continue_comments):
     before = ""
-    for span in scan(source, continue_comments=continue_comments):
-        assert span.line == before.count("\n") + 1
-        before += span.text
+    for _, text, line in scan(source, continue_comments=continue_comments):
+        assert line == before.count("\n") + 1
+        before += text
     assert before == source
 
 
