@@ -26,7 +26,6 @@ from collections import ChainMap
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, reduce
-from operator import add, mul
 
 from fxloom._base.errors import SourceLocation
 from fxloom._ir.expr import Expr, Function, Rate, make, on_cpu
@@ -212,7 +211,7 @@ class _Scope:
             return picked
         # A weighted sum, since browsers make a branch of each select, and SwiftShader hangs on so many.
         weights = (convert(equal(rounds.index, index), "float") for index in range(rounds.count))
-        return reduce(add, map(mul, (picked, *others), weights))
+        return reduce(Expr.__add__, map(Expr.__mul__, (picked, *others), weights))
 
     def _has_far(self, value: _Result) -> bool:
         if isinstance(value, _Sum):

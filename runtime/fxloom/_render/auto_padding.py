@@ -93,7 +93,7 @@ def needed_padding(subject: PaddingInput) -> Padding:
     if _fills_frame(subject, times):
         return NO_PADDING
     size, stateful = np.array(subject.plain.size), subject.plain.has_state
-    first = max(size.max() // 4, _FIRST_MARGIN_WITH_STATE) if stateful else max(*size, _FIRST_MARGIN)
+    first = max(size.max() // 2, _FIRST_MARGIN_WITH_STATE) if stateful else max(*size, _FIRST_MARGIN)
     most_pixels, widest = _MOST_PIXELS_WITH_STATE if stateful else _MOST_PIXELS, (limits.SIDE - size) // 2
     margin = np.minimum(first, widest)
     while np.prod(size + 2 * margin) > most_pixels and margin.max() > 1:
@@ -103,6 +103,7 @@ def needed_padding(subject: PaddingInput) -> Padding:
         fits = trial.measure(times) and trial.refine()
         # Scattered things, such as tiles, may cross the edge and yet leave it clear in every drawing.
         too_narrow = trial.furthest > 0.75 * margin if fits else trial.is_cut
+        too_narrow |= stateful and too_narrow.any()  # Each trial simulates the whole duration again.
         wider = np.minimum(np.where(too_narrow, margin * 4, margin), widest)
         if (wider == margin).all() or np.prod(size + 2 * wider) > most_pixels:
             return _exact(subject, trial) if fits else NO_PADDING
@@ -162,6 +163,9 @@ def _exact(subject: PaddingInput, rough: _Trial) -> Padding:
     times, reaches, pixel = list(rough.reaches), np.array([*rough.reaches.values()]), math.ceil(rough.pixel)
     furthest = rough.furthest
     room = np.clip(furthest + 2 * pixel, pixel, rough.margin)
+    if subject.plain.has_state and (abs(furthest) > 2 * pixel).all():
+        x, y = np.where(furthest > 0, room, 0)  # A few pixels are not worth another simulation.
+        return int(x), int(y)
     # A frame is a candidate if the rough measurement's error could make it the furthest.
     candidates = (reaches >= np.maximum(furthest, 0) - 2 * pixel).any(axis=1)
     count = max(_EXACT_PIXELS // int(np.prod(np.add(subject.plain.size, 2 * room))), 2)
