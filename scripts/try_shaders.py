@@ -22,7 +22,7 @@ from fxloom._base import gallery
 from fxloom._document.library import Library
 from fxloom._document.model import CANVAS_DEFAULTS, Document, Node
 from fxloom._registry.ports import Port
-from fxloom_editor.model.file_drop import SHADER_SUFFIXES
+from fxloom_nodes.custom.isf import SHADER_SUFFIXES
 
 SIZE = WIDTH, HEIGHT = 192, 108
 COLUMNS, ROWS, CAPTION = 10, 9, 14

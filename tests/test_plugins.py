@@ -28,6 +28,13 @@ BROKEN = {
     "clashes": (HEADER + a_node("before_clash") + a_node("blur"), "already", "'blur'"),
     "stops_halfway": (HEADER + a_node("before_stop") + "raise OSError('no licence')", "no licence"),
     "untyped": (HEADER + a_node("untyped", "x"), "'x'", "no type"),
+    "misspelt_hint": (
+        "from fxloom.node import hints\n"
+        + HEADER
+        + a_node("hinted").replace('"Test"', '"Test", hints=[hints.PointHandle("y")]'),
+        "PointHandle",
+        "'y'",
+    ),
     "exits": ("raise SystemExit(7)", "SystemExit"),
     "is_missing": (None, "ModuleNotFoundError"),
 }
@@ -94,7 +101,7 @@ def test_the_example_s_nodes_are_listed_with_the_ports_of_their_signatures(site)
     result = fxloom(site, "nodes", "--json")
     assert (result.returncode, result.stderr) == (0, "")
     added = {each["type"]: each for each in json.loads(result.stdout) if each["type"] not in node_types()}
-    assert set(added) == {"ink_engrave", "ink_wobble"}
+    assert set(added) == {"ink_engrave", "ink_stroke", "ink_wobble"}
     spacing = {"name": "spacing", "type": "float", "default": 6, "min": 2, "max": 32}
     assert added["ink_engrave"]["inputs"][1] == spacing
 
@@ -116,6 +123,14 @@ def test_a_wobble_moves_each_row_along_a_sine(site):
     assert pixels[:, 25, 0] == pytest.approx(moved_to / 51 * 255, abs=0.6)
 
 
+def test_a_stroke_follows_the_points_of_its_file(site):
+    (site / "bar.stroke").write_text("-1 1\r\n1 1\r\n\r\n")
+    stroke = node("ink_stroke", file="bar.stroke", middle=[0.25, 0], size=0.25, width=2)
+    pixels, _ = rendered(site, graph({"size": [80, 40]}, it=stroke))
+    rows, columns = np.nonzero(pixels[..., 3] > 128)
+    assert (set(rows), columns.min(), columns.max()) == ({9, 10}, 39, 60)
+
+
 @pytest.mark.parametrize("name", BROKEN)
 def test_a_broken_plug_in_is_named_with_its_fault(name, troubled_listing):
     (line,) = (line for line in troubled_listing.stderr.splitlines() if f"plug-in {name!r}" in line)
@@ -126,7 +141,7 @@ def test_a_broken_plug_in_is_named_with_its_fault(name, troubled_listing):
 def test_broken_plug_ins_leave_no_node_behind_and_take_none_away(troubled_listing):
     assert troubled_listing.returncode == 0
     listed = {each["type"]: each for each in json.loads(troubled_listing.stdout)}
-    assert set(listed) == {*node_types(), "ink_engrave", "ink_wobble"}
+    assert set(listed) == {*node_types(), "ink_engrave", "ink_stroke", "ink_wobble"}
     assert [port["name"] for port in listed["blur"]["inputs"]][:2] == ["image", "sigma"]
 
 

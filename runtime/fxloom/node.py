@@ -93,6 +93,7 @@ from fxloom._ir.trace_context import (
 from fxloom._ir.typed import convert, dot, lift, mat4, rgba, select, vector
 from fxloom._ir.uniform import is_uniform
 from fxloom._ir.wrapping import Wrapping, wrapping_of, wraps_like
+from fxloom._registry import hints
 from fxloom._registry.assets import AssetFiles, load_asset
 from fxloom._registry.node_types import node
 from fxloom._registry.ports import (
@@ -114,7 +115,7 @@ from fxloom._registry.ports import (
 
 # fmt: off
 __all__ = [  # noqa: RUF022  By topic.
-    "node", "port", "Ports", "notice", "FxloomError", "suggest",
+    "node", "port", "Ports", "hints", "notice", "FxloomError", "suggest",
     "load_asset", "AssetFiles", "watch_file", "embedded_picture",
     "Expr", "Value", "Bool", "Int", "Float", "Vec2", "Vec3", "Vec4", "Color", "Number", "Field", "Feedback",
     "Gradient", "Curve", "PictureFile", "Colorspace", "Filter", "Wrap", "Format",

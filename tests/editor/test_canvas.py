@@ -9,8 +9,9 @@ from driving import ALT, CTRL, MIDDLE, RIGHT, SHIFT, User, wait_until
 from fxloom._base import gallery
 from fxloom._document.edits.layout import frames_of, position
 from fxloom._document.edits.slots import Slot
+from fxloom_editor.model import catalog
 from fxloom_editor.model.project import Project
-from fxloom_editor.ui import catalog, theme
+from fxloom_editor.ui import folders, theme
 from graphing import graph, node, wire
 
 
@@ -55,11 +56,11 @@ def test_three_keys_open_the_search(user, key):
     ],
 )
 def test_the_search_knows_synonyms_abbreviations_and_slips(application, typed, found):
-    assert catalog.search(typed, catalog.entries())[0][0].title == found
+    assert catalog.search(typed, catalog.entries(folders.groups()))[0][0].title == found
 
 
 def test_every_entry_is_the_first_match_for_its_own_name(application):
-    entries = catalog.entries()
+    entries = catalog.entries(folders.groups())
     assert [catalog.search(entry.title, entries)[0][0] for entry in entries] == entries
 
 

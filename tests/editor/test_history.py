@@ -12,10 +12,11 @@ from fxloom._document.edits.slots import Slot, Source, face
 from fxloom._document.model import serialize
 from fxloom._document.save import save
 from fxloom._registry.structural_names import PARAMETER
+from fxloom_editor.model import catalog
 from fxloom_editor.model.group_files import reachable
 from fxloom_editor.model.project import Project
 from fxloom_editor.model.wiring import takes_wires
-from fxloom_editor.ui import catalog, commands, groups
+from fxloom_editor.ui import commands, folders, groups
 
 pytestmark = pytest.mark.usefixtures("no_previews")
 
@@ -84,7 +85,7 @@ def open_copy(user, name, tmp_path):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_random_edits_undo_and_redo_to_the_same_bytes(user, tmp_path, seed):
-    chance, graph, entries = random.Random(seed), user.graph, catalog.entries()
+    chance, graph, entries = random.Random(seed), user.graph, catalog.entries(folders.groups())
     open_copy(user, ["bloom", "clouds", "recolor_demo", "burn_dissolve"][seed % 4], tmp_path)
     states = [files_of(graph)]
     while len(states) <= 40:

@@ -8,9 +8,10 @@ import fxloom
 from driving import RIGHT, sweep_up, wait_until, within
 from fxloom._base import gallery
 from fxloom._document.edits.slots import Slot
+from fxloom_editor.model import catalog
 from fxloom_editor.model.evaluating import heights
 from fxloom_editor.model.project import Project
-from fxloom_editor.ui import catalog, commands
+from fxloom_editor.ui import commands, folders
 from fxloom_editor.ui.inspector.form import _Unknown
 from fxloom_editor.ui.inspector.numbers import typed_number
 from graphing import graph, node, wire
@@ -192,7 +193,7 @@ def test_with_nothing_selected_it_edits_the_canvas(opened):
 
 @pytest.mark.usefixtures("no_previews")
 def test_every_node_can_be_added_and_has_an_editor_for_each_value(user):
-    for entry in catalog.entries():
+    for entry in catalog.entries(folders.groups()):
         commands.add(user.graph, entry, (0, 0))
         page = user.window.inspector.page
         page.grab()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 import fxloom
 from driving import ALT, CTRL, MIDDLE, SHIFT, wait_until, within
 from fxloom._document.edits.slots import Source
-from fxloom_editor.scene.viewer import Orbit
+from fxloom._registry.hints import Orbit
 from graphing import graph, node, wire, write
 
 CANVAS = {"size": [96, 64]}

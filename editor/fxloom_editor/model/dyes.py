@@ -1,7 +1,7 @@
-"""Pinning a dye's channel mixer weights, so that its picture does not jump while a colour is dragged.
+"""Pins a dye's automatic choice, so that its picture does not jump while one of its colours is dragged.
 
-A dye is three inputs named `from`, `to` and `weights`, each with the same suffix: on one node, as on `dye`
-or a `recolor` group, or as parameters, as in `recolor` itself.
+A node's `Dye` hint names three inputs. Any three inputs of one node, or any three parameters, form a dye if
+they have those names with a common suffix, and the same types.
 """
 
 from collections.abc import Mapping
@@ -13,85 +13,92 @@ from fxloom._base.errors import FxloomError
 from fxloom._document.edits.slots import Slot, face, is_wire, port_at, source_of, value_at, with_value
 from fxloom._document.library import Library
 from fxloom._document.model import Document
-from fxloom._ir.fold import constant
-from fxloom._registry import literals
-from fxloom._registry.node_types import node_types
+from fxloom._registry import hints, literals
+from fxloom._registry.node_types import all_hints
 from fxloom._registry.structural_names import PARAMETER
 from fxloom_editor.model.evaluating import function_of
 from fxloom_editor.model.wiring import parameter_behind
 
-AUTO = "auto"
-_SOLVER = "color_solve"
+_Kinds = Mapping[hints.Dye, tuple[str, ...]]
+"""The options of the pin of each different hint."""
 
 
-class Dye(NamedTuple):
-    """The slots that hold its values."""
+class DyeSlots(NamedTuple):
+    """The slots that store the values of one dye."""
 
+    hint: hints.Dye
     suffix: str
-    start: Slot
-    compile_key: Slot
-    weights: Slot
+    source: Slot
+    target: Slot
+    pin: Slot
+    automatic: str
+    """The option of `pin` that leaves the dye unpinned."""
+
+    @property
+    def slots(self) -> tuple[Slot, Slot, Slot]:
+        return self.source, self.target, self.pin
 
 
-def parameter_dyes(document: Document, library: Library) -> list[Dye]:
-    return _dyes(document, {id: Slot(id, "value") for id in document.ids_of(PARAMETER)}, library)
+def _kinds() -> _Kinds:
+    return {hint: node_type.ports()[hint.pin].options for node_type, hint in all_hints(hints.Dye)}
 
 
-def node_dyes(document: Document, id: str, library: Library) -> list[Dye]:
-    """An input that is wired from a parameter is held by that parameter."""
-
-    def holder(slot: Slot) -> Slot:
-        parameter = parameter_behind(document, source_of(document, document.nodes[id].inputs.get(slot.port)))
-        return Slot(parameter, "value") if parameter else slot
-
-    return _dyes(
-        document, {name: holder(Slot(id, name)) for name in face(document, id, library).ports()}, library
-    )
+def parameter_dyes(document: Document, library: Library) -> list[DyeSlots]:
+    return _dyes(document, {id: Slot(id, "value") for id in document.ids_of(PARAMETER)}, library, _kinds())
 
 
-def _dyes(document: Document, slots: Mapping[str, Slot], library: Library) -> list[Dye]:
-    solver, found = node_types().get(_SOLVER), []
-    for suffix in sorted(name.removeprefix("weights") for name in slots if name.startswith("weights")):
-        if solver and {f"from{suffix}", f"to{suffix}"} <= slots.keys():
-            dye = Dye(suffix, *(slots[f"{name}{suffix}"] for name in ("from", "to", "weights")))
-            start, compile_key, weights = (port_at(document, slot, library) for slot in dye[1:])
-            if (
-                start.type == compile_key.type == "color"
-                and weights.options == solver.ports()["weights"].options
-            ):
-                found.append(dye)
-    return found
-
-
-def pin_at(document: Document, weights: Slot, library: Library) -> Any:
-    """The pinned weights, or None if they are solved for."""
-    value = value_at(document, weights, library)
-    return None if value in (AUTO, 0) or is_wire(value) else value
-
-
-def all_dyes(document: Document, library: Library) -> list[Dye]:
-    dyes = parameter_dyes(document, library)
+def all_dyes(document: Document, library: Library) -> list[DyeSlots]:
+    dyes, kinds = parameter_dyes(document, library), _kinds()
+    prefixes = tuple(name for hint in kinds for name in (hint.source, hint.target))
     for id, node in document.nodes.items():
-        if any(name.startswith(("from", "to")) for name in node.inputs):
-            dyes += node_dyes(document, id, library)
+        if any(name.startswith(prefixes) for name in node.inputs):
+            dyes += _dyes(document, _input_slots(document, id, library), library, kinds)
     return dyes
 
 
+def _input_slots(document: Document, id: str, library: Library) -> dict[str, Slot]:
+    """An input that is wired from a parameter is stored in that parameter."""
+    slots = {}
+    for name in face(document, id, library).ports():
+        parameter = parameter_behind(document, source_of(document, document.nodes[id].inputs.get(name)))
+        slots[name] = Slot(parameter, "value") if parameter else Slot(id, name)
+    return slots
+
+
+def _dyes(document: Document, slots: Mapping[str, Slot], library: Library, kinds: _Kinds) -> list[DyeSlots]:
+    found = []
+    for hint, options in kinds.items():
+        for suffix in sorted(name.removeprefix(hint.pin) for name in slots if name.startswith(hint.pin)):
+            names = [name + suffix for name in (hint.source, hint.target, hint.pin)]
+            if options and slots.keys() >= set(names):
+                source, target, pin = (slots[name] for name in names)
+                are_colors = all(
+                    port_at(document, each, library).type == "color" for each in (source, target)
+                )
+                if are_colors and port_at(document, pin, library).options == options:
+                    found.append(DyeSlots(hint, suffix, source, target, pin, options[0]))
+    return found
+
+
+def pin_at(document: Document, pin: Slot, library: Library) -> Any:
+    """Returns the pinned option, or None if the choice is automatic."""
+    value = value_at(document, pin, library)
+    return None if value in (*port_at(document, pin, library).options[:1], 0) or is_wire(value) else value
+
+
 def pinned(document: Document, slot: Slot, library: Library) -> Document:
-    """The document in which to start dragging a colour: any dye of it that is already set is pinned."""
+    """Prepares for dragging a colour, by pinning each of its dyes whose two colours already differ."""
     for dye in all_dyes(document, library):
-        if slot in (dye.start, dye.compile_key) and value_at(document, dye.weights, library) in (AUTO, 0):
-            with suppress(FxloomError):  # A colour that is wired or animated has no one solution.
-                start, compile_key = (
+        if slot in (dye.source, dye.target) and value_at(document, dye.pin, library) in (dye.automatic, 0):
+            with suppress(FxloomError):  # A colour that is wired or animated has no single solution.
+                source, target = (
                     literals.parse(
                         value_at(document, each, library), port_at(document, each, library), Path()
                     )
-                    for each in (dye.start, dye.compile_key)
+                    for each in (dye.source, dye.target)
                 )
-                if start.rgb is not compile_key.rgb:
-                    solver = node_types()[_SOLVER]
-                    solved = solver.function(start, compile_key, constant("int", 0)).weights
-                    (number,) = function_of(solved)(0)
-                    choice = solver.ports()["weights"].options[round(number)]
-                    document = with_value(document, dye.weights, choice, library)
+                if source.rgb is not target.rgb:
+                    (index,) = function_of(dye.hint.solve(source, target))(0)
+                    choice = port_at(document, dye.pin, library).options[round(index)]
+                    document = with_value(document, dye.pin, choice, library)
     return document

@@ -10,7 +10,7 @@ from fxloom._ir.expr import Expr, make
 from fxloom._ir.scope import variable
 from fxloom._media.picture import Picture
 from fxloom._registry import literals
-from fxloom._registry.node_types import default_value, node_types
+from fxloom._registry.node_types import default_value, find_role, node_types
 from fxloom._registry.ports import Port
 
 
@@ -23,9 +23,15 @@ def function_of(
 
 
 def heights(stops: Sequence[Any], places: Iterable[float]) -> list[float]:
-    """The line through a curve's points, as the `curves` node has it."""
-    node = node_types()["curves"]
-    inputs = {name: default_value(port) for name, port in node.inputs.items()}
-    curve = literals.parse(stops, Port("", "curve"), Path())
-    height = function_of(node.function(**{**inputs, "color": variable("x", "float"), "curve": curve}), "x")
+    """Evaluates a curve at some positions, with the node that samples curves in a render."""
+    name, position = find_role("curve_sampler")
+    node_type = node_types()[name]
+    keys = {port.name: key for key, port in node_type.inputs.items()}
+    inputs = {key: default_value(port) for key, port in node_type.inputs.items()}
+    curve = next(key for key, port in node_type.inputs.items() if port.type == "curve")
+    inputs |= {
+        keys[position]: variable("x", "float"),
+        curve: literals.parse(stops, Port("", "curve"), Path()),
+    }
+    height = function_of(node_type.function(**inputs), "x")
     return [height(x)[0] for x in places]

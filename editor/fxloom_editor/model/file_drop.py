@@ -1,31 +1,23 @@
-"""Which nodes dropped files become."""
+"""Chooses the node that each dropped file becomes, from the nodes' `FileDrop` hints."""
 
 import json
 import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from fxloom._base import limits
 from fxloom._files.numbering import members
+from fxloom._registry.hints import Drop, FileDrop
+from fxloom._registry.node_types import all_hints, find_role
 from fxloom._registry.structural_names import GROUP
 
 _LAST_NUMBER = re.compile(r"[0-9]+(?=[^0-9]*$)")
-MODEL_SUFFIXES = (".gltf", ".glb", ".obj", ".fbx")
-SHADER_SUFFIXES = (".fs", ".isf", ".frag", ".glsl")
-_VERTEX_SUFFIXES = (".vs", ".vert")
-_TYPES = {
-    ".json": GROUP,
-    ".cube": "lut",
-    **dict.fromkeys(MODEL_SUFFIXES, "model"),
-    **dict.fromkeys((*SHADER_SUFFIXES, *_VERTEX_SUFFIXES), "isf"),
-}
-"""Any other file is taken for a picture."""
 _LEAST_FRAMES = 3
-"""Two numbered pictures are likelier to be a pair of layers than a film."""
+"""Two numbered pictures are more likely to be a pair of layers than an animation."""
 
 
 class Reader(NamedTuple):
@@ -33,12 +25,24 @@ class Reader(NamedTuple):
     type: str
     port: str
     path: Path
+    on_drop: Callable[[Drop], None] | None = None
+
+
+def hint_for(path: Path) -> tuple[str, FileDrop] | None:
+    """Returns the node type that takes a file, and its hint. The longest matching suffix wins."""
+    matches = [
+        (len(suffix), node_type.name, hint)
+        for node_type, hint in all_hints(FileDrop)
+        for suffix in (*hint.suffixes, *hint.companions)
+        if path.name.lower().endswith(suffix.lower())
+    ]
+    return max(matches, key=lambda match: match[0])[1:] if matches else None
 
 
 def readers_of(paths: Sequence[Path]) -> list[Reader]:
-    """A node for each file, and one for all the frames of a sequence that is dropped whole."""
+    """Returns a node for each file. A complete numbered sequence gets a single node."""
     alike = defaultdict(list)
-    for path in dict.fromkeys(map(_principal, paths)):
+    for path in dict.fromkeys(map(_main_file, paths)):
         alike[path.with_stem(_LAST_NUMBER.sub("####", path.stem)) if path.stem else path].append(path)
     return [
         _reader(path)
@@ -47,20 +51,24 @@ def readers_of(paths: Sequence[Path]) -> list[Reader]:
     ]
 
 
-def _principal(path: Path) -> Path:
-    """A vertex shader comes along with the ISF file of its name."""
-    beside = map(path.with_suffix, SHADER_SUFFIXES if path.suffix.lower() in _VERTEX_SUFFIXES else ())
-    return next(filter(os.path.isfile, beside), path)
+def _main_file(path: Path) -> Path:
+    """Returns the file that a companion file belongs to, or else the file itself."""
+    if (found := hint_for(path)) and path.suffix.lower() in found[1].companions:
+        return next(filter(os.path.isfile, map(path.with_suffix, found[1].suffixes)), path)
+    return path
 
 
 def _reader(path: Path) -> Reader:
-    name, suffix = "_".join(path.stem.replace("####", "").lower().split()).strip("_-."), path.suffix.lower()
-    type = "texture" if suffix == ".json" and _is_atlas(path) else _TYPES.get(suffix, "texture")
-    return Reader(name, type, "graph" if type == GROUP else "file", path)
+    """A file that no hint matches is assumed to be a picture."""
+    name = "_".join(path.stem.replace("####", "").lower().split()).strip("_-.")
+    node_type, hint = hint_for(path) or ("", None)
+    if hint is None or (node_type == GROUP and _is_atlas(path)):
+        return Reader(name, *find_role("picture_reader"), path)
+    return Reader(name, node_type, hint.input, path, hint.on_drop)
 
 
 def _is_sequence(pattern: Path, files: Sequence[Path]) -> bool:
-    if len(files) < _LEAST_FRAMES or pattern.suffix.lower() in _TYPES:
+    if len(files) < _LEAST_FRAMES or hint_for(pattern):
         return False
     with suppress(OSError):
         frames = members(pattern)

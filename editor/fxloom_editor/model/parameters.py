@@ -25,13 +25,12 @@ from fxloom._document.model import Document, Node
 from fxloom._ir.expr import Expr
 from fxloom._ir.typed import convert, converts
 from fxloom._registry import literals
+from fxloom._registry.node_types import find_role
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._registry.structural import SAMPLE, SAMPLE_FOR
 from fxloom._registry.structural_names import GROUP, PARAMETER
 from fxloom_editor.model.keyframes import is_keyed
 from fxloom_editor.model.wiring import Types, carried, takes_wires
-
-_TEXTURE = "texture"
 
 
 def parameter_for(port: Port, value: Any) -> Node:
@@ -64,8 +63,8 @@ def promoted(document: Document, slot: Slot, at: Point, library: Library) -> tup
     if not takes_wires(document, slot.node, port):
         raise FxloomError(f"{port.name} decides the node's ports, so it cannot be a parameter")
     plain = not node.muted and not any(map(is_wire, node.inputs.values()))
-    if node.type == _TEXTURE and slot.port == "file" and plain:
-        settings = {name: each for name, each in node.inputs.items() if name != "file"}
+    if (node.type, slot.port) == find_role("picture_reader") and plain:
+        settings = {name: each for name, each in node.inputs.items() if name != slot.port}
         image = replace(node, type=PARAMETER, inputs={"kind": "image", "value": value, **settings})
         id = slot.node if "source" in taken_ids(document) else "source"
         return renamed(with_node(document, slot.node, image), {slot.node: id}), id
@@ -110,7 +109,8 @@ def demoted(document: Document, id: str, library: Library, types: Types) -> Docu
         for reader, port in readers.items():
             document = with_value(document, reader, value, library) if port.setting else document
         if any(not port.setting for port in readers.values()):
-            return with_node(document, id, Node(_TEXTURE, {"file": value, **settings}))
+            reader_type, file_input = find_role("picture_reader")
+            return with_node(document, id, Node(reader_type, {file_input: value, **settings}))
         return removed(document, [id], library)
     for reader, port in readers.items():
         if (spelt := _respelt(value, own, port)) is None:

@@ -14,6 +14,7 @@ from fxloom._base.errors import FxloomError
 from fxloom._base.timeline import Timeline
 from fxloom._document.edits.slots import Source
 from fxloom._playback.take import Take
+from fxloom._registry.hints import Orbit
 from fxloom._registry.node_types import node_types
 from fxloom._render.auto_padding import NO_PADDING, Padding
 from fxloom._render.check import check
@@ -23,7 +24,7 @@ from fxloom_editor.model.analysis import Finding, Trail, flat_source, locate, wi
 from fxloom_editor.model.group_files import Documents, OpenLibrary
 from fxloom_editor.model.wiring import Types
 from fxloom_editor.scene.scene_probe import SceneState
-from fxloom_editor.scene.viewer import Orbit, PreviewTarget, Viewer, Viewing
+from fxloom_editor.scene.viewer import PreviewTarget, Viewer, Viewing
 
 _SLICE = 0.3
 """Seconds of stepping after which a long seek reports, and can be abandoned."""

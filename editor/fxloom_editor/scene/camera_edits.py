@@ -1,19 +1,20 @@
 """Making a view that the user has found the view of a render's own camera."""
 
-import math
 from typing import Any
 
 import numpy as np
 
+from fxloom._base.errors import FxloomError
 from fxloom._document.edits import nodes
 from fxloom._document.edits.layout import position
-from fxloom._document.edits.slots import Slot, Source, source_of, value_at, with_value
+from fxloom._document.edits.slots import Slot, Source, face, source_of, value_at, with_value
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
+from fxloom._registry.hints import KeepView, Orbit, Scene, View
+from fxloom._registry.node_types import find_role
 from fxloom_editor.model.keyframes import is_keyed
 from fxloom_editor.model.wiring import holder
 from fxloom_editor.scene.scene_probe import CameraState
-from fxloom_editor.scene.viewer import Orbit
 
 _BESIDE = (-200, -150)
 
@@ -23,14 +24,16 @@ def aimed(
 ) -> tuple[Document, str]:
     """The document, and the node that now holds the view. `sight` is the camera with the orbit applied.
 
-    A camera whose inputs are wired or keyed keeps them, and gets an `adjust_camera` after it.
+    A camera whose inputs are wired or keyed keeps them, and gets a node after it that moves it.
     """
 
     def plain(slot: Slot) -> Slot | None:
         found = holder(document, slot, library, top)
         return None if not found or is_keyed(value_at(document, found, library)) else found
 
-    source = source_of(document, wire := document.nodes[render].inputs.get("camera"))
+    if not (scene := face(document, render, library).hint(Scene)):
+        raise FxloomError(f"{render} no longer draws a scene")
+    source = source_of(document, wire := document.nodes[render].inputs.get(scene.input))
     if source and source.node in document.nodes and not document.nodes[source.node].muted:
         changes = _changes(document, source.node, orbit, sight, library)
         slots = {plain(Slot(source.node, port)): value for port, value in changes.items()}
@@ -40,12 +43,14 @@ def aimed(
                 document = with_value(document, slot, _rounded(value), library)
             return document, source.node
     if source:
-        node = Node("adjust_camera", {"camera": wire, **{k: _rounded(v) for k, v in orbit._asdict().items()}})
+        mover, camera_input = find_role("camera_mover")
+        node = Node(mover, {camera_input: wire, **{k: _rounded(v) for k, v in orbit._asdict().items()}})
     else:
-        node = Node("camera", {"position": _rounded(sight.eye), "target": _rounded(sight.target)})
+        camera, _ = find_role("default_camera")
+        node = Node(camera, {"position": _rounded(sight.eye), "target": _rounded(sight.target)})
     x, y = position(document, render) or (0, 0)
     document, id = nodes.added(document, node.type, node, (x + _BESIDE[0], y + _BESIDE[1]))
-    return with_value(document, Slot(render, "camera"), Source(id).wire, library), id
+    return with_value(document, Slot(render, scene.input), Source(id).wire, library), id
 
 
 def _rounded(value: Any) -> Any:
@@ -55,27 +60,9 @@ def _rounded(value: Any) -> Any:
 def _changes(
     document: Document, id: str, orbit: Orbit, sight: CameraState, library: Library
 ) -> dict[str, Any]:
-    """The inputs of a camera that the orbit changes. None at all for a kind that is not known here."""
-    x, y, z = np.subtract(sight.eye, sight.target)
-    panned = {"target": sight.target} if any(orbit.shift) else {}
-    match document.nodes[id].type:
-        case "camera":
-            return {"position": sight.eye, **panned}
-        case "orthographic_camera":
-            zoomed = {"size": 2 * sight.half_height} if orbit.zoom != 1 else {}
-            return {"position": sight.eye, **panned, **zoomed}
-        case "orbit_camera":
-            found = {
-                "azimuth": (orbit.azimuth != 0, math.degrees(math.atan2(x, z))),
-                "elevation": (orbit.elevation != 0, math.degrees(math.atan2(y, math.hypot(x, z)))),
-                "distance": (orbit.zoom != 1, math.hypot(x, y, z)),
-            }
-            return {**panned, **{port: value for port, (moved, value) in found.items() if moved}}
-        case "adjust_camera":
-            old = {port: value_at(document, Slot(id, port), library) for port in Orbit._fields}
-            if all(np.asarray(value).dtype.kind in "if" for value in old.values()):
-                return {
-                    port: (np.multiply if port == "zoom" else np.add)(old[port], value)
-                    for port, value in orbit._asdict().items()
-                }
-    return {}
+    """Returns the inputs of a camera that the orbit changes, or none if the camera cannot keep a view."""
+    node_type = face(document, id, library)
+    if not (hint := node_type.hint(KeepView)):
+        return {}
+    inputs = {name: value_at(document, Slot(id, name), library) for name in node_type.ports()}
+    return dict(hint.inputs(View(orbit, sight.eye, sight.target, 2 * sight.half_height, inputs)))

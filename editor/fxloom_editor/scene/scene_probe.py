@@ -15,15 +15,13 @@ from fxloom._compile.plan import TIME
 from fxloom._compile.resolve import Resolver
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.walk import postorder
+from fxloom._registry.hints import Gizmo, Vector
+from fxloom._registry.ports import wire_type
 from fxloom._render.compiled import Compiled
 from fxloom._render.request import RenderRequest
-from fxloom_editor.scene.preview_scene import Vector
 
 Array = NDArray[np.float64]
 POSE_PORTS = ("position", "rotation", "scale")
-_OBJECT = "object_3d"
-POSED_TYPES = (_OBJECT, "transform_3d")
-_COPIERS = ("instances_3d", "scatter_3d")
 
 
 class CameraState(NamedTuple):
@@ -86,7 +84,8 @@ class SceneProbe:
         for id in self._chains:
             node = compiled.graph[id]
             assert node.type
-            ports = {name: node.type.inputs[name] for name in POSE_PORTS}
+            gizmo = node.type.hint(Gizmo)
+            ports = {part: node.type.ports()[getattr(gizmo, part)] for part in POSE_PORTS}
             fields[id] = list(arguments.of(id, node, ports, live=id in self.trace.live).values())
         self._camera, resolved = camera, {id: self._on_host(each) for id, each in fields.items()}
         groups = {id: group for id, group in resolved.items() if group}
@@ -120,16 +119,25 @@ def _vectors(row: Sequence[float]) -> list[Vector]:
 
 
 def _chains(compiled: Compiled) -> dict[str, tuple[str, ...]]:
-    """Each object and transform, and those after it. A mesh that is copied has no one place, and no entry."""
+    """Maps each node with a gizmo to its chain of transforms: itself, and those on the way to its object.
+
+    A mesh that is instanced has no single position, so it gets no entry.
+    """
     graph, outputs = compiled.graph, compiled.trace.outputs
-    types = {id: type.name for id in outputs if (type := graph[id].type)}
-    todo: list[tuple[str, tuple[str, ...]]] = [(id, ()) for id in sorted(types) if types[id] == _OBJECT]
-    chains, passed = {}, set()
-    for id, after in todo:
-        if id not in passed and types[id] not in _COPIERS:
-            passed.add(id)
-            if types[id] in POSED_TYPES:
-                chains[id] = after = (id, *after)
-            wires = (wire for _, wire in graph[id].wires())
-            todo += [(w.node, after) for w in wires if hasattr(outputs[w.node].get(w.port), "parts")]
+    types = {id: node_type for id in outputs if (node_type := graph[id].type)}
+    # Each item is a node, the chain downstream of it, and the type of the wires to follow upstream.
+    todo: list[tuple[str, tuple[str, ...], str]] = [
+        (id, (), types[id].ports()[gizmo.input].type)
+        for id in sorted(types)
+        if types[id].role("object") and (gizmo := types[id].hint(Gizmo))
+    ]
+    chains, visited = {}, set()
+    for id, chain, followed in todo:
+        if id not in visited and not types[id].role("instancer"):
+            visited.add(id)
+            if types[id].hint(Gizmo):
+                chains[id] = chain = (id, *chain)
+            for _, wire in graph[id].wires():
+                if followed in map(wire_type, type(outputs[wire.node].get(wire.port)).__mro__):
+                    todo.append((wire.node, chain, followed))
     return chains

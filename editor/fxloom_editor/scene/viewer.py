@@ -13,31 +13,20 @@ from fxloom._compile.trace import trace
 from fxloom._ir.expr import Expr
 from fxloom._ir.walk import postorder
 from fxloom._playback.take import NO_TAKE, Take
+from fxloom._registry.hints import BoundingSphere, CameraInput, FieldPreview, Orbit, Preview, Scene
+from fxloom._registry.node_types import all_hints, find_role
 from fxloom._registry.ports import FIELD_TYPES, wire_type
 from fxloom._registry.structural_names import OUTPUT, PARAMETER, REROUTE
 from fxloom._render.renderer import PreparedGraph
 from fxloom._render.request import RenderRequest
 from fxloom_editor.scene.bounds import bounding_sphere
-from fxloom_editor.scene.preview_scene import BALLS, BoundingSphere, PreviewScene, Shape, Vector
+from fxloom_editor.scene.preview_scene import PreviewScene
 from fxloom_editor.scene.scene_probe import SceneProbe, SceneState
 
-_ROLES = ("camera", "sun", "ambient", "fog")
-"""The wires that a render has an input for, under the same name."""
-_SOLIDS = ("mesh3d", "object3d")
+_CATEGORIES_3D = ("Geometry", "Shading", "Scene")
 _SIGHTS = ("object3d", "mesh3d", "color")
 """From the most telling to the least."""
-_NORMALS = {"world_normal", "mesh_normal", "material_normal", "world_tangent", "local_position", "base_color"}
-_POSITIONS = {"world_position", "rest_position", "view_depth", "view_distance"}
 _KEPT = 1024
-
-
-class Orbit(NamedTuple):
-    """How far the user has moved from the scene's own camera: the inputs of an `adjust_camera`."""
-
-    azimuth: float = 0
-    elevation: float = 0
-    zoom: float = 1
-    shift: Vector = (0, 0, 0)
 
 
 class Viewing(NamedTuple):
@@ -80,7 +69,7 @@ class Viewer:
 
     def __init__(self) -> None:
         self._subjects: dict[object, Subject] = {}
-        self._balls: dict[object, BoundingSphere] = {}
+        self._balls: dict[object, BoundingSphere | None] = {}
         self._featured: tuple[PreparedGraph | None, str] = None, ""
         self._gauge: SceneProbe | None = None
         self._last: tuple[object, PreviewTarget] | None = None
@@ -97,8 +86,8 @@ class Viewer:
     ) -> PreviewTarget:
         key = prepared, node, port, viewing, plain
         if not self._last or self._last[0] != key:
-            room = PreviewScene(Wire(node, port, prepared.graph[node].place), plain)
-            view = self._staged(prepared, room, viewing, time, take)
+            wire = Wire(node, port, prepared.graph[node].place)
+            view = self._staged(prepared, wire, viewing, time, take, plain)
             self._last = key, _orbited(view, viewing.orbit)
         return self._last[1]
 
@@ -107,7 +96,8 @@ class Viewer:
         if not view.render:
             return None
         if not self._gauge or self._gauge.trace is not request.compiled.trace:
-            camera = view.prepared.graph[view.render].inputs["camera"]
+            render = view.prepared.graph[view.render]
+            camera = render.inputs[_camera_input(render)]
             assert isinstance(camera, Wire)
             self._gauge = SceneProbe(request, camera.node)
         return self._gauge.read(request, time)
@@ -120,12 +110,12 @@ class Viewer:
 
     def is_scene(self, prepared: PreparedGraph, node: str, port: str) -> bool:
         """Whether showing a wire takes a 3D scene."""
-        if not _has_3d(prepared.graph, node):
+        if not _may_need_scene(prepared.graph, node):
             return False
         if _render_of(prepared.graph, node):
             return True
         subject = self.subject(prepared, node, port)
-        return subject.needs_scene or subject.type in (*_ROLES, *_SOLIDS)
+        return subject.needs_scene or _preview_of(subject.type) is not None
 
     def featured(self, prepared: PreparedGraph) -> str:
         """The output to show unasked. Of a 3D group's many, the default is merely the first by name."""
@@ -147,41 +137,52 @@ class Viewer:
         try:
             return (
                 output != "image"
-                and _has_3d(prepared.graph, output)
+                and _may_need_scene(prepared.graph, output)
                 and self.subject(prepared, output).needs_scene
             )
         except FxloomError:
             return False
 
     def _staged(
-        self, prepared: PreparedGraph, room: PreviewScene, viewing: Viewing, time: float, take: Take
+        self, prepared: PreparedGraph, wire: Wire, viewing: Viewing, time: float, take: Take, plain: bool
     ) -> PreviewTarget:
-        node, port = room.subject.node, room.subject.port
+        """Builds a preview scene for a wire, unless it can be shown as it is."""
+        node, port = wire.node, wire.port
         flat = PreviewTarget(prepared, node, port)
-        if _render_of(prepared.graph, node) or not (viewing.shape or _has_3d(prepared.graph, node)):
+        if _render_of(prepared.graph, node) or not (viewing.shape or _may_need_scene(prepared.graph, node)):
             return flat
         subject = self.subject(prepared, node, port)
-        is_field = subject.type in FIELD_TYPES
 
-        def framed(objects: Wire, key: object) -> BoundingSphere:
-            if (key := (key, viewing.framings)) not in self._balls:
-                _keep(self._balls, key, bounding_sphere(prepared, room, objects, time, take))
+        def measure(scene: PreviewScene, objects: Wire) -> BoundingSphere | None:
+            key = objects.port, _wiring({**prepared.graph, **scene.nodes}, objects.node), viewing.framings
+            if key not in self._balls:
+                _keep(self._balls, key, bounding_sphere(prepared, scene, objects, time, take))
             return self._balls[key]
 
-        if subject.type in _ROLES:
-            scene = room.still_life(subject.type)
-        elif subject.type in _SOLIDS:
-            objects = room.object_of(room.subject) if subject.type == "mesh3d" else room.subject
-            scene = room.objects(objects, framed(objects, (port, _wiring(prepared.graph, node))))
-        elif subject.needs_scene or (viewing.shape and is_field):
-            shape = viewing.shape or _fitting_shape(subject.free)
-            ball = BALLS.get(shape) or framed(room.object_of(room.mesh_of(shape)), shape)
-            is_color = subject.type == "color"
-            lit = is_color and subject.free.isdisjoint({"sun_color", "sky_color", "opaque_scene"})
-            scene = room.field_on(shape, ball, lit, see_through=is_color and not subject.needs_scene)
+        scene = PreviewScene(wire, plain, measure)
+        if preview := _preview_of(subject.type):
+            picture = preview.build(scene)
+        elif (subject.needs_scene or (viewing.shape and subject.type in FIELD_TYPES)) and (
+            build := next((hint.preview_field for _, hint in all_hints(Scene) if hint.preview_field), None)
+        ):
+            picture = build(
+                scene, FieldPreview(subject.type, subject.free, subject.needs_scene, viewing.shape)
+            )
         else:
             return flat
-        return PreviewTarget(prepared.with_nodes(room.nodes), scene.node, scene.port, staged=subject.type)
+        return PreviewTarget(
+            prepared.with_nodes(scene.nodes), picture.node, picture.port, staged=subject.type
+        )
+
+
+def _preview_of(wire: str) -> Preview | None:
+    return next((hint for _, hint in all_hints(Preview) if hint.wire == wire), None)
+
+
+def _camera_input(node: FlatNode) -> str:
+    """Returns the name of the input that follows the viewport's orbit, or an empty string."""
+    hint = node.type and (node.type.hint(Scene) or node.type.hint(CameraInput))
+    return hint.input if hint else ""
 
 
 def _keep(kept: dict[object, Any], key: object, value: Any) -> None:
@@ -190,11 +191,11 @@ def _keep(kept: dict[object, Any], key: object, value: Any) -> None:
     kept[key] = value
 
 
-def _has_3d(graph: FlatGraph, node: str) -> bool:
+def _may_need_scene(graph: FlatGraph, node: str) -> bool:
     """A quick test, so that a 2D graph is not traced twice."""
     types = (find(graph, id).type for id in upstream(graph, [node]))
     return any(
-        type.category in ("Geometry", "Shading", "SceneState") or "mesh3d" in type.outputs.values()
+        type.category in _CATEGORIES_3D or type.hint(Preview) or "mesh3d" in type.outputs.values()
         for type in types
         if type
     )
@@ -246,14 +247,6 @@ def _fails(prepared: PreparedGraph, node: str, port: str) -> bool:
     return False
 
 
-def _fitting_shape(free: frozenset[str]) -> Shape:
-    if not free.isdisjoint(_NORMALS):
-        return "sphere"
-    if not free.isdisjoint(_POSITIONS):
-        return "ground"
-    return "sky" if "view" in free else "sphere"
-
-
 def _is(node: FlatNode, *types: str) -> bool:
     return node.type is not None and node.type.name in types
 
@@ -262,7 +255,8 @@ def _render_of(graph: FlatGraph, node: str) -> str | None:
     """The nearest render upstream."""
     todo, seen = deque([node]), {node}
     while todo:
-        if _is(found := find(graph, id := todo.popleft()), "render"):
+        found = find(graph, id := todo.popleft())
+        if found.type and found.type.hint(Scene):
             return id
         fresh = [wire.node for _, wire in found.wires() if wire.node not in seen]
         seen.update(fresh)
@@ -272,7 +266,7 @@ def _render_of(graph: FlatGraph, node: str) -> str | None:
 
 def _camera_of(graph: FlatGraph, node: FlatNode) -> tuple[str, str] | None:
     """Where a node's camera comes from, through reroutes and the borders of groups."""
-    wire, passed = node.inputs.get("camera"), set()
+    wire, passed = node.inputs.get(_camera_input(node)), set()
     while isinstance(wire, Wire) and wire.node not in passed:
         passed.add(wire.node)
         if not _is(source := find(graph, wire.node), PARAMETER, OUTPUT, REROUTE):
@@ -286,12 +280,14 @@ def _orbited(view: PreviewTarget, orbit: Orbit) -> PreviewTarget:
     graph = view.prepared.graph
     if not (render := _render_of(graph, view.node)):
         return view
-    own, room = graph[render].inputs.get("camera"), PreviewScene(Wire(render, "", graph[render].place))
+    own = graph[render].inputs.get(_camera_input(graph[render]))
+    room = PreviewScene(Wire(render, "", graph[render].place))
     if own is not None and not isinstance(own, Wire):
         return view  # That is an error, which drawing will report.
-    moved = room.add("orbit", "adjust_camera", camera=own, **orbit._asdict())
+    mover, camera_input = find_role("camera_mover")
+    moved = room.add("orbit", mover, **{camera_input: own}, **orbit._asdict())
     source = _camera_of(graph, graph[render])
     for id in upstream(graph, [view.node]) - (upstream(graph, [own.node]) if own else set()):
-        if _is(node := find(graph, id), "render", "ground_point") and _camera_of(graph, node) == source:
-            room.nodes[id] = replace(node, inputs={**node.inputs, "camera": moved})
+        if (input := _camera_input(node := find(graph, id))) and _camera_of(graph, node) == source:
+            room.nodes[id] = replace(node, inputs={**node.inputs, input: moved})
     return view._replace(prepared=view.prepared.with_nodes(room.nodes), render=render)

@@ -12,15 +12,16 @@ from fxloom._document.edits.layout import Box, LayoutFrame, Point, frames_of, po
 from fxloom._document.edits.slots import Slot, Source, downstream, face, port_at, value_at, with_value
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
+from fxloom._registry.node_types import find_role
 from fxloom._registry.structural_names import OUTPUT, PARAMETER, REROUTE
 from fxloom_editor.model import clipboard, parameters, wiring
 from fxloom_editor.model.analysis import Trail
+from fxloom_editor.model.catalog import Entry
+from fxloom_editor.model.drop_edit import DropEdit
 from fxloom_editor.model.file_drop import readers_of
 from fxloom_editor.model.group_files import OpenLibrary, is_bundled, key_of, reachable, with_copies
 from fxloom_editor.model.grouping import reference_to
-from fxloom_editor.scene.model_drop import staged
 from fxloom_editor.ui.canvas import layout
-from fxloom_editor.ui.catalog import Entry
 from fxloom_editor.ui.open_graph import OpenGraph, Selection
 
 _STAGGER = 40
@@ -54,12 +55,8 @@ def add(graph: OpenGraph, entry: Entry, at: Point, loose: LooseEnd = NO_WIRE) ->
     with graph.refusals():
         node, others = entry.node, list[Document]()
         if entry.saved_group:
-            call, image_cache = Document({entry.id: node}, path=graph.document.path), Library()
-            saved = [
-                each
-                for each in reachable(image_cache.group(call, entry.id), image_cache)
-                if not is_bundled(each)
-            ]
+            call, files = Document({entry.id: node}, path=graph.document.path), Library()
+            saved = [each for each in reachable(files.group(call, entry.id), files) if not is_bundled(each)]
             call, *others = with_copies(call, saved, graph.project.root.folder, graph.project.documents)
             node = call.nodes[entry.id]
         library = _library_with(graph, others)
@@ -82,23 +79,28 @@ def _library_with(graph: OpenGraph, groups: Sequence[Document]) -> Library:
 
 def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
     with graph.refusals():
-        document, ids, render = graph.document, [], None
-        for index, (name, type, port, path) in enumerate(readers_of(paths)):
-            graph.project.picked.add(path)
-            node = Node(type, {port: reference_to(path, document)})
+        document, ids, shown, message = graph.document, [], None, ""
+        for index, reader in enumerate(readers_of(paths)):
+            graph.project.picked.add(reader.path)
+            node = Node(reader.type, {reader.port: reference_to(reader.path, document)})
             point = at[0] + index * _STAGGER, at[1] + index * _STAGGER
-            document, id = nodes.added(document, name or type, node, point)
-            if type == "model":
-                others = document.nodes.keys() - {id}
-                document, id, render = staged(document, id, graph.focus, graph.library)
-                frames = len(frames_of(document))
-                document = layout.cleared(document, document.nodes.keys() - others, frames, graph.library)
+            existing = set(document.nodes)
+            document, id = nodes.added(document, reader.name or reader.type, node, point)
+            if reader.on_drop:
+                reader.on_drop(drop := DropEdit(document, graph.library, id, graph.focus))
+                new = drop.document.nodes.keys() - existing
+                document = layout.cleared(drop.document, new, len(frames_of(document)), graph.library)
+                id, shown, message = drop.selected or id, drop.shown or shown, drop.message or message
             ids.append(id)
+        serial = graph.serial
         graph.edit("Add files", document, select=Selection(tuple(sorted(ids))))
-        if render and render in graph.document.nodes:
-            on_show = document.default_output in downstream(document, render) and not graph.trail
-            graph.preview(None if on_show else Source(render))
-            graph.said.emit("A model has its own size, in metres, until you set its height.")
+        if graph.serial == serial:  # The edit was refused.
+            return
+        if shown:
+            is_visible = document.default_output in downstream(document, shown) and not graph.trail
+            graph.preview(None if is_visible else Source(shown))
+        if message:
+            graph.said.emit(message)
 
 
 def add_frame(graph: OpenGraph, box: Box, note: bool = False) -> None:
@@ -123,7 +125,8 @@ def connect_through_delay(graph: OpenGraph, source: Source, slot: Slot, trail: T
     """Close a loop, in the document on show or in the one that `trail` leads to."""
     graph.enter(graph.trail if trail is None else trail)
     with graph.refusals():
-        delay = Node("delay", {"value": source.wire})
+        delay_type, input = find_role("loop_breaker")
+        delay = Node(delay_type, {input: source.wire})
         document, id = nodes.added(graph.document, delay.type, delay, _room_beside(graph, slot))
         graph.edit(
             "Insert a delay",

@@ -5,17 +5,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
 
 from fxloom._media.decode import READABLE_SUFFIXES
-from fxloom._registry.structural_names import GROUP
-from fxloom_editor.model.file_drop import MODEL_SUFFIXES, SHADER_SUFFIXES
+from fxloom._registry.hints import FileDrop
+from fxloom._registry.node_types import all_hints
 from fxloom_editor.ui import theme
 
 GRAPHS = "fxloom graphs (*.json)"
 PICTURES = f"Pictures ({' '.join(f'*{suffix}' for suffix in READABLE_SUFFIXES)})"
-MODELS = f"Models ({' '.join(f'*{suffix}' for suffix in MODEL_SUFFIXES)})"
-SHADERS = f"Shaders ({' '.join(f'*{suffix}' for suffix in SHADER_SUFFIXES)})"
 ANY = "All files (*)"
-FOR_NODE = {GROUP: GRAPHS, "model": MODELS, "isf": SHADERS}
-"""What a type of node reads, where that is no picture."""
 _ICONS = {
     "backButton": "arrow-left",
     "forwardButton": "arrow-right",
@@ -24,6 +20,16 @@ _ICONS = {
     "listModeButton": "view-grid-outline",
     "detailModeButton": "format-list-bulleted",
 }
+
+
+def name_filter(hint: FileDrop) -> str:
+    return f"{hint.label} ({' '.join(f'*{suffix}' for suffix in hint.suffixes)})"
+
+
+def filter_for_wire(wire: str) -> str:
+    """Returns the name filter for the files that a node reads into a wire of this type."""
+    hints = (hint for node_type, hint in all_hints(FileDrop) if wire in node_type.outputs.values())
+    return next(map(name_filter, hints), ANY)
 
 
 def _ask(dialog: QFileDialog, start: Path) -> Path | None:

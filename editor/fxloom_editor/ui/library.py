@@ -6,7 +6,8 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
-from fxloom_editor.ui import catalog, theme, widgets
+from fxloom_editor.model import catalog
+from fxloom_editor.ui import folders, theme, widgets
 from fxloom_editor.ui.canvas.view import ENTRY_MIME
 
 _ENTRY = Qt.ItemDataRole.UserRole
@@ -47,7 +48,7 @@ class NodeLibrary(QWidget):
             self.reload()
 
     def reload(self) -> None:
-        self._entries = catalog.entries()
+        self._entries = catalog.entries(folders.groups())
         self._fill()
 
     def _fill(self) -> None:

@@ -19,6 +19,7 @@ from fxloom._document.edits.layout import frames_of, position
 from fxloom._document.edits.slots import Slot, Source, face, port_at, value_at
 from fxloom._document.library import Library
 from fxloom._document.model import Document, stated_padding
+from fxloom._registry.hints import Vector
 from fxloom._render.auto_padding import NO_PADDING, Padding
 from fxloom_editor.model import canvas_size, dyes, keyframes
 from fxloom_editor.model.analysis import Finding, Trail, document_at
@@ -26,7 +27,6 @@ from fxloom_editor.model.group_files import OpenLibrary, is_bundled, key_of
 from fxloom_editor.model.project import Project, Version
 from fxloom_editor.model.wiring import Types
 from fxloom_editor.preview.jobs import Snapshot, Target
-from fxloom_editor.scene.preview_scene import Vector
 
 
 class Selection(NamedTuple):

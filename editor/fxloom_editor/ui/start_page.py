@@ -37,7 +37,7 @@ class Card(QAbstractButton):
         super().__init__(text=path.stem)
         document = self.document = model.read(path)
         self._description = document.description
-        self.effort = len(document.nodes) * bool(document.ids_of("render"))
+        self.effort = len(document.nodes) * model.has_scene(document)
         """Scenes are slow to compile, and the more so the more nodes they have."""
         self._cache = (
             folders.covers() / f"{path.stem}-{version('fxloom')}-{zlib.crc32(path.read_bytes()):x}.png"

@@ -5,7 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 
-from fxloom_editor.model.file_drop import MODEL_SUFFIXES, SHADER_SUFFIXES
+from fxloom._registry.structural_names import GROUP
+from fxloom_editor.model.file_drop import hint_for
 from fxloom_editor.ui import folders, theme
 from fxloom_editor.ui.menus import Menus
 from fxloom_editor.ui.workspace import Workspace
@@ -29,13 +30,12 @@ class Window(Workspace):
             self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        names = [url.toLocalFile().lower() for url in event.mimeData().urls()[:1]]
-        event.setAccepted(any(name.endswith((".json", *MODEL_SUFFIXES, *SHADER_SUFFIXES)) for name in names))
+        event.setAccepted(any(hint_for(Path(url.toLocalFile())) for url in event.mimeData().urls()[:1]))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """A model or a shader joins the graph on show. On the start page, it begins a new one."""
+        """Opens a graph. Any other file joins the graph that is shown, or on the start page a new one."""
         path = Path(event.mimeData().urls()[0].toLocalFile())
-        if path.suffix.lower() not in (*MODEL_SUFFIXES, *SHADER_SUFFIXES):
+        if not (found := hint_for(path)) or found[0] == GROUP:
             self.files.open(path)
         elif self.editing or self.files.new():
             self.canvas.view.add_files([path], self.canvas.view.spot())

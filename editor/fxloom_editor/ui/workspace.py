@@ -11,10 +11,10 @@ from PySide6.QtWidgets import (
 )
 
 from fxloom._registry.structural_names import PARAMETER
+from fxloom_editor.model.catalog import Entry
 from fxloom_editor.ui import commands, files
 from fxloom_editor.ui.canvas import looks
 from fxloom_editor.ui.canvas.panel import CanvasPanel
-from fxloom_editor.ui.catalog import Entry
 from fxloom_editor.ui.docks import Docks
 from fxloom_editor.ui.inspector.panel import Inspector
 from fxloom_editor.ui.inspector.parameters import Parameters

@@ -13,6 +13,7 @@ from fxloom.node import (
     equal,
     floor,
     from_srgb,
+    hints,
     length,
     lift,
     maximum,
@@ -47,7 +48,14 @@ class Solution(NamedTuple):
     weights: Int
 
 
-@node("Color", synonyms=("solve", "match color"))
+def _automatic_weights(source: Expr, target: Expr) -> Expr:
+    return color_solve(source, target).weights
+
+
+_PINNED_WEIGHTS: hints.Dye = hints.Dye("from", "to", "weights", _automatic_weights)
+
+
+@node("Color", synonyms=("solve", "match color"), hints=[hints.Eyedropper("from"), _PINNED_WEIGHTS])
 def color_solve(
     from_: Color = port("#242743"), to: Color = port("#e8ebb1"), weights: Int = port("auto", options=CHOICES)
 ) -> Solution:
@@ -76,7 +84,7 @@ def _pick(index: Expr, three: list[Expr]) -> Expr:
     return select(index < 0.5, three[0], select(index < 1.5, three[1], three[2]))
 
 
-@node("Color", synonyms=("recolor", "tint", "colorize"))
+@node("Color", synonyms=("recolor", "tint", "colorize"), hints=[hints.Eyedropper("from"), _PINNED_WEIGHTS])
 def dye(
     color: Color = port("#242743"),
     from_: Color = port("#242743"),

@@ -10,6 +10,7 @@ from fxloom.node import (
     clamp,
     dot,
     floor,
+    hints,
     maximum,
     minimum,
     mix,
@@ -61,7 +62,11 @@ def _looked_up(rgb: Expr, lut: Lut, interpolation: Interpolation) -> Expr:
     )
 
 
-@node("Color", synonyms=("cube", "look-up table", "color lookup", "color grading", "film look"))
+@node(
+    "Color",
+    synonyms=("cube", "look-up table", "color lookup", "color grading", "film look"),
+    hints=[hints.FileDrop("file", "Look-up tables", (".cube",))],
+)
 def lut(
     color: Color = port(CARD),
     file: Path | None = None,

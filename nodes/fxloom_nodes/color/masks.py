@@ -11,6 +11,7 @@ from fxloom.node import (
     clamp,
     convert,
     coverage,
+    hints,
     length,
     maximum,
     minimum,
@@ -48,7 +49,11 @@ def unlikeness(color: Expr, picked: Expr, ignore_shading: Expr) -> Expr:
     return length(here * mix(1, relit, clamp(ignore_shading)) - wanted)
 
 
-@node("Mask", synonyms=("color range", "select color", "chroma key", "magic wand", "keyer"))
+@node(
+    "Mask",
+    synonyms=("color range", "select color", "chroma key", "magic wand", "keyer"),
+    hints=[hints.Eyedropper("colors")],
+)
 def color_mask(
     image: Color = port(CARD),
     colors: list[Color] = port(["#f0c850"]),

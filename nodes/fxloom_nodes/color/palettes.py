@@ -10,6 +10,7 @@ from fxloom.node import (
     FxloomError,
     clamp,
     dot,
+    hints,
     length,
     maximum,
     mix,
@@ -55,7 +56,11 @@ def _check_size(palette: list[Expr]) -> None:
         raise FxloomError(f"the palette has {len(palette):,} colours; the limit is {MAX_COLORS}")
 
 
-@node("Color", synonyms=("change color", "color key", "chroma key", "swap color", "selective color"))
+@node(
+    "Color",
+    synonyms=("change color", "color key", "chroma key", "swap color", "selective color"),
+    hints=[hints.Eyedropper("from")],
+)
 def replace_color(
     color: Color = port("#c8503c"),
     from_: Color = port("#c8503c"),
@@ -81,7 +86,11 @@ def replace_color(
     return per_source_pixel(rgba(blended, blended.a * color.a), color)
 
 
-@node("Color", synonyms=("recolor", "color swap", "skin", "indexed color", "team color"))
+@node(
+    "Color",
+    synonyms=("recolor", "color swap", "skin", "indexed color", "team color"),
+    hints=[hints.Eyedropper("from")],
+)
 def palette_swap(
     color: Color = port("#c8503c"),
     from_: list[Color] = port(["#c8503c"]),

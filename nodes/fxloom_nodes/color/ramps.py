@@ -12,6 +12,7 @@ from fxloom.node import (
     Number,
     clamp,
     fract,
+    hints,
     lift,
     maximum,
     minimum,
@@ -116,7 +117,11 @@ def _slopes(widths: list[Expr], secants: list[Expr]) -> list[Expr]:
     ]
 
 
-@node("Color", synonyms=("rgb curves", "float curve", "tone curve", "tonality", "s-curve"))
+@node(
+    "Color",
+    synonyms=("rgb curves", "float curve", "tone curve", "tonality", "s-curve"),
+    hints=[hints.Role("curve_sampler", "color")],
+)
 def curves(
     color: Number = port(CARD),
     curve: Curve = port(((0, 0), (0.25, 0.18), (0.75, 0.82), (1, 1))),

@@ -19,6 +19,7 @@ from fxloom.node import (
     dot,
     equal,
     floor,
+    hints,
     inspect_pictures,
     lift,
     minimum,
@@ -63,7 +64,11 @@ def select_region(
     return select(equal(mask if mask.type == "int" else region_mask(mask, alpha), region), 1, 0)
 
 
-@node("Mask", synonyms=("make id map", "pick colors", "segment", "dye mask", "region mask"))
+@node(
+    "Mask",
+    synonyms=("make id map", "pick colors", "segment", "dye mask", "region mask"),
+    hints=[hints.Eyedropper("colors")],
+)
 def regions_from_colors(
     image: Color = port(CARD),
     colors: list[Color] = port(["#40c8f0", "#f0c850", "#f05850"]),

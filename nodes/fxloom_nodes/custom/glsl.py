@@ -9,6 +9,7 @@ from fxloom.node import (
     canvas,
     convert,
     glsl_function,
+    hints,
     node,
     raster,
     time,
@@ -37,7 +38,12 @@ def _ports(code: str) -> Ports:
     return Ports(inputs, {each.name: each.type for each in function.outputs})
 
 
-@node("Flow", synonyms=("code", "custom function", "shader", "script"), ports=_ports)
+@node(
+    "Flow",
+    synonyms=("code", "custom function", "shader", "script"),
+    ports=_ports,
+    hints=[hints.CodeEditor("code"), *hints.CONVENTIONAL],
+)
 def glsl(code: str = _TEMPLATE, **inputs: Expr) -> dict[str, Expr]:
     """Your own GLSL 3.30 function. Its arguments are the inputs, and its result the output.
 

@@ -5,13 +5,28 @@ from pathlib import Path
 from typing import Any
 
 from fxloom import node as fx
-from fxloom.node import Draw, Expr, FxloomError, Ports, Value, bind, canvas, node, port, raster, uv, vector
+from fxloom.node import (
+    Draw,
+    Expr,
+    FxloomError,
+    Ports,
+    Value,
+    bind,
+    canvas,
+    hints,
+    node,
+    port,
+    raster,
+    uv,
+    vector,
+)
 from fxloom_nodes.common.quads import CORNER, quad_mesh
 from fxloom_nodes.custom.shader_files.data import NOTHING, Buffer, Control, Formula, Imported, ShaderFile
-from fxloom_nodes.custom.shader_files.reading import in_file, read_shader
+from fxloom_nodes.custom.shader_files.reading import VERTEX_SUFFIXES, in_file, read_shader
 from fxloom_nodes.math.expression import FUNCTIONS
 from fxloom_nodes.math.formula import parse
 
+SHADER_SUFFIXES = (".fs", ".isf", ".frag", ".glsl")
 _DAY = 24 * 60 * 60
 _CLEAR = fx.rgba(0, 0)
 _Images = Mapping[str, Expr]
@@ -41,7 +56,12 @@ def _ports(file: Path | None) -> Ports:
     return Ports({_port_name(name): _port(each) for name, each in controls.items()}, {"out": "color"})
 
 
-@node("Flow", synonyms=("shadertoy", "gl-transitions", "shader file", "vj", "vdmx"), ports=_ports)
+@node(
+    "Flow",
+    synonyms=("shadertoy", "gl-transitions", "shader file", "vj", "vdmx"),
+    ports=_ports,
+    hints=[hints.FileDrop("file", "Shaders", SHADER_SUFFIXES, VERTEX_SUFFIXES)],
+)
 def isf(file: Path | None = None, **inputs: Expr) -> dict[str, Expr]:
     """A shader from a file: ISF, a gl-transitions transition, or a Shadertoy `mainImage`.
 

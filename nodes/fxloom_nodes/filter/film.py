@@ -14,6 +14,7 @@ from fxloom.node import (
     dot,
     floor,
     from_srgb,
+    hints,
     length,
     lift,
     loop,
@@ -48,7 +49,11 @@ from fxloom_nodes.common.tiling import cell_count, in_cells, nearest, tapered
 from fxloom_nodes.generate.noise import wrapped
 
 
-@node("Stylize", synonyms=("rgb split", "rgb shift", "dispersion", "color fringe", "prism", "glitch"))
+@node(
+    "Stylize",
+    synonyms=("rgb split", "rgb shift", "dispersion", "color fringe", "prism", "glitch"),
+    hints=[hints.PointHandle("center")],
+)
 def chromatic_aberration(
     image: Color = port(CARD),
     amount: Float = port(4, -32, 32),
@@ -78,7 +83,11 @@ def chromatic_aberration(
     return edges.mark(unpremultiply(vector(light / total, maximum(*split(cover / total)))))
 
 
-@node("Stylize", synonyms=("dark corners", "falloff", "damage overlay", "spotlight"))
+@node(
+    "Stylize",
+    synonyms=("dark corners", "falloff", "damage overlay", "spotlight"),
+    hints=[hints.PointHandle("center"), hints.RadiusHandle("radius")],
+)
 def vignette(
     color: Color = port("#ffffff"),
     amount: Float = port(0.75, 0, 1),

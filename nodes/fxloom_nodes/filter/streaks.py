@@ -21,6 +21,7 @@ from fxloom.node import (
     clamp,
     exp,
     from_image,
+    hints,
     iteration,
     length,
     lift,
@@ -65,7 +66,9 @@ def directional_blur(
     return _streaked(image, span, lambda place, t: place + stride * t, 0)
 
 
-@node("Filter", synonyms=("spin blur", "rotational blur", "circular blur"))
+@node(
+    "Filter", synonyms=("spin blur", "rotational blur", "circular blur"), hints=[hints.PointHandle("center")]
+)
 def radial_blur(
     image: Number = port(CARD),
     angle: Float = port(10, 0, 360, uniform=True),
@@ -84,7 +87,11 @@ def radial_blur(
     return _streaked(image, span, path, 0)
 
 
-@node("Filter", synonyms=("radial zoom", "god rays", "light shafts", "speed", "dolly"))
+@node(
+    "Filter",
+    synonyms=("radial zoom", "god rays", "light shafts", "speed", "dolly"),
+    hints=[hints.PointHandle("center")],
+)
 def zoom_blur(
     image: Number = port(CARD),
     amount: Float = port(0.15, -0.5, 2, uniform=True),

@@ -11,6 +11,7 @@ from fxloom.node import (
     Vec2,
     Wrap,
     canvas,
+    hints,
     node,
     picture,
     pixel,
@@ -25,7 +26,7 @@ class Size(NamedTuple):
     aspect: Float
 
 
-@node("Input", synonyms=("image", "picture", "sprite", "file"))
+@node("Input", synonyms=("image", "picture", "sprite", "file"), hints=[hints.Role("picture_reader", "file")])
 def texture(
     file: PictureFile | None, colorspace: Colorspace = "auto", filter: Filter = "linear", wrap: Wrap = "clamp"
 ) -> Field:

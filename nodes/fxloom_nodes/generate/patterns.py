@@ -17,6 +17,7 @@ from fxloom.node import (
     dot,
     floor,
     fract,
+    hints,
     length,
     lift,
     maximum,
@@ -103,7 +104,7 @@ def _between_lines(x: Expr, gap: Expr, width: Expr) -> Expr:
     return 1 - _pulses(x + clamp(gap) * 0.5, gap, width)
 
 
-@node("Pattern", synonyms=("checkerboard", "chess", "squares"))
+@node("Pattern", synonyms=("checkerboard", "chess", "squares"), hints=[hints.PointHandle("center")])
 def checker(
     scale: Float = port(8, 1, 64),
     angle: Float = port(0, -180, 180),
@@ -119,7 +120,9 @@ def checker(
     return as_texture(x + y - 2 * x * y, tile)
 
 
-@node("Pattern", synonyms=("lines", "bars", "hatching", "hazard", "blinds"))
+@node(
+    "Pattern", synonyms=("lines", "bars", "hatching", "hazard", "blinds"), hints=[hints.PointHandle("center")]
+)
 def stripes(
     scale: Float = port(8, 1, 64),
     share: Float = port(0.5, 0, 1),
@@ -135,7 +138,9 @@ def stripes(
     return as_texture(_pulses(cells.place.y, share, cells.pixel.y), tile)
 
 
-@node("Pattern", synonyms=("graph paper", "grid lines", "lattice", "net"))
+@node(
+    "Pattern", synonyms=("graph paper", "grid lines", "lattice", "net"), hints=[hints.PointHandle("center")]
+)
 def grid(
     scale: Float = port(8, 1, 64),
     width: Float = port(2, 0, 32),
@@ -163,7 +168,9 @@ def _tiles(*outputs: Expr, tile: Expr) -> TilePattern:
     return TilePattern(*(as_texture(output, tile) for output in outputs))
 
 
-@node("Pattern", synonyms=("wall", "tiles", "planks", "masonry", "paving"))
+@node(
+    "Pattern", synonyms=("wall", "tiles", "planks", "masonry", "paving"), hints=[hints.PointHandle("center")]
+)
 def bricks(
     scale: Float = port(8, 1, 64),
     ratio: Float = port(2, 0.25, 8),
@@ -190,7 +197,7 @@ def bricks(
     return _tiles(face, edge, cells.random(floor(place), seed), tile=tile)
 
 
-@node("Pattern", synonyms=("honeycomb", "hex grid", "shield", "tiles"))
+@node("Pattern", synonyms=("honeycomb", "hex grid", "shield", "tiles"), hints=[hints.PointHandle("center")])
 def hexagons(
     scale: Float = port(6, 1, 64),
     gap: Float = port(4, 0, 32),
@@ -220,7 +227,11 @@ def hexagons(
     return _tiles(face, edge, cells.random(floor(middle), seed), tile=tile)
 
 
-@node("Pattern", synonyms=("ramp", "linear gradient", "radial gradient", "conic", "wipe", "falloff"))
+@node(
+    "Pattern",
+    synonyms=("ramp", "linear gradient", "radial gradient", "conic", "wipe", "falloff"),
+    hints=[hints.PointHandle("start"), hints.PointHandle("end")],
+)
 def gradient(
     start: Vec2 = port((0, 0), -1, 1),
     end: Vec2 = port((0.5, 0), -1, 1),

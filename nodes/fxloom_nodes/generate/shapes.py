@@ -10,6 +10,7 @@ from fxloom.node import (
     Vec2,
     clamp,
     dot,
+    hints,
     length,
     lift,
     maximum,
@@ -51,13 +52,21 @@ def _to_segment(place: Expr, start: Expr, end: Expr) -> Expr:
     return length(way - span * clamp(dot(way, span) / maximum(dot(span, span), 1e-20)))
 
 
-@node("Shape", synonyms=("disc", "dot", "round", "sdf"))
+@node(
+    "Shape",
+    synonyms=("disc", "dot", "round", "sdf"),
+    hints=[hints.PointHandle("center"), hints.RadiusHandle("radius")],
+)
 def circle(center: Vec2 = port((0, 0), -1, 1), radius: Float = port(0.35, 0, 1)) -> Float:
     """The signed distance to a circle, in canvas heights. Draw it with `fill`, `stroke` or `shape_mask`."""
     return length(nearest(point() - bounded(center))) - radius
 
 
-@node("Shape", synonyms=("rectangle", "square", "rounded rectangle", "panel", "button", "sdf"))
+@node(
+    "Shape",
+    synonyms=("rectangle", "square", "rounded rectangle", "panel", "button", "sdf"),
+    hints=[hints.PointHandle("center")],
+)
 def box(
     center: Vec2 = port((0, 0), -1, 1),
     size: Vec2 = port((0.7, 0.5), 0, 2),
@@ -70,7 +79,11 @@ def box(
     return _tiled(_corner(abs(_local(center, angle)) - half + arc) - arc, center, length(bounded(half)))
 
 
-@node("Shape", synonyms=("segment", "capsule", "beam", "bar", "sdf"))
+@node(
+    "Shape",
+    synonyms=("segment", "capsule", "beam", "bar", "sdf"),
+    hints=[hints.PointHandle("start"), hints.PointHandle("end")],
+)
 def line(
     start: Vec2 = port((-0.3, -0.2), -1, 1),
     end: Vec2 = port((0.3, 0.2), -1, 1),
@@ -87,7 +100,11 @@ def line(
     return _tiled(distance, middle, (span + abs(thickness)) * 0.5)
 
 
-@node("Shape", synonyms=("triangle", "pentagon", "hexagon", "ngon", "sdf"))
+@node(
+    "Shape",
+    synonyms=("triangle", "pentagon", "hexagon", "ngon", "sdf"),
+    hints=[hints.PointHandle("center"), hints.RadiusHandle("radius")],
+)
 def polygon(
     center: Vec2 = port((0, 0), -1, 1),
     radius: Float = port(0.4, 0, 1),
@@ -100,7 +117,11 @@ def polygon(
     return _tiled(_rosette(_local(center, angle), half, radius, direction(half).x, rounding), center, radius)
 
 
-@node("Shape", synonyms=("burst", "sparkle", "badge", "sdf"))
+@node(
+    "Shape",
+    synonyms=("burst", "sparkle", "badge", "sdf"),
+    hints=[hints.PointHandle("center"), hints.RadiusHandle("radius")],
+)
 def star(
     center: Vec2 = port((0, 0), -1, 1),
     radius: Float = port(0.42, 0, 1),
@@ -130,7 +151,11 @@ def _rosette(place: Expr, half: Expr, radius: Expr, inner: Expr, rounding: Expr)
     return _to_segment(folded, tip * size, notch * size) * side - arc
 
 
-@node("Shape", synonyms=("arc", "annulus", "donut", "progress", "cooldown", "pie", "sdf"))
+@node(
+    "Shape",
+    synonyms=("arc", "annulus", "donut", "progress", "cooldown", "pie", "sdf"),
+    hints=[hints.PointHandle("center"), hints.RadiusHandle("radius")],
+)
 def ring(
     center: Vec2 = port((0, 0), -1, 1),
     radius: Float = port(0.33, 0, 1),

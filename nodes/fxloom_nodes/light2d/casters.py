@@ -14,6 +14,7 @@ from fxloom.node import (
     Vec2,
     canvas,
     clamp,
+    hints,
     lift,
     node,
     notice,
@@ -73,7 +74,15 @@ def _frame(unit: Expr) -> CasterBasis:
     return CasterBasis(vector(0, 0), vector(unit.x, 0), vector(0, unit.y))
 
 
-@node("Light", synonyms=("shadow caster", "occluder", "wall", "obstacle", "light occluder"))
+@node(
+    "Light",
+    synonyms=("shadow caster", "occluder", "wall", "obstacle", "light occluder"),
+    hints=[
+        hints.PointHandle("position"),
+        hints.PolygonHandle("points", "position", "angle", "scale"),
+        hints.PolygonHandle("hole", "position", "angle", "scale"),
+    ],
+)
 def caster_2d(
     points: list[Vec2] = port(_SQUARE, -1, 1, uniform=True),
     hole: list[Vec2] = port([], -1, 1, uniform=True),
@@ -108,7 +117,11 @@ def caster_2d(
     return Caster2D((Solid(shape, frame, clamp(length), opening, casts, self_shadow, tuple(layers)),))
 
 
-@node("Light", synonyms=("trace alpha", "shadow caster", "occluder", "walls", "silhouette", "contour"))
+@node(
+    "Light",
+    synonyms=("trace alpha", "shadow caster", "occluder", "walls", "silhouette", "contour"),
+    hints=[hints.PointHandle("position")],
+)
 def sprite_caster_2d(
     file: PictureFile | None,
     fit: Literal["stretch", "own_size"] = "stretch",
@@ -165,7 +178,11 @@ def _outlines(file: PictureFile, threshold: float, tolerance: float) -> list[tup
     return list(found.values())
 
 
-@node("Light", synonyms=("composite shadow caster", "merge casters", "parent"))
+@node(
+    "Light",
+    synonyms=("composite shadow caster", "merge casters", "parent"),
+    hints=[hints.PointHandle("position")],
+)
 def caster_group_2d(
     casters: list[Caster2D] = port([]),
     position: Vec2 = port((0, 0), -1, 1, uniform=True),

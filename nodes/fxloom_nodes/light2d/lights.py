@@ -11,6 +11,7 @@ from fxloom.node import (
     Vec2,
     clamp,
     dot,
+    hints,
     length,
     lift,
     maximum,
@@ -71,7 +72,15 @@ def _light(color: Expr, strength: Expr, volume: Expr, layers: list[Expr], lamp: 
     return Light2D(limited(color.rgb), strength, limited(volume), tuple(layers), lamp)
 
 
-@node("Light", synonyms=("lamp", "torch", "omni", "candle"))
+@node(
+    "Light",
+    synonyms=("lamp", "torch", "omni", "candle"),
+    hints=[
+        hints.PointHandle("position"),
+        hints.RadiusHandle("inner_radius", "position"),
+        hints.RadiusHandle("outer_radius", "position"),
+    ],
+)
 def point_light_2d(
     position: Vec2 = port((0, 0), -1, 1, uniform=True),
     color: Color = port(_WARM),
@@ -94,7 +103,15 @@ def point_light_2d(
     return _light(color, strength * limited(intensity), volume, layers, Lamp(position, height, outer))
 
 
-@node("Light", synonyms=("cone", "flashlight", "beam", "searchlight", "headlight"))
+@node(
+    "Light",
+    synonyms=("cone", "flashlight", "beam", "searchlight", "headlight"),
+    hints=[
+        hints.PointHandle("position"),
+        hints.RadiusHandle("inner_radius", "position"),
+        hints.RadiusHandle("outer_radius", "position"),
+    ],
+)
 def spot_light_2d(
     position: Vec2 = port((-0.4, 0), -1, 1, uniform=True),
     angle: Float = port(0, -180, 180),
@@ -120,7 +137,11 @@ def spot_light_2d(
     return point_light_2d(position, color, lit, inner_radius, outer_radius, falloff, volume, height, layers)
 
 
-@node("Light", synonyms=("polygon light", "area light", "window", "shaft", "shape light"))
+@node(
+    "Light",
+    synonyms=("polygon light", "area light", "window", "shaft", "shape light"),
+    hints=[hints.PointHandle("position"), hints.PolygonHandle("points", "position", "angle", "scale")],
+)
 def freeform_light_2d(
     points: list[Vec2] = port(_KITE, -1, 1, uniform=True),
     position: Vec2 = port((0, 0), -1, 1, uniform=True),

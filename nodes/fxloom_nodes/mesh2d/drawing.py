@@ -15,6 +15,7 @@ from fxloom.node import (
     each,
     floor,
     fract,
+    hints,
     interpolate,
     minimum,
     natural_size,
@@ -39,7 +40,7 @@ from fxloom_nodes.common.tiling import untiled
 from fxloom_nodes.mesh2d.meshes import SNAP, Mesh2D, kept_in, quad_2d
 
 
-@node("Mesh", synonyms=("render mesh", "sprite renderer", "rasterize"))
+@node("Mesh", synonyms=("render mesh", "sprite renderer", "rasterize"), hints=[hints.PointHandle("position")])
 def draw_mesh_2d(
     mesh: Mesh2D | None,
     color: Color = port(CARD),

@@ -21,6 +21,7 @@ from fxloom.node import (
     coverage,
     dot,
     floor,
+    hints,
     lift,
     maximum,
     minimum,
@@ -93,7 +94,9 @@ def _lattice(cells: Expr, size: Expr) -> tuple[Expr, Expr]:
     return (cells.x + 2) * (cells.y + 2), inner / cells + (line - inner) * rim
 
 
-@node("Mesh", synonyms=("plane", "lattice", "subdivide", "cloth", "flag"))
+@node(
+    "Mesh", synonyms=("plane", "lattice", "subdivide", "cloth", "flag"), hints=[hints.PointHandle("position")]
+)
 def grid_2d(
     cells: Vec2 = port((16, 16), 1, 128, uniform=True),
     size: Vec2 = port(aspect(), 0, 2, uniform=True),
@@ -117,7 +120,7 @@ def grid_2d(
     )
 
 
-@node("Mesh", synonyms=("sprite", "rectangle", "card", "billboard"))
+@node("Mesh", synonyms=("sprite", "rectangle", "card", "billboard"), hints=[hints.PointHandle("position")])
 def quad_2d(
     size: Vec2 = port(aspect(), 0, 2, uniform=True),
     position: Vec2 = port((0, 0), -1, 1, uniform=True),
@@ -127,7 +130,15 @@ def quad_2d(
     return grid_2d(vector(1, 1), size, position, angle)
 
 
-@node("Mesh", synonyms=("cutout", "outline", "path", "freeform"))
+@node(
+    "Mesh",
+    synonyms=("cutout", "outline", "path", "freeform"),
+    hints=[
+        hints.PointHandle("position"),
+        hints.PolygonHandle("points", "position", "angle", "scale"),
+        hints.PolygonHandle("hole", "position", "angle", "scale"),
+    ],
+)
 def polygon_2d(
     points: list[Vec2] = port(_CHEVRON, -1, 1, uniform=True),
     hole: list[Vec2] = port([], -1, 1, uniform=True),

@@ -11,6 +11,7 @@ import numpy as np
 from fxloom import node as fx
 from fxloom.node import Float, FxloomError, Mesh, Vec3, node, port
 from fxloom_nodes.models.batches import DrawBatch, batches_of
+from fxloom_nodes.models.dropping import MODEL_FILES
 from fxloom_nodes.models.formats.data import Model, Surface
 from fxloom_nodes.models.formats.stand_in import skittle
 from fxloom_nodes.models.materials import material_of
@@ -35,7 +36,11 @@ class Picked(NamedTuple):
     rest: Mesh3D
 
 
-@node("Model", synonyms=("gltf", "glb", "obj", "fbx", "load mesh", "import 3d", "mesh file"))
+@node(
+    "Model",
+    synonyms=("gltf", "glb", "obj", "fbx", "load mesh", "import 3d", "mesh file"),
+    hints=[MODEL_FILES],
+)
 def model(file: Path | None = None, height: Float = port(0, 0, 10, uniform=True)) -> Loaded:
     """A glTF, GLB, OBJ or FBX file, with its materials, upright and in metres. With no file, a skittle.
 

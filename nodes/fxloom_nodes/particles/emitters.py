@@ -18,6 +18,7 @@ from fxloom.node import (
     convert,
     estimate_max,
     floor,
+    hints,
     lift,
     maximum,
     minimum,
@@ -125,7 +126,10 @@ def _end_of_emitter(rate: Expr, burst: Expr, interval: Expr, trigger: Expr, life
 
 
 @node(
-    "Particles", synonyms=("spawn", "burst", "explosion", "fountain", "particle source"), ends=_end_of_emitter
+    "Particles",
+    synonyms=("spawn", "burst", "explosion", "fountain", "particle source"),
+    ends=_end_of_emitter,
+    hints=[hints.PointHandle("position")],
 )
 def emitter_2d(
     position: Vec2 = port((0, 0), -1, 1, uniform=True),

@@ -22,6 +22,7 @@ from fxloom.node import (
     fetch,
     floor,
     from_image,
+    hints,
     lift,
     log,
     loop,
@@ -50,6 +51,11 @@ _ROW = 128
 _MOST_WARMING_STEPS = 600
 _AUTO = variable("auto", "int", 0)
 _LEAST_AUTO, _MOST_AUTO = 2**11, 2**21
+
+_AUTOMATIC_CAPACITY = hints.Migration(
+    1, lambda inputs: {"capacity": "auto"} if inputs.get("capacity") == 2048 else {}
+)
+"""Version 1 saved its default, 2048, as if the user had chosen it."""
 
 
 def _size_for(count: Expr) -> Expr:
@@ -144,7 +150,11 @@ def _warmed(source: Emitter2D, slots: Expr, fly: Callable[[Particle, Expr], Expr
     return life, loop(steps, [0.0, start], advance)[1]
 
 
-@node("Particles", synonyms=("particle system", "simulate", "gravity", "forces", "physics"))
+@node(
+    "Particles",
+    synonyms=("particle system", "simulate", "gravity", "forces", "physics"),
+    hints=[_AUTOMATIC_CAPACITY],
+)
 def particles_2d(
     emitter: Emitter2D | None,
     force: Vec2 = port((0, 0), -4, 4),

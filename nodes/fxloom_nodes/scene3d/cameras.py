@@ -13,6 +13,7 @@ from fxloom.node import (
     Vec3,
     cross,
     dot,
+    hints,
     node,
     normalize,
     port,
@@ -20,6 +21,7 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.common.plane import aspect, direction
+from fxloom_nodes.scene3d import camera_views
 from fxloom_nodes.scene3d.transforms import UP, bearing, near, turned
 
 
@@ -100,7 +102,11 @@ def looking(eye: Expr, target: Expr, half: Expr, closest: Expr, farthest: Expr, 
     return Camera(eye, target, *axes_towards(target - eye), half, *depths, perspective, aspect().x)
 
 
-@node("Scene", synonyms=("perspective camera", "look at", "view", "eye"))
+@node(
+    "Scene",
+    synonyms=("perspective camera", "look at", "view", "eye"),
+    hints=[hints.Role("default_camera"), hints.KeepView(camera_views.perspective_inputs)],
+)
 def camera(
     position: Vec3 = port((2.4, 1.9, 3.2), -20, 20, uniform=True),
     target: Vec3 = port((0, 0, 0), -20, 20, uniform=True),
@@ -116,7 +122,11 @@ def camera(
     return looking(position, target, fx.sin(half) / fx.cos(half), near, far, True)
 
 
-@node("Scene", synonyms=("turntable", "third person", "follow camera", "chase camera"))
+@node(
+    "Scene",
+    synonyms=("turntable", "third person", "follow camera", "chase camera"),
+    hints=[hints.KeepView(camera_views.orbit_inputs)],
+)
 def orbit_camera(
     target: Vec3 = port((0, 0, 0), -20, 20, uniform=True),
     azimuth: Float = port(35, -180, 180, uniform=True),
@@ -134,7 +144,11 @@ def orbit_camera(
     return camera(eye, target, field_of_view, away / 50, away * 500)
 
 
-@node("Scene", synonyms=("isometric", "parallel projection", "top down", "ortho"))
+@node(
+    "Scene",
+    synonyms=("isometric", "parallel projection", "top down", "ortho"),
+    hints=[hints.KeepView(camera_views.orthographic_inputs)],
+)
 def orthographic_camera(
     position: Vec3 = port((4, 4, 4), -20, 20, uniform=True),
     target: Vec3 = port((0, 0, 0), -20, 20, uniform=True),
@@ -149,7 +163,11 @@ def orthographic_camera(
     return looking(position, target, size / 2, near, far, False)
 
 
-@node("Scene", synonyms=("orbit", "dolly", "pan camera", "camera offset", "camera shake"))
+@node(
+    "Scene",
+    synonyms=("orbit", "dolly", "pan camera", "camera offset", "camera shake"),
+    hints=[hints.Role("camera_mover", "camera"), hints.KeepView(camera_views.adjusted_inputs)],
+)
 def adjust_camera(
     camera: Camera | None,
     azimuth: Float = port(0, -180, 180, uniform=True),
@@ -191,7 +209,9 @@ def follow(target: Field = port(fx.time()), lag: Float = port(0.3, 0, 2)) -> Fie
     return fx.state(target, lambda now: fx.mix(target, now, kept))
 
 
-@node("Scene", synonyms=("raycast", "pick", "screen to world", "unproject"))
+@node(
+    "Scene", synonyms=("raycast", "pick", "screen to world", "unproject"), hints=[hints.CameraInput("camera")]
+)
 def ground_point(camera: Camera | None, uv: Vec2 = port(fx.uv()), height: Float = port(0, -10, 10)) -> Vec3:
     """Where the camera's ray through a uv meets a level plane. Above the horizon, the farthest it sees."""
     view = camera or DEFAULT_CAMERA
@@ -202,7 +222,11 @@ def ground_point(camera: Camera | None, uv: Vec2 = port(fx.uv()), height: Float 
     return vector(point.x, height, point.z)
 
 
-@node("Scene", synonyms=("reconstruct position", "world position pass", "deferred", "unproject depth"))
+@node(
+    "Scene",
+    synonyms=("reconstruct position", "world position pass", "deferred", "unproject depth"),
+    hints=[hints.CameraInput("camera")],
+)
 def position_from_depth(
     camera: Camera | None, depth: Float = port(1, 0, 20), uv: Vec2 = port(fx.uv())
 ) -> Vec3:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from fxloom import node as fx
-from fxloom.node import Expr, Float, Int, Mesh, Vec2, Vec3, instance, node, port, select, vector
+from fxloom.node import Expr, Float, Int, Mesh, Vec2, Vec3, hints, instance, node, port, select, vector
 from fxloom_nodes.common.hashing import halves, scramble, stream, unit, whole
 from fxloom_nodes.scene3d.mesh_arrays import frozen
 from fxloom_nodes.scene3d.meshes import Mesh3D, Part
@@ -89,7 +89,11 @@ def _copied(part: Part, count: Expr, placing: Callable[[Expr], tuple[Transform, 
     return replace(part.moved(transform), shown=shown, copy=fx.convert(number, "int"))
 
 
-@node("Mesh", synonyms=("copies 3d", "instancing", "array", "clone", "duplicate"))
+@node(
+    "Mesh",
+    synonyms=("copies 3d", "instancing", "array", "clone", "duplicate"),
+    hints=[hints.Role("instancer")],
+)
 def instances_3d(
     mesh: Mesh3D | None,
     count: Int = port(5, 0, 256, uniform=True),
@@ -111,7 +115,11 @@ def instances_3d(
     return mesh.with_each(lambda part: _copied(part, count, placing))
 
 
-@node("Mesh", synonyms=("foliage", "distribute points", "sow", "populate", "grass", "forest"))
+@node(
+    "Mesh",
+    synonyms=("foliage", "distribute points", "sow", "populate", "grass", "forest"),
+    hints=[hints.Role("instancer")],
+)
 def scatter_3d(
     mesh: Mesh3D | None,
     count: Int = port(100, 0, 20000, uniform=True),

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from fxloom.node import Float, FxloomError, Mesh, Vec3, clamp, maximum, mix, node, port
+from fxloom.node import Float, FxloomError, Mesh, Vec3, clamp, hints, maximum, mix, node, port
 from fxloom_nodes.scene3d.mesh_arrays import Array, at_corners, chunks, frozen, summed, triangle_areas, unit
 from fxloom_nodes.scene3d.meshes import SCREEN_SIZE, Mesh3D
 from fxloom_nodes.scene3d.primitives import box_3d, counted, require_triangles, sphere_3d
@@ -16,7 +16,7 @@ _HULL_POINTS = 2048
 _LEVEL_TINTS = ((1, 0.1, 0.08), (1, 0.75, 0.05), (0.08, 0.3, 1), (0.6, 0.1, 1))
 
 
-@node("Mesh", synonyms=("move mesh", "rotate mesh", "scale mesh", "translate"))
+@node("Mesh", synonyms=("move mesh", "rotate mesh", "scale mesh", "translate"), hints=[hints.Gizmo("mesh")])
 def transform_3d(
     mesh: Mesh3D | None,
     position: Vec3 = port((0, 0, 0), -10, 10),

@@ -14,6 +14,7 @@ from fxloom.node import (
     always,
     bind,
     depends_on,
+    hints,
     lift,
     node,
     port,
@@ -43,7 +44,11 @@ class Object3D:
         return material_draw(self.pieces[0], engine)
 
 
-@node("Scene", synonyms=("mesh renderer", "actor", "mesh instance", "surface shader", "displace"))
+@node(
+    "Scene",
+    synonyms=("mesh renderer", "actor", "mesh instance", "surface shader", "displace"),
+    hints=[hints.Gizmo("mesh"), hints.Role("object")],
+)
 def object_3d(
     mesh: Mesh3D | None,
     color: Color = port(AS_AUTHORED),

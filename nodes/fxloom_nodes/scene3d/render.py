@@ -11,6 +11,7 @@ from fxloom_nodes.scene3d.lights import Ambient, Fog, Sun, ambient_light
 from fxloom_nodes.scene3d.lights import sun as sun_node
 from fxloom_nodes.scene3d.objects import Object3D, group_objects
 from fxloom_nodes.scene3d.pieces import SOLID_ALPHA
+from fxloom_nodes.scene3d.previews import RENDER_HINTS
 from fxloom_nodes.scene3d.scene_coverage import normal_under_color
 from fxloom_nodes.scene3d.scene_passes import Scene, depths
 from fxloom_nodes.scene3d.shadow_maps import no_map
@@ -38,7 +39,7 @@ def _light(sun: Sun, ambient: Ambient) -> Variables:
     }
 
 
-@node("Scene", synonyms=("3d scene", "viewport", "draw 3d", "rasterize 3d", "g-buffer"))
+@node("Scene", synonyms=("3d scene", "viewport", "draw 3d", "rasterize 3d", "g-buffer"), hints=RENDER_HINTS)
 def render(
     camera: Camera | None,
     sun: Sun | None,

@@ -17,6 +17,7 @@ from fxloom.node import (
     buffered,
     dot,
     fract,
+    hints,
     margin,
     maximum,
     node,
@@ -31,6 +32,9 @@ from fxloom.node import (
 
 AutoWrap = Literal["auto", "clamp", "repeat", "mirror"]
 
+_AUTOMATIC_WRAP = hints.Migration(1, lambda inputs: {"wrap": "auto"} if inputs.get("wrap") == "clamp" else {})
+"""Version 1 saved its default, `clamp`, as if the user had chosen it."""
+
 
 @node("Flow", synonyms=("choose", "multiplex", "case"))
 def switch(index: Int = port(0, 0, 7), values: list[Field] = port([0, 1])) -> Field:
@@ -42,7 +46,7 @@ def switch(index: Int = port(0, 0, 7), values: list[Field] = port([0, 1])) -> Fi
     )
 
 
-@node("Flow", synonyms=("cache", "bake", "render texture", "downsample"))
+@node("Flow", synonyms=("cache", "bake", "render texture", "downsample"), hints=[_AUTOMATIC_WRAP])
 def buffer(
     value: Field = port(0),
     scale: Float = port(1, 0.05, 2, uniform=True),
@@ -58,7 +62,11 @@ def buffer(
     return buffered(value, maximum(resolution() * scale, 1), format, filter, None if wrap == "auto" else wrap)
 
 
-@node("Flow", synonyms=("feedback", "ping-pong", "render target", "previous frame", "state"))
+@node(
+    "Flow",
+    synonyms=("feedback", "ping-pong", "render target", "previous frame", "state"),
+    hints=[hints.Role("loop_breaker", "value"), _AUTOMATIC_WRAP],
+)
 def delay(
     value: Feedback,
     initial: Field = port(0),

@@ -17,6 +17,7 @@ from fxloom.node import (
     coverage,
     dot,
     fract,
+    hints,
     length,
     maximum,
     minimum,
@@ -53,7 +54,7 @@ from fxloom_nodes.generate.noise import curl_noise
 from fxloom_nodes.warp.transform import Edges, with_edges
 
 
-@node("Space", synonyms=("symmetry", "reflect", "fold"))
+@node("Space", synonyms=("symmetry", "reflect", "fold"), hints=[hints.PointHandle("center")])
 def mirror(
     source: Field = port(CARD),
     center: Vec2 = port((0, 0), -1, 1),
@@ -72,7 +73,11 @@ def mirror(
     return seamless(bind(source, uv=uv() + move * ((2, -2) / aspect())), center, oblique)
 
 
-@node("Space", synonyms=("mandala", "radial symmetry", "radial repeat", "circular array", "snowflake"))
+@node(
+    "Space",
+    synonyms=("mandala", "radial symmetry", "radial repeat", "circular array", "snowflake"),
+    hints=[hints.PointHandle("center")],
+)
 def kaleidoscope(
     source: Field = port(CARD),
     segments: Int = port(6, 1, 24),
@@ -91,7 +96,11 @@ def kaleidoscope(
     return seamless(bind(source, uv=place), center)
 
 
-@node("Space", synonyms=("polar coordinates", "radial", "tunnel", "tiny planet", "unwrap", "portal"))
+@node(
+    "Space",
+    synonyms=("polar coordinates", "radial", "tunnel", "tiny planet", "unwrap", "portal"),
+    hints=[hints.PointHandle("center"), hints.RadiusHandle("radius")],
+)
 def polar(
     source: Field = port(CARD),
     mode: Literal["to_circle", "from_circle"] = "to_circle",
@@ -126,7 +135,11 @@ def polar(
     return seamless(with_edges(source, place, pixel_size, edges), center)
 
 
-@node("Space", synonyms=("swirl", "twist", "vortex", "spiral", "whirlpool"))
+@node(
+    "Space",
+    synonyms=("swirl", "twist", "vortex", "spiral", "whirlpool"),
+    hints=[hints.PointHandle("center"), hints.RadiusHandle("radius")],
+)
 def twirl(
     source: Field = port(CARD),
     angle: Float = port(180, -720, 720),
@@ -144,7 +157,11 @@ def twirl(
     return read_at(source, folded(tiled(uv())), stretch(tiled))
 
 
-@node("Space", synonyms=("bulge", "pinch", "spherize", "fisheye", "barrel", "pincushion", "magnify"))
+@node(
+    "Space",
+    synonyms=("bulge", "pinch", "spherize", "fisheye", "barrel", "pincushion", "magnify"),
+    hints=[hints.PointHandle("center"), hints.RadiusHandle("radius")],
+)
 def lens(
     source: Field = port(CARD),
     amount: Float = port(0.5, -1, 1),

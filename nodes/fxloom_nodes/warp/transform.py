@@ -19,6 +19,7 @@ from fxloom.node import (
     fetch,
     floor,
     fract,
+    hints,
     length,
     loop,
     margin,
@@ -82,7 +83,11 @@ def warp(source: Field = port(CARD), offset: Vec2 = port((0, 0), -1, 1)) -> Fiel
     return bind(source, uv=folded(uv() + offset))
 
 
-@node("Space", synonyms=("move", "translate", "rotate", "scale", "zoom", "flip"))
+@node(
+    "Space",
+    synonyms=("move", "translate", "rotate", "scale", "zoom", "flip"),
+    hints=[hints.PointHandle("center"), hints.PointHandle("position")],
+)
 def transform(
     source: Field = port(CARD),
     position: Vec2 = port((0, 0), -1, 1),
@@ -149,7 +154,11 @@ def _divisor(scale: Expr) -> Expr:
     return vector(*(select(abs(part) < 1e-6, 1e-6, part) for part in (scale.x, scale.y)))
 
 
-@node("Space", synonyms=("sprite", "stamp", "decal", "actual size", "layer", "watermark"))
+@node(
+    "Space",
+    synonyms=("sprite", "stamp", "decal", "actual size", "layer", "watermark"),
+    hints=[hints.PointHandle("position")],
+)
 def place(
     source: Field = port(CARD),
     position: Vec2 = port((0, 0), -1, 1),

@@ -15,6 +15,8 @@ from fxloom._base import limits
 from fxloom._base.errors import NOWHERE, FxloomError, SourceLocation, located, suggest
 from fxloom._base.json import MainList, brief, decode, is_number, read_file
 from fxloom._document.migrations import VERSION, migrated
+from fxloom._registry.hints import Scene
+from fxloom._registry.node_types import find_type
 from fxloom._registry.structural_names import OUTPUT, PARAMETER
 
 CANVAS_DEFAULTS: Mapping[str, Any] = {
@@ -76,6 +78,12 @@ class Document:
 
 def read(path: Path, named_at: SourceLocation = NOWHERE) -> Document:
     return parse(read_file(path, "graph file", limits.GRAPH_BYTES, named_at), path)
+
+
+def has_scene(document: Document) -> bool:
+    """Tells whether one of the document's own nodes draws a 3D scene, which is slow to compile."""
+    node_types = map(find_type, {node.type for node in document.nodes.values()})
+    return any(node_type.hint(Scene) for node_type in node_types if node_type)
 
 
 def parse(text: str | bytes, path: Path | None = None) -> Document:

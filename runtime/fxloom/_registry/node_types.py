@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, wraps
 from importlib import import_module
@@ -10,9 +10,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
-from fxloom._base.errors import FxloomError, Problem
+from fxloom._base.errors import FxloomError, Problem, suggest
 from fxloom._ir.expr import Expr
 from fxloom._registry import literals
+from fxloom._registry.hints import Hint, Role, RoleName
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.plugins import Plugin, installed_plugins, node_modules
 from fxloom._registry.ports import Port, Ports, described, read_signature
@@ -20,6 +21,7 @@ from fxloom._registry.structural import structural_types
 
 P = ParamSpec("P")
 R = TypeVar("R")
+H = TypeVar("H", bound=Hint)
 
 
 def _output_wire_types() -> set[str]:
@@ -52,6 +54,7 @@ def node(
     synonyms: tuple[str, ...] = (),
     ports: Callable[..., Ports] | None = None,
     ends: Callable[..., Any] | None = None,
+    hints: Sequence[Hint] = (),
 ) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Make a typed function a node. Its signature gives the ports, and its docstring the help.
 
@@ -59,7 +62,8 @@ def node(
     `ports` takes some of its settings by name and gives further inputs, and the outputs, of one node. The
     function then takes those as keywords, and returns a dict. `ends` takes some of its inputs by name and
     gives the time in seconds at which the node is done, so that an automatic duration lasts until then.
-    There, `time()` is that of the last keyframe on those inputs.
+    There, `time()` is that of the last keyframe on those inputs. `hints` describe the node to the editor
+    and the exporters.
     """
 
     def reshape(base: NodeType, setting: Callable[[str], Any]) -> NodeType:
@@ -74,8 +78,10 @@ def node(
         inputs, outputs = read_signature(function)
         type_name = name or function.__name__.removesuffix("_")
         doc = inspect.getdoc(function) or ""
-        hooks = reshape if ports else None, ends
-        register(NodeType(type_name, category, doc, function, inputs, outputs, synonyms, *hooks))
+        hooks = reshape if ports else None, ends, tuple(hints)
+        node_type = NodeType(type_name, category, doc, function, inputs, outputs, synonyms, *hooks)
+        _check_hints(node_type)
+        register(node_type)
         signature = inspect.signature(function)
 
         @wraps(function)
@@ -87,6 +93,19 @@ def node(
         return call
 
     return decorate
+
+
+def _check_hints(node_type: NodeType) -> None:
+    if node_type.reshape:
+        return  # Its inputs are not known yet.
+    known = node_type.ports()
+    for hint in node_type.hints:
+        for name in hint._input_names():
+            if name not in known:
+                raise TypeError(
+                    f"the {type(hint).__name__} of the node {node_type.name} names {name!r}, "
+                    f"which is not one of its inputs{suggest(name, known)}"
+                )
 
 
 def default_value(port: Port) -> Any:
@@ -118,6 +137,21 @@ def node_types() -> Mapping[str, NodeType]:
     """Returns every node type, including those that an out-of-date index does not list."""
     _import_everything()
     return _types
+
+
+def all_hints(kind: type[H]) -> list[tuple[NodeType, H]]:
+    """Returns the hints of one kind on all node types, with those of fxloom's own library first."""
+    found = [(each, hint) for each in node_types().values() for hint in each.hints if isinstance(hint, kind)]
+    libraries = [plugin for plugin in installed_plugins() if plugin.is_library]
+    return sorted(found, key=lambda pair: not any(each.contains(_module_of(pair[0])) for each in libraries))
+
+
+def find_role(name: RoleName) -> tuple[str, str]:
+    """Returns the type of the node that has a role, and the input that its hint names."""
+    for node_type, role in all_hints(Role):
+        if role.name == name:
+            return node_type.name, role.input or ""
+    raise FxloomError(f"no installed node has the role {name!r}")
 
 
 def load_plugins() -> tuple[Problem, ...]:

@@ -11,6 +11,7 @@ from fxloom._ir.expr import Expr
 from fxloom._ir.pictures import picture
 from fxloom._ir.trace_context import Colorspace, current, notice
 from fxloom._ir.typed import converts
+from fxloom._registry.hints import CONVENTIONAL, FileDrop
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Port, completed, wire_type
 from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
@@ -81,7 +82,8 @@ class _Bypass:
 def bypass(type: NodeType) -> NodeType:
     """Returns the type of a muted node. An output passes the input on if its type fits, or else 0 or None."""
     function = _Bypass(tuple(type.outputs.items()))
-    return replace(type, name="muted", function=function, inputs=_ports(Port("value", "any")), ends=None)
+    inputs = _ports(Port("value", "any"))
+    return replace(type, name="muted", function=function, inputs=inputs, ends=None, hints=())
 
 
 def structural_types(wire_types: Callable[[], set[str]]) -> list[NodeType]:
@@ -130,6 +132,7 @@ def structural_types(wire_types: Callable[[], set[str]]) -> list[NodeType]:
             _ports(GROUP_FILE),
             {},
             ("subgraph", "macro"),
+            hints=(FileDrop("graph", "fxloom graphs", (".json",)), *CONVENTIONAL),
         ),
         NodeType(
             REROUTE,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._document.model import Document
+from fxloom._document.model import Document, has_scene
 from fxloom._render.renderer import Renderer
 
 MOMENT = 1 / 3
@@ -16,6 +16,6 @@ _SIDE, _SCENE_SIDE = 1024, 640
 
 def cover(document: Document) -> NDArray[Any]:
     prepared = Renderer().prepare(document)
-    side = _SCENE_SIDE if document.ids_of("render") else _SIDE
+    side = _SCENE_SIDE if has_scene(document) else _SIDE
     request = prepared.request(prepared.output(), scale=prepared.scale_within(side))
     return np.ascontiguousarray(request.draw(MOMENT * prepared.timeline.duration)[0])

@@ -10,11 +10,12 @@ from fxloom._document.edits.layout import Point, layout_of
 from fxloom._document.edits.slots import Slot, Source, face, is_wire, value_at
 from fxloom._document.library import Library
 from fxloom._document.model import Document
+from fxloom._registry.hints import CodeEditor
 from fxloom._registry.ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, Port
 from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
+from fxloom_editor.model.catalog import words
 from fxloom_editor.model.wiring import Types, takes_wires
 from fxloom_editor.ui import values
-from fxloom_editor.ui.catalog import words
 
 WIDTH, HEADER, ROW, THUMBNAIL, DOT = 164, 26, 19, 92, 14
 _SMALL_CATEGORIES = ("Maths", "Vector", "Flow", "Unknown")
@@ -84,7 +85,10 @@ def look(
     outputs = tuple(
         NodeRow(Source(id, name), words(name), kind, wired=name in read) for name, kind in declared.items()
     )
-    rows = [row for port in type.inputs.values() for row in _rows(document, id, port, library)]
+    code = {hint.input for hint in type.hints_of(CodeEditor)}
+    rows = [
+        row for port in type.inputs.values() for row in _rows(document, id, port, library, port.name in code)
+    ]
     is_field = not outputs or declared[outputs[0].end.port] in _FIELDS
     value, pictorial = None, is_field and type.category not in _SMALL_CATEGORIES
     if node.type == PARAMETER or (type.category == "Input" and len(type.inputs) < 2):
@@ -130,7 +134,7 @@ def _folded(id: str, rows: list[NodeRow]) -> tuple[NodeRow, ...]:
     return *(row for row in rows if row not in hidden), NodeRow(Slot(id, ""), f"{len(hidden)} more…", None)
 
 
-def _rows(document: Document, id: str, port: Port, library: Library) -> Iterator[NodeRow]:
+def _rows(document: Document, id: str, port: Port, library: Library, is_code: bool) -> Iterator[NodeRow]:
     """Settings get a socket only once they have a wire. A list has a spare one for its next item."""
     written = document.nodes[id].inputs.get(port.name)
     listed = port.many or (isinstance(written, list) and any(map(is_wire, written)))
@@ -148,7 +152,7 @@ def _rows(document: Document, id: str, port: Port, library: Library) -> Iterator
             Slot(id, port.name, item),
             words(port.name) + (" +" if spare else "" if item is None else f" {item}"),
             ("any" if port.type in OPEN_TYPES else port.type) if socket else None,
-            "" if wired or colored or port.name == "code" else values.short_text(port, each),
+            "" if wired or colored or is_code else values.short_text(port, each),
             each if colored else None,
             wired,
         )

@@ -6,8 +6,9 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QApplication, QHeaderView, QLineEdit, QTreeWidgetItem, QWidget
 
-from fxloom_editor.ui import catalog, theme, widgets
-from fxloom_editor.ui.catalog import Entry
+from fxloom_editor.model import catalog
+from fxloom_editor.model.catalog import Entry
+from fxloom_editor.ui import theme, widgets
 
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 

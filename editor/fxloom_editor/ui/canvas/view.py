@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QLineEdit, QMenu, QPl
 from fxloom._document.edits.layout import Point
 from fxloom._document.edits.slots import Slot
 from fxloom._registry.structural_names import GROUP
-from fxloom_editor.model import wiring
-from fxloom_editor.ui import catalog, commands, theme, widgets
+from fxloom_editor.model import catalog, wiring
+from fxloom_editor.ui import commands, folders, theme, widgets
 from fxloom_editor.ui.canvas import looks
 from fxloom_editor.ui.canvas.board import Board
 from fxloom_editor.ui.canvas.camera import CanvasNavigation
@@ -104,14 +104,14 @@ class Canvas(CanvasNavigation):
         at = self.pointer() if at is None else at
         x, y = self.spot(at)
         corner = x - (looks.WIDTH if loose.slot else 0), y - looks.HEADER / 2
-        popup = Search(self, commands.fitting(self.graph, catalog.entries(), loose))
+        popup = Search(self, commands.fitting(self.graph, catalog.entries(folders.groups()), loose))
         popup.chosen.connect(lambda entry: commands.add(self.graph, entry, corner, loose))
         popup.open_at(self.viewport().mapToGlobal(at))
 
     def _dropped(self, data: QMimeData, at: QPoint) -> None:
         corner = at.x() - looks.WIDTH / 2, at.y() - looks.HEADER / 2
         if data.hasFormat(ENTRY_MIME):
-            for entry in (each for each in catalog.entries() if each.title == data.text()):
+            for entry in (each for each in catalog.entries(folders.groups()) if each.title == data.text()):
                 commands.add(self.graph, entry, corner)
                 break
         elif files := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene
 from fxloom._document.edits.slots import Slot, Source, face
 from fxloom._registry.ports import Port
 from fxloom_editor.model import wiring
+from fxloom_editor.model.catalog import words
 from fxloom_editor.ui import commands, theme
 from fxloom_editor.ui.canvas.board import Board
 from fxloom_editor.ui.canvas.wire_item import curve, pen
-from fxloom_editor.ui.catalog import words
 
 
 class WireDrag:

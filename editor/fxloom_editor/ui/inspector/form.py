@@ -10,11 +10,12 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLayout, QMenu, QToolButton, QWidget
 
 from fxloom._base.json import brief, is_number
-from fxloom._document.edits.slots import Slot, Source, is_stray, is_wire, port_at, source_of, value_at
+from fxloom._document.edits.slots import Slot, Source, face, is_stray, is_wire, port_at, source_of, value_at
 from fxloom._document.keyframes import can_be_keyed
+from fxloom._registry.hints import CodeEditor, Eyedropper, FileDrop
 from fxloom._registry.ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._registry.structural import LITERAL_KINDS, SAMPLE
-from fxloom._registry.structural_names import GROUP, PARAMETER
+from fxloom._registry.structural_names import PARAMETER
 from fxloom_editor.model import dyes, keyframes
 from fxloom_editor.model.wiring import takes_wires
 from fxloom_editor.ui import commands, file_dialogs, theme, values, widgets
@@ -154,17 +155,16 @@ class Form(QWidget):
 
     def _field(self, shape: Shape) -> Field:
         port, kind = shape.port, shape.kind
-        of_source = any(shape.holder == dye.start for dye in self._dyes) or shape.slot.port.startswith("from")
-        eyedropper = partial(self._pick, of_source or shape.slot.port == "colors")
+        node_type = face(self.graph.document, shape.slot.node, self.graph.library)
+        reads_source = any(shape.holder == dye.source for dye in self._dyes) or any(
+            hint.input == shape.slot.port for hint in node_type.hints_of(Eyedropper)
+        )
+        eyedropper = partial(self._pick, reads_source)
         if port.options:
             return ChoiceField(port)
         if kind in PATH_TYPES:
-            type = self.graph.document.nodes[shape.holder.node].type
-            own = (
-                file_dialogs.FOR_NODE.get(type)
-                if shape.holder.port == ("graph" if type == GROUP else "file")
-                else None
-            )
+            drops = (hint for hint in node_type.hints_of(FileDrop) if hint.input == shape.slot.port)
+            own = next(map(file_dialogs.name_filter, drops), None)
             kinds = own or (file_dialogs.ANY if kind == "file" else file_dialogs.PICTURES)
             field = FileField(
                 kinds, lambda: self.graph.document, lambda path: self.graph.project.picked.add(path)
@@ -182,7 +182,9 @@ class Form(QWidget):
             "color": lambda: ColorField(eyedropper),
             "gradient": lambda: GradientField(eyedropper),
             "curve": CurveField,
-            "text": lambda: LinesField(code=True) if port.name == "code" else TextField(),
+            "text": lambda: (
+                LinesField(code=True) if CodeEditor(shape.slot.port) in node_type.hints else TextField()
+            ),
             "range": lambda: LimitField("none"),
             "names": lambda: NamesField("names, with commas between"),
         }
@@ -190,11 +192,11 @@ class Form(QWidget):
 
     def pin(self, slot: Slot) -> QToolButton | None:
         """For a dye's target colour: a button that shows while the dye is pinned, and solves it again."""
-        dye = next((dye for dye in self._dyes if dye.compile_key == slot), None)
+        dye = next((dye for dye in self._dyes if dye.target == slot), None)
         if dye is None:
             return None
-        pin = self.pins[dye.weights] = widgets.tool(
-            "pin", "Solve again", partial(self.graph.assign, dye.weights, dyes.AUTO)
+        pin = self.pins[dye.pin] = widgets.tool(
+            "pin", "Solve again", partial(self.graph.assign, dye.pin, dye.automatic)
         )
         return pin
 
@@ -263,14 +265,16 @@ class Form(QWidget):
         self._animated = {slot for slot, _ in keyframes.keyed_slots(document)}
         for slot in self.fields:
             self._show_value(slot)
-        for weights, pin in self.pins.items():
-            choice = dyes.pin_at(document, weights, library)
+        for pin_slot, pin in self.pins.items():
+            choice = dyes.pin_at(document, pin_slot, library)
             pinned = choice is not None
             _show_icon(pin, theme.icon("pin", theme.NOTICE) if pinned else theme.icon("pin-outline"))
             pin.setEnabled(pinned)
-            solved = "The mixer's weights are solved for. Dragging this colour, once it is set, pins them."
+            solved = "The mixer's pin_slot are solved for. Dragging this colour, once it is set, pins them."
             pin.setToolTip(
                 widgets.tip(
-                    f"The mixer's weights are pinned at {choice}. Click to solve again." if pinned else solved
+                    f"The mixer's pin_slot are pinned at {choice}. Click to solve again."
+                    if pinned
+                    else solved
                 )
             )

@@ -14,8 +14,8 @@ from fxloom._document.model import Node, check_canvas
 from fxloom._registry.ports import DEFAULTS, Port
 from fxloom._registry.structural_names import GROUP, PARAMETER
 from fxloom._render.auto_size import DEFAULT_SIZE
+from fxloom_editor.model.catalog import words
 from fxloom_editor.ui import commands, theme, widgets
-from fxloom_editor.ui.catalog import words
 from fxloom_editor.ui.inspector.code import LinesField
 from fxloom_editor.ui.inspector.colors import ColorField
 from fxloom_editor.ui.inspector.field import AutoField, BoolField, Field, TextField

@@ -9,8 +9,8 @@ from fxloom._document.edits import palettes
 from fxloom._document.edits.slots import Slot, value_at
 from fxloom._registry.structural_names import PARAMETER
 from fxloom_editor.model import dyes
+from fxloom_editor.model.catalog import words
 from fxloom_editor.ui import widgets
-from fxloom_editor.ui.catalog import words
 from fxloom_editor.ui.inspector.field import ComboBox
 from fxloom_editor.ui.inspector.form import Form, Pick, Shape, shape_of
 from fxloom_editor.ui.inspector.pages import MessagePage, Page
@@ -65,22 +65,20 @@ class ParametersPage(Page):
         super().__init__()
         self.form, self.palettes = Form(graph, pick), None
         own = dyes.parameter_dyes(graph.document, graph.library)
-        in_dyes = {slot for dye in own for slot in dye[1:]}
+        in_dyes = {slot for dye in own for slot in dye.slots}
         colors = [slot.node for slot, shape in shapes.items() if shape.kind == "color"]
         for slot, shape in shapes.items():
             if slot not in in_dyes:
                 self.form.add_slot(shape)
         if len(colors) > 1:
-            self.palettes = PaletteBar(graph, [*colors, *(dye.weights.node for dye in own)])
+            self.palettes = PaletteBar(graph, [*colors, *(dye.pin.node for dye in own)])
             self.form.add("palette", self.palettes)
         for dye in own:
-            start, compile_key = (self.form.editor(shapes[slot]) for slot in (dye.start, dye.compile_key))
-            line = widgets.row(start, widgets.label("→", "dim"), compile_key, spacing=3)
+            source, target = (self.form.editor(shapes[slot]) for slot in (dye.source, dye.target))
+            line = widgets.row(source, widgets.label("→", "dim"), target, spacing=3)
             line.setStretch(0, 1)
             line.setStretch(2, 1)
-            self.form.add(
-                words(f"dye{dye.suffix}"), line, self.form.pin(dye.compile_key), shapes[dye.compile_key].help
-            )
+            self.form.add(words(f"dye{dye.suffix}"), line, self.form.pin(dye.target), shapes[dye.target].help)
         self.setLayout(widgets.column(self.form, None, margin=8))
 
     def refresh(self) -> None:

@@ -10,9 +10,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from fxloom._base.errors import Problem
+from fxloom._document.model import has_scene
+from fxloom._registry.hints import Orbit
 from fxloom_editor.preview import jobs
 from fxloom_editor.preview.jobs import PreviewFrame, PreviewTime, Seeking, Target
-from fxloom_editor.scene.viewer import Orbit, Viewing
+from fxloom_editor.scene.viewer import Viewing
 from fxloom_editor.ui.open_graph import OpenGraph
 from fxloom_editor.ui.preview.worker import Worker
 from fxloom_editor.ui.timeline.playhead import Playhead
@@ -269,7 +271,7 @@ class LivePreview(QObject):
         """A picture that is out of date is not waited for long. The next gets twice as long."""
         patience, documents = self._patience, self.graph.project.documents.values()
         if self._asked and self._asked.target == self.graph.shown and self.worker.busy_for > patience:
-            patience *= _SCENE_PATIENCE if any(each.ids_of("render") for each in documents) else 1
+            patience *= _SCENE_PATIENCE if any(map(has_scene, documents)) else 1
         if self.worker.busy_for > patience and self._asked and self._asked[:2] != self._wish()[:2]:
             self._patience *= 2
             self.worker.stop()

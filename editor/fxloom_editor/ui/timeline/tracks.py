@@ -24,9 +24,9 @@ from fxloom._base.json import is_number
 from fxloom._document.edits.slots import Slot, port_at, value_at
 from fxloom._document.keyframes import EASINGS
 from fxloom_editor.model import keyframes
+from fxloom_editor.model.catalog import words
 from fxloom_editor.model.keyframes import Key
 from fxloom_editor.ui import theme, values
-from fxloom_editor.ui.catalog import words
 from fxloom_editor.ui.open_graph import OpenGraph
 from fxloom_editor.ui.timeline.playhead import Playhead
 

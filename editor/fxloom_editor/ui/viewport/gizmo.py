@@ -10,12 +10,13 @@ from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QPolygonF, QT
 
 from fxloom._base.json import is_number
 from fxloom._compile.flat_graph import flat_id
-from fxloom._document.edits.slots import Slot
+from fxloom._document.edits.slots import Slot, face
+from fxloom._registry import hints
+from fxloom._registry.hints import Vector
 from fxloom_editor.model.analysis import prefix_of
 from fxloom_editor.model.wiring import holder
 from fxloom_editor.scene.gizmo_math import ALL, GizmoGeometry, Grip
-from fxloom_editor.scene.preview_scene import Vector
-from fxloom_editor.scene.scene_probe import POSE_PORTS, POSED_TYPES, SceneState
+from fxloom_editor.scene.scene_probe import POSE_PORTS, SceneState
 from fxloom_editor.ui.open_graph import OpenGraph
 
 _LENGTH, _REACH = 64, 7
@@ -37,10 +38,10 @@ class Gizmo:
         ):
             return
         own, document = poses[0], graph.document
-        if document.nodes[ids[0]].type not in POSED_TYPES:
-            return  # The frame is of a node that had this name.
+        if not (hint := face(document, ids[0], graph.library).hint(hints.Gizmo)):
+            return  # The frame shows an earlier node that had this id.
         for port in POSE_PORTS:
-            slot = holder(document, Slot(ids[0], port), graph.library, not graph.trail)
+            slot = holder(document, Slot(ids[0], getattr(hint, port)), graph.library, not graph.trail)
             if slot and (value := _vector(graph.value_now(slot))):
                 # The document's value, since the picture of a slow scene lags behind a drag.
                 self._slots[port], own = slot, own._replace(**{port: value})

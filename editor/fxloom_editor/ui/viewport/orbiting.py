@@ -7,10 +7,10 @@ from urllib.parse import unquote
 import numpy as np
 from PySide6.QtCore import QPointF
 
+from fxloom._registry.hints import Orbit
 from fxloom_editor.model.analysis import document_at
 from fxloom_editor.scene.camera_edits import aimed
 from fxloom_editor.scene.scene_probe import CameraState
-from fxloom_editor.scene.viewer import Orbit
 from fxloom_editor.ui.open_graph import Selection
 from fxloom_editor.ui.preview.live import LivePreview
 

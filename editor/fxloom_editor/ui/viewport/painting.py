@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF, QPointF, QRect, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from fxloom._document.edits.layout import Point
+from fxloom_editor.model.handles import Handle
 from fxloom_editor.preview.jobs import PreviewFrame
 from fxloom_editor.ui import theme, widgets
-from fxloom_editor.ui.viewport.handles import Handle
 
 
 def _image(frame: PreviewFrame, channels: str) -> QImage:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from fxloom._base.errors import Problem
 from fxloom._document.edits.nodes import main_source
 from fxloom._document.edits.slots import Source
+from fxloom._registry.node_types import find_role
 from fxloom._registry.structural_names import OUTPUT
 from fxloom_editor.model.analysis import document_at
 from fxloom_editor.preview import jobs
@@ -38,8 +39,9 @@ def before(graph: OpenGraph) -> Target | None:
     ):
         source = main_source(document, target.source.node, library)
         return Target(target.trail, source) if source else None
+    reader, _ = find_role("picture_reader")
     pictures = [
-        id for id, node in root.nodes.items() if node.type == "texture" or node.inputs.get("kind") == "image"
+        id for id, node in root.nodes.items() if node.type == reader or node.inputs.get("kind") == "image"
     ]
     return Target((), Source(min(pictures, key=lambda id: (id != "source", id)))) if pictures else None
 
@@ -123,7 +125,8 @@ class Viewport(QWidget):
     def _choose_model(self) -> None:
         shape = self.live.viewing.shape
         start = shape if isinstance(shape, Path) else self.graph.document.folder
-        if path := file_dialogs.file_to_open(self, "Show fields on a model", start, file_dialogs.MODELS):
+        models = file_dialogs.filter_for_wire("mesh3d")
+        if path := file_dialogs.file_to_open(self, "Show fields on a model", start, models):
             self.show_on(path)
 
     def _show_shape(self) -> None:

@@ -19,13 +19,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from fxloom._document.edits.layout import Point
+from fxloom_editor.model.handles import Handle, handles
 from fxloom_editor.preview.jobs import PreviewFrame
 from fxloom_editor.ui import theme
 from fxloom_editor.ui.open_graph import OpenGraph
 from fxloom_editor.ui.preview.live import LivePreview
 from fxloom_editor.ui.viewport import painting
 from fxloom_editor.ui.viewport.gizmo import Gizmo
-from fxloom_editor.ui.viewport.handles import Handle, handles
 from fxloom_editor.ui.viewport.orbiting import Orbiting
 
 CHANNELS = ("RGBA", "RGB", "R", "G", "B", "A")
@@ -145,7 +145,10 @@ class PictureView(QWidget):
 
     def _handles(self) -> list[Handle]:
         """On a shape, a 2D position is not where its handle would be."""
-        return handles(self.graph) if self.live.frame and not self.live.frame.staged else []
+        graph, frame = self.graph, self.live.frame
+        if not frame or frame.staged or len(graph.selection.nodes) != 1:
+            return []
+        return handles(graph.document, graph.selection.nodes[0], graph.library, graph.time)
 
     def gizmo(self) -> Gizmo:
         frame = self.live.frame

@@ -16,7 +16,6 @@ from fxloom._document.model import Document, Node
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.node_types import node_types
 from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER
-from fxloom_editor.ui import folders
 
 _ORDER = (
     *("Input", "Graph", "Color", "Blend", "Mask", "Filter", "Stylize", "Space", "Noise", "Pattern", "Shape"),
@@ -44,9 +43,9 @@ def words(name: str) -> str:
     return name.replace("_", " ")
 
 
-def entries() -> list[Entry]:
-    """By category, and then by title."""
-    found = [*_nodes(), *_groups()]
+def entries(saved_groups: Path) -> list[Entry]:
+    """Lists the nodes and groups by category and title. `saved_groups` is the folder of the user's own."""
+    found = [*_nodes(), *_groups(saved_groups)]
     rank = {category: index for index, category in enumerate(_ORDER)}
     return sorted(
         found, key=lambda e: (e.category == "Groups", rank.get(e.category, len(rank)), e.category, e.title)
@@ -71,9 +70,9 @@ def _nodes() -> Iterator[Entry]:
         yield Entry(f"{kind} parameter", "Graph", summary, id, node, _typed(node, library), (id,))
 
 
-def _groups() -> Iterator[Entry]:
+def _groups(saved_groups: Path) -> Iterator[Entry]:
     library, bundled = Library(), list(gallery.groups().values())
-    for path in [*bundled, *folders.groups().glob("*.json")]:
+    for path in [*bundled, *saved_groups.glob("*.json")]:
         own = None if path in bundled else path
         node = Node(GROUP, {"graph": str(own or BUNDLED + path.stem)})
         with suppress(FxloomError):

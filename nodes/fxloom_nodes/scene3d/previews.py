@@ -1,0 +1,122 @@
+"""The scenes in which the editor previews meshes, objects, cameras, lights and 3D fields."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal
+
+from fxloom.node import hints
+
+BACKDROP = "#3b4352"
+_DISTANCE = 3.6
+"""In radii. At the default field of view, a sphere this far away nearly fills the picture's height."""
+_NORMALS = {"world_normal", "mesh_normal", "material_normal", "world_tangent", "local_position", "base_color"}
+_POSITIONS = {"world_position", "rest_position", "view_depth", "view_distance"}
+_LIGHTING = {"sun_color", "sky_color", "opaque_scene"}
+
+_Shape = Literal["plane", "sphere", "ground", "sky"] | Path
+"""What a field is shown on. `ground` is a plane too wide to see the end of, and a path is a model file."""
+_LANDSCAPE = hints.BoundingSphere(radius=8)
+_BOUNDS: dict[_Shape, hints.BoundingSphere] = {
+    "plane": hints.BoundingSphere(radius=1.15),
+    "sphere": hints.BoundingSphere(radius=0.75),
+    "ground": _LANDSCAPE,
+}
+
+
+def _object(graph: hints.PreviewGraph, mesh: Any, **inputs: Any) -> Any:
+    return graph.add("object", "object_3d", mesh=mesh, **inputs)
+
+
+def _mesh(graph: hints.PreviewGraph, shape: _Shape) -> Any:
+    if isinstance(shape, Path):
+        return graph.add("mesh", "model", file=shape.as_posix())
+    if shape in ("sphere", "sky"):
+        return graph.add("mesh", "sphere_3d")
+    return graph.add("mesh", "plane_3d", size=(2, 2) if shape == "plane" else (1000, 1000))
+
+
+def _camera(graph: hints.PreviewGraph, bounds: hints.BoundingSphere, **angles: float) -> Any:
+    distance = _DISTANCE * bounds.radius
+    return graph.add("camera", "orbit_camera", target=bounds.center, distance=distance, **angles)
+
+
+def _render(
+    graph: hints.PreviewGraph, objects: list[Any], bounds: hints.BoundingSphere, shadows: bool, **given: Any
+) -> Any:
+    defaults = {
+        "camera": given.get("camera") or _camera(graph, bounds),
+        "sun": graph.add("sun", "sun", shadows=shadows, reach=2 * bounds.radius, softness=bounds.radius / 50),
+        "background": None if graph.thumbnail else BACKDROP,
+    }
+    return graph.add("scene", "render", objects=objects, smooth_edges=not graph.thumbnail, **defaults | given)
+
+
+def _suitable_shape(variables: frozenset[str]) -> _Shape:
+    if not variables.isdisjoint(_NORMALS):
+        return "sphere"
+    if not variables.isdisjoint(_POSITIONS):
+        return "ground"
+    return "sky" if "view" in variables else "sphere"
+
+
+def _show_field(graph: hints.PreviewGraph, field: hints.FieldPreview) -> Any:
+    shape = field.shape or _suitable_shape(field.variables)
+    mesh = _mesh(graph, shape)
+    if shape == "sky":
+        camera = graph.add("camera", "orbit_camera", elevation=-15, field_of_view=70)
+        # A render with no objects draws a sphere, so it is given one of no size.
+        nothing = _object(graph, mesh, scale=(0, 0, 0))
+        return _render(
+            graph, [nothing], hints.BoundingSphere(), False, camera=camera, background=graph.subject
+        )
+    bounds = _BOUNDS.get(shape) or graph.bounds(_object(graph, mesh)) or _LANDSCAPE
+    is_color, color = field.type == "color", graph.subject
+    if is_color and field.variables.isdisjoint(_LIGHTING):
+        color = graph.add("lit", "lambert", color=color)
+    angles = {"elevation": 50, "azimuth": 20} if shape in ("plane", "ground") else {}
+    # The fourth component of data is not an alpha. A model keeps the cut-outs of its materials.
+    mode = "blend" if is_color and not field.needs_scene else "auto" if isinstance(shape, Path) else "opaque"
+    surface = _object(graph, mesh, color=color, sides="both", mode=mode)
+    return _render(graph, [surface], bounds, False, camera=_camera(graph, bounds, **angles))
+
+
+def _show_objects(graph: hints.PreviewGraph, objects: Any) -> Any:
+    measured = graph.bounds(objects)
+    bounds = measured or _LANDSCAPE
+    camera = _camera(graph, bounds, elevation=25 if measured else 12)
+    return _render(graph, [objects], bounds, not graph.thumbnail, camera=camera)
+
+
+def _show_in_sample_scene(input: str, graph: hints.PreviewGraph) -> Any:
+    """Draws a row of spheres on a chequered floor, with the subject on one of the render's inputs."""
+    squares = graph.add("squares", "project_down", source=graph.add("checker", "checker"), size=(8, 8))
+    tiles = graph.add("tiles", "mix", a="#8d9099", b="#a9acb3", t=squares)
+    color = graph.add("floor color", "lambert", color=tiles)
+    floor = graph.add("floor", "object_3d", mesh=_mesh(graph, "ground"), color=color, casts_shadow=False)
+    position = graph.add("position", "multiply", a=graph.add("number", "instance"), b=(0, 0, -4))
+    row = graph.add("row", "instances_3d", mesh=graph.add("sphere", "sphere_3d"), count=12, position=position)
+    objects = [floor, _object(graph, row, position=(0, 0.7, 0))]
+    bounds = hints.BoundingSphere((0, 0.7, -1.5), 2.5)
+    return _render(graph, objects, bounds, not graph.thumbnail, **{input: graph.subject})
+
+
+def _draw_depth(
+    graph: hints.PreviewGraph, objects: Any, eye: hints.Vector, target: hints.Vector, size: float, pixels: int
+) -> tuple[Any, Any]:
+    camera = graph.add(
+        "probe", "orthographic_camera", position=eye, target=target, size=size, near=0, far=2 * size
+    )
+    return camera, graph.add(
+        "depth", "depth_capture", camera=camera, objects=[objects], size=(pixels, pixels)
+    )
+
+
+RENDER_HINTS = (
+    hints.Scene("camera", _show_field, _draw_depth),
+    hints.Preview("object3d", lambda graph: _show_objects(graph, graph.subject)),
+    hints.Preview("mesh3d", lambda graph: _show_objects(graph, _object(graph, graph.subject))),
+    *(
+        hints.Preview(wire, partial(_show_in_sample_scene, wire))
+        for wire in ("camera", "sun", "ambient", "fog")  # A render's input has the name of its wire.
+    ),
+)
