@@ -7,6 +7,7 @@ from typing import Any
 from fxloom._codegen import host_code
 from fxloom._compile.resolve import Resolver
 from fxloom._ir.expr import Expr, make
+from fxloom._ir.opcodes import Op
 from fxloom._ir.scope import variable
 from fxloom._media.picture import Picture
 from fxloom._registry import literals
@@ -18,7 +19,7 @@ def function_of(
     expr: Expr, name: str = "time", tables: Mapping[str, Picture] | None = None
 ) -> Callable[[float], Sequence[Any]]:
     """An expression's components, given the value of its one variable."""
-    program = host_code.program([[Resolver({}).resolve(expr, {name: make("input", "float", (), name)})]])
+    program = host_code.program([[Resolver({}).resolve(expr, {name: make(Op.INPUT, "float", (), name)})]])
     return lambda value: program({name: (float(value),)}, tables or {})[0]
 
 

@@ -14,6 +14,7 @@ from fxloom._document import keyframes
 from fxloom._document.edits.slots import Slot
 from fxloom._document.model import Document
 from fxloom._ir.expr import Expr, make
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import lift
 from fxloom._media.picture import Picture
 from fxloom._registry.ports import Port
@@ -88,7 +89,7 @@ def _track(
 
     def make_table(rows: ArrayLike) -> Expr:
         tables["keys"] = Picture(np.asarray(rows), srgb=False, deep=False)
-        return make("picture", "image", (lift(tables["keys"].size),), "keys")
+        return make(Op.PICTURE, "image", (lift(tables["keys"].size),), "keys")
 
     expr = keyframes.animate(json.loads(keys), port, make_table)
     return expr.type, function_of(expr, tables=tables)

@@ -126,13 +126,13 @@ def _respelt(value: Any, own: Port, port: Port) -> Any:
     with suppress(FxloomError):
         meant: Expr = literals.parse(value, own, Path())
         if port.setting:
-            return own.options[meant._data[0]] if own.options else value
+            return own.options[int(meant._numbers[0])] if own.options else value
         wanted = meant
         if port.type in FIELD_TYPES and converts(meant.type, port.type):
             wanted = convert(meant, port.type)  # type: ignore[arg-type]
         elif meant.type == "int" and port.type == "number":
             wanted = convert(meant, "float")
-        numbers = list(wanted._data)
+        numbers = list(wanted._numbers)
         for spelling in (value, numbers if len(numbers) > 1 else numbers[0]):
             with suppress(FxloomError):
                 if literals.parse(spelling, port, Path()) is wanted:

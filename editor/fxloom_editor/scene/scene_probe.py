@@ -14,6 +14,7 @@ from fxloom._compile.lower import host_scope
 from fxloom._compile.plan import TIME
 from fxloom._compile.resolve import Resolver
 from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.opcodes import Op
 from fxloom._ir.walk import postorder
 from fxloom._registry.hints import Gizmo, Vector
 from fxloom._registry.ports import wire_type
@@ -95,7 +96,7 @@ class SceneProbe:
         """None unless each has one value a frame."""
         with suppress(FxloomError):
             found = [self._resolver.resolve(field, self._scope) for field in fields]
-            names = {part._data for part in postorder(found) if part._op in ("input", "picture")}
+            names = {part._name for part in postorder(found) if part._op in (Op.INPUT, Op.PICTURE)}
             if all(map(on_cpu, found)) and names <= self._known:
                 return found
         return None

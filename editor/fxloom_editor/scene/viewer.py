@@ -11,6 +11,7 @@ from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, Written, find,
 from fxloom._compile.order import upstream
 from fxloom._compile.trace import trace
 from fxloom._ir.expr import Expr
+from fxloom._ir.opcodes import Op
 from fxloom._ir.walk import postorder
 from fxloom._playback.take import NO_TAKE, Take
 from fxloom._registry.hints import BoundingSphere, CameraInput, FieldPreview, Orbit, Preview, Scene
@@ -229,8 +230,8 @@ def _examined(prepared: PreparedGraph, node: str, port: str) -> Subject:
     value = traced.outputs[node][port]
     if not isinstance(value, Expr):
         return Subject(wire_type(type(value)))
-    variables = [part for part in postorder([value]) if part._op == "variable" and part._data in value._free]
-    refused = any(part._op == "refusal" for part in postorder(variables))
+    variables = [part for part in postorder([value]) if part._op is Op.VARIABLE and part._name in value._free]
+    refused = any(part._op is Op.REFUSAL for part in postorder(variables))
     own = prepared.graph[node]
     must_be_flat = node == "image" and own.type is not None and own.type.name == OUTPUT
     return Subject(

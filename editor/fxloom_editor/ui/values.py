@@ -45,7 +45,7 @@ def short_text(port: Port, value: Any) -> str:
 def to_qt(value: Any) -> QColor | None:
     """A colour literal, clamped to what a screen shows."""
     try:
-        return QColor(*bytes.fromhex(hex_of(literals.parse_field(value, "color")._data)[1:]))
+        return QColor(*bytes.fromhex(hex_of(literals.parse_field(value, "color")._numbers)[1:]))
     except FxloomError:
         return None
 

@@ -25,6 +25,7 @@ from fxloom._ir import trace_context
 from fxloom._ir.draw import size_of
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.math import mod
+from fxloom._ir.opcodes import Op
 from fxloom._ir.space import picture_canvas, time
 from fxloom._ir.trace_context import Colorspace, Inspection, PictureFile, State
 from fxloom._ir.typed import convert, lift
@@ -192,7 +193,7 @@ class _Round:
         """Where one input sets the size of a state, a fault in that size is the input's."""
         if state.initial.type == "image":
             size = size_of(state.initial)
-            parts = {part for part in postorder([size]) if part._op not in ("constant", "variable")}
+            parts = {part for part in postorder([size]) if part._op not in (Op.CONSTANT, Op.VARIABLE)}
             inputs = [name for name, value in arguments.items() if isinstance(value, Expr) and value in parts]
             if len(inputs) == 1:
                 self._own(size._args, self.place)
@@ -245,8 +246,8 @@ class _Round:
         self._asked.pictures[name] = PictureUse(
             file, colorspace, picture.srgb, fits, picture.clip is not None
         )
-        size = picture_canvas() if fits else make("input", "vec2", (), f"{name}:size")
-        return make("picture", "image", (size,), name), picture.srgb
+        size = picture_canvas() if fits else make(Op.INPUT, "vec2", (), f"{name}:size")
+        return make(Op.PICTURE, "image", (size,), name), picture.srgb
 
     def read_pixels(self, file: PictureFile) -> NDArray[Any]:
         self._asked.pixels_read[file] = self._image_cache.get(file, "data")
@@ -277,7 +278,7 @@ class _Round:
 
         def trusts(leaf: Expr) -> bool:
             """An export cannot trace again, and the slider of a parameter should not have to."""
-            if not leaf._data.startswith(parameters):
+            if not leaf._name.startswith(parameters):
                 return True
             return not exported and (leaf.type == "color" or not cheap_either_way)
 

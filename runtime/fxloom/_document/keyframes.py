@@ -17,6 +17,7 @@ from fxloom._ir import trace_context
 from fxloom._ir.color import mix
 from fxloom._ir.expr import Expr, Type, make
 from fxloom._ir.math import clamp, equal, maximum, step
+from fxloom._ir.opcodes import Op
 from fxloom._ir.space import time
 from fxloom._ir.typed import convert, lift, select, vector, wider
 from fxloom._registry import literals
@@ -74,7 +75,7 @@ def _traced_table(rows: ArrayLike) -> Expr:
     return (
         trace_context.table(rows)
         if trace_context.current.get(None)
-        else make("picture", "image", (lift((1, 1)),), "unread")
+        else make(Op.PICTURE, "image", (lift((1, 1)),), "unread")
     )
 
 
@@ -85,7 +86,7 @@ def _from_table(keys: Sequence[tuple[float, Expr, str]], type: Type, make_table:
     easings[0] = step_number = names.index("step")
     begins = np.where(easings == step_number, times - _SLACK, np.roll(times, 1))
     begins = np.minimum.accumulate(begins[::-1])[::-1]  # Within the slack, a later key wins.
-    values = np.array([convert(value, type)._data for _, value, _ in keys], float).T
+    values = np.array([convert(value, type)._numbers for _, value, _ in keys], float).T
     table = NumberTable(np.vstack([begins, times, easings, values]), make_table)
     begin_column, time_column, easing_column, value_column = range(4)
 

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._ir.expr import Expr, Type, make
+from fxloom._ir.opcodes import Op
 from fxloom._ir.space import canvas
 from fxloom._ir.typed import lift
 from fxloom._ir.walk import postorder
@@ -123,7 +124,7 @@ def table(rows: ArrayLike) -> Expr:
     limits.require_texture(width, height, 16)
     name = f"table:{width}:{blake2b(pixels.data, digest_size=16).hexdigest()}"
     current.get().add_table(name, pixels)
-    return make("picture", "image", (lift((width, height)),), name)
+    return make(Op.PICTURE, "image", (lift((width, height)),), name)
 
 
 def natural_size(field: Expr) -> Expr:
@@ -133,7 +134,7 @@ def natural_size(field: Expr) -> Expr:
 
 def _pictures_in(field: Expr) -> Iterator[Expr]:
     """A table's size is a constant, and a file's is not."""
-    return (e for e in postorder([field]) if e._op == "picture" and e._args[0]._op != "constant")
+    return (e for e in postorder([field]) if e._op is Op.PICTURE and e._args[0]._op is not Op.CONSTANT)
 
 
 def notice(message: str) -> None:
@@ -144,10 +145,10 @@ def notice(message: str) -> None:
 def draws_around(field: Expr) -> None:
     """Say that this node draws around a picture, so that even an opaque one gets automatic padding."""
     for each in _pictures_in(field):
-        current.get().draw_around(each._data)
+        current.get().draw_around(each._name)
 
 
 def inspect_pictures(field: Expr, inspection: Inspection) -> None:
     """Look over the stored pixels of each picture in a field. What `inspection` returns is a notice."""
     for each in _pictures_in(field):
-        current.get().inspect(each._data, inspection)
+        current.get().inspect(each._name, inspection)

@@ -50,9 +50,9 @@ def parse(value: Any, port: Port, folder: Path) -> Any:
     match port.type, value:
         case type, _ if type in FIELD_TYPES or type in OPEN_TYPES:
             field = parse_field(value, type)
-            if port.options and field._data[0] not in port.choices.values():
+            if port.options and field._numbers[0] not in port.choices.values():
                 raise FxloomError(f"there is no option number {value}{suggest('', port.options)}")
-            return field._data[0] if port.setting else field
+            return field._numbers[0] if port.setting else field
         case "gradient" | "curve", [*stops] if 0 < len(stops) <= MAX_STOPS:
             return _ramp(stops, port.type)
         case "range", _:

@@ -9,6 +9,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, Union, get_args, get_origin, get_type_hints
 
 from fxloom._ir.expr import Expr
+from fxloom._ir.opcodes import Op
 from fxloom._ir.trace_context import PictureFile
 
 Float: TypeAlias = Annotated[Expr, "float"]
@@ -82,7 +83,7 @@ class Port:
     @property
     def default_text(self) -> str:
         if isinstance(self.default, Expr):
-            return str(self.default._data) if self.default._op == "variable" else "automatic"
+            return str(self.default._name) if self.default._op is Op.VARIABLE else "automatic"
         return "" if self.default is None else json.dumps(self.default)
 
     @property

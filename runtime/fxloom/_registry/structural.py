@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, get_args
 
 from fxloom._base.errors import FxloomError, suggest
-from fxloom._ir.draw import Filter, Wrap
 from fxloom._ir.expr import Expr
+from fxloom._ir.payloads import Filter, Wrap
 from fxloom._ir.pictures import picture
 from fxloom._ir.trace_context import Colorspace, current, notice
 from fxloom._ir.typed import converts
