@@ -165,7 +165,7 @@ def test_without_opengl_it_says_so_and_can_still_edit(another_window, monkeypatc
     monkeypatch.setenv("__EGL_VENDOR_LIBRARY_FILENAMES", str(tmp_path / "none.json"))
     user = User(another_window())
     user.graph.load(Project.open(write(tmp_path / "a.json", graph(image=node("output", value=1)))))
-    wait_until(lambda: "no OpenGL" in user.window.viewport.picture.message)
+    wait_until(lambda: "OpenGL 3.3 is not available" in user.window.viewport.picture.message)
     assert user.add("blur", 300, 0) == "blur"
 
 
