@@ -11,12 +11,12 @@ _VARYINGS = 28
 _FEWEST_ON_A_MESH = 4
 
 
-def carrying(shader: Shader) -> tuple[str, str]:
-    """The vertex and the fragment stage of a shader that draws the very same pixels."""
+def with_flat_varyings(shader: Shader) -> tuple[str, str]:
+    """Return the vertex and the fragment stage of a shader that draws exactly the same pixels."""
     vertex, fragment = shader.stages
     names = {slot: f"carried{slot}" for slot in sorted(fragment.slots)[: max(_VARYINGS - shader.varyings, 0)]}
     # A varying costs something at each vertex, and instances tend to have few pixels for their vertices.
-    if len(names) < (_FEWEST_ON_A_MESH if shader.on_mesh else 1) or "gl_InstanceID" in vertex.body:
+    if len(names) < (_FEWEST_ON_A_MESH if shader.on_mesh else 1) or shader.reads_instance:
         return shader.vertex, shader.fragment
     count = len(shader.uniforms) // 4
     # The new `u` hides the uniform one only after its own initial value.

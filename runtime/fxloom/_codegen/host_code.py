@@ -26,6 +26,7 @@ from fxloom._codegen.statements import indent
 from fxloom._codegen.syntax.host import HostSyntax
 from fxloom._codegen.syntax.python import PYTHON, pack_floats
 from fxloom._ir.expr import WIDTH, Expr
+from fxloom._ir.opcodes import Op
 from fxloom._ir.ops import OPS, PYTHON_NAMES
 from fxloom._ir.scope import loop_parts, loop_results
 from fxloom._ir.walk import operands, postorder
@@ -66,12 +67,14 @@ def python_function(returned: HostValue, moving: Container[str], scope: Mapping[
     work = defaultdict[_Causes, list[Expr]](list)
     for expr in postorder(roots_of(returned), _needs):
         causes[expr] = frozenset().union(*(causes[part] for part in _needs(expr)))
-        if expr._op == "fetch" or (expr._op == "loop" and any(e._op == "fetch" for e in postorder([expr]))):
+        if expr._op is Op.FETCH or (
+            expr._op is Op.LOOP and any(e._op is Op.FETCH for e in postorder([expr]))
+        ):
             causes[expr] |= {"True"}  # Comparing pictures would mean keeping them.
-        elif expr._op == "input" and expr._data in moving:
-            causes[expr] = frozenset({flags.setdefault(expr._data, f"changed{len(flags)}")})
-        elif expr._op == "input":
-            steady.append(expr._data)
+        elif expr._op is Op.INPUT and expr._name in moving:
+            causes[expr] = frozenset({flags.setdefault(expr._name, f"changed{len(flags)}")})
+        elif expr._op is Op.INPUT:
+            steady.append(expr._name)
         work[causes[expr]].append(expr)
 
     stored = defaultdict[_Causes, list[HostValue]](list)
@@ -122,7 +125,7 @@ def _call(begin: Callable[[], _Calls], idle: list[_Calls], *arguments: Any) -> A
 
 
 def _needs(expr: Expr) -> Sequence[Expr]:
-    return () if expr._op in ("picture", "texture") else operands(expr)
+    return () if expr._op in (Op.PICTURE, Op.TEXTURE) else operands(expr)
 
 
 def _fetch(picture: Picture, x: float, y: float) -> list[float]:
@@ -177,7 +180,7 @@ class _Writer:
             if expr in known:
                 continue
             args = [known.get(arg, []) for arg in expr._args]
-            if expr._op == "loop":
+            if expr._op is Op.LOOP:
                 lines += self._loop(expr, known)
             elif (parts := self._rearranged(expr, args)) is not None:
                 known[expr] = parts
@@ -192,36 +195,36 @@ class _Writer:
 
     def _rearranged(self, expr: Expr, args: list[list[str]]) -> list[str] | None:
         match expr._op:
-            case "constant":
-                return [f"({self._syntax.literal(number)})" for number in expr._data]
-            case "picture" | "texture":
-                return [self._quoted(expr._data)]
-            case "construct" | "matrix":
+            case Op.CONSTANT:
+                return [f"({self._syntax.literal(number)})" for number in expr._numbers]
+            case Op.PICTURE | Op.TEXTURE:
+                return [self._quoted(expr._name)]
+            case Op.CONSTRUCT | Op.MATRIX:
                 return [part for arg in args for part in arg]
-            case "swizzle":
-                return [args[0][index] for index in expr._data]
-            case "column":
-                return args[0][4 * expr._data : 4 * expr._data + 4]
+            case Op.SWIZZLE:
+                return [args[0][index] for index in expr._indices]
+            case Op.COLUMN:
+                return args[0][4 * expr._index : 4 * expr._index + 4]
         return None
 
     def _computed(self, expr: Expr, args: list[list[str]]) -> list[str] | str:
         """The text of each component, or one text that gives them all."""
         match expr._op, args:
-            case "input", _:
-                return self._syntax.input.format(self._quoted(expr._data))
-            case "fetch", [[image], [x, y]]:
+            case Op.INPUT, _:
+                return self._syntax.input.format(self._quoted(expr._name))
+            case Op.FETCH, [[image], [x, y]]:
                 return self._syntax.fetch.format(image, x, y)
-            case "select", [[condition], yes, no]:
+            case Op.SELECT, [[condition], yes, no]:
                 return [self._syntax.select.format(condition, a, b) for a, b in zip(yes, no, strict=True)]
-            case "dot", [left, right]:
+            case Op.DOT, [left, right]:
                 return [" + ".join(f"{a} * {b}" for a, b in zip(left, right, strict=True))]
-            case "transform", [matrix, columns]:
+            case Op.TRANSFORM, [matrix, columns]:
                 return [
                     " + ".join(f"{matrix[4 * k + row]} * {columns[column + k]}" for k in range(4))
                     for column in range(0, len(columns), 4)
                     for row in range(4)
                 ]
-            case op, _ if op in OPS or op == "cast":
+            case op, _ if op in OPS or op is Op.CAST:
                 spelling = self._syntax.primitive(op, expr.type)
                 return [spelling.format(*(a[i % len(a)] for a in args)) for i in range(WIDTH[expr.type])]
         raise NotImplementedError(f"{expr._op} has no per-frame spelling")
@@ -229,7 +232,7 @@ class _Writer:
     def _loop(self, expr: Expr, known: dict[Expr, list[str]]) -> list[str]:
         own, count, starts, steps = loop_parts(expr)
         (index,), *carried = names = [self._fresh(WIDTH[variable.type]) for variable in own]
-        inner = {part: text for part, text in known.items() if part._free.isdisjoint(expr._data[0])}
+        inner = {part: text for part, text in known.items() if part._free.isdisjoint(expr._loop.names)}
         inner.update(zip(own, names, strict=True))
         body = self.block(steps, inner)
         known.update(zip(loop_results(expr), carried, strict=True))

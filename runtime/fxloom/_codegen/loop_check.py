@@ -7,11 +7,14 @@ runs once, the shader adds to an atomic counter, which the executor reads after 
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import cast
 
+from fxloom._glsl.user_function import GlslFunction
 from fxloom._glsl.user_loops import max_user_rounds
-from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.expr import Expr, Function, on_cpu
+from fxloom._ir.opcodes import Op
 from fxloom._ir.ranges import max_rounds
-from fxloom._ir.scope import Function, loop_parts
+from fxloom._ir.scope import loop_parts
 from fxloom._ir.walk import operands, postorder
 
 LOOP_LIMIT = 65_535
@@ -40,15 +43,15 @@ def _rounds(roots: Sequence[Expr], loop_names: frozenset[str]) -> float:
 
     total, loops = 0.0, set()
     for expr in postorder(roots, lambda part: operands(part) if counts(part) else ()):
-        if expr._op not in ("loop", "call", "code") or not counts(expr):
+        if expr._op not in (Op.LOOP, Op.CALL, Op.CODE) or not counts(expr):
             continue
-        if expr._op == "code":
-            total += max_user_rounds(expr._data[0])
-        elif expr._op == "call":
-            total += _function_rounds(expr._data)
+        if expr._op is Op.CODE:
+            total += max_user_rounds(cast(GlslFunction, expr._code.function))
+        elif expr._op is Op.CALL:
+            total += _function_rounds(expr._function)
         elif expr._args not in loops:  # A loop is an expression for each of its results.
             loops.add(expr._args)
-            inner = _rounds(loop_parts(expr)[3], frozenset(expr._data[0]))
+            inner = _rounds(loop_parts(expr)[3], frozenset(expr._loop.names))
             total += (max_rounds(expr) + 1) * (inner + 1)
     return total
 

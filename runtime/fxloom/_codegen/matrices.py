@@ -11,6 +11,7 @@ from fxloom._compile.cost import cost
 from fxloom._ir.expr import VECTOR, WIDTH, Expr
 from fxloom._ir.fold import Lane, gather, lanes, rebuild
 from fxloom._ir.math import maximum
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import apply, dot, lift, vector
 from fxloom._ir.walk import postorder
 
@@ -25,7 +26,7 @@ _LARGEST_FACTOR = 16
 def merge_matrices(roots: Sequence[Expr]) -> dict[Expr, Expr]:
     """What each expression becomes. It is empty if nothing changes."""
     row = list(postorder(roots))
-    if sum(expr._op == "dot" and _is_linear(expr) for expr in row) < 3:
+    if sum(expr._op is Op.DOT and _is_linear(expr) for expr in row) < 3:
         return {}
     moved = _limits_last(roots, row)
     row = list(postorder(roots := [moved[root] for root in roots]))
@@ -33,7 +34,7 @@ def merge_matrices(roots: Sequence[Expr]) -> dict[Expr, Expr]:
     done: dict[Expr, Expr] = {}
     for expr in row:
         done[expr] = rebuild(expr, [done[arg] for arg in expr._args])
-        if any(part._op == "dot" for part in runs.get(expr, ())):
+        if any(part._op is Op.DOT for part in runs.get(expr, ())):
             done[expr] = _cheaper(runs[expr], done)
     return {old: done[new] for old, new in moved.items() if new in done}
 
@@ -44,10 +45,10 @@ def _limits_last(roots: Sequence[Expr], row: Sequence[Expr]) -> dict[Expr, Expr]
     done: dict[Expr, Expr] = {}
     for expr in row:
         done[expr] = rebuild(expr, args := [done[arg] for arg in expr._args])
-        if expr._op in ("add", "multiply") and _is_linear(expr) and uses[expr._args[0]] == 1:
+        if expr._op in (Op.ADD, Op.MULTIPLY) and _is_linear(expr) and uses[expr._args[0]] == 1:
             limited, k = args
-            rising = k._op == "constant" and (expr._op == "add" or min(k._data) > 0)
-            if rising and limited._op == "max" and limited._args[1]._op == "constant":
+            rising = k._op is Op.CONSTANT and (expr._op is Op.ADD or min(k._numbers) > 0)
+            if rising and limited._op is Op.MAX and limited._args[1]._op is Op.CONSTANT:
                 done[expr] = maximum(*(apply(expr._op, part, k) for part in limited._args))
     return done
 
@@ -55,11 +56,11 @@ def _limits_last(roots: Sequence[Expr], row: Sequence[Expr]) -> dict[Expr, Expr]
 def _is_linear(expr: Expr) -> bool:
     if expr._free or expr.type not in (*VECTOR.values(), "color"):
         return False
-    if expr._op in ("multiply", "dot"):
-        return any(arg._op == "constant" for arg in expr._args)
-    if expr._op in ("divide", "lerp"):
-        return expr._args[-1]._op == "constant"
-    return expr._op in ("add", "subtract", "negate", "swizzle", "construct")
+    if expr._op in (Op.MULTIPLY, Op.DOT):
+        return any(arg._op is Op.CONSTANT for arg in expr._args)
+    if expr._op in (Op.DIVIDE, Op.LERP):
+        return expr._args[-1]._op is Op.CONSTANT
+    return expr._op in (Op.ADD, Op.SUBTRACT, Op.NEGATE, Op.SWIZZLE, Op.CONSTRUCT)
 
 
 def _runs(roots: Sequence[Expr], row: Sequence[Expr]) -> dict[Expr, list[Expr]]:
@@ -83,8 +84,8 @@ def _cheaper(run: Sequence[Expr], done: dict[Expr, Expr]) -> Expr:
     entering: set[Expr] = set()
 
     def of(arg: Expr) -> list[Sum]:
-        if arg._op == "constant":
-            return [{_ONE: number} for number in arg._data]
+        if arg._op is Op.CONSTANT:
+            return [{_ONE: number} for number in arg._numbers]
         if arg not in sums:
             entering.add(done[arg])
         return sums.get(arg) or [{(done[arg], index): 1.0} for index in range(WIDTH[arg.type])]
@@ -100,31 +101,37 @@ def _cheaper(run: Sequence[Expr], done: dict[Expr, Expr]) -> Expr:
 
 
 def _work(expr: Expr) -> int:
-    return 2 * cost(expr) - 1 if expr._op == "dot" else cost(expr)
+    return 2 * cost(expr) - 1 if expr._op is Op.DOT else cost(expr)
 
 
 def _sums(expr: Expr, args: list[list[Sum]]) -> list[Sum]:
     """An expression's components, from those of its arguments."""
-    if expr._op == "swizzle":
-        return [args[0][index] for index in expr._data]
-    if expr._op == "construct":
+    if expr._op is Op.SWIZZLE:
+        return [args[0][index] for index in expr._indices]
+    if expr._op is Op.CONSTRUCT:
         return [each for arg in args for each in arg]
-    if expr._op in ("multiply", "dot") and expr._args[0]._op == "constant":
+    if expr._op in (Op.MULTIPLY, Op.DOT) and expr._args[0]._op is Op.CONSTANT:
         args.reverse()
     width = max(map(len, args))
     columns = [[arg[index % len(arg)] for arg in args] for index in range(width)]
-    if expr._op == "dot":
+    if expr._op is Op.DOT:
         return [_total((a, b[_ONE]) for a, b in columns)]
     return [
         _total(zip(column, _factors(expr._op, column[-1].get(_ONE, 0)), strict=False)) for column in columns
     ]
 
 
-def _factors(op: str, k: float) -> list[float]:
+def _factors(op: Op, k: float) -> list[float]:
     """Those of the first arguments, where the last may be the constant `k`."""
-    if op == "divide":
+    if op is Op.DIVIDE:
         return [1 / k]
-    return {"add": [1.0, 1], "subtract": [1.0, -1], "negate": [-1.0], "multiply": [k], "lerp": [1 - k, k]}[op]
+    return {
+        Op.ADD: [1.0, 1],
+        Op.SUBTRACT: [1.0, -1],
+        Op.NEGATE: [-1.0],
+        Op.MULTIPLY: [k],
+        Op.LERP: [1 - k, k],
+    }[op]
 
 
 def _total(terms: Iterable[tuple[Sum, float]]) -> Sum:

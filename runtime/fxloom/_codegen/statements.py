@@ -2,17 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import cast
 
-from fxloom._codegen.syntax.glsl import GLSL, Dialect, bare
+from fxloom._codegen.syntax.glsl import Dialect, bare
 from fxloom._glsl.user_function import LINES_AN_AUTHOR, Author, GlslFunction
-from fxloom._ir.expr import Expr
-from fxloom._ir.scope import Function, loop_parts, loop_results
+from fxloom._ir.expr import Expr, Function
+from fxloom._ir.opcodes import Op
+from fxloom._ir.scope import loop_parts, loop_results
 from fxloom._ir.walk import operands, postorder
 
 _INLINE_LENGTH = 56
-_UNNAMED = ("constant", "swizzle", "column")
+_UNNAMED = (Op.CONSTANT, Op.SWIZZLE, Op.COLUMN)
 # A driver may turn these into branches, inside which a derivative is undefined; and a loop repeats its text.
-_NAMES_ITS_OPERANDS = ("select", "and", "or", "loop")
+_NAMES_ITS_OPERANDS = (Op.SELECT, Op.AND, Op.OR, Op.LOOP)
 
 
 class Writer:
@@ -23,8 +25,10 @@ class Writer:
         leaf: Callable[[Expr], str | None],
         stem: Callable[[Expr], str],
         authors: list[Author],
-        dialect: Dialect = GLSL,
+        dialect: Dialect,
+        interleave: bool,
     ) -> None:
+        self._interleave = interleave
         self._leaf, self._stem, self._authors, self._dialect = leaf, stem, authors, dialect
         self._count = 0
         self._functions: dict[Function, str] = {}
@@ -32,12 +36,16 @@ class Writer:
         self.definitions: list[str] = []
 
     def block(
-        self, roots: Sequence[Expr], known: dict[Expr, str], name: Sequence[Expr] = (), abreast: bool = False
+        self,
+        roots: Sequence[Expr],
+        known: dict[Expr, str],
+        name: Sequence[Expr] = (),
+        interleave: bool = False,
     ) -> tuple[list[str], list[str]]:
         """Statements that work the roots out, and the text of each root after them. It adds to `known`.
 
-        Those in `name` are given a statement of their own. With `abreast`, chains that owe nothing to each
-        other are written by turns, so that a CPU overlaps them. It suits a short block.
+        Those in `name` are given a statement of their own. With `interleave`, independent chains
+        are written by turns, so that a CPU overlaps them. It suits a short block.
         """
         lines, needs = list[str](), dict[Expr, Sequence[Expr]]()
 
@@ -46,7 +54,7 @@ class Writer:
             return sorted(needs[expr], key=lambda part: -part._depth)
 
         row = list(postorder(roots, children, skip=known))
-        if abreast:
+        if interleave:
             row.sort(key=lambda expr: expr._depth)
         uses = Counter([*roots, *name])
         for expr in row:
@@ -54,7 +62,7 @@ class Writer:
         for expr in row:
             if expr in known:  # Another result of a loop that is already written.
                 continue
-            if expr._op == "loop":
+            if expr._op is Op.LOOP:
                 lines += self._loop(expr, known)
             elif text := self._leaf(expr):
                 known[expr] = text
@@ -72,15 +80,15 @@ class Writer:
         return f"{self._stem(expr)}{self._count}"
 
     def _spell(self, expr: Expr, args: list[str]) -> str:
-        if expr._op not in ("call", "code"):
+        if expr._op not in (Op.CALL, Op.CODE):
             return self._dialect.spell(expr, args)
-        name = self._define(expr._data) if expr._op == "call" else self._include(expr, args)
+        name = self._define(expr._function) if expr._op is Op.CALL else self._include(expr, args)
         return f"{name}({', '.join(map(bare, args))})"
 
     def _loop(self, expr: Expr, known: dict[Expr, str]) -> list[str]:
         own, count, starts, steps = loop_parts(expr)
         index, *carried = names = [self._name(expr) for _ in own]
-        outside = {part: text for part, text in known.items() if part._free.isdisjoint(expr._data[0])}
+        outside = {part: text for part, text in known.items() if part._free.isdisjoint(expr._loop.names)}
         body, results = self.block(steps, outside | dict(zip(own, names, strict=True)))
         types = [self._dialect.type_name(start.type) for start in starts]
         if len(carried) > 1:  # All at once: one's new value may depend on another's old one.
@@ -98,8 +106,8 @@ class Writer:
         if function not in self._functions:
             taken = sum(other.name == function.name for other in self._functions)
             name = self._functions[function] = f"fx_{identifier(function.name)}{taken + 1 if taken else ''}"
-            names = {p: f"{identifier(p._data)}_in" for p in function.parameters}
-            lines, (result,) = self.block([function.body], dict(names), abreast=True)
+            names = {p: f"{identifier(p._name)}_in" for p in function.parameters}
+            lines, (result,) = self.block([function.body], dict(names), interleave=self._interleave)
             parameters = ", ".join(f"{self._dialect.type_name(p.type)} {text}" for p, text in names.items())
             head = f"{self._dialect.type_name(function.body.type)} {name}({parameters}) {{"
             self.definitions += [head, *indent([*lines, f"return {result};"]), "}", ""]
@@ -107,7 +115,7 @@ class Writer:
 
     def _include(self, code: Expr, args: list[str]) -> str:
         """Add a user's text, and a function for each of its outputs. Gives the name of one of those."""
-        function, output, author = code._data
+        function, output, author = cast(tuple[GlslFunction, str, Author], code._code)
         samplers = [text for arg, text in zip(code._args, args, strict=True) if arg.type == "image"]
         if (key := (function, samplers)) not in self._included:
             self._included.append(key)
@@ -132,6 +140,12 @@ class Writer:
                 self.definitions += [head, *indent([*spare, *body]), "}", ""]
         outputs = [each.name for each in function.outputs]
         return f"fx_own{self._included.index(key) + 1}x{outputs.index(output)}"
+
+
+def mentions(code: Expr, *words: str) -> bool:
+    """Return whether a user's own GLSL contains any of these words."""
+    pieces = cast(GlslFunction, code._code.function)._pieces
+    return any(isinstance(piece, str) and word in piece for piece in pieces for word in words)
 
 
 def identifier(text: str) -> str:

@@ -6,15 +6,16 @@ from typing import Any
 from fxloom._base.errors import FxloomError, Problem, SourceLocation
 from fxloom._compile.bake import bake
 from fxloom._compile.plan import DURATION, STEP_RATE, TIME, Cuts, Plan, size_place
+from fxloom._compile.profile import DeviceProfile
 from fxloom._compile.range_reduction import is_running_total, reduce_ranges
 from fxloom._compile.resolve import Resolver, Scope
 from fxloom._compile.schedule import schedule
-from fxloom._compile.split import BUDGET
 from fxloom._compile.trace import Trace
 from fxloom._ir.controls import CONTROLS
 from fxloom._ir.draw import size_of
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import CANVAS, PADDING, RESOLUTION
+from fxloom._ir.opcodes import Op
 from fxloom._ir.trace_context import State
 from fxloom._ir.typed import dot, lift
 from fxloom._ir.walk import postorder
@@ -25,7 +26,7 @@ def lower(
     images: Sequence[Expr],
     canvas: Mapping[str, Any],
     scaled: bool,
-    budget: int = BUDGET,
+    profile: DeviceProfile,
     cuts: Cuts = frozenset(),
 ) -> tuple[Plan, list[Problem]]:
     """The Plan that draws `images`. Unless `scaled`, it may count on drawing at the canvas's own size."""
@@ -49,7 +50,7 @@ def lower(
     clips = [name for name, use in trace.pictures.items() if use.moves]
     for state in states.values():
         _require_steady_size(state, {TIME, *CONTROLS, *clips, *states}, stepper.owners)
-    plan = schedule(results, list(states.values()), resolver.owners | stepper.owners, budget, clips, cuts)
+    plan = schedule(results, list(states.values()), resolver.owners | stepper.owners, profile, clips, cuts)
     return plan, list(dict.fromkeys([*step_notices, *notices]))
 
 
@@ -59,7 +60,7 @@ def _reached(results: Sequence[Expr], states: Mapping[str, Sequence[Expr]]) -> l
     while roots and len(names) < len(states):
         found = list(postorder(roots, skip=seen))
         seen.update(found)
-        new = {e._data for e in found if e._op in ("input", "texture") and e._data in states} - names
+        new = {e._name for e in found if e._op in (Op.INPUT, Op.TEXTURE) and e._name in states} - names
         names |= new
         roots = [part for name in new for part in states[name]]
     return [name for name in states if name in names]
@@ -67,22 +68,22 @@ def _reached(results: Sequence[Expr], states: Mapping[str, Sequence[Expr]]) -> l
 
 def _require_steady_size(state: State, moving: set[str], owners: Mapping[Expr, SourceLocation]) -> None:
     parts = postorder([size_of(state.initial)] if state.initial.type == "image" else [])
-    if any(part._op in ("input", "picture") and part._data in moving for part in parts):
+    if any(part._op in (Op.INPUT, Op.PICTURE) and part._name in moving for part in parts):
         place = size_place(size_of(state.initial), owners, owners[state.initial])
         raise FxloomError("the size of what is remembered cannot change with time", place)
 
 
 def host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
     """What the host binds around a graph. A `size` or a `padding` of None is left to an input."""
-    size = lift(canvas["size"]) if canvas.get("size") else make("input", "vec2", (), CANVAS)
+    size = lift(canvas["size"]) if canvas.get("size") else make(Op.INPUT, "vec2", (), CANVAS)
     stated = canvas.get("padding", (0, 0))
-    padding = make("input", "vec2", (), PADDING) if stated is None else lift(stated)
+    padding = make(Op.INPUT, "vec2", (), PADDING) if stated is None else lift(stated)
     padded = size + 2 * padding
-    resolution = make("input", "vec2", (), RESOLUTION) if scaled else padded
+    resolution = make(Op.INPUT, "vec2", (), RESOLUTION) if scaled else padded
     return {
-        "time": make("input", "float", (), TIME),
-        "duration": make("input", "float", (), DURATION),
-        "step_rate": make("input", "float", (), STEP_RATE),
+        "time": make(Op.INPUT, "float", (), TIME),
+        "duration": make(Op.INPUT, "float", (), DURATION),
+        "step_rate": make(Op.INPUT, "float", (), STEP_RATE),
         "canvas": size,
         "resolution": resolution,
         "unscaled": padded,

@@ -1,6 +1,6 @@
 """The Plan: everything that a graph does, as immutable data.
 
-The executor and the exporters read nothing else. In a Plan, an image is a `picture` or a `texture` with a
+Frame programs and exports are made from it. In a Plan, an image is a `picture` or a `texture` with a
 name, or a per-frame choice between images; every size and count is a per-frame expression.
 """
 
@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from fxloom._base.errors import SourceLocation
-from fxloom._ir.draw import DrawState, Format
+from fxloom._compile.profile import DeviceProfile
 from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import DrawState, Format
 from fxloom._ir.trace_context import State
 from fxloom._ir.walk import postorder
 
@@ -70,6 +72,8 @@ class Plan:
     results: tuple[Expr, ...]
     owners: Mapping[Expr, SourceLocation]
     cuts: Cuts
+    profile: DeviceProfile
+    """What it was tuned for."""
 
     @cached_property
     def passes(self) -> tuple[Pass, ...]:
@@ -78,7 +82,7 @@ class Plan:
 
 
 def size_place(size: Expr, owners: Mapping[Expr, SourceLocation], node: SourceLocation) -> SourceLocation:
-    """Where a fault in an image's size lies: at the input that set it, if one did, and else at its node."""
+    """Return where to report an error in an image's size: the input that set it, or else its node."""
     owner = owners.get(size, node)
     return owner if owner.input else node
 
@@ -91,8 +95,8 @@ def images_read(roots: Iterable[Expr]) -> tuple[Expr, ...]:
 
 def texture_names(images: Sequence[Expr]) -> list[str]:
     """Every texture and picture that these images may turn out to be."""
-    found = postorder(images, lambda expr: expr._args[1:] if expr._op == "select" else ())
-    return [expr._data for expr in found if expr._op != "select"]
+    found = postorder(images, lambda expr: expr._args[1:] if expr._op is Op.SELECT else ())
+    return [expr._name for expr in found if expr._op is not Op.SELECT]
 
 
 def passes_for(passes: Sequence[Pass], roots: Sequence[Expr]) -> list[Pass]:

@@ -6,12 +6,15 @@ from dataclasses import replace
 
 from fxloom._base.errors import NOWHERE, SourceLocation
 from fxloom._compile.plan import TIME, Cuts, DrawCall, Pass, Plan, images_read, passes_for
-from fxloom._compile.split import BUDGET, cut
+from fxloom._compile.profile import DeviceProfile
+from fxloom._compile.split import cut
 from fxloom._ir.controls import CONTROLS
-from fxloom._ir.draw import NO_IMAGE, PLAIN, Format, fetch
+from fxloom._ir.draw import NO_IMAGE, PLAIN, fetch
 from fxloom._ir.expr import Expr, make, on_cpu
 from fxloom._ir.fold import FRAGMENT, constant
+from fxloom._ir.opcodes import Op
 from fxloom._ir.packing import floats_in, from_floats, to_floats
+from fxloom._ir.payloads import Format
 from fxloom._ir.trace_context import State
 from fxloom._ir.typed import lift, vector
 from fxloom._ir.walk import postorder, substitute, substitute_all
@@ -23,12 +26,14 @@ def schedule(
     results: Sequence[Expr],
     states: Sequence[State],
     owners: dict[Expr, SourceLocation],
-    budget: int = BUDGET,
+    profile: DeviceProfile,
     clips: Sequence[str] = (),
     earlier: Cuts = frozenset(),
 ) -> Plan:
     """The Plan that makes these images and keeps these states. `clips` are the pictures that move."""
-    scheduler = _Scheduler(owners, budget, {TIME, *CONTROLS, *clips, *(state.name for state in states)})
+    scheduler = _Scheduler(
+        owners, profile.cut_budget, {TIME, *CONTROLS, *clips, *(state.name for state in states)}
+    )
     named_states = [State(s.name, s.type, *scheduler.name([s.initial, s.next])) for s in states]
     scheduler.earlier = earlier  # Not before, since a step's shaders owe nothing to the order of edits.
     named_results = scheduler.name(results)
@@ -45,6 +50,7 @@ def schedule(
         results=tuple(named_results),
         owners=owners,
         cuts=frozenset(scheduler.cuts),
+        profile=profile,
     )
 
 
@@ -64,7 +70,7 @@ class _Scheduler:
         """Schedule the rasters under these roots, and give the roots in terms of the textures made."""
         for expr in postorder(roots, skip=self._seen):
             self._seen.add(expr)
-            if expr._op == "raster":
+            if expr._op is Op.RASTER:
                 self._add_raster(expr)
         return substitute(roots, self._named)
 
@@ -72,13 +78,13 @@ class _Scheduler:
         size, clear, repeat, start, *draws = raster._args
         place = self._owners.get(raster, NOWHERE)
         (start,) = substitute([start], self._named)
-        base = Pass(place, (), raster._data, size, clear, repeat, start, (), (), ())
+        base = Pass(place, (), raster._formats, size, clear, repeat, start, (), (), ())
         calls, nodes = [], list[str]()
         for draw in draws:
             count, *shaded = draw._args
             known = ChainMap({}, self._named)
             # A mesh's pixels overlap, and a repeat's differ each time: neither can be stored beforehand.
-            if draw._data.mesh is None and start is NO_IMAGE:
+            if draw._draw.mesh is None and start is NO_IMAGE:
                 earlier = {node for drawer, node in self.earlier if drawer == place.node}
                 for last, kept in cut(shaded, self._owners, self._budget, earlier):
                     owner = self._owners.get(last, place)
@@ -86,10 +92,10 @@ class _Scheduler:
                     self._add_piece(replace(base, place=owner), kept, known)
             vertex, keep, *colors = self._rewrite(shaded, known, nodes)
             calls.append(
-                DrawCall(self._owners.get(draw, place), draw._data, count, vertex, keep, tuple(colors))
+                DrawCall(self._owners.get(draw, place), draw._draw, count, vertex, keep, tuple(colors))
             )
         for index, texture in enumerate(self._add(replace(base, draws=tuple(calls)), nodes)):
-            self._named[make("target", "image", (raster,), index)] = texture
+            self._named[make(Op.TARGET, "image", (raster,), index)] = texture
 
     def _add_piece(self, whole: Pass, kept: Sequence[Expr], known: ChainMap[Expr, Expr]) -> None:
         nodes: list[str] = []
@@ -121,8 +127,8 @@ class _Scheduler:
         self.passes.append(replace(draft, targets=names, reads=reads, nodes=tuple(dict.fromkeys(nodes))))
         uses = [draft.size, draft.clear, draft.repeat, draft.start, *shaded, *(d.count for d in draft.draws)]
         for expr in postorder(uses, skip=self._moves):
-            named = expr._op in ("input", "texture", "picture") and expr._data in self.moving
+            named = expr._op in (Op.INPUT, Op.TEXTURE, Op.PICTURE) and expr._name in self.moving
             self._moves[expr] = named or any(self._moves[arg] for arg in expr._args)
         if any(self._moves[use] for use in uses):
             self.moving.update(names)
-        return [make("texture", "image", (draft.size,), name) for name in names]
+        return [make(Op.TEXTURE, "image", (draft.size,), name) for name in names]

@@ -13,6 +13,7 @@ from fxloom._codegen.frame.program import FrameProgram
 from fxloom._compile.expand import expand
 from fxloom._compile.flat_graph import FlatNode, Written, flat_id
 from fxloom._compile.inputs import Values, input_name
+from fxloom._compile.profile import GPU
 from fxloom._compile.trace import Trace, trace
 from fxloom._document.edits.palettes import palettes_of
 from fxloom._document.library import Library
@@ -175,7 +176,7 @@ def _export_input(
         name,
         prepared,
         traced,
-        CompileKey(id, port, (8,), not canvas["pixel_art"], *settings),
+        CompileKey(id, port, (8,), not canvas["pixel_art"], *settings, profile=GPU),
         traced.outputs[id][port],
         {name: image_cache.get(use.file, use.colorspace) for name, use in traced.pictures.items()}
         | traced.tables,

@@ -96,9 +96,9 @@ def _inputs(
     for parameter in export_input.parameters:
         value = values.get(parameter.port.name)
         if isinstance(value, Expr):
-            yield parameter.input, value._data
+            yield parameter.input, value._numbers
             yield parameter.switch or "", (True,)
         elif value is not None:
             for index, (at, held) in enumerate(value.stops):
-                yield f"{parameter.input}:{index}", held._data
-                yield f"{parameter.input}:{index}:at", at._data
+                yield f"{parameter.input}:{index}", held._numbers
+                yield f"{parameter.input}:{index}:at", at._numbers

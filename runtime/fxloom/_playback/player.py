@@ -23,7 +23,6 @@ from fxloom._playback.simulation import Simulations
 from fxloom._playback.take import NO_TAKE, Take
 
 T = TypeVar("T")
-Playback = FrameProgram
 
 
 def step_at(time: float, step_rate: float) -> int:

@@ -14,7 +14,7 @@ from fxloom._compile.flat_graph import FlatGraph, FlatNode, Input, Wire, Written
 from fxloom._compile.inputs import Values, input_name, keep_live
 from fxloom._compile.lower import lower
 from fxloom._compile.plan import Cuts
-from fxloom._compile.split import BUDGET
+from fxloom._compile.profile import LLVMPIPE, DeviceProfile
 from fxloom._compile.trace import Trace, fields_in, trace
 from fxloom._files.stamps import stamp
 from fxloom._ir.color import to_srgb
@@ -50,7 +50,7 @@ class CompileKey:
     tile: bool
     step_rate: float
     all_live: bool = False
-    budget: int = BUDGET
+    profile: DeviceProfile = LLVMPIPE
     size: tuple[int, int] | None = None
     """The canvas's, if shaders may count on it."""
 
@@ -148,7 +148,7 @@ def lower_images(
     traced = replace(traced, owners=traced.owners | owners)
     with located(place):
         plan, notices = lower(
-            traced, images, compile_key.canvas, compile_key.scaled, compile_key.budget, cuts
+            traced, images, compile_key.canvas, compile_key.scaled, compile_key.profile, cuts
         )
         return FrameProgram(plan, compile_key.step_rate), notices
 

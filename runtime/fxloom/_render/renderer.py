@@ -25,7 +25,7 @@ from fxloom._compile.expand import expand
 from fxloom._compile.flat_graph import FlatGraph, flat_id
 from fxloom._compile.inputs import input_name
 from fxloom._compile.plan import DURATION, LARGE_CANVAS, STEP_RATE
-from fxloom._compile.split import BUDGET
+from fxloom._compile.profile import LLVMPIPE, DeviceProfile
 from fxloom._compile.trace import Trace
 from fxloom._document.library import Library
 from fxloom._document.model import Document, stated_padding
@@ -42,20 +42,23 @@ from fxloom._render.compiled import Compiled, CompileKey, compile_output, refres
 from fxloom._render.mask_sizes import require_fitting_masks
 from fxloom._render.request import RenderRequest
 
-_GOALS_KEPT = 512
+_KEYS_KEPT = 512
 _VARIANTS_KEPT = 4
-_GOALS_WITH_VARIANTS = 16
-"""Only the latest goals keep their earlier compilations, for undo. Each holds its programs in the driver."""
+_KEYS_WITH_VARIANTS = 16
+"""Only the latest keys keep their earlier compilations, for undo. Each holds its programs in the driver."""
 
 
 class Renderer:
-    """With `all_live`, as in the editor, every literal is a uniform, so changing one compiles nothing."""
+    """With `all_live`, as in the editor, every literal is a uniform, so changing one compiles nothing.
+
+    `profile` tunes the compiler. Cuts change rounding, so the default does not depend on the machine.
+    """
 
     def __init__(
-        self, all_live: bool = False, budget: int = BUDGET, device: DeviceThread | None = None
+        self, all_live: bool = False, profile: DeviceProfile = LLVMPIPE, device: DeviceThread | None = None
     ) -> None:
         self.device = device or shared_device(open_now=False)
-        self.all_live, self.budget = all_live, budget
+        self.all_live, self.profile = all_live, profile
         self.library, self.image_cache, self.simulations = Library(), ImageCache(), Simulations()
         self._compiled: OrderedDict[CompileKey, list[Compiled]] = OrderedDict()
         self._findings: WeakKeyDictionary[Picture, dict[Inspection, str | None]] = WeakKeyDictionary()
@@ -75,11 +78,9 @@ class Renderer:
     def compile(self, prepared: "PreparedGraph", compile_key: CompileKey) -> Compiled:
         variants = self._compiled.setdefault(compile_key, [])
         self._compiled.move_to_end(compile_key)
-        if len(self._compiled) > _GOALS_KEPT:
+        if len(self._compiled) > _KEYS_KEPT:
             self._compiled.popitem(last=False)
-        for older in islice(
-            reversed(self._compiled.values()), _GOALS_WITH_VARIANTS, _GOALS_WITH_VARIANTS + 1
-        ):
+        for older in islice(reversed(self._compiled.values()), _KEYS_WITH_VARIANTS, _KEYS_WITH_VARIANTS + 1):
             del older[1:]
         for index, variant in enumerate(variants):
             if found := refreshed(variant, prepared.graph, self.image_cache, prepared.fits):
@@ -247,7 +248,7 @@ class PreparedGraph:
         )
         size = self.canvas_size if fixed else None
         compile_key = CompileKey(
-            node, port, depths, scaled, *settings, renderer.all_live, renderer.budget, size
+            node, port, depths, scaled, *settings, renderer.all_live, renderer.profile, size
         )
         compiled = renderer.compile(self, compile_key)
         pictures = compiled.load_pictures(renderer.image_cache)

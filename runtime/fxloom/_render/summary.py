@@ -106,7 +106,7 @@ def passes_of(
             entry["seconds"] = times[work.targets]
         if with_shaders:
             calls = [draw.call.source for draw in run.draws]
-            made = [(call.state.mesh, shader(call, plan.owners)) for call in calls]
+            made = [(call.state.mesh, shader(call, plan.owners, plan.profile)) for call in calls]
             entry["shaders"] = [
                 {**({"vertex": s.vertex} if mesh else {}), "fragment": s.fragment} for mesh, s in made
             ]

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from fxloom._compile.profile import DeviceProfile
 from fxloom._render.check import check
 from fxloom._render.renderer import Renderer
 from fxloom._render.summary import passes_of
@@ -56,7 +57,7 @@ def test_twelve_colour_nodes_are_one_pass(all_live):
 @pytest.mark.parametrize("seed", range(12))
 def test_a_random_graph_is_the_same_picture_fused_cut_live_and_in_numpy(seed):
     content = random_graph(seed)
-    fused, cut = (shot(content, Renderer(budget=budget)) for budget in (10**9, 150))
+    fused, cut = (shot(content, Renderer(profile=DeviceProfile(budget))) for budget in (10**9, 150))
     assert len(passes_of(cut)) > len(passes_of(fused))
     expected, finite = fused.draw(0.1)
     assert finite
@@ -77,7 +78,7 @@ def test_a_long_chain_is_cut_and_gives_what_arithmetic_does():
 
 
 def test_a_node_put_into_a_long_chain_changes_only_the_shaders_near_it():
-    ids, renderer = [f"n{index}" for index in range(300)], Renderer(budget=100)
+    ids, renderer = [f"n{index}" for index in range(300)], Renderer(profile=DeviceProfile(100))
     before = programs(shot(chain(ids), renderer))
     after = programs(shot(chain([*ids[:20], "new", *ids[20:]]), renderer))
     assert len(before) > 15

@@ -22,6 +22,7 @@ from fxloom._base.errors import NOWHERE, located
 from fxloom._codegen.frame.interface import CachedPass, DrawRun, PassRun
 from fxloom._codegen.frame.program import FrameFunction
 from fxloom._codegen.stages import Shader
+from fxloom._compile.profile import DeviceProfile, profile_for
 from fxloom._ir.draw import PREVIOUS
 from fxloom._media.picture import Picture
 
@@ -36,10 +37,10 @@ class GLDevice(LimitChecker):
 
     empty_key = b"empty"
 
-    def __init__(self, context: object) -> None:
+    def __init__(self, context: object, profile: DeviceProfile | None) -> None:
         super().__init__()
         self._context = context
-        self._drawer = Drawer()
+        self._drawer = Drawer(profile or profile_for(direct.get_string(GL.GL_RENDERER).decode()))
         self._pool = Pool(integer(GL.glGetIntegerv, GL.GL_MAX_TEXTURE_SIZE))
         self.release, self.store = self._pool.release, self._pool.label
         self._picture_keys = weakref.WeakKeyDictionary[Picture, bytes]()

@@ -18,8 +18,11 @@ from fxloom._base.errors import FxloomError, located
 from fxloom._codegen.frame.interface import DrawRun, PassRun
 from fxloom._codegen.frame.program import CompiledDraw, FrameFunction
 from fxloom._compile.plan import LARGE_CANVAS
+from fxloom._compile.profile import DeviceProfile
 from fxloom._compile.split import MAX_TEXTURES
-from fxloom._ir.draw import MIPMAPPED, PIXEL_BYTES, Mesh
+from fxloom._ir.draw import MIPMAPPED, PIXEL_BYTES
+from fxloom._ir.mesh import Mesh
+from fxloom._ir.opcodes import Op
 
 _ATTACHMENTS = array("I", [GL.GL_COLOR_ATTACHMENT0 + index for index in range(4)])
 _WRAPS = {"clamp": GL.GL_CLAMP_TO_EDGE, "repeat": GL.GL_REPEAT, "mirror": GL.GL_MIRRORED_REPEAT}
@@ -31,10 +34,6 @@ _BLENDS = {
     "min": (GL.GL_MIN, GL.GL_ONE, GL.GL_ONE),
     "max": (GL.GL_MAX, GL.GL_ONE, GL.GL_ONE),
 }
-_LARGE_SHADER = 1200
-"""llvmpipe compiles an opaque draw to one target a second time, for tiles that it covers whole. That makes a
-small shader a third quicker, and a large one a twentieth. The default logic operation, a copy, prevents it.
-"""
 
 
 class _Switches(NamedTuple):
@@ -59,10 +58,10 @@ class _Prepared(NamedTuple):
 
 
 class Drawer:
-    def __init__(self) -> None:
-        self._llvmpipe = b"llvmpipe" in direct.get_string(GL.GL_RENDERER)
-        self.programs = Programs(for_llvmpipe=self._llvmpipe)
-        self._loop_counter = LoopCounter() if self._llvmpipe else None
+    def __init__(self, profile: DeviceProfile) -> None:
+        self._profile = profile
+        self.programs = Programs(profile)
+        self._loop_counter = LoopCounter() if profile.check_loops else None
         self._no_vertices = new(GL.glGenVertexArrays)
         self.meshes = ResourceCache[Mesh, _UploadedMesh](_UploadedMesh.delete, spare=0)
         self._samplers: dict[tuple[Any, ...], int] = {
@@ -144,9 +143,10 @@ class Drawer:
         assert self._run
         call, shader = draw.source, draw.shader
         mesh, blend, depth, cull = call.state
-        fixed_size = self._run.work.source.size._op == "constant"
+        fixed_size = self._run.work.source.size._op is Op.CONSTANT
         repays = fixed_size and self._run.width * self._run.height > LARGE_CANVAS
-        large = self._llvmpipe and shader.cost > _LARGE_SHADER and not repays
+        limit = self._profile.single_compile_cost
+        large = limit is not None and shader.cost > limit and not repays
         opaque = (blend, depth, len(call.colors)) == ("replace", "off", 1)
         prepared = _Prepared(
             self.programs.get(shader),

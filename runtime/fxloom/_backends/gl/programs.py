@@ -8,8 +8,9 @@ from fxloom._backends.gl import direct
 from fxloom._backends.gl.core import GL, info_log, integer
 from fxloom._backends.gl.resources import ResourceCache
 from fxloom._base.errors import NOWHERE, FxloomError
-from fxloom._codegen.flat_varyings import carrying
-from fxloom._codegen.stages import DESKTOP, Shader, ShaderStage
+from fxloom._codegen.flat_varyings import with_flat_varyings
+from fxloom._codegen.stages import Shader, ShaderStage
+from fxloom._compile.profile import DeviceProfile
 from fxloom._glsl.user_function import LINES_AN_AUTHOR
 
 SPARE_PROGRAMS = 48
@@ -25,8 +26,8 @@ class Program:
 
 
 class Programs:
-    def __init__(self, for_llvmpipe: bool) -> None:
-        self._for_llvmpipe = for_llvmpipe
+    def __init__(self, profile: DeviceProfile) -> None:
+        self._profile = profile
         self.cache = ResourceCache[tuple[ShaderStage, ShaderStage], Program](
             lambda program: GL.glDeleteProgram(program.name), SPARE_PROGRAMS
         )
@@ -36,10 +37,11 @@ class Programs:
         return self.cache.get(shader.stages, lambda: self._compile(shader))
 
     def _compile(self, shader: Shader) -> Program:
-        texts = shader.vertex, shader.fragment
-        if self._for_llvmpipe and shader.stages[1].head.startswith(DESKTOP):
+        if self._profile.check_loops:
             vertex, fragment = (stage.checking_loops() for stage in shader.stages)
-            texts = carrying(replace(shader, stages=(vertex, fragment)))
+            shader = replace(shader, stages=(vertex, fragment))
+        flat = self._profile.flat_varyings and not shader.is_es
+        texts = with_flat_varyings(shader) if flat else (shader.vertex, shader.fragment)
         program = _link(shader, *texts)
         self.compiled += 1
         return program

@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from fxloom._base.errors import OpenGLError
 from fxloom._codegen.stages import Shader
+from fxloom._compile.profile import DeviceProfile
 
 if TYPE_CHECKING:
     from fxloom._backends.gl.device import GLDevice
@@ -36,7 +37,9 @@ _INSTALL = {
 class DeviceThread:
     """Runs calls on a `GLDevice`. It uses plain queues: Ctrl+C inside a Future can leave its lock held."""
 
-    def __init__(self) -> None:
+    def __init__(self, profile: DeviceProfile | None = None) -> None:
+        """Without a profile, the device takes the one for its driver."""
+        self._profile = profile
         self._process: int | None = None
         self._opening = Lock()
         self._requests: SimpleQueue[tuple[Callable[[GLDevice], Any], _Reply] | None] = SimpleQueue()
@@ -53,7 +56,7 @@ class DeviceThread:
     def _serve(self) -> None:
         device: GLDevice | OpenGLError
         try:
-            device = self._device = _open()
+            device = self._device = _open(self._profile)
         except OpenGLError as error:
             device = error
         while request := self._requests.get():
@@ -111,14 +114,14 @@ def _outcome(work: Callable[["GLDevice"], Any], device: "GLDevice | OpenGLError"
         return None, error
 
 
-def _open() -> "GLDevice":
+def _open(profile: DeviceProfile | None) -> "GLDevice":
     try:
         from fxloom._backends.gl.context import make_current
 
         keep_alive = make_current()
         from fxloom._backends.gl.device import GLDevice
 
-        return GLDevice(keep_alive)
+        return GLDevice(keep_alive, profile)
     except Exception as error:  # A missing library shows as almost any exception, even on import.
         reason = " ".join(str(error).split())[:200] or type(error).__name__
         advice = _INSTALL.get(sys.platform, "")

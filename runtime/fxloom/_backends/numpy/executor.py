@@ -16,6 +16,7 @@ from fxloom._compile.plan import TIME, DrawCall, Pass, Plan
 from fxloom._ir.draw import PREVIOUS
 from fxloom._ir.expr import WIDTH, Expr, on_cpu
 from fxloom._ir.fold import FRAGMENT
+from fxloom._ir.opcodes import Op
 from fxloom._ir.ops import OPS
 from fxloom._ir.scope import loop_parts
 from fxloom._ir.walk import operands, postorder
@@ -73,56 +74,59 @@ class _Moment:
         return [known[root] for root in roots]
 
     def _value(self, expr: Expr, known: dict[Expr, Array], index: int) -> Any:
-        op, data = expr._op, expr._data
-        if op == "loop":
+        op = expr._op
+        if op is Op.LOOP:
             own, count, starts, steps = loop_parts(expr)
-            outside = {part: value for part, value in known.items() if part._free.isdisjoint(data[0])}
+            outside = {
+                part: value for part, value in known.items() if part._free.isdisjoint(expr._loop.names)
+            }
             carried = [known[start] for start in starts]
             for turn in range(int(known[count].max())):
                 values = dict(zip(own, [np.full((1, 1, 1), turn, np.int32), *carried], strict=True))
                 after = self.evaluate(steps, outside | values, index)
                 carried = [np.where(turn < known[count], a, b) for a, b in zip(after, carried, strict=True)]
-            return carried[data[1]]
+            return carried[expr._loop.result]
         args = [known[arg] for arg in expr._args]
         if not on_cpu(expr):
             args = [arg.astype(np.float32) if arg.dtype == float else arg for arg in args]
         match op:
-            case "constant":
-                return np.reshape(data, (1, 1, -1))
-            case "iteration" | "attribute":
-                return np.full((1, 1, 1), index if op == "iteration" else 0)
-            case "input" | "picture" | "texture":
-                if data not in self._named:
-                    self._draw(self._makers[data])
-                return self._named[data]
-            case "construct" | "matrix":
+            case Op.CONSTANT:
+                return np.reshape(expr._numbers, (1, 1, -1))
+            case Op.ITERATION | Op.ATTRIBUTE:
+                return np.full((1, 1, 1), index if op is Op.ITERATION else 0)
+            case Op.INPUT | Op.PICTURE | Op.TEXTURE:
+                if expr._name not in self._named:
+                    self._draw(self._makers[expr._name])
+                return self._named[expr._name]
+            case Op.CONSTRUCT | Op.MATRIX:
                 shape = np.broadcast_shapes(*(arg.shape[:2] for arg in args))
                 return np.concatenate([np.broadcast_to(a, (*shape, a.shape[2])) for a in args], axis=2)
-            case "swizzle":
-                return args[0][..., list(data)]
-            case "column":
-                return args[0][..., 4 * data : 4 * data + 4]
-            case "cast" | "interpolate":
+            case Op.SWIZZLE:
+                return args[0][..., list(expr._indices)]
+            case Op.COLUMN:
+                return args[0][..., 4 * expr._index : 4 * expr._index + 4]
+            case Op.CAST | Op.INTERPOLATE:
                 return args[0]
-            case "select":
+            case Op.SELECT:
                 return args[1 if args[0].item() else 2] if expr.type == "image" else np.where(*args)
-            case "dot":
+            case Op.DOT:
                 return (args[0] * args[1]).sum(axis=2, keepdims=True)
-            case "transform":  # Columns lie along the last axis, so the product is taken transposed.
+            case Op.TRANSFORM:  # Columns lie along the last axis, so the product is taken transposed.
                 matrix, columns = (arg.reshape(*arg.shape[:2], -1, 4) for arg in args)
                 return (product := columns @ matrix).reshape(*product.shape[:2], WIDTH[expr.type])
-            case "ddx" | "ddy":
-                return _derivative(args[0], axis=1 if op == "ddx" else 0)
-            case "fetch":
+            case Op.DDX | Op.DDY:
+                return _derivative(args[0], axis=1 if op is Op.DDX else 0)
+            case Op.FETCH:
                 return _texels(args[0], args[1], "clamp")
-            case "sample" if len(args) > 2:
-                return _sample_levels(args[0], args[1], args[2], data[1])
-            case "sample":
-                return _sample(args[0], args[1], *data)
-            case "code":
+            case Op.SAMPLE if len(args) > 2:
+                return _sample_levels(args[0], args[1], args[2], expr._sampling.wrap)
+            case Op.SAMPLE:
+                return _sample(args[0], args[1], *expr._sampling)
+            case Op.CODE:
                 raise NotImplementedError("a user's own GLSL has no NumPy meaning")
-            case "call":
-                return self.evaluate([data.body], dict(zip(data.parameters, args, strict=True)))[0]
+            case Op.CALL:
+                function = expr._function
+                return self.evaluate([function.body], dict(zip(function.parameters, args, strict=True)))[0]
         return _primitive(op)(*args)
 
     def _draw(self, work: Pass) -> None:
@@ -139,7 +143,7 @@ class _Moment:
             last, images = images[0], [np.broadcast_to(clear, (*x.shape, 4))] * len(work.targets)
             depth = np.ones(x.shape)
             for draw in work.draws:
-                earlier = {image: last for image in postorder(work.reads) if image._data == PREVIOUS}
+                earlier = {image: last for image in postorder(work.reads) if image._name == PREVIOUS}
                 if draw.state.mesh is not None:
                     images = [np.array(image, np.float32) for image in images]
                     self._draw_mesh(draw, images, depth[:height, :width], earlier, index)
@@ -166,13 +170,15 @@ class _Moment:
         own = {name: values[None, :vertices] for name, values in mesh.attributes.items()}
         at_vertices = dict(given)
         for expr in postorder(draw.shaded):
-            if expr._op == "attribute":
-                at_vertices[expr] = own.get(expr._data, np.arange(count, dtype=np.int32)[:, None, None])
-            elif expr._op in ("ddx", "ddy"):
+            if expr._op is Op.ATTRIBUTE:
+                at_vertices[expr] = own.get(
+                    expr._attribute or "", np.arange(count, dtype=np.int32)[:, None, None]
+                )
+            elif expr._op in (Op.DDX, Op.DDY):
                 at_vertices[expr] = np.zeros((1, 1, WIDTH[expr.type]), np.float32)
 
         def is_varying(expr: Expr) -> bool:
-            return expr._op == "attribute" or (expr._op == "interpolate" and not expr._free)
+            return expr._op is Op.ATTRIBUTE or (expr._op is Op.INTERPOLATE and not expr._free)
 
         shaded = [draw.keep, *draw.colors]
         varyings = list(filter(is_varying, postorder(shaded, lambda e: () if is_varying(e) else e._args)))

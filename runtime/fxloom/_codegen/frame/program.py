@@ -11,9 +11,11 @@ from fxloom._codegen.host_code import Inputs
 from fxloom._codegen.host_values import Components, Floats, Items, Lane, Name, Record, Source, roots_of
 from fxloom._codegen.stages import Shader, shader
 from fxloom._compile.plan import TIME, DrawCall, Pass, Plan, passes_for, size_place
+from fxloom._compile.profile import DeviceProfile
 from fxloom._ir.controls import CONTROLS
 from fxloom._ir.draw import PIXEL_BYTES, PLAIN
 from fxloom._ir.expr import Expr
+from fxloom._ir.opcodes import Op
 from fxloom._ir.walk import postorder
 from fxloom._media.picture import Picture
 
@@ -21,8 +23,8 @@ from fxloom._media.picture import Picture
 class CompiledDraw:
     """A draw call with its shader, and all else about it that is the same in every frame."""
 
-    def __init__(self, call: DrawCall) -> None:
-        self.source, self.shader = call, shader(call)
+    def __init__(self, call: DrawCall, profile: DeviceProfile) -> None:
+        self.source, self.shader = call, shader(call, profile=profile)
         mesh, *modes = call.state
         made_of = self.shader.digest + repr(modes).encode() + (mesh._digest if mesh else b"")
         self.digest = blake2b(made_of, digest_size=16).digest()
@@ -30,7 +32,7 @@ class CompiledDraw:
         self.covers_target = call.state == PLAIN and not self.shader.discards
 
 
-_draws: WeakValueDictionary[DrawCall, CompiledDraw] = WeakValueDictionary()
+_draws: WeakValueDictionary[tuple[DrawCall, DeviceProfile], CompiledDraw] = WeakValueDictionary()
 """An edit, or another output of the same graph, leaves most draws as they were."""
 
 
@@ -40,7 +42,8 @@ class CompiledPass:
     def __init__(self, work: Pass, plan: Plan) -> None:
         self.source = work
         self.targets, self.formats, self.has_depth = work.targets, work.formats, work.has_depth
-        self.draws = [_draws.get(call) or _draws.setdefault(call, CompiledDraw(call)) for call in work.draws]
+        keys = [(call, plan.profile) for call in work.draws]
+        self.draws = [_draws.get(key) or _draws.setdefault(key, CompiledDraw(*key)) for key in keys]
         self.size_place = size_place(work.size, plan.owners, work.place)
         self.pixel_bytes = max(PIXEL_BYTES[format] for format in work.formats)
 
@@ -78,8 +81,8 @@ class FrameFunction:
         self.roots = roots_of(self.returned)
         """The expressions that it computes."""
         parts = list(postorder(self.roots))
-        self.inputs = frozenset(part._data for part in parts if part._op == "input")
-        self.pictures = frozenset(part._data for part in parts if part._op == "picture")
+        self.inputs = frozenset(part._name for part in parts if part._op is Op.INPUT)
+        self.pictures = frozenset(part._name for part in parts if part._op is Op.PICTURE)
         """The names of the inputs and the pictures that it may read."""
         self.controls = self.inputs.intersection(CONTROLS)
         drawn = [(call.state, made.digest) for call, made in self.shaders()]
@@ -130,7 +133,6 @@ class FrameProgram:
         self.starts = [FrameFunction(plan, {state.name: state.initial}) for state in plan.states]
         self.step = FrameFunction(plan, {state.name: state.next for state in plan.states})
         self.frame = FrameFunction(plan, {result_name(at): root for at, root in enumerate(plan.results)})
-        self.frame_task = self.frame
         stepping = [*self.starts, self.step]
         self.step_identity = plan.states, step_rate, [function.identity for function in stepping]
         self.step_reads = sorted({name for each in stepping for name in (*each.inputs, *each.pictures)})

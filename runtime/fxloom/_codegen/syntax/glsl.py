@@ -6,13 +6,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from fxloom._ir.expr import WIDTH, Expr, Type, Value, make
+from fxloom._ir.opcodes import Op
 from fxloom._ir.ops import OPS
 from fxloom._ir.typed import lift
 
+DESKTOP = "#version 330 core"
+ES = "\n".join(["#version 300 es", *(f"precision highp {type};" for type in ("float", "int", "sampler2D"))])
+GLSL_4 = [
+    f"#extension GL_ARB_{name} : enable"
+    for name in ("gpu_shader5", "shading_language_420pack", "shading_language_packing")
+]
+"""Shader files often count on GLSL 4's conversions and packing functions. A driver may lack these."""
+COVER_TARGET = "gl_Position = vec4((gl_VertexID & 1) * 4 - 1, (gl_VertexID & 2) * 2 - 1, 0.0, 1.0);"
 
-def spelt(type: Type, template: str, *args: Value) -> Expr:
-    """Something of a host's own, such as a built-in or a helper's call. `{0}` is the first argument."""
-    return make("spelt", type, tuple(map(lift, args)), template)
+
+def intrinsic(type: Type, template: str, *args: Value) -> Expr:
+    """Return a built-in of a target, or a call to one of its helpers. `{0}` is the first argument."""
+    return make(Op.INTRINSIC, type, tuple(map(lift, args)), template)
 
 
 def bare(text: str) -> str:
@@ -21,6 +31,11 @@ def bare(text: str) -> str:
 
 
 class Dialect:
+    """GLSL 3.30 and GLSL ES 3.00. Another language overrides what it spells differently."""
+
+    vertex_outputs_are_inputs = False
+    """Whether a vertex stage writes its results to variables that it also reads."""
+
     def type_name(self, type: str) -> str:
         return {"color": "vec4", "image": "sampler2D"}.get(type, type)
 
@@ -44,7 +59,7 @@ class Dialect:
             with np.errstate(over="ignore"):
                 return self.decimal(np.float32(x))
 
-        numbers = list(map(number, expr._data))
+        numbers = list(map(number, expr._numbers))
         if len(numbers) == 1:
             return f"({numbers[0]})" if numbers[0].startswith("-") else numbers[0]
         return (
@@ -53,8 +68,8 @@ class Dialect:
             else self.construct(expr.type, numbers)
         )
 
-    def primitive(self, op: str) -> str:
-        """Its column of the table."""
+    def primitive(self, op: Op) -> str:
+        """Return the template of a primitive operation."""
         return OPS[op].glsl
 
     def spell(self, expr: Expr, args: Sequence[str]) -> str:
@@ -70,30 +85,30 @@ class Dialect:
             )
             return spelling.format(*wide)
         match op:
-            case "constant":
+            case Op.CONSTANT:
                 return self.literal(expr)
-            case "swizzle":
-                return f"{args[0]}.{''.join('xyzw'[index] for index in expr._data)}"
-            case "column":
-                return f"{args[0]}[{expr._data}]"
-            case "construct" if len(set(expr._args)) == 1 and expr._args[0].type == "float":
+            case Op.SWIZZLE:
+                return f"{args[0]}.{''.join('xyzw'[index] for index in expr._indices)}"
+            case Op.COLUMN:
+                return f"{args[0]}[{expr._index}]"
+            case Op.CONSTRUCT if len(set(expr._args)) == 1 and expr._args[0].type == "float":
                 return self.splat(expr.type, plain[0])
-            case "construct" | "cast" | "matrix":
+            case Op.CONSTRUCT | Op.CAST | Op.MATRIX:
                 return self.construct(expr.type, plain)
-            case "select":
+            case Op.SELECT:
                 return "({} ? {} : {})".format(*args)
-            case "transform":
+            case Op.TRANSFORM:
                 return "({} * {})".format(*args)
-            case "interpolate":
+            case Op.INTERPOLATE:
                 return args[0]
-            case "dot" | "ddx" | "ddy":
-                return f"{ {'ddx': 'dFdx', 'ddy': 'dFdy'}.get(op, op) }({', '.join(plain)})"
-            case "fetch":
+            case Op.DOT | Op.DDX | Op.DDY:
+                return f"{ {Op.DDX: 'dFdx', Op.DDY: 'dFdy'}.get(op, op) }({', '.join(plain)})"
+            case Op.FETCH:
                 return f"texelFetch({args[0]}, ivec2({plain[1]}), 0)"
-            case "sample":
+            case Op.SAMPLE:
                 return f"textureLod({', '.join(plain)}{', 0.0' * (len(args) < 3)})"
-            case "spelt":
-                return str(expr._data).format(*plain)
+            case Op.INTRINSIC:
+                return str(expr._text).format(*plain)
         raise NotImplementedError(f"{op} has no spelling in a shader")
 
 

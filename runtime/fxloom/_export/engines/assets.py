@@ -11,6 +11,7 @@ from fxloom._export.export_input import ExportInput
 from fxloom._export.names import distinct_stems
 from fxloom._export.uniforms import Uniform, named, uniforms_of
 from fxloom._ir.expr import Expr
+from fxloom._ir.opcodes import Op
 from fxloom._ir.walk import postorder
 
 SOURCE = "source"
@@ -70,7 +71,7 @@ def source_of(export_input: ExportInput) -> str | None:
 
 
 def names_in(roots: Iterable[Expr]) -> set[str]:
-    return {expr._data for expr in postorder(roots) if expr._op in ("input", "picture", "texture")}
+    return {expr._name for expr in postorder(roots) if expr._op in (Op.INPUT, Op.PICTURE, Op.TEXTURE)}
 
 
 def assets_of(

@@ -9,9 +9,11 @@ from fxloom._export.engines.one_draw import AUTOMATIC, GIVEN, Engine, OneDraw, o
 from fxloom._export.export_input import ExportInput
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.color import from_srgb
-from fxloom._ir.draw import Draw, DrawState, raster, sample
+from fxloom._ir.draw import Draw, raster, sample
 from fxloom._ir.expr import Expr, Type, make
 from fxloom._ir.fold import CANVAS, FRAGMENT
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import DrawState, Sampling, Wrap
 from fxloom._ir.ranges import holds
 from fxloom._ir.scope import bind, variable
 from fxloom._ir.space import uv
@@ -62,11 +64,11 @@ class EngineScene:
 
 def material_draw(export_input: ExportInput, engine: Engine, scene: EngineScene) -> OneDraw:
     """Its vertices end in the world, and its colour is linear with straight alpha."""
-    canvas = make("input", "vec2", (), CANVAS)
-    given = {name: make("input", type, (), GIVEN + name) for name, type in _VALUES.items()}
-    given |= {each.name: make("input", each.type, (), each.input) for each in _OF_THE_MESH[1:]}
-    given |= {name: make("texture", "image", (canvas,), GIVEN + name) for name in ("opaque", "mirror")}
-    base = make("picture", "image", (vector(1, 1),), _OF_THE_MESH[0].input)
+    canvas = make(Op.INPUT, "vec2", (), CANVAS)
+    given = {name: make(Op.INPUT, type, (), GIVEN + name) for name, type in _VALUES.items()}
+    given |= {each.name: make(Op.INPUT, each.type, (), each.input) for each in _OF_THE_MESH[1:]}
+    given |= {name: make(Op.TEXTURE, "image", (canvas,), GIVEN + name) for name in ("opaque", "mirror")}
+    base = make(Op.PICTURE, "image", (vector(1, 1),), _OF_THE_MESH[0].input)
     near, far = sample(base, uv(), "linear", "repeat"), _filtered(base, "repeat")
     texel = _decoded(select(variable("mipmap_pictures", "bool", False), far, near))
     given["base_color"] = rgba(texel * given["base_color"], texel.a * given["base_color"].a)
@@ -75,13 +77,13 @@ def material_draw(export_input: ExportInput, engine: Engine, scene: EngineScene)
 
     def engine_filtered(expr: Expr, args: list[Expr]) -> Expr | None:
         """So that a picture stays live, where the graph would draw its mipmaps."""
-        if expr._op != "minifiable":
+        if expr._op is not Op.MINIFIABLE:
             return None
-        image = next(part for part in postorder(args[:1]) if part._op == "picture")
-        read = _filtered(image, expr._data)
+        image = next(part for part in postorder(args[:1]) if part._op is Op.PICTURE)
+        read = _filtered(image, expr._wrap)
         return select(
             args[1],
-            _decoded(read) if export_input.pictures[image._data].srgb and expr.type == "color" else read,
+            _decoded(read) if export_input.pictures[image._name].srgb and expr.type == "color" else read,
             args[0],
         )
 
@@ -92,18 +94,18 @@ def material_draw(export_input: ExportInput, engine: Engine, scene: EngineScene)
         traced=replace(export_input.traced, owners=owners),
         compile_key=replace(export_input.compile_key, pixel_art=False),
     )
-    white = {base._data: ExportedTexture(None, srgb=True, live=True)}
+    white = {base._name: ExportedTexture(None, srgb=True, live=True)}
     made = one_draw(export_input, image, engine, (), [*_OF_THE_MESH, *scene.uniforms], white)
 
     def rule(expr: Expr, args: list[Expr]) -> Expr | None:
         if expr is FRAGMENT or expr is canvas:
             return engine.screen if expr is FRAGMENT else scene.viewport
-        if expr._op == "input" and (name := expr._data.removeprefix(GIVEN)) in _VALUES:
+        if expr._op is Op.INPUT and (name := expr._name.removeprefix(GIVEN)) in _VALUES:
             return scene.values(name, made.assets.uniforms)
-        if expr._op == "sample" and args[0]._data == OPAQUE:
+        if expr._op is Op.SAMPLE and args[0]._name == OPAQUE:
             place = 1 - abs(1 - abs(args[1]))
             return vector(scene.color(place), scene.depth(place))
-        if expr._op == "sample" and args[0]._data == MIRROR:  # The graph's image is left for right.
+        if expr._op is Op.SAMPLE and args[0]._name == MIRROR:  # The graph's image is left for right.
             return vector(scene.mirrored(vector(1 - args[1].x, args[1].y)), 1)
         return None
 
@@ -119,13 +121,13 @@ def _opaque_if_solid(draw: Draw, export_input: ExportInput) -> Draw:
     """Nearly any colour or picture could be given an alpha in the engine. That alone makes nothing blend."""
 
     def exported(leaf: Expr) -> Sequence[float] | None:
-        if leaf._op == "picture":
+        if leaf._op is Op.PICTURE:
             return (
                 (1,)
-                if leaf._data in export_input.pictures and export_input.pictures[leaf._data].opaque
+                if leaf._name in export_input.pictures and export_input.pictures[leaf._name].opaque
                 else None
             )
-        return export_input.values.get(leaf._data) if leaf.type == "color" else None
+        return export_input.values.get(leaf._name) if leaf.type == "color" else None
 
     color = lift(draw.color)
     if (draw.blend, draw.depth) == ("over", "write") and holds(
@@ -136,11 +138,11 @@ def _opaque_if_solid(draw: Draw, export_input: ExportInput) -> Draw:
 
 
 def moves_vertices(draw: OneDraw) -> bool:
-    return draw.vertex.xyz._op != "attribute"
+    return draw.vertex.xyz._op is not Op.ATTRIBUTE
 
 
-def _filtered(image: Expr, wrap: str) -> Expr:
-    return make("sample", "vec4", (image, uv()), (AUTOMATIC, wrap))
+def _filtered(image: Expr, wrap: Wrap) -> Expr:
+    return make(Op.SAMPLE, "vec4", (image, uv()), Sampling(AUTOMATIC, wrap))
 
 
 def _decoded(stored: Expr) -> Expr:

@@ -6,7 +6,7 @@ An image that the graph draws for itself is baked to a texture, if it is the sam
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NoReturn
+from typing import Final, NoReturn
 
 from fxloom._base.errors import FxloomError, Problem, SourceLocation, located
 from fxloom._compile.bake import bake
@@ -19,10 +19,12 @@ from fxloom._export.engines.code import argument_names, refuse_own_code
 from fxloom._export.export_input import ExportInput
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.controls import CONTROLS
-from fxloom._ir.draw import MIPMAPPED, Draw, DrawState, fetch, raster, size_of
+from fxloom._ir.draw import MIPMAPPED, Draw, fetch, raster, size_of
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import CANVAS, FRAGMENT, constant
 from fxloom._ir.math import ddy, sign
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import DrawState, Sampling
 from fxloom._ir.typed import lift, select
 from fxloom._ir.walk import Rule, postorder, rewrite
 from fxloom._playback.player import Player
@@ -31,7 +33,7 @@ from fxloom._render.compiled import lower_images
 
 GIVEN = "engine "
 """How the name in the Plan starts, of anything that the engine supplies."""
-AUTOMATIC = "automatic"
+AUTOMATIC: Final = "automatic"
 """The filter of a read that leaves the choice of mipmap to the engine."""
 
 
@@ -88,19 +90,21 @@ class OneDraw:
             if (ruled := rule(expr, args)) is not None:
                 return ruled
             match expr._op:
-                case "input" if expr._data in known:
-                    return known[expr._data]
-                case "input":
-                    return constant(expr.type, *export_input.values[expr._data])
-                case "attribute" if expr._data is None:  # The instance's number, of which there is just one.
+                case Op.INPUT if expr._name in known:
+                    return known[expr._name]
+                case Op.INPUT:
+                    return constant(expr.type, *export_input.values[expr._name])
+                case Op.ATTRIBUTE if (
+                    expr._attribute is None
+                ):  # The instance's number, of which there is just one.
                     return constant("int", 0)
-                case "ddy":  # Which way is down differs between graphics APIs, and even between targets.
+                case Op.DDY:  # Which way is down differs between graphics APIs, and even between targets.
                     return ddy(args[0]) * sign(ddy(engine.screen.y))
-                case "sample" | "fetch":
-                    uniform, texture = uniforms[name := args[0]._data], textures[name]
-                    if expr._op == "fetch" or (expr._data[0] == "nearest" and expr._data[1] == "clamp"):
+                case Op.SAMPLE | Op.FETCH:
+                    uniform, texture = uniforms[name := args[0]._name], textures[name]
+                    if expr._op is Op.FETCH or expr._sampling == Sampling("nearest", "clamp"):
                         return engine.texel(uniform, texture, pixel_read(expr, args))
-                    level = None if expr._data[0] == AUTOMATIC else (*args[2:], lift(0))[0]
+                    level = None if expr._sampling.filter == AUTOMATIC else (*args[2:], lift(0))[0]
                     return engine.sampled(uniform, texture, args[1], level)
             return None
 
@@ -111,9 +115,9 @@ class OneDraw:
 def pixel_read(read: Expr, args: Sequence[Expr]) -> Expr:
     """Where a `fetch` or a `sample` with these arguments looks, in its image's pixels."""
     place, size = args[1], size_of(args[0])
-    if read._op == "fetch":
+    if read._op is Op.FETCH:
         return place
-    return place._args[0] if place._op == "multiply" and place._args[1] is 1 / size else place * size
+    return place._args[0] if place._op is Op.MULTIPLY and place._args[1] is 1 / size else place * size
 
 
 def one_draw(
@@ -153,14 +157,14 @@ def one_draw(
     textures = dict(assets.textures)
     for read in postorder(roots):
         if (
-            read._op == "sample"
-            and (name := read._args[0]._data) in textures
-            and read._data != ("nearest", "clamp")
+            read._op is Op.SAMPLE
+            and (name := read._args[0]._name) in textures
+            and read._sampling != ("nearest", "clamp")
         ):
-            filter = "mipmap" if read._data[0] == AUTOMATIC else read._data[0]
-            textures[name] = replace(textures[name], filter=filter, wrap=read._data[1])
+            filter = "mipmap" if read._sampling.filter == AUTOMATIC else read._sampling.filter
+            textures[name] = replace(textures[name], filter=filter, wrap=read._sampling.wrap)
     found = replace(assets, textures=textures), used, [*notices, *baker.notices()]
-    return OneDraw(draw._data, roots[0], roots[1], roots[2], owners, *found)
+    return OneDraw(draw._draw, roots[0], roots[1], roots[2], owners, *found)
 
 
 def _refuse_what_is_remembered(
@@ -168,13 +172,13 @@ def _refuse_what_is_remembered(
 ) -> None:
     advice = "wire a parameter in its place, and set that from the game"
     for expr in postorder([draw]):
-        if expr._op in ("input", "texture") and expr._data in export_input.traced.states:
-            place = export_input.prepared.graph[expr._data.rsplit(":", 2)[0]].place
-            way_out = advice if expr._op == "input" else engine.way_out
+        if expr._op in (Op.INPUT, Op.TEXTURE) and expr._name in export_input.traced.states:
+            place = export_input.prepared.graph[expr._name.rsplit(":", 2)[0]].place
+            way_out = advice if expr._op is Op.INPUT else engine.way_out
             raise FxloomError(
                 f"a shader cannot remember from step to step, as this node does; {way_out}", place
             )
-        if expr._op == "input" and expr._data in CONTROLS:
+        if expr._op is Op.INPUT and expr._name in CONTROLS:
             raise FxloomError(f"a shader cannot read the pointer or the keys; {advice}", owners[expr])
 
 
@@ -186,7 +190,7 @@ def _refuse(what: str, place: SourceLocation, engine: Engine) -> NoReturn:
 
 def _one_image_a_read(expr: Expr, args: list[Expr]) -> Expr | None:
     """A shader can choose between two reads, but not between two samplers."""
-    if expr._op not in ("sample", "fetch") or args[0]._op != "select":
+    if expr._op not in (Op.SAMPLE, Op.FETCH) or args[0]._op is not Op.SELECT:
         return None
     condition, *images = args[0]._args
     reads = [make(expr._op, expr.type, (image, *args[1:]), expr._data) for image in images]
@@ -212,8 +216,8 @@ class _Baker:
         """The values that went into a texture. They are constants everywhere, or the two could disagree."""
 
     def rule_for(self, draw: Expr) -> Rule:
-        parts = postorder(draw._args, lambda expr: () if expr._op == "target" else expr._args)
-        images = [expr for expr in parts if expr._op == "target"]
+        parts = postorder(draw._args, lambda expr: () if expr._op is Op.TARGET else expr._args)
+        images = [expr for expr in parts if expr._op is Op.TARGET]
         for image in images:
             names = names_in([image])
             if not names.isdisjoint(self._varying) or any(name.startswith(GIVEN) for name in names):
@@ -240,12 +244,12 @@ class _Baker:
                 playback, inputs, export_input.pictures, NO_TAKE, renderer.simulations, renderer.device
             ).draw(0)
         name, label = f"baked {len(self.textures)}", (place.node or "baked").rpartition("/")[2]
-        halves = image._args[0]._data[image._data] in (MIPMAPPED, "rgba16f")
+        halves = image._args[0]._formats[image._index] in (MIPMAPPED, "rgba16f")
         self.textures[name] = ExportedTexture(pixels.astype("float16") if halves else pixels, srgb=False)
         self.uniforms.append(Uniform(label, label, "image", name, help=f"Baked from the node {place.node}."))
         self._baked_into |= dict.fromkeys(names := names_in([image]), str(place.node))
         self.frozen |= names.intersection(export_input.values)
-        return make("picture", "image", (lift(pixels.shape[1::-1]),), name)
+        return make(Op.PICTURE, "image", (lift(pixels.shape[1::-1]),), name)
 
     def notices(self) -> list[Problem]:
         return [

@@ -7,6 +7,7 @@ import numpy as np
 from fxloom._base import srgb
 from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._compile import per_pixel
+from fxloom._compile.profile import UNCUT
 from fxloom._export.engines.assets import SOURCE, ExportedTexture, source_of
 from fxloom._export.engines.one_draw import GIVEN, Engine, OneDraw, one_draw, pixel_read
 from fxloom._export.export_input import ExportInput, prepare
@@ -14,26 +15,25 @@ from fxloom._export.uniforms import Uniform
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import CANVAS, FRAGMENT, rebuild
 from fxloom._ir.math import clamp, equal, floor, fract, maximum, split
-from fxloom._ir.source_pixels import PER_PIXEL
+from fxloom._ir.opcodes import Op
 from fxloom._ir.space import pixel
 from fxloom._ir.typed import lift, select
 from fxloom._ir.walk import rewrite
 from fxloom._registry import literals
 from fxloom._render.overrides import with_values
 
-SCREEN_OFFSET = make("input", "vec2", (), f"{GIVEN}screen offset")
+SCREEN_OFFSET = make(Op.INPUT, "vec2", (), f"{GIVEN}screen offset")
 """From a place on the canvas to the same place on the screen, in pixels."""
-_NEAREST = make("input", "bool", (), f"{GIVEN}nearest")
+_NEAREST = make(Op.INPUT, "bool", (), f"{GIVEN}nearest")
 """Whether the sprite's own filter gives just the nearest pixel here."""
-_CANVAS = make("input", "vec2", (), CANVAS)
-_NO_BUDGET = 10**9
+_CANVAS = make(Op.INPUT, "vec2", (), CANVAS)
 _SAME_VALUE = 0.5 / 255
 
 
 def on_sprite(export_input: ExportInput) -> ExportInput:
     """The same effect, on a canvas of whatever size its source turns out to be, anywhere on a screen."""
     export_input = _with_plain_source(export_input)
-    source_size = make("input", "vec2", (), f"{source_of(export_input)}:size")
+    source_size = make(Op.INPUT, "vec2", (), f"{source_of(export_input)}:size")
     changes = {source_size: _CANVAS, pixel(): pixel() + SCREEN_OFFSET}
     owners, states = dict(export_input.traced.owners), export_input.traced.states
     parts = [
@@ -47,7 +47,7 @@ def on_sprite(export_input: ExportInput) -> ExportInput:
     }
     traced, compile_key = (
         replace(export_input.traced, owners=owners, states=moved),
-        replace(export_input.compile_key, scaled=False, budget=_NO_BUDGET),
+        replace(export_input.compile_key, scaled=False, profile=UNCUT),
     )
     return replace(export_input, result=result, traced=traced, compile_key=compile_key)
 
@@ -105,7 +105,7 @@ def sprite_draw(export_input: ExportInput, engine: Engine, sprite: Sprite) -> On
         replace(export_input, traced=replace(export_input.traced, owners=owners)),
         image,
         engine,
-        [source_name or "", SCREEN_OFFSET._data],
+        [source_name or "", SCREEN_OFFSET._name],
         [own_size] * (source_name is None),
     )
     uniforms, textures = draw.assets.uniforms, draw.assets.textures
@@ -128,14 +128,14 @@ def sprite_draw(export_input: ExportInput, engine: Engine, sprite: Sprite) -> On
             if name == source_name
             else (select(shares, corner, 0), select(shares, canvas, own))
         )
-        known[make("input", "vec2", (), f"{name}:size")] = cells[name][1]
+        known[make(Op.INPUT, "vec2", (), f"{name}:size")] = cells[name][1]
     if source_name in cells:
         known[_NEAREST] = _is_nearest(engine, source, textures[source_name], corner, canvas, position)
 
     def rule(expr: Expr, args: list[Expr]) -> Expr | None:
-        if expr._op == "interpolate":
+        if expr._op is Op.INTERPOLATE:
             return args[0]
-        if expr._op not in ("sample", "fetch") or (name := args[0]._data) not in cells:
+        if expr._op not in (Op.SAMPLE, Op.FETCH) or (name := args[0]._name) not in cells:
             return known.get(expr)
         start, size = cells[name]
         in_place = name == source_name and expr._args[1] is FRAGMENT * (1 / _CANVAS)
@@ -156,9 +156,9 @@ def _at_any_scale(image: Expr, source_name: str | None, owners: dict[Expr, Sourc
 
     def rule(expr: Expr, args: list[Expr]) -> Expr | None:
         if (
-            expr._op == PER_PIXEL
+            expr._op is Op.PER_PIXEL
             and (source := per_pixel.source_of(expr))
-            and source.image._data == source_name
+            and source.image._name == source_name
         ):
             return per_pixel.on_engine_sprite(rebuild(expr, args), _NEAREST)
         return None

@@ -1,11 +1,11 @@
-"""Godot's shading language: how it differs from GLSL, and how it declares a uniform."""
+"""How a Godot shader declares and reads a material's uniforms."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from fxloom._codegen.syntax.glsl import Dialect, bare, spelt
+from fxloom._codegen.syntax.gdshader import GDSHADER, RESERVED, mirrored, sampler_hints
+from fxloom._codegen.syntax.glsl import Dialect, bare, intrinsic
 from fxloom._export.engines.assets import Assets, ExportedTexture
 from fxloom._export.engines.one_draw import Engine
 from fxloom._export.names import one_line
@@ -13,39 +13,7 @@ from fxloom._export.uniforms import Uniform
 from fxloom._ir.color import from_srgb
 from fxloom._ir.expr import Expr
 from fxloom._ir.fold import constant
-from fxloom._ir.typed import rgba, vector
-
-_WORDS = """
-    true false void bool int uint float bvec2 bvec3 bvec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 vec2 vec3 vec4
-    mat2 mat3 mat4 sampler2D isampler2D usampler2D sampler2DArray isampler2DArray usampler2DArray sampler3D
-    isampler3D usampler3D samplerCube samplerCubeArray samplerExternalOES flat smooth const struct lowp
-    mediump highp if else for while do switch case default break continue return discard uniform
-    group_uniforms instance global varying in out inout render_mode stencil_mode shader_type source_color
-    color_conversion_disabled instance_index filter_nearest filter_linear filter_nearest_mipmap
-    filter_linear_mipmap filter_nearest_mipmap_anisotropic filter_linear_mipmap_anisotropic repeat_enable
-    repeat_disable hint_range hint_enum hint_normal hint_default_white hint_default_black
-    hint_default_transparent hint_anisotropy hint_roughness_r hint_roughness_g hint_roughness_b
-    hint_roughness_a hint_roughness_normal hint_roughness_gray hint_screen_texture hint_depth_texture
-    hint_normal_roughness_texture vertex fragment light
-    radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh pow exp log exp2 log2 sqrt
-    inversesqrt abs sign floor trunc round roundEven ceil fract mod modf min max clamp mix step smoothstep
-    isnan isinf floatBitsToInt floatBitsToUint intBitsToFloat uintBitsToFloat length distance dot cross
-    normalize reflect refract faceforward matrixCompMult outerProduct transpose determinant inverse lessThan
-    greaterThan lessThanEqual greaterThanEqual equal notEqual any all not textureSize texture textureProj
-    textureLod texelFetch textureProjLod textureGrad textureProjGrad textureGather textureQueryLod
-    textureQueryLevels dFdx dFdxCoarse dFdxFine dFdy dFdyCoarse dFdyFine fwidth fwidthCoarse fwidthFine fma
-    packHalf2x16 packUnorm2x16 packSnorm2x16 packUnorm4x8 packSnorm4x8 unpackHalf2x16 unpackUnorm2x16
-    unpackSnorm2x16 unpackUnorm4x8 unpackSnorm4x8 bitfieldExtract bitfieldInsert bitfieldReverse bitCount
-    findLSB findMSB umulExtended imulExtended uaddCarry usubBorrow ldexp frexp texture_sdf
-    texture_sdf_normal sdf_to_screen_uv screen_uv_to_sdf defined
-    time hdr_2d mirror
-"""
-_FILTERS = {
-    "nearest": "filter_nearest",
-    "linear": "filter_linear",
-    "mipmap": "filter_linear_mipmap_anisotropic",
-}
-_SMALLEST_DECIMAL = 1e-7
+from fxloom._ir.typed import rgba
 
 TIME_UNIFORM = """\
 /** This material's own time, in seconds. While it is negative, the effect follows the engine's clock. */
@@ -54,55 +22,31 @@ uniform float time = -1.0;
 """Not an instance uniform, which in a web build reads as 0 on all but 16 nodes."""
 
 
-class _Language(Dialect):
-    def decimal(self, single: np.float32) -> str:
-        """Godot writes numbers out again with 14 decimal places, so a small one would lose its digits."""
-        loses = 0 < abs(single) < _SMALLEST_DECIMAL and float(f"{single:.14f}") != float(str(single))
-        return f"{self.from_bits(single)[:-1]} /* {single!s} */)" if loses else super().decimal(single)
-
-    def spell(self, expr: Expr, args: Sequence[str]) -> str:
-        if expr._op == "negate" and bare(args[0]).startswith("-"):  # Godot 4.6 reads -(-x) as -x.
-            return f"({self.literal(constant(expr.type, 0))} - {args[0]})"
-        return super().spell(expr, args)
-
-
-GDSHADER = _Language()
-
-
 class Godot(Engine):
     """Its template must define `fx_stored`, which gives one of the engine's colours sRGB-encoded."""
 
-    name, reserved = "Godot", frozenset(_WORDS.split())
+    name, reserved = "Godot", RESERVED | {"time", "hdr_2d", "mirror"}
 
     def value(self, uniform: Uniform) -> Expr:
         if uniform.type != "color":
-            return spelt(uniform.type, uniform.name)
-        stored = spelt("vec4", f"fx_stored({uniform.name})")
+            return intrinsic(uniform.type, uniform.name)
+        stored = intrinsic("vec4", f"fx_stored({uniform.name})")
         return rgba(from_srgb(stored.rgb), stored.a)
 
     def sampler(self, uniform: Uniform) -> str:
         return uniform.name
 
     def size(self, uniform: Uniform) -> Expr:
-        return spelt("vec2", f"vec2(textureSize({self.sampler(uniform)}, 0))")
+        return intrinsic("vec2", f"vec2(textureSize({self.sampler(uniform)}, 0))")
 
     def texel(self, uniform: Uniform, texture: ExportedTexture, pixel: Expr) -> Expr:
-        return spelt("vec4", f"texelFetch({self.sampler(uniform)}, ivec2({{0}}), 0)", pixel)
+        return intrinsic("vec4", f"texelFetch({self.sampler(uniform)}, ivec2({{0}}), 0)", pixel)
 
     def sampled(self, uniform: Uniform, texture: ExportedTexture, uv: Expr, level: Expr | None) -> Expr:
         place = mirrored(uv) if texture.wrap == "mirror" else uv
         if level is None:
-            return spelt("vec4", f"texture({self.sampler(uniform)}, {{0}})", place)
-        return spelt("vec4", f"textureLod({self.sampler(uniform)}, {{0}}, {{1}})", place, level)
-
-
-def mirrored(uv: Expr) -> Expr:
-    """Godot's samplers only clamp or repeat."""
-    return 1 - abs(spelt("vec2", "mod({0}, 2.0)", vector(uv)) - 1)
-
-
-def sampler_hints(filter: str, wrap: str) -> str:
-    return f"{_FILTERS[filter]}, repeat_{'enable' if wrap == 'repeat' else 'disable'}"
+            return intrinsic("vec4", f"texture({self.sampler(uniform)}, {{0}})", place)
+        return intrinsic("vec4", f"textureLod({self.sampler(uniform)}, {{0}}, {{1}})", place, level)
 
 
 def range_of(uniform: Uniform) -> str:
@@ -146,14 +90,3 @@ def _declared(uniform: Uniform, texture: ExportedTexture | None) -> str:
         )
     default = bare(Dialect().literal(constant(uniform.type, *uniform.shown())))
     return f"uniform {GDSHADER.type_name(uniform.type)} {uniform.name}{hint} = {default};"
-
-
-CURVES = """\
-vec3 fx_encoded(vec3 fx_rgb) {
-    return mix(fx_rgb * 12.92, 1.055 * pow(abs(fx_rgb), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, fx_rgb));
-}
-
-vec3 fx_decoded(vec3 fx_rgb) {
-    return mix(fx_rgb / 12.92, pow((abs(fx_rgb) + 0.055) / 1.055, vec3(2.4)), step(0.04045, fx_rgb));
-}
-"""

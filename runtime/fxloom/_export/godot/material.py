@@ -10,9 +10,11 @@ from importlib.resources import files as resources
 from pathlib import Path
 
 from fxloom._base.errors import FxloomError, Problem
-from fxloom._codegen.syntax.glsl import spelt
+from fxloom._codegen.stage_writer import StageWriter, stems_of
+from fxloom._codegen.syntax.gdshader import CURVES, GDSHADER
+from fxloom._codegen.syntax.glsl import intrinsic
 from fxloom._compile.plan import TIME
-from fxloom._export.engines.code import ShaderCode, stems_of
+from fxloom._export.engines.code import intrinsics_in
 from fxloom._export.engines.materials import (
     MIRROR,
     OPAQUE,
@@ -25,11 +27,12 @@ from fxloom._export.engines.materials import (
 from fxloom._export.engines.one_draw import GIVEN, OneDraw
 from fxloom._export.engines.readme import readme
 from fxloom._export.export_input import ExportInput
-from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
+from fxloom._export.godot.language import TIME_UNIFORM, Godot, declarations
 from fxloom._export.godot.resources import picture_files, with_presets
 from fxloom._export.owned import MARK, Files
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.expr import Expr
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import select, vector
 from fxloom._ir.walk import postorder, rewrite
 
@@ -75,24 +78,26 @@ void light() {{
     }}
 }}
 """
+_SCENE_COLOR = "fx_linear(textureLod(fx_screen, {0}, 0.0).rgb)"
+_SCENE_DEPTH = "fx_metres(textureLod(fx_depth, {0}, 0.0).r, INV_PROJECTION_MATRIX)"
 _SCENE_TEXTURES = {
-    "fx_screen": "uniform sampler2D fx_screen : hint_screen_texture, filter_nearest, repeat_disable;\n",
-    "fx_depth": "uniform sampler2D fx_depth : hint_depth_texture, filter_nearest, repeat_disable;\n",
+    _SCENE_COLOR: "uniform sampler2D fx_screen : hint_screen_texture, filter_nearest, repeat_disable;\n",
+    _SCENE_DEPTH: "uniform sampler2D fx_depth : hint_depth_texture, filter_nearest, repeat_disable;\n",
 }
 _MIRROR = """\
 /** The mirror script sets this. */
 uniform sampler2D mirror : filter_linear, repeat_disable, hint_default_black;
 """
 _VALUES = {
-    "eye": spelt("vec3", "INV_VIEW_MATRIX[3].xyz"),
-    "forward": -spelt("vec3", "INV_VIEW_MATRIX[2].xyz"),
-    "far": spelt("float", "fx_metres(0.0, INV_PROJECTION_MATRIX)"),
-    "perspective": spelt("float", "PROJECTION_MATRIX[3].w") < 0.5,
+    "eye": intrinsic("vec3", "INV_VIEW_MATRIX[3].xyz"),
+    "forward": -intrinsic("vec3", "INV_VIEW_MATRIX[2].xyz"),
+    "far": intrinsic("float", "fx_metres(0.0, INV_PROJECTION_MATRIX)"),
+    "perspective": intrinsic("float", "PROJECTION_MATRIX[3].w") < 0.5,
 }
 _SUN = {
-    "sun_direction": spelt("vec3", "normalize(mat3(INV_VIEW_MATRIX) * LIGHT)"),
-    "sun_color": spelt("vec3", "LIGHT_COLOR") * (1 / math.pi),
-    "sun_visibility": spelt("float", "ATTENUATION"),
+    "sun_direction": intrinsic("vec3", "normalize(mat3(INV_VIEW_MATRIX) * LIGHT)"),
+    "sun_color": intrinsic("vec3", "LIGHT_COLOR") * (1 / math.pi),
+    "sun_visibility": intrinsic("float", "ATTENUATION"),
 }
 _AMBIENT = (  # A shader cannot ask for the environment's. These are a `render` node's own.
     own_uniform("sky_color", "color", (0.236, 0.3195, 0.4857, 1), "The ambient light from above."),
@@ -123,8 +128,8 @@ _NEEDS = {
 
 class _Spatial(Godot):
     way_out = "bake it to a picture with `fxloom render`, and read that with a texture node"
-    screen = spelt("vec2", "SCREEN_UV") * spelt("vec2", "VIEWPORT_SIZE")
-    time = select(spelt("float", "time") < 0, spelt("float", "TIME"), spelt("float", "time"))
+    screen = intrinsic("vec2", "SCREEN_UV") * intrinsic("vec2", "VIEWPORT_SIZE")
+    time = select(intrinsic("float", "time") < 0, intrinsic("float", "TIME"), intrinsic("float", "time"))
 
 
 def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
@@ -137,10 +142,10 @@ def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]
 
     scene = EngineScene(
         value,
-        spelt("vec2", "VIEWPORT_SIZE"),
-        lambda uv: spelt("vec3", "fx_linear(textureLod(fx_screen, {0}, 0.0).rgb)", uv),
-        lambda uv: spelt("float", "fx_metres(textureLod(fx_depth, {0}, 0.0).r, INV_PROJECTION_MATRIX)", uv),
-        lambda uv: spelt(
+        intrinsic("vec2", "VIEWPORT_SIZE"),
+        lambda uv: intrinsic("vec3", _SCENE_COLOR, uv),
+        lambda uv: intrinsic("float", _SCENE_DEPTH, uv),
+        lambda uv: intrinsic(
             "vec3", "fx_decoded(textureLod(mirror, vec2(1.0, 0.0) + vec2(-1.0, 1.0) * ({0}), 0.0).rgb)", uv
         ),
         _AMBIENT,
@@ -168,7 +173,7 @@ def _is_lit(*roots: Expr) -> bool:
 
 def _shader(draw: OneDraw, export_input: ExportInput) -> str:
     def by_pixel(expr: Expr, args: list[Expr]) -> Expr | None:
-        return args[0] if expr._op == "interpolate" and _is_lit(args[0]) else None
+        return args[0] if expr._op is Op.INTERPOLATE and _is_lit(args[0]) else None
 
     (color,) = rewrite([draw.color], by_pixel, draw.owners)
     if _is_lit(draw.vertex, draw.keep, color.a):
@@ -178,12 +183,12 @@ def _shader(draw: OneDraw, export_input: ExportInput) -> str:
             export_input.place,
         )
     lit, blended = _is_lit(color), draw.state.blend == "over"
-    code = ShaderCode(GDSHADER, stems_of(draw.owners), draw.assets.names, _attribute)
+    code = StageWriter(GDSHADER, stems_of(draw.owners), _attribute, taken=draw.assets.names)
     surface = {"ALPHA = {};": color.a} if blended else {}
     surface |= {"ALBEDO = {};": vector(1, 1, 1)} if lit else {"ALBEDO = fx_shown({});": color.rgb}
     fragment = code.pixel(surface, draw.keep)
     light = _LIGHT.format(code.pixel({"DIFFUSE_LIGHT += {};": color.rgb}, depth=2)) if lit else ""
-    vertex = code.vertex({"VERTEX = {};": draw.vertex.xyz})
+    vertex = code.vertex("VERTEX = {};", draw.vertex.xyz)
     modes = ["world_vertex_coords", "cull_back" if draw.state.cull == "back" else "cull_disabled"]
     modes += ["ambient_light_disabled", "specular_disabled"] if lit else ["unshaded"]
     # Reading the scene puts it among the transparent objects, which write no depth unless told to.
@@ -193,7 +198,8 @@ def _shader(draw: OneDraw, export_input: ExportInput) -> str:
     uniforms = (
         declarations(draw.assets) + TIME_UNIFORM * (TIME in draw.names) + _MIRROR * (MIRROR in draw.names)
     )
-    uniforms += "".join(line for name, line in _SCENE_TEXTURES.items() if f"({name}," in fragment + light)
+    called = intrinsics_in([draw.keep, color.rgb, *surface.values()])
+    uniforms += "".join(line for read, line in _SCENE_TEXTURES.items() if read in called)
     return _SHADER.format(
         mark=MARK,
         modes=", ".join(modes),
@@ -208,4 +214,4 @@ def _shader(draw: OneDraw, export_input: ExportInput) -> str:
 
 
 def _attribute(expr: Expr) -> str | None:
-    return _ATTRIBUTES[expr._data] if expr._op == "attribute" else None
+    return _ATTRIBUTES[expr._attribute] if expr._op is Op.ATTRIBUTE and expr._attribute else None

@@ -3,17 +3,20 @@
 from collections.abc import Mapping
 
 from fxloom._base.errors import SourceLocation
+from fxloom._codegen.stage_writer import StageWriter
+from fxloom._codegen.syntax.gdshader import GDSHADER, sampler_hints
 from fxloom._codegen.uniforms import Lifted
 from fxloom._compile.plan import DrawCall, texture_names
-from fxloom._export.engines.code import ShaderCode
-from fxloom._export.godot.language import GDSHADER, sampler_hints
+from fxloom._export.engines.code import intrinsics_in
 from fxloom._export.owned import MARK
 from fxloom._ir.expr import Expr
+from fxloom._ir.opcodes import Op
 
 MESH_WIDTH = 1024
 """Of the texture that holds a mesh's attributes, a pixel each. A 2D mesh has no room for them."""
 
 _BLENDS = {"replace": "disabled", "over": "premul_alpha", "add": "add", "multiply": "mul"}
+UNPACK = "fx_unpacked({0})"
 _UNPACKED = """\
 float fx_unpacked(vec4 pixel) {
     uvec4 bytes = uvec4(pixel * 255.0 + 0.5);
@@ -48,27 +51,30 @@ def pass_shader(draw: DrawCall, owners: Mapping[Expr, SourceLocation], planes: i
     attributes = list(mesh.attributes) if mesh else []
 
     def given(expr: Expr) -> str | None:
-        if expr._op == "attribute" and expr._data is not None:
+        if expr._op is Op.ATTRIBUTE and expr._attribute is not None:
             lanes = "xyzw"[: 1 if expr.type == "float" else int(expr.type[-1])]
-            return f"fx_attribute(fx_first + {attributes.index(expr._data)}).{lanes}"
-        names = {"uniform": f"u[{expr._data}]", "texture": f"image{expr._data}", "attribute": "INSTANCE_ID"}
-        return {**names, "fragment": "fx_pixel", "iteration": "iteration"}.get(expr._op)
+            return f"fx_attribute(fx_first + {attributes.index(expr._attribute)}).{lanes}"
+        names = {
+            "uniform": f"u[{expr._attribute}]",
+            "texture": f"image{expr._attribute}",
+            "attribute": "INSTANCE_ID",
+        }
+        return {**names, Op.FRAGMENT: "fx_pixel", Op.ITERATION: "iteration"}.get(expr._op)
 
     def filter_of(image: Expr) -> str:
         """A table of 32-bit floats cannot be filtered everywhere, and then reads as black."""
-        return "nearest" if image._op == "picture" and image._data not in filtered else "linear"
+        return "nearest" if image._op is Op.PICTURE and image._name not in filtered else "linear"
 
     filtered = texture_names([each.image for each in lifted.filtered])
-    code = ShaderCode(GDSHADER, lifted.stems, given=given)
+    code = StageWriter(GDSHADER, lifted.stem, given)
     statement = "COLOR = fx_packed({}, fx_plane);" if planes else "COLOR = {};"
     body = code.pixel({statement: lifted.colors[0]}, lifted.keep)
     stages = [f"void fragment() {{\n{_PACKED_PLACE if planes else _PLAIN_PLACE}\n{body}\n}}\n"]
     if mesh:
-        moving = code.vertex({_TO_PIXELS: lifted.vertex.xy / lifted.vertex.w})
+        moving = code.vertex(_TO_PIXELS, lifted.vertex.xy / lifted.vertex.w)
         stages.insert(
             0, f"void vertex() {{\n    int fx_first = int(VERTEX.x) * {len(attributes)};\n{moving}\n}}\n"
         )
-    text = "\n".join(stages)
     head = [
         f"// {MARK}",
         "shader_type canvas_item;",
@@ -83,5 +89,6 @@ def pass_shader(draw: DrawCall, owners: Mapping[Expr, SourceLocation], planes: i
         *(f"varying {'flat ' * (type == 'int')}{type} {name};" for type, name in code.varyings),
         "",
     ]
-    needed = {"fx_attribute(": _ATTRIBUTE, "fx_unpacked(": _UNPACKED, "fx_packed(": _PACKED}
-    return "\n".join([*head, *(part for call, part in needed.items() if call in text), code.functions, text])
+    helpers = [_ATTRIBUTE] * bool(attributes)
+    helpers += [_UNPACKED] * (UNPACK in intrinsics_in(draw.shaded)) + [_PACKED] * bool(planes)
+    return "\n".join([*head, *helpers, code.functions, *stages])

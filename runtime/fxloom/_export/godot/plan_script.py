@@ -22,7 +22,7 @@ from fxloom._export.godot.pass_shader import MESH_WIDTH, pass_shader
 from fxloom._export.godot.storage import Storage
 from fxloom._export.names import safe_names
 from fxloom._export.owned import MARK
-from fxloom._ir.draw import Mesh
+from fxloom._ir.mesh import Mesh
 
 _HEAD = f"""\
 # {MARK}
@@ -52,7 +52,7 @@ def plan_files(
     )
     names = dict(zip(own, (f":{name}" for name in safe_names(own, ())), strict=True))
     names |= {f"{name}:size": f"{names[name]}:size" for name in assets.textures}
-    names[SCREEN_OFFSET._data] = "screen_offset"
+    names[SCREEN_OFFSET._name] = "screen_offset"
 
     shaders, meshes = dict[str, str](), dict[Mesh, int]()
 

@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from fxloom._base.errors import Problem
-from fxloom._codegen.syntax.glsl import spelt
+from fxloom._codegen.stage_writer import StageWriter, stems_of
+from fxloom._codegen.syntax.gdshader import CURVES, GDSHADER
+from fxloom._codegen.syntax.glsl import intrinsic
 from fxloom._compile.plan import TIME
 from fxloom._export.engines.assets import ExportedTexture, source_of
-from fxloom._export.engines.code import ShaderCode, stems_of
 from fxloom._export.engines.readme import readme
 from fxloom._export.engines.sprites import Sprite, sprite_draw
 from fxloom._export.export_input import ExportInput
-from fxloom._export.godot.language import CURVES, GDSHADER, TIME_UNIFORM, Godot, declarations
+from fxloom._export.godot.language import TIME_UNIFORM, Godot, declarations
 from fxloom._export.godot.resources import picture_files, with_presets
 from fxloom._export.owned import MARK, Files
 from fxloom._export.uniforms import Uniform
@@ -71,11 +72,11 @@ a `duplicate()` of it.
 
 class _Canvas(Godot):
     way_out = "this is a fault in fxloom, which should have made a scene of it"
-    screen = spelt("vec2", "FRAGCOORD.xy")
+    screen = intrinsic("vec2", "FRAGCOORD.xy")
 
     def __init__(self, export_input: ExportInput) -> None:
-        self._source, own = source_of(export_input), spelt("float", "time")
-        self.time = select(own < 0, mod(spelt("float", "TIME"), export_input.duration), own)
+        self._source, own = source_of(export_input), intrinsic("float", "time")
+        self.time = select(own < 0, mod(intrinsic("float", "TIME"), export_input.duration), own)
 
     def sampler(self, uniform: Uniform) -> str:
         return "TEXTURE" if uniform.input == self._source else uniform.name
@@ -90,15 +91,17 @@ class _Canvas(Godot):
 
     def _stored(self, uniform: Uniform, texel: Expr) -> Expr:
         """Godot decodes only the sprite's own texture."""
-        return spelt("vec4", "fx_stored({0})", texel) if uniform.input == self._source else texel
+        return intrinsic("vec4", "fx_stored({0})", texel) if uniform.input == self._source else texel
 
 
 def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
     stem = export_input.stem
-    region = spelt("vec4", "fx_region")
-    draw = sprite_draw(export_input, _Canvas(export_input), Sprite(spelt("vec2", "UV"), region.xy, region.zw))
+    region = intrinsic("vec4", "fx_region")
+    draw = sprite_draw(
+        export_input, _Canvas(export_input), Sprite(intrinsic("vec2", "UV"), region.xy, region.zw)
+    )
     assets, moves = draw.assets, TIME in draw.names
-    code = ShaderCode(GDSHADER, stems_of(draw.owners), assets.names)
+    code = StageWriter(GDSHADER, stems_of(draw.owners), taken=assets.names)
     fragment = code.pixel({"COLOR = {};": clamp(draw.color)})
     uniforms = declarations(assets, without=assets.source) + TIME_UNIFORM * moves
     shader = _SHADER.format(

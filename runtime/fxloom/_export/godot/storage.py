@@ -6,18 +6,21 @@ keeps each of its 32-bit floats in the four bytes of a pixel, with its channels 
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fxloom._base.errors import FxloomError
 from fxloom._codegen.frame.program import FrameProgram
-from fxloom._codegen.syntax.glsl import spelt
+from fxloom._codegen.syntax.gdshader import mirrored
+from fxloom._codegen.syntax.glsl import intrinsic
 from fxloom._compile.plan import DrawCall, Pass, Plan, images_read, texture_names
 from fxloom._export.engines.code import refuse_own_code
-from fxloom._export.godot.language import mirrored
-from fxloom._ir.draw import CHANNELS, MIPMAPPED, NO_IMAGE, PLAIN, PREVIOUS, Wrap, size_of
+from fxloom._export.godot.pass_shader import UNPACK
+from fxloom._ir.draw import CHANNELS, MIPMAPPED, NO_IMAGE, PLAIN, PREVIOUS, size_of
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import constant, is_constant
 from fxloom._ir.math import clamp, equal, floor, maximum, mod, sqrt
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import Filter, Sampling, Wrap
 from fxloom._ir.reading import wrapped
 from fxloom._ir.typed import apply, lift, select, vector
 from fxloom._ir.walk import postorder, rewrite
@@ -105,11 +108,11 @@ class _Reader:
 
     def _draw(self, work: Pass, draw: DrawCall, index: int) -> DrawCall:
         def rule(expr: Expr, args: list[Expr]) -> Expr | None:
-            if expr._op == "interpolate" and draw.state.mesh is None:
+            if expr._op is Op.INTERPOLATE and draw.state.mesh is None:
                 return args[0]
-            if expr._op == "attribute" and draw.state.mesh is None:
+            if expr._op is Op.ATTRIBUTE and draw.state.mesh is None:
                 return constant("int", 0)
-            return self._read(work, args[0], args[1], *expr._data) if expr._op == "sample" else None
+            return self._read(work, args[0], args[1], *expr._sampling) if expr._op is Op.SAMPLE else None
 
         vertex, keep, color = rewrite([draw.vertex, draw.keep, draw.colors[index]], rule, self.owners)
         if work.formats[index] == "rgba16":
@@ -124,25 +127,27 @@ class _Reader:
         return replace(draw, vertex=vertex, keep=keep, colors=(color,))
 
     def _planes(self, work: Pass, image: Expr) -> Expr:
-        if image._op == "select":
+        if image._op is Op.SELECT:
             condition, *images = image._args
             yes, no = (self._planes(work, each) for each in images)
             return (
                 no if images[0] is NO_IMAGE else yes if images[1] is NO_IMAGE else select(condition, yes, no)
             )
-        if image._data == PREVIOUS:
+        if image._name == PREVIOUS:
             own = self._storage[work.targets[0]].planes
-            return select(make("iteration", "int") > 0, own, self._planes(work, work.start))
-        if image._data in self._states:
-            return self._planes(work, self._states[image._data])
-        return lift(self._storage.get(image._data, Storage()).planes)
+            return select(make(Op.ITERATION, "int") > 0, own, self._planes(work, work.start))
+        if image._name in self._states:
+            return self._planes(work, self._states[image._name])
+        return lift(self._storage.get(image._name, Storage()).planes)
 
-    def _read(self, work: Pass, image: Expr, place: Expr, filter: str, wrap: Wrap) -> Expr:
+    def _read(
+        self, work: Pass, image: Expr, place: Expr, filter: Literal[Filter, "mipmap", "automatic"], wrap: Wrap
+    ) -> Expr:
         planes = self._planes(work, image)
-        choices = postorder([planes], lambda part: part._args[1:] if part._op == "select" else ())
+        choices = postorder([planes], lambda part: part._args[1:] if part._op is Op.SELECT else ())
         reads = {
             count: _packed(image, place, count, filter, wrap) if count else _plain(image, place, filter, wrap)
-            for count in (int(each._data[0]) for each in choices if each._op == "constant")
+            for count in (int(each._numbers[0]) for each in choices if each._op is Op.CONSTANT)
         }
         _, read = reads.popitem()
         for count, other in reads.items():
@@ -150,30 +155,32 @@ class _Reader:
         return read
 
 
-def _plain(image: Expr, place: Expr, filter: str, wrap: Wrap) -> Expr:
+def _plain(image: Expr, place: Expr, filter: Literal[Filter, "mipmap", "automatic"], wrap: Wrap) -> Expr:
     """Under Compatibility, a texture has the settings of only one of its samplers, so all have the same."""
     size = size_of(image)
     if filter == "nearest":
-        return make("fetch", "vec4", (image, maximum(wrapped(floor(place * size), size, wrap), 0)))
+        return make(Op.FETCH, "vec4", (image, maximum(wrapped(floor(place * size), size, wrap), 0)))
     if wrap != "repeat":
         edge = 0.5 / maximum(size, 1)
         place = clamp(mirrored(place) if wrap == "mirror" else place, edge, 1 - edge)
-    return make("sample", "vec4", (image, place), (filter, "repeat"))
+    return make(Op.SAMPLE, "vec4", (image, place), Sampling(filter, "repeat"))
 
 
-def _packed(image: Expr, place: Expr, planes: int, filter: str, wrap: Wrap) -> Expr:
+def _packed(
+    image: Expr, place: Expr, planes: int, filter: Literal[Filter, "mipmap", "automatic"], wrap: Wrap
+) -> Expr:
     size = size_of(image)
     stride = size.x + mod(size.x, 2)  # Even, so that no derivative spans two planes.
 
     def at(cell: Expr) -> Expr:
         inside = maximum(wrapped(cell, size, wrap), 0)
         spots = (inside + vector(stride * plane, 0) for plane in range(planes))
-        floats = [spelt("float", "fx_unpacked({0})", make("fetch", "vec4", (image, spot))) for spot in spots]
+        floats = [intrinsic("float", UNPACK, make(Op.FETCH, "vec4", (image, spot))) for spot in spots]
         return vector(*floats, *(0, 0, 0, 1)[planes:])
 
     if filter == "nearest":
         return at(floor(place * size))
     corner = floor(position := place * size - 0.5)
     t = position - corner
-    top, bottom = (apply("lerp", at(corner + vector(0, y)), at(corner + vector(1, y)), t.x) for y in (0, 1))
-    return apply("lerp", top, bottom, t.y)
+    top, bottom = (apply(Op.LERP, at(corner + vector(0, y)), at(corner + vector(1, y)), t.x) for y in (0, 1))
+    return apply(Op.LERP, top, bottom, t.y)

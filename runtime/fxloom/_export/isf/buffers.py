@@ -13,6 +13,7 @@ from fxloom._compile.split import MAX_TEXTURES
 from fxloom._export.isf.jobs import ELSEWHERE, IsfPass
 from fxloom._export.isf.sizes import Room, Sizes
 from fxloom._export.names import safe_names
+from fxloom._ir.opcodes import Op
 from fxloom._ir.walk import postorder
 
 
@@ -49,9 +50,9 @@ def allocate(jobs: Sequence[IsfPass], rooms: Sequence[Room], other_images: int) 
     last_reads, whole = dict[str, int](), set[str]()
     for index, job in enumerate(jobs):
         for expr in postorder(job.parts):
-            last_reads |= {expr._data: index} if expr._op == "texture" else {}
+            last_reads |= {expr._name: index} if expr._op is Op.TEXTURE else {}
             whole.update(
-                texture_names([a for a in expr._args if a.type == "image"]) if expr._op == "code" else ()
+                texture_names([a for a in expr._args if a.type == "image"]) if expr._op is Op.CODE else ()
             )
     found = _persistent(jobs, rooms)
     pool, most = list[IsfBuffer](), MAX_TEXTURES - other_images - len(found)

@@ -6,14 +6,15 @@ rounds for the steps that are due, time slows; no step is dropped.
 
 from typing import NamedTuple
 
-from fxloom._codegen.syntax.glsl import spelt
+from fxloom._codegen.syntax.glsl import intrinsic
 from fxloom._ir.draw import fetch
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.math import floor, minimum
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import lift, select, vector
 
-CLOCK = make("texture", "image", (lift((1, 1)),), "fx_clock")
-_HOST_TIME = spelt("float", "TIME")
+CLOCK = make(Op.TEXTURE, "image", (lift((1, 1)),), "fx_clock")
+_HOST_TIME = intrinsic("float", "TIME")
 _RUNNING = 2
 """As the pixel's alpha. A host may start a buffer transparent or black."""
 

@@ -1,27 +1,27 @@
 """The GLSL of an export: a function for each distinct job, and a `main` that picks one by PASSINDEX."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
 from fxloom._base.errors import SourceLocation
-from fxloom._codegen.statements import Writer, identifier, indent
+from fxloom._codegen.stage_writer import StageWriter
+from fxloom._codegen.statements import identifier, indent, mentions
+from fxloom._codegen.syntax.glsl_120 import Glsl120
 from fxloom._export.isf.buffers import IsfBuffer
-from fxloom._export.isf.dialect import Earliest
 from fxloom._export.isf.inputs import GIVEN, Inputs
 from fxloom._export.isf.jobs import IsfPass
 from fxloom._export.isf.pictures import SIZE_OF, Origin
 from fxloom._export.isf.reads import Reads, size_variable
 from fxloom._export.isf.specialize import rewriter
-from fxloom._glsl.user_function import Author
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import CANVAS, FRAGMENT, is_constant
 from fxloom._ir.math import clamp, split
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import lift, vector
 from fxloom._ir.walk import postorder
 
-_FRAME = make("input", "vec2", (), CANVAS)
+_FRAME = make(Op.INPUT, "vec2", (), CANVAS)
 _OWN_CODE = 330
 
 
@@ -33,10 +33,12 @@ class IsfCode:
         buffers: Mapping[str, IsfBuffer],
         owners: dict[Expr, SourceLocation],
     ) -> None:
-        self._inputs, self._buffers, self._owners = inputs, buffers, owners
+        self._buffers, self._owners = buffers, owners
         self._reads = Reads({texture: buffer.name for texture, buffer in buffers.items()}, origins)
-        self._dialect, self._authors = Earliest(), list[Author]()
-        self._writer = Writer(self._leaf, self._stem, self._authors, self._dialect)
+        self._dialect = Glsl120()
+        self._writer = StageWriter(
+            self._dialect, self._stem, self._leaf, taken=inputs.entries, has_vertex_stage=False
+        )
         self._in_buffer, self._in_frame = rewriter(self._reads.change, owners), rewriter(_turned_over, owners)
         self._functions: dict[tuple[Expr, ...], str] = {}
         self._lines: list[str] = []
@@ -45,7 +47,7 @@ class IsfCode:
 
     @property
     def version(self) -> int:
-        return _OWN_CODE if self._authors else self._dialect.version
+        return _OWN_CODE if self._writer.authors else self._dialect.version
 
     def text(self, jobs: Sequence[IsfPass], frame: str | None) -> str:
         """`frame` is a buffer as large as the host's frame, if some pass is not."""
@@ -95,46 +97,32 @@ class IsfCode:
                 f"fx_pass{len(self._functions)}_{identifier(job.place.node or '')}"
             )
             self._place = job.place
-            takes = ", ".join(f"{variable.type} {variable._data}" for variable, _ in arguments)
-            self._lines += [f"vec4 {name}({takes}) {{", *indent(self._body(parts)), "}", ""]
+            takes = ", ".join(f"{variable.type} {variable._text}" for variable, _ in arguments)
+            body = self._writer.returning(list(zip(parts[:-1:2], parts[1::2], strict=True)), parts[-1])
+            self._lines += [f"vec4 {name}({takes}) {{", *body, "}", ""]
         values = (f"{value}{'.0' * (variable.type == 'float')}" for variable, value in arguments)
         return f"{self._functions[parts]}({', '.join(values)})"
 
-    def _body(self, parts: Sequence[Expr]) -> list[str]:
-        known, lines = dict[Expr, str](), list[str]()
-        for condition, pixel in zip(parts[:-1:2], parts[1::2], strict=True):
-            before, (test,) = self._writer.block([condition], known)
-            inside, (result,) = self._writer.block([pixel], dict(known))
-            leaving = ["{", *indent([*inside, f"return {result};"]), "}"] if inside else [f"return {result};"]
-            lines += [*before, f"if ({test}) {leaving[0]}", *leaving[1:]]
-        shading, (result,) = self._writer.block(parts[-1:], known)
-        return [*lines, *shading, f"return {result};"]
-
     def _leaf(self, expr: Expr) -> str | None:
-        if expr._op == "input":
-            name: str = expr._data
+        if expr._op is Op.INPUT:
+            name: str = expr._name
             if name.startswith(SIZE_OF):
                 return size_variable(name.removeprefix(SIZE_OF))
             return "fx_canvas" if name == CANVAS else name.removeprefix(GIVEN)
         if expr.type == "image":
             return self._reads.sampler(expr)
-        return {"fragment": "gl_FragCoord.xy", "attribute": "0", "iteration": "0"}.get(expr._op)
+        return {Op.FRAGMENT: "gl_FragCoord.xy", Op.ITERATION: "0"}.get(expr._op)
 
     def _stem(self, expr: Expr) -> str:
-        """A local of an input's name would hide it."""
-        stem = f"{identifier(self._owners.get(expr, self._place).node or 'v')}_"
-        while any(re.fullmatch(rf"{stem}\d+", name) for name in self._inputs.entries):
-            stem += "v"
-        return stem
+        return f"{identifier(self._owners.get(expr, self._place).node or 'v')}_"
 
 
 def _turned_over(expr: Expr) -> Expr | None:
     if expr is FRAGMENT:
         return vector(FRAGMENT.x, _FRAME.y - FRAGMENT.y)
-    return -expr if expr._op == "ddy" else None
+    return -expr if expr._op is Op.DDY else None
 
 
 def minds_the_way_up(job: IsfPass) -> bool:
     """Whether a user's own code in it would notice that it is drawn into the host's frame."""
-    pieces = (piece for expr in postorder(job.parts) if expr._op == "code" for piece in expr._data[0]._pieces)
-    return any(isinstance(piece, str) and re.search("dFdy|gl_FragCoord", piece) for piece in pieces)
+    return any(mentions(expr, "dFdy", "gl_FragCoord") for expr in postorder(job.parts) if expr._op is Op.CODE)

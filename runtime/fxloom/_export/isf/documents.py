@@ -21,6 +21,7 @@ from fxloom._export.owned import MARK, Files, picture_file, readme_head, readme_
 from fxloom._ir.draw import fetch
 from fxloom._ir.expr import make
 from fxloom._ir.fold import FRAGMENT
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import lift
 from fxloom._ir.walk import postorder
 
@@ -41,10 +42,10 @@ def _files(export_input: ExportInput, folder: Path, side: int) -> tuple[Files, l
     settled = SpecializedPlan(export_input, inputs, pictures, side)
     jobs, rounds = jobs_of(settled, inputs.restart, export_input.place)
     if minds_the_way_up(last := jobs[-1]):
-        whole = make("texture", "image", (last.size,), "upright")
-        jobs[-1:] = [replace(last, target=whole._data), replace(last, color=fetch(whole, FRAGMENT))]
+        whole = make(Op.TEXTURE, "image", (last.size,), "upright")
+        jobs[-1:] = [replace(last, target=whole._name), replace(last, color=fetch(whole, FRAGMENT))]
     parts = postorder(part for job in jobs for part in (job.size, *job.parts))
-    read = {expr._data for expr in parts if expr._op in ("input", "picture")}
+    read = {expr._name for expr in parts if expr._op in (Op.INPUT, Op.PICTURE)}
     origins = {name: each for name, each in pictures.origins.items() if {name, SIZE_OF + name} & read}
     entries = [
         each for name, each in inputs.entries.items() if name in inputs.parameters or GIVEN + name in read
@@ -92,12 +93,12 @@ def _pass(buffer: IsfBuffer | None) -> dict[str, Any]:
 def _laid_out(header: Mapping[str, Any]) -> str:
     """An input or a pass on each line."""
 
-    def spelt(value: Any) -> str:
+    def intrinsic(value: Any) -> str:
         if isinstance(value, list) and isinstance(value[0], dict):
             return "[\n" + ",\n".join(f"        {json.dumps(each)}" for each in value) + "\n    ]"
         return json.dumps(value)
 
-    lines = (f'    "{key}": {spelt(value)}' for key, value in header.items() if value)
+    lines = (f'    "{key}": {intrinsic(value)}' for key, value in header.items() if value)
     return "{\n" + ",\n".join(lines) + "\n}"
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from fxloom._base.json import is_number
+from fxloom._codegen.syntax.glsl_120 import RESERVED
 from fxloom._export.export_input import ExportInput
-from fxloom._export.isf.dialect import RESERVED
 from fxloom._export.names import one_line, safe_names
 from fxloom._export.uniforms import Uniform, presets, uniforms_of
 from fxloom._ir.color import from_srgb
@@ -13,6 +13,7 @@ from fxloom._ir.controls import BUTTONS, KEYS, POINTER, POINTER_IDLE
 from fxloom._ir.expr import WIDTH, Expr, Type, make
 from fxloom._ir.fold import constant
 from fxloom._ir.math import equal
+from fxloom._ir.opcodes import Op
 from fxloom._ir.trace_context import State
 from fxloom._ir.typed import convert, rgba, select, vector
 
@@ -52,7 +53,7 @@ class Inputs:
     def _declare(self, name: str, label: str, kind: str, type: Type, help: str, **more: Any) -> Expr:
         self.entries[name] = {"NAME": name, "LABEL": one_line(label), "TYPE": kind, **more}
         self.help[name] = one_line(help)
-        return make("input", type, (), GIVEN + name)
+        return make(Op.INPUT, type, (), GIVEN + name)
 
     def _add(self, own: str, kind: str, type: Type, help: str, **more: Any) -> Expr:
         return self._declare(self._own[own], own.replace("_", " "), kind, type, help, **more)
@@ -65,7 +66,7 @@ class Inputs:
         shown, type = [_tidy(number) for number in uniform.shown()], uniform.type
         if type == "image":
             names = [SOURCE] if uniform.label == "source" else names
-            self.images[uniform.input] = declare("image", type)._data.removeprefix(GIVEN)
+            self.images[uniform.input] = declare("image", type)._name.removeprefix(GIVEN)
             return
         if type == "color":
             encoded = declare("color", "vec4", DEFAULT=shown)
@@ -74,7 +75,7 @@ class Inputs:
             value = declare("bool", type, DEFAULT=bool(shown[0]))
         elif uniform.options:
             value = declare("long", type, DEFAULT=shown[0], **_menu(uniform.options))
-            self.ranges[value._data] = 0, len(uniform.options) - 1
+            self.ranges[value._name] = 0, len(uniform.options) - 1
         else:
             lows, highs, reach = self._slider(uniform, shown)
             if type == "vec2":
@@ -85,7 +86,7 @@ class Inputs:
                     declare("long" if type == "int" else "float", scalar, at, DEFAULT=x, MIN=low, MAX=high)
                     for at, (x, low, high) in enumerate(zip(shown, lows, highs, strict=True))
                 ]
-            self.ranges |= {part._data: reach for part in parts}
+            self.ranges |= {part._name: reach for part in parts}
             value = vector(*parts) if len(parts) > 1 else parts[0]
         self.meanings[uniform.input] = value
 
@@ -113,7 +114,7 @@ class Inputs:
     def _add_controls(self) -> None:
         def before(name: str, now: Expr) -> Expr:
             self.memories.append(State(f"last:{name}", now.type, now, now))
-            return make("input", now.type, (), f"last:{name}")
+            return make(Op.INPUT, now.type, (), f"last:{name}")
 
         use_pointer, use_keys = (
             self._add(

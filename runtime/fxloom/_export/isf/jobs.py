@@ -13,22 +13,24 @@ from dataclasses import dataclass, replace
 from functools import partial, reduce
 
 from fxloom._base.errors import FxloomError, SourceLocation
-from fxloom._codegen.syntax.glsl import spelt
+from fxloom._codegen.syntax.glsl import intrinsic
 from fxloom._compile.plan import TIME, Pass
 from fxloom._export.isf.clock import CLOCK, NOW, READING, STARTING, ticked
 from fxloom._export.isf.specialize import SpecializedPlan, parts_of, rewriter
-from fxloom._ir.draw import MIPMAPPED, NO_IMAGE, PREVIOUS, Format, fetch, size_of
+from fxloom._ir.draw import MIPMAPPED, NO_IMAGE, PREVIOUS, fetch, size_of
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import FRAGMENT
 from fxloom._ir.math import clamp, floor, maximum, minimum, split
+from fxloom._ir.opcodes import Op
 from fxloom._ir.packing import from_floats, to_floats
+from fxloom._ir.payloads import Format
 from fxloom._ir.typed import convert, lift, select, vector
 
 MAX_PASSES = 120
 ELSEWHERE = "bake it with `fxloom render`, or use the web or godot target"
 SLOWEST_HOST = 30
 """In frames a second. An effect keeps up with one that is no slower."""
-ROUND, ITERATION = spelt("float", "fx_round"), spelt("int", "fx_iteration")
+ROUND, ITERATION = intrinsic("float", "fx_round"), intrinsic("int", "fx_iteration")
 _NOTHING = lift((0, 0, 0, 0))
 _BLENDS: dict[str, Callable[[Expr, Expr], Expr]] = {
     "replace": lambda top, _: top,
@@ -70,7 +72,7 @@ class _Memory:
     """These two are images, or for the row of numbers its pixels."""
 
     def image(self, which: str) -> Expr:
-        return make("texture", "image", (self.size,), f"{self.name}:{which}")
+        return make(Op.TEXTURE, "image", (self.size,), f"{self.name}:{which}")
 
 
 def jobs_of(settled: SpecializedPlan, restart: Expr, place: SourceLocation) -> tuple[list[IsfPass], int]:
@@ -125,7 +127,7 @@ class _Frame:
         settled, memories = self._settled, self._memories
         if rounds or TIME in settled.names:
             tick = ticked(restart, settled.step_rate, rounds)
-            yield IsfPass(replace(place, node="clock"), CLOCK._data, size_of(CLOCK), tick, persistent=True)
+            yield IsfPass(replace(place, node="clock"), CLOCK._name, size_of(CLOCK), tick, persistent=True)
         start = self._context("start", lift(0), ~STARTING, first=True)
         frame = self._context("frame", NOW, lift(False))
         roots = [settled.result, *(memory.next for memory in memories)]
@@ -156,20 +158,20 @@ class _Frame:
         numbers = {state.name: state.initial for state in self._numbers}
 
         def change(expr: Expr) -> Expr | None:
-            if expr._op == "input" and expr._data in numbers:
-                return rewrite(numbers[expr._data]) if first else self._remembered[expr._data]
-            if expr._op == "input":
-                return time if expr._data == TIME else None
-            if expr._op != "texture" or expr is NO_IMAGE or expr._data in (PREVIOUS, *self._steady):
+            if expr._op is Op.INPUT and expr._name in numbers:
+                return rewrite(numbers[expr._name]) if first else self._remembered[expr._name]
+            if expr._op is Op.INPUT:
+                return time if expr._name == TIME else None
+            if expr._op is not Op.TEXTURE or expr is NO_IMAGE or expr._name in (PREVIOUS, *self._steady):
                 return None
-            return images.get(expr._data) if expr._data in images else _renamed(expr, f"{expr._data} {name}")
+            return images.get(expr._name) if expr._name in images else _renamed(expr, f"{expr._name} {name}")
 
         rewrite = rewriter(change, self._settled.owners)
         return _Context(rewrite, idle)
 
     def _maker(self, final: Expr) -> Pass | None:
         """The pass that makes an image, if it can as well draw that straight into a buffer or the frame."""
-        if final._op != "texture" or not (passes := self._settled.passes_for([final])):
+        if final._op is not Op.TEXTURE or not (passes := self._settled.passes_for([final])):
             return None
         return passes[-1] if passes[-1].start is NO_IMAGE else None
 
@@ -185,7 +187,7 @@ class _Frame:
                 drawn.add(work.targets)
                 yield from self._drawn(work, context)
         if maker := self._maker(final):
-            color = self._color(maker, maker.targets.index(final._data))
+            color = self._color(maker, maker.targets.index(final._name))
         else:
             color = fetch(final, FRAGMENT) if final.type == "image" else final
         yield IsfPass(into.place, None, into.size, context.rewrite(color))
@@ -199,17 +201,17 @@ class _Frame:
         rewrite, count = context.rewrite, int(most)
         size, done = rewrite(work.size), maximum(rewrite(work.repeat), 1) <= ITERATION
         empty = lift(False) if self._settled.ranges.of(work.size)[0] >= 1 else minimum(*split(size)) < 1
-        finals = [rewrite(make("texture", "image", (work.size,), name)) for name in work.targets]
+        finals = [rewrite(make(Op.TEXTURE, "image", (work.size,), name)) for name in work.targets]
         colors = [rewrite(self._color(work, index)) for index in range(len(finals))]
         lasts = [rewrite(work.start)] * len(finals)
         for iteration in range(count):
-            images = [_renamed(f, f"{f._data} #{iteration}") if iteration < count - 1 else f for f in finals]
+            images = [_renamed(f, f"{f._name} #{iteration}") if iteration < count - 1 else f for f in finals]
             repeated = rewriter(partial(_in_repeat, lasts[0]), self._settled.owners)
             for image, color, last in zip(images, colors, lasts, strict=True):
                 exits = [(context.idle | empty, _NOTHING), *[(done, fetch(last, FRAGMENT))] * (count > 1)]
                 arguments = (*context.arguments, (ITERATION, iteration))
                 yield IsfPass(
-                    work.place, image._data, size, repeated(color), tuple(exits), False, arguments, work.size
+                    work.place, image._name, size, repeated(color), tuple(exits), False, arguments, work.size
                 )
             lasts = images
 
@@ -225,23 +227,23 @@ class _Frame:
                 )
             blended = _BLENDS[draw.state.blend](draw.colors[index], color)
             color = select(draw.keep & (draw.count > 0), blended, color)
-        return color if work.targets[index] == self._settled.result._data else _as_stored(color, format)
+        return color if work.targets[index] == self._settled.result._name else _as_stored(color, format)
 
 
 def _kept(job: IsfPass, image: Expr, context: _Context) -> IsfPass:
     """Into a persistent buffer, which stays as it is while there is nothing to do."""
     exits = ((context.idle, fetch(image, FRAGMENT)),)
-    return replace(job, target=image._data, exits=exits, persistent=True, arguments=context.arguments)
+    return replace(job, target=image._name, exits=exits, persistent=True, arguments=context.arguments)
 
 
 def _renamed(texture: Expr, name: str) -> Expr:
-    return make("texture", "image", texture._args, name)
+    return make(Op.TEXTURE, "image", texture._args, name)
 
 
 def _in_repeat(last: Expr, expr: Expr) -> Expr | None:
-    if expr._op == "texture" and expr._data == PREVIOUS:
+    if expr._op is Op.TEXTURE and expr._name == PREVIOUS:
         return last
-    return ITERATION if expr._op == "iteration" else None
+    return ITERATION if expr._op is Op.ITERATION else None
 
 
 def _as_stored(color: Expr, format: Format) -> Expr:

@@ -13,6 +13,7 @@ from fxloom._export.isf.inputs import Inputs
 from fxloom._export.names import safe_names
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.math import maximum
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import lift, select
 
 SIZE_OF = "size of "
@@ -75,15 +76,15 @@ class Pictures:
         for (name, picture), stem in zip(export_input.pictures.items(), stems, strict=True):
             place, use = places.get(name, export_input.place), export_input.uses.get(name)
             self.origins[f"fx_file_{stem}"] = Origin(place, picture.pixels, picture.clip is not None)
-            image = make("picture", "image", (size := lift(picture.size),), f"fx_file_{stem}")
+            image = make(Op.PICTURE, "image", (size := lift(picture.size),), f"fx_file_{stem}")
             if use and (input := inputs.images.get(name)):
                 self.origins[input] = Origin(place, linear=use.colorspace == "auto" and not picture.srgb)
-                own = make("input", "vec2", (), SIZE_OF + input)
+                own = make(Op.INPUT, "vec2", (), SIZE_OF + input)
                 # An input that nothing feeds is one pixel. A filter's own picture is always fed.
                 has_default = place.node != "source" and isinstance(use.file._source, PurePath)
                 fed = maximum(own.x, own.y) > 1 if has_default and not picture.clip else lift(True)
                 image, size = (
-                    select(fed, make("picture", "image", (own,), input), image),
+                    select(fed, make(Op.PICTURE, "image", (own,), input), image),
                     select(fed, own, size),
                 )
             self.images[name], self.sizes[f"{name}:size"] = image, size

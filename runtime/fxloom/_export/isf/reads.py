@@ -8,14 +8,16 @@ from collections.abc import Callable, Mapping
 
 from fxloom._base.errors import FxloomError
 from fxloom._codegen.statements import indent
-from fxloom._codegen.syntax.glsl import GLSL, spelt
+from fxloom._codegen.syntax.glsl import GLSL, intrinsic
 from fxloom._export.isf.jobs import ELSEWHERE
 from fxloom._export.isf.pictures import PACKED_STEPS, Origin
 from fxloom._ir.color import from_srgb, mix
-from fxloom._ir.draw import NO_IMAGE, Filter, Wrap, size_of
+from fxloom._ir.draw import NO_IMAGE, size_of
 from fxloom._ir.expr import Expr
 from fxloom._ir.fold import FRAGMENT, constant
 from fxloom._ir.math import clamp, floor
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import Wrap
 from fxloom._ir.reading import wrapped
 from fxloom._ir.typed import lift, select, vector
 from fxloom._ir.walk import postorder
@@ -34,26 +36,26 @@ class Reads:
 
     def change(self, expr: Expr) -> Expr | None:
         """A read in ISF's terms. Hosts replace IMG_PIXEL as text, so each use is in a function of its own."""
-        if expr._op == "code":
+        if expr._op is Op.CODE:
             self._require_plain_images(expr)
-        if expr._op not in ("fetch", "sample"):
+        if expr._op not in (Op.FETCH, Op.SAMPLE):
             return None
         image, place = expr._args
         if image is NO_IMAGE:
             return lift((0, 0, 0, 0))
         read, packed = self._reader(image)
-        if expr._op == "fetch":
+        if expr._op is Op.FETCH:
             return read(place if place is FRAGMENT else floor(place) + 0.5)
-        filter, wrap = expr._data
+        filter, wrap = expr._sampling
         return _sampled(read, size_of(image), place, filter, wrap, by_hand=packed)
 
     def sampler(self, image: Expr) -> str:
-        return self._buffers.get(image._data, image._data) if image._op == "texture" else str(image._data)
+        return self._buffers.get(image._name, image._name) if image._op is Op.TEXTURE else image._name
 
     def _require_plain_images(self, code: Expr) -> None:
-        function, _, author = code._data
+        function, _, author = code._code
         for image in (arg for arg in code._args if arg.type == "image"):
-            if image._op != "texture" or image is NO_IMAGE or function._wrap != "clamp":
+            if image._op is not Op.TEXTURE or image is NO_IMAGE or function._wrap != "clamp":
                 raise FxloomError(
                     f"ISF cannot give this code its pictures as it reads them; {ELSEWHERE}", author
                 )
@@ -61,8 +63,8 @@ class Reads:
     def _reader(self, image: Expr) -> tuple[Callable[[Expr], Expr], bool]:
         """A function of a place in pixels, and whether it can read only whole ones."""
         names, which = list[str](), dict[Expr, Expr]()
-        for each in postorder([image], lambda e: e._args[1:] if e._op == "select" else ()):
-            if each._op == "select":
+        for each in postorder([image], lambda e: e._args[1:] if e._op is Op.SELECT else ()):
+            if each._op is Op.SELECT:
                 which[each] = select(each._args[0], which[each._args[1]], which[each._args[2]])
             else:
                 names += [name] if (name := self.sampler(each)) not in names else []
@@ -71,9 +73,9 @@ class Reads:
 
         def read(place: Expr) -> Expr:
             if len(names) == 1:
-                pixel = spelt("vec4", f"{function}({{0}})", place)
+                pixel = intrinsic("vec4", f"{function}({{0}})", place)
             else:
-                pixel = spelt("vec4", f"{function}({{0}}, {{1}})", which[image], place)
+                pixel = intrinsic("vec4", f"{function}({{0}}, {{1}})", which[image], place)
             for index in (index for index, origin in enumerate(origins) if origin and origin.linear):
                 given = (which[image] >= index) & (which[image] <= index)
                 pixel = select(given, vector(from_srgb(pixel.xyz), pixel.w), pixel)
@@ -120,7 +122,7 @@ class Reads:
 
 
 def _sampled(
-    read: Callable[[Expr], Expr], size: Expr, place: Expr, filter: Filter, wrap: Wrap, by_hand: bool
+    read: Callable[[Expr], Expr], size: Expr, place: Expr, filter: str, wrap: Wrap, by_hand: bool
 ) -> Expr:
     """An image may fill only a corner of its buffer, so the edges are seen to here."""
     position = place * size

@@ -15,10 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fxloom._base.errors import FxloomError
-from fxloom._export.isf.dialect import RESERVED
+from fxloom._codegen.syntax.glsl_120 import RESERVED
 from fxloom._export.isf.inputs import GIVEN
 from fxloom._ir.expr import WIDTH, Expr
 from fxloom._ir.fold import CANVAS, lanes
+from fxloom._ir.opcodes import Op
 from fxloom._ir.ranges import Ranges
 from fxloom._ir.typed import lift
 from fxloom._ir.walk import postorder
@@ -28,12 +29,12 @@ MAX_SIDE = 8192
 _SAMPLES = 400
 _MOST_CASES = 256
 _LONGEST = 2000
-_SIGNS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
+_SIGNS: dict[str, str] = {Op.ADD: "+", Op.SUBTRACT: "-", Op.MULTIPLY: "*", Op.DIVIDE: "/"}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{op: getattr(np, op) for op in (*_SIGNS, "abs", "floor", "ceil", "sqrt")},
-    "min": np.minimum,
-    "max": np.maximum,
-    "pow": np.power,
+    Op.MIN: np.minimum,
+    Op.MAX: np.maximum,
+    Op.POW: np.power,
 }
 _HOSTS_WORDS = frozenset(
     """
@@ -121,29 +122,29 @@ class Sizes:
     def _spelt(self, expr: Expr, lane: int) -> Iterable[SizeFormula]:
         op: str = expr._op
         args = expr._args
-        if op == "negate" and args[0]._op == "floor" and args[0]._args[0]._op == "negate":
+        if op is Op.NEGATE and args[0]._op is Op.FLOOR and args[0]._args[0]._op is Op.NEGATE:
             op, args = "ceil", args[0]._args[0]._args
-        elif op == "negate":
+        elif op is Op.NEGATE:
             op, args = "subtract", (lift(0), *args)
-        if op == "constant":
-            return [_number(expr._data[lane])]
-        if op == "input" and (expr._data == CANVAS or expr._data in self._sliders):
-            return [self._frame[lane] if expr._data == CANVAS else self._sliders[expr._data]]
-        if op in ("swizzle", "construct"):
+        if op is Op.CONSTANT:
+            return [_number(expr._numbers[lane])]
+        if op is Op.INPUT and (expr._name == CANVAS or expr._name in self._sliders):
+            return [self._frame[lane] if expr._name == CANVAS else self._sliders[expr._name]]
+        if op in (Op.SWIZZLE, Op.CONSTRUCT):
             return self._cases(*lanes(expr)[lane])
-        if op == "select":
+        if op is Op.SELECT:
             return [*self._cases(args[1], lane), *self._cases(args[2], lane)]
-        if op == "cast" and expr.type == "float":
+        if op is Op.CAST and expr.type == "float":
             return self._cases(args[0], lane)
         if op in _FUNCTIONS and (self._has_frame(expr) or self._is_steady(expr)):
             return (_applied(op, *case) for case in product(*(self._cases(arg, lane) for arg in args)))
         return map(_number, self._ranges.of(expr))
 
     def _has_frame(self, expr: Expr) -> bool:
-        return any(part._op == "input" and part._data == CANVAS for part in postorder([expr]))
+        return any(part._op is Op.INPUT and part._name == CANVAS for part in postorder([expr]))
 
     def _is_steady(self, expr: Expr) -> bool:
-        return all(part._data in self._sliders for part in postorder([expr]) if part._op == "input")
+        return all(part._name in self._sliders for part in postorder([expr]) if part._op is Op.INPUT)
 
 
 def _number(value: float) -> SizeFormula:

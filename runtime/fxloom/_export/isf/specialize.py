@@ -11,13 +11,16 @@ from dataclasses import replace
 
 from fxloom._base.errors import SourceLocation
 from fxloom._compile.plan import DURATION, STEP_RATE, TIME, DrawCall, Pass, texture_names
+from fxloom._compile.profile import UNCUT
 from fxloom._export.export_input import ExportInput
 from fxloom._export.isf.inputs import GIVEN, Inputs
 from fxloom._export.isf.pictures import Pictures
 from fxloom._glsl.user_function import as_uniform
-from fxloom._ir.draw import NO_IMAGE, PLAIN, Format, fetch, size_of
+from fxloom._ir.draw import NO_IMAGE, PLAIN, fetch, size_of
 from fxloom._ir.expr import Expr, make, on_cpu
 from fxloom._ir.fold import CANVAS, FRAGMENT, constant, rebuild
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import Format
 from fxloom._ir.ranges import Ranges
 from fxloom._ir.trace_context import State
 from fxloom._ir.typed import lift
@@ -25,9 +28,7 @@ from fxloom._ir.walk import postorder, rewrite
 from fxloom._render.compiled import lower_images
 
 _NO_VERTEX = lift((0, 0, 0, 1))
-_FRAME_WIDTH = make("input", "vec2", (), CANVAS).x
-_NO_BUDGET = 10**9
-"""A cut would save nothing, since a host compiles all passes as one shader."""
+_FRAME_WIDTH = make(Op.INPUT, "vec2", (), CANVAS).x
 
 
 def rewriter(
@@ -46,7 +47,7 @@ class SpecializedPlan:
     """Its frame is the host's, with no padding, and up to `side` pixels each way."""
 
     def __init__(self, export_input: ExportInput, inputs: Inputs, pictures: Pictures, side: int) -> None:
-        compile_key = replace(export_input.compile_key, scaled=False, padding=(0, 0), budget=_NO_BUDGET)
+        compile_key = replace(export_input.compile_key, scaled=False, padding=(0, 0), profile=UNCUT)
         plan = lower_images(export_input.traced, [export_input.image], compile_key, export_input.place)[
             0
         ].plan
@@ -56,17 +57,19 @@ class SpecializedPlan:
         meanings |= inputs.meanings | pictures.sizes
 
         def meaning(expr: Expr) -> Expr | None:
-            if expr._op == "input" and expr._data in export_input.values and expr._data not in meanings:
-                return constant(expr.type, *export_input.values[expr._data])
-            if expr._op == "code":  # The step rate, which hid its constants, is now a constant itself.
+            if expr._op is Op.INPUT and expr._name in export_input.values and expr._name not in meanings:
+                return constant(expr.type, *export_input.values[expr._name])
+            if expr._op is Op.CODE:  # The step rate, which hid its constants, is now a constant itself.
                 return rebuild(expr, [as_uniform(arg, _FRAME_WIDTH) for arg in expr._args])
-            if expr._op == "picture":
-                return pictures.images[expr._data]
-            return meanings.get(expr._data) if expr._op == "input" else None
+            if expr._op is Op.PICTURE:
+                return pictures.images[expr._name]
+            return meanings.get(expr._name) if expr._op is Op.INPUT else None
 
         given = rewriter(meaning, self.owners)
         roots = [*(part for work in plan.passes for part in parts_of(work)), *(s.next for s in plan.states)]
-        choices = (e._args[0] for e in postorder(map(given, roots)) if (e._op, e.type) == ("select", "image"))
+        choices = (
+            e._args[0] for e in postorder(map(given, roots)) if (e._op, e.type) == (Op.SELECT, "image")
+        )
         ends = {choice: self.ranges.of(choice) for choice in choices if on_cpu(choice)}
         decided = {choice: lift(bool(low)) for choice, (low, high) in ends.items() if low == high}
         pruned = rewriter(decided.get, self.owners)
@@ -98,26 +101,26 @@ class SpecializedPlan:
         roots = [self.result, *(part for state in self.states for part in (state.initial, state.next))]
         readers = defaultdict[Expr, list[Expr]](list, {root: [root] for root in roots})
         for expr in postorder([*roots, *(part for work in self._passes for part in parts_of(work))]):
-            for image in (arg for arg in expr._args if arg._op == "texture"):
+            for image in (arg for arg in expr._args if arg._op is Op.TEXTURE):
                 readers[image].append(expr)
         started = {work.start for work in self._passes}
         formats, absorbed = dict[str, Format](), set[str]()
         for index, work in enumerate(self._passes):
-            own = make("texture", "image", (work.size,), work.targets[0])
+            own = make(Op.TEXTURE, "image", (work.size,), work.targets[0])
             choice, *others = readers[own] or [own]
             simple = len(work.targets) == 1 and work.start is NO_IMAGE and own not in started
-            if simple and not others and choice._op == "select" and choice._args[1] is own:
+            if simple and not others and choice._op is Op.SELECT and choice._args[1] is own:
                 chosen, _, other = choice._args
                 if all(formats.get(name) == work.formats[0] for name in texture_names([other])):
                     pixel, size = fetch(other, FRAGMENT), size_of(choice)
                     copy = DrawCall(work.place, PLAIN, constant("int", 1), _NO_VERTEX, ~chosen, (pixel,))
                     self._passes[index] = replace(work, size=size, draws=(*work.draws, copy))
-                    absorbed.add(own._data)
+                    absorbed.add(own._name)
             formats |= zip(work.targets, work.formats, strict=True)
 
         def without_choice(expr: Expr) -> Expr | None:
-            if expr._op == "select" and expr._args[1]._op == "texture" and expr._args[1]._data in absorbed:
-                return make("texture", "image", (size_of(expr),), expr._args[1]._data)
+            if expr._op is Op.SELECT and expr._args[1]._op is Op.TEXTURE and expr._args[1]._name in absorbed:
+                return make(Op.TEXTURE, "image", (size_of(expr),), expr._args[1]._name)
             return None
 
         change = rewriter(without_choice, self.owners)
@@ -147,7 +150,7 @@ class SpecializedPlan:
 
 
 def _names(roots: Iterable[Expr]) -> set[str]:
-    return {expr._data for expr in postorder(roots) if expr._op in ("input", "picture", "texture")}
+    return {expr._name for expr in postorder(roots) if expr._op in (Op.INPUT, Op.PICTURE, Op.TEXTURE)}
 
 
 def _changed(work: Pass, change: Callable[[Expr], Expr]) -> Pass:

@@ -5,15 +5,16 @@ from pathlib import Path
 from textwrap import indent
 
 from fxloom._base.errors import Problem, SourceLocation
-from fxloom._codegen.syntax.glsl import spelt
+from fxloom._codegen.stage_writer import StageWriter, stems_of
+from fxloom._codegen.syntax.glsl import intrinsic
+from fxloom._codegen.syntax.hlsl import HLSL
 from fxloom._export.engines.assets import source_of
-from fxloom._export.engines.code import ShaderCode, stems_of
 from fxloom._export.engines.readme import readme
 from fxloom._export.engines.sprites import Sprite, on_sprite, refuse_3d_scene, sprite_draw
 from fxloom._export.export_input import ExportInput
 from fxloom._export.owned import Files
 from fxloom._export.unity.assets import filled, script, with_materials
-from fxloom._export.unity.language import HLSL, Unity, declarations, properties
+from fxloom._export.unity.language import Unity, declarations, properties
 from fxloom._ir.color import from_srgb
 from fxloom._ir.math import mod
 from fxloom._ir.typed import select, vector
@@ -67,12 +68,12 @@ def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]
         )
         notices.append(Problem(message, SourceLocation(export_input.document.path), "notice"))
         export_input = replace(export_input, compile_key=replace(export_input.compile_key, padding=(0, 0)))
-    own, uv, cell = spelt("float", "_FxTime"), spelt("vec2", "fx_uv"), spelt("vec4", "_FxCell")
-    time = select(own < 0, mod(spelt("float", "_Time.y"), export_input.duration), own)
+    own, uv, cell = intrinsic("float", "_FxTime"), intrinsic("vec2", "fx_uv"), intrinsic("vec4", "_FxCell")
+    time = select(own < 0, mod(intrinsic("float", "_Time.y"), export_input.duration), own)
     sprite = Sprite(vector(uv.x, 1 - uv.y), vector(cell.x, 1 - cell.y - cell.w), cell.zw)
     draw = sprite_draw(export_input, Unity(time, source_of(export_input)), sprite)
 
-    stem, assets, code = export_input.stem, draw.assets, ShaderCode(HLSL, stems_of(draw.owners))
+    stem, assets, code = export_input.stem, draw.assets, StageWriter(HLSL, stems_of(draw.owners))
     effect = code.pixel({"return {};": vector(from_srgb(draw.color.rgb), draw.color.a)})
     declared = declarations(assets, ["float4 _FxCell;", "float _FxTime;"])
     hlsl = filled(

@@ -1,51 +1,22 @@
-"""HLSL, and how ShaderLab and URP declare and read a material's properties."""
+"""How ShaderLab and URP declare and read a material's properties."""
 
 import re
-import struct
 from collections.abc import Sequence
 
 import numpy as np
 
-from fxloom._codegen.syntax.glsl import Dialect, bare, spelt
+from fxloom._codegen.syntax.glsl import intrinsic
 from fxloom._export.engines.assets import Assets, ExportedTexture
 from fxloom._export.engines.one_draw import Engine
 from fxloom._export.names import one_line, safe_names
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.color import to_srgb
 from fxloom._ir.expr import WIDTH, Expr
-from fxloom._ir.ops import OPS
 from fxloom._ir.typed import convert, vector
 
-_TYPES = {"vec2": "float2", "vec3": "float3", "vec4": "float4", "color": "float4", "mat4": "float4x4"}
 _MOST_OPTIONS = 7
 """That ShaderLab's `Enum` takes."""
 _BLOCK_WORD = re.compile(r"(?:HLSL|CG|GLSL)(?:PROGRAM|INCLUDE)|END(?:HLSL|CG|GLSL)")
-
-
-class _Language(Dialect):
-    """A matrix is kept transposed, since HLSL builds and indexes one by rows."""
-
-    def type_name(self, type: str) -> str:
-        return _TYPES.get(type, type)
-
-    def splat(self, type: str, number: str) -> str:
-        if re.fullmatch(r"-?[\w.+-]+", number):
-            return self.construct(type, [number] * WIDTH[type])
-        return f"({number}).{'x' * WIDTH[type]}"
-
-    def from_bits(self, single: np.float32) -> str:
-        return f"asfloat(0x{struct.unpack('I', single.tobytes())[0]:08x}u)"
-
-    def primitive(self, op: str) -> str:
-        return OPS[op].hlsl or OPS[op].glsl
-
-    def spell(self, expr: Expr, args: Sequence[str]) -> str:
-        if expr._op == "transform":
-            return f"mul({bare(args[1])}, {bare(args[0])})"
-        return f"{expr._op}({bare(args[0])})" if expr._op in ("ddx", "ddy") else super().spell(expr, args)
-
-
-HLSL = _Language()
 
 
 class Unity(Engine):
@@ -54,7 +25,7 @@ class Unity(Engine):
     name = "Unity"
     reserved = ()  # Each has an underscore before it, and after that Unity's own have a capital.
     way_out = "bake it to a picture or a sheet with `fxloom render`, or use the target godot or web"
-    screen = spelt("vec2", "fx_screen")
+    screen = intrinsic("vec2", "fx_screen")
 
     def __init__(self, time: Expr, source: str | None = None) -> None:
         self.time, self._source = time, source
@@ -62,37 +33,39 @@ class Unity(Engine):
     def value(self, uniform: Uniform) -> Expr:
         name = f"_{uniform.name}"
         if uniform.type == "color":
-            return convert(spelt("vec4", f"FxLinear({name})"), "color")
+            return convert(intrinsic("vec4", f"FxLinear({name})"), "color")
         if uniform.type == "bool":
-            return spelt("float", name) > 0.5
+            return intrinsic("float", name) > 0.5
         if uniform.type == "int":
-            return spelt("int", name if is_integer(uniform) else f"int(round({name}))")
-        return spelt(uniform.type, name + {"vec2": ".xy", "vec3": ".xyz"}.get(uniform.type, ""))
+            return intrinsic("int", name if is_integer(uniform) else f"int(round({name}))")
+        return intrinsic(uniform.type, name + {"vec2": ".xy", "vec3": ".xyz"}.get(uniform.type, ""))
 
     def _texture(self, uniform: Uniform) -> str:
         return "_MainTex" if uniform.input == self._source else f"_{uniform.name}"
 
     def size(self, uniform: Uniform) -> Expr:
-        return spelt("vec2", f"FxSize({self._texture(uniform)})")
+        return intrinsic("vec2", f"FxSize({self._texture(uniform)})")
 
     def texel(self, uniform: Uniform, texture: ExportedTexture, pixel: Expr) -> Expr:
         return self._stored(
-            uniform, texture, spelt("vec4", f"FxTexel({self._texture(uniform)}, {{0}})", pixel)
+            uniform, texture, intrinsic("vec4", f"FxTexel({self._texture(uniform)}, {{0}})", pixel)
         )
 
     def sampled(self, uniform: Uniform, texture: ExportedTexture, uv: Expr, level: Expr | None) -> Expr:
         name, place = self._texture(uniform), vector(uv.x, 1 - uv.y)
         if level is None:
-            read = spelt("vec4", f"SAMPLE_TEXTURE2D({name}, sampler{name}, {{0}})", place)
+            read = intrinsic("vec4", f"SAMPLE_TEXTURE2D({name}, sampler{name}, {{0}})", place)
         else:
-            read = spelt("vec4", f"SAMPLE_TEXTURE2D_LOD({name}, sampler{name}, {{0}}, {{1}})", place, level)
+            read = intrinsic(
+                "vec4", f"SAMPLE_TEXTURE2D_LOD({name}, sampler{name}, {{0}}, {{1}})", place, level
+            )
         return self._stored(uniform, texture, read)
 
     def _stored(self, uniform: Uniform, texture: ExportedTexture, read: Expr) -> Expr:
         """Unity decodes a sprite, and any other colour picture. The graph's own decoding cancels this."""
         if not (texture.srgb or uniform.input == self._source):
             return read
-        linear = spelt("vec4", "FxLinear({0})", read)
+        linear = intrinsic("vec4", "FxLinear({0})", read)
         return vector(to_srgb(linear.rgb), linear.a)
 
 

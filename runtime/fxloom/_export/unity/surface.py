@@ -3,36 +3,38 @@
 from pathlib import Path
 
 from fxloom._base.errors import Problem
-from fxloom._codegen.syntax.glsl import spelt
-from fxloom._export.engines.code import ShaderCode, stems_of
+from fxloom._codegen.stage_writer import StageWriter, stems_of
+from fxloom._codegen.syntax.glsl import intrinsic
+from fxloom._codegen.syntax.hlsl import HLSL
 from fxloom._export.engines.materials import MIRROR, OPAQUE, EngineScene, is_partly_solid, material_draw
 from fxloom._export.engines.one_draw import OneDraw
 from fxloom._export.engines.readme import readme
 from fxloom._export.export_input import ExportInput
 from fxloom._export.owned import Files
 from fxloom._export.unity.assets import filled, script, with_materials
-from fxloom._export.unity.language import HLSL, Unity, declarations, properties
+from fxloom._export.unity.language import Unity, declarations, properties
 from fxloom._ir.expr import Expr
+from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import select, vector
 
 _VALUES = {
-    "eye": spelt("vec3", "FxFlip(GetCameraPositionWS())"),
-    "forward": spelt("vec3", "FxFlip(GetViewForwardDir())"),
-    "far": spelt("float", "_ProjectionParams.z"),
-    "perspective": spelt("float", "unity_OrthoParams.w") < 0.5,
-    "sun_direction": spelt("vec3", "FxFlip(GetMainLight().direction)"),
-    "sun_color": spelt("vec3", "FxLight(GetMainLight().color)"),
-    "sun_visibility": spelt("float", "FxSunVisibility(fx.positionWS)"),
-    "sky_color": spelt("vec3", "FxLight(SampleSH(half3(0, 1, 0)))"),
-    "ground_color": spelt("vec3", "FxLight(SampleSH(half3(0, -1, 0)))"),
+    "eye": intrinsic("vec3", "FxFlip(GetCameraPositionWS())"),
+    "forward": intrinsic("vec3", "FxFlip(GetViewForwardDir())"),
+    "far": intrinsic("float", "_ProjectionParams.z"),
+    "perspective": intrinsic("float", "unity_OrthoParams.w") < 0.5,
+    "sun_direction": intrinsic("vec3", "FxFlip(GetMainLight().direction)"),
+    "sun_color": intrinsic("vec3", "FxLight(GetMainLight().color)"),
+    "sun_visibility": intrinsic("float", "FxSunVisibility(fx.positionWS)"),
+    "sky_color": intrinsic("vec3", "FxLight(SampleSH(half3(0, 1, 0)))"),
+    "ground_color": intrinsic("vec3", "FxLight(SampleSH(half3(0, -1, 0)))"),
 }
-_VIEWPORT = spelt("vec2", "GetScaledScreenParams().xy")
+_VIEWPORT = intrinsic("vec2", "GetScaledScreenParams().xy")
 _SCENE = EngineScene(
     lambda name, _: _VALUES[name],
     _VIEWPORT,
-    lambda uv: spelt("vec3", "FxLight(SampleSceneColor({0}))", vector(uv.x, 1 - uv.y)),
-    lambda uv: spelt("float", "FxSceneDepth({0})", uv),
-    lambda uv: spelt("vec3", "FxReflection(fx, {0})", uv - Unity.screen / _VIEWPORT),
+    lambda uv: intrinsic("vec3", "FxLight(SampleSceneColor({0}))", vector(uv.x, 1 - uv.y)),
+    lambda uv: intrinsic("float", "FxSceneDepth({0})", uv),
+    lambda uv: intrinsic("vec3", "FxReflection(fx, {0})", uv - Unity.screen / _VIEWPORT),
 )
 _ATTRIBUTES = {
     "position": "FxFlip(fx.positionWS)",
@@ -91,8 +93,8 @@ _READS_SCENE = "\nIt reads the scene, so switch on Depth Texture and Opaque Text
 
 
 def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
-    own = spelt("float", "_FxTime")
-    draw = material_draw(export_input, Unity(select(own < 0, spelt("float", "_Time.y"), own)), _SCENE)
+    own = intrinsic("float", "_FxTime")
+    draw = material_draw(export_input, Unity(select(own < 0, intrinsic("float", "_Time.y"), own)), _SCENE)
     stem, blended, reads_scene = export_input.stem, draw.state.blend == "over", OPAQUE in draw.names
     passes = _PARTLY_SOLID_PASSES if is_partly_solid(draw.state) else () if blended else _OPAQUE_PASSES
     shader = filled(
@@ -114,9 +116,9 @@ def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]
 
 
 def _hlsl(draw: OneDraw) -> str:
-    code = ShaderCode(HLSL, stems_of(draw.owners), given=_attribute, varying_prefix="fx.")
+    code = StageWriter(HLSL, stems_of(draw.owners), given=_attribute, varying_prefix="fx.")
     surface, cut_out = code.pixel({"return {};": draw.color}), code.pixel({}, draw.keep)
-    vertex = code.vertex({"fx.positionWS = FxFlip({});": draw.vertex.xyz})
+    vertex = code.vertex("fx.positionWS = FxFlip({});", draw.vertex.xyz)
     varyings = (
         f"    {type} {name} : TEXCOORD{slot};\n" for slot, (type, name) in enumerate(code.varyings, 2)
     )
@@ -133,4 +135,4 @@ def _hlsl(draw: OneDraw) -> str:
 
 
 def _attribute(expr: Expr) -> str | None:
-    return _ATTRIBUTES[expr._data] if expr._op == "attribute" else None
+    return _ATTRIBUTES[expr._attribute] if expr._op is Op.ATTRIBUTE and expr._attribute else None

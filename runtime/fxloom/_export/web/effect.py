@@ -169,5 +169,5 @@ def _parameter(parameter: Parameter, export_input: ExportInput) -> dict[str, Any
 def _plain(value: Expr | Gradient | Curve) -> Any:
     """As `set` in the player takes it."""
     if isinstance(value, Expr):
-        return value._data[0] if len(value._data) == 1 else value._data
+        return value._numbers[0] if len(value._numbers) == 1 else value._numbers
     return [[_plain(at), _plain(held)] for at, held in value.stops]

@@ -5,7 +5,7 @@ from typing import Any
 
 from fxloom._backends.gl import DeviceThread
 from fxloom._base.errors import FxloomError, OpenGLError, Problem, located
-from fxloom._codegen.stages import ES, Shader, shader
+from fxloom._codegen.stages import Shader, shader
 from fxloom._compile.plan import DrawCall, Pass, Plan, texture_names
 from fxloom._export.web.packing import packed
 from fxloom._ir.draw import PREVIOUS, Mesh
@@ -16,7 +16,7 @@ def es_shader(work: Pass, draw: DrawCall, plan: Plan) -> Shader:
     """WebGL2 has no 16-bit integer targets. Floats stand in, with the same range."""
     pairs = zip(draw.colors, work.formats, strict=True)
     colors = tuple(clamp(color) if format == "rgba16" else color for color, format in pairs)
-    return shader(replace(draw, colors=colors), plan.owners, ES)
+    return shader(replace(draw, colors=colors), plan.owners, plan.profile, es=True)
 
 
 class Passes:

@@ -1,4 +1,4 @@
-"""GLSL 1.20, or as little more as the operations need."""
+"""GLSL 1.20 for ISF, or the earliest later version that has the operations used."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from fxloom._codegen.syntax.glsl import Dialect
 from fxloom._ir.expr import Expr
+from fxloom._ir.opcodes import Op
 from fxloom._ir.ops import OPS
 
 RESERVED = frozenset(
@@ -37,8 +38,8 @@ RESERVED = frozenset(
 _LARGEST = "3.4e38"
 
 
-class Earliest(Dialect):
-    """It notes the version that what it has spelt needs."""
+class Glsl120(Dialect):
+    """`version` rises to what the operations that it has spelled need."""
 
     def __init__(self) -> None:
         self.version = 120
@@ -46,14 +47,14 @@ class Earliest(Dialect):
     def from_bits(self, single: np.float32) -> str:
         return "0.0" if np.isnan(single) else "-" * bool(single < 0) + _LARGEST
 
-    def primitive(self, op: str) -> str:
-        return f"abs({{0}}) < {_LARGEST}" if op == "finite" else super().primitive(op)
+    def primitive(self, op: Op) -> str:
+        return f"abs({{0}}) < {_LARGEST}" if op is Op.FINITE else super().primitive(op)
 
     def spell(self, expr: Expr, args: Sequence[str]) -> str:
         if expr.type == "uint" or (expr._op in OPS and OPS[expr._op].takes == "integer"):
             self.version = 130
-        if expr.type == "int" and expr._op in ("min", "max"):
-            return "({0} {2} {1} ? {0} : {1})".format(*args, "<" if expr._op == "min" else ">")
-        if expr.type == "int" and expr._op == "abs":
+        if expr.type == "int" and expr._op in (Op.MIN, Op.MAX):
+            return "({0} {2} {1} ? {0} : {1})".format(*args, "<" if expr._op is Op.MIN else ">")
+        if expr.type == "int" and expr._op is Op.ABS:
             return "({0} < 0 ? -{0} : {0})".format(*args)
         return super().spell(expr, args)
