@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import fxloom
-from fxloom._export.web.passes import es_shader
+from fxloom._export.web.passes import es_shader, for_webgl
 from fxloom._render.renderer import Renderer
 from graphing import graph, node, reference, shot, write
 from refusals import EXTREMES, REFUSALS, reason_to_refuse
@@ -95,7 +95,7 @@ def test_a_node_at_work_in_any_mode_matches_numpy_and_compiles_as_glsl_es(name, 
 @lru_cache(maxsize=16)
 def es_shaders(playback):
     plan = playback.plan
-    made = [es_shader(work, draw, plan) for work in plan.passes for draw in work.draws]
+    made = [es_shader(draw, plan) for work in for_webgl(plan).passes for draw in work.draws]
     return {("frag", each.fragment) for each in made} | {
         ("vert", each.vertex) for each in made if each.attributes
     }

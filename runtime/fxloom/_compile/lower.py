@@ -28,18 +28,22 @@ def lower(
     scaled: bool,
     profile: DeviceProfile,
     cuts: Cuts = frozenset(),
+    single_draw: bool = False,
 ) -> tuple[Plan, list[Problem]]:
-    """The Plan that draws `images`. Unless `scaled`, it may count on drawing at the canvas's own size."""
+    """Return the Plan that draws `images`. Unless `scaled`, it may count on the canvas's own size.
+
+    `single_draw` is for a target that runs one shader and no script, so the shader does the per-frame work.
+    """
     owners = dict(trace.owners)
     if trace.states:  # A step's shaders never count on the size, and a frame may share passes with it.
         canvas = {**canvas, "size": None}
-    # The states are lowered first and apart, so that their shaders owe nothing to what is shown of them.
+    # The states are lowered first and apart, so that their shaders do not depend on what is shown.
     halves, step_notices = bake([part for s in trace.states.values() for part in (s.initial, s.next)], owners)
     waiting = dict(zip(trace.states, zip(halves[::2], halves[1::2], strict=True), strict=True))
     stepper = Resolver(dict(owners))
     baked, notices = bake(images, owners)
 
-    resolver = Resolver(owners)
+    resolver = Resolver(owners, host_works=not single_draw)
     results = [resolver.resolve(image, host_scope(canvas, scaled)) for image in baked]
     clocks = {TIME, *(name for name, state in trace.states.items() if is_running_total(state))}
     results = reduce_ranges(results, clocks, resolver.owners)
@@ -50,7 +54,9 @@ def lower(
     clips = [name for name, use in trace.pictures.items() if use.moves]
     for state in states.values():
         _require_steady_size(state, {TIME, *CONTROLS, *clips, *states}, stepper.owners)
-    plan = schedule(results, list(states.values()), resolver.owners | stepper.owners, profile, clips, cuts)
+    plan = schedule(
+        results, list(states.values()), resolver.owners | stepper.owners, profile, clips, cuts, single_draw
+    )
     return plan, list(dict.fromkeys([*step_notices, *notices]))
 
 

@@ -10,10 +10,13 @@ from functools import cached_property
 
 from fxloom._base.errors import SourceLocation
 from fxloom._compile.profile import DeviceProfile
+from fxloom._ir.draw import PLAIN
 from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.fold import constant
 from fxloom._ir.opcodes import Op
 from fxloom._ir.payloads import DrawState, Format
 from fxloom._ir.trace_context import State
+from fxloom._ir.typed import lift
 from fxloom._ir.walk import postorder
 
 TIME, DURATION, STEP_RATE = "time", "duration", "step_rate"
@@ -56,6 +59,12 @@ class Pass:
     nodes: tuple[str, ...]
     """The nodes whose work is in it."""
 
+    @property
+    def roots(self) -> list[Expr]:
+        """Every expression that it holds."""
+        drawn = (part for draw in self.draws for part in (draw.count, *draw.shaded))
+        return [self.size, self.clear, self.repeat, self.start, *drawn]
+
     @cached_property
     def has_depth(self) -> bool:
         return any(draw.state.depth != "off" for draw in self.draws)
@@ -79,6 +88,24 @@ class Plan:
     def passes(self) -> tuple[Pass, ...]:
         """Each once, though a step and a frame may both need it."""
         return tuple({each.targets: each for each in (*self.once, *self.step, *self.frame)}.values())
+
+    @property
+    def roots(self) -> list[Expr]:
+        """Every expression that it holds."""
+        states = (part for state in self.states for part in (state.initial, state.next))
+        return [*(root for work in self.passes for root in work.roots), *states, *self.results]
+
+
+def covering_draw(place: SourceLocation, colors: tuple[Expr, ...], keep: Expr | None = None) -> DrawCall:
+    """Return a draw that covers its targets with these colours."""
+    return DrawCall(
+        place, PLAIN, constant("int", 1), lift((0, 0, 0, 1)), lift(True) if keep is None else keep, colors
+    )
+
+
+def names_in(roots: Iterable[Expr]) -> set[str]:
+    """Return the names of the inputs, pictures and textures that these read."""
+    return {expr._name for expr in postorder(roots) if expr._op in (Op.INPUT, Op.PICTURE, Op.TEXTURE)}
 
 
 def size_place(size: Expr, owners: Mapping[Expr, SourceLocation], node: SourceLocation) -> SourceLocation:

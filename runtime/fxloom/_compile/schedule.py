@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fxloom._base.errors import NOWHERE, SourceLocation
-from fxloom._compile.plan import TIME, Cuts, DrawCall, Pass, Plan, images_read, passes_for
+from fxloom._compile.plan import TIME, Cuts, DrawCall, Pass, Plan, covering_draw, images_read, passes_for
 from fxloom._compile.profile import DeviceProfile
 from fxloom._compile.split import cut
 from fxloom._ir.controls import CONTROLS
-from fxloom._ir.draw import NO_IMAGE, PLAIN, fetch
+from fxloom._ir.draw import NO_IMAGE, fetch
 from fxloom._ir.expr import Expr, make, on_cpu
-from fxloom._ir.fold import FRAGMENT, constant
+from fxloom._ir.fold import FRAGMENT
 from fxloom._ir.opcodes import Op
 from fxloom._ir.packing import floats_in, from_floats, to_floats
 from fxloom._ir.payloads import Format
@@ -29,13 +29,18 @@ def schedule(
     profile: DeviceProfile,
     clips: Sequence[str] = (),
     earlier: Cuts = frozenset(),
+    single_draw: bool = False,
 ) -> Plan:
-    """The Plan that makes these images and keeps these states. `clips` are the pictures that move."""
+    """Return the Plan that makes these images and keeps these states. `clips` are the pictures that move.
+
+    With `single_draw`, the passes that make the results are never cut.
+    """
     scheduler = _Scheduler(
         owners, profile.cut_budget, {TIME, *CONTROLS, *clips, *(state.name for state in states)}
     )
     named_states = [State(s.name, s.type, *scheduler.name([s.initial, s.next])) for s in states]
-    scheduler.earlier = earlier  # Not before, since a step's shaders owe nothing to the order of edits.
+    scheduler.earlier = earlier  # Not before, since a step's shaders must not depend on the order of edits.
+    scheduler.uncut = {image._args[0] for image in results if single_draw and image._op is Op.TARGET}
     named_results = scheduler.name(results)
     moving = scheduler.moving
 
@@ -59,6 +64,7 @@ class _Scheduler:
         self._owners, self._budget = owners, budget
         self.passes: list[Pass] = []
         self.earlier: Cuts = frozenset()
+        self.uncut: set[Expr] = set()
         self.cuts: list[tuple[str | None, str | None]] = []
         self.moving = moving
         """The names of the inputs and textures that change with time."""
@@ -84,7 +90,7 @@ class _Scheduler:
             count, *shaded = draw._args
             known = ChainMap({}, self._named)
             # A mesh's pixels overlap, and a repeat's differ each time: neither can be stored beforehand.
-            if draw._draw.mesh is None and start is NO_IMAGE:
+            if draw._draw.mesh is None and start is NO_IMAGE and raster not in self.uncut:
                 earlier = {node for drawer, node in self.earlier if drawer == place.node}
                 for last, kept in cut(shaded, self._owners, self._budget, earlier):
                     owner = self._owners.get(last, place)
@@ -102,7 +108,7 @@ class _Scheduler:
         floats = [lane for value in self._rewrite(kept, known, nodes) for lane in to_floats(value)]
         floats += [lift(0)] * (-len(floats) % 4)
         colors = tuple(vector(*floats[at : at + 4]) for at in range(0, len(floats), 4))
-        call = DrawCall(whole.place, PLAIN, constant("int", 1), lift((0, 0, 0, 1)), lift(True), colors)
+        call = covering_draw(whole.place, colors)
         piece = replace(whole, formats=(_EXACT,) * len(colors), draws=(call,))
         stored = [part for texture in self._add(piece, nodes) for part in to_floats(fetch(texture, FRAGMENT))]
         for value in kept:

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from fxloom._base import limits
-from fxloom._base.errors import FxloomError, Problem, SourceLocation
+from fxloom._base.errors import FxloomError, Problem, SourceLocation, located
 from fxloom._codegen.frame.program import FrameProgram
 from fxloom._compile.expand import expand
 from fxloom._compile.flat_graph import FlatNode, Written, flat_id
 from fxloom._compile.inputs import Values, input_name
-from fxloom._compile.profile import GPU
+from fxloom._compile.plan import Plan
+from fxloom._compile.profile import GPU, UNCUT
 from fxloom._compile.trace import Trace, trace
 from fxloom._document.edits.palettes import palettes_of
 from fxloom._document.library import Library
@@ -30,7 +31,7 @@ from fxloom._registry import literals
 from fxloom._registry.ports import Port
 from fxloom._registry.structural_names import PARAMETER
 from fxloom._render.check import harmless_faults
-from fxloom._render.compiled import CompileKey, encoded_as_file, lower_images
+from fxloom._render.compiled import CompileKey, encoded_as_file, plan_images
 from fxloom._render.renderer import PreparedGraph, Renderer
 
 
@@ -121,10 +122,19 @@ class ExportInput:
         return raster(Draw(encoded_as_file(self.result, True)), format="rgba8")
 
     @cached_property
-    def playback(self) -> FrameProgram:
-        """Its results are `image`, at any canvas size, and then any `live_duration`."""
+    def plan(self) -> Plan:
+        """For a host that runs a frame program. Its results are `image` and then any `live_duration`."""
         results = [self.image] if self.live_duration is None else [self.image, self.live_duration]
-        return lower_images(self.traced, results, self.compile_key, self.place)[0]
+        return plan_images(self.traced, results, self.compile_key, self.place)[0]
+
+    def plan_without_script(self, image: Expr, single_draw: bool) -> tuple[Plan, list[Problem]]:
+        """Return the Plan for a host that runs only shaders, on its own canvas and with no padding."""
+        key = replace(self.compile_key, scaled=False, padding=(0, 0), profile=UNCUT, single_draw=single_draw)
+        return plan_images(self.traced, [image], key, self.place)
+
+    def frame_program(self, plan: Plan) -> FrameProgram:
+        with located(self.place):
+            return FrameProgram(plan, self.compile_key.step_rate)
 
 
 def prepare(

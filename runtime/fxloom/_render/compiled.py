@@ -13,7 +13,7 @@ from fxloom._compile.assumptions import present_values
 from fxloom._compile.flat_graph import FlatGraph, FlatNode, Input, Wire, Written
 from fxloom._compile.inputs import Values, input_name, keep_live
 from fxloom._compile.lower import lower
-from fxloom._compile.plan import Cuts
+from fxloom._compile.plan import Cuts, Plan
 from fxloom._compile.profile import LLVMPIPE, DeviceProfile
 from fxloom._compile.trace import Trace, fields_in, trace
 from fxloom._files.stamps import stamp
@@ -53,6 +53,8 @@ class CompileKey:
     profile: DeviceProfile = LLVMPIPE
     size: tuple[int, int] | None = None
     """The canvas's, if shaders may count on it."""
+    single_draw: bool = False
+    """Whether the target runs one shader and no script."""
 
     @property
     def canvas(self) -> dict[str, Any]:
@@ -144,13 +146,19 @@ def lower_images(
     place: SourceLocation,
     cuts: Cuts = frozenset(),
 ) -> tuple[FrameProgram, list[Problem]]:
+    plan, notices = plan_images(traced, images, compile_key, place, cuts)
+    with located(place):
+        return FrameProgram(plan, compile_key.step_rate), notices
+
+
+def plan_images(
+    traced: Trace, images: list[Expr], key: CompileKey, place: SourceLocation, cuts: Cuts = frozenset()
+) -> tuple[Plan, list[Problem]]:
+    """`place` owns the parts of the images that no node made."""
     owners = dict.fromkeys(postorder(images, skip=traced.owners), place)
     traced = replace(traced, owners=traced.owners | owners)
     with located(place):
-        plan, notices = lower(
-            traced, images, compile_key.canvas, compile_key.scaled, compile_key.profile, cuts
-        )
-        return FrameProgram(plan, compile_key.step_rate), notices
+        return lower(traced, images, key.canvas, key.scaled, key.profile, cuts, key.single_draw)
 
 
 def is_drawable(value: Any) -> bool:

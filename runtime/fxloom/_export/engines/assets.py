@@ -1,6 +1,6 @@
 """The uniforms and the pictures that some expressions need from an engine."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,9 +10,6 @@ from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._export.export_input import ExportInput
 from fxloom._export.names import distinct_stems
 from fxloom._export.uniforms import Uniform, named, uniforms_of
-from fxloom._ir.expr import Expr
-from fxloom._ir.opcodes import Op
-from fxloom._ir.walk import postorder
 
 SOURCE = "source"
 """The image parameter that becomes the user's sprite."""
@@ -68,10 +65,6 @@ def _is_source(uniform: Uniform) -> bool:
 def source_of(export_input: ExportInput) -> str | None:
     """The name in the Plan of the picture that the user's sprite replaces."""
     return next((each.input for each in uniforms_of(export_input) if _is_source(each)), None)
-
-
-def names_in(roots: Iterable[Expr]) -> set[str]:
-    return {expr._name for expr in postorder(roots) if expr._op in (Op.INPUT, Op.PICTURE, Op.TEXTURE)}
 
 
 def assets_of(

@@ -95,7 +95,8 @@ def material_draw(export_input: ExportInput, engine: Engine, scene: EngineScene)
         compile_key=replace(export_input.compile_key, pixel_art=False),
     )
     white = {base._name: ExportedTexture(None, srgb=True, live=True)}
-    made = one_draw(export_input, image, engine, (), [*_OF_THE_MESH, *scene.uniforms], white)
+    plan, notices = export_input.plan_without_script(image, single_draw=True)
+    made = one_draw(export_input, plan, notices, engine, (), [*_OF_THE_MESH, *scene.uniforms], white)
 
     def rule(expr: Expr, args: list[Expr]) -> Expr | None:
         if expr is FRAGMENT or expr is canvas:

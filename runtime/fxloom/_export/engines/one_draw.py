@@ -9,27 +9,24 @@ from dataclasses import dataclass, replace
 from typing import Final, NoReturn
 
 from fxloom._base.errors import FxloomError, Problem, SourceLocation, located
-from fxloom._compile.bake import bake
-from fxloom._compile.lower import host_scope
-from fxloom._compile.plan import DURATION, STEP_RATE, TIME
-from fxloom._compile.range_reduction import reduce_ranges
-from fxloom._compile.resolve import Resolver
-from fxloom._export.engines.assets import Assets, ExportedTexture, assets_of, names_in
+from fxloom._compile.legalize.sampling import one_image_per_read
+from fxloom._compile.legalize.static_images import EarlierImage, earlier_images, with_baked_images
+from fxloom._compile.plan import DURATION, STEP_RATE, TIME, Plan, names_in, passes_for
+from fxloom._export.engines.assets import Assets, ExportedTexture, assets_of
 from fxloom._export.engines.code import argument_names, refuse_own_code
 from fxloom._export.export_input import ExportInput
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.controls import CONTROLS
-from fxloom._ir.draw import MIPMAPPED, Draw, fetch, raster, size_of
+from fxloom._ir.draw import MIPMAPPED, size_of
 from fxloom._ir.expr import Expr, make
-from fxloom._ir.fold import CANVAS, FRAGMENT, constant
+from fxloom._ir.fold import CANVAS, constant
 from fxloom._ir.math import ddy, sign
 from fxloom._ir.opcodes import Op
 from fxloom._ir.payloads import DrawState, Sampling
-from fxloom._ir.typed import lift, select
+from fxloom._ir.typed import lift
 from fxloom._ir.walk import Rule, postorder, rewrite
 from fxloom._playback.player import Player
 from fxloom._playback.take import NO_TAKE
-from fxloom._render.compiled import lower_images
 
 GIVEN = "engine "
 """How the name in the Plan starts, of anything that the engine supplies."""
@@ -122,29 +119,19 @@ def pixel_read(read: Expr, args: Sequence[Expr]) -> Expr:
 
 def one_draw(
     export_input: ExportInput,
-    image: Expr,
+    plan: Plan,
+    notices: Sequence[Problem],
     engine: Engine,
     varying: Collection[str] = (),
     more: Sequence[Uniform] = (),
     more_textures: Mapping[str, ExportedTexture] | None = None,
 ) -> OneDraw:
-    """`image` is a raster of the one draw. `varying` names the pictures that nothing baked may read."""
-    owners = export_input.traced.owners | dict.fromkeys(
-        postorder([image], skip=export_input.traced.owners), export_input.place
-    )
-    (image,), notices = bake([image], owners)
-    resolver = Resolver(owners, host_works=False)
-    with located(export_input.place):
-        draw = resolver.resolve(
-            image, host_scope({**export_input.compile_key.canvas, "padding": (0, 0)}, False)
-        )
-    owners = resolver.owners
-    # An engine's time has 32 bits. After days it ticks coarsely, but it need not spoil a pixel's place.
-    (draw,) = reduce_ranges([draw._args[0]._args[4]], [TIME], owners)
-    _refuse_what_is_remembered(draw, export_input, owners, engine)
-
-    baker = _Baker(export_input, engine, owners, {TIME, CANVAS, *varying})
-    roots = rewrite(rewrite(draw._args[1:], _one_image_a_read, owners), baker.rule_for(draw), owners)
+    """Reduce a Plan to its last draw. `varying` names the pictures and inputs that nothing baked may read."""
+    _refuse_state_and_controls(plan, export_input, engine)
+    baker = _Baker(export_input, engine, {TIME, CANVAS, *varying})
+    (last,) = (plan := baker.bake(one_image_per_read(plan))).passes
+    (draw,) = last.draws
+    roots = draw.shaded
     refuse_own_code(roots, engine.name)
     used = names_in(roots) - baker.frozen
     assets = assets_of(
@@ -164,22 +151,21 @@ def one_draw(
             filter = "mipmap" if read._sampling.filter == AUTOMATIC else read._sampling.filter
             textures[name] = replace(textures[name], filter=filter, wrap=read._sampling.wrap)
     found = replace(assets, textures=textures), used, [*notices, *baker.notices()]
-    return OneDraw(draw._draw, roots[0], roots[1], roots[2], owners, *found)
+    return OneDraw(draw.state, draw.vertex, draw.keep, draw.colors[0], dict(plan.owners), *found)
 
 
-def _refuse_what_is_remembered(
-    draw: Expr, export_input: ExportInput, owners: Mapping[Expr, SourceLocation], engine: Engine
-) -> None:
+def _refuse_state_and_controls(plan: Plan, export_input: ExportInput, engine: Engine) -> None:
     advice = "wire a parameter in its place, and set that from the game"
-    for expr in postorder([draw]):
-        if expr._op in (Op.INPUT, Op.TEXTURE) and expr._name in export_input.traced.states:
+    states = {state.name for state in plan.states}
+    for expr in postorder(root for work in passes_for(plan.passes, plan.results) for root in work.roots):
+        if expr._op in (Op.INPUT, Op.TEXTURE) and expr._name in states:
             place = export_input.prepared.graph[expr._name.rsplit(":", 2)[0]].place
             way_out = advice if expr._op is Op.INPUT else engine.way_out
             raise FxloomError(
                 f"a shader cannot remember from step to step, as this node does; {way_out}", place
             )
         if expr._op is Op.INPUT and expr._name in CONTROLS:
-            raise FxloomError(f"a shader cannot read the pointer or the keys; {advice}", owners[expr])
+            raise FxloomError(f"a shader cannot read the pointer or the keys; {advice}", plan.owners[expr])
 
 
 def _refuse(what: str, place: SourceLocation, engine: Engine) -> NoReturn:
@@ -188,50 +174,29 @@ def _refuse(what: str, place: SourceLocation, engine: Engine) -> NoReturn:
     )
 
 
-def _one_image_a_read(expr: Expr, args: list[Expr]) -> Expr | None:
-    """A shader can choose between two reads, but not between two samplers."""
-    if expr._op not in (Op.SAMPLE, Op.FETCH) or args[0]._op is not Op.SELECT:
-        return None
-    condition, *images = args[0]._args
-    reads = [make(expr._op, expr.type, (image, *args[1:]), expr._data) for image in images]
-    yes, no = (
-        read if (split := _one_image_a_read(read, list(read._args))) is None else split for read in reads
-    )
-    return select(condition, yes, no)
-
-
 class _Baker:
-    def __init__(
-        self,
-        export_input: ExportInput,
-        engine: Engine,
-        owners: Mapping[Expr, SourceLocation],
-        varying: set[str],
-    ) -> None:
-        self._export_input, self._engine, self._owners, self._varying = export_input, engine, owners, varying
+    """Draws the images that the last pass reads, and keeps them as textures to export."""
+
+    def __init__(self, export_input: ExportInput, engine: Engine, varying: set[str]) -> None:
+        self._export_input, self._engine, self._varying = export_input, engine, varying
         self.uniforms: list[Uniform] = []
         self.textures: dict[str, ExportedTexture] = {}
         self._baked_into: dict[str, str] = {}
         self.frozen: set[str] = set()
         """The values that went into a texture. They are constants everywhere, or the two could disagree."""
 
-    def rule_for(self, draw: Expr) -> Rule:
-        parts = postorder(draw._args, lambda expr: () if expr._op is Op.TARGET else expr._args)
-        images = [expr for expr in parts if expr._op is Op.TARGET]
+    def bake(self, plan: Plan) -> Plan:
+        images = earlier_images(plan)
         for image in images:
-            names = names_in([image])
-            if not names.isdisjoint(self._varying) or any(name.startswith(GIVEN) for name in names):
-                _refuse("draws an image of its own first", self._owners[image], self._engine)
-        baked = {image: self._baked(image) for image in images}
-        return lambda expr, _: baked.get(expr)
+            if any(name in self._varying or name.startswith(GIVEN) for name in image.sources):
+                _refuse("draws an image of its own first", image.place, self._engine)
+        return with_baked_images(plan, {image.name: self._baked(image) for image in images})
 
-    def _baked(self, image: Expr) -> Expr:
-        export_input, place = self._export_input, self._owners[image]
-        copy = raster(Draw(fetch(image, FRAGMENT)), size=size_of(image))
-        traced = replace(export_input.traced, owners={**export_input.traced.owners, **self._owners})
-        playback, _ = lower_images(traced, [copy], export_input.compile_key, place)
-        if playback.plan.frame:
+    def _baked(self, image: EarlierImage) -> Expr:
+        export_input, place = self._export_input, image.place
+        if image.moves:
             _refuse("draws an image of its own in every frame", place, self._engine)
+        program = export_input.frame_program(image.plan)
         inputs = {
             **export_input.values,
             DURATION: (export_input.duration,),
@@ -241,14 +206,14 @@ class _Baker:
         renderer = export_input.prepared.renderer
         with located(place):
             (pixels,) = Player(
-                playback, inputs, export_input.pictures, NO_TAKE, renderer.simulations, renderer.device
+                program, inputs, export_input.pictures, NO_TAKE, renderer.simulations, renderer.device
             ).draw(0)
         name, label = f"baked {len(self.textures)}", (place.node or "baked").rpartition("/")[2]
-        halves = image._args[0]._formats[image._index] in (MIPMAPPED, "rgba16f")
+        halves = image.format in (MIPMAPPED, "rgba16f")
         self.textures[name] = ExportedTexture(pixels.astype("float16") if halves else pixels, srgb=False)
         self.uniforms.append(Uniform(label, label, "image", name, help=f"Baked from the node {place.node}."))
-        self._baked_into |= dict.fromkeys(names := names_in([image]), str(place.node))
-        self.frozen |= names.intersection(export_input.values)
+        self._baked_into |= dict.fromkeys(image.sources, str(place.node))
+        self.frozen |= image.sources.intersection(export_input.values)
         return make(Op.PICTURE, "image", (lift(pixels.shape[1::-1]),), name)
 
     def notices(self) -> list[Problem]:

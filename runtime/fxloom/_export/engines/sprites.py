@@ -7,6 +7,7 @@ import numpy as np
 from fxloom._base import srgb
 from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._compile import per_pixel
+from fxloom._compile.plan import Plan
 from fxloom._compile.profile import UNCUT
 from fxloom._export.engines.assets import SOURCE, ExportedTexture, source_of
 from fxloom._export.engines.one_draw import GIVEN, Engine, OneDraw, one_draw, pixel_read
@@ -52,9 +53,9 @@ def on_sprite(export_input: ExportInput) -> ExportInput:
     return replace(export_input, result=result, traced=traced, compile_key=compile_key)
 
 
-def refuse_3d_scene(export_input: ExportInput, engine: str) -> None:
-    """Ask this first. What else a scene needs is beside the point, since the way out is a material."""
-    for work in sorted(export_input.playback.plan.passes, key=lambda work: not work.has_depth):
+def refuse_3d_scene(plan: Plan, engine: str) -> None:
+    """Check this first. Any other error would mislead, since a 3D scene is exported as materials."""
+    for work in sorted(plan.passes, key=lambda work: not work.has_depth):
         if work.has_depth or any(draw.state.cull != "none" for draw in work.draws):
             raise FxloomError(
                 f"this node draws a 3D scene, which in {engine} is the game's own work; export one of its "
@@ -101,13 +102,11 @@ def sprite_draw(export_input: ExportInput, engine: Engine, sprite: Sprite) -> On
     source_name = source_of(export_input)
     owners = dict(export_input.traced.owners)
     image = _at_any_scale(export_input.image, source_name, owners)
-    draw = one_draw(
-        replace(export_input, traced=replace(export_input.traced, owners=owners)),
-        image,
-        engine,
-        [source_name or "", SCREEN_OFFSET._name],
-        [own_size] * (source_name is None),
-    )
+    export_input = replace(export_input, traced=replace(export_input.traced, owners=owners))
+    plan, notices = export_input.plan_without_script(image, single_draw=True)
+    refuse_3d_scene(plan, engine.name)
+    varying = [source_name or "", SCREEN_OFFSET._name]
+    draw = one_draw(export_input, plan, notices, engine, varying, [own_size] * (source_name is None))
     uniforms, textures = draw.assets.uniforms, draw.assets.textures
     if source_name:
         source = uniforms.get(source_name) or Uniform(SOURCE, SOURCE, "image", source_name)

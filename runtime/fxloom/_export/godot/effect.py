@@ -4,23 +4,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from fxloom._base.errors import Problem
+from fxloom._compile.plan import names_in
 from fxloom._export.engines.sprites import on_sprite, refuse_3d_scene
 from fxloom._export.export_input import ExportInput
 from fxloom._export.godot import scene, sprite
 from fxloom._export.owned import Files
+from fxloom._ir.controls import CONTROLS
 
 
 def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
     """A shader can draw only within its sprite, so padding too calls for a scene."""
     export_input = on_sprite(export_input)
-    refuse_3d_scene(export_input, "Godot")
-    playback = export_input.playback
-    needs_scene = (
-        len(playback.plan.passes) > 1
-        or playback.plan.states
-        or playback.controls
-        or any(export_input.padding)
-    )
+    plan = export_input.plan
+    refuse_3d_scene(plan, "Godot")
+    reads_controls = not names_in(plan.roots).isdisjoint(CONTROLS)
+    needs_scene = len(plan.passes) > 1 or plan.states or reads_controls or any(export_input.padding)
     if not needs_scene:
         return sprite.files(export_input, folder)
     padding = export_input.padding_for_any_picture

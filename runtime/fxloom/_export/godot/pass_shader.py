@@ -66,7 +66,7 @@ def pass_shader(draw: DrawCall, owners: Mapping[Expr, SourceLocation], planes: i
         return "nearest" if image._op is Op.PICTURE and image._name not in filtered else "linear"
 
     filtered = texture_names([each.image for each in lifted.filtered])
-    code = StageWriter(GDSHADER, lifted.stem, given)
+    code = StageWriter(GDSHADER, lifted.stem, given, has_vertex_stage=mesh is not None)
     statement = "COLOR = fx_packed({}, fx_plane);" if planes else "COLOR = {};"
     body = code.pixel({statement: lifted.colors[0]}, lifted.keep)
     stages = [f"void fragment() {{\n{_PACKED_PLACE if planes else _PLAIN_PLACE}\n{body}\n}}\n"]

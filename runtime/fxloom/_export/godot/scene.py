@@ -4,7 +4,6 @@ from importlib.resources import files as resources
 from pathlib import Path
 
 from fxloom._base.errors import Problem
-from fxloom._codegen.frame.program import FrameProgram
 from fxloom._export.engines.assets import Assets, assets_of, source_of
 from fxloom._export.engines.readme import readme
 from fxloom._export.export_input import ExportInput
@@ -59,8 +58,8 @@ drawn in its place with its tint. A picture of the sheet's size shares the cell.
 
 def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
     stem = export_input.stem
-    plan, storage = for_viewports(export_input.playback)
-    playback = FrameProgram(plan, export_input.compile_key.step_rate)
+    plan, storage = for_viewports(export_input.plan)
+    playback = export_input.frame_program(plan)
     used = {name for each in playback.functions for name in (*each.inputs, *each.pictures)}
     assets = assets_of(export_input, {*used, source_of(export_input) or ""}, _RESERVED.split())
     pictures, paths = picture_files(stem, assets)

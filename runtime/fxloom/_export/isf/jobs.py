@@ -14,16 +14,17 @@ from functools import partial, reduce
 
 from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._codegen.syntax.glsl import intrinsic
+from fxloom._compile.legalize.formats import as_stored
+from fxloom._compile.legalize.targets import blended_color
 from fxloom._compile.plan import TIME, Pass
 from fxloom._export.isf.clock import CLOCK, NOW, READING, STARTING, ticked
-from fxloom._export.isf.specialize import SpecializedPlan, parts_of, rewriter
+from fxloom._export.isf.specialize import SpecializedPlan, rewriter
 from fxloom._ir.draw import MIPMAPPED, NO_IMAGE, PREVIOUS, fetch, size_of
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import FRAGMENT
-from fxloom._ir.math import clamp, floor, maximum, minimum, split
+from fxloom._ir.math import maximum, minimum, split
 from fxloom._ir.opcodes import Op
 from fxloom._ir.packing import from_floats, to_floats
-from fxloom._ir.payloads import Format
 from fxloom._ir.typed import convert, lift, select, vector
 
 MAX_PASSES = 120
@@ -32,14 +33,6 @@ SLOWEST_HOST = 30
 """In frames a second. An effect keeps up with one that is no slower."""
 ROUND, ITERATION = intrinsic("float", "fx_round"), intrinsic("int", "fx_iteration")
 _NOTHING = lift((0, 0, 0, 0))
-_BLENDS: dict[str, Callable[[Expr, Expr], Expr]] = {
-    "replace": lambda top, _: top,
-    "over": lambda top, base: top + base * (1 - top.w),
-    "add": Expr.__add__,
-    "multiply": Expr.__mul__,
-    "min": minimum,
-    "max": maximum,
-}
 
 
 @dataclass(frozen=True)
@@ -176,7 +169,7 @@ class _Frame:
         return passes[-1] if passes[-1].start is NO_IMAGE else None
 
     def _needs(self, final: Expr) -> list[Expr]:
-        return parts_of(maker) if (maker := self._maker(final)) else [final]
+        return maker.roots if (maker := self._maker(final)) else [final]
 
     def _made(
         self, final: Expr, into: _Memory | IsfPass, context: _Context, drawn: set[tuple[str, ...]]
@@ -217,7 +210,7 @@ class _Frame:
 
     def _color(self, work: Pass, index: int) -> Expr:
         """What a pass's draws leave in one of its targets."""
-        color, format = work.clear, work.formats[index]
+        format = work.formats[index]
         if format == MIPMAPPED:
             raise FxloomError(f"ISF has no mipmaps, which this node reads; {ELSEWHERE}", work.place)
         for draw in work.draws:
@@ -225,9 +218,8 @@ class _Frame:
                 raise FxloomError(
                     f"ISF cannot draw meshes or copies, as this node does; {ELSEWHERE}", draw.place
                 )
-            blended = _BLENDS[draw.state.blend](draw.colors[index], color)
-            color = select(draw.keep & (draw.count > 0), blended, color)
-        return color if work.targets[index] == self._settled.result._name else _as_stored(color, format)
+        color = blended_color(work, index)
+        return color if work.targets[index] == self._settled.result._name else as_stored(color, format)
 
 
 def _kept(job: IsfPass, image: Expr, context: _Context) -> IsfPass:
@@ -244,15 +236,6 @@ def _in_repeat(last: Expr, expr: Expr) -> Expr | None:
     if expr._op is Op.TEXTURE and expr._name == PREVIOUS:
         return last
     return ITERATION if expr._op is Op.ITERATION else None
-
-
-def _as_stored(color: Expr, format: Format) -> Expr:
-    """Every buffer holds four floats."""
-    if format in ("rgba8", "r8", "rgba16"):
-        steps = 65_535 if format == "rgba16" else 255
-        color = floor(clamp(color) * steps + 0.5) / steps
-    channels = {"rg32f": 2, "r32f": 1, "r8": 1}.get(format, 4)
-    return vector(*split(color)[:channels], *(0, 0, 0, 1)[channels:])
 
 
 def _packed(value: Expr) -> list[Expr]:

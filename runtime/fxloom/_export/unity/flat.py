@@ -1,6 +1,5 @@
 """An effect of one draw, as shaders for sprites, for UI and for meshes."""
 
-from dataclasses import replace
 from pathlib import Path
 from textwrap import indent
 
@@ -10,7 +9,7 @@ from fxloom._codegen.syntax.glsl import intrinsic
 from fxloom._codegen.syntax.hlsl import HLSL
 from fxloom._export.engines.assets import source_of
 from fxloom._export.engines.readme import readme
-from fxloom._export.engines.sprites import Sprite, on_sprite, refuse_3d_scene, sprite_draw
+from fxloom._export.engines.sprites import Sprite, on_sprite, sprite_draw
 from fxloom._export.export_input import ExportInput
 from fxloom._export.owned import Files
 from fxloom._export.unity.assets import filled, script, with_materials
@@ -61,13 +60,11 @@ with sRGB off, Point filtering and no compression. A picture of the sheet's size
 
 def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
     export_input, notices = on_sprite(export_input), []
-    refuse_3d_scene(export_input, Unity.name)
     if any(export_input.padding):
         message = (
             "a shader draws only within its sprite, so the padding is left out; give the sprite a margin"
         )
         notices.append(Problem(message, SourceLocation(export_input.document.path), "notice"))
-        export_input = replace(export_input, compile_key=replace(export_input.compile_key, padding=(0, 0)))
     own, uv, cell = intrinsic("float", "_FxTime"), intrinsic("vec2", "fx_uv"), intrinsic("vec4", "_FxCell")
     time = select(own < 0, mod(intrinsic("float", "_Time.y"), export_input.duration), own)
     sprite = Sprite(vector(uv.x, 1 - uv.y), vector(cell.x, 1 - cell.y - cell.w), cell.zw)

@@ -10,7 +10,7 @@ from fxloom._base import limits
 from fxloom._base.errors import Problem, located
 from fxloom._base.json import is_number
 from fxloom._codegen import host_code
-from fxloom._codegen.frame.program import FrameFunction
+from fxloom._codegen.frame.program import FrameFunction, FrameProgram
 from fxloom._codegen.frame.runtime import MAX_REPEAT
 from fxloom._codegen.statements import indent
 from fxloom._codegen.syntax.javascript import JAVASCRIPT, literal
@@ -18,7 +18,7 @@ from fxloom._compile.expand import expand
 from fxloom._compile.samples import left_out
 from fxloom._export.export_input import ExportInput, Parameter, prepare
 from fxloom._export.web.packing import packed
-from fxloom._export.web.passes import Passes
+from fxloom._export.web.passes import Passes, for_webgl
 from fxloom._ir.expr import Expr
 from fxloom._media.picture import Picture
 from fxloom._registry.ports import Curve, Gradient
@@ -32,7 +32,7 @@ def effect_source(export_input: ExportInput) -> tuple[str, list[Problem]]:
     padding, room = export_input.padding, export_input.padding_for_any_picture
     if room != padding:
         export_input = replace(export_input, compile_key=replace(export_input.compile_key, padding=None))
-    playback, canvas = export_input.playback, export_input.document.canvas
+    playback, canvas = _frame_program(export_input), export_input.document.canvas
     data = {
         "size": export_input.size,
         "sizer": export_input.sizer,
@@ -54,7 +54,7 @@ def effect_source(export_input: ExportInput) -> tuple[str, list[Problem]]:
             for title, values in export_input.palettes.items()
         ],
     }
-    program, notices = _program(export_input, {})
+    program, notices = _fields(export_input, playback, {})
     fields = {name: literal(value) for name, value in data.items()} | program
     fields["withoutSamples"] = _without_samples(export_input)
     return _object(fields), notices
@@ -65,9 +65,14 @@ def _object(fields: Mapping[str, str]) -> str:
     return f"{{\n{lines}}}"
 
 
-def _program(export_input: ExportInput, sent: Mapping[str, Picture]) -> tuple[dict[str, str], list[Problem]]:
+def _frame_program(export_input: ExportInput) -> FrameProgram:
+    return export_input.frame_program(for_webgl(export_input.plan))
+
+
+def _fields(
+    export_input: ExportInput, playback: FrameProgram, sent: Mapping[str, Picture]
+) -> tuple[dict[str, str], list[Problem]]:
     """The fields that say what to draw. `sent` are the pictures that the page holds already."""
-    playback = export_input.playback
     passes = Passes(playback.plan, export_input.prepared.renderer.device)
     data = {
         "moves": bool(playback.plan.states or playback.plan.frame),
@@ -106,7 +111,7 @@ def _without_samples(export_input: ExportInput) -> str:
             "leftOut": literal(
                 [[pictures.get(name), _left_out_notice(name, name in pictures)] for name in names]
             ),
-            "program": _object(_program(bare, export_input.pictures)[0]),
+            "program": _object(_fields(bare, _frame_program(bare), export_input.pictures)[0]),
         }
     )
 

@@ -1,22 +1,23 @@
 """A Plan's passes as the player takes them: GLSL ES shaders, meshes and draw state."""
 
-from dataclasses import replace
 from typing import Any
 
 from fxloom._backends.gl import DeviceThread
 from fxloom._base.errors import FxloomError, OpenGLError, Problem, located
 from fxloom._codegen.stages import Shader, shader
+from fxloom._compile.legalize.formats import emulate_formats
 from fxloom._compile.plan import DrawCall, Pass, Plan, texture_names
 from fxloom._export.web.packing import packed
 from fxloom._ir.draw import PREVIOUS, Mesh
-from fxloom._ir.math import clamp
 
 
-def es_shader(work: Pass, draw: DrawCall, plan: Plan) -> Shader:
+def for_webgl(plan: Plan) -> Plan:
     """WebGL2 has no 16-bit integer targets. Floats stand in, with the same range."""
-    pairs = zip(draw.colors, work.formats, strict=True)
-    colors = tuple(clamp(color) if format == "rgba16" else color for color, format in pairs)
-    return shader(replace(draw, colors=colors), plan.owners, plan.profile, es=True)
+    return emulate_formats(plan, ("rgba16",))
+
+
+def es_shader(draw: DrawCall, plan: Plan) -> Shader:
+    return shader(draw, plan.owners, plan.profile, es=True)
 
 
 class Passes:
@@ -42,10 +43,10 @@ class Passes:
             "passes": self._passes,
             "shaders": list(self._texts),
             "meshes": meshes,
-            "filtered": self._behind(),
+            "filtered": self._filtered_images(),
         }
 
-    def _behind(self) -> list[str]:
+    def _filtered_images(self) -> list[str]:
         """The images that are read with a linear filter, and whatever such a state or repeat may hold."""
         holds = {
             s.name: texture_names([s.initial, s.next]) for s in self._plan.states if s.next.type == "image"
@@ -66,7 +67,7 @@ class Passes:
         }
 
     def _draw(self, work: Pass, draw: DrawCall) -> dict[str, Any]:
-        made, (mesh, blend, depth, cull) = es_shader(work, draw, self._plan), draw.state
+        made, (mesh, blend, depth, cull) = es_shader(draw, self._plan), draw.state
         if made.authors:
             self._check(made)
         read = texture_names([sampler.image for sampler in made.filtered])

@@ -1,0 +1,12 @@
+"""Plan-to-Plan passes that remove what a target cannot do. An exporter applies the ones that it needs.
+
+| Module | For a target that lacks |
+|---|---|
+| `targets.py` | several colour attachments, a clear colour, or blending |
+| `formats.py` | some texture formats |
+| `sampling.py` | a sampler for each read, filtering of some formats, or a choice between samplers |
+| `inputs.py` | a script that supplies the Plan's inputs |
+| `static_images.py` | passes before the last one |
+
+`mapping.py` has the functions that they are written with.
+"""

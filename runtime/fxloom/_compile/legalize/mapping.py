@@ -1,0 +1,51 @@
+"""Builds a Plan from another by changing each pass, each draw or each expression."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from fxloom._compile.plan import DrawCall, Pass, Plan, images_read
+from fxloom._ir.expr import Expr
+from fxloom._ir.walk import Rule, rewrite_all
+
+
+def map_passes(plan: Plan, change: Callable[[Pass], Iterable[Pass]]) -> Plan:
+    """Replace each pass with those that `change` returns, and update what they read."""
+    changed = {work.targets: list(map(_with_reads, change(work))) for work in plan.passes}
+    once, step, frame = (
+        tuple(new for work in passes for new in changed[work.targets])
+        for passes in (plan.once, plan.step, plan.frame)
+    )
+    return replace(plan, once=once, step=step, frame=frame)
+
+
+def map_draws(plan: Plan, change: Callable[[Pass, DrawCall], DrawCall]) -> Plan:
+    return map_passes(plan, lambda work: [replace(work, draws=tuple(change(work, d) for d in work.draws))])
+
+
+def map_expressions(plan: Plan, change: Callable[[Expr], Expr]) -> Plan:
+    """Apply `change` to every root expression of the passes, the states and the results."""
+    states = tuple(replace(s, initial=change(s.initial), next=change(s.next)) for s in plan.states)
+    changed = map_passes(plan, lambda work: [_changed_pass(work, change)])
+    return replace(changed, states=states, results=tuple(map(change, plan.results)))
+
+
+def rewrite_plan(plan: Plan, rule: Rule) -> Plan:
+    """Apply a rule to every expression in a Plan, from the leaves up."""
+    owners = dict(plan.owners)
+    done = rewrite_all(plan.roots, rule, owners)
+    return replace(map_expressions(plan, done.__getitem__), owners=owners)
+
+
+def _changed_pass(work: Pass, change: Callable[[Expr], Expr]) -> Pass:
+    def changed(draw: DrawCall) -> DrawCall:
+        count, vertex, keep, *colors = map(change, (draw.count, *draw.shaded))
+        return replace(draw, count=count, vertex=vertex, keep=keep, colors=tuple(colors))
+
+    size, clear, repeat, start = map(change, (work.size, work.clear, work.repeat, work.start))
+    draws = tuple(map(changed, work.draws))
+    return replace(work, size=size, clear=clear, repeat=repeat, start=start, draws=draws)
+
+
+def _with_reads(work: Pass) -> Pass:
+    shaded = (part for draw in work.draws for part in draw.shaded)
+    return replace(work, reads=images_read([work.start, *shaded]))

@@ -1,0 +1,75 @@
+"""Turns the images that the last pass reads into pictures, so that it is the only pass.
+
+That is right only for images that never change. The exporter checks that, and draws each of them once.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from fxloom._base.errors import SourceLocation
+from fxloom._compile.legalize.mapping import map_expressions, rewrite_plan
+from fxloom._compile.plan import Pass, Plan, covering_draw, names_in, passes_for
+from fxloom._compile.resolve import Resolver
+from fxloom._ir.draw import NO_IMAGE, fetch, size_of
+from fxloom._ir.expr import Expr, make
+from fxloom._ir.fold import FRAGMENT, constant
+from fxloom._ir.opcodes import Op
+from fxloom._ir.payloads import Format
+from fxloom._ir.typed import lift
+from fxloom._ir.walk import postorder
+
+_COPY = "copy"
+
+
+@dataclass(frozen=True)
+class EarlierImage:
+    """An image that the last pass reads and an earlier pass draws."""
+
+    name: str
+    format: Format
+    place: SourceLocation
+    sources: set[str]
+    """The names of all the inputs, pictures and textures that it is made from."""
+    moves: bool
+    plan: Plan
+    """Draws it, as 32-bit floats."""
+
+
+def earlier_images(plan: Plan) -> list[EarlierImage]:
+    makers = {name: work for work in plan.passes for name in work.targets}
+    last, moving = makers[plan.results[0]._name], {work.targets for work in plan.frame}
+    found = []
+    for image in postorder(part for draw in last.draws for part in draw.shaded):
+        if image._op is Op.TEXTURE and (maker := makers.get(image._name)):
+            passes = passes_for(plan.passes, [image])
+            found.append(
+                EarlierImage(
+                    name=image._name,
+                    format=maker.formats[maker.targets.index(image._name)],
+                    place=maker.place,
+                    sources=names_in(root for work in passes for root in work.roots),
+                    moves=maker.targets in moving,
+                    plan=_copying(plan, passes, image),
+                )
+            )
+    return found
+
+
+def with_baked_images(plan: Plan, pictures: Mapping[str, Expr]) -> Plan:
+    """Replace each named texture with a picture, and drop the passes that are then not needed."""
+    baked = rewrite_plan(plan, lambda expr, _: pictures.get(expr._name) if expr._op is Op.TEXTURE else None)
+    needed = {work.targets for work in passes_for(baked.passes, baked.results)}
+    once, frame = (tuple(w for w in passes if w.targets in needed) for passes in (baked.once, baked.frame))
+    return replace(baked, once=once, frame=frame)
+
+
+def _copying(plan: Plan, passes: list[Pass], image: Expr) -> Plan:
+    place, size = passes[-1].place, size_of(image)
+    draw = covering_draw(place, (fetch(image, FRAGMENT),))
+    clear, once = lift((0, 0, 0, 0)), constant("int", 1)
+    copy = Pass(place, (_COPY,), ("rgba32f",), size, clear, once, NO_IMAGE, (draw,), (image,), ())
+    result = make(Op.TEXTURE, "image", (size,), _COPY)
+    alone = replace(plan, once=(*passes, copy), step=(), frame=(), states=(), results=(result,))
+    # A Plan for a single draw keeps calls on per-frame values for its shader. A host needs them inlined.
+    resolver = Resolver(plan.owners)
+    return map_expressions(alone, lambda root: resolver.resolve(root, {}))
