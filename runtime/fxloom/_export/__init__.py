@@ -1,4 +1,4 @@
-"""Exporting an effect, to run without fxloom. Every target reads the same `Recipe`."""
+"""Exporting an effect, to run without fxloom. Every target reads the same `ExportInput`."""
 
 from typing import Literal
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from fxloom._codegen.syntax.host import HostSyntax, bracketed
-from fxloom._ir.ops import gdscript_spelling
+from fxloom._ir.opcodes import Op
+from fxloom._ir.ops import OPS, PYTHON_CASTS
 
 TO_INT = """\
 func to_int(number) -> int:
@@ -19,6 +20,28 @@ static func add_all(members, items):
 """
 """What the templates call. A set is a Dictionary."""
 
+_PRIMITIVES: dict[str, str] = {
+    Op.DIVIDE: "{0} / {1}",
+    Op.FLOOR: "floorf({0})",
+    Op.FRACT: "{0} - floorf({0})",
+    Op.SIGN: "signf({0})",
+}
+"""Those that are not spelled as in Python."""
+_CASTS = {**PYTHON_CASTS, "uint": "int({0}) & 0xFFFFFFFF"}
+# GDScript refuses to shift a negative number.
+_INTEGERS: dict[tuple[str, str], str] = {
+    (Op.SHIFT_LEFT, "int"): "{0} * (1 << {1})",
+    (Op.SHIFT_RIGHT, "int"): "floori({0} / pow(2, {1}))",
+}
+
+
+def _primitive(op: str, result: str) -> str:
+    if op is Op.CAST:
+        whole = result in ("int", "uint")  # Past 64 bits, GDScript's own conversion does not wrap.
+        return _CASTS[result].format("fmod(float({0}), 4294967296.0)" if whole else "{0}")
+    spelling = _INTEGERS.get((op, result), _PRIMITIVES.get(op, OPS[op].python))
+    return _CASTS[result].format(spelling) if result in ("int", "uint") else spelling
+
 
 def _literal(value: Any) -> str:
     text = json.dumps(value)
@@ -30,7 +53,7 @@ def _record(_: str, fields: Mapping[str, str]) -> str:
 
 
 GDSCRIPT = HostSyntax(
-    primitive=gdscript_spelling,
+    primitive=_primitive,
     literal=_literal,
     define="var {} = {}",
     unpack=lambda names, whole: [f"var {name} = {whole}[{index}]" for index, name in enumerate(names)],

@@ -9,9 +9,16 @@ import numpy as np
 from fxloom._codegen.syntax.glsl import Dialect, bare
 from fxloom._ir.expr import WIDTH, Expr
 from fxloom._ir.opcodes import Op
-from fxloom._ir.ops import OPS
 
 _TYPES = {"vec2": "float2", "vec3": "float3", "vec4": "float4", "color": "float4", "mat4": "float4x4"}
+_PRIMITIVES = {
+    Op.FRACT: "frac({0})",
+    Op.SIGN: "sign({0}) * 1.0",
+    Op.LERP: "lerp({0}, {1}, {2})",
+    Op.ATAN2: "atan2({0}, {1})",
+    Op.FINITE: "(asuint({0}) & 0x7f800000u) != 0x7f800000u",
+}
+"""Those that are not spelled as in GLSL."""
 
 
 class _Hlsl(Dialect):
@@ -31,7 +38,7 @@ class _Hlsl(Dialect):
         return f"asfloat(0x{struct.unpack('I', single.tobytes())[0]:08x}u)"
 
     def primitive(self, op: Op) -> str:
-        return OPS[op].hlsl or OPS[op].glsl
+        return _PRIMITIVES.get(op) or super().primitive(op)
 
     def spell(self, expr: Expr, args: Sequence[str]) -> str:
         if expr._op is Op.TRANSFORM:
