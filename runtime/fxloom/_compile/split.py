@@ -27,8 +27,6 @@ from fxloom._ir.opcodes import Op
 from fxloom._ir.packing import floats_in
 from fxloom._ir.walk import operands, postorder
 
-BUDGET = 4500
-"""Roughly the instructions in one shader."""
 MAX_TEXTURES = 16
 MAX_TARGETS = 4
 """These two are the least that OpenGL 3.3 and WebGL2 promise."""
@@ -43,7 +41,7 @@ class ShaderPart(NamedTuple):
 def cut(
     roots: Sequence[Expr],
     owners: Mapping[Expr, SourceLocation],
-    budget: int = BUDGET,
+    budget: int,
     earlier: Collection[str | None] = (),
 ) -> list[ShaderPart]:
     """Returns every piece except the last, so the list is empty for most draws.

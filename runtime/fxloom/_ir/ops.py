@@ -1,7 +1,7 @@
-"""The table of component-wise primitives, with their type rules, costs and spellings on every target.
+"""The table of component-wise primitives, with their type rules, costs and spellings.
 
 The Python column runs once a frame in 64-bit floats and folds constants. It never raises: like a GPU,
-it answers with NaN or infinity. The JavaScript and GDScript columns do the same work in exports.
+it answers with NaN or infinity. Other languages list their differences in `_codegen/syntax/`.
 """
 
 import math
@@ -20,27 +20,20 @@ class Primitive:
     glsl: str
     python: str
     numpy: str
-    javascript: str
     takes: Literal["number", "float", "integer", "bool"] = "float"
     test: bool = False
     """Whether it takes scalars and gives a bool."""
     cost: int = 1
     """Roughly the instructions a component takes, for the size budget of a pass."""
-    hlsl: str | None = None
-    """The HLSL spelling, if it differs from the GLSL one."""
-    gdscript: str | None = None
-    """The GDScript spelling, if it differs from the Python one."""
 
 
 def _infix(sign: str, takes: Literal["number", "integer"], test: bool = False) -> Primitive:
     spelling = f"{{0}} {sign} {{1}}"
-    return Primitive(spelling, spelling, spelling, spelling, takes, test)
+    return Primitive(spelling, spelling, spelling, takes, test)
 
 
 def _call(name: str, numpy: str | None = None, cost: int = 1) -> Primitive:
-    return Primitive(
-        f"{name}({{0}})", f"{name}({{0}})", f"np.{numpy or name}({{0}})", f"Math.{name}({{0}})", cost=cost
-    )
+    return Primitive(f"{name}({{0}})", f"{name}({{0}})", f"np.{numpy or name}({{0}})", cost=cost)
 
 
 _LERP = "{0} * (1 - {2}) + {1} * {2}"
@@ -49,67 +42,23 @@ OPS: dict[str, Primitive] = {
     Op.ADD: _infix("+", "number"),
     Op.SUBTRACT: _infix("-", "number"),
     Op.MULTIPLY: _infix("*", "number"),
-    Op.DIVIDE: Primitive(
-        "{0} / {1}",
-        "{0} / {1} if {1} else by_zero({0})",
-        "{0} / {1}",
-        "{0} / {1}",
-        cost=2,
-        gdscript="{0} / {1}",
-    ),
-    Op.NEGATE: Primitive("-{0}", "-{0}", "-{0}", "-{0}", "number"),
-    Op.ABS: Primitive("abs({0})", "abs({0})", "np.abs({0})", "Math.abs({0})", "number"),
-    Op.MIN: Primitive(
-        "min({0}, {1})",
-        "{1} if {1} < {0} else {0}",
-        "np.minimum({0}, {1})",
-        "{1} < {0} ? {1} : {0}",
-        "number",
-    ),
-    Op.MAX: Primitive(
-        "max({0}, {1})",
-        "{1} if {1} > {0} else {0}",
-        "np.maximum({0}, {1})",
-        "{1} > {0} ? {1} : {0}",
-        "number",
-    ),
-    Op.FLOOR: Primitive(
-        "floor({0})", "{0} // 1.0", "np.floor({0})", "Math.floor({0})", gdscript="floorf({0})"
-    ),
-    Op.FRACT: Primitive(
-        "fract({0})",
-        "{0} % 1.0",
-        "{0} - np.floor({0})",
-        "{0} - Math.floor({0})",
-        cost=2,
-        hlsl="frac({0})",
-        gdscript="{0} - floorf({0})",
-    ),
-    Op.SIGN: Primitive(
-        "sign({0})",
-        "float(({0} > 0) - ({0} < 0))",
-        "np.sign({0})",
-        "({0} > 0) - ({0} < 0)",
-        cost=2,
-        hlsl="sign({0}) * 1.0",
-        gdscript="signf({0})",
-    ),
-    Op.STEP: Primitive("step({0}, {1})", "float({1} >= {0})", "{1} >= {0}", "+({1} >= {0})", cost=2),
-    Op.LERP: Primitive("mix({0}, {1}, {2})", _LERP, _LERP, _LERP, cost=3, hlsl="lerp({0}, {1}, {2})"),
+    Op.DIVIDE: Primitive("{0} / {1}", "{0} / {1} if {1} else by_zero({0})", "{0} / {1}", cost=2),
+    Op.NEGATE: Primitive("-{0}", "-{0}", "-{0}", "number"),
+    Op.ABS: Primitive("abs({0})", "abs({0})", "np.abs({0})", "number"),
+    Op.MIN: Primitive("min({0}, {1})", "{1} if {1} < {0} else {0}", "np.minimum({0}, {1})", "number"),
+    Op.MAX: Primitive("max({0}, {1})", "{1} if {1} > {0} else {0}", "np.maximum({0}, {1})", "number"),
+    Op.FLOOR: Primitive("floor({0})", "{0} // 1.0", "np.floor({0})"),
+    Op.FRACT: Primitive("fract({0})", "{0} % 1.0", "{0} - np.floor({0})", cost=2),
+    Op.SIGN: Primitive("sign({0})", "float(({0} > 0) - ({0} < 0))", "np.sign({0})", cost=2),
+    Op.STEP: Primitive("step({0}, {1})", "float({1} >= {0})", "{1} >= {0}", cost=2),
+    Op.LERP: Primitive("mix({0}, {1}, {2})", _LERP, _LERP, cost=3),
     Op.SQRT: _call("sqrt", cost=2),
     Op.EXP: _call("exp", cost=8),
     Op.LOG: _call("log", cost=8),
-    Op.POW: Primitive("pow({0}, {1})", "pow({0}, {1})", "np.power({0}, {1})", "Math.pow({0}, {1})", cost=12),
+    Op.POW: Primitive("pow({0}, {1})", "pow({0}, {1})", "np.power({0}, {1})", cost=12),
     Op.SIN: _call("sin", cost=12),
     Op.COS: _call("cos", cost=12),
-    Op.ATAN2: Primitive(
-        "atan({0}, {1})",
-        "atan2({0}, {1})",
-        "np.arctan2({0}, {1})",
-        "Math.atan2({0}, {1})",
-        cost=20,
-        hlsl="atan2({0}, {1})",
-    ),
+    Op.ATAN2: Primitive("atan({0}, {1})", "atan2({0}, {1})", "np.arctan2({0}, {1})", cost=20),
     Op.LESS: _infix("<", "number", test=True),
     Op.AT_MOST: _infix("<=", "number", test=True),
     Op.EQUAL: _infix("==", "number", test=True),
@@ -118,13 +67,11 @@ OPS: dict[str, Primitive] = {
         "(floatBitsToUint({0}) & 0x7f800000u) != 0x7f800000u",
         "abs({0}) <= 3.4028235e38",
         "np.isfinite({0})",
-        "Math.abs({0}) <= 3.4028235e38",
         test=True,
-        hlsl="(asuint({0}) & 0x7f800000u) != 0x7f800000u",
     ),
-    Op.AND: Primitive("{0} && {1}", "{0} and {1}", "{0} & {1}", "{0} && {1}", "bool"),
-    Op.OR: Primitive("{0} || {1}", "{0} or {1}", "{0} | {1}", "{0} || {1}", "bool"),
-    Op.NOT: Primitive("!{0}", "not {0}", "~{0}", "!{0}", "bool"),
+    Op.AND: Primitive("{0} && {1}", "{0} and {1}", "{0} & {1}", "bool"),
+    Op.OR: Primitive("{0} || {1}", "{0} or {1}", "{0} | {1}", "bool"),
+    Op.NOT: Primitive("!{0}", "not {0}", "~{0}", "bool"),
     Op.BIT_AND: _infix("&", "integer"),
     Op.BIT_OR: _infix("|", "integer"),
     Op.BIT_XOR: _infix("^", "integer"),
@@ -175,39 +122,6 @@ def python_spelling(op: str, result: str) -> str:
     if result == "uint":  # Hashes are made of these, and a call would take five times as long.
         return f"({spelling}) & 0xFFFFFFFF"
     return PYTHON_CASTS[result].format(spelling) if result == "int" else spelling
-
-
-_JAVASCRIPT_CASTS = {"bool": "{0} != 0", "float": "+{0}", "int": "({0}) | 0", "uint": "({0}) >>> 0"}
-# A double drops the low bits of a large product, and >> takes its operand as signed.
-_JAVASCRIPT_INTEGERS: dict[tuple[str, str], str] = {
-    (Op.MULTIPLY, "int"): "Math.imul({0}, {1})",
-    (Op.MULTIPLY, "uint"): "Math.imul({0}, {1})",
-    (Op.SHIFT_RIGHT, "uint"): "{0} >>> {1}",
-}
-
-
-def javascript_spelling(op: str, result: str) -> str:
-    if op is Op.CAST:
-        return _JAVASCRIPT_CASTS[result]
-    spelling = _JAVASCRIPT_INTEGERS.get((op, result), OPS[op].javascript)
-    return _JAVASCRIPT_CASTS[result].format(spelling) if result in ("int", "uint") else spelling
-
-
-_GDSCRIPT_CASTS = {**PYTHON_CASTS, "uint": "int({0}) & 0xFFFFFFFF"}
-# GDScript refuses to shift a negative number.
-_GDSCRIPT_INTEGERS: dict[tuple[str, str], str] = {
-    (Op.SHIFT_LEFT, "int"): "{0} * (1 << {1})",
-    (Op.SHIFT_RIGHT, "int"): "floori({0} / pow(2, {1}))",
-}
-
-
-def gdscript_spelling(op: str, result: str) -> str:
-    """The script must define `to_int`."""
-    if op is Op.CAST:
-        whole = result in ("int", "uint")  # Past 64 bits, GDScript's own conversion does not wrap.
-        return _GDSCRIPT_CASTS[result].format("fmod(float({0}), 4294967296.0)" if whole else "{0}")
-    spelling = _GDSCRIPT_INTEGERS.get((op, result), OPS[op].gdscript or OPS[op].python)
-    return _GDSCRIPT_CASTS[result].format(spelling) if result in ("int", "uint") else spelling
 
 
 @cache
