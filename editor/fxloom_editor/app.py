@@ -1,4 +1,4 @@
-"""The application: its window, and what it does about signals and faults."""
+"""The application: its window, and its handling of signals and uncaught exceptions."""
 
 import os
 import signal
@@ -36,10 +36,10 @@ def open_window(start_page: bool = True) -> Window:
 
 def run(window: Window, graph: str | None) -> int:
     def report(kind: type[BaseException], error: BaseException, where: TracebackType | None) -> None:
-        """A fault in the editor itself costs one action, and never the work."""
+        """Reports an uncaught exception. The action fails, but the user's work is kept."""
         traceback.print_exception(kind, error, where)
         window.files.autosave.write()
-        window.graph.said.emit(f"Internal error: {kind.__name__}: {error}. Your work is autosaved.")
+        window.graph.status_message.emit(f"Internal error: {kind.__name__}: {error}. Your work is autosaved.")
 
     def stop(number: int) -> None:
         window.shut_down(keep_autosave=True)

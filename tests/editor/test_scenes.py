@@ -69,7 +69,7 @@ def test_looking_round_compiles_nothing_and_is_no_edit(opened):
     start = on_screen(user, -2.5, 1.5)
     user.drag(start, start + QPoint(225, 0))  # A quarter turn, after which the ball is behind the target.
     assert ball_at(user) == pytest.approx([0, 0], abs=0.05)
-    assert user.live.frame.scene.sight.eye == pytest.approx([-10, 0, 0], abs=1e-6)
+    assert user.live.frame.scene.camera_state.eye == pytest.approx([-10, 0, 0], abs=1e-6)
     user.press("F")
     user.picture()
     user.drag(start, on_screen(user, -2.5, 0.5), held=SHIFT)

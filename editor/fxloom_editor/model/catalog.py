@@ -1,4 +1,4 @@
-"""All that can be added to a graph, and finding it by a few letters or a word from another tool."""
+"""Lists the nodes and groups that can be added to a graph, and searches their names and synonyms."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,4 +1,4 @@
-"""Values that an editor shows, worked out by the very expressions that a render uses."""
+"""Computes values for the editor to show, with the same expressions that a render uses."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path

@@ -78,7 +78,7 @@ def promoted(document: Document, slot: Slot, at: Point, library: Library) -> tup
 
 
 def _sample_of(document: Document, slot: Slot, library: Library) -> dict[str, str]:
-    """The sample of a group's input, as this document would spell it."""
+    """The sample of a group's input, with paths relative to this document."""
     if document.nodes[slot.node].type != GROUP:
         return {}
     inner = library.group(document, slot.node)
@@ -113,13 +113,13 @@ def demoted(document: Document, id: str, library: Library, types: Types) -> Docu
             return with_node(document, id, Node(reader_type, {file_input: value, **settings}))
         return removed(document, [id], library)
     for reader, port in readers.items():
-        if (spelt := _respelt(value, own, port)) is None:
+        if (literal := _converted_literal(value, own, port)) is None:
             return with_node(document, id, node)
-        document = with_value(document, reader, spelt, library)
+        document = with_value(document, reader, literal, library)
     return removed(document, [id], library)
 
 
-def _respelt(value: Any, own: Port, port: Port) -> Any:
+def _converted_literal(value: Any, own: Port, port: Port) -> Any:
     """A literal that means on a port what `value` means on a parameter that is wired to it."""
     if isinstance(value, dict) or own.type in (*PATH_TYPES, "text", "gradient", "curve"):
         return value if own.type == port.type or {own.type, port.type} <= {*PATH_TYPES} else None
@@ -133,8 +133,8 @@ def _respelt(value: Any, own: Port, port: Port) -> Any:
         elif meant.type == "int" and port.type == "number":
             wanted = convert(meant, "float")
         numbers = list(wanted._numbers)
-        for spelling in (value, numbers if len(numbers) > 1 else numbers[0]):
+        for candidate in (value, numbers if len(numbers) > 1 else numbers[0]):
             with suppress(FxloomError):
-                if literals.parse(spelling, port, Path()) is wanted:
-                    return spelling
+                if literals.parse(candidate, port, Path()) is wanted:
+                    return candidate
     return None

@@ -95,7 +95,7 @@ class PreviewFrame(NamedTuple):
     """If it is of a 3D scene, the flat id of the render."""
     scene: SceneState | None
     orbit: Orbit
-    staged: str
+    subject_type: str
     """The type of what is shown, if a scene was made to show it."""
 
 
@@ -104,18 +104,18 @@ def _renderer() -> Renderer:
     return Renderer(all_live=True)
 
 
-_staged: dict[int, PreparedGraph] = {}
+_with_preview_scene: dict[int, PreparedGraph] = {}
 _viewer = Viewer()
 
 
 def _prepared(snapshot: Snapshot) -> PreparedGraph:
-    if snapshot.serial not in _staged:
-        _staged.clear()
+    if snapshot.serial not in _with_preview_scene:
+        _with_preview_scene.clear()
         _renderer().library = OpenLibrary(snapshot.documents)
-        _staged[snapshot.serial] = _renderer().prepare(
+        _with_preview_scene[snapshot.serial] = _renderer().prepare(
             snapshot.documents[snapshot.root], padding=snapshot.padding
         )
-    return _staged[snapshot.serial]
+    return _with_preview_scene[snapshot.serial]
 
 
 def _wire(prepared: PreparedGraph, target: Target | None) -> tuple[str, str]:
@@ -173,7 +173,7 @@ def draw(
         render=view.render,
         scene=_viewer.scene(view, request, time),
         orbit=viewing.orbit,
-        staged=view.staged,
+        subject_type=view.subject_type,
     )
 
 
@@ -227,5 +227,5 @@ def passes(snapshot: Snapshot, target: Target | None) -> list[dict[str, Any]]:
     renderer.library = OpenLibrary(snapshot.documents)
     prepared = renderer.prepare(snapshot.documents[snapshot.root])
     view = Viewer().view(prepared, *_wire(prepared, target), Viewing())
-    request = view.request() if view.staged else prepared.request(*_wire(prepared, target))
+    request = view.request() if view.subject_type else prepared.request(*_wire(prepared, target))
     return passes_of(request, with_shaders=True, timed=True)

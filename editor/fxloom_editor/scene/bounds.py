@@ -19,7 +19,7 @@ from fxloom_editor.scene.preview_scene import PreviewScene
 from fxloom_editor.scene.scene_probe import SceneProbe
 
 _SIDE = 128
-_WIDEST, _NARROWEST, _TRIES = 4096.0, 1e-4, 16
+_LARGEST_VIEW, _SMALLEST_VIEW, _TRIES = 4096.0, 1e-4, 16
 _FORWARD = -np.array([0.52, 0.42, 0.74]) / np.linalg.norm([0.52, 0.42, 0.74])
 """Slanted, so that no wall or floor is seen edge on."""
 
@@ -27,7 +27,7 @@ Points = NDArray[np.float64]
 
 
 def bounding_sphere(
-    prepared: PreparedGraph, room: PreviewScene, objects: Wire, time: float, take: Take
+    prepared: PreparedGraph, preview: PreviewScene, objects: Wire, time: float, take: Take
 ) -> BoundingSphere | None:
     """Returns None for objects that are too large to frame, such as a sea."""
     draw_depth = next((hint.draw_depth for _, hint in all_hints(Scene) if hint.draw_depth), None)
@@ -35,11 +35,11 @@ def bounding_sphere(
         return BoundingSphere()
 
     def depth_request(eye: Points, target: Points, size: float) -> tuple[RenderRequest, str]:
-        camera, depth = draw_depth(room, objects, tuple(eye.tolist()), tuple(target.tolist()), size, _SIDE)
-        request = prepared.with_nodes(room.nodes).request(depth.node, scale=scale, depths=())
+        camera, depth = draw_depth(preview, objects, tuple(eye.tolist()), tuple(target.tolist()), size, _SIDE)
+        request = prepared.with_nodes(preview.nodes).request(depth.node, scale=scale, depths=())
         return request.with_take(take), camera.node
 
-    def seen(center: Points, size: float, forward: Points) -> tuple[Points, bool]:
+    def surface_points(center: Points, size: float, forward: Points) -> tuple[Points, bool]:
         """Returns the surface points in one square depth render, and whether any touches its edge."""
         eye, right = center - forward * size, np.cross(forward, (0, 1, 0))
         right /= np.linalg.norm(right)
@@ -56,23 +56,26 @@ def bounding_sphere(
     scene = SceneProbe(request, camera).read(request, time)
     # A small object is only found by zooming in on its position.
     poses = max(scene.poses.values(), key=len, default=()) if scene else ()
-    return _search(seen, in_world(poses)[1] if poses else np.zeros(3))
+    return _search(surface_points, in_world(poses)[1] if poses else np.zeros(3))
 
 
 def _search(
-    seen: Callable[[Points, float, Points], tuple[Points, bool]], center: Points
+    surface_points: Callable[[Points, float, Points], tuple[Points, bool]], center: Points
 ) -> BoundingSphere | None:
     """Starts with a wide view, and narrows it until the objects fill much of it without being cut off."""
-    size, best = _WIDEST, BoundingSphere()
+    size, best = _LARGEST_VIEW, BoundingSphere()
     for _ in range(_TRIES):
-        (front, cut), (back, _) = seen(center, size, _FORWARD), seen(center, size, -_FORWARD)
+        (front, cut), (back, _) = (
+            surface_points(center, size, _FORWARD),
+            surface_points(center, size, -_FORWARD),
+        )
         if not len(points := np.vstack([front, back])):
-            if (size := size / 8) < _NARROWEST:
+            if (size := size / 8) < _SMALLEST_VIEW:
                 break
             continue
         center = (points.min(axis=0) + points.max(axis=0)) / 2
         radius = float(np.linalg.norm(points - center, axis=1).max()) + size / _SIDE
-        if radius > _WIDEST / 16:
+        if radius > _LARGEST_VIEW / 16:
             return None
         best = BoundingSphere(tuple(center.tolist()), radius)
         if not cut and radius > size / 8:

@@ -1,4 +1,4 @@
-"""Making a view that the user has found the view of a render's own camera."""
+"""Stores the viewport's current view in the camera of a scene."""
 
 from typing import Any
 
@@ -19,10 +19,10 @@ from fxloom_editor.scene.scene_probe import CameraState
 _BESIDE = (-200, -150)
 
 
-def aimed(
-    document: Document, render: str, orbit: Orbit, sight: CameraState, library: Library, top: bool
+def with_view(
+    document: Document, render: str, orbit: Orbit, camera_state: CameraState, library: Library, top: bool
 ) -> tuple[Document, str]:
-    """The document, and the node that now holds the view. `sight` is the camera with the orbit applied.
+    """Returns the new document and the node that stores the view. `camera_state` includes the orbit.
 
     A camera whose inputs are wired or keyed keeps them, and gets a node after it that moves it.
     """
@@ -35,7 +35,7 @@ def aimed(
         raise FxloomError(f"{render} no longer draws a scene")
     source = source_of(document, wire := document.nodes[render].inputs.get(scene.input))
     if source and source.node in document.nodes and not document.nodes[source.node].muted:
-        changes = _changes(document, source.node, orbit, sight, library)
+        changes = _changes(document, source.node, orbit, camera_state, library)
         slots = {plain(Slot(source.node, port)): value for port, value in changes.items()}
         if changes and None not in slots:
             for slot, value in slots.items():
@@ -47,7 +47,7 @@ def aimed(
         node = Node(mover, {camera_input: wire, **{k: _rounded(v) for k, v in orbit._asdict().items()}})
     else:
         camera, _ = find_role("default_camera")
-        node = Node(camera, {"position": _rounded(sight.eye), "target": _rounded(sight.target)})
+        node = Node(camera, {"position": _rounded(camera_state.eye), "target": _rounded(camera_state.target)})
     x, y = position(document, render) or (0, 0)
     document, id = nodes.added(document, node.type, node, (x + _BESIDE[0], y + _BESIDE[1]))
     return with_value(document, Slot(render, scene.input), Source(id).wire, library), id
@@ -58,11 +58,13 @@ def _rounded(value: Any) -> Any:
 
 
 def _changes(
-    document: Document, id: str, orbit: Orbit, sight: CameraState, library: Library
+    document: Document, id: str, orbit: Orbit, camera_state: CameraState, library: Library
 ) -> dict[str, Any]:
     """Returns the inputs of a camera that the orbit changes, or none if the camera cannot keep a view."""
     node_type = face(document, id, library)
     if not (hint := node_type.hint(KeepView)):
         return {}
     inputs = {name: value_at(document, Slot(id, name), library) for name in node_type.ports()}
-    return dict(hint.inputs(View(orbit, sight.eye, sight.target, 2 * sight.half_height, inputs)))
+    return dict(
+        hint.inputs(View(orbit, camera_state.eye, camera_state.target, 2 * camera_state.half_height, inputs))
+    )

@@ -1,4 +1,4 @@
-"""Where a frame's camera and objects are, worked out from the very expressions that drew it."""
+"""Computes the camera and the object poses of a frame, from the expressions that drew it."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -26,7 +26,7 @@ POSE_PORTS = ("position", "rotation", "scale")
 
 
 class CameraState(NamedTuple):
-    """A camera. Places in its picture are 2D positions: from the centre, y up, in canvas heights."""
+    """A camera in one frame. Its picture uses 2D positions: from the centre, y up, in canvas heights."""
 
     eye: Vector
     target: Vector
@@ -40,7 +40,7 @@ class CameraState(NamedTuple):
         return float(np.subtract(point, self.eye) @ self.forward)
 
     def height_at(self, point: ArrayLike) -> float:
-        """The metres that the picture's height spans there."""
+        """Returns the height of the picture, in metres, at the depth of a point."""
         return 2 * self.half_height * (self.depth_of(point) if self.perspective else 1)
 
     def place_of(self, point: ArrayLike) -> tuple[float, float]:
@@ -48,7 +48,7 @@ class CameraState(NamedTuple):
         return float(way @ self.right) / height, float(way @ self.up) / height
 
     def ray(self, place: tuple[float, float]) -> tuple[Array, Array]:
-        """A point and a direction."""
+        """Returns the origin and the direction of the ray through a 2D position."""
         side: Array = (
             2 * self.half_height * (np.multiply(place[0], self.right) + np.multiply(place[1], self.up))
         )
@@ -63,13 +63,13 @@ class ObjectPose(NamedTuple):
 
 
 class SceneState(NamedTuple):
-    sight: CameraState
+    camera_state: CameraState
     poses: Mapping[str, Sequence[ObjectPose]]
-    """By flat id: a node's own, and then those that carry it into the world."""
+    """For each flat id: the node's own pose, and then the poses that are applied after it."""
 
 
 class SceneProbe:
-    """Reads the scene off any shot of one trace."""
+    """Evaluates the scene's state for any render request that shares one trace."""
 
     def __init__(self, request: RenderRequest, camera: str) -> None:
         compiled = request.compiled
@@ -93,7 +93,7 @@ class SceneProbe:
         self._ids, self._program = list(groups), host_code.program(list(groups.values()))
 
     def _on_host(self, fields: Sequence[Expr]) -> list[Expr] | None:
-        """None unless each has one value a frame."""
+        """Resolves fields for the CPU. Returns None unless each has a single value per frame."""
         with suppress(FxloomError):
             found = [self._resolver.resolve(field, self._scope) for field in fields]
             names = {part._name for part in postorder(found) if part._op in (Op.INPUT, Op.PICTURE)}

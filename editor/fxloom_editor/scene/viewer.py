@@ -1,4 +1,4 @@
-"""What a preview draws for a wire: a flat field as it is, and anything 3D as a scene to look round."""
+"""Decides what a preview draws for a wire: a flat field directly, and anything 3D in a scene to orbit."""
 
 from collections import deque
 from contextlib import suppress
@@ -25,23 +25,23 @@ from fxloom_editor.scene.preview_scene import PreviewScene
 from fxloom_editor.scene.scene_probe import SceneProbe, SceneState
 
 _CATEGORIES_3D = ("Geometry", "Shading", "Scene")
-_SIGHTS = ("object3d", "mesh3d", "color")
-"""From the most telling to the least."""
-_KEPT = 1024
+_FEATURED_TYPES = ("object3d", "mesh3d", "color")
+"""The wire types that are shown by default, from the most informative to the least."""
+_CACHE_SIZE = 1024
 
 
 class Viewing(NamedTuple):
-    """The user's way of looking, which is no part of the document."""
+    """The viewport's settings. They are not stored in the document."""
 
     shape: Literal["plane", "sphere"] | Path | None = None
-    """What fields are shown on. With None, flat if they can be."""
+    """The surface on which fields are shown. With None, they are drawn flat where possible."""
     orbit: Orbit = Orbit()
     framings: int = 0
-    """Goes up when a mesh or an object should be framed anew."""
+    """A counter that is increased to frame a mesh or an object again."""
 
 
 class Subject(NamedTuple):
-    """What a wire turned out to carry."""
+    """Describes the value on a wire, as found by tracing."""
 
     type: str
     free: frozenset[str] = frozenset()
@@ -55,8 +55,8 @@ class PreviewTarget(NamedTuple):
     port: str
     render: str | None = None
     """The flat id of the render whose camera is moved, if this is a scene."""
-    staged: str = ""
-    """What the subject is, if it stands in a scene that was made for it."""
+    subject_type: str = ""
+    """The type of the previewed value if it is shown in a preview scene, and otherwise empty."""
 
     def request(self, scale: float = 1, depths: tuple[int, ...] = (8,)) -> RenderRequest:
         # A scene is slow to compile. Never drawn at a scale of exactly 1, it has one Plan for every size.
@@ -66,13 +66,13 @@ class PreviewTarget(NamedTuple):
 
 
 class Viewer:
-    """It remembers what it found out about a wire for as long as the wiring upstream stays the same."""
+    """Builds previews, and caches what it learns about a wire until the wiring upstream changes."""
 
     def __init__(self) -> None:
         self._subjects: dict[object, Subject] = {}
-        self._balls: dict[object, BoundingSphere | None] = {}
+        self._bounds: dict[object, BoundingSphere | None] = {}
         self._featured: tuple[PreparedGraph | None, str] = None, ""
-        self._gauge: SceneProbe | None = None
+        self._probe: SceneProbe | None = None
         self._last: tuple[object, PreviewTarget] | None = None
 
     def view(
@@ -88,29 +88,29 @@ class Viewer:
         key = prepared, node, port, viewing, plain
         if not self._last or self._last[0] != key:
             wire = Wire(node, port, prepared.graph[node].place)
-            view = self._staged(prepared, wire, viewing, time, take, plain)
-            self._last = key, _orbited(view, viewing.orbit)
+            view = self._with_preview_scene(prepared, wire, viewing, time, take, plain)
+            self._last = key, _with_orbit(view, viewing.orbit)
         return self._last[1]
 
     def scene(self, view: PreviewTarget, request: RenderRequest, time: float) -> SceneState | None:
-        """Where the camera and the objects were in a frame that was just drawn."""
+        """Returns the camera and the object poses of a frame that was just drawn."""
         if not view.render:
             return None
-        if not self._gauge or self._gauge.trace is not request.compiled.trace:
+        if not self._probe or self._probe.trace is not request.compiled.trace:
             render = view.prepared.graph[view.render]
             camera = render.inputs[_camera_input(render)]
             assert isinstance(camera, Wire)
-            self._gauge = SceneProbe(request, camera.node)
-        return self._gauge.read(request, time)
+            self._probe = SceneProbe(request, camera.node)
+        return self._probe.read(request, time)
 
     def subject(self, prepared: PreparedGraph, node: str, port: str = "out") -> Subject:
         key = port, _wiring(prepared.graph, node)
         if key not in self._subjects:
-            _keep(self._subjects, key, _examined(prepared, node, port))
+            _keep(self._subjects, key, _traced_subject(prepared, node, port))
         return self._subjects[key]
 
     def is_scene(self, prepared: PreparedGraph, node: str, port: str) -> bool:
-        """Whether showing a wire takes a 3D scene."""
+        """Tells whether a 3D scene is needed to show a wire."""
         if not _may_need_scene(prepared.graph, node):
             return False
         if _render_of(prepared.graph, node):
@@ -119,7 +119,7 @@ class Viewer:
         return subject.needs_scene or _preview_of(subject.type) is not None
 
     def featured(self, prepared: PreparedGraph) -> str:
-        """The output to show unasked. Of a 3D group's many, the default is merely the first by name."""
+        """Chooses the output to show at first. A 3D group's default is only the first by name."""
         if self._featured[0] is not prepared:
             default, ranks = prepared.output(), {}
             outputs = [] if default == "image" else [flat_id(id) for id in prepared.document.ids_of(OUTPUT)]
@@ -127,14 +127,14 @@ class Viewer:
                 with suppress(FxloomError):
                     if (
                         self.is_scene(prepared, id, "out")
-                        and (type := self.subject(prepared, id).type) in _SIGHTS
+                        and (type := self.subject(prepared, id).type) in _FEATURED_TYPES
                     ):
-                        ranks[id] = _SIGHTS.index(type), id != default
+                        ranks[id] = _FEATURED_TYPES.index(type), id != default
             self._featured = prepared, min(ranks, key=ranks.__getitem__, default=default)
         return self._featured[1]
 
     def is_3d_field(self, prepared: PreparedGraph, output: str) -> bool:
-        """Whether an output is one that only a group's caller can use."""
+        """Tells whether an output can only be drawn in a scene, which the group's caller provides."""
         try:
             return (
                 output != "image"
@@ -144,7 +144,7 @@ class Viewer:
         except FxloomError:
             return False
 
-    def _staged(
+    def _with_preview_scene(
         self, prepared: PreparedGraph, wire: Wire, viewing: Viewing, time: float, take: Take, plain: bool
     ) -> PreviewTarget:
         """Builds a preview scene for a wire, unless it can be shown as it is."""
@@ -156,9 +156,9 @@ class Viewer:
 
         def measure(scene: PreviewScene, objects: Wire) -> BoundingSphere | None:
             key = objects.port, _wiring({**prepared.graph, **scene.nodes}, objects.node), viewing.framings
-            if key not in self._balls:
-                _keep(self._balls, key, bounding_sphere(prepared, scene, objects, time, take))
-            return self._balls[key]
+            if key not in self._bounds:
+                _keep(self._bounds, key, bounding_sphere(prepared, scene, objects, time, take))
+            return self._bounds[key]
 
         scene = PreviewScene(wire, plain, measure)
         if preview := _preview_of(subject.type):
@@ -172,7 +172,7 @@ class Viewer:
         else:
             return flat
         return PreviewTarget(
-            prepared.with_nodes(scene.nodes), picture.node, picture.port, staged=subject.type
+            prepared.with_nodes(scene.nodes), picture.node, picture.port, subject_type=subject.type
         )
 
 
@@ -187,13 +187,13 @@ def _camera_input(node: FlatNode) -> str:
 
 
 def _keep(kept: dict[object, Any], key: object, value: Any) -> None:
-    if len(kept) >= _KEPT:
+    if len(kept) >= _CACHE_SIZE:
         kept.clear()
     kept[key] = value
 
 
 def _may_need_scene(graph: FlatGraph, node: str) -> bool:
-    """A quick test, so that a 2D graph is not traced twice."""
+    """Rules out plain 2D graphs quickly, so that they are not traced twice."""
     types = (find(graph, id).type for id in upstream(graph, [node]))
     return any(
         type.category in _CATEGORIES_3D or type.hint(Preview) or "mesh3d" in type.outputs.values()
@@ -203,7 +203,7 @@ def _may_need_scene(graph: FlatGraph, node: str) -> bool:
 
 
 def _wiring(graph: FlatGraph, node: str) -> object:
-    """All that is upstream of a node but its numbers."""
+    """Returns a cache key for everything upstream of a node, apart from numbers and colours."""
 
     def mark(item: Wire | Written) -> object:
         if isinstance(item, Wire):
@@ -221,7 +221,7 @@ def _wiring(graph: FlatGraph, node: str) -> object:
     )
 
 
-def _examined(prepared: PreparedGraph, node: str, port: str) -> Subject:
+def _traced_subject(prepared: PreparedGraph, node: str, port: str) -> Subject:
     traced = trace(
         prepared.graph, [node], prepared.renderer.image_cache, prepared.fits, prepared.renderer.all_live
     )
@@ -240,7 +240,7 @@ def _examined(prepared: PreparedGraph, node: str, port: str) -> Subject:
 
 
 def _fails(prepared: PreparedGraph, node: str, port: str) -> bool:
-    """A refusal may lie on a branch that is never taken."""
+    """Tries to compile a wire, because a `refusal` may be on a branch that is never taken."""
     try:
         prepared.request(node, port)
     except FxloomError:
@@ -253,7 +253,7 @@ def _is(node: FlatNode, *types: str) -> bool:
 
 
 def _render_of(graph: FlatGraph, node: str) -> str | None:
-    """The nearest render upstream."""
+    """Returns the id of the nearest node upstream that draws a scene."""
     todo, seen = deque([node]), {node}
     while todo:
         found = find(graph, id := todo.popleft())
@@ -266,7 +266,7 @@ def _render_of(graph: FlatGraph, node: str) -> str | None:
 
 
 def _camera_of(graph: FlatGraph, node: FlatNode) -> tuple[str, str] | None:
-    """Where a node's camera comes from, through reroutes and the borders of groups."""
+    """Returns the source of a node's camera, following reroutes and the inputs and outputs of groups."""
     wire, passed = node.inputs.get(_camera_input(node)), set()
     while isinstance(wire, Wire) and wire.node not in passed:
         passed.add(wire.node)
@@ -276,19 +276,19 @@ def _camera_of(graph: FlatGraph, node: FlatNode) -> tuple[str, str] | None:
     return (wire.node, wire.port) if isinstance(wire, Wire) else None
 
 
-def _orbited(view: PreviewTarget, orbit: Orbit) -> PreviewTarget:
-    """Every render with the same camera moves with it, and the pointer still lands where it is seen to."""
+def _with_orbit(view: PreviewTarget, orbit: Orbit) -> PreviewTarget:
+    """Applies the orbit to every node that uses the scene's camera, so that picking stays correct."""
     graph = view.prepared.graph
     if not (render := _render_of(graph, view.node)):
         return view
     own = graph[render].inputs.get(_camera_input(graph[render]))
-    room = PreviewScene(Wire(render, "", graph[render].place))
+    preview = PreviewScene(Wire(render, "", graph[render].place))
     if own is not None and not isinstance(own, Wire):
         return view  # That is an error, which drawing will report.
     mover, camera_input = find_role("camera_mover")
-    moved = room.add("orbit", mover, **{camera_input: own}, **orbit._asdict())
+    moved = preview.add("orbit", mover, **{camera_input: own}, **orbit._asdict())
     source = _camera_of(graph, graph[render])
     for id in upstream(graph, [view.node]) - (upstream(graph, [own.node]) if own else set()):
         if (input := _camera_input(node := find(graph, id))) and _camera_of(graph, node) == source:
-            room.nodes[id] = replace(node, inputs={**node.inputs, input: moved})
-    return view._replace(prepared=view.prepared.with_nodes(room.nodes), render=render)
+            preview.nodes[id] = replace(node, inputs={**node.inputs, input: moved})
+    return view._replace(prepared=view.prepared.with_nodes(preview.nodes), render=render)

@@ -25,7 +25,7 @@ from fxloom_editor.ui.canvas import layout
 from fxloom_editor.ui.open_graph import OpenGraph, Selection
 
 _STAGGER = 40
-_PARAMETER_ROOM = (210, 36)
+_PARAMETER_SIZE = (210, 36)
 
 
 class LooseEnd(NamedTuple):
@@ -100,7 +100,7 @@ def add_files(graph: OpenGraph, paths: Sequence[Path], at: Point) -> None:
             is_visible = document.default_output in downstream(document, shown) and not graph.trail
             graph.preview(None if is_visible else Source(shown))
         if message:
-            graph.said.emit(message)
+            graph.status_message.emit(message)
 
 
 def add_frame(graph: OpenGraph, box: Box, note: bool = False) -> None:
@@ -122,12 +122,12 @@ def connect(graph: OpenGraph, source: Source, slot: Slot, taken_from: Slot | Non
 
 
 def connect_through_delay(graph: OpenGraph, source: Source, slot: Slot, trail: Trail | None = None) -> None:
-    """Close a loop, in the document on show or in the one that `trail` leads to."""
+    """Close a loop, in the current document or in the one that `trail` leads to."""
     graph.enter(graph.trail if trail is None else trail)
     with graph.refusals():
         delay_type, input = find_role("loop_breaker")
         delay = Node(delay_type, {input: source.wire})
-        document, id = nodes.added(graph.document, delay.type, delay, _room_beside(graph, slot))
+        document, id = nodes.added(graph.document, delay.type, delay, _position_beside(graph, slot))
         graph.edit(
             "Insert a delay",
             with_value(document, slot, Source(id).wire, graph.library),
@@ -179,16 +179,16 @@ def rename(graph: OpenGraph, id: str, name: str) -> None:
 def promote(graph: OpenGraph, slot: Slot, at: Point | None = None) -> None:
     with graph.refusals():
         document, id = parameters.promoted(
-            graph.document, slot, at or _room_beside(graph, slot), graph.library
+            graph.document, slot, at or _position_beside(graph, slot), graph.library
         )
         names = {} if slot.node in document.nodes else {slot.node: id}
         select = Selection((id,)) if names else None
         graph.edit(f"Promote {slot.port}", document, select=select, names=names, keep_size=True)
 
 
-def _room_beside(graph: OpenGraph, slot: Slot) -> Point:
+def _position_beside(graph: OpenGraph, slot: Slot) -> Point:
     """The first free place in the column to the left of a node."""
-    document, (width, height) = graph.document, _PARAMETER_ROOM
+    document, (width, height) = graph.document, _PARAMETER_SIZE
     x, y = position(document, slot.node) or (0, 0)
     for top, bottom in sorted(_spans(graph, x - width)):
         if top - height < y < bottom:
@@ -230,7 +230,7 @@ def paste_text(graph: OpenGraph, text: str, at: Point) -> None:
             raise FxloomError("copy some nodes, a graph file's text or a picture's file first")
         piece = clipboard.from_text(text, graph.document)
     except FxloomError as error:
-        graph.said.emit(f"There are no nodes to paste: {error}")
+        graph.status_message.emit(f"There are no nodes to paste: {error}")
     else:
         piece, *groups = graph.project.adopted(piece, clipboard.groups_in(piece))
         _put(graph, "Paste", piece, at, groups)

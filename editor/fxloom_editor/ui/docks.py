@@ -41,18 +41,18 @@ class Docks(QMainWindow):
             if tabbed != (dock.titleBarWidget() is blank):
                 dock.setTitleBarWidget(blank if tabbed else None)  # type: ignore[arg-type]
 
-    def lay_out(self, room: QSize) -> None:
+    def lay_out(self, available: QSize) -> None:
         """The first time, as it was left."""
         if not self._laid_out:
             self._laid_out = True
-            self.reset(room)
+            self.reset(available)
             self.restoreState(folders.saved_state("panels"), _LAYOUT_VERSION)
             self._hide_repeated_titles()
         if layout := self.layout():
             layout.activate()
 
-    def reset(self, room: QSize | None = None) -> None:
-        docks, room = self.docks, room or self.size()
+    def reset(self, available: QSize | None = None) -> None:
+        docks, available = self.docks, available or self.size()
         library, canvas, viewport, inspector = (
             docks[n] for n in ("Library", "Canvas", "Viewport", "Inspector")
         )
@@ -69,8 +69,8 @@ class Docks(QMainWindow):
         self.tabifyDockWidget(inspector, docks["Parameters"])
         self.tabifyDockWidget(docks["Parameters"], docks["Problems"])
         inspector.raise_()
-        side, height = max(round(0.29 * room.width()), 340), room.height()
-        widths = [_LIBRARY_WIDTH, room.width() - side - _LIBRARY_WIDTH - 8, side]
+        side, height = max(round(0.29 * available.width()), 340), available.height()
+        widths = [_LIBRARY_WIDTH, available.width() - side - _LIBRARY_WIDTH - 8, side]
         self.resizeDocks([library, canvas, viewport], widths, _ACROSS)
         self.resizeDocks([viewport, inspector], [height * 4 // 9, height * 5 // 9], _DOWN)
         self.resizeDocks([canvas, docks["Timeline"]], [height, 1], _DOWN)

@@ -152,7 +152,7 @@ class Files:
         _remember(project.path)
         self.graph.refresh()
         self.graph.saved.emit()
-        self.graph.said.emit(f"Saved {project.path}")
+        self.graph.status_message.emit(f"Saved {project.path}")
         return True
 
     def save_group(self) -> None:
@@ -170,6 +170,6 @@ class Files:
                         return
                     groups.save_for_reuse(self.graph, id, path)
                     self.graph.saved.emit()
-                    self.graph.said.emit(f"Saved {path}")
+                    self.graph.status_message.emit(f"Saved {path}")
             except (FxloomError, OSError) as error:
                 widgets.ask(self._window, "The group was not saved.", str(error))

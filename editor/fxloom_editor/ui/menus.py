@@ -116,7 +116,7 @@ def _table(window: Workspace, show_help: Callable[[], None]) -> dict[str, list[C
             Command("Frame selection", canvas.frame_selection, "F", canvas),
             None,
             Command("Fit picture", picture.reset_view, "F", picture),
-            Command("Reset the 3D view", orbiting.reset, "Ctrl+0", enabled=lambda: orbiting.sight),
+            Command("Reset the 3D view", orbiting.reset, "Ctrl+0", enabled=lambda: orbiting.camera_state),
             Command(
                 "Keep the view in the camera", orbiting.keep, "Ctrl+Alt+0", enabled=lambda: orbiting.can_keep
             ),

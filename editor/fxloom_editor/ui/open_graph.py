@@ -67,7 +67,7 @@ class OpenGraph(QObject):
     loaded = Signal()
     """Another project was opened."""
     entered = Signal()
-    """Another document is on show. `changed` has just been sent."""
+    """Another document is shown. `changed` has just been sent."""
     changed = Signal()
     selected = Signal()
     previewed = Signal()
@@ -79,7 +79,7 @@ class OpenGraph(QObject):
     retimed = Signal()
     """`timeline` has changed though the document has not, as a picture of it has been drawn."""
     saved = Signal()
-    said = Signal(str)
+    status_message = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -96,7 +96,7 @@ class OpenGraph(QObject):
         self.focus: Vector = (0, 0, 0)
         """The point that the graph's own scene was last seen looking at."""
         self.time = 0.0
-        """That of the frame on show, at which keys are read and set."""
+        """That of the displayed frame, at which keys are read and set."""
         self.serial = 0
         """Goes up whenever the picture may have changed."""
         self._pinned_for: object = None
@@ -185,7 +185,7 @@ class OpenGraph(QObject):
         try:
             yield
         except FxloomError as error:
-            self.said.emit(str(error))
+            self.status_message.emit(str(error))
 
     def edit(
         self,
@@ -204,7 +204,7 @@ class OpenGraph(QObject):
         if all(project.documents.get(key_of(each)) == each for each in documents):
             return
         if any(map(is_bundled, documents)):
-            self.said.emit("This group comes with fxloom. Make an editable copy to change it.")
+            self.status_message.emit("This group comes with fxloom. Make an editable copy to change it.")
             self.changed.emit()  # Whatever was dragged goes back.
             return
         version = project.changed(*documents, names=names)
@@ -215,7 +215,7 @@ class OpenGraph(QObject):
                 if stated_padding(project.root.canvas) is None:  # A stated size has no automatic padding.
                     root = replace(root, canvas={**root.canvas, "padding": list(self._auto_padding)})
                 version = version._replace(documents={**version.documents, key: root})
-                self.said.emit("The canvas is now fixed at {}×{}.".format(*root.canvas["size"]))
+                self.status_message.emit("The canvas is now fixed at {}×{}.".format(*root.canvas["size"]))
         if names and self.target and self.target.trail == self.trail:
             node, port = self.target.source
             self.target = Target(self.trail, Source(names.get(node, node), port))

@@ -41,7 +41,7 @@ class PassesDialog(widgets.Dialog):
         self.setLayout(layout := widgets.column(self.summary, split, buttons, margin=12, spacing=8))
         layout.setStretch(1, 1)
         self.resize(860, 620)
-        background.errand("passes", partial(jobs.passes, graph.snapshot(), graph.shown), self._fill)
+        background.submit("passes", partial(jobs.passes, graph.snapshot(), graph.shown), self._fill)
 
     def _fill(self, passes: list[dict[str, Any]] | Problem) -> None:
         if not isValid(self):

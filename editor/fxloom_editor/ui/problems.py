@@ -54,7 +54,7 @@ class Problems(QWidget):
         self._fill()
 
     def _findings(self) -> list[Finding]:
-        """An empty canvas is no fault."""
+        """An empty canvas is not an error."""
         return self.graph.findings if self.graph.project.root.nodes else []
 
     def _fill(self) -> None:

@@ -77,7 +77,7 @@ class Autosave(QObject):
             if replacing:
                 replacing.unlink(missing_ok=True)
         except (OSError, FxloomError) as error:
-            self.graph.said.emit(f"Autosave failed: {error}")
+            self.graph.status_message.emit(f"Autosave failed: {error}")
 
     def close(self, keep: bool = False) -> None:
         """With `keep`, the work stays to be recovered."""

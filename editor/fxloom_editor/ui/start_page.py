@@ -102,9 +102,12 @@ class Card(QAbstractButton):
             painter.drawText(words, Qt.TextFlag.TextWordWrap, text)
 
 
-def shortened(text: str, metrics: QFontMetrics, room: QRect) -> str:
+def shortened(text: str, metrics: QFontMetrics, available: QRect) -> str:
     """As many of its words as fit, in whole lines."""
-    while " " in text and metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, text).height() > room.height():
+    while (
+        " " in text
+        and metrics.boundingRect(available, Qt.TextFlag.TextWordWrap, text).height() > available.height()
+    ):
         text = text.rpartition(" ")[0].rstrip(",;.") + "…"
     return text
 

@@ -43,7 +43,9 @@ class Watcher(QObject):
             self._gone = gone
             graph.changed.emit()
             for key in gone:
-                graph.said.emit(f"{Path(key).name} is gone from the disk. Saving will write it again.")
+                graph.status_message.emit(
+                    f"{Path(key).name} is gone from the disk. Saving will write it again."
+                )
         for key in keys:
             if self._told.get(key) != (now := stamp(Path(key))) and project.changed_on_disk(key):
                 self._told[key] = now
@@ -57,8 +59,8 @@ class Watcher(QObject):
     def _reload(self, key: str) -> None:
         graph, name = self.graph, Path(key).name
         if key in graph.project.unsaved():
-            graph.said.emit(f"{name} was changed by someone else. Saving will ask which to keep.")
+            graph.status_message.emit(f"{name} was changed by someone else. Saving will ask which to keep.")
             return
         with graph.refusals():
             graph.commit(f"Reload {name}", graph.project.reloaded(key))
-            graph.said.emit(f"{name} changed on disk, and was read again.")
+            graph.status_message.emit(f"{name} changed on disk, and was read again.")

@@ -194,9 +194,12 @@ class Popup(QFrame):
 
     def open_at(self, point: QPoint) -> None:
         self.adjustSize()
-        room = (QGuiApplication.screenAt(point) or self.screen()).availableGeometry()
-        x, y = min(point.x(), room.right() - self.width()), min(point.y(), room.bottom() - self.height())
-        self.move(max(x, room.left()), max(y, room.top()))
+        available = (QGuiApplication.screenAt(point) or self.screen()).availableGeometry()
+        x, y = (
+            min(point.x(), available.right() - self.width()),
+            min(point.y(), available.bottom() - self.height()),
+        )
+        self.move(max(x, available.left()), max(y, available.top()))
         self.show()
 
 

@@ -72,7 +72,7 @@ class Workspace(QMainWindow):
         graph.loaded.connect(self._show_graph)
         graph.entered.connect(self._show_fitting_panel)
         graph.selected.connect(self._show_inspector)
-        graph.said.connect(self._say)
+        graph.status_message.connect(self._say)
         graph.saved.connect(self.library.reload)
         for signal in (graph.changed, graph.saved, self.pages.currentChanged):
             signal.connect(self._show_title)

@@ -42,8 +42,8 @@ _tables: WeakValueDictionary[str, Picture] = WeakValueDictionary()
 
 
 @dataclass
-class _Asked:
-    """What nodes have asked of their site, but for state."""
+class _NodeRequests:
+    """What nodes have requested from the trace context, apart from state."""
 
     pictures: dict[str, PictureUse] = field(default_factory=dict)
     tables: dict[str, Picture] = field(default_factory=dict)
@@ -59,7 +59,7 @@ class _Asked:
     drawn_around: set[str] = field(default_factory=set)
     """The inputs whose pictures a node draws around, as an outline does."""
 
-    def add(self, other: "_Asked") -> None:
+    def add(self, other: "_NodeRequests") -> None:
         self.pictures |= other.pictures
         self.tables |= other.tables
         self.pixels_read |= other.pixels_read
@@ -74,11 +74,11 @@ class _Asked:
 class _Call(NamedTuple):
     arguments: dict[str, Any]
     outputs: dict[str, Any]
-    asked: _Asked
+    requests: _NodeRequests
 
 
 @dataclass
-class Trace(_Asked):
+class Trace(_NodeRequests):
     outputs: dict[str, dict[str, Any]] = field(default_factory=dict)
     """What each node gave, in the order of tracing."""
     owners: dict[Expr, SourceLocation] = field(default_factory=dict)
@@ -132,7 +132,7 @@ def _output(trace: Trace, wire: Wire) -> Any:
 
 
 class _Round:
-    """One trace of the graph. It is also the site that nodes ask for pictures and state."""
+    """One trace of the graph. It is also the context that nodes ask for pictures and state."""
 
     def __init__(
         self,
@@ -144,7 +144,7 @@ class _Round:
         overridable: bool,
     ) -> None:
         """`calls` is kept from round to round, so that a node with the same arguments is not called again."""
-        self._calls, self._overridable, self._asked = calls, overridable, _Asked()
+        self._calls, self._overridable, self._requests = calls, overridable, _NodeRequests()
         self._graph, self._image_cache, self._fits_canvas, self._last = graph, image_cache, fits_canvas, last
         self._arguments = Arguments(graph, self._output_of)
         self.result = Trace(values=self._arguments.values, frozen=self._arguments.frozen, masks=last.masks)
@@ -185,12 +185,12 @@ class _Round:
         self._own(fields_in(list(outputs.values())), node.place)
 
     def own_states(self) -> None:
-        """Last of all, or a delay would pass for the maker of its whole loop."""
+        """Runs last. Otherwise a delay would be recorded as the owner of its whole loop."""
         for state, place in self._declared:
             self._own([state.initial, state.next], place)
 
     def _own_size(self, state: State, arguments: Mapping[str, Any]) -> None:
-        """Where one input sets the size of a state, a fault in that size is the input's."""
+        """Where one input sets the size of a state, an error in that size is reported on that input."""
         if state.initial.type == "image":
             size = size_of(state.initial)
             parts = {part for part in postorder([size]) if part._op not in (Op.CONSTANT, Op.VARIABLE)}
@@ -212,15 +212,15 @@ class _Round:
         self.result.files.update({path: stamp(path) for path in arguments.values() if isinstance(path, Path)})
         call = self._calls.get(self._id)
         if call and all(map(_same, call.arguments.values(), arguments.values())):
-            self.result.add(call.asked)
+            self.result.add(call.requests)
             return call.outputs
-        self._asked = _Asked()
+        self._requests = _NodeRequests()
         try:
             outputs = self.result.masks.marked(self._outputs(node, arguments))
         finally:
-            self.result.add(self._asked)
+            self.result.add(self._requests)
         if self._id not in self.result.stateful:
-            self._calls[self._id] = _Call(arguments, outputs, self._asked)
+            self._calls[self._id] = _Call(arguments, outputs, self._requests)
         return outputs
 
     def _outputs(self, node: FlatNode, arguments: dict[str, Any]) -> dict[str, Any]:
@@ -243,19 +243,19 @@ class _Round:
         picture = self._image_cache.get(file, colorspace)
         name = f"{file._name}:{colorspace}"
         fits = self._fits_canvas(file)
-        self._asked.pictures[name] = PictureUse(
+        self._requests.pictures[name] = PictureUse(
             file, colorspace, picture.srgb, fits, picture.clip is not None
         )
         size = picture_canvas() if fits else make(Op.INPUT, "vec2", (), f"{name}:size")
         return make(Op.PICTURE, "image", (size,), name), picture.srgb
 
     def read_pixels(self, file: PictureFile) -> NDArray[Any]:
-        self._asked.pixels_read[file] = self._image_cache.get(file, "data")
-        return self._asked.pixels_read[file].pixels
+        self._requests.pixels_read[file] = self._image_cache.get(file, "data")
+        return self._requests.pixels_read[file].pixels
 
     def read_frames(self, file: PictureFile) -> Iterator[tuple[NDArray[Any], Expr]]:
         pixels = self.read_pixels(file)
-        if (clip := self._asked.pixels_read[file].clip) is None:
+        if (clip := self._requests.pixels_read[file].clip) is None:
             yield pixels, lift(True)
             return
         now = mod(time() + clip.slack, clip.seconds)
@@ -265,12 +265,12 @@ class _Round:
     def add_table(self, name: str, pixels: NDArray[np.float32]) -> None:
         table = _tables.setdefault(name, Picture(pixels, srgb=False, deep=False))
         # Keyframes add theirs while the arguments are read, before the node's own call.
-        self._asked.tables[name] = self.result.tables[name] = table
+        self._requests.tables[name] = self.result.tables[name] = table
 
     def watch_file(self, path: Path, barred: str) -> None:
-        self._asked.files[path] = self._image_cache.found_files[path] = stamp(path)
+        self._requests.files[path] = self._image_cache.found_files[path] = stamp(path)
         if barred:
-            self._asked.barred[path] = barred
+            self._requests.barred[path] = barred
 
     def always(self, condition: Expr) -> bool:
         parameters = tuple(f"{id}:" for id in self.result.live if _is_own_parameter(self._graph[id]))
@@ -287,7 +287,7 @@ class _Round:
             return use is not None and self._image_cache.get(use.file, use.colorspace).opaque
 
         assumption = Assumption.of(condition, present_values(self.result.values, is_opaque), trusts)
-        self._asked.assumptions.append(assumption)
+        self._requests.assumptions.append(assumption)
         return assumption.proved
 
     def name_state(self) -> str:
@@ -300,13 +300,13 @@ class _Round:
         self._declared.append((state, self.place))
 
     def notice(self, message: str) -> None:
-        self._asked.notices.append(Problem(message, self.place, "notice"))
+        self._requests.notices.append(Problem(message, self.place, "notice"))
 
     def inspect(self, picture_name: str, inspection: Inspection) -> None:
-        self._asked.inspections.append((picture_name, inspection, self.place))
+        self._requests.inspections.append((picture_name, inspection, self.place))
 
     def draw_around(self, picture_name: str) -> None:
-        self._asked.drawn_around.add(picture_name.rpartition(":")[0])
+        self._requests.drawn_around.add(picture_name.rpartition(":")[0])
 
 
 def _is_own_parameter(node: FlatNode) -> bool:

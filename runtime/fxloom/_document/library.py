@@ -1,4 +1,4 @@
-"""The groups that a document calls, and the type of each of its nodes."""
+"""Loads the groups that a document uses, and resolves the type of each of its nodes."""
 
 import os
 from collections.abc import Mapping

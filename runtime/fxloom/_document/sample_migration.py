@@ -17,7 +17,7 @@ class _Sample(NamedTuple):
     owner_file: str
     help: str
     """Version 1's, by which a copy of the parameter is known."""
-    witness: str
+    marker: str
     """Another parameter of the graph. A group that has it was written out by saving."""
 
 
@@ -54,7 +54,7 @@ _SAMPLES = (
 
 
 def with_samples(node: Any, nodes: Mapping[str, Any]) -> Any:
-    """A node of a version 1 graph, as version 2 spells it."""
+    """A node of a version 1 graph, in version 2's form."""
     if not (isinstance(node, dict) and isinstance(inputs := node.get("inputs"), dict)):
         return node
     for sample in _SAMPLES:
@@ -64,6 +64,6 @@ def with_samples(node: Any, nodes: Mapping[str, Any]) -> Any:
             changes = {"value": None, "sample": file, "sample_for": f"lib:assets/{sample.owner_file}"}
             return {**node, "inputs": inputs | changes}
         calls = inputs.get("graph") in (f"lib:{sample.graph}", f"lib:{sample.graph}.json")
-        if calls and inputs.get(sample.parameter) == file and sample.witness in inputs:
+        if calls and inputs.get(sample.parameter) == file and sample.marker in inputs:
             return {**node, "inputs": inputs | {sample.parameter: None}}
     return node

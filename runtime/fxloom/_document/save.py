@@ -74,7 +74,7 @@ def _written_out(
 
 
 def _path(value: Any, old: Path, new: Path, place: SourceLocation) -> Any:
-    """Text is as a file in the folder `old` spelt it, and a Path as a caller gave it."""
+    """A string is relative to the folder `old`. A Path is one that a caller passed in."""
     if isinstance(value, np.ndarray):
         raise UsageError("a graph file cannot hold an array; write it to a picture, and set that", place)
     if isinstance(value, Path):
@@ -83,7 +83,7 @@ def _path(value: Any, old: Path, new: Path, place: SourceLocation) -> Any:
 
 
 def _with_port(value: Any, document: Document, types: Mapping[str, NodeType | None]) -> Any:
-    """A wire with its `.out` spelt."""
+    """Returns a wire with its `.out` written explicitly."""
     if isinstance(value, dict) and isinstance(source := value.get("from"), str):
         id, port = split_source(source, document.nodes)
         if (type := types.get(id)) and port in type.outputs:

@@ -72,7 +72,7 @@ class TraceContext(Protocol):
     def draw_around(self, picture_name: str) -> None: ...
 
 
-current: ContextVar[TraceContext] = ContextVar("site")
+current: ContextVar[TraceContext] = ContextVar("trace_context")
 
 
 def embedded_picture(content: bytes, ignore_metadata: bool = False) -> PictureFile:

@@ -1,4 +1,4 @@
-"""What the literals of a graph file mean, by the type of the port that they are written on."""
+"""Parses the literals of a graph file, according to the type of their port."""
 
 import os
 import re
@@ -76,8 +76,8 @@ def parse_field(value: Any, type: str) -> Expr:
     numbers = value if isinstance(value, list) else [value]
     if isinstance(value, str) and _HEX.fullmatch(value.strip()):
         found = _hex_color(value.strip()[1:])
-    elif isinstance(value, str) and (spelt_in_hex := hex_of_rgb(value)):
-        found = _hex_color(spelt_in_hex[1:])
+    elif isinstance(value, str) and (hex_text := hex_of_rgb(value)):
+        found = _hex_color(hex_text[1:])
     elif isinstance(value, bool):
         found = constant("bool", value)
     elif len(numbers) in VECTOR and all(map(is_number, numbers)):
@@ -126,7 +126,7 @@ def _refuse(value: Any, type: str) -> NoReturn:
 
 
 def from_text(text: str, port: Port) -> Any:
-    """A value as it is typed on the command line (`0.5`, `1,2`, `#e8ebb1`, `true`), as a file spells it."""
+    """Converts a value from the command line (`0.5`, `1,2`, `#e8ebb1`, `true`) to its form in a file."""
     if port.many:  # `1,2,3` is three items, and `1,2;3,4` two vectors.
         if port.type == "color" and ";" not in text and "," in text:
             refuse_bytes(text)
@@ -143,8 +143,8 @@ def from_text(text: str, port: Port) -> Any:
         stops = (stop.partition(":") for stop in _split(word, r"\s") if stop)
         place, held = Port("", "field"), Port("", "color" if port.type == "gradient" else "field")
         return [[from_text(at, place), from_text(value, held)] for at, _, value in stops]
-    if port.type in (*FIELD_TYPES, *OPEN_TYPES) and (spelt_in_hex := hex_of_rgb(word)):
-        return spelt_in_hex
+    if port.type in (*FIELD_TYPES, *OPEN_TYPES) and (hex_text := hex_of_rgb(word)):
+        return hex_text
     if port.type == "color":
         if len(word) in (6, 8) and _HEX.fullmatch(f"#{word}"):
             return f"#{word}"
@@ -163,7 +163,7 @@ def _split(text: str, separator: str) -> list[str]:
 
 
 def from_python(value: Any, port: Port) -> Any:
-    """An argument of a Python call as a file spells it. Pictures stay as they are."""
+    """An argument of a Python call in the form that a file uses. Pictures stay as they are."""
     if isinstance(value, dict):
         return {key: from_python(item, port) for key, item in value.items()}
     if port.type in PATH_TYPES:

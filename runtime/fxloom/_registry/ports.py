@@ -1,4 +1,4 @@
-"""A node's ports, and how they are read off a function's signature."""
+"""Describes a node's ports, and derives them from a function's signature."""
 
 import inspect
 import json
@@ -51,12 +51,12 @@ class Port:
     name: str
     type: str
     default: Any = None
-    """A literal as the file spells it, or the field that the port has when nothing is connected."""
+    """A literal as it is written in a file, or the field that the port has when nothing is connected."""
     min: float | None = None
     max: float | None = None
     options: tuple[str, ...] = ()
     setting: bool = False
-    """Whether it holds a plain value, which the node is traced for."""
+    """Whether it holds a plain Python value. Changing that value traces the node again."""
     many: bool = False
     uniform: bool = False
     required: bool = False

@@ -37,10 +37,10 @@ class CanvasNavigation(NodeViewer):
         self._update_scene()
 
     def fit(self, area: QRectF) -> None:
-        room = self.viewport().size()
+        available = self.viewport().size()
         across, down = (
-            (room.width() - 32) / max(area.width(), 1),
-            (room.height() - 32) / max(area.height(), 1),
+            (available.width() - 32) / max(area.width(), 1),
+            (available.height() - 32) / max(area.height(), 1),
         )
         self.look_at(area.center(), max(min(across, down, 1), _LEAST_ZOOM))
 

@@ -69,13 +69,17 @@ class FrameItem(AbstractNodeItem):
         painter.drawRoundedRect(body, 8, 8)
         for inset in (7, 12):
             painter.drawLine(body.bottomRight() - QPointF(inset, 4), body.bottomRight() - QPointF(4, inset))
-        room = body.adjusted(FRAME_MARGIN, 0, -FRAME_MARGIN, -4)
+        available = body.adjusted(FRAME_MARGIN, 0, -FRAME_MARGIN, -4)
         painter.setFont(theme.font(20, bold=True))
         painter.setPen(QColor.fromHslF(max(tint.hslHueF(), 0), tint.hslSaturationF(), 0.8))
-        title = painter.fontMetrics().elidedText(frame.title, Qt.TextElideMode.ElideRight, int(room.width()))
-        painter.drawText(room.adjusted(0, 9, 0, 0), Qt.TextFlag.TextSingleLine, title)
+        title = painter.fontMetrics().elidedText(
+            frame.title, Qt.TextElideMode.ElideRight, int(available.width())
+        )
+        painter.drawText(available.adjusted(0, 9, 0, 0), Qt.TextFlag.TextSingleLine, title)
         painter.setFont(theme.font(FRAME_TEXT))
         painter.setPen(QColor(theme.DIM if frame.title else theme.TEXT))
         painter.drawText(
-            room.adjusted(0, FRAME_TITLE if frame.title else 10, 0, 0), Qt.TextFlag.TextWordWrap, frame.text
+            available.adjusted(0, FRAME_TITLE if frame.title else 10, 0, 0),
+            Qt.TextFlag.TextWordWrap,
+            frame.text,
         )

@@ -1,4 +1,4 @@
-"""Where nodes go on the canvas, given the room that each takes."""
+"""Where nodes go on the canvas, given the size of each."""
 
 from collections.abc import Collection
 
@@ -32,8 +32,8 @@ def boxes(document: Document, library: Library) -> dict[str, Box]:
 
 def heading(frame: LayoutFrame) -> float:
     """The height of a frame's title and text."""
-    room = QRect(0, 0, round(frame.box[2]) - 2 * FRAME_MARGIN, 10_000)
-    text = QFontMetrics(theme.font(FRAME_TEXT)).boundingRect(room, Qt.TextFlag.TextWordWrap, frame.text)
+    available = QRect(0, 0, round(frame.box[2]) - 2 * FRAME_MARGIN, 10_000)
+    text = QFontMetrics(theme.font(FRAME_TEXT)).boundingRect(available, Qt.TextFlag.TextWordWrap, frame.text)
     return FRAME_TITLE + (text.height() + 8 if frame.text else 0) + 4
 
 

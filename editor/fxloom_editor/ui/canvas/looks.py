@@ -1,4 +1,4 @@
-"""What each node shows on the canvas, and how much room that takes."""
+"""What each node shows on the canvas, and how much space that takes."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

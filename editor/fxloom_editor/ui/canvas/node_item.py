@@ -123,15 +123,16 @@ class NodeItem(AbstractNodeItem):
             painter.restore()
             self._paint_picture(painter, well.adjusted(5, 4, -5, -4))
 
-    def _paint_picture(self, painter: QPainter, room: QRectF) -> None:
+    def _paint_picture(self, painter: QPainter, available: QRectF) -> None:
         if isinstance(self.picture, str):
             painter.setFont(theme.font(18))
-            _write(painter, room, self.picture, theme.DIM, Qt.AlignmentFlag.AlignCenter)
+            _write(painter, available, self.picture, theme.DIM, Qt.AlignmentFlag.AlignCenter)
         elif self.picture:
             spot = QRectF(
-                QPointF(), QSizeF(self.picture.size()).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+                QPointF(),
+                QSizeF(self.picture.size()).scaled(available.size(), Qt.AspectRatioMode.KeepAspectRatio),
             )
-            spot.moveCenter(room.center())
+            spot.moveCenter(available.center())
             pixels = painter.deviceTransform().mapRect(spot).size().toSize()
             small = pixels.width() < self.picture.width()
             how = (
@@ -143,42 +144,44 @@ class NodeItem(AbstractNodeItem):
             painter.drawImage(spot, self.picture.scaled(pixels, Qt.AspectRatioMode.IgnoreAspectRatio, how))
 
     def _paint_header(self, painter: QPainter) -> None:
-        look, room = self.look, QRectF(_PAD, 0, self._width - 2 * _PAD, HEADER)
+        look, available = self.look, QRectF(_PAD, 0, self._width - 2 * _PAD, HEADER)
         small = None if look.thumbnail or look.value else self.picture
         if isinstance(small, QImage):
-            self._paint_picture(painter, QRectF(room.right() - 26, 4, 26, HEADER - 8))
-            room.adjust(0, 0, -30, 0)
+            self._paint_picture(painter, QRectF(available.right() - 26, 4, 26, HEADER - 8))
+            available.adjust(0, 0, -30, 0)
         painter.setFont(theme.font(12, bold=True))
-        room.setLeft(room.left() + _write(painter, room, look.title, "#f4f6fa", _LEFT) + 8)
+        available.setLeft(available.left() + _write(painter, available, look.title, "#f4f6fa", _LEFT) + 8)
         painter.setFont(theme.font(11))
         if look.value:
-            self._paint_value(painter, look.value, room, "#d5d9e4")
+            self._paint_value(painter, look.value, available, "#d5d9e4")
         elif isinstance(small, str):
-            room.setRight(room.right() - _write(painter, room, f"= {small}", "#d5d9e4", _RIGHT) - 4)
-        if not look.value and look.kind.replace(" ", "_") not in look.title and room.width() > 22:
+            available.setRight(
+                available.right() - _write(painter, available, f"= {small}", "#d5d9e4", _RIGHT) - 4
+            )
+        if not look.value and look.kind.replace(" ", "_") not in look.title and available.width() > 22:
             painter.setFont(theme.font(10))
-            _write(painter, room, look.kind, "#c3c8d6", _RIGHT)
+            _write(painter, available, look.kind, "#c3c8d6", _RIGHT)
 
-    def _paint_row(self, painter: QPainter, row: NodeRow, room: QRectF) -> None:
+    def _paint_row(self, painter: QPainter, row: NodeRow, available: QRectF) -> None:
         painter.setFont(theme.font(11))
         if isinstance(row.end, Source):
-            _write(painter, room, row.label, theme.TEXT, _RIGHT)
+            _write(painter, available, row.label, theme.TEXT, _RIGHT)
         elif not row.type and len(row.text) > 14:
-            _write(painter, room, row.text, theme.DIM, _LEFT)
+            _write(painter, available, row.text, theme.DIM, _LEFT)
         else:
             color = theme.FAINT if row.label.endswith(("+", "…")) else theme.TEXT if row.type else theme.DIM
-            taken = _write(painter, room, row.label, color, _LEFT)
-            self._paint_value(painter, row, room.adjusted(taken + 8, 0, 0, 0), theme.DIM)
+            taken = _write(painter, available, row.label, color, _LEFT)
+            self._paint_value(painter, row, available.adjusted(taken + 8, 0, 0, 0), theme.DIM)
 
-    def _paint_value(self, painter: QPainter, row: NodeRow, room: QRectF, color: str) -> None:
+    def _paint_value(self, painter: QPainter, row: NodeRow, available: QRectF, color: str) -> None:
         if row.color is not None and (shade := values.to_qt(row.color)):
-            chip = QRectF(room.right() - 28, room.center().y() - 6, 28, 12)
+            chip = QRectF(available.right() - 28, available.center().y() - 6, 28, 12)
             painter.setPen(QPen(QColor(theme.LINE), 1))
             for brush in (theme.checkerboard(4), shade):
                 painter.setBrush(brush)
                 painter.drawRoundedRect(chip, 3, 3)
         else:
-            _write(painter, room, row.text, color, _RIGHT)
+            _write(painter, available, row.text, color, _RIGHT)
 
     def _paint_sockets(self, painter: QPainter) -> None:
         painter.setPen(QPen(QColor(theme.LINE), 1.2))
@@ -188,10 +191,10 @@ class NodeItem(AbstractNodeItem):
             painter.drawEllipse(QPointF(*at), _SOCKET, _SOCKET)
 
 
-def _write(painter: QPainter, room: QRectF, text: str, color: str, alignment: Qt.AlignmentFlag) -> float:
+def _write(painter: QPainter, available: QRectF, text: str, color: str, alignment: Qt.AlignmentFlag) -> float:
     """Draw as much of a line as fits, and give its width."""
     metrics = QFontMetricsF(painter.font())
-    text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, room.width())
+    text = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, available.width())
     painter.setPen(QColor(color))
-    painter.drawText(room, alignment | Qt.TextFlag.TextSingleLine, text)
+    painter.drawText(available, alignment | Qt.TextFlag.TextSingleLine, text)
     return metrics.horizontalAdvance(text)

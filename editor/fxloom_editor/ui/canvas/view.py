@@ -93,8 +93,8 @@ class Canvas(CanvasNavigation):
 
     def pointer(self) -> QPoint:
         """Where the mouse is on the canvas, or else its middle."""
-        at, room = self.viewport().mapFromGlobal(QCursor.pos()), self.viewport().rect()
-        return at if room.contains(at) else room.center()
+        at, available = self.viewport().mapFromGlobal(QCursor.pos()), self.viewport().rect()
+        return at if available.contains(at) else available.center()
 
     def spot(self, at: QPoint | None = None) -> Point:
         point = self.mapToScene(self.pointer() if at is None else at)
@@ -307,15 +307,15 @@ class Canvas(CanvasNavigation):
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.resetTransform()
         painter.setFont(self.font())
-        room = self.viewport().rect()
+        available = self.viewport().rect()
         if self._drag and (reason := self._drag.refusal):
             flags = Qt.TextFlag.TextWordWrap
             text = painter.fontMetrics().boundingRect(QRect(0, 0, 300, 200), flags, reason)
             text.moveTo(
-                min(self._previous_pos.x() + 22, room.right() - text.width() - 10),
+                min(self._previous_pos.x() + 22, available.right() - text.width() - 10),
                 self._previous_pos.y() + 22,
             )
-            text.moveBottom(min(text.bottom(), room.bottom() - 10))
+            text.moveBottom(min(text.bottom(), available.bottom() - 10))
             painter.setPen(QColor(theme.ERROR))
             painter.setBrush(QColor(theme.WELL))
             painter.drawRoundedRect(text.adjusted(-8, -5, 8, 5), 4, 4)
@@ -324,5 +324,5 @@ class Canvas(CanvasNavigation):
         elif not self.board.nodes and not self.board.frames:
             painter.setPen(QColor(theme.FAINT))
             painter.drawText(
-                room, Qt.AlignmentFlag.AlignCenter, "Press Tab to add a node, or drop a picture here."
+                available, Qt.AlignmentFlag.AlignCenter, "Press Tab to add a node, or drop a picture here."
             )

@@ -100,7 +100,7 @@ class WireDrag:
         ]
         reasons = {end: self._why_not(end) for end in ends}
         if ends and all(reasons.values()):
-            graph.said.emit(reasons[ends[0]])
+            graph.status_message.emit(reasons[ends[0]])
         return {
             f"{words(end.port)} {getattr(end, 'item', None) or ''}".strip(): partial(
                 commands.connect, graph, *pair, taken

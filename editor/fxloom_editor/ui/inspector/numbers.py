@@ -113,13 +113,13 @@ class NumberField(Field):
                 painter.setBrush(QColor(theme.ACCENT_FILL))
                 painter.drawRoundedRect(area, 4, 4)
                 painter.setClipping(False)
-            room, middle = area.adjusted(6, 0, -6, 0), Qt.AlignmentFlag.AlignVCenter
+            available, middle = area.adjusted(6, 0, -6, 0), Qt.AlignmentFlag.AlignVCenter
             text = "?" if self.value is None else number_text(self.value, 6 if self.width() > 90 else 3)
-            if self.fontMetrics().horizontalAdvance(f"{self._prefix} {text}") < room.width():
+            if self.fontMetrics().horizontalAdvance(f"{self._prefix} {text}") < available.width():
                 painter.setPen(QColor(theme.DIM))
-                painter.drawText(room, middle, self._prefix)
+                painter.drawText(available, middle, self._prefix)
             painter.setPen(self.palette().text().color())
-            painter.drawText(room, middle | Qt.AlignmentFlag.AlignRight, text)
+            painter.drawText(available, middle | Qt.AlignmentFlag.AlignRight, text)
 
 
 class _Entry(QLineEdit):

@@ -1,4 +1,4 @@
-"""The work that can wait, in the order in which it is wanted: errands, padding, problems, thumbnails."""
+"""Runs background work in order of priority: submitted jobs, padding, problems, thumbnails."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -21,10 +21,10 @@ from fxloom_editor.ui.preview.worker import Worker
 T = TypeVar("T")
 _PAUSE_MS = 150
 _HEAD_START = 1.5
-"""Seconds for which a graph's first picture has the machine to itself."""
+"""Seconds for which background work waits for a graph's first picture."""
 _THUMBNAIL_SIDE = 320
 _LONGEST_REST = 5.0
-"""After a thumbnail of something 3D comes a rest as long as it took, up to this many seconds."""
+"""The longest pause, in seconds, after a 3D thumbnail. The pause lasts as long as the drawing did."""
 
 
 class Background(QObject):
@@ -35,8 +35,8 @@ class Background(QObject):
         super().__init__(graph)
         self.graph, self.live, self.worker = graph, live, Worker(self, low_priority=True)
         self.wanted_thumbnails: Callable[[], Mapping[Source, bool]] = dict
-        """In the order of their need, each with whether it is shown large."""
-        self._errands: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
+        """The thumbnails to draw, most urgent first, and whether each is shown large."""
+        self._priority_jobs: dict[object, tuple[Callable[[], Any], Callable[[Any], None]]] = {}
         self._analysed: tuple[int, Trail] | None = None
         self._analysing: tuple[int, Trail] | None = None
         self._measured = -1
@@ -44,7 +44,7 @@ class Background(QObject):
         self._checked: list[Finding] = []
         self._scenes: set[Source] = set()
         """Those whose thumbnails turned out to be 3D. They come last, and stand still during play."""
-        self._patience, self._rest_until = 10.0, 0.0
+        self._timeout, self._rest_until = 10.0, 0.0
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._next)
         graph.changed.connect(self.wake)
@@ -59,15 +59,15 @@ class Background(QObject):
         return not (self.worker.busy or self._pause.isActive())
 
     def wake(self) -> None:
-        """Look for work, once things have been still for a moment."""
-        if self.worker.busy_for > self._patience and self._now() not in (self._analysed, self._analysing):
-            self._patience *= 2
+        """Schedules a check for work, after a short time without changes."""
+        if self.worker.busy_for > self._timeout and self._now() not in (self._analysed, self._analysing):
+            self._timeout *= 2
             self.worker.stop()
         self._pause.start()
 
-    def errand(self, key: object, job: Callable[[], T], then: Callable[[T | Problem], None]) -> None:
+    def submit(self, key: object, job: Callable[[], T], then: Callable[[T | Problem], None]) -> None:
         """Run a job ahead of the rest. It replaces one with the same key that is still waiting."""
-        self._errands[key] = job, then
+        self._priority_jobs[key] = job, then
         self._next()
 
     def close(self) -> None:
@@ -85,8 +85,8 @@ class Background(QObject):
         if self.worker.busy:
             return
         now, snapshot, time = self._now(), self.graph.snapshot(), self.graph.time
-        if self._errands:
-            self._call(*self._errands.pop(next(iter(self._errands))))
+        if self._priority_jobs:
+            self._call(*self._priority_jobs.pop(next(iter(self._priority_jobs))))
         elif self._pause.isActive():
             return
         elif not self.live.frame and 0 < self.live.worker.busy_for < _HEAD_START:

@@ -1,4 +1,4 @@
-"""Drawing the start page's covers, while that is on show, without taking the machine."""
+"""Draws the start page's cover pictures at low priority, while that page is shown."""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,7 +12,7 @@ from fxloom_editor.ui.preview.worker import Worker
 
 
 class Covers(QObject):
-    """They have a process of their own, on one core. It ends with the work, or as soon as a graph opens."""
+    """Uses its own process on one core, which ends when the covers are done or a graph is opened."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -20,7 +20,7 @@ class Covers(QObject):
         self._waiting: list[tuple[Document, Callable[[Any], None]]] = []
 
     def draw(self, wanted: list[tuple[Document, Callable[[Any], None]]]) -> None:
-        """In this order, and in place of whatever was wanted before."""
+        """Draws covers in the given order, and cancels any earlier requests."""
         self.worker.stop()
         self._waiting = list(wanted)
         self._next()

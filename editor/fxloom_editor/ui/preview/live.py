@@ -25,15 +25,15 @@ _LEAST_SCALE, _LEAST_SCENE_SCALE = 0.125, 0.25
 """A scene's vertices and shadows cost the same at any size, so a smaller picture of it would gain little."""
 _HEAVY = 0.1
 """Seconds a frame past which a scene is heavy."""
-_SCENE_PATIENCE = 6
+_SCENE_TIMEOUT_FACTOR = 6
 """How many times as long a graph with a render may take to compile."""
 _REST_MS = 220
 _LONGEST_TICK = 0.25
-"""Play slows down sooner than jump by more seconds than this."""
+"""Playback slows down instead of skipping more seconds than this."""
 
 
-class _Wish(NamedTuple):
-    """All that decides a picture."""
+class _FrameRequest(NamedTuple):
+    """Everything that determines a preview picture."""
 
     serial: int
     target: Target | None
@@ -68,11 +68,11 @@ class LivePreview(QObject):
         self._subject: object = None
         self._held = False
         self._compared: Target | None = None
-        self._shown: _Wish | None = None
-        self._shown_before: _Wish | None = None
-        self._asked: _Wish | None = None
+        self._shown: _FrameRequest | None = None
+        self._shown_before: _FrameRequest | None = None
+        self._asked: _FrameRequest | None = None
         self._small_is_ready = self._was_moving = False
-        self._patience, self._longest_tick = 10.0, _LONGEST_TICK
+        self._timeout, self._longest_tick = 10.0, _LONGEST_TICK
         self._rest, self._soon = (
             QTimer(self, singleShot=True, interval=_REST_MS),
             QTimer(self, singleShot=True),
@@ -89,8 +89,8 @@ class LivePreview(QObject):
 
     @property
     def settled(self) -> bool:
-        """Whether the picture on show is the graph's present one, as sharp as it will get."""
-        return self._shown == self._wish() and not self._coarse
+        """Whether the displayed picture is the graph's present one, as sharp as it will get."""
+        return self._shown == self._current_request() and not self._coarse
 
     @property
     def heavy(self) -> bool:
@@ -124,7 +124,7 @@ class LivePreview(QObject):
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Several changes, with no picture of the graph between them."""
+        """Groups several changes, so that no picture is drawn between them."""
         self._held = True
         try:
             yield
@@ -163,12 +163,14 @@ class LivePreview(QObject):
         self.drawn.emit()
 
     def _changed(self) -> None:
-        if self._shown and self._shown != self._wish():
+        if self._shown and self._shown != self._current_request():
             self._rest.start()
         self._ask()
 
-    def _wish(self) -> _Wish:
-        return _Wish(self.graph.serial, self.graph.shown, self.graph.time, self.playhead.seeks, self.viewing)
+    def _current_request(self) -> _FrameRequest:
+        return _FrameRequest(
+            self.graph.serial, self.graph.shown, self.graph.time, self.playhead.seeks, self.viewing
+        )
 
     def _small_scale(self) -> float:
         """Steps of √2 keep the sizes few, so that their textures are used again."""
@@ -179,7 +181,7 @@ class LivePreview(QObject):
         return max(math.sqrt(2) ** math.floor(math.log2(budget / self.cost)), least)
 
     def _rest_scale(self) -> float:
-        """A frame cannot be called off, so a heavy one has no more pixels than the viewport can show."""
+        """A frame cannot be cancelled, so a heavy one has no more pixels than the viewport can show."""
         if not self.heavy:
             return 1
         return min(max(2 ** (math.ceil(2 * math.log2(self.zoom())) / 2), _LEAST_SCENE_SCALE), 1)
@@ -187,59 +189,73 @@ class LivePreview(QObject):
     def _ask(self) -> None:
         if self.worker.busy or self._held:
             return
-        wish = self._wish()
-        if self._compared and self._shown == wish and self._shown_before != wish:
-            self._send(wish, self._compared, self._rest_scale(), self._receive_before)
+        frame_request = self._current_request()
+        if self._compared and self._shown == frame_request and self._shown_before != frame_request:
+            self._send(frame_request, self._compared, self._rest_scale(), self._receive_before)
             return
         self.playhead.tick(self._longest_tick if self.moving and self._was_moving else 0)
         self._was_moving = self.moving
-        wish, changing = self._wish(), self.moving or self._rest.isActive()
-        if self.heavy and (self._shown != wish or QGuiApplication.mouseButtons()):
+        frame_request, changing = self._current_request(), self.moving or self._rest.isActive()
+        if self.heavy and (self._shown != frame_request or QGuiApplication.mouseButtons()):
             changing = True  # A small picture answers sooner, and a drag may only have paused.
             if not self.moving and not self._rest.isActive():
                 self._rest.start()
-        if self._shown != wish or (self._coarse and not changing):
+        if self._shown != frame_request or (self._coarse and not changing):
             self._send(
-                wish, wish.target, self._small_scale() if changing else self._rest_scale(), self._receive
+                frame_request,
+                frame_request.target,
+                self._small_scale() if changing else self._rest_scale(),
+                self._receive,
             )
         elif self.moving:
             self._soon.start(4)
         elif not self._small_is_ready and not self.problem and self._small_scale() < 1:
             # A reduced picture has shaders of its own. With those ready, a drag compiles nothing.
             self._small_is_ready = True
-            self._send(wish, wish.target, self._small_scale(), lambda wish, reply: None)
+            self._send(
+                frame_request, frame_request.target, self._small_scale(), lambda frame_request, reply: None
+            )
 
     def _send(
-        self, wish: _Wish, target: Target | None, scale: float, receive: Callable[[_Wish, Any], None]
+        self,
+        frame_request: _FrameRequest,
+        target: Target | None,
+        scale: float,
+        receive: Callable[[_FrameRequest, Any], None],
     ) -> None:
         def then(reply: PreviewFrame | Seeking | Problem) -> None:
-            if self._asked is wish:
-                receive(wish, reply)
+            if self._asked is frame_request:
+                receive(frame_request, reply)
             self._ask()
 
-        self._asked, moment = wish, self.moment(bool(self._shown and self._shown.seeks == wish.seeks))
+        self._asked, moment = (
+            frame_request,
+            self.moment(bool(self._shown and self._shown.seeks == frame_request.seeks)),
+        )
         self.worker.call(partial(jobs.draw, self.graph.snapshot(), target, moment, scale), then)
 
-    def _receive(self, wish: _Wish, reply: PreviewFrame | Seeking | Problem) -> None:
+    def _receive(self, frame_request: _FrameRequest, reply: PreviewFrame | Seeking | Problem) -> None:
         self.reached = reply.reached if isinstance(reply, Seeking) else None
         if isinstance(reply, Problem):
-            self._shown, self.problem = wish, reply
+            self._shown, self.problem = frame_request, reply
             if not self.graph.project.root.nodes:
                 self.frame = None
         elif isinstance(reply, PreviewFrame):
-            if self._takes_another_orbit(wish, reply):
+            if self._takes_another_orbit(frame_request, reply):
                 return
-            self._learn_from(reply, wish.time - self._shown.time if self._shown else 0)
-            self._shown, self.frame, self.problem = wish, reply, None
+            self._learn_from(reply, frame_request.time - self._shown.time if self._shown else 0)
+            self._shown, self.frame, self.problem = frame_request, reply, None
             self.graph.use_timeline(reply.timeline)
-            if reply.scene and not reply.staged:
-                self.graph.focus = reply.scene.sight.target
+            if reply.scene and not reply.subject_type:
+                self.graph.focus = reply.scene.camera_state.target
         self.drawn.emit()
 
-    def _takes_another_orbit(self, wish: _Wish, frame: PreviewFrame) -> bool:
-        """Only a picture tells which scene a node belongs to. If it was drawn from the wrong side, say so."""
+    def _takes_another_orbit(self, frame_request: _FrameRequest, frame: PreviewFrame) -> bool:
+        """Only a picture tells which scene a node belongs to. Reports if it used the wrong orbit."""
         subject = (
-            (frame.render, wish.viewing.shape if frame.staged else None) if frame.render else self._subject
+            (frame.render, frame_request.viewing.shape if frame.subject_type else None)
+            if frame.render
+            else self._subject
         )
         if subject == self._subject:
             return False
@@ -252,7 +268,7 @@ class LivePreview(QObject):
         if frame.compiled and frame.scale == 1:
             self._small_is_ready = frame.render is not None  # A scene has the same shaders at every size.
         if frame.cost is not None:
-            # A small picture's fixed costs make the whole look dearer than it is.
+            # A small picture's fixed costs make the full picture seem slower than it is.
             trusted = frame.render or frame.scale == 1 or frame.cost * frame.scale**2 > 2 * _BUDGET
             self.cost = frame.cost if trusted else min(self.cost, frame.cost)
         if passed > 0 and frame.stepping:  # No step is dropped, so with slow steps time itself slows.
@@ -262,17 +278,20 @@ class LivePreview(QObject):
             self.playhead.plays_on = not self.playhead.plays_on
             self.playhead.changed.emit()
 
-    def _receive_before(self, wish: _Wish, reply: PreviewFrame | Seeking | Problem) -> None:
+    def _receive_before(self, frame_request: _FrameRequest, reply: PreviewFrame | Seeking | Problem) -> None:
         if not isinstance(reply, Seeking):
-            self._shown_before, self.before = wish, reply if isinstance(reply, PreviewFrame) else None
+            self._shown_before, self.before = (
+                frame_request,
+                reply if isinstance(reply, PreviewFrame) else None,
+            )
             self.drawn.emit()
 
     def _give_up_if_stuck(self) -> None:
-        """A picture that is out of date is not waited for long. The next gets twice as long."""
-        patience, documents = self._patience, self.graph.project.documents.values()
-        if self._asked and self._asked.target == self.graph.shown and self.worker.busy_for > patience:
-            patience *= _SCENE_PATIENCE if any(map(has_scene, documents)) else 1
-        if self.worker.busy_for > patience and self._asked and self._asked[:2] != self._wish()[:2]:
-            self._patience *= 2
+        """Restarts a worker that is stuck on an outdated picture, and doubles the next timeout."""
+        timeout, documents = self._timeout, self.graph.project.documents.values()
+        if self._asked and self._asked.target == self.graph.shown and self.worker.busy_for > timeout:
+            timeout *= _SCENE_TIMEOUT_FACTOR if any(map(has_scene, documents)) else 1
+        if self.worker.busy_for > timeout and self._asked and self._asked[:2] != self._current_request()[:2]:
+            self._timeout *= 2
             self.worker.stop()
             self._ask()

@@ -1,4 +1,4 @@
-"""The window's end of a worker process."""
+"""Starts a worker process, and sends it calls from the window."""
 
 import pickle
 import subprocess
@@ -51,7 +51,7 @@ class Worker(QObject):
         return self._process
 
     def call(self, job: Callable[[], T], then: Callable[[T | Problem], None]) -> None:
-        """Run a picklable call, and hand its result or its fault to `then` on this thread."""
+        """Run a picklable call, and pass its result or its error to `then` on this thread."""
         assert not self.busy
         self._then, self._since = then, time.monotonic()
         self._threads.submit(self._exchange, self.start(), job)

@@ -63,7 +63,7 @@ class TimelinePanel(QWidget):
         self.setLayout(widgets.row(self.tracks))
         for signal in (graph.ticked, playhead.changed, live.drawn):
             signal.connect(self._refresh)
-        graph.changed.connect(self._ask_for_room)
+        graph.changed.connect(self._request_height)
 
     def toggle_play(self) -> None:
         self.playhead.play(
@@ -74,7 +74,9 @@ class TimelinePanel(QWidget):
         if self.playhead.input == "recording":
             self.playhead.play(False)
         elif not (self._live.frame and self._live.frame.controls):
-            self.graph.said.emit("There is nothing to record: the picture depends on no pointer or key node.")
+            self.graph.status_message.emit(
+                "There is nothing to record: the picture depends on no pointer or key node."
+            )
         elif self.may_drop_take():
             self.playhead.record()
         self._refresh()
@@ -105,7 +107,7 @@ class TimelinePanel(QWidget):
             widgets.ask(self, "The take was not saved.", str(error))
             return False
         self.playhead.take_is_saved = True
-        self.graph.said.emit(f"Saved {path}")
+        self.graph.status_message.emit(f"Saved {path}")
         return True
 
     def open_take(self) -> None:
@@ -124,9 +126,9 @@ class TimelinePanel(QWidget):
     def _show_curves(self) -> None:
         self.tracks.curves = self.curves.isChecked()
         self.tracks.update()
-        self._ask_for_room()
+        self._request_height()
 
-    def _ask_for_room(self) -> None:
+    def _request_height(self) -> None:
         """When there is more or less to show; otherwise the user's own size stands."""
         if (height := self.tracks.wanted_height()) != self._height:
             self._height = height

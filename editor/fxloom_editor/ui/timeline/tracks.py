@@ -331,7 +331,7 @@ class Tracks(QWidget):
         for value in self._range if lines else ():
             painter.drawText(QPointF(self.x_of(0) + 10, self.y_of(value) - 3), values.number_text(value, 3))
         if not lines:
-            room = QRectF(self.rect()).adjusted(_NAMES, _RULER, 0, 0)
+            available = QRectF(self.rect()).adjusted(_NAMES, _RULER, 0, 0)
             painter.drawText(
-                room, Qt.AlignmentFlag.AlignCenter, "The diamond beside an input sets a keyframe."
+                available, Qt.AlignmentFlag.AlignCenter, "The diamond beside an input sets a keyframe."
             )

@@ -15,7 +15,7 @@ from fxloom._registry import hints
 from fxloom._registry.hints import Vector
 from fxloom_editor.model.analysis import prefix_of
 from fxloom_editor.model.wiring import holder
-from fxloom_editor.scene.gizmo_math import ALL, GizmoGeometry, Grip
+from fxloom_editor.scene.gizmo_math import ALL, GizmoGeometry, GizmoHandle
 from fxloom_editor.scene.scene_probe import POSE_PORTS, SceneState
 from fxloom_editor.ui.open_graph import OpenGraph
 
@@ -26,12 +26,12 @@ _LIT = "#ffe27a"
 
 
 class Gizmo:
-    """Made for one moment. `plane` maps 2D positions to the widget."""
+    """The gizmo for the current frame and selection. `plane` maps 2D positions to the widget."""
 
     def __init__(self, graph: OpenGraph, scene: SceneState | None, plane: QTransform) -> None:
         self._graph, self._plane = graph, plane
         self._slots: dict[str, Slot] = {}
-        self.grips: list[Grip] = []
+        self.grips: list[GizmoHandle] = []
         ids = graph.selection.nodes
         if not (
             scene and len(ids) == 1 and (poses := scene.poses.get(flat_id(ids[0], prefix_of(graph.trail))))
@@ -45,29 +45,29 @@ class Gizmo:
             if slot and (value := _vector(graph.value_now(slot))):
                 # The document's value, since the picture of a slow scene lags behind a drag.
                 self._slots[port], own = slot, own._replace(**{port: value})
-        self._rig = GizmoGeometry(scene.sight, [own, *poses[1:]], _LENGTH / plane.m11())
-        self.grips = [grip for grip in self._rig.grips() if grip.port in self._slots]
+        self._geometry = GizmoGeometry(scene.camera_state, [own, *poses[1:]], _LENGTH / plane.m11())
+        self.grips = [grip for grip in self._geometry.grips() if grip.port in self._slots]
 
-    def points(self, grip: Grip) -> list[QPointF]:
+    def points(self, grip: GizmoHandle) -> list[QPointF]:
         return [self._plane.map(QPointF(*place)) for place in grip.line]
 
-    def near(self, point: QPointF) -> Grip | None:
-        """Knobs come before the rings that they lie on."""
+    def near(self, point: QPointF) -> GizmoHandle | None:
+        """Returns the handle under a point. Arrows and squares have priority over rings."""
 
-        def distance(grip: Grip) -> float:
+        def distance(grip: GizmoHandle) -> float:
             line = self.points(grip)[-1 if grip.port == "scale" else 0 :]
             return min(_distance(point, *ends) for ends in pairwise([line[0], *line]))
 
         within = [(grip.port == "rotation", distance(grip), grip) for grip in self.grips]
         return min((each for each in within if each[1] < _REACH), default=(0, 0, None))[2]
 
-    def dragging(self, grip: Grip, start: QPointF) -> Callable[[QPointF], None]:
+    def dragging(self, grip: GizmoHandle, start: QPointF) -> Callable[[QPointF], None]:
         gesture, back = object(), self._plane.inverted()[0]
 
         def drag(point: QPointF) -> None:
             snap = bool(QGuiApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier)
             a, b = back.map(start), back.map(point)
-            value = self._rig.dragged(grip, (a.x(), a.y()), (b.x(), b.y()), snap)
+            value = self._geometry.dragged(grip, (a.x(), a.y()), (b.x(), b.y()), snap)
             self._graph.set_now(self._slots[grip.port], value, gesture)
 
         return drag

@@ -1,4 +1,4 @@
-"""Looking round a 3D scene. It moves the preview's camera, and leaves the document as it is."""
+"""Orbits, pans and zooms the preview's camera, without changing the document."""
 
 import math
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF
 
 from fxloom._registry.hints import Orbit
 from fxloom_editor.model.analysis import document_at
-from fxloom_editor.scene.camera_edits import aimed
+from fxloom_editor.scene.camera_edits import with_view
 from fxloom_editor.scene.scene_probe import CameraState
 from fxloom_editor.ui.open_graph import Selection
 from fxloom_editor.ui.preview.live import LivePreview
@@ -26,27 +26,27 @@ class Orbiting:
         self._live = live
 
     @property
-    def sight(self) -> CameraState | None:
-        """The camera of the picture on show, if that is of a scene."""
+    def camera_state(self) -> CameraState | None:
+        """The camera of the displayed picture, if that is of a scene."""
         frame = self._live.frame
-        return frame.scene.sight if frame and frame.scene else None
+        return frame.scene.camera_state if frame and frame.scene else None
 
     @property
     def moved(self) -> bool:
-        return self.sight is not None and self._live.viewing.orbit != Orbit()
+        return self.camera_state is not None and self._live.viewing.orbit != Orbit()
 
     @property
     def can_keep(self) -> bool:
-        return self.moved and self._live.frame is not None and not self._live.frame.staged
+        return self.moved and self._live.frame is not None and not self._live.frame.subject_type
 
     def _set(self, orbit: Orbit) -> None:
         self._live.look(self._live.viewing._replace(orbit=orbit))
 
     def turning(self, start: QPointF) -> Drag:
         """The scene follows the pointer, and the camera stops short of going over the top."""
-        orbit, frame, sight = self._live.viewing.orbit, self._live.frame, self.sight
-        assert frame and sight
-        own = -math.degrees(math.atan2(sight.forward[1], sight.up[1])) - frame.orbit.elevation
+        orbit, frame, camera_state = self._live.viewing.orbit, self._live.frame, self.camera_state
+        assert frame and camera_state
+        own = -math.degrees(math.atan2(camera_state.forward[1], camera_state.up[1])) - frame.orbit.elevation
         low, high = min(-_STEEPEST - own, 0), max(_STEEPEST - own, 0)
 
         def turn(point: QPointF) -> None:
@@ -59,12 +59,14 @@ class Orbiting:
 
     def panning(self, start: QPointF, height: float) -> Drag:
         """`height` is the canvas's on the screen. What is as far off as the target follows the pointer."""
-        shift, sight = self._live.viewing.orbit.shift, self.sight
-        assert sight
+        shift, camera_state = self._live.viewing.orbit.shift, self.camera_state
+        assert camera_state
 
         def pan(point: QPointF) -> None:
-            step = (point - start) * (sight.height_at(sight.target) / height)
-            x, y, z = (shift - np.multiply(sight.right, step.x()) + np.multiply(sight.up, step.y())).tolist()
+            step = (point - start) * (camera_state.height_at(camera_state.target) / height)
+            x, y, z = (
+                shift - np.multiply(camera_state.right, step.x()) + np.multiply(camera_state.up, step.y())
+            ).tolist()
             self._set(self._live.viewing.orbit._replace(shift=(x, y, z)))
 
         return pan
@@ -76,11 +78,11 @@ class Orbiting:
     def reset(self) -> None:
         """Back to the scene's own camera. What is shown by itself is framed anew."""
         viewing = self._live.viewing
-        if self.sight:
+        if self.camera_state:
             self._live.look(viewing._replace(orbit=Orbit(), framings=viewing.framings + 1))
 
     def keep(self) -> None:
-        """Write the view on show into the graph, as one step of the history."""
+        """Write the current view into the graph, as one step of the history."""
         graph, frame = self._live.graph, self._live.frame
         if not (self.can_keep and frame and frame.scene and frame.render):
             return
@@ -88,7 +90,9 @@ class Orbiting:
         with graph.refusals():
             before = document_at(graph.project.root, tuple(trail), graph.library)
             if render in before.nodes:
-                document, id = aimed(before, render, frame.orbit, frame.scene.sight, graph.library, not trail)
+                document, id = with_view(
+                    before, render, frame.orbit, frame.scene.camera_state, graph.library, not trail
+                )
                 serial = graph.serial
                 with self._live.held():
                     select = Selection((id,)) if tuple(trail) == graph.trail else None

@@ -32,12 +32,12 @@ class Images:
         if not known or known[0] is not frame or known[1] != channels:
             image = _image(frame, channels)
             known = frame, channels, image, image
-        full, room = known[2], size.toSize().expandedTo(QSize(1, 1))
-        if room.width() >= full.width():
+        full, available = known[2], size.toSize().expandedTo(QSize(1, 1))
+        if available.width() >= full.width():
             known = *known[:3], full
-        elif known[3].size() != room:
+        elif known[3].size() != available:
             smooth = Qt.TransformationMode.SmoothTransformation
-            known = *known[:3], full.scaled(room, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
+            known = *known[:3], full.scaled(available, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
         self._images[name] = known
         return known[3]
 
@@ -64,10 +64,10 @@ def marks(
 
 def message(painter: QPainter, within: QRect, words: str, over_picture: bool) -> None:
     flags = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignCenter
-    room = within.adjusted(20, 14, -20, -14)
-    text = painter.fontMetrics().boundingRect(room, flags, words).intersected(room)
+    available = within.adjusted(20, 14, -20, -14)
+    text = painter.fontMetrics().boundingRect(available, flags, words).intersected(available)
     if over_picture:
-        text.moveBottom(room.bottom())
+        text.moveBottom(available.bottom())
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(16, 17, 20, 225))
         painter.drawRoundedRect(text.adjusted(-10, -6, 10, 6), 5, 5)

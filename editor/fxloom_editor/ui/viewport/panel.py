@@ -117,8 +117,8 @@ class Viewport(QWidget):
 
     def show_on(self, shape: Literal["plane", "sphere"] | Path | None) -> None:
         self.live.look(self.live.viewing._replace(shape=shape))
-        if shape and (frame := self.live.frame) and frame.render and not frame.staged:
-            self.graph.said.emit(
+        if shape and (frame := self.live.frame) and frame.render and not frame.subject_type:
+            self.graph.status_message.emit(
                 "This is a scene already. Ctrl+Shift+click a node to see its field on the shape."
             )
 
@@ -153,7 +153,7 @@ class Viewport(QWidget):
         self._describe()
 
     def _own_output(self) -> str | None:
-        """The one on show while no node is previewed."""
+        """The output that is shown while no node is previewed."""
         root, frame = self.graph.project.root, self.live.frame
         if frame and frame.output:
             self._featured = frame.output
@@ -200,7 +200,7 @@ class Viewport(QWidget):
         elif frame:
             share = frame.pixels.shape[1] / frame.size[0]
             text = "{}×{}   {}   {:.0%}   {:.0f} ms".format(
-                *frame.size, frame.staged or frame.type, picture.zoom, 1000 * self.live.cost
+                *frame.size, frame.subject_type or frame.type, picture.zoom, 1000 * self.live.cost
             )
             text += f"   drawn at {share:.0%}" * (share < 1)
         self.readout.setText(text)
@@ -221,4 +221,4 @@ class Viewport(QWidget):
             if frame and frame.has_state:
                 self.live.borrow(job, show)
             else:
-                self._background.errand("probe", job, show)
+                self._background.submit("probe", job, show)

@@ -144,9 +144,9 @@ class PictureView(QWidget):
         self.update()
 
     def _handles(self) -> list[Handle]:
-        """On a shape, a 2D position is not where its handle would be."""
+        """There are no handles in a preview scene, where 2D positions do not match the picture."""
         graph, frame = self.graph, self.live.frame
-        if not frame or frame.staged or len(graph.selection.nodes) != 1:
+        if not frame or frame.subject_type or len(graph.selection.nodes) != 1:
             return []
         return handles(graph.document, graph.selection.nodes[0], graph.library, graph.time)
 
@@ -208,7 +208,9 @@ class PictureView(QWidget):
 
     def _moves_camera(self, event: QInputEvent) -> bool:
         """In a scene, Ctrl is for the picture itself."""
-        return bool(self.orbiting.sight) and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        return (
+            bool(self.orbiting.camera_state) and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point = event.position()

@@ -33,7 +33,7 @@ def _read(files: AssetFiles) -> ShaderFile:
     vertex_text = _text(files, vertex) if vertex else ""
     if vertex and not re.search(r"\bvoid\s+main\b", vertex_text):  # Parsing it would quote any file.
         raise FxloomError(f"{vertex.name} is not a vertex shader: it has no function `void main`")
-    return _parsed(path, _text(files, path), vertex and (vertex_text, vertex.name))
+    return _parsed(path, _text(files, path), (vertex_text, vertex.name) if vertex else None)
 
 
 @contextmanager

@@ -85,8 +85,8 @@ def without_reroutes(document: Document, ids: Collection[str], library: Library)
 
 
 def renamed(document: Document, names: Mapping[str, str]) -> Document:
-    spelt = {source.wire["from"] for source, _ in wires(document) if source.port != "out"}
-    taken = (taken_ids(document) | spelt) - names.keys()
+    wire_texts = {source.wire["from"] for source, _ in wires(document) if source.port != "out"}
+    taken = (taken_ids(document) | wire_texts) - names.keys()
     for new in names.values():
         if not new.strip():
             raise FxloomError("a node needs a name")

@@ -61,7 +61,7 @@ def wires(document: Document, library: Library | None = None) -> Iterator[tuple[
 
 
 def face(document: Document, id: str, library: Library) -> NodeType:
-    """The ports to show for any node, however broken: those of its type, and any others that it names."""
+    """Returns a type to display for any node, even a broken one, with a port for each input it has."""
     node = document.nodes[id]
     try:
         type = library.type_of(document, id)
@@ -69,12 +69,12 @@ def face(document: Document, id: str, library: Library) -> NodeType:
         unknown = NodeType(node.type, "Unknown", "", lambda: None, {}, {})
         type = node_types().get(node.type, unknown)
     known = type.ports()
-    strays = {
+    undeclared = {
         f"stray {name}": Port(name, "any", many=isinstance(value, list) and any(map(is_wire, value)))
         for name, value in node.inputs.items()
         if name not in known
     }
-    return replace(type, inputs={**type.inputs, **strays}) if strays else type
+    return replace(type, inputs={**type.inputs, **undeclared}) if undeclared else type
 
 
 def is_stray(document: Document, slot: Slot, library: Library) -> bool:
@@ -87,7 +87,7 @@ def port_at(document: Document, slot: Slot, library: Library) -> Port:
 
 
 def default_of(document: Document, id: str, port: Port, library: Library) -> Any:
-    """A port's default as this document would spell it. A group's is written in another file."""
+    """A port's default with paths relative to this document. A group's is written in another file."""
     value = port.literal
     if document.nodes[id].type != GROUP or port.name == "graph":
         return value
