@@ -7,11 +7,11 @@ _WIRE = "object3d"
 
 
 def objects_in(graph: FlatGraph) -> dict[str, tuple[str, str]]:
-    """The node and the port of each, by its id or its path through groups. A gathering is not one."""
+    """Returns the node and the port of each object, by its id or by its path through groups."""
     return {
         node.place.node: (id, port)
         for id, node in sorted(graph.items())
-        if node.type and node.place.node and all(each.type != _WIRE for each in node.type.inputs.values())
+        if node.type and node.place.node and node.type.role("object")
         for port, type in node.type.outputs.items()
         if type == _WIRE
     }
