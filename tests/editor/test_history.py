@@ -8,7 +8,7 @@ import pytest
 import fxloom
 from driving import sweep_up
 from fxloom._base import gallery
-from fxloom._document.edits.slots import Slot, Source, face
+from fxloom._document.edits.slots import Slot, Source, displayed_type
 from fxloom._document.model import serialize
 from fxloom._document.save import save
 from fxloom._registry.structural_names import PARAMETER
@@ -31,7 +31,7 @@ def harmless_edits(user, chance):
     ids = sorted(graph.document.nodes)
     graph.select(chance.sample(ids, min(chance.choice([1, 1, 2, 5]), len(ids))))
     id = chance.choice(graph.selection.nodes)
-    ports = [p for p in face(graph.document, id, graph.library).inputs.values() if not p.many]
+    ports = [p for p in displayed_type(graph.document, id, graph.library).inputs.values() if not p.many]
     loose = [p.name for p in ports if takes_wires(graph.document, id, p) and p.literal is not None]
     loose = [name for name in loose if Slot(id, name) not in user.board.wires]
     plain = graph.document.nodes[id].type not in (PARAMETER, "output")

@@ -10,7 +10,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fxloom._base.errors import FxloomError
-from fxloom._document.edits.slots import Slot, face, is_wire, port_at, source_of, value_at, with_value
+from fxloom._document.edits.slots import (
+    Slot,
+    displayed_type,
+    is_wire,
+    port_at,
+    source_of,
+    value_at,
+    with_value,
+)
 from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._registry import hints, literals
@@ -59,7 +67,7 @@ def all_dyes(document: Document, library: Library) -> list[DyeSlots]:
 def _input_slots(document: Document, id: str, library: Library) -> dict[str, Slot]:
     """An input that is wired from a parameter is stored in that parameter."""
     slots = {}
-    for name in face(document, id, library).ports():
+    for name in displayed_type(document, id, library).ports():
         parameter = parameter_behind(document, source_of(document, document.nodes[id].inputs.get(name)))
         slots[name] = Slot(parameter, "value") if parameter else Slot(id, name)
     return slots

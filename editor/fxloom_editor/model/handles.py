@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from fxloom._base.errors import FxloomError
 from fxloom._base.json import is_number
 from fxloom._document.edits.layout import Point
-from fxloom._document.edits.slots import Slot, face, port_at, source_of, value_at
+from fxloom._document.edits.slots import Slot, displayed_type, port_at, source_of, value_at
 from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._registry.hints import CONVENTIONAL, PointHandle, PolygonHandle, RadiusHandle
@@ -34,7 +34,7 @@ class Handle(NamedTuple):
 
 
 def handles(document: Document, id: str, library: Library, time: float) -> list[Handle]:
-    node_type = face(document, id, library)
+    node_type = displayed_type(document, id, library)
     ports = node_type.ports()
 
     def current(name: str | None, default: Any = None) -> tuple[Slot, Any]:

@@ -9,8 +9,8 @@ from fxloom._compile.order import order
 from fxloom._document.edits.slots import (
     Slot,
     Source,
+    displayed_type,
     downstream,
-    face,
     is_wire,
     port_at,
     source_of,
@@ -46,7 +46,7 @@ Types = Mapping[Source, Carried]
 def carried(document: Document, source: Source, library: Library, types: Types) -> Carried:
     if source in types:
         return types[source]
-    outputs = face(document, source.node, library).outputs if source.node in document.nodes else {}
+    outputs = displayed_type(document, source.node, library).outputs if source.node in document.nodes else {}
     return Carried(outputs.get(source.port, "any"))
 
 
@@ -96,7 +96,7 @@ def why_not(document: Document, source: Source, slot: Slot, library: Library, ty
     """The reason that a wire cannot be made, or None if it can."""
     port, wire = port_at(document, slot, library), carried(document, source, library, types)
     parameter = parameter_behind(document, source)
-    offered = face(document, parameter, library).ports()["value"] if parameter else None
+    offered = displayed_type(document, parameter, library).ports()["value"] if parameter else None
     if not takes_wires(document, slot.node, port):
         return f"{port.name} cannot be wired; set it in the inspector"
     if port.setting:
@@ -140,7 +140,7 @@ def _why_not_a_setting(port: Port, offered: Port | None) -> str | None:
 def _why_not_combined(
     document: Document, slot: Slot, type: str, library: Library, types: Types
 ) -> str | None:
-    ports = face(document, slot.node, library).ports()
+    ports = displayed_type(document, slot.node, library).ports()
     for source, other in wires(document, library):
         if other.node == slot.node and other != slot and ports[other.port].type == "number":
             beside = carried(document, source, library, types).type
@@ -185,7 +185,9 @@ def outputs_for(port: Port, node_type: NodeType) -> Iterator[str]:
 
 def free_slot(document: Document, source: Source, id: str, library: Library, types: Types) -> Slot | None:
     """The likeliest input of a node that has no wire and can take this one."""
-    for port in inputs_for(carried(document, source, library, types).type, face(document, id, library)):
+    for port in inputs_for(
+        carried(document, source, library, types).type, displayed_type(document, id, library)
+    ):
         items = value_at(document, Slot(id, port.name), library)
         if port.many:
             slot = Slot(id, port.name, [*map(is_wire, items), False].index(False))
@@ -207,7 +209,7 @@ def inserted(document: Document, id: str, slot: Slot, library: Library, types: T
         return None
     fed = with_value(document, entry, source.wire, library)
     settled = {key: value for key, value in types.items() if key.node != id}
-    for name in outputs_for(port_at(document, slot, library), face(document, id, library)):
+    for name in outputs_for(port_at(document, slot, library), displayed_type(document, id, library)):
         if not why_not(fed, Source(id, name), slot, library, settled):
             return with_value(fed, slot, Source(id, name).wire, library)
     return None

@@ -7,7 +7,7 @@ import numpy as np
 from fxloom._base.errors import FxloomError
 from fxloom._document.edits import nodes
 from fxloom._document.edits.layout import position
-from fxloom._document.edits.slots import Slot, Source, face, source_of, value_at, with_value
+from fxloom._document.edits.slots import Slot, Source, displayed_type, source_of, value_at, with_value
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._registry.hints import KeepView, Orbit, Scene, View
@@ -31,7 +31,7 @@ def with_view(
         found = holder(document, slot, library, top)
         return None if not found or is_keyed(value_at(document, found, library)) else found
 
-    if not (scene := face(document, render, library).hint(Scene)):
+    if not (scene := displayed_type(document, render, library).hint(Scene)):
         raise FxloomError(f"{render} no longer draws a scene")
     source = source_of(document, wire := document.nodes[render].inputs.get(scene.input))
     if source and source.node in document.nodes and not document.nodes[source.node].muted:
@@ -61,7 +61,7 @@ def _changes(
     document: Document, id: str, orbit: Orbit, camera_state: CameraState, library: Library
 ) -> dict[str, Any]:
     """Returns the inputs of a camera that the orbit changes, or none if the camera cannot keep a view."""
-    node_type = face(document, id, library)
+    node_type = displayed_type(document, id, library)
     if not (hint := node_type.hint(KeepView)):
         return {}
     inputs = {name: value_at(document, Slot(id, name), library) for name in node_type.ports()}

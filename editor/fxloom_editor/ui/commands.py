@@ -9,7 +9,15 @@ from PySide6.QtGui import QGuiApplication
 from fxloom._base.errors import FxloomError
 from fxloom._document.edits import nodes
 from fxloom._document.edits.layout import Box, LayoutFrame, Point, frames_of, position, with_frames
-from fxloom._document.edits.slots import Slot, Source, downstream, face, port_at, value_at, with_value
+from fxloom._document.edits.slots import (
+    Slot,
+    Source,
+    displayed_type,
+    downstream,
+    port_at,
+    value_at,
+    with_value,
+)
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._registry.node_types import find_role
@@ -65,7 +73,7 @@ def add(graph: OpenGraph, entry: Entry, at: Point, loose: LooseEnd = NO_WIRE) ->
             document = with_value(document, slot, loose.source.wire, library)
         elif loose.slot:
             port = port_at(document, loose.slot, library)
-            for name in wiring.outputs_for(port, face(document, id, library)):
+            for name in wiring.outputs_for(port, displayed_type(document, id, library)):
                 if not wiring.why_not(document, Source(id, name), loose.slot, library, graph.types):
                     document = with_value(document, loose.slot, Source(id, name).wire, library)
                     break
@@ -255,7 +263,7 @@ def _put(graph: OpenGraph, title: str, piece: Document, at: Point, groups: Seque
 
 def preview(graph: OpenGraph, id: str) -> None:
     """Show a node in the viewport. Asking again steps through its outputs, and then goes back."""
-    outputs = [Source(id, name) for name in face(graph.document, id, graph.library).outputs]
+    outputs = [Source(id, name) for name in displayed_type(graph.document, id, graph.library).outputs]
     shown = graph.target.source if graph.target and graph.target.trail == graph.trail else None
     later = outputs[outputs.index(shown) + 1 :] if shown in outputs else outputs
     graph.preview(later[0] if later else None)

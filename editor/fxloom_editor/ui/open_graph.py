@@ -16,7 +16,7 @@ from fxloom._base.errors import FxloomError
 from fxloom._base.timeline import Timeline
 from fxloom._document.edits import nodes
 from fxloom._document.edits.layout import frames_of, position
-from fxloom._document.edits.slots import Slot, Source, face, port_at, value_at
+from fxloom._document.edits.slots import Slot, Source, displayed_type, port_at, value_at
 from fxloom._document.library import Library
 from fxloom._document.model import Document, stated_padding
 from fxloom._registry.hints import Vector
@@ -137,7 +137,9 @@ class OpenGraph(QObject):
         if self.target or self.project.root.default_output or not document.nodes:
             return self.target
         id = max(self.selection.nodes or document.nodes, key=lambda id: position(document, id) or (0, 0))
-        return Target(self.trail, Source(id, next(iter(face(document, id, self.library).outputs), "out")))
+        return Target(
+            self.trail, Source(id, next(iter(displayed_type(document, id, self.library).outputs), "out"))
+        )
 
     def snapshot(self) -> Snapshot:
         return Snapshot(self.serial, self.project.documents, key_of(self.project.root), self._auto_padding)

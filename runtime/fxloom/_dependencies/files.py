@@ -16,7 +16,7 @@ from fxloom._compile.expand import expand
 from fxloom._compile.flat_graph import FlatGraph, Wire, Written, items
 from fxloom._compile.trace import Trace, trace
 from fxloom._document import model
-from fxloom._document.edits.slots import face
+from fxloom._document.edits.slots import displayed_type
 from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._files.guard import WriteGuard, is_same_file
@@ -150,7 +150,7 @@ def with_paths_rewritten(
 
     nodes = {}
     for id, node in document.nodes.items():
-        ports = face(document, id, library).ports()
+        ports = displayed_type(document, id, library).ports()
         inputs = {name: one(id, name, ports[name].type, value) for name, value in node.inputs.items()}
         nodes[id] = replace(node, inputs=inputs)
     return replace(document, nodes=nodes)

@@ -11,7 +11,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from fxloom._document.edits.slots import face, is_wire, source_of
+from fxloom._document.edits.slots import displayed_type, is_wire, source_of
 from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._document.save import moved
@@ -55,7 +55,7 @@ def canonical_nodes(document: Document, library: Library) -> dict[str, Canonical
 
     found = {}
     for id, node in moved(document, document.path, library).nodes.items():
-        ports = face(document, id, library).ports()
+        ports = displayed_type(document, id, library).ports()
         inputs = {
             name: CanonicalValue(key(value, ports[name].type), value, ports[name].type in PATH_TYPES)
             for name, value in node.inputs.items()

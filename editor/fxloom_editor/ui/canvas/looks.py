@@ -7,7 +7,7 @@ from typing import Any
 
 from fxloom._base.errors import Problem
 from fxloom._document.edits.layout import Point, layout_of
-from fxloom._document.edits.slots import Slot, Source, face, is_wire, value_at
+from fxloom._document.edits.slots import Slot, Source, displayed_type, is_wire, value_at
 from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._registry.hints import CodeEditor
@@ -78,7 +78,7 @@ def look(
     problems: tuple[Problem, ...] = (),
 ) -> Look:
     """`read` names the outputs that have wires, which a broken node may not declare."""
-    node, type = document.nodes[id], face(document, id, library)
+    node, type = document.nodes[id], displayed_type(document, id, library)
     declared = {**type.outputs, **{name: type.outputs.get(name, "any") for name in read}}
     if node.type == OUTPUT and not read:
         declared = {}

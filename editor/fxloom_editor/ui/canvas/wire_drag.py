@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene
 
-from fxloom._document.edits.slots import Slot, Source, face
+from fxloom._document.edits.slots import Slot, Source, displayed_type
 from fxloom._registry.ports import Port
 from fxloom_editor.model import wiring
 from fxloom_editor.model.catalog import words
@@ -93,7 +93,7 @@ class WireDrag:
     def _choices(self, id: str, taken: Slot | None) -> dict[str, Callable[[], None]]:
         """Every port of a node that can take the wire, also those that show no socket."""
         graph = self._graph
-        ports = face(graph.document, id, graph.library).inputs.values()
+        ports = displayed_type(graph.document, id, graph.library).inputs.values()
         hidden = [Slot(id, port.name) for port in ports if not port.many]
         ends = [
             end for end in dict.fromkeys([*self._board.nodes[id].look.sockets, *hidden]) if self._pair(end)

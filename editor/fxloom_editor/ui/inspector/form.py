@@ -10,7 +10,16 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QLayout, QMenu, QToolButton, QWidget
 
 from fxloom._base.json import brief, is_number
-from fxloom._document.edits.slots import Slot, Source, face, is_stray, is_wire, port_at, source_of, value_at
+from fxloom._document.edits.slots import (
+    Slot,
+    Source,
+    displayed_type,
+    is_stray,
+    is_wire,
+    port_at,
+    source_of,
+    value_at,
+)
 from fxloom._document.keyframes import can_be_keyed
 from fxloom._registry.hints import CodeEditor, Eyedropper, FileDrop
 from fxloom._registry.ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
@@ -155,7 +164,7 @@ class Form(QWidget):
 
     def _field(self, shape: Shape) -> Field:
         port, kind = shape.port, shape.kind
-        node_type = face(self.graph.document, shape.slot.node, self.graph.library)
+        node_type = displayed_type(self.graph.document, shape.slot.node, self.graph.library)
         reads_source = any(shape.holder == dye.source for dye in self._dyes) or any(
             hint.input == shape.slot.port for hint in node_type.hints_of(Eyedropper)
         )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from fxloom._base.errors import FxloomError
 from fxloom._document.edits.layout import frames_of, with_frames
-from fxloom._document.edits.slots import Slot, face, port_at, value_at
+from fxloom._document.edits.slots import Slot, displayed_type, port_at, value_at
 from fxloom._document.model import Node, check_canvas
 from fxloom._registry.ports import DEFAULTS, Port
 from fxloom._registry.structural_names import GROUP, PARAMETER
@@ -39,7 +39,7 @@ class MessagePage(Page):
 def node_shapes(graph: OpenGraph, id: str) -> list[Shape | Slot]:
     """A row for each input, and for each item of a list. A bare slot is the button that adds to its list."""
     document, library, found = graph.document, graph.library, list[Shape | Slot]()
-    node, ports = document.nodes[id], face(document, id, library).ports()
+    node, ports = document.nodes[id], displayed_type(document, id, library).ports()
     inner = {}
     if node.type == GROUP:
         with suppress(FxloomError):
@@ -68,7 +68,7 @@ class NodePage(Page):
         super().__init__()
         self.graph, self.id = graph, id
         document = graph.document
-        type = face(document, id, graph.library)
+        type = displayed_type(document, id, graph.library)
         self.name = TextField()
         self.name.line.setFont(theme.font(13, bold=True))
         self.name.edited.connect(self._rename)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QPolygonF, QT
 
 from fxloom._base.json import is_number
 from fxloom._compile.flat_graph import flat_id
-from fxloom._document.edits.slots import Slot, face
+from fxloom._document.edits.slots import Slot, displayed_type
 from fxloom._registry import hints
 from fxloom._registry.hints import Vector
 from fxloom_editor.model.analysis import prefix_of
@@ -38,7 +38,7 @@ class Gizmo:
         ):
             return
         own, document = poses[0], graph.document
-        if not (hint := face(document, ids[0], graph.library).hint(hints.Gizmo)):
+        if not (hint := displayed_type(document, ids[0], graph.library).hint(hints.Gizmo)):
             return  # The frame shows an earlier node that had this id.
         for port in POSE_PORTS:
             slot = holder(document, Slot(ids[0], getattr(hint, port)), graph.library, not graph.trail)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from fxloom._base.errors import FxloomError
-from fxloom._document.edits.slots import Slot, face
+from fxloom._document.edits.slots import Slot, displayed_type
 from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._files.stamps import stamp
@@ -17,7 +17,7 @@ from fxloom._registry.structural_names import GROUP
 def named_files(document: Document, library: Library) -> Iterator[tuple[Slot, Path]]:
     for id, node in document.nodes.items():
         texts = {name: value for name, value in node.inputs.items() if isinstance(value, str) and value}
-        ports = face(document, id, library).ports() if texts else {}
+        ports = displayed_type(document, id, library).ports() if texts else {}
         for name, value in texts.items():
             with suppress(FxloomError):
                 if ports[name].type in PATH_TYPES:

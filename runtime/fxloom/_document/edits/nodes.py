@@ -9,7 +9,16 @@ from fxloom._base import limits
 from fxloom._base.errors import FxloomError
 from fxloom._document.edits import palettes
 from fxloom._document.edits.layout import Point, placed
-from fxloom._document.edits.slots import Slot, Source, face, is_wire, rewired, wires, with_node, with_value
+from fxloom._document.edits.slots import (
+    Slot,
+    Source,
+    displayed_type,
+    is_wire,
+    rewired,
+    wires,
+    with_node,
+    with_value,
+)
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._registry import literals
@@ -53,7 +62,7 @@ def removed(document: Document, ids: Collection[str], library: Library) -> Docum
 
 def main_source(document: Document, id: str, library: Library) -> Source | None:
     """What comes in on a node's first wire."""
-    order = [port.name for port in face(document, id, library).inputs.values() if not port.setting]
+    order = [port.name for port in displayed_type(document, id, library).inputs.values() if not port.setting]
     found = [
         (order.index(slot.port), slot.item or 0, source)
         for source, slot in wires(document, library)

@@ -60,7 +60,7 @@ def wires(document: Document, library: Library | None = None) -> Iterator[tuple[
                     yield source, Slot(id, port, item)
 
 
-def face(document: Document, id: str, library: Library) -> NodeType:
+def displayed_type(document: Document, id: str, library: Library) -> NodeType:
     """Returns a type to display for any node, even a broken one, with a port for each input it has."""
     node = document.nodes[id]
     try:
@@ -79,11 +79,11 @@ def face(document: Document, id: str, library: Library) -> NodeType:
 
 def is_stray(document: Document, slot: Slot, library: Library) -> bool:
     """Whether the node's type has no such input, as when a shader's file has dropped it."""
-    return f"stray {slot.port}" in face(document, slot.node, library).inputs
+    return f"stray {slot.port}" in displayed_type(document, slot.node, library).inputs
 
 
 def port_at(document: Document, slot: Slot, library: Library) -> Port:
-    return face(document, slot.node, library).ports()[slot.port]
+    return displayed_type(document, slot.node, library).ports()[slot.port]
 
 
 def default_of(document: Document, id: str, port: Port, library: Library) -> Any:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from fxloom._base.errors import Problem
-from fxloom._document.edits.slots import face, is_wire
+from fxloom._document.edits.slots import displayed_type, is_wire
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Port
@@ -82,7 +82,7 @@ def _node(
         conflicts.append(conflict(f"ours is of type {ours.type!r} and theirs is {whole}; kept ours", id))
         return our_node
     before = base.inputs if base and base.type == ours.type else {}
-    inputs, ports = dict(our_node.inputs), face(versions.ours, id, library).ports()
+    inputs, ports = dict(our_node.inputs), displayed_type(versions.ours, id, library).ports()
     for name in {**theirs.inputs, **ours.inputs}:
         values = [each.get(name, NOTHING) for each in (before, ours.inputs, theirs.inputs)]
         if (winner := _winner(*values)) == _THEIRS:
