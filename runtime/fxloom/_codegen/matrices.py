@@ -20,11 +20,11 @@ Sum = dict[Lane, float]
 
 _ONE: Lane = lift(1), 0
 _LARGEST_FACTOR = 16
-"""Larger ones might cancel each other, and take digits with them."""
+"""Larger factors might cancel each other and lose precision."""
 
 
 def merge_matrices(roots: Sequence[Expr]) -> dict[Expr, Expr]:
-    """What each expression becomes. It is empty if nothing changes."""
+    """Return the replacement of each expression, or an empty mapping if nothing changes."""
     row = list(postorder(roots))
     if sum(expr._op is Op.DOT and _is_linear(expr) for expr in row) < 3:
         return {}
@@ -64,7 +64,7 @@ def _is_linear(expr: Expr) -> bool:
 
 
 def _runs(roots: Sequence[Expr], row: Sequence[Expr]) -> dict[Expr, list[Expr]]:
-    """Each run by its last expression, from that backwards."""
+    """Return each run of linear operations, keyed by its last expression and listed backwards."""
     users: dict[Expr, set[Expr | None]] = defaultdict(set, {root: {None} for root in roots})
     runs = defaultdict(list)
     for expr in reversed(row):
@@ -79,7 +79,7 @@ def _runs(roots: Sequence[Expr], row: Sequence[Expr]) -> dict[Expr, list[Expr]]:
 
 
 def _cheaper(run: Sequence[Expr], done: dict[Expr, Expr]) -> Expr:
-    """The run as one matrix for each value that enters it, if that is less work."""
+    """Return the run as one matrix for each value that enters it, if that is less work."""
     sums: dict[Expr, list[Sum]] = {}
     entering: set[Expr] = set()
 
@@ -122,7 +122,7 @@ def _sums(expr: Expr, args: list[list[Sum]]) -> list[Sum]:
 
 
 def _factors(op: Op, k: float) -> list[float]:
-    """Those of the first arguments, where the last may be the constant `k`."""
+    """Return the factors of an operation's first arguments. Its last argument may be the constant `k`."""
     if op is Op.DIVIDE:
         return [1 / k]
     return {

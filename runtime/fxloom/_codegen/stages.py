@@ -64,7 +64,7 @@ class Shader:
     samplers: tuple[Sampler, ...]
     """`image0`, `image1` and so on."""
     filtered: frozenset[Sampler]
-    """Those through which it blends pixels. From the rest it reads whole ones."""
+    """The samplers that it filters with. Through the others it reads single pixels."""
     attributes: tuple[str, ...]
     """The mesh's attributes, by location."""
     authors: tuple[Author, ...]
@@ -90,7 +90,7 @@ class Shader:
 
     @cached_property
     def digest(self) -> bytes:
-        """A hash of all that decides what it draws, but for its uniforms, textures and mesh."""
+        """A hash of all that decides what it draws, except for its uniforms, textures and mesh."""
         sampling = [sampler[1:] for sampler in self.samplers]
         parts = self.vertex, self.fragment, sampling, self.attributes
         return blake2b(repr(parts).encode() + b"checked" * self.has_long_loops).digest()

@@ -149,7 +149,7 @@ def mentions(code: Expr, *words: str) -> bool:
 
 
 def identifier(text: str) -> str:
-    """The letters and digits of any text, safe as the start of a GLSL name."""
+    """Return the letters and digits of any text, made safe as the start of a GLSL name."""
     words = "".join(c if c.isascii() and c.isalnum() else " " for c in text[:48]).split()
     name = "_".join(words)
     return name if name[:1].isalpha() and words[0].lower() not in ("gl", "webgl", "fx") else f"n{name}"

@@ -28,7 +28,7 @@ class Lifted:
         self._owners = owners
         self._stems: dict[Expr, str] = {}
         self._uniforms: dict[Expr, Expr] = {}
-        """Where each of the floats is."""
+        """The uniform component that holds each per-frame float."""
         self.floats: list[Expr] = []
         self.samplers: dict[Sampler, int] = {}
         self.filtered: set[Sampler] = set()
@@ -54,7 +54,7 @@ class Lifted:
             self._uniform(expr)
 
     def _lift_out(self, roots: Sequence[Expr]) -> list[Expr]:
-        """The roots with per-frame values as uniforms and images as samplers."""
+        """Return the roots with uniforms for their per-frame values, and samplers for their images."""
         done: dict[Expr, Expr] = {}
 
         def children(expr: Expr) -> list[Expr]:

@@ -61,7 +61,7 @@ def lower(
 
 
 def _reached(results: Sequence[Expr], states: Mapping[str, Sequence[Expr]]) -> list[str]:
-    """The states that the results read, directly or through other states, in their own order."""
+    """Return the states that the results read, directly or through other states, in their own order."""
     roots, seen, names = list(results), set[Expr](), set[str]()
     while roots and len(names) < len(states):
         found = list(postorder(roots, skip=seen))
@@ -80,7 +80,7 @@ def _require_steady_size(state: State, moving: set[str], owners: Mapping[Expr, S
 
 
 def host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
-    """What the host binds around a graph. A `size` or a `padding` of None is left to an input."""
+    """Return the variables that the host binds. A `size` or a `padding` of None becomes an input."""
     size = lift(canvas["size"]) if canvas.get("size") else make(Op.INPUT, "vec2", (), CANVAS)
     stated = canvas.get("padding", (0, 0))
     padding = make(Op.INPUT, "vec2", (), PADDING) if stated is None else lift(stated)

@@ -20,9 +20,9 @@ from fxloom._ir.typed import lift
 from fxloom._ir.walk import postorder
 
 TIME, DURATION, STEP_RATE = "time", "duration", "step_rate"
-"""With `CANVAS`, `RESOLUTION` and a take's `CONTROLS`, the host's inputs. All others have a colon."""
+"""The host supplies these, `CANVAS`, `RESOLUTION` and `CONTROLS`. Any other input's name has a colon."""
 LARGE_CANVAS = 2**20
-"""In pixels. Above it, drawing outweighs compiling, so shaders are made for the one size."""
+"""Above this many pixels, drawing costs more than compiling, so shaders are made for one size."""
 
 
 Cuts = frozenset[tuple[str | None, str | None]]
@@ -77,7 +77,7 @@ class Plan:
     step: tuple[Pass, ...]
     frame: tuple[Pass, ...]
     states: tuple[State, ...]
-    """Each after those that its initial value depends on."""
+    """Each state comes after those that its initial value depends on."""
     results: tuple[Expr, ...]
     owners: Mapping[Expr, SourceLocation]
     cuts: Cuts
@@ -86,7 +86,7 @@ class Plan:
 
     @cached_property
     def passes(self) -> tuple[Pass, ...]:
-        """Each once, though a step and a frame may both need it."""
+        """Every pass, in order. One that a step and a frame both need is listed once."""
         return tuple({each.targets: each for each in (*self.once, *self.step, *self.frame)}.values())
 
     @property
@@ -115,13 +115,13 @@ def size_place(size: Expr, owners: Mapping[Expr, SourceLocation], node: SourceLo
 
 
 def images_read(roots: Iterable[Expr]) -> tuple[Expr, ...]:
-    """The images that the GPU reads to work these out."""
+    """Return the images that the GPU reads to compute these expressions."""
     found = postorder(roots, lambda expr: () if expr.type == "image" or on_cpu(expr) else expr._args)
     return tuple(expr for expr in found if expr.type == "image")
 
 
 def texture_names(images: Sequence[Expr]) -> list[str]:
-    """Every texture and picture that these images may turn out to be."""
+    """Return the name of every texture and picture that these images may select."""
     found = postorder(images, lambda expr: expr._args[1:] if expr._op is Op.SELECT else ())
     return [expr._name for expr in found if expr._op is not Op.SELECT]
 

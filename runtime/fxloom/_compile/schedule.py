@@ -118,7 +118,7 @@ class _Scheduler:
             )
 
     def _rewrite(self, roots: Sequence[Expr], known: ChainMap[Expr, Expr], nodes: list[str]) -> list[Expr]:
-        """The roots reading stored values and named textures. Adds the nodes at work in them to `nodes`."""
+        """Return the roots in terms of stored values and named textures, and add their nodes to `nodes`."""
         done = substitute_all(roots, known)
         for old, new in done.items():
             if old not in known and old._args and not on_cpu(old) and (owner := self._owners.get(old)):

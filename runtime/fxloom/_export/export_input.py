@@ -37,7 +37,7 @@ from fxloom._render.renderer import PreparedGraph, Renderer
 
 @dataclass(frozen=True)
 class Parameter:
-    """One that stays live."""
+    """A parameter that the host can change."""
 
     port: Port
     input: str
@@ -64,7 +64,7 @@ class ExportInput:
 
     @property
     def stem(self) -> str:
-        """How its files' names start, in an engine."""
+        """The start of its files' names, in an engine."""
         return file_stem(self.name)
 
     @property
@@ -86,7 +86,7 @@ class ExportInput:
 
     @cached_property
     def padding_for_any_picture(self) -> tuple[int, int]:
-        """What a host needs for its user's picture, which may reach every edge."""
+        """The padding that a host needs for its user's picture, which may reach every edge."""
         prepared, sizer = self.prepared, self.prepared.sizer
         if stated_padding(self.document.canvas) or not (sizer and self.sizer):
             return self.padding
@@ -221,7 +221,7 @@ def _is_empty_image(parameter: FlatNode) -> bool:
 
 
 def _parameters(prepared: PreparedGraph, traced: Trace) -> Iterator[Parameter | Problem]:
-    """Each that the output depends on, or the reason why it is fixed."""
+    """Yield each parameter that the output depends on, or a notice that says why it is fixed."""
     document, pixels_read = prepared.document, {file._name for file in traced.pixels_read}
     for name in document.ids_of(PARAMETER):
         id = flat_id(name)
@@ -244,7 +244,7 @@ def _parameters(prepared: PreparedGraph, traced: Trace) -> Iterator[Parameter | 
 def _palettes(
     document: Document, parameters: tuple[Parameter, ...]
 ) -> tuple[dict[str, dict[str, Any]], list[Problem]]:
-    """Their values as constants and ramps, and notices of those that cannot be kept."""
+    """Return the palettes' values as constants and ramps, and notices for those that are left out."""
     ports = {each.port.name: each.port for each in parameters if each.port.type != "image"}
     found: dict[str, dict[str, Any]] = {}
     notices = []

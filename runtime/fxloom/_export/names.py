@@ -37,12 +37,12 @@ def _identifier(text: str) -> str:
 
 
 def file_stem(name: str) -> str:
-    """Letters of any script, digits, `_` and `-`."""
+    """Return a name with only letters of any script, digits, `_` and `-`."""
     return re.sub(r"[^\w-]+", "_", name).strip("_")[:48] or "effect"
 
 
 def distinct_stems(names: Iterable[str]) -> list[str]:
-    """A `file_stem` for each, which differ even where a disk ignores case."""
+    """Return a `file_stem` for each name. They differ even on a disk that ignores case."""
     stems: dict[str, str] = {}
     for name in map(file_stem, names):
         stem, number = name, 1

@@ -18,7 +18,7 @@ def objects_in(graph: FlatGraph) -> dict[str, tuple[str, str]]:
 
 
 def find_object(graph: FlatGraph, name: str, place: SourceLocation) -> tuple[str, str]:
-    """A group's id will do for the one object in it."""
+    """Return the node and the port of a named object. A group's id names the only object in it."""
     objects = objects_in(graph)
     found = [name] if name in objects else [each for each in objects if each.startswith(f"{name}/")]
     if len(found) > 1:

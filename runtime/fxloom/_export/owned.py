@@ -21,7 +21,7 @@ __all__ = ["MARK", "Exported", "Files", "Kept", "picture_file", "readme_head", "
 
 _RECORD = re.compile(r"\.(?P<name>.+)\.(godot|unity|isf|web|site)\.json")
 _SETTINGS = (".import", ".meta")
-"""How the name ends of the file in which an engine says how another is imported."""
+"""The suffixes of the files in which engines keep import settings."""
 
 
 class Kept(NamedTuple):
@@ -29,13 +29,13 @@ class Kept(NamedTuple):
 
     content: bytes
     expected: bool = False
-    """Whether the engine itself rewrites it, so that there is nothing to tell."""
+    """Whether the engine itself rewrites the file, so that a change needs no notice."""
     needs: tuple[tuple[str, str], ...] = ()
-    """What a material is given, in words, each with the text by which any version of it would name that."""
+    """What a material must refer to: a description of each thing, and the text that names it in the file."""
 
 
 Files = dict[str, str | Kept]
-"""By their paths in the folder. Each text holds `MARK`."""
+"""An export's files, by their paths in its folder. Each text contains `MARK`."""
 
 
 class Exported(NamedTuple):
@@ -44,7 +44,7 @@ class Exported(NamedTuple):
 
 
 def picture_file(pixels: NDArray[Any]) -> tuple[str, Kept]:
-    """Stored values as a PNG, or if they are floats an EXR; and its extension."""
+    """Encode pixels as a PNG, or floats as an EXR, and return the file with its extension."""
     suffix = ".exr" if pixels.dtype.kind == "f" else ".png"
     with TemporaryDirectory() as folder:
         write_picture(path := Path(folder, f"picture{suffix}"), pixels, color=False)

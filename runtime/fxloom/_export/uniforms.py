@@ -21,14 +21,14 @@ class Uniform:
     input: str
     """Its name in the Plan."""
     default: tuple[Any, ...] = ()
-    """A colour's is linear. An image has none."""
+    """The default of a colour is linear. An image has no default."""
     range: tuple[float, float] | None = None
     options: tuple[str, ...] = ()
     help: str = ""
 
     @property
     def about(self) -> str:
-        """For a comment or a tooltip."""
+        """A one-line description, for a comment or a tooltip."""
         label = "" if self.name == self.label else f"{self.label}:" if self.help else self.label
         return one_line(f"{label} {self.help}")
 

@@ -22,30 +22,30 @@ class StateSnapshot(NamedTuple):
 
 
 class Checkpoints:
-    """Once room runs out, they thin out with distance from the latest, where scrubbing is likeliest."""
+    """Saved states. When memory runs out, most are kept near the present, where scrubbing is likely."""
 
     def __init__(self) -> None:
-        self._moments: dict[int, StateSnapshot] = {}
+        self._snapshots: dict[int, StateSnapshot] = {}
 
-    def offer(self, moment: StateSnapshot, budget: int) -> None:
-        if moment.step and moment.step % SPACING == 0:
-            self._moments[moment.step] = moment
-            self.thin(moment.step, budget)
+    def offer(self, snapshot: StateSnapshot, budget: int) -> None:
+        if snapshot.step and snapshot.step % SPACING == 0:
+            self._snapshots[snapshot.step] = snapshot
+            self.thin(snapshot.step, budget)
 
     def latest(self, step: int) -> StateSnapshot | None:
-        """The last one that is not after a step."""
-        return self._moments.get(max((at for at in self._moments if at <= step), default=-1))
+        """Return the last checkpoint at or before a step."""
+        return self._snapshots.get(max((at for at in self._snapshots if at <= step), default=-1))
 
     def drop_after(self, step: float) -> None:
-        self._moments = {at: moment for at, moment in self._moments.items() if at <= step}
+        self._snapshots = {at: snapshot for at, snapshot in self._snapshots.items() if at <= step}
 
     def thin(self, now: int, budget: int) -> None:
-        """Drop those that would be missed least, until the rest fit in `budget` bytes."""
-        each = next((moment.byte_count for moment in self._moments.values()), 0)
-        while len(self._moments) > min(MOST, budget // max(each, 1)):
-            steps = sorted(self._moments)
+        """Drop the least useful checkpoints until the rest fit in `budget` bytes."""
+        each = next((snapshot.byte_count for snapshot in self._snapshots.values()), 0)
+        while len(self._snapshots) > min(MOST, budget // max(each, 1)):
+            steps = sorted(self._snapshots)
             spans = zip([0, *steps], steps, [*steps[1:], max(steps[-1], now) + SPACING], strict=False)
             # The gap that each would leave, against its distance. The constant keeps the far past in reach.
             near = SPACING + steps[-1] / 4
             _, least = min(((after - before) / (abs(at - now) + near), at) for before, at, after in spans)
-            del self._moments[least]
+            del self._snapshots[least]

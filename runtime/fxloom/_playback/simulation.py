@@ -36,7 +36,7 @@ class Rules(Protocol):
 
     def start(self, step: int) -> StateSnapshot: ...
 
-    def after(self, moment: StateSnapshot, steps: int) -> StateSnapshot: ...
+    def after(self, snapshot: StateSnapshot, steps: int) -> StateSnapshot: ...
 
     def finish(self) -> None:
         """Wait for the work that has been asked for."""
@@ -47,13 +47,13 @@ class _Simulation:
         self.checkpoints = Checkpoints()
         self.present: StateSnapshot | None = None
         self.types: Mapping[str, str] = {}
-        """Of the present values."""
+        """The type of each present state."""
         self._exact = self._fitted = False
         self._identity: object = None
         self._take = NO_TAKE
 
     def adopt(self, rules: Rules) -> None:
-        """Forget whatever these rules would not have led to."""
+        """Drop the checkpoints and the state that these rules would not have produced."""
         if (identity := rules.identity) != self._identity:
             self._identity, self.checkpoints, self._exact, self._fitted = (
                 identity,
@@ -70,7 +70,7 @@ class _Simulation:
 
     def reach(self, rules: Rules, step: int, carry_on: bool, budget: int, seconds: float) -> StateSnapshot:
         deadline = clock.perf_counter() + seconds
-        self.present = self._setting_out(rules, step, carry_on)
+        self.present = self._starting_point(rules, step, carry_on)
         self.types, self._fitted = rules.types, True
         while self.present.step < step:
             to_checkpoint = SPACING - self.present.step % SPACING
@@ -84,14 +84,14 @@ class _Simulation:
                     break
         return self.present
 
-    def _setting_out(self, rules: Rules, step: int, carry_on: bool) -> StateSnapshot:
+    def _starting_point(self, rules: Rules, step: int, carry_on: bool) -> StateSnapshot:
         present = self.present if self.present and self.present.step <= step else None
         if present and present.step and carry_on and not self._exact:
             carried = present if self._fitted else self._carried(rules, present)
             if carried:
                 return carried
         known = [present if self._exact else None, self.checkpoints.latest(step)]
-        latest = max(filter(None, known), key=lambda moment: moment.step, default=None) or rules.start(0)
+        latest = max(filter(None, known), key=lambda snapshot: snapshot.step, default=None) or rules.start(0)
         self._exact = True
         return latest
 
@@ -120,7 +120,7 @@ class Simulations:
     def reach(
         self, rules: Rules, step: int, carry_on: bool = False, seconds: float = math.inf
     ) -> StateSnapshot:
-        """The states at a step, or as near to it as `seconds` of work come."""
+        """Return the states at a step, or at the step that `seconds` of work reach."""
         names = frozenset(rules.types)
         simulation = self._kept.pop(names, None) or self._begin()
         self._kept[names] = simulation
@@ -128,7 +128,7 @@ class Simulations:
         return simulation.reach(rules, step, carry_on, self._budget // len(self._kept), seconds)
 
     def _begin(self) -> _Simulation:
-        """It takes over the latest present, since an edit may have added a state or removed one."""
+        """Start a simulation from the latest states, since an edit may have only added or removed one."""
         new = _Simulation()
         if len(self._kept) >= _SIMULATIONS_KEPT:
             del self._kept[next(iter(self._kept))]

@@ -74,15 +74,15 @@ class Take:
         return float(self._rows[-1, 0]) if self else 0.0
 
     def until(self, time: float) -> "Take":
-        """Without the events after a time."""
+        """Return the take without the events after a time."""
         return Take(self._packed[: _ROW_BYTES * int(self._rows[:, 0].searchsorted(time + _SLACK, "right"))])
 
     def moved(self, now: float, u: float, v: float) -> "Take":
-        """With the pointer going to a uv just after `now`, in place of whatever came later."""
+        """Return the take with a pointer move just after `now`, and without any later events."""
         return self._then(Move(_just_after(now), round(u, 5), round(v, 5)))
 
     def switched(self, now: float, name: str, down: bool) -> "Take":
-        """With a key or a button going down or up just after `now`, in place of whatever came later."""
+        """Return the take with a press or a release just after `now`, and without any later events."""
         return self._then(Switch(_just_after(now), name, down))
 
     def _then(self, event: Event) -> "Take":
@@ -94,7 +94,7 @@ class Take:
         return Take(packed + np.array(row, np.float64).tobytes())
 
     def first_difference(self, other: "Take") -> float:
-        """The earliest time at which a graph could tell the two apart. Infinite if there is none."""
+        """Return the earliest time at which a graph could tell two takes apart, or infinity."""
         if self._packed == other._packed:
             return math.inf
         shared = min(len(self), len(other))
@@ -104,7 +104,7 @@ class Take:
         return min(times, default=math.inf) - _SLACK
 
     def inputs(self, names: Iterable[str], step: int, step_rate: float) -> dict[str, tuple[Any, ...]]:
-        """What these controls read at a step."""
+        """Return the values of these controls at a step."""
         if not self._packed:
             return {name: _IDLE[name] for name in names}
         now, before = step / step_rate + _SLACK, (step - 1) / step_rate + _SLACK
@@ -129,7 +129,7 @@ class Take:
 
     @cached_property
     def _first_times(self) -> tuple[float, float]:
-        """Of the pointer's first event, and of the keyboard's."""
+        """The times of the first pointer event and of the first keyboard event."""
         times, of_keys = self._rows[:, 0], self._rows[:, 1] > _CODES[BUTTONS[-1]]
         return float(times[~of_keys].min(initial=math.inf)), float(times[of_keys].min(initial=math.inf))
 

@@ -52,13 +52,13 @@ class CompileKey:
     all_live: bool = False
     profile: DeviceProfile = LLVMPIPE
     size: tuple[int, int] | None = None
-    """The canvas's, if shaders may count on it."""
+    """The canvas size, if shaders may treat it as a constant."""
     single_draw: bool = False
     """Whether the target runs one shader and no script."""
 
     @property
     def canvas(self) -> dict[str, Any]:
-        """What `host_scope` takes."""
+        """The canvas settings, in the form that `host_scope` takes."""
         return {"padding": self.padding, "pixel_art": self.pixel_art, "tile": self.tile, "size": self.size}
 
 
@@ -87,7 +87,7 @@ Fits = Callable[[PictureFile], bool]
 def compile_output(
     graph: FlatGraph, compile_key: CompileKey, image_cache: ImageCache, fits: Fits, cuts: Cuts = frozenset()
 ) -> Compiled:
-    """It keeps to `cuts` where it can."""
+    """Compile one output. Shaders are cut at the earlier `cuts` where possible."""
     traced = trace(graph, [compile_key.node], image_cache, fits, compile_key.all_live)
     place, field = graph[compile_key.node].place, field_of(graph, traced, compile_key)
     depth = _depth(compile_key, traced.pictures, image_cache)
@@ -114,7 +114,7 @@ def compile_output(
 
 
 def _reader(graph: FlatGraph, traced: Trace, id: str, variable: str) -> SourceLocation:
-    """The node that brings an unbound variable in. Its expression may be shared with nodes that are sound."""
+    """Return the node that introduces an unbound variable. Valid nodes may share its expression."""
     passed = {id}
     while True:
         wires = (wire for _, wire in graph[id].wires() if wire.node not in passed)
@@ -173,7 +173,7 @@ def _depth(
 
 
 def encoded_as_file(field: Expr, integer: bool) -> Expr:
-    """A field as the four numbers of a picture file."""
+    """Return a field as the four numbers that a picture file stores."""
     if field.type == "color":
         return vector(to_srgb(field), field.a) if integer else convert(field, "vec4")
     if integer and is_normal(field):
@@ -249,7 +249,7 @@ def _changes(name: str, old: FlatNode, new: FlatNode, port: Port) -> list[tuple[
 
 
 def _literal(input: Input | None, port: Port, name: str) -> Any:
-    """What a single literal on a port means. None for anything else."""
+    """Return the parsed value of a single literal on a port, or None for any other input."""
     if input is None:
         return None if port.many or port.literal is None else default_value(port)
     if isinstance(input, Wire | tuple) or isinstance(input.value, dict):

@@ -94,7 +94,7 @@ class Renderer:
         return found
 
     def picture_notices(self, traced: Trace, pictures: Mapping[str, Picture]) -> list[Problem]:
-        """What reading the pictures brought up, and what nodes find when they look them over."""
+        """Return the notices from reading the pictures, and from the nodes that inspect them."""
         places = {name: use.file._place for name, use in traced.pictures.items()}
         found = [(text, places[name]) for name, picture in pictures.items() for text in picture.notices]
         for name, inspection, place in traced.inspections:
@@ -140,13 +140,13 @@ class PreparedGraph:
 
     @property
     def padding(self) -> Padding:
-        """To the left and right, and above and below. Finding an automatic one may take OpenGL."""
+        """The horizontal and the vertical padding. Measuring an automatic padding may need OpenGL."""
         if self._padding is None:
             self._padding = self.measure_padding()
         return self._padding
 
     def measure_padding(self, depths: tuple[int, ...] = (8,)) -> Padding:
-        """The most that any output needs, so that all have one size. `depths` only saves compiling twice."""
+        """Return the largest padding that any output needs. `depths` only saves compiling twice."""
         x, y = NO_PADDING
         for name in self.document.ids_of(OUTPUT) if self.sizer else ():
             try:
@@ -184,7 +184,7 @@ class PreparedGraph:
         return width + 2 * x, height + 2 * y
 
     def scale_within(self, side: int) -> float:
-        """The scale, 1 at the most, at which no side of the picture is longer than this."""
+        """Return the scale, at most 1, at which no side of the picture is longer than this."""
         return min(1, side / max(self.padded_size))
 
     def fits(self, file: PictureFile) -> bool:

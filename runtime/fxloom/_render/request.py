@@ -99,7 +99,7 @@ class RenderRequest:
                 step_at(time, self.compiled.compile_key.step_rate)
 
     def blame(self, time: float) -> Problem:
-        """The notice for a picture that was not finite."""
+        """Return a notice that names the first node to produce NaN or infinity."""
         place = first_to_fail(self.compiled, self._player, time)
         return Problem(
             "the result holds NaN or infinity, and this node is the first to make it", place, "notice"

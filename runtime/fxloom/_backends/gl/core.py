@@ -15,7 +15,7 @@ for _version in _VERSIONS:
 
 
 def new(generate: Any) -> int:
-    """One name from a function such as `glGenTextures`."""
+    """Return one new object name from a function such as `glGenTextures`."""
     generate(1, byref(name := c_uint()))
     return name.value
 
@@ -25,7 +25,7 @@ def delete(function: Any, *names: int) -> None:
 
 
 def integer(get: Any, *arguments: int) -> int:
-    """What a function such as `glGetIntegerv` gives."""
+    """Return the integer that a function such as `glGetIntegerv` writes."""
     get(*arguments, byref(value := c_int()))
     return value.value
 

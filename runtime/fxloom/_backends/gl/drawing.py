@@ -177,7 +177,7 @@ class Drawer:
         GL.glTexSubImage2D(GL.GL_TEXTURE_2D, 0, 0, 0, *texture.size, channels, type, _address(pixels))
 
     def read(self, texture: Texture) -> NDArray[Any]:
-        """In the texture's own format, which is ten times quicker than with a conversion."""
+        """Read a texture in its own format, which is ten times quicker than with a conversion."""
         _, channels, type, dtype = FORMATS[texture.format]
         width, height = texture.size
         pixels = np.empty((height, width, PIXEL_BYTES[texture.format] // np.dtype(dtype).itemsize), dtype)

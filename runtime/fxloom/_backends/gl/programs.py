@@ -14,7 +14,7 @@ from fxloom._compile.profile import DeviceProfile
 from fxloom._glsl.user_function import LINES_AN_AUTHOR
 
 SPARE_PROGRAMS = 48
-"""How many outlive their effects, so that loading the same graph again compiles nothing."""
+"""How many programs outlive their effects, so that loading the same graph again compiles nothing."""
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Program:
     name: int
     uniforms: int
     iteration: int
-    """These two are locations, and −1 if the program has no use for them."""
+    """`uniforms` and `iteration` are locations, or −1 if the program does not use them."""
 
 
 class Programs:
@@ -69,7 +69,7 @@ def _link(shader: Shader, vertex: str, fragment: str) -> Program:
 
 
 def _refusal(log: str, shader: Shader) -> FxloomError:
-    """The first error, on the node and the line of the user's text that it lies in."""
+    """Return the first error of a compile log, located at the node and the line of the user's code."""
     log = re.sub(r"\bown\d+x(?:fxloom_)?|; candidates are:", "", log)
     # Mesa writes 0:12(5): error: …, NVIDIA 0(12) : error C1008: …, and the others ERROR: 0:12: …
     for text in log.splitlines():

@@ -18,9 +18,9 @@ from fxloom._base.errors import FxloomError
 from fxloom._ir.draw import MIPMAPPED, PIXEL_BYTES
 
 IDLE_BYTES = 192 * 2**20
-"""How much is kept only in case it is wanted again."""
+"""How many bytes of unused textures are kept, in case their content is needed again."""
 MOST_IDLE_BYTES = 512 * 2**20
-"""What that grows to while textures of one shape keep being deleted and made again, as in playing at 4K."""
+"""What that limit grows to while textures of one shape keep being deleted and made again, as at 4K."""
 
 # Internal format, channels, their type for OpenGL and for NumPy.
 FORMATS: dict[str, tuple[int, int, int, Any]] = {
@@ -67,12 +67,12 @@ class Pool:
         self._deleted: deque[tuple[tuple[int, int], str]] = deque(maxlen=32)
 
     def hold(self, key: bytes) -> Texture | None:
-        """The texture with this content, if it is still here. Each hold needs a `release`."""
+        """Hold and return the texture with this content, if there is one. Each hold needs a `release`."""
         texture = self._by_key.get(key)
         return texture and self._held(texture)
 
     def acquire(self, size: tuple[int, int], format: str, keep: Container[bytes | None]) -> Texture:
-        """A held texture to overwrite. Content with a key in `keep` is spared while there is room."""
+        """Return a held texture to overwrite. Content with a key in `keep` is spared while there is room."""
         alike = list(self._idle_by_shape.get((size, format), ()))
         spare = [texture for texture in alike if texture.key is None]
         spare = spare or [texture for texture in alike if texture.key not in keep]
@@ -83,7 +83,7 @@ class Pool:
         return texture
 
     def label(self, texture: Texture, key: bytes) -> None:
-        """Say what a texture now holds."""
+        """Record the key of a texture's new content."""
         if key not in self._by_key:
             texture.key, self._by_key[key] = key, texture
 

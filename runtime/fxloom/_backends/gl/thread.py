@@ -86,7 +86,7 @@ class DeviceThread:
 
     @contextmanager
     def timing(self) -> Iterator[dict[tuple[str, ...], float]]:
-        """The seconds of each pass that is drawn inside, by its targets. Each is run anew and waited for."""
+        """Measure the seconds of each pass drawn in this block, by its targets. No cached result is used."""
         times: dict[tuple[str, ...], float] = {}
         self.call(lambda device: device.time_passes(times))
         try:
@@ -103,7 +103,7 @@ class DeviceThread:
         self.call(lambda device: device.finish())
 
     def describe(self) -> dict[str, Any]:
-        """The driver, its limits, and counts of the work done so far."""
+        """Return the driver's name, its limits, and counts of the work done so far."""
         return self.call(lambda device: device.describe())
 
 

@@ -18,7 +18,7 @@ SOURCE = "source"
 @dataclass(frozen=True)
 class ExportedTexture:
     pixels: NDArray[Any] | None
-    """None for one that is white until the user gives it a picture."""
+    """None for a texture that is white until the user gives it a picture."""
     srgb: bool
     live: bool = False
     filter: str = "nearest"
@@ -35,7 +35,7 @@ class ExportedTexture:
 class Assets:
     uniforms: Mapping[str, Uniform]
     textures: Mapping[str, ExportedTexture] = field(default_factory=dict)
-    """Both by their names in the Plan. Each texture has a uniform."""
+    """Uniforms and textures are keyed by their names in the Plan. Each texture has a uniform."""
 
     @property
     def names(self) -> list[str]:
@@ -46,7 +46,7 @@ class Assets:
         return next((each for each in self.uniforms.values() if _is_source(each)), None)
 
     def pictures(self, stem: str, without: Uniform | None) -> list[tuple[Uniform, ExportedTexture, str]]:
-        """Those that need a file, each with the start of its name."""
+        """Return the textures that need a file, each with its uniform and the stem of its file name."""
         stored = [
             (self.uniforms[name], each) for name, each in self.textures.items() if each.pixels is not None
         ]
@@ -74,7 +74,7 @@ def assets_of(
     more: Sequence[Uniform] = (),
     more_textures: Mapping[str, ExportedTexture] | None = None,
 ) -> Assets:
-    """Those that are `used`, of the live parameters, the graph's other pictures and `more`."""
+    """Return the `used` ones among the live parameters, the graph's other pictures and `more`."""
     used = {*used, *(name for name in export_input.pictures if f"{name}:size" in used)}
     live = {each.input: each for each in uniforms_of(export_input)}
     textures, fixed = dict(more_textures or {}), []

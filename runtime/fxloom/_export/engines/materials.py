@@ -35,7 +35,7 @@ OPAQUE, MIRROR = f"{GIVEN}opaque", f"{GIVEN}mirror"
 
 
 def own_uniform(name: str, type: Type, default: tuple[float, ...], help: str) -> Uniform:
-    """One that the graph has no parameter for."""
+    """Return a uniform that the export adds, and that the graph has no parameter for."""
     return Uniform(name, name, type, GIVEN + name, default, (0, 1) if type == "float" else None, help=help)
 
 
@@ -53,17 +53,17 @@ class EngineScene:
     """What an engine says of its scene: right-handed, with y up, in linear light."""
 
     values: Callable[[str, Mapping[str, Uniform]], Expr]
-    """Each of `_VALUES`, given the material's uniforms."""
+    """Gives the expression for a name in `_VALUES`, given the material's uniforms."""
     viewport: Expr
     color: Callable[[Expr], Expr]
     depth: Callable[[Expr], Expr]
     mirrored: Callable[[Expr], Expr]
-    """Each at a uv of the screen. The last is what a mirror there shows."""
+    """`color`, `depth` and `mirrored` read the scene and its reflection at a uv of the screen."""
     uniforms: Sequence[Uniform] = ()
 
 
 def material_draw(export_input: ExportInput, engine: Engine, scene: EngineScene) -> OneDraw:
-    """Its vertices end in the world, and its colour is linear with straight alpha."""
+    """Return a material's draw, with vertices in world space and a linear colour with straight alpha."""
     canvas = make(Op.INPUT, "vec2", (), CANVAS)
     given = {name: make(Op.INPUT, type, (), GIVEN + name) for name, type in _VALUES.items()}
     given |= {each.name: make(Op.INPUT, each.type, (), each.input) for each in _OF_THE_MESH[1:]}
@@ -76,7 +76,7 @@ def material_draw(export_input: ExportInput, engine: Engine, scene: EngineScene)
         draw: Draw = _opaque_if_solid(export_input.result.material(given), export_input)
 
     def engine_filtered(expr: Expr, args: list[Expr]) -> Expr | None:
-        """So that a picture stays live, where the graph would draw its mipmaps."""
+        """Use the engine's mipmaps in place of the graph's, so that the picture stays replaceable."""
         if expr._op is not Op.MINIFIABLE:
             return None
         image = next(part for part in postorder(args[:1]) if part._op is Op.PICTURE)
@@ -119,7 +119,7 @@ def is_partly_solid(state: DrawState) -> bool:
 
 
 def _opaque_if_solid(draw: Draw, export_input: ExportInput) -> Draw:
-    """Nearly any colour or picture could be given an alpha in the engine. That alone makes nothing blend."""
+    """Turn blending off if the exported colours and pictures are opaque, though a user may edit them."""
 
     def exported(leaf: Expr) -> Sequence[float] | None:
         if leaf._op is Op.PICTURE:

@@ -29,7 +29,7 @@ from fxloom._playback.player import Player
 from fxloom._playback.take import NO_TAKE
 
 GIVEN = "engine "
-"""How the name in the Plan starts, of anything that the engine supplies."""
+"""The prefix of the names, in the Plan, of whatever the engine supplies."""
 AUTOMATIC: Final = "automatic"
 """The filter of a read that leaves the choice of mipmap to the engine."""
 
@@ -40,14 +40,14 @@ class Engine(ABC):
     name: str
     reserved: Collection[str]
     way_out: str
-    """For an effect that needs more than a draw."""
+    """The advice to give when an effect needs more than one draw."""
     time: Expr
     screen: Expr
     """The place being shaded, in the screen's pixels."""
 
     @abstractmethod
     def value(self, uniform: Uniform) -> Expr:
-        """A colour is linear."""
+        """Return a uniform's value. A colour is linear."""
 
     @abstractmethod
     def size(self, uniform: Uniform) -> Expr: ...
@@ -57,7 +57,7 @@ class Engine(ABC):
 
     @abstractmethod
     def sampled(self, uniform: Uniform, texture: ExportedTexture, uv: Expr, level: Expr | None) -> Expr:
-        """Through the engine's own sampler. With no level it chooses one."""
+        """Read through the engine's own sampler. Without a level, the engine chooses the mip level."""
 
 
 @dataclass(frozen=True)
@@ -69,11 +69,11 @@ class OneDraw:
     owners: dict[Expr, SourceLocation]
     assets: Assets
     names: Collection[str]
-    """Of all that it reads, as in the Plan."""
+    """The names, in the Plan, of all that it reads."""
     notices: Sequence[Problem]
 
     def under(self, engine: Engine, export_input: ExportInput, rule: Rule) -> "OneDraw":
-        """In the engine's own terms. `rule` has the first say."""
+        """Replace inputs and reads with the engine's own expressions. `rule` is tried first."""
         uniforms, textures = self.assets.uniforms, self.assets.textures
         known = {
             TIME: engine.time,

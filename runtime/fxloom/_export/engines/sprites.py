@@ -87,7 +87,7 @@ def _with_plain_source(export_input: ExportInput) -> ExportInput:
 
 @dataclass(frozen=True)
 class Sprite:
-    """What an engine says of the sprite being drawn, as shares of its sheet from the top left."""
+    """The sprite being drawn, in texture coordinates of its sheet, from the top left."""
 
     uv: Expr
     corner: Expr
@@ -95,7 +95,7 @@ class Sprite:
 
 
 def sprite_draw(export_input: ExportInput, engine: Engine, sprite: Sprite) -> OneDraw:
-    """Its colour is as a picture file would store it."""
+    """Return the effect as one draw on a sprite. Its colour is encoded as in a picture file."""
     own_size = Uniform(
         "canvas_size", "canvas_size", "vec2", CANVAS, export_input.size, help="The effect's size in pixels."
     )
@@ -168,7 +168,7 @@ def _at_any_scale(image: Expr, source_name: str | None, owners: dict[Expr, Sourc
 def _is_nearest(
     engine: Engine, source: Uniform, texture: ExportedTexture, corner: Expr, cell: Expr, position: Expr
 ) -> Expr:
-    """A shader cannot ask for a sprite's filter, but it can see whether that blends anything in."""
+    """Detect nearest filtering by comparing a sample with a fetch. A shader cannot ask for the filter."""
     # Off the border between two pixels, where a sampler and a fetch may round to different sides.
     place = corner + clamp(floor(position) + clamp(fract(position), 0.02, 0.98), 0.5, cell - 0.5)
     filtered = engine.sampled(source, texture, place / engine.size(source), None)

@@ -1,4 +1,4 @@
-"""Which form an effect takes in Godot."""
+"""Chooses between a shader and a scene for an effect in Godot."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from fxloom._ir.controls import CONTROLS
 
 
 def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
-    """A shader can draw only within its sprite, so padding too calls for a scene."""
+    """Return the effect's files. A shader can draw only within its sprite, so padding needs a scene."""
     export_input = on_sprite(export_input)
     plan = export_input.plan
     refuse_3d_scene(plan, "Godot")

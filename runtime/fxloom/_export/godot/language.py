@@ -50,7 +50,7 @@ class Godot(Engine):
 
 
 def range_of(uniform: Uniform) -> str:
-    """The ends and the step of its slider."""
+    """Return the minimum, the maximum and the step of a uniform's slider."""
     assert uniform.range
     low, high = uniform.range
     if uniform.type == "int":
@@ -60,7 +60,7 @@ def range_of(uniform: Uniform) -> str:
 
 
 def options_of(uniform: Uniform) -> str:
-    """Godot joins them with commas, and reads a number after a colon."""
+    """Return a menu's options without commas and colons, which Godot treats as separators."""
     return ", ".join(
         f'"{one_line(each).replace(",", " ").replace(":", " ") or "_"}"' for each in uniform.options
     )

@@ -13,7 +13,7 @@ from fxloom._ir.expr import Expr
 from fxloom._ir.opcodes import Op
 
 MESH_WIDTH = 1024
-"""Of the texture that holds a mesh's attributes, a pixel each. A 2D mesh has no room for them."""
+"""The width of the texture that holds a mesh's attributes, one a pixel. A 2D mesh has no room for them."""
 
 _BLENDS = {"replace": "disabled", "over": "premul_alpha", "add": "add", "multiply": "mul"}
 UNPACK = "fx_unpacked({0})"

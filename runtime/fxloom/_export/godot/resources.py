@@ -33,7 +33,7 @@ detect_3d/compress_to=0
 
 
 def literal(uniform: Uniform, value: Sequence[Any] | None = None) -> str:
-    """As a resource or a script spells it."""
+    """Return a uniform's value as a resource or a script spells it."""
     numbers = uniform.shown(value)
     if uniform.type in ("bool", "int"):
         return str(bool(numbers[0])).lower() if uniform.type == "bool" else f"{numbers[0]:d}"
@@ -42,7 +42,7 @@ def literal(uniform: Uniform, value: Sequence[Any] | None = None) -> str:
 
 
 def picture_files(stem: str, assets: Assets, without: Uniform | None = None) -> tuple[Files, dict[str, str]]:
-    """The files, and the one that each sampler is given."""
+    """Return the picture files, and the path of the file for each sampler."""
     files, paths = Files(), dict[str, str]()
     for uniform, texture, name in assets.pictures(stem, without):
         made = _picture(name, texture)
@@ -63,7 +63,7 @@ def _picture(stem: str, texture: ExportedTexture) -> Files:
 
 
 def _float_texture(pixels: NDArray[Any], mipmaps: bool) -> str:
-    """It goes through no importer, so every bit is kept."""
+    """Return a texture as a text resource. It goes through no importer, so every bit is kept."""
     levels = [pixels]
     while mipmaps and max(levels[-1].shape[:2]) > 1:
         level = levels[-1].astype(np.float32)
@@ -111,7 +111,7 @@ def with_presets(
 def _resource(
     source: str, pictures: Mapping[str, str], values: Mapping[Uniform, Sequence[Any]], local: bool
 ) -> str:
-    """It leaves out what is at its default, so that a later export's defaults reach it."""
+    """Values at their defaults are left out, so that a later export's new defaults take effect."""
     shader = source.endswith(".gdshader")
     type, kind, prefix = (
         ("ShaderMaterial", "Shader", "shader_parameter/") if shader else ("Resource", "Script", "")

@@ -71,7 +71,7 @@ a `duplicate()` of it.
 
 
 class _Canvas(Godot):
-    way_out = "this is a fault in fxloom, which should have made a scene of it"
+    way_out = "this is a bug in fxloom, which should have made a scene of it"
     screen = intrinsic("vec2", "FRAGCOORD.xy")
 
     def __init__(self, export_input: ExportInput) -> None:

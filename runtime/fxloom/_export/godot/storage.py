@@ -28,7 +28,7 @@ _WAY_OUT = "bake it to a sheet with `fxloom render`, or use the target web"
 
 class Storage(NamedTuple):
     planes: int = 0
-    """Of packed floats. With none, the pixels are the values."""
+    """How many planes of packed floats there are. With none, the pixels hold the values directly."""
     half: bool = False
 
 

@@ -1,4 +1,4 @@
-"""Which buffer each job draws into.
+"""Which buffer each pass draws into.
 
 All passes are one shader, which can read 16 images. So a buffer is used again once its last reader has run:
 by a texture of the same size if there is one, and else, when no new one is to be had, by any.
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from fxloom._base.errors import FxloomError
 from fxloom._compile.plan import texture_names
 from fxloom._compile.split import MAX_TEXTURES
-from fxloom._export.isf.jobs import ELSEWHERE, IsfPass
+from fxloom._export.isf.passes import ELSEWHERE, IsfPass
 from fxloom._export.isf.sizes import Room, Sizes
 from fxloom._export.names import safe_names
 from fxloom._ir.opcodes import Op
@@ -32,63 +32,69 @@ class IsfBuffer:
     """Whether a user's own code reads it, so that it must be just the size of what it holds."""
 
 
-def rooms_of(jobs: Sequence[IsfPass], sizes: Sizes) -> list[Room]:
+def rooms_of(isf_passes: Sequence[IsfPass], sizes: Sizes) -> list[Room]:
     rooms = []
-    for job in jobs:
+    for isf_pass in isf_passes:
         try:
-            rooms.append(sizes.room_for(job.size if job.planned_size is None else job.planned_size))
+            rooms.append(
+                sizes.room_for(isf_pass.size if isf_pass.planned_size is None else isf_pass.planned_size)
+            )
         except FxloomError as error:
             message = f"ISF cannot size this node's image, since {error}"
             raise FxloomError(
-                f"{message}; set it by a parameter with a range, or {ELSEWHERE}", job.place
+                f"{message}; set it by a parameter with a range, or {ELSEWHERE}", isf_pass.place
             ) from None
     return rooms
 
 
-def allocate(jobs: Sequence[IsfPass], rooms: Sequence[Room], other_images: int) -> dict[str, IsfBuffer]:
+def allocate(isf_passes: Sequence[IsfPass], rooms: Sequence[Room], other_images: int) -> dict[str, IsfBuffer]:
     """A buffer for each texture."""
     last_reads, whole = dict[str, int](), set[str]()
-    for index, job in enumerate(jobs):
-        for expr in postorder(job.parts):
+    for index, isf_pass in enumerate(isf_passes):
+        for expr in postorder(isf_pass.parts):
             last_reads |= {expr._name: index} if expr._op is Op.TEXTURE else {}
             whole.update(
                 texture_names([a for a in expr._args if a.type == "image"]) if expr._op is Op.CODE else ()
             )
-    found = _persistent(jobs, rooms)
+    found = _persistent(isf_passes, rooms)
     pool, most = list[IsfBuffer](), MAX_TEXTURES - other_images - len(found)
-    for index, (job, room) in enumerate(zip(jobs, rooms, strict=True)):
-        if job.target in whole and not room.exact:
+    for index, (isf_pass, room) in enumerate(zip(isf_passes, rooms, strict=True)):
+        if isf_pass.target in whole and not room.exact:
             raise FxloomError(
-                f"in ISF, GLSL of your own cannot read an image of a changing size; {ELSEWHERE}", job.place
+                f"in ISF, GLSL of your own cannot read an image of a changing size; {ELSEWHERE}",
+                isf_pass.place,
             )
         free = [each for each in pool if each.busy_until < index]
         alike = [each for each in free if (each.room.texts, each.room.exact) == (room.texts, room.exact)]
-        roomy = [each for each in free if not each.whole and job.target not in whole]
-        needs_one = job.target is not None and job.target not in found
+        roomy = [each for each in free if not each.whole and isf_pass.target not in whole]
+        needs_one = isf_pass.target is not None and isf_pass.target not in found
         if most < 0 or (needs_one and len(pool) >= most and not (alike or roomy)):
             message = f"ISF reads up to {MAX_TEXTURES} images, and here the graph needs more at once"
-            raise CrowdedError(f"{message}; narrow the range of a blur's size, or {ELSEWHERE}", job.place)
-        if job.target is None or not needs_one:
+            raise CrowdedError(
+                f"{message}; narrow the range of a blur's size, or {ELSEWHERE}", isf_pass.place
+            )
+        if isf_pass.target is None or not needs_one:
             continue
         if not alike and len(pool) < most:
             pool += (alike := [IsfBuffer(f"fx_buffer{len(pool)}", room)])
-        buffer = found[job.target] = min(alike or roomy, key=lambda each: _waste(each, room))
+        buffer = found[isf_pass.target] = min(alike or roomy, key=lambda each: _waste(each, room))
         buffer.room, buffer.draws = buffer.room.joined(room), buffer.draws + 1
         buffer.busy_until, buffer.whole = (
-            last_reads.get(job.target, index),
-            buffer.whole or job.target in whole,
+            last_reads.get(isf_pass.target, index),
+            buffer.whole or isf_pass.target in whole,
         )
     return found
 
 
-def _persistent(jobs: Sequence[IsfPass], rooms: Sequence[Room]) -> dict[str, IsfBuffer]:
+def _persistent(isf_passes: Sequence[IsfPass], rooms: Sequence[Room]) -> dict[str, IsfBuffer]:
     kept = {
-        job.target: (job, room)
-        for job, room in zip(jobs, rooms, strict=True)
-        if job.persistent and job.target
+        isf_pass.target: (isf_pass, room)
+        for isf_pass, room in zip(isf_passes, rooms, strict=True)
+        if isf_pass.persistent and isf_pass.target
     }
     wanted = (
-        f"{job.place.node} {name.rpartition(':')[2] * (':' in name)}" for name, (job, _) in kept.items()
+        f"{isf_pass.place.node} {name.rpartition(':')[2] * (':' in name)}"
+        for name, (isf_pass, _) in kept.items()
     )
     names = safe_names(wanted, ())
     return {

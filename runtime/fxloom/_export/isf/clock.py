@@ -16,15 +16,15 @@ from fxloom._ir.typed import lift, select, vector
 CLOCK = make(Op.TEXTURE, "image", (lift((1, 1)),), "fx_clock")
 _HOST_TIME = intrinsic("float", "TIME")
 _RUNNING = 2
-"""As the pixel's alpha. A host may start a buffer transparent or black."""
+"""The alpha that marks a started clock. A host may start a buffer transparent or black."""
 
 
 class _Reading(NamedTuple):
     origin: Expr
     step: Expr
-    """The one that this frame shows."""
+    """The step that this frame shows."""
     before: Expr
-    """The one that the last frame showed, or −1 at the start."""
+    """The step that the last frame showed, or −1 at the start."""
     running: Expr
 
 

@@ -1,4 +1,4 @@
-"""The GLSL of an export: a function for each distinct job, and a `main` that picks one by PASSINDEX."""
+"""The GLSL of an export: a function for each distinct pass, and a `main` that picks one by PASSINDEX."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -10,7 +10,7 @@ from fxloom._codegen.statements import identifier, indent, mentions
 from fxloom._codegen.syntax.glsl_120 import Glsl120
 from fxloom._export.isf.buffers import IsfBuffer
 from fxloom._export.isf.inputs import GIVEN, Inputs
-from fxloom._export.isf.jobs import IsfPass
+from fxloom._export.isf.passes import IsfPass
 from fxloom._export.isf.pictures import SIZE_OF, Origin
 from fxloom._export.isf.reads import Reads, size_variable
 from fxloom._export.isf.specialize import rewriter
@@ -49,9 +49,9 @@ class IsfCode:
     def version(self) -> int:
         return _OWN_CODE if self._writer.authors else self._dialect.version
 
-    def text(self, jobs: Sequence[IsfPass], frame: str | None) -> str:
+    def text(self, isf_passes: Sequence[IsfPass], frame: str | None) -> str:
         """`frame` is a buffer as large as the host's frame, if some pass is not."""
-        calls = [f"gl_FragColor = {self._call(job)};" for job in jobs]
+        calls = [f"gl_FragColor = {self._call(isf_pass)};" for isf_pass in isf_passes]
         sizes = {"fx_canvas": f"IMG_SIZE({frame})" if frame else "RENDERSIZE"}
         sizes |= {size_variable(name): f"IMG_SIZE({name})" for name in self._sized}
         choices = [f"{'else ' * bool(at)}if (PASSINDEX == {at}) {call}" for at, call in enumerate(calls[:-1])]
@@ -82,21 +82,23 @@ class IsfCode:
             ]
         )
 
-    def _call(self, job: IsfPass) -> str:
-        if job.target is None:
-            job = replace(job, color=self._in_frame(clamp(job.color)))
-        elif not self._buffers[job.target].room.exact:  # Two more pixels are drawn, for the derivatives.
-            beyond = reduce(Expr.__or__, (part > 2 for part in split(FRAGMENT - job.size)))
-            job = replace(job, exits=((beyond, lift((0, 0, 0, 0))), *job.exits))
-        job = replace(job, exits=tuple(exit for exit in job.exits if not is_constant(exit[0], 0)))
-        parts = tuple(map(self._in_buffer, job.parts))
+    def _call(self, isf_pass: IsfPass) -> str:
+        if isf_pass.target is None:
+            isf_pass = replace(isf_pass, color=self._in_frame(clamp(isf_pass.color)))
+        elif not self._buffers[isf_pass.target].room.exact:  # Two more pixels are drawn, for the derivatives.
+            beyond = reduce(Expr.__or__, (part > 2 for part in split(FRAGMENT - isf_pass.size)))
+            isf_pass = replace(isf_pass, exits=((beyond, lift((0, 0, 0, 0))), *isf_pass.exits))
+        isf_pass = replace(
+            isf_pass, exits=tuple(exit for exit in isf_pass.exits if not is_constant(exit[0], 0))
+        )
+        parts = tuple(map(self._in_buffer, isf_pass.parts))
         used = set(postorder(parts))
-        arguments = [(variable, value) for variable, value in job.arguments if variable in used]
+        arguments = [(variable, value) for variable, value in isf_pass.arguments if variable in used]
         if parts not in self._functions:
             name = self._functions[parts] = (
-                f"fx_pass{len(self._functions)}_{identifier(job.place.node or '')}"
+                f"fx_pass{len(self._functions)}_{identifier(isf_pass.place.node or '')}"
             )
-            self._place = job.place
+            self._place = isf_pass.place
             takes = ", ".join(f"{variable.type} {variable._text}" for variable, _ in arguments)
             body = self._writer.returning(list(zip(parts[:-1:2], parts[1::2], strict=True)), parts[-1])
             self._lines += [f"vec4 {name}({takes}) {{", *body, "}", ""]
@@ -123,6 +125,8 @@ def _turned_over(expr: Expr) -> Expr | None:
     return -expr if expr._op is Op.DDY else None
 
 
-def minds_the_way_up(job: IsfPass) -> bool:
+def depends_on_orientation(isf_pass: IsfPass) -> bool:
     """Whether a user's own code in it would notice that it is drawn into the host's frame."""
-    return any(mentions(expr, "dFdy", "gl_FragCoord") for expr in postorder(job.parts) if expr._op is Op.CODE)
+    return any(
+        mentions(expr, "dFdy", "gl_FragCoord") for expr in postorder(isf_pass.parts) if expr._op is Op.CODE
+    )

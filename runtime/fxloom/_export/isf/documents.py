@@ -10,9 +10,9 @@ from typing import Any
 from fxloom._base.errors import Problem, SourceLocation
 from fxloom._export.export_input import ExportInput
 from fxloom._export.isf.buffers import CrowdedError, IsfBuffer, allocate, rooms_of
-from fxloom._export.isf.code import IsfCode, minds_the_way_up
+from fxloom._export.isf.code import IsfCode, depends_on_orientation
 from fxloom._export.isf.inputs import GIVEN, SOURCE, Inputs
-from fxloom._export.isf.jobs import SLOWEST_HOST, IsfPass, jobs_of
+from fxloom._export.isf.passes import SLOWEST_HOST, IsfPass, isf_passes_of
 from fxloom._export.isf.pictures import SIZE_OF, Pictures
 from fxloom._export.isf.sizes import MAX_SIDE, Sizes
 from fxloom._export.isf.specialize import SpecializedPlan
@@ -39,12 +39,12 @@ def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]
 def _files(export_input: ExportInput, folder: Path, side: int) -> tuple[Files, list[Problem]]:
     stem, inputs = export_input.stem, Inputs(export_input)
     pictures = Pictures(export_input, inputs)
-    settled = SpecializedPlan(export_input, inputs, pictures, side)
-    jobs, rounds = jobs_of(settled, inputs.restart, export_input.place)
-    if minds_the_way_up(last := jobs[-1]):
+    specialized = SpecializedPlan(export_input, inputs, pictures, side)
+    isf_passes, rounds = isf_passes_of(specialized, inputs.restart, export_input.place)
+    if depends_on_orientation(last := isf_passes[-1]):
         whole = make(Op.TEXTURE, "image", (last.size,), "upright")
-        jobs[-1:] = [replace(last, target=whole._name), replace(last, color=fetch(whole, FRAGMENT))]
-    parts = postorder(part for job in jobs for part in (job.size, *job.parts))
+        isf_passes[-1:] = [replace(last, target=whole._name), replace(last, color=fetch(whole, FRAGMENT))]
+    parts = postorder(part for isf_pass in isf_passes for part in (isf_pass.size, *isf_pass.parts))
     read = {expr._name for expr in parts if expr._op in (Op.INPUT, Op.PICTURE)}
     origins = {name: each for name, each in pictures.origins.items() if {name, SIZE_OF + name} & read}
     entries = [
@@ -52,17 +52,17 @@ def _files(export_input: ExportInput, folder: Path, side: int) -> tuple[Files, l
     ]
     imported = {name: each for name, each in origins.items() if each.pixels is not None}
 
-    sizes = Sizes(inputs.entries, settled.ranges)
-    rooms = rooms_of(jobs, sizes)
+    sizes = Sizes(inputs.entries, specialized.ranges)
+    rooms = rooms_of(isf_passes, sizes)
     # RENDERSIZE is a pass's own, so a smaller one learns the frame's from a buffer that is as large.
-    framed = any(room.texts != sizes.frame.texts for room in rooms[jobs[0].persistent :])
-    buffers = allocate(jobs, rooms, len(inputs.images) + len(imported) + framed)
+    framed = any(room.texts != sizes.frame.texts for room in rooms[isf_passes[0].persistent :])
+    buffers = allocate(isf_passes, rooms, len(inputs.images) + len(imported) + framed)
     if framed:
-        jobs.insert(0, IsfPass(SourceLocation(node="frame"), _FRAME, last.size, lift((0, 0, 0, 0))))
+        isf_passes.insert(0, IsfPass(SourceLocation(node="frame"), _FRAME, last.size, lift((0, 0, 0, 0))))
         buffers[_FRAME] = IsfBuffer(_FRAME, sizes.frame)
 
-    code = IsfCode(inputs, origins, buffers, settled.owners)
-    text, version = code.text(jobs, _FRAME if framed else None), f"{code.version / 100:.2f}"
+    code = IsfCode(inputs, origins, buffers, specialized.owners)
+    text, version = code.text(isf_passes, _FRAME if framed else None), f"{code.version / 100:.2f}"
     paths = {name: f"{stem}_{name.removeprefix('fx_file_')}.png" for name in imported}
     header = {
         "CREDIT": MARK,
@@ -72,11 +72,15 @@ def _files(export_input: ExportInput, folder: Path, side: int) -> tuple[Files, l
         "CATEGORIES": ["fxloom"],
         "INPUTS": entries,
         "IMPORTED": {name: {"PATH": path} for name, path in paths.items()},
-        "PASSES": [_pass(buffers.get(job.target or "")) for job in jobs] if len(jobs) > 1 else [],
+        "PASSES": [_pass(buffers.get(isf_pass.target or "")) for isf_pass in isf_passes]
+        if len(isf_passes) > 1
+        else [],
     }
     made: Files = {f"{stem}.fs": f"/*{_laid_out(header)}*/\n\n{text}"}
     made |= {paths[name]: picture_file(each.stored())[1] for name, each in imported.items()}
-    made[readme_name(folder, stem)] = _readme(stem, version, entries, inputs.help, bool(paths), len(jobs))
+    made[readme_name(folder, stem)] = _readme(
+        stem, version, entries, inputs.help, bool(paths), len(isf_passes)
+    )
     return made, list(_notices(export_input, rounds, side))
 
 

@@ -19,7 +19,7 @@ from fxloom._ir.typed import convert, rgba, select, vector
 
 SOURCE = "inputImage"
 GIVEN = "$"
-"""Before the name of an ISF input, it makes that of an `input` expression."""
+"""The prefix that turns the name of an ISF input into the name of an `input` expression."""
 _LARGE = 1024
 """A parameter with no range is taken to stay within this much of zero, or within its slider."""
 _OWN = ("palette", "restart", "pointer", "use_pointer", "use_keys", *BUTTONS, *(f"key_{key}" for key in KEYS))
@@ -32,7 +32,7 @@ class Inputs:
         self.help: dict[str, str] = {}
         self.ranges: dict[str, tuple[float, float]] = {}
         self.meanings: dict[str, Expr] = {}
-        """Of the Plan's inputs."""
+        """The expression that replaces each of the Plan's inputs."""
         self.images: dict[str, str] = {}
         """The input that each live picture comes from."""
         self.parameters: set[str] = set()

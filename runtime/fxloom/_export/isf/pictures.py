@@ -17,14 +17,14 @@ from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import lift, select
 
 SIZE_OF = "size of "
-"""Before an image input's name, it makes that of the `input` expression that is its size."""
+"""The prefix that turns an image input's name into the name of its size."""
 PACKED_STEPS = 2**24 - 1
 
 
 class Origin(NamedTuple):
     place: SourceLocation
     pixels: NDArray[Any] | None = None
-    """Those of a file to import. None for an input."""
+    """The pixels of a file to import, or None for an input."""
     moves: bool = False
     linear: bool = False
     """Whether the Plan expects linear light of an input, which a host gives encoded."""
@@ -64,7 +64,7 @@ class Pictures:
         """By the names of their samplers."""
         self.images: dict[str, Expr] = {}
         self.sizes: dict[str, Expr] = {}
-        """These two are by their names in the Plan."""
+        """`images` and `sizes` are keyed by their names in the Plan."""
         places = {name: use.file._place for name, use in export_input.uses.items()}
         stems = safe_names(
             (

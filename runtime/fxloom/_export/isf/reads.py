@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping
 from fxloom._base.errors import FxloomError
 from fxloom._codegen.statements import indent
 from fxloom._codegen.syntax.glsl import GLSL, intrinsic
-from fxloom._export.isf.jobs import ELSEWHERE
+from fxloom._export.isf.passes import ELSEWHERE
 from fxloom._export.isf.pictures import PACKED_STEPS, Origin
 from fxloom._ir.color import from_srgb, mix
 from fxloom._ir.draw import NO_IMAGE, size_of
@@ -124,7 +124,7 @@ class Reads:
 def _sampled(
     read: Callable[[Expr], Expr], size: Expr, place: Expr, filter: str, wrap: Wrap, by_hand: bool
 ) -> Expr:
-    """An image may fill only a corner of its buffer, so the edges are seen to here."""
+    """Sample an image with explicit wrapping, since it may fill only a corner of its buffer."""
     position = place * size
 
     def at(cell: Expr) -> Expr:

@@ -25,7 +25,7 @@ from fxloom._ir.typed import lift
 from fxloom._ir.walk import postorder
 
 MAX_SIDE = 8192
-"""Of the frames that an export is made for."""
+"""The limit on the size of the frames that an export is made for."""
 _SAMPLES = 400
 _MOST_CASES = 256
 _LONGEST = 2000

@@ -63,7 +63,7 @@ class SpecializedPlan:
         self.owners, self.result = dict(plan.owners), plan.results[0]
         self._passes, self.states = plan.passes, list(plan.states)
         self.names = self._reached()
-        """Of the inputs, pictures and textures that the result depends on."""
+        """The names of the inputs, pictures and textures that the result depends on."""
         self.states = [state for state in self.states if state.name in self.names]
         self.steady = set[tuple[str, ...]]()
         """The targets of the passes that are the same in every round of a frame."""

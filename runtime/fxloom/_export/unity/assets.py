@@ -30,7 +30,7 @@ def filled(template: str, **values: Any) -> str:
 
 
 def script(export_input: ExportInput, loops: bool) -> tuple[str, str]:
-    """Its file and its text. Unity wants the file named after the class."""
+    """Return the component's file name and source. Unity needs the file to be named after the class."""
     name = "".join(word.capitalize() for word in identifier(export_input.stem).split("_")) + "Effect"
     if (
         not export_input.stem.isascii()
@@ -47,7 +47,7 @@ def with_materials(
     shaders: Mapping[str, str],
     without: Uniform | None = None,
 ) -> tuple[Files, list[str]]:
-    """The shaders, by their stems, with a material each and the pictures; and the presets of the first."""
+    """Return the files for these shaders, their materials and pictures, and the first shader's presets."""
     files, pictures = Files(), dict[str, str]()
 
     def add(name: str, content: str | Kept, importer: str) -> str:
@@ -75,7 +75,7 @@ def with_materials(
 
 
 def _guid(meta: Path) -> str:
-    """That which Unity knows the asset by, if it has been exported before."""
+    """Return an asset's GUID. One that has been exported before keeps the GUID that Unity knows."""
     found = re.search(r"^guid: *([0-9a-f]{32})", head_of(meta), re.MULTILINE)
     return found[1] if found else uuid4().hex
 
@@ -96,7 +96,7 @@ def _importer(texture: ExportedTexture) -> str:
 def _material(
     name: str, shader: str, pictures: Mapping[str, str], values: Mapping[Uniform, Sequence[Any]]
 ) -> Kept:
-    """It leaves out what is at its default, so that a later export's defaults reach it."""
+    """Values at their defaults are left out, so that a later export's new defaults take effect."""
     lists: dict[str, list[str]] = {"textures": [], "ints": [], "floats": [], "colors": []}
     for sampler, guid in pictures.items():
         fields = [

@@ -15,12 +15,12 @@ from fxloom._ir.expr import WIDTH, Expr
 from fxloom._ir.typed import convert, vector
 
 _MOST_OPTIONS = 7
-"""That ShaderLab's `Enum` takes."""
+"""The most options that ShaderLab's `Enum` takes."""
 _BLOCK_WORD = re.compile(r"(?:HLSL|CG|GLSL)(?:PROGRAM|INCLUDE)|END(?:HLSL|CG|GLSL)")
 
 
 class Unity(Engine):
-    """Its template must have `fx_screen`, and the functions of `common.hlsl`."""
+    """Unity's built-ins. The shader template must define `fx_screen` and include `common.hlsl`."""
 
     name = "Unity"
     reserved = ()  # Each has an underscore before it, and after that Unity's own have a capital.
@@ -70,7 +70,7 @@ class Unity(Engine):
 
 
 def is_integer(uniform: Uniform) -> bool:
-    """A slider or a menu needs a float."""
+    """Return whether a uniform is declared as an integer. A slider or a menu needs a float."""
     return uniform.type == "int" and not (uniform.range or uniform.options)
 
 

@@ -13,7 +13,7 @@ from fxloom._export.web.effect import effect_source
 from fxloom._export.web.minify import minified
 
 _PLAYER = ("unpack", "textures", "drawing", "device", "values", "controls", "player")
-"""Scripts that share one scope, so that joining them is all the bundling there is."""
+"""The player's scripts. They share one scope, so they are bundled by joining them."""
 _TYPES = {
     "float": "number",
     "int": "number",

@@ -25,7 +25,7 @@ from fxloom._registry.ports import Curve, Gradient
 from fxloom._render.mask_sizes import ASPECT_TOLERANCE, has_shape
 
 MAX_CLIP_BYTES = 256 * 2**20
-"""Of an animated picture's frames, all of which a page holds decoded."""
+"""The limit on an animated picture's frames, all of which a page holds decoded."""
 
 
 def effect_source(export_input: ExportInput) -> tuple[str, list[Problem]]:
@@ -129,7 +129,7 @@ def _function(function: FrameFunction) -> str:
 
 
 def _picture(name: str, export_input: ExportInput, sent: Picture | None) -> dict[str, Any]:
-    """It has no frames if it is the same as one that was `sent`."""
+    """Describe a picture for the player. Its frames are left out if they equal those already `sent`."""
     picture, use = export_input.pictures[name], export_input.uses.get(name)
     frames, clip = [picture], picture.clip
     if sent and np.array_equal(sent.pixels, picture.pixels):
@@ -172,7 +172,7 @@ def _parameter(parameter: Parameter, export_input: ExportInput) -> dict[str, Any
 
 
 def _plain(value: Expr | Gradient | Curve) -> Any:
-    """As `set` in the player takes it."""
+    """Return a value in the form that the player's `set` takes."""
     if isinstance(value, Expr):
         return value._numbers[0] if len(value._numbers) == 1 else value._numbers
     return [[_plain(at), _plain(held)] for at, held in value.stops]

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 
 def packed(array: NDArray[Any]) -> str:
-    """Each byte less the same byte of the pixel or vertex before, deflated, in Base64."""
+    """Return an array delta-encoded by pixel or vertex, deflated, and in Base64."""
     rows = np.ascontiguousarray(array).reshape(-1, array.shape[-1]).view(np.uint8)
     differences = rows.copy()
     differences[1:] -= rows[:-1]

@@ -25,7 +25,7 @@ _COVER_SIDE = 640
 
 
 def write_site(folder: Path, force: bool = False) -> Exported:
-    """The index is the first of its files."""
+    """Export the gallery as a site. The first file is the index."""
     texts, cards, notices = {}, [], list[Problem]()
     for name, path in gallery.graphs().items():
         export_input = prepare(model.read(path))

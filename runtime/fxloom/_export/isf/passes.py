@@ -62,20 +62,27 @@ class _Memory:
     size: Expr
     initial: Expr
     next: Expr
-    """These two are images, or for the row of numbers its pixels."""
+    """`initial` and `next` are images, or pixels for the row of numbers."""
 
     def image(self, which: str) -> Expr:
         return make(Op.TEXTURE, "image", (self.size,), f"{self.name}:{which}")
 
 
-def jobs_of(settled: SpecializedPlan, restart: Expr, place: SourceLocation) -> tuple[list[IsfPass], int]:
-    """The jobs, and how many steps they can take in a frame."""
-    wanted = math.ceil(settled.step_rate / SLOWEST_HOST) if settled.states else 0
+def isf_passes_of(
+    specialized: SpecializedPlan, restart: Expr, place: SourceLocation
+) -> tuple[list[IsfPass], int]:
+    """The passes, and how many steps they can take in a frame."""
+    wanted = math.ceil(specialized.step_rate / SLOWEST_HOST) if specialized.states else 0
     for rounds in range(min(wanted, MAX_PASSES // 2), min(wanted, 1) - 1, -1):
-        if len(jobs := list(_Frame(settled).jobs(restart, rounds, place))) <= MAX_PASSES:
-            return jobs, rounds
-    message = f"in ISF it would take {len(jobs)} passes, and the limit is {MAX_PASSES}; {ELSEWHERE}"
-    raise FxloomError(message, max((job.place for job in jobs), key=[job.place for job in jobs].count))
+        if len(isf_passes := list(_Frame(specialized).isf_passes(restart, rounds, place))) <= MAX_PASSES:
+            return isf_passes, rounds
+    message = f"in ISF it would take {len(isf_passes)} passes, and the limit is {MAX_PASSES}; {ELSEWHERE}"
+    raise FxloomError(
+        message,
+        max(
+            (isf_pass.place for isf_pass in isf_passes), key=[isf_pass.place for isf_pass in isf_passes].count
+        ),
+    )
 
 
 @dataclass(frozen=True)
@@ -89,13 +96,15 @@ class _Context:
 
 
 class _Frame:
-    def __init__(self, settled: SpecializedPlan) -> None:
-        self._settled = settled
-        self._steady = {name for targets in settled.steady for name in targets}
-        self._numbers = [state for state in settled.states if state.initial.type != "image"]
+    def __init__(self, specialized: SpecializedPlan) -> None:
+        self._specialized = specialized
+        self._steady = {name for targets in specialized.steady for name in targets}
+        self._numbers = [state for state in specialized.states if state.initial.type != "image"]
         self._memories = [
-            _Memory(settled.passes_for([s.initial])[-1].place, s.name, size_of(s.initial), s.initial, s.next)
-            for s in settled.states
+            _Memory(
+                specialized.passes_for([s.initial])[-1].place, s.name, size_of(s.initial), s.initial, s.next
+            )
+            for s in specialized.states
             if s.initial.type == "image"
         ]
         self._remembered: dict[str, Expr] = {}
@@ -116,18 +125,18 @@ class _Frame:
                 convert(floats[0], "int") if whole else from_floats(floats, state.initial.type)
             )
 
-    def jobs(self, restart: Expr, rounds: int, place: SourceLocation) -> Iterator[IsfPass]:
-        settled, memories = self._settled, self._memories
-        if rounds or TIME in settled.names:
-            tick = ticked(restart, settled.step_rate, rounds)
+    def isf_passes(self, restart: Expr, rounds: int, place: SourceLocation) -> Iterator[IsfPass]:
+        specialized, memories = self._specialized, self._memories
+        if rounds or TIME in specialized.names:
+            tick = ticked(restart, specialized.step_rate, rounds)
             yield IsfPass(replace(place, node="clock"), CLOCK._name, size_of(CLOCK), tick, persistent=True)
         start = self._context("start", lift(0), ~STARTING, first=True)
         frame = self._context("frame", NOW, lift(False))
-        roots = [settled.result, *(memory.next for memory in memories)]
-        always = {work.targets for work in settled.passes_for(roots)}
+        roots = [specialized.result, *(memory.next for memory in memories)]
+        always = {work.targets for work in specialized.passes_for(roots)}
         finals = [*roots, *(memory.initial for memory in memories)]
-        for work in settled.passes_for([part for final in finals for part in self._needs(final)]):
-            if work.targets in settled.steady:
+        for work in specialized.passes_for([part for final in finals for part in self._needs(final)]):
+            if work.targets in specialized.steady:
                 yield from self._drawn(work, frame if work.targets in always else start)
         drawn = set[tuple[str, ...]]()
         for memory in memories:
@@ -135,7 +144,7 @@ class _Frame:
             yield from (*earlier, _kept(last, memory.image("next"), start))
         for round in range(1, rounds + 1):
             step = READING.before + ROUND
-            context = self._context(f"round {round}", step / settled.step_rate, step > READING.step)
+            context = self._context(f"round {round}", step / specialized.step_rate, step > READING.step)
             context, drawn = replace(context, arguments=((ROUND, round),)), set()
             for memory in memories:
                 moved = IsfPass(memory.place, None, memory.size, fetch(memory.image("next"), FRAGMENT))
@@ -143,8 +152,8 @@ class _Frame:
             for memory in memories:
                 *earlier, last = self._made(memory.next, memory, context, drawn)
                 yield from (*earlier, _kept(last, memory.image("next"), context))
-        whole = IsfPass(place, None, size_of(settled.result), _NOTHING)
-        yield from self._made(settled.result, whole, frame, set())
+        whole = IsfPass(place, None, size_of(specialized.result), _NOTHING)
+        yield from self._made(specialized.result, whole, frame, set())
 
     def _context(self, name: str, time: Expr, idle: Expr, first: bool = False) -> _Context:
         images = {memory.name: memory.image("next" if first else "now") for memory in self._memories}
@@ -159,12 +168,12 @@ class _Frame:
                 return None
             return images.get(expr._name) if expr._name in images else _renamed(expr, f"{expr._name} {name}")
 
-        rewrite = rewriter(change, self._settled.owners)
+        rewrite = rewriter(change, self._specialized.owners)
         return _Context(rewrite, idle)
 
     def _maker(self, final: Expr) -> Pass | None:
         """The pass that makes an image, if it can as well draw that straight into a buffer or the frame."""
-        if final._op is not Op.TEXTURE or not (passes := self._settled.passes_for([final])):
+        if final._op is not Op.TEXTURE or not (passes := self._specialized.passes_for([final])):
             return None
         return passes[-1] if passes[-1].start is NO_IMAGE else None
 
@@ -174,9 +183,9 @@ class _Frame:
     def _made(
         self, final: Expr, into: _Memory | IsfPass, context: _Context, drawn: set[tuple[str, ...]]
     ) -> Iterator[IsfPass]:
-        """The jobs for an image, or for a row of pixels. The last has no target yet."""
-        for work in self._settled.passes_for(self._needs(final)):
-            if work.targets not in drawn and work.targets not in self._settled.steady:
+        """The passes for an image, or for a row of pixels. The last has no target yet."""
+        for work in self._specialized.passes_for(self._needs(final)):
+            if work.targets not in drawn and work.targets not in self._specialized.steady:
                 drawn.add(work.targets)
                 yield from self._drawn(work, context)
         if maker := self._maker(final):
@@ -186,20 +195,20 @@ class _Frame:
         yield IsfPass(into.place, None, into.size, context.rewrite(color))
 
     def _drawn(self, work: Pass, context: _Context) -> Iterator[IsfPass]:
-        """A job for each target, and for each repeat that there may be."""
-        most = 1 if work.start is NO_IMAGE else max(self._settled.ranges.of(work.repeat)[1], 1)
+        """A pass for each target, and for each repeat that there may be."""
+        most = 1 if work.start is NO_IMAGE else max(self._specialized.ranges.of(work.repeat)[1], 1)
         if most > MAX_PASSES:
             message = "ISF lists its passes, and this node may repeat one too often"
             raise FxloomError(f"{message}; give its parameters a min and a max, or {ELSEWHERE}", work.place)
         rewrite, count = context.rewrite, int(most)
         size, done = rewrite(work.size), maximum(rewrite(work.repeat), 1) <= ITERATION
-        empty = lift(False) if self._settled.ranges.of(work.size)[0] >= 1 else minimum(*split(size)) < 1
+        empty = lift(False) if self._specialized.ranges.of(work.size)[0] >= 1 else minimum(*split(size)) < 1
         finals = [rewrite(make(Op.TEXTURE, "image", (work.size,), name)) for name in work.targets]
         colors = [rewrite(self._color(work, index)) for index in range(len(finals))]
         lasts = [rewrite(work.start)] * len(finals)
         for iteration in range(count):
             images = [_renamed(f, f"{f._name} #{iteration}") if iteration < count - 1 else f for f in finals]
-            repeated = rewriter(partial(_in_repeat, lasts[0]), self._settled.owners)
+            repeated = rewriter(partial(_in_repeat, lasts[0]), self._specialized.owners)
             for image, color, last in zip(images, colors, lasts, strict=True):
                 exits = [(context.idle | empty, _NOTHING), *[(done, fetch(last, FRAGMENT))] * (count > 1)]
                 arguments = (*context.arguments, (ITERATION, iteration))
@@ -214,18 +223,18 @@ class _Frame:
         if format == MIPMAPPED:
             raise FxloomError(f"ISF has no mipmaps, which this node reads; {ELSEWHERE}", work.place)
         for draw in work.draws:
-            if draw.state.mesh is not None or self._settled.ranges.of(draw.count)[1] > 1:
+            if draw.state.mesh is not None or self._specialized.ranges.of(draw.count)[1] > 1:
                 raise FxloomError(
                     f"ISF cannot draw meshes or copies, as this node does; {ELSEWHERE}", draw.place
                 )
         color = blended_color(work, index)
-        return color if work.targets[index] == self._settled.result._name else as_stored(color, format)
+        return color if work.targets[index] == self._specialized.result._name else as_stored(color, format)
 
 
-def _kept(job: IsfPass, image: Expr, context: _Context) -> IsfPass:
-    """Into a persistent buffer, which stays as it is while there is nothing to do."""
+def _kept(isf_pass: IsfPass, image: Expr, context: _Context) -> IsfPass:
+    """Direct a pass into a persistent buffer, which keeps its content while there is nothing to do."""
     exits = ((context.idle, fetch(image, FRAGMENT)),)
-    return replace(job, target=image._name, exits=exits, persistent=True, arguments=context.arguments)
+    return replace(isf_pass, target=image._name, exits=exits, persistent=True, arguments=context.arguments)
 
 
 def _renamed(texture: Expr, name: str) -> Expr:
