@@ -25,7 +25,7 @@ Trail = tuple[str, ...]
 class Finding(NamedTuple):
     problem: Problem
     trail: Trail
-    """Of its node. Empty if it has none."""
+    """The path to the problem's node through groups. Empty if it has no node."""
 
 
 def prefix_of(trail: Trail) -> str:
@@ -41,7 +41,7 @@ def document_at(root: Document, trail: Trail, library: Library) -> Document:
 
 
 def flat_source(prepared: PreparedGraph, trail: Trail, source: Source) -> tuple[str, str]:
-    """An output on the canvas as one of the flat graph, where a group's are nodes of their own."""
+    """Converts an output on the canvas to one in the flat graph, where a group's outputs are nodes."""
     id = flat_id(source.node, prefix_of(trail))
     return (id, source.port) if id in prepared.graph else (flat_id(source.port, f"{id}/"), "out")
 
@@ -64,7 +64,7 @@ def wire_types(prepared: PreparedGraph, trail: Trail) -> dict[Source, Carried]:
 
 
 def locate(problems: list[Problem], graph: FlatGraph) -> list[Finding]:
-    """Each problem with the way to its node."""
+    """Pairs each problem with the path to its node through groups."""
     trails: dict[object, Trail] = {}
     for id, node in graph.items():
         trail = tuple(map(unquote, id.split("/")))
@@ -81,5 +81,5 @@ def _trail(problem: Problem, trails: Mapping[object, Trail]) -> Trail:
 
 
 def trail_of(problem: Problem) -> Trail:
-    """The way to the node of a problem that compiling or drawing found."""
+    """Returns the path to the node of a problem that compiling or drawing found."""
     return tuple((problem.place.node or "").split("/")) if problem.place.node else ()

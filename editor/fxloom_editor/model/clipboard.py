@@ -25,7 +25,7 @@ class Pasted(NamedTuple):
 
 
 def part(document: Document, ids: Collection[str], frames: Sequence[LayoutFrame] = ()) -> Document:
-    """Some nodes alone. Their wires from the others lead nowhere."""
+    """Returns a document with only these nodes. Wires from other nodes are left broken."""
     nodes = {id: node for id, node in document.nodes.items() if id in ids}
     layout = {id: entry for id, entry in document.layout.items() if id in ids}
     return with_frames(Document(nodes, document.canvas, layout, {}, document.path), frames)
@@ -56,7 +56,7 @@ def from_text(text: str, document: Document) -> Document:
 
 
 def groups_in(piece: Document) -> list[Document]:
-    """Those that were copied with it. One that cannot be read shows as missing on its node."""
+    """Returns the groups that were copied with a graph. An unreadable one shows as missing on its node."""
     entries, found = piece.extra.get("groups"), []
     for path, content in entries.items() if isinstance(entries, dict) else ():
         with suppress(FxloomError):

@@ -28,7 +28,7 @@ def is_bundled(document: Document) -> bool:
 
 
 class OpenLibrary(Library):
-    """A library in which open documents stand in for their files."""
+    """A library that uses the open documents instead of their files on disk."""
 
     def __init__(self, documents: Documents) -> None:
         super().__init__()

@@ -39,7 +39,7 @@ class Grouped(NamedTuple):
 
 
 def reference_to(path: Path, document: Document) -> str:
-    """A file's path as a document spells it."""
+    """Returns a file's path in the form that a document stores."""
     return rebase(path.name, path.absolute().parent, document.folder)
 
 
@@ -90,7 +90,7 @@ def _outputs(document: Document, id: str, library: Library) -> list[str]:
 
 
 def _parameter(document: Document, source: Source, reader: Slot, library: Library, types: Types) -> Node:
-    """A parameter that lets a wire through as it is. One that stands for a parameter is its twin."""
+    """Makes a parameter that passes a wire on unchanged. An outer parameter is copied."""
     if twin := parameter_behind(document, source):
         inputs = document.nodes[twin].inputs
         return Node(PARAMETER, {name: value for name, value in inputs.items() if not is_wire(value)})
@@ -128,7 +128,7 @@ def ungrouped(document: Document, id: str, library: Library, types: Types) -> tu
 def following(
     caller: Document, id: str, before: Library, after: Library, names: Mapping[str, str]
 ) -> Document:
-    """A group's node, after its graph changed: renamed ports are followed, and lost ones let go.
+    """Updates a group's node after its graph changed: renames ports, and drops those that are gone.
 
     A value that was the parameter's default follows the default, so that changing it inside shows.
     """

@@ -27,7 +27,7 @@ class Key(NamedTuple):
     time: float
     value: Any
     easing: str = "linear"
-    """Of the way to this key from the one before."""
+    """The easing of the interval that ends at this key."""
 
 
 def is_keyed(value: Any) -> bool:
@@ -55,7 +55,7 @@ def key_at(value: Any, time: float) -> Key | None:
 
 
 def with_key(value: Any, key: Key) -> dict[str, Any]:
-    """It takes the place of any key at its time."""
+    """Adds a key, and replaces any key at the same time."""
     others = [old for old in keys_of(value) if abs(old.time - key.time) >= _SAME_TIME]
     return _written(value, [*others, key._replace(time=round(key.time, 6))])
 
@@ -96,7 +96,7 @@ def _track(
 
 
 def literal_at(value: Any, port: Port, time: float) -> Any:
-    """What a value is at a time, as a file would spell it."""
+    """Evaluates a possibly animated value at a time, and returns it as a literal."""
     if not is_keyed(value):
         return value
     if key := key_at(value, time):

@@ -30,7 +30,7 @@ from fxloom_editor.model.grouping import following
 
 
 class ChangedOnDisk(FxloomError):
-    """Saving would overwrite what someone else wrote."""
+    """Raised when saving would overwrite changes that were made outside the editor."""
 
     keys: Sequence[str] = ()
 
@@ -121,7 +121,7 @@ class Project:
         self.library = self._library()
 
     def changed(self, *documents: Document, names: Mapping[str, str] | None = None) -> Version:
-        """The version with these documents, and their callers kept in step. `names` are renamed nodes."""
+        """Returns a version with these documents and their callers updated. `names` maps renamed nodes."""
         news = {key_of(document): document for document in documents}
         edited = {**self._edited, **news}
         if news.keys() - {self._root}:
@@ -135,7 +135,7 @@ class Project:
         return Version(edited, len(self._moves))
 
     def show_as(self, document: Document) -> None:
-        """Replace a document without calling that a change, as for a first layout."""
+        """Replaces a document without marking it as changed, as for its first layout."""
         key = key_of(document)
         if key in self.on_disk and self.on_disk[key].shown is self.documents[key]:
             self.on_disk[key] = replace(self.on_disk[key], shown=document)
@@ -157,7 +157,7 @@ class Project:
         return with_copies(piece, groups, self.root.folder, documents)
 
     def edited_groups(self) -> list[Document]:
-        """Those whose files saving would overwrite."""
+        """Returns the documents whose files saving would overwrite."""
         return [each for key, each in self.unsaved().items() if key != self._root and self._has_file(key)]
 
     def _has_file(self, key: str) -> bool:

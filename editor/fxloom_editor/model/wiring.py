@@ -40,7 +40,7 @@ class Carried(NamedTuple):
 
 
 Types = Mapping[Source, Carried]
-"""What tracing found for one document's nodes. Where it has no entry, the declared type stands in."""
+"""The traced types of one document's outputs. The declared type is used where there is no entry."""
 
 
 def carried(document: Document, source: Source, library: Library, types: Types) -> Carried:
@@ -153,7 +153,7 @@ def _why_not_combined(
 
 
 def _closes_a_cycle(document: Document, source: Source, slot: Slot, library: Library) -> bool:
-    """A loop on the canvas may be none once groups are expanded, or may pass a delay inside one."""
+    """Checks the expanded graph, where an apparent loop may vanish or pass through a group's delay."""
 
     def cycles(each: Document) -> int:
         graph = expand(each, library)
@@ -168,7 +168,7 @@ def _closes_a_cycle(document: Document, source: Source, slot: Slot, library: Lib
 
 
 def inputs_for(type: str, node_type: NodeType) -> Iterator[Port]:
-    """The ports that take a wire of a type, the likeliest first."""
+    """The ports that take a wire of a type, the best match first."""
     ports = [port for port in node_type.inputs.values() if not port.setting and fits(type, port)]
     return iter(
         sorted(ports, key=lambda port: port.type not in (type, *OPEN_TYPES, "image") and port != ports[0])
@@ -176,7 +176,7 @@ def inputs_for(type: str, node_type: NodeType) -> Iterator[Port]:
 
 
 def outputs_for(port: Port, node_type: NodeType) -> Iterator[str]:
-    """The outputs that can feed a port, those of its very type first."""
+    """The outputs that can feed a port, exact type matches first."""
     if port.setting:
         return iter(["out"] if node_type.name == PARAMETER else [])
     names = [name for name, type in node_type.outputs.items() if fits(type, port)]
@@ -184,7 +184,7 @@ def outputs_for(port: Port, node_type: NodeType) -> Iterator[str]:
 
 
 def free_slot(document: Document, source: Source, id: str, library: Library, types: Types) -> Slot | None:
-    """The likeliest input of a node that has no wire and can take this one."""
+    """Returns the best unconnected input of a node that accepts this wire."""
     for port in inputs_for(
         carried(document, source, library, types).type, displayed_type(document, id, library)
     ):

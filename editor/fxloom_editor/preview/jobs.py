@@ -1,4 +1,4 @@
-"""What the worker processes do. Nothing here imports Qt."""
+"""The jobs that run in the worker processes. Nothing here imports Qt."""
 
 import time as clock
 from functools import cache, partial
@@ -29,7 +29,7 @@ from fxloom_editor.scene.viewer import PreviewTarget, Viewer, Viewing
 _SLICE = 0.3
 """Seconds of stepping after which a long seek reports, and can be abandoned."""
 _SECONDS_A_PIXEL = 25e-9
-"""What a pass is taken to cost until a draw has been timed: about that of a simple one on software GL."""
+"""The assumed cost of a pass until a draw has been timed: about that of a simple pass on software GL."""
 _SCENE_GROWTH = 0.7
 """A scene's time grows as about this power of its pixels, since vertices and shadows take their share."""
 COMPONENTS = {"vec2": 2, "vec3": 3, "vec4": 4, "color": 4}
@@ -57,7 +57,7 @@ class PreviewTime(NamedTuple):
     time: float
     take: Take
     carry_on: bool
-    """Whether state goes on from where it is after an edit, as in play. A seek makes it exact."""
+    """Whether a simulation continues after an edit, as in playback. A seek recomputes it exactly."""
     viewing: Viewing = Viewing()
 
 
@@ -81,14 +81,14 @@ class PreviewFrame(NamedTuple):
     controls: frozenset[str]
     """The keys and buttons that it reads. The pointer counts as `mouse_left`."""
     stepping: float
-    """Seconds that its state took to get here."""
+    """Seconds spent on stepping the simulation to this frame."""
     cost: float | None
     """Seconds that this would take at full resolution. None if nothing had to be drawn."""
     compiled: int
     """How many shaders were compiled for it."""
     findings: list[Finding]
     files: dict[Path, tuple[int, ...]]
-    """Those that it was traced from, with the stamps that they had."""
+    """The files that the frame was traced from, with their stamps at that time."""
     output: str | None
     """The graph's output that it shows, if no target was named."""
     render: str | None

@@ -47,7 +47,7 @@ def carry_on() -> Progress:
 
 
 def cancel() -> None:
-    """From any thread. It waits for the frame in hand, and takes away whatever is half written."""
+    """From any thread. It waits for the current frame, and deletes any partly written files."""
     with _lock:
         while _running:
             _running.pop().close()

@@ -36,7 +36,7 @@ def _send(replies: BinaryIO, message: object) -> None:
 
 def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # What a plug-in or a driver prints is no reply.
+    os.dup2(2, 1)  # Keeps what a plug-in or a driver prints out of the replies.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if "--low-priority" in sys.argv and sys.platform != "win32":
         os.nice(5)  # Any lower, and it would starve on a busy machine.

@@ -92,11 +92,11 @@ class OpenGraph(QObject):
         self.types: Types = {}
         self.findings: list[Finding] = []
         self.found_files: dict[Path, tuple[int, ...]] = {}
-        """Those that nodes have read, named by an input or not, with the earliest stamps that were seen."""
+        """The files that nodes have read, even if no input names them, with their earliest known stamps."""
         self.focus: Vector = (0, 0, 0)
         """The point that the graph's own scene was last seen looking at."""
         self.time = 0.0
-        """That of the displayed frame, at which keys are read and set."""
+        """The time of the displayed frame, at which keys are read and set."""
         self.serial = 0
         """Goes up whenever the picture may have changed."""
         self._pinned_for: object = None
@@ -183,7 +183,7 @@ class OpenGraph(QObject):
 
     @contextmanager
     def refusals(self) -> Iterator[None]:
-        """An edit that cannot be made says why, and changes nothing."""
+        """Catches an edit that fails, shows the reason, and leaves the graph unchanged."""
         try:
             yield
         except FxloomError as error:
@@ -198,7 +198,7 @@ class OpenGraph(QObject):
         names: Mapping[str, str] | None = None,
         keep_size: bool = False,
     ) -> None:
-        """Put documents in the place of those with their paths, as one step of the history.
+        """Replaces the documents that have the same paths, as one step of the history.
 
         With `keep_size`, an `auto` canvas whose size this would change is pinned.
         """
@@ -207,7 +207,7 @@ class OpenGraph(QObject):
             return
         if any(map(is_bundled, documents)):
             self.status_message.emit("This group comes with fxloom. Make an editable copy to change it.")
-            self.changed.emit()  # Whatever was dragged goes back.
+            self.changed.emit()  # Makes the view undo any drag.
             return
         version = project.changed(*documents, names=names)
         if keep_size:
@@ -254,7 +254,7 @@ class OpenGraph(QObject):
         return None
 
     def set_now(self, slot: Slot, literal: Any, gesture: object = None) -> None:
-        """Set an input; one that has keyframes, at the present time."""
+        """Sets an input. If it has keyframes, this sets a key at the current time."""
         if keyframes.is_keyed(value := value_at(self.document, slot, self.library)):
             self.keyed.emit()
             literal = keyframes.set_at(value, self.time, literal)
@@ -298,7 +298,7 @@ class OpenGraph(QObject):
             self.selected.emit()
 
     def _drawn_parts(self) -> list[object]:
-        """What has a say in the picture. Layout has none."""
+        """Returns the parts that affect the picture, which excludes the layout."""
         return [(key, each.nodes, each.canvas) for key, each in self.project.documents.items()]
 
     def _document_at(self, trail: Trail) -> Document | None:

@@ -30,7 +30,7 @@ EASINGS: dict[str, Callable[[Expr], Expr]] = {
     "ease_out": lambda t: t * (2 - t),
     "ease_in_out": lambda t: t * t * (3 - 2 * t),
 }
-"""A key's easing shapes the way to it from the key before."""
+"""A key's easing applies to the interval that ends at that key."""
 
 _MOST_INLINE_KEYS = 64
 """Up to this many keys are written out as code, so that an export needs no texture for them."""

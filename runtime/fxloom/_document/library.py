@@ -41,7 +41,7 @@ class Library:
         return self._paths[key]
 
     def type_of(self, document: Document, id: str) -> NodeType:
-        """A node's type, with the ports that this very node has."""
+        """Returns a node's type, with the ports that its settings give it."""
         node, key = document.nodes[id], (document.path, id)
         if node.type != PARAMETER:
             return self._type_of(document, id)
@@ -81,7 +81,7 @@ class Library:
         return replace(base, inputs=inputs, outputs=dict.fromkeys(inner.ids_of(OUTPUT), "any"))
 
     def parameter_port(self, document: Document, id: str) -> Port:
-        """A parameter as the port that it is, seen from outside."""
+        """Returns the input port that a parameter becomes on a group."""
         written = document.nodes[id].inputs
         port = self.type_of(document, id).inputs["value"]
         low, high = (x if is_number(x := written.get(key)) else None for key in ("min", "max"))

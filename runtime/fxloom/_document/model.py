@@ -52,7 +52,7 @@ class Document:
 
     @property
     def folder(self) -> Path:
-        """What the paths in this document are relative to."""
+        """The folder that this document's paths are relative to."""
         return self.path.absolute().parent if self.path else Path.cwd()
 
     @property

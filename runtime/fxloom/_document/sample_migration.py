@@ -16,7 +16,7 @@ class _Sample(NamedTuple):
     """The parameter that holds the file which it was made for."""
     owner_file: str
     help: str
-    """Version 1's, by which a copy of the parameter is known."""
+    """The parameter's help text in version 1, which identifies a copy of it."""
     marker: str
     """Another parameter of the graph. A group that has it was written out by saving."""
 

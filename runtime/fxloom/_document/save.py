@@ -28,7 +28,7 @@ def save(document: Document, path: Path, library: Library | None = None) -> Docu
 
 
 def moved(document: Document, path: Path | None, library: Library) -> Document:
-    """The document as it must be written at another place."""
+    """Returns the document as it must be saved at another path."""
     target = replace(document, path=path)
     types = {id: _type(document, id, library) for id in document.nodes}
     nodes = {id: _written_out(document, id, types, target.folder, library) for id in document.nodes}
@@ -39,7 +39,7 @@ def _type(document: Document, id: str, library: Library) -> NodeType | None:
     try:
         return library.type_of(document, id)
     except FxloomError:
-        # A node whose ports come from a faulty file still has a path to keep. Any other stays as it is.
+        # A node whose ports come from a broken file still has a path to keep. Any other stays as it is.
         name = document.nodes[id].type
         return node_types()[name] if has_ports_from_a_file(name) else None
 
@@ -61,7 +61,7 @@ def _written_out(
             value = port.literal
             if node.type == GROUP and name != "graph":
                 base = library.group(document, id).folder
-                # A default that is wired inside the group has no spelling out here.
+                # A default that is wired inside the group cannot be written on its caller.
                 value = None if isinstance(value, dict) and "keys" not in value else value
         items = value if port.many and isinstance(value, list) else [value]
         items = [_with_port(item, document, types) for item in items]

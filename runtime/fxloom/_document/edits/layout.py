@@ -1,4 +1,4 @@
-"""Where nodes, frames and notes lie on the canvas. None of it has a say in the picture."""
+"""Where nodes, frames and notes lie on the canvas. The layout never affects the picture."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -28,7 +28,7 @@ from fxloom._registry.structural_names import PARAMETER, REROUTE
 
 
 def free_id(wanted: str, taken: Container[str]) -> str:
-    """`wanted`, or else that with the lowest free number: `blur`, `blur_2`, `blur_3`."""
+    """Returns `wanted`, with the lowest free number added if it is taken: `blur`, `blur_2`, `blur_3`."""
     stem, id, number = re.sub(r"_\d+$", "", wanted) or wanted, wanted, 1
     while id in taken:
         number += 1
@@ -48,7 +48,7 @@ def added(document: Document, wanted: str, node: Node, at: Point) -> tuple[Docum
 
 
 def removed(document: Document, ids: Collection[str], library: Library) -> Document:
-    """The inputs that they fed go back to their defaults."""
+    """Removes nodes, and resets the inputs that they were wired to."""
     for source, slot in reversed(list(wires(document))):
         if source.node in ids and slot.node not in ids:
             document = with_value(document, slot, None, library)
@@ -61,7 +61,7 @@ def removed(document: Document, ids: Collection[str], library: Library) -> Docum
 
 
 def main_source(document: Document, id: str, library: Library) -> Source | None:
-    """What comes in on a node's first wire."""
+    """Returns the source of a node's first incoming wire."""
     order = [port.name for port in displayed_type(document, id, library).inputs.values() if not port.setting]
     found = [
         (order.index(slot.port), slot.item or 0, source)
@@ -72,7 +72,7 @@ def main_source(document: Document, id: str, library: Library) -> Source | None:
 
 
 def dissolved(document: Document, ids: Collection[str], library: Library) -> Document:
-    """Remove nodes, and join what came into each to what it fed."""
+    """Removes nodes, and connects the source of each to the inputs that it was wired to."""
     for id in ids:
         if (through := main_source(document, id, library)) and through.node != id:
             document = redirected(document, id, through)
@@ -81,7 +81,7 @@ def dissolved(document: Document, ids: Collection[str], library: Library) -> Doc
 
 
 def redirected(document: Document, id: str, source: Source) -> Document:
-    """Whatever read a node reads another source."""
+    """Moves every wire that starts at a node to another source."""
     return rewired(document, lambda old: source if old.node == id else old)
 
 
@@ -132,7 +132,7 @@ def assigned(document: Document, slot: Slot, value: Any, library: Library) -> Do
     try:
         type = library.type_of(after, id)
     except FxloomError:
-        return after  # Code that is half typed must not cost the node its wires.
+        return after  # Unfinished code must not remove the node's wires.
     ports, node = type.ports(), after.nodes[id]
     inputs = {
         name: each

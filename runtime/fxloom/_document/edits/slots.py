@@ -52,7 +52,7 @@ def source_of(document: Document, value: Any, library: Library | None = None) ->
 
 
 def wires(document: Document, library: Library | None = None) -> Iterator[tuple[Source, Slot]]:
-    """Every wire, also those to nowhere and those of unknown nodes."""
+    """Lists every wire, including broken ones and those of unknown nodes."""
     for id, node in document.nodes.items():
         for port, value in node.inputs.items():
             for item, each in enumerate(value) if isinstance(value, list) else [(None, value)]:
@@ -134,7 +134,7 @@ def with_node(document: Document, id: str, node: Node) -> Document:
 def rewired(
     document: Document, change: Callable[[Source], Source], library: Library | None = None
 ) -> Document:
-    """Give wires other sources. Only the nodes that this touches are made anew."""
+    """Changes the sources of wires. Only the affected nodes are copied."""
 
     def one(value: Any) -> Any:
         source = source_of(document, value, library)
@@ -148,7 +148,7 @@ def rewired(
 
 
 def downstream(document: Document, id: str) -> set[str]:
-    """A node and all that reads it, at any remove."""
+    """Returns a node and all nodes that depend on it, directly or indirectly."""
     readers: dict[str, list[str]] = {}
     for source, slot in wires(document):
         readers.setdefault(source.node, []).append(slot.node)
