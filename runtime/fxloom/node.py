@@ -5,21 +5,7 @@ from fxloom._glsl.user_function import glsl_function
 from fxloom._glsl.user_shader import GlslShader, glsl_shader
 from fxloom._ir.color import from_srgb, mix, premultiply, to_srgb, unpremultiply
 from fxloom._ir.controls import Button, Key, button_state, pointer_state
-from fxloom._ir.draw import (
-    Draw,
-    Filter,
-    Format,
-    Mesh,
-    Wrap,
-    fetch,
-    instance,
-    interpolate,
-    iteration,
-    previous,
-    raster,
-    sample,
-    size_of,
-)
+from fxloom._ir.draw import Draw, fetch, instance, interpolate, iteration, previous, raster, sample, size_of
 from fxloom._ir.estimates import estimate_max
 from fxloom._ir.expr import Expr, Value
 from fxloom._ir.math import (
@@ -51,8 +37,10 @@ from fxloom._ir.math import (
     step,
     truncate,
 )
+from fxloom._ir.mesh import Mesh
 from fxloom._ir.mipmaps import mipmapped
 from fxloom._ir.normals import as_normal
+from fxloom._ir.payloads import Filter, Format, Wrap
 from fxloom._ir.pictures import picture
 from fxloom._ir.reading import buffered, inside, rasterize
 from fxloom._ir.scope import bind, depends_on, loop, refusal, shared, variable

@@ -13,7 +13,7 @@ from fxloom._ir.fold import Lane, gather, lanes, rebuild
 from fxloom._ir.math import maximum
 from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import apply, dot, lift, vector
-from fxloom._ir.walk import postorder
+from fxloom._ir.walk import postorder, rewrite_all
 
 Sum = dict[Lane, float]
 """Components of other expressions, each with its factor."""
@@ -42,15 +42,16 @@ def merge_matrices(roots: Sequence[Expr]) -> dict[Expr, Expr]:
 def _limits_last(roots: Sequence[Expr], row: Sequence[Expr]) -> dict[Expr, Expr]:
     """max(x, c) × k is exactly max(x × k, c × k), and so with a sum. That lets k join the run before it."""
     uses = Counter([*roots, *(arg for expr in row for arg in expr._args)])
-    done: dict[Expr, Expr] = {}
-    for expr in row:
-        done[expr] = rebuild(expr, args := [done[arg] for arg in expr._args])
+
+    def rule(expr: Expr, args: list[Expr]) -> Expr | None:
         if expr._op in (Op.ADD, Op.MULTIPLY) and _is_linear(expr) and uses[expr._args[0]] == 1:
             limited, k = args
             rising = k._op is Op.CONSTANT and (expr._op is Op.ADD or min(k._numbers) > 0)
             if rising and limited._op is Op.MAX and limited._args[1]._op is Op.CONSTANT:
-                done[expr] = maximum(*(apply(expr._op, part, k) for part in limited._args))
-    return done
+                return maximum(*(apply(expr._op, part, k) for part in limited._args))
+        return None
+
+    return rewrite_all(roots, rule)
 
 
 def _is_linear(expr: Expr) -> bool:

@@ -81,6 +81,13 @@ class Author(SourceLocation):
         return FxloomError(f"line {line}: {message}", SourceLocation(self.file, self.node, "code"))
 
 
+def code_parts(code: Expr) -> tuple["GlslFunction", str, Author]:
+    """Returns the function, the output's name and the author of a `CODE` expression."""
+    function, output, author = code._code
+    assert isinstance(function, GlslFunction) and isinstance(author, Author)
+    return function, output, author
+
+
 @dataclass(frozen=True)
 class GlslFunction:
     """The last function of some GLSL text."""

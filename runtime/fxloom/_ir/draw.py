@@ -8,16 +8,9 @@ from fxloom._base.errors import FxloomError
 from fxloom._ir.expr import VECTOR, Expr, Value, make
 from fxloom._ir.fold import FRAGMENT, build, is_constant
 from fxloom._ir.math import floor, split
-from fxloom._ir.mesh import Mesh as Mesh
+from fxloom._ir.mesh import Mesh
 from fxloom._ir.opcodes import Op
-from fxloom._ir.payloads import Blend as Blend
-from fxloom._ir.payloads import Cull as Cull
-from fxloom._ir.payloads import Depth as Depth
-from fxloom._ir.payloads import DrawState as DrawState
-from fxloom._ir.payloads import Filter as Filter
-from fxloom._ir.payloads import Format as Format
-from fxloom._ir.payloads import Sampling
-from fxloom._ir.payloads import Wrap as Wrap
+from fxloom._ir.payloads import Blend, Cull, Depth, DrawState, Filter, Format, Sampling, Wrap
 from fxloom._ir.scope import bind, variable
 from fxloom._ir.space import from_image, resolution
 from fxloom._ir.typed import convert, lift, select, vector

@@ -13,7 +13,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NoReturn, TypeAlias, cast, overload
 from weakref import WeakValueDictionary
 
 from fxloom._ir.opcodes import Op
@@ -57,7 +57,7 @@ class Expr:
     _free: frozenset[str]
     _rate: Rate
     _depth: int
-    _data: Any
+    _data: object
     """The payload, for code that only copies or compares it. To read it, use its typed name below."""
 
     _numbers: tuple[float, ...]  # CONSTANT
@@ -142,8 +142,6 @@ _interned: WeakValueDictionary[tuple[Any, ...], Expr] = WeakValueDictionary()
 # Looking up a member of an enum is slow, and these are on every path.
 _CONSTANT, _FRAME = Rate.CONSTANT, Rate.FRAME
 _SPECIAL = frozenset({Op.VARIABLE, Op.BIND, Op.LOOP, Op.RASTER})
-_MEMBERS = {op.value: op for op in Op}
-_RECORDS: dict[str, Any] = {Op.SAMPLE: Sampling, Op.CODE: UserCode}
 
 # These operations cannot be computed any earlier, whatever their arguments are.
 _LEAST_RATE = {
@@ -207,16 +205,13 @@ def make(op: Literal[Op.PICTURE_READ], type: Type, args: _Args, data: Filter) ->
 def make(op: Literal[Op.PER_PIXEL], type: Type, args: _Args, data: bool) -> Expr: ...
 @overload
 def make(op: Op, type: Type, args: _Args = ()) -> Expr: ...
-@overload
-def make(op: str, type: Type, args: _Args = (), data: Any = None) -> Expr: ...
-def make(op: str, type: Type, args: _Args = (), data: Any = None) -> Expr:
+def make(op: Op, type: Type, args: _Args = (), data: Any = None) -> Expr:
     """Returns the one expression that has these parts. It neither checks nor simplifies them."""
     key = (op, type, args, data)
     if (expr := _interned.get(key)) is not None:
         return expr
-    op, data = _MEMBERS[op], _RECORDS[op](*data) if op in _RECORDS else data
     expr = Expr()
-    expr._op, expr.type, expr._args, expr._data = op, type, args, data
+    expr._op, expr.type, expr._args, expr._data = key
     rate, depth, free = _LEAST_RATE.get(op, _CONSTANT), 0, _CLOSED
     for arg in args:
         if arg._rate > rate:
@@ -240,7 +235,7 @@ def make(op: str, type: Type, args: _Args = (), data: Any = None) -> Expr:
     return _interned.setdefault(key, expr)
 
 
-remake: Callable[[str, Type, _Args, object], Expr] = make
+remake = cast("Callable[[Op, Type, _Args, object], Expr]", make)
 """`make` for code that handles any operation, and passes on a payload that it took from an expression."""
 
 

@@ -10,7 +10,7 @@ The arguments must already have the right types. `typed.py` applies the type rul
 import math
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, Final
 
 from fxloom._ir.expr import VECTOR, WIDTH, Expr, Function, Rate, Type, make, on_cpu, remake
 from fxloom._ir.opcodes import Op
@@ -27,7 +27,9 @@ PADDING = "padding"
 """The host's input for the canvas's padding along x and y, in whole pixels."""
 
 # Looking up a member of an enum is slow, and these are on every path.
-_CONSTANT, _CONSTRUCT, _SWIZZLE = Op.CONSTANT, Op.CONSTRUCT, Op.SWIZZLE
+_CONSTANT: Final = Op.CONSTANT
+_CONSTRUCT: Final = Op.CONSTRUCT
+_SWIZZLE: Final = Op.SWIZZLE
 _KEEPS_WHOLE = frozenset({Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.NEGATE, Op.SWIZZLE, Op.MIN, Op.MAX})
 
 
@@ -72,7 +74,7 @@ def gather(type: Type, picks: Sequence[Lane]) -> Expr:
     return parts[0] if parts[0].type == type and len(parts) == 1 else make(_CONSTRUCT, type, tuple(parts))
 
 
-def build(op: str, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> Expr:
+def build(op: Op, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> Expr:
     """Like `make`, but returns the simplest equal expression."""
     if op is _CONSTRUCT:
         return gather(type, [lane for part in args for lane in lanes(part)])
@@ -235,7 +237,7 @@ def _simplify_call(function: Function, a: Expr) -> Expr | None:
 
 
 # Each rule takes the result's type and the arguments. It returns a simpler expression, or None.
-_RULES: dict[str, Callable[..., Expr | None]] = {
+_RULES: dict[Op, Callable[..., Expr | None]] = {
     Op.ADD: _simplify_add,
     Op.OR: _simplify_add,
     Op.SUBTRACT: lambda _, a, b: a if is_constant(b, 0) else None,

@@ -68,7 +68,7 @@ class Op(StrEnum):
     LOOP = auto()  # (count, start values..., next values...) One result of a counted loop. `_loop`.
     CALL = auto()  # (arguments...) Calls the shared function `_function`.
     CODE = auto()  # (arguments...) One output of a function in a user's GLSL. `_code`.
-    INTRINSIC = "spelt"  # (arguments...) A target's own code. In `_text`, `{0}` is the first argument.
+    INTRINSIC = auto()  # (arguments...) A target's own code. In `_text`, `{0}` is the first argument.
 
     # Work that only a GPU can do.
     DDX = auto()  # (value) The change from this pixel to the one on its right.

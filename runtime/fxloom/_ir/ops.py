@@ -38,7 +38,7 @@ def _call(name: str, numpy: str | None = None, cost: int = 1) -> Primitive:
 
 _LERP = "{0} * (1 - {2}) + {1} * {2}"
 
-OPS: dict[str, Primitive] = {
+OPS: dict[Op, Primitive] = {
     Op.ADD: _infix("+", "number"),
     Op.SUBTRACT: _infix("-", "number"),
     Op.MULTIPLY: _infix("*", "number"),
@@ -114,7 +114,7 @@ PYTHON_NAMES: dict[str, Any] = {
 }
 
 
-def python_spelling(op: str, result: str) -> str:
+def python_spelling(op: Op, result: str) -> str:
     """How one component of a primitive or a cast is written in Python. Integers wrap at 32 bits."""
     if op is Op.CAST:
         return PYTHON_CASTS[result]

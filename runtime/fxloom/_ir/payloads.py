@@ -12,6 +12,8 @@ Blend = Literal["replace", "over", "add", "multiply", "min", "max"]
 Depth = Literal["off", "test", "write"]
 Cull = Literal["none", "back", "front"]
 
+SampleFilter = Literal[Filter, "mipmap", "automatic"]
+"""With `mipmap` the level is an argument of the read. With `automatic` an engine chooses the level."""
 WrapKind = Literal[Wrap, "endless", "undecided"]
 """How a field continues past the edges of the canvas. See `wrapping.py`."""
 
@@ -19,8 +21,7 @@ WrapKind = Literal[Wrap, "endless", "undecided"]
 class Sampling(NamedTuple):
     """How an image is read."""
 
-    filter: Literal[Filter, "mipmap", "automatic"]
-    """With `mipmap` the level is an argument of the read. With `automatic` an engine chooses the level."""
+    filter: SampleFilter
     wrap: Wrap
 
 

@@ -14,8 +14,7 @@ from functools import cache, wraps
 from typing import Any, TypeVar
 
 from fxloom._base.errors import FxloomError
-from fxloom._ir.expr import Expr, Type, Value, make
-from fxloom._ir.expr import Function as Function
+from fxloom._ir.expr import Expr, Function, Type, Value, make
 from fxloom._ir.fold import build
 from fxloom._ir.opcodes import Op
 from fxloom._ir.payloads import Loop

@@ -20,8 +20,6 @@ from fxloom._ir.payloads import Filter
 from fxloom._ir.scope import bind
 from fxloom._ir.typed import lift
 
-PER_PIXEL = Op.PER_PIXEL
-
 
 def picture_read(value: Expr, image: Expr, filter: Filter) -> Expr:
     """Marks a value as that of a picture file at `uv()`."""

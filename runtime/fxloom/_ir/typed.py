@@ -110,7 +110,7 @@ def wider(a: Type, b: Type) -> Type:
     return "color" if "color" in (a, b) else max(a, b, key=WIDTH.__getitem__)
 
 
-def apply(op: str, *values: Value) -> Expr:
+def apply(op: Op, *values: Value) -> Expr:
     """A component-wise primitive. On colours it acts on RGB and keeps the first colour's alpha."""
     primitive, args = OPS[op], _lift_together(values)
     type = reduce(wider, [arg.type for arg in args])

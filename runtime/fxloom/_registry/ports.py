@@ -83,7 +83,7 @@ class Port:
     @property
     def default_text(self) -> str:
         if isinstance(self.default, Expr):
-            return str(self.default._name) if self.default._op is Op.VARIABLE else "automatic"
+            return self.default._name if self.default._op is Op.VARIABLE else "automatic"
         return "" if self.default is None else json.dumps(self.default)
 
     @property

@@ -18,10 +18,11 @@ from fxloom._compile.profile import LLVMPIPE, DeviceProfile
 from fxloom._compile.trace import Trace, fields_in, trace
 from fxloom._files.stamps import stamp
 from fxloom._ir.color import to_srgb
-from fxloom._ir.draw import Draw, Format, raster, rasters
+from fxloom._ir.draw import Draw, raster, rasters
 from fxloom._ir.expr import WIDTH, Expr
 from fxloom._ir.math import is_finite
 from fxloom._ir.normals import is_normal
+from fxloom._ir.payloads import Format
 from fxloom._ir.trace_context import PictureFile
 from fxloom._ir.typed import convert, select, vector
 from fxloom._ir.walk import postorder

@@ -206,7 +206,7 @@ class _Moment:
 
 
 @cache
-def _primitive(op: str) -> Callable[..., Array]:
+def _primitive(op: Op) -> Callable[..., Array]:
     function: Callable[..., Array] = eval(f"lambda a, b=0, c=0: {OPS[op].numpy.format(*'abc')}", {"np": np})
     return function
 

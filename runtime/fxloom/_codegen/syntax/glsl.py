@@ -108,7 +108,7 @@ class Dialect:
             case Op.SAMPLE:
                 return f"textureLod({', '.join(plain)}{', 0.0' * (len(args) < 3)})"
             case Op.INTRINSIC:
-                return str(expr._text).format(*plain)
+                return expr._text.format(*plain)
         raise NotImplementedError(f"{op} has no spelling in a shader")
 
 

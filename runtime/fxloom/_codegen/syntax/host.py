@@ -3,11 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from fxloom._ir.opcodes import Op
+
 
 class HostSyntax(NamedTuple):
     """Each string is a template for `str.format`."""
 
-    primitive: Callable[[str, str], str]
+    primitive: Callable[[Op, str], str]
     """The template for one component of an operation, given the operation and the type of its result."""
     literal: Callable[[Any], str]
     """A number, a boolean, a string or None."""

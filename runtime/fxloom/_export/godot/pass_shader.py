@@ -55,9 +55,9 @@ def pass_shader(draw: DrawCall, owners: Mapping[Expr, SourceLocation], planes: i
             lanes = "xyzw"[: 1 if expr.type == "float" else int(expr.type[-1])]
             return f"fx_attribute(fx_first + {attributes.index(expr._attribute)}).{lanes}"
         names = {
-            "uniform": f"u[{expr._attribute}]",
-            "texture": f"image{expr._attribute}",
-            "attribute": "INSTANCE_ID",
+            Op.UNIFORM: f"u[{expr._index}]",
+            Op.TEXTURE: f"image{expr._index}",
+            Op.ATTRIBUTE: "INSTANCE_ID",
         }
         return {**names, Op.FRAGMENT: "fx_pixel", Op.ITERATION: "iteration"}.get(expr._op)
 

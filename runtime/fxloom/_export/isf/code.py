@@ -107,7 +107,7 @@ class IsfCode:
 
     def _leaf(self, expr: Expr) -> str | None:
         if expr._op is Op.INPUT:
-            name: str = expr._name
+            name = expr._name
             if name.startswith(SIZE_OF):
                 return size_variable(name.removeprefix(SIZE_OF))
             return "fx_canvas" if name == CANVAS else name.removeprefix(GIVEN)

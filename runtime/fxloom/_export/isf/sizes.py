@@ -125,7 +125,7 @@ class Sizes:
         if op is Op.NEGATE and args[0]._op is Op.FLOOR and args[0]._args[0]._op is Op.NEGATE:
             op, args = "ceil", args[0]._args[0]._args
         elif op is Op.NEGATE:
-            op, args = "subtract", (lift(0), *args)
+            op, args = Op.SUBTRACT, (lift(0), *args)
         if op is Op.CONSTANT:
             return [_number(expr._numbers[lane])]
         if op is Op.INPUT and (expr._name == CANVAS or expr._name in self._sliders):

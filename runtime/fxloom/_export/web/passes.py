@@ -8,7 +8,8 @@ from fxloom._codegen.stages import Shader, shader
 from fxloom._compile.legalize.formats import emulate_formats
 from fxloom._compile.plan import DrawCall, Pass, Plan, texture_names
 from fxloom._export.web.packing import packed
-from fxloom._ir.draw import PREVIOUS, Mesh
+from fxloom._ir.draw import PREVIOUS
+from fxloom._ir.mesh import Mesh
 
 
 def for_webgl(plan: Plan) -> Plan:
