@@ -37,8 +37,8 @@ def staged(request):
 
 
 def step_shaders(shot):
-    playback = shot.compiled.playback
-    tasks = (*playback.starts, playback.step)
+    frame_program = shot.compiled.frame_program
+    tasks = (*frame_program.starts, frame_program.step)
     return [(shader.vertex, shader.fragment) for task in tasks for _, shader in task.shaders()]
 
 
@@ -67,14 +67,14 @@ def test_the_editor_steps_with_the_shaders_of_a_render_at_any_scale(staged):
     headless, full = staged(), staged(all_live=True)
     reduced = staged(all_live=True, scale=0.5, simulations=full.simulations)
     assert step_shaders(full) == step_shaders(reduced) == step_shaders(headless)
-    states = [shot.compiled.playback.plan.states for shot in (full, reduced, headless)]
+    states = [shot.compiled.frame_program.plan.states for shot in (full, reduced, headless)]
     if any(state.initial.type == "image" for state in states[0]):
         assert step_shaders(full) != []
     else:  # All of it is on the host, where expressions take the place of shaders.
         assert states[0] == states[1] == states[2] != ()
     close = np.isclose(full.draw(0.5)[0], headless.draw(0.5)[0], atol=1e-3, rtol=1e-3).all(axis=2)
     # Folding rounds a 3D vertex otherwise, which can move an edge across a pixel's centre.
-    is_3d = any(work.has_depth for work in full.compiled.playback.plan.passes)
+    is_3d = any(work.has_depth for work in full.compiled.frame_program.plan.passes)
     assert close.mean() >= (0.997 if is_3d else 1)
     assert reduced.advance(0.5, seconds=0) == 0.5  # The state is there already.
 

@@ -38,7 +38,7 @@ def live_renderer(name, output):
 def assert_matches_reference(made):
     pixels, finite = made.draw(TIME)
     assert finite
-    if any(shader.authors for _, shader in made.compiled.playback.frame.shaders()):
+    if any(shader.authors for _, shader in made.compiled.frame_program.frame.shaders()):
         return  # A user's own GLSL has no NumPy meaning. test_custom.py works the default code out instead.
     expected = reference(made, TIME)
     if made.compiled.type == "color":  # Filtering leaves the colour under a clear pixel ill-defined.
@@ -89,12 +89,12 @@ def test_a_node_at_work_in_any_mode_matches_numpy_and_compiles_as_glsl_es(name, 
         content = in_use(name, output, {**required_inputs(name, tmp_path), **mode})
         made = shot(content, live_renderer(name, output))
         assert_matches_reference(made)
-        for_the_web |= dict.fromkeys(es_shaders(made.compiled.playback), name)
+        for_the_web |= dict.fromkeys(es_shaders(made.compiled.frame_program), name)
 
 
 @lru_cache(maxsize=16)
-def es_shaders(playback):
-    plan = playback.plan
+def es_shaders(frame_program):
+    plan = frame_program.plan
     made = [es_shader(draw, plan) for work in for_webgl(plan).passes for draw in work.draws]
     return {("frag", each.fragment) for each in made} | {
         ("vert", each.vertex) for each in made if each.attributes
@@ -112,7 +112,7 @@ def glslang_errors(shaders, folder):
 
 def test_code_that_only_a_desktop_takes_is_found(tmp_path):
     made = shot(alone("glsl", "out", {"code": "float twice(vec2 uv) { return uv.x * 2; }"}))
-    errors = glslang_errors(dict.fromkeys(es_shaders(made.compiled.playback), "own"), tmp_path)
+    errors = glslang_errors(dict.fromkeys(es_shaders(made.compiled.frame_program), "own"), tmp_path)
     assert "own-0.frag" in errors
     assert "wrong operand types" in errors
 
@@ -183,7 +183,7 @@ def test_on_a_tiling_canvas_a_node_matches_numpy_and_takes_extreme_values(name, 
 
     renderer = Renderer(all_live=True)
     assert_matches_reference(made := shot(tiling({}), renderer))
-    for_the_web |= dict.fromkeys(es_shaders(made.compiled.playback), name)
+    for_the_web |= dict.fromkeys(es_shaders(made.compiled.frame_program), name)
     for value in EXTREMES:
         inputs = all_extremes(name, value)
         for chosen in (inputs, *({port: literal} for port, literal in inputs.items())):

@@ -159,7 +159,7 @@ def test_a_shader_file_reads_a_repeating_picture_past_its_edges(tmp_path):
 
 def sampler_wraps(live=False, **nodes):
     content = graph({"size": [WIDTH, HEIGHT]}, **nodes, it=node("blur", image=wire(list(nodes)[-1])))
-    passes = shot(content, Renderer(all_live=live)).compiled.playback.plan.passes
+    passes = shot(content, Renderer(all_live=live)).compiled.frame_program.plan.passes
     return {sampler.wrap for work in passes for draw in work.draws for sampler in shader(draw).samplers}
 
 

@@ -76,7 +76,10 @@ class SceneProbe:
         self.trace, self._resolver = compiled.trace, Resolver({})
         self._scope = host_scope({"padding": compiled.compile_key.padding}, scaled=False)
         self._known = {*request.inputs, *request.pictures, TIME}
-        self._known |= {*compiled.playback.controls, *(state.name for state in compiled.playback.plan.states)}
+        self._known |= {
+            *compiled.frame_program.controls,
+            *(state.name for state in compiled.frame_program.plan.states),
+        }
         lens = self.trace.outputs[camera]["out"]
         self._perspective: bool = lens.perspective
         self._chains = _chains(compiled)

@@ -7,9 +7,8 @@ runs once, the shader adds to an atomic counter, which the executor reads after 
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import cast
 
-from fxloom._glsl.user_function import GlslFunction, code_parts
+from fxloom._glsl.user_function import code_parts
 from fxloom._glsl.user_loops import max_user_rounds
 from fxloom._ir.expr import Expr, Function, on_cpu
 from fxloom._ir.opcodes import Op
@@ -46,7 +45,7 @@ def _rounds(roots: Sequence[Expr], loop_names: frozenset[str]) -> float:
         if expr._op not in (Op.LOOP, Op.CALL, Op.CODE) or not counts(expr):
             continue
         if expr._op is Op.CODE:
-            total += max_user_rounds(cast(GlslFunction, code_parts(expr)[0]))
+            total += max_user_rounds(code_parts(expr)[0])
         elif expr._op is Op.CALL:
             total += _function_rounds(expr._function)
         elif expr._args not in loops:  # A loop is an expression for each of its results.

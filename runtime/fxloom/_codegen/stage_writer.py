@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from fxloom._base.errors import SourceLocation
 from fxloom._codegen.statements import Writer, identifier, indent
 from fxloom._codegen.syntax.glsl import Dialect
-from fxloom._glsl.user_function import Author
+from fxloom._glsl.user_function import CodeSource
 from fxloom._ir.expr import Expr
 from fxloom._ir.fold import constant, is_constant
 from fxloom._ir.opcodes import Op
@@ -47,7 +47,7 @@ class StageWriter:
         self._clashing = {re.sub(r"\d+$", "", name) for name in taken if name[-1].isdigit()}
         self._interleave, self._at_vertex = interleave, False
         self._varyings: dict[Expr, str] = {}
-        self.authors: list[Author] = []
+        self.authors: list[CodeSource] = []
         """The nodes whose own GLSL has been written."""
         self.begin_file()
 

@@ -19,7 +19,7 @@ from fxloom._codegen.uniforms import Lifted, Sampler
 from fxloom._compile.cost import UNIFORM_COST, cost
 from fxloom._compile.plan import DrawCall
 from fxloom._compile.profile import LLVMPIPE, DeviceProfile
-from fxloom._glsl.user_function import Author
+from fxloom._glsl.user_function import CodeSource
 from fxloom._ir.expr import Expr
 from fxloom._ir.fold import is_constant
 from fxloom._ir.opcodes import Op
@@ -67,7 +67,7 @@ class Shader:
     """The samplers that it filters with. Through the others it reads single pixels."""
     attributes: tuple[str, ...]
     """The mesh's attributes, by location."""
-    authors: tuple[Author, ...]
+    authors: tuple[CodeSource, ...]
     """The nodes whose own GLSL is in it."""
     cost: int
     """Roughly the instructions of the fragment stage."""

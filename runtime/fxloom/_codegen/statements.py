@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from fxloom._codegen.syntax.glsl import Dialect, bare
-from fxloom._glsl.user_function import LINES_AN_AUTHOR, Author, GlslFunction
+from fxloom._glsl.user_function import LINES_PER_SOURCE, CodeSource, GlslFunction
 from fxloom._ir.expr import Expr, Function
 from fxloom._ir.opcodes import Op
 from fxloom._ir.scope import loop_parts, loop_results
@@ -24,7 +24,7 @@ class Writer:
         self,
         leaf: Callable[[Expr], str | None],
         stem: Callable[[Expr], str],
-        authors: list[Author],
+        authors: list[CodeSource],
         dialect: Dialect,
         interleave: bool,
     ) -> None:
@@ -115,13 +115,13 @@ class Writer:
 
     def _include(self, code: Expr, args: list[str]) -> str:
         """Add a user's text, and a function for each of its outputs. Gives the name of one of those."""
-        function, output, author = cast(tuple[GlslFunction, str, Author], code._code)
+        function, output, author = cast(tuple[GlslFunction, str, CodeSource], code._code)
         samplers = [text for arg, text in zip(code._args, args, strict=True) if arg.type == "image"]
         if (key := (function, samplers)) not in self._included:
             self._included.append(key)
             self._authors.append(author)
             prefix = f"own{len(self._included)}x"
-            start = f"#line {len(self._authors) * LINES_AN_AUTHOR + 1}"
+            start = f"#line {len(self._authors) * LINES_PER_SOURCE + 1}"
             undefine = [f"#undef {macro}" for macro in function._macros]
             self.definitions += [start, function._text(prefix, samplers), "", *undefine, "#line 1", ""]
             names = {each.name: f"a{index}" for index, each in enumerate(function._arguments)}

@@ -36,7 +36,7 @@ class Permissions:
     """Files that the user gave the graph. Each also permits the nearby files that it needs."""
 
 
-NOTHING_MORE = Permissions()
+NO_PERMISSIONS = Permissions()
 
 
 def _is_too_wide(folder: Path) -> bool:

@@ -147,7 +147,9 @@ def prepare(
     prepared = _staged(document, library, replaced)
     id = prepared.output(output)
     request = prepared.request(id)
-    first_passes(request.compiled.playback, request.inputs, request.pictures)  # What a render would refuse.
+    first_passes(
+        request.compiled.frame_program, request.inputs, request.pictures
+    )  # What a render would refuse.
     return _export_input(
         document.path.stem if document.path else "effect", prepared, id, "out", request.notices
     )

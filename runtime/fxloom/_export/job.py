@@ -6,7 +6,7 @@ from pathlib import Path
 from fxloom._base.errors import Problem, UsageError
 from fxloom._compile.trace import trace
 from fxloom._dependencies.files import files_read, guard_inputs, parts_of
-from fxloom._dependencies.privacy import NOTHING_MORE, Permissions, require_shareable
+from fxloom._dependencies.privacy import NO_PERMISSIONS, Permissions, require_shareable
 from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._export import Target, isf, owned
@@ -41,7 +41,7 @@ def export(
     library: Library,
     material: str | None = None,
     force: bool = False,
-    permissions: Permissions = NOTHING_MORE,
+    permissions: Permissions = NO_PERMISSIONS,
 ) -> Exported:
     """`material` names a 3D object, to export in place of the output."""
     if material is None:

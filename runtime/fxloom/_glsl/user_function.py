@@ -26,7 +26,7 @@ from fxloom._ir.typed import convert, vector
 from fxloom._ir.wrapping import Wrapping
 
 MAX_LENGTH = 90_000
-LINES_AN_AUTHOR = 100_000
+LINES_PER_SOURCE = 100_000
 """Each user's text is numbered from a multiple of this, so a driver's line number identifies its node."""
 _TYPES: dict[str, Type] = {
     "float": "float",
@@ -69,22 +69,22 @@ Piece = str | DeclaredName | int
 
 
 @dataclass(frozen=True)
-class Author(SourceLocation):
+class CodeSource(SourceLocation):
     """The node that some GLSL text came from."""
 
     source: str = ""
     """The name of the file, unless the text is the node's own input `code`."""
 
-    def fault(self, line: int, message: str) -> FxloomError:
+    def error(self, line: int, message: str) -> FxloomError:
         if self.source:
             return FxloomError(f"{self.source}: line {line}: {message}", SourceLocation(self.file, self.node))
         return FxloomError(f"line {line}: {message}", SourceLocation(self.file, self.node, "code"))
 
 
-def code_parts(code: Expr) -> tuple["GlslFunction", str, Author]:
+def code_parts(code: Expr) -> tuple["GlslFunction", str, CodeSource]:
     """Returns the function, the output's name and the author of a `CODE` expression."""
     function, output, author = code._code
-    assert isinstance(function, GlslFunction) and isinstance(author, Author)
+    assert isinstance(function, GlslFunction) and isinstance(author, CodeSource)
     return function, output, author
 
 
@@ -117,7 +117,7 @@ class GlslFunction:
         """
         args = tuple(as_uniform(convert(values[each.name], each.type), step_rate()) for each in self.inputs)
         place = trace_context.current.get().place
-        author = Author(place.file, place.node, source=self._source)
+        author = CodeSource(place.file, place.node, source=self._source)
 
         def result(output: Argument, wrap: Wrap) -> Expr:
             return make(Op.CODE, output.type, args, UserCode(replace(self, _wrap=wrap), output.name, author))

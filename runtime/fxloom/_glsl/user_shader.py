@@ -25,7 +25,7 @@ from fxloom._base.errors import FxloomError
 from fxloom._glsl.declarations import STORAGES, Statement, function_name, outermost, reachable, statements_of
 from fxloom._glsl.preprocessor import preprocessed
 from fxloom._glsl.tokens import Token, generated_tokens, would_merge
-from fxloom._glsl.user_function import LINES_AN_AUTHOR, Argument, DeclaredName, GlslFunction, Piece
+from fxloom._glsl.user_function import LINES_PER_SOURCE, Argument, DeclaredName, GlslFunction, Piece
 from fxloom._ir.draw import raster
 from fxloom._ir.expr import VECTOR, Expr, Type, Value
 from fxloom._ir.fold import constant
@@ -109,7 +109,7 @@ def glsl_shader(
     """
     try:
         limits.require(len(source), MAX_LENGTH, "it is {} characters long")
-        limits.require(len(source.splitlines()), LINES_AN_AUTHOR - 1000, "it has {} lines")
+        limits.require(len(source.splitlines()), LINES_PER_SOURCE - 1000, "it has {} lines")
         statements = reachable(list(statements_of(preprocessed(before, source, after))), {})
         uniforms, inputs, outputs = map(_Program(statements).interface, STORAGES)
         return GlslShader(uniforms, inputs, outputs, statements, name, wrap)

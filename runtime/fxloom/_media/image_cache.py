@@ -61,9 +61,9 @@ class ImageCache:
         return self._pictures[key]
 
     def size(self, file: PictureFile) -> tuple[int, int]:
-        return self.any_reading(file).size
+        return self.in_any_colorspace(file).size
 
-    def any_reading(self, file: PictureFile) -> Picture:
+    def in_any_colorspace(self, file: PictureFile) -> Picture:
         """The picture in whichever colour space it has been decoded, for its size, alpha or timing."""
         identity = self._identity(file)
         read_as = [colorspace for known, colorspace in self._pictures | self._previous if known == identity]

@@ -66,12 +66,12 @@ def can_overflow(request: "RenderRequest") -> bool:
     """Whether an output may have visible pixels beyond the canvas. This needs no OpenGL."""
     uses = request.compiled.pictures
     colors = frozenset(name for name, use in uses.items() if use.colorspace != "data")
-    return request.compiled.type == "color" and _moves_pixels(request.compiled.playback, colors)
+    return request.compiled.type == "color" and _moves_pixels(request.compiled.frame_program, colors)
 
 
 @lru_cache(4)  # A batch asks about the same Plan for every file.
-def _moves_pixels(playback: FrameProgram, colors: frozenset[str]) -> bool:
-    passes = playback.plan.passes
+def _moves_pixels(frame_program: FrameProgram, colors: frozenset[str]) -> bool:
+    passes = frame_program.plan.passes
     if any(each.has_depth for each in passes):
         return False
     if any(draw.state.mesh for each in passes for draw in each.draws):
@@ -204,7 +204,7 @@ def _border_alpha(pixels: NDArray[Any]) -> NDArray[Any]:
 
 
 def _reads_time(request: "RenderRequest") -> bool:
-    return request.has_state or TIME in request.compiled.playback.frame.inputs
+    return request.has_state or TIME in request.compiled.frame_program.frame.inputs
 
 
 def _times(subject: PaddingInput) -> list[float]:

@@ -107,7 +107,7 @@ def _is_output(node: FlatNode | None) -> bool:
 
 def _clip(file: PictureFile | None, image_cache: ImageCache) -> Clip | None:
     with suppress(FxloomError):
-        return image_cache.any_reading(file).clip if file else None
+        return image_cache.in_any_colorspace(file).clip if file else None
     return None
 
 

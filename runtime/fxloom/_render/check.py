@@ -38,7 +38,7 @@ def check(
                 request = prepared.request(id)
                 problems += request.notices
                 with located(prepared.graph[id].place):
-                    first_passes(request.compiled.playback, request.inputs, request.pictures)
+                    first_passes(request.compiled.frame_program, request.inputs, request.pictures)
         except FxloomError as error:
             for_a_caller = name != "image" and len(outputs) > 1
             if not (isinstance(error, OutOfPlaceError) and for_a_caller):

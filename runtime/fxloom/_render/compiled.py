@@ -68,7 +68,7 @@ class Compiled:
     compile_key: CompileKey
     graph: FlatGraph
     trace: Trace
-    playback: FrameProgram
+    frame_program: FrameProgram
     type: str
     depth: int | None
     notices: tuple[Problem, ...]
@@ -95,7 +95,7 @@ def compile_output(
     encoded = encoded_as_file(field, depth is not None)
     image = raster(Draw(marked(encoded) if depth else encoded), format=_FORMATS[depth])
     try:
-        playback, notices = lower_images(traced, [image], compile_key, place, cuts)
+        frame_program, notices = lower_images(traced, [image], compile_key, place, cuts)
     except OutOfPlaceError as error:
         if error.variable not in field._free:
             raise
@@ -111,7 +111,7 @@ def compile_output(
         )[0]
 
     found = field.type, depth, (*traced.notices, *notices), traced.values, traced.pictures
-    return Compiled(compile_key, graph, traced, playback, *found, with_faults)
+    return Compiled(compile_key, graph, traced, frame_program, *found, with_faults)
 
 
 def _reader(graph: FlatGraph, traced: Trace, id: str, variable: str) -> SourceLocation:

@@ -38,7 +38,7 @@ def first_to_fail(compiled: Compiled, player: Player, time: float) -> SourceLoca
     def fails(index: int, at: float) -> bool:
         return bool(replace(player, program=probe(index)).draw(at)[0].any())
 
-    if compiled.playback.plan.states:  # After the step in which it is made, a delay passes the fault on.
+    if compiled.frame_program.plan.states:  # After the step in which it is made, a delay passes the fault on.
         times = range(step_at(time, compile_key.step_rate) + 1)
         step = bisect_left(times, True, key=lambda step: fails(len(fields) - 1, step / compile_key.step_rate))
         time = min(time, step / compile_key.step_rate)

@@ -88,7 +88,7 @@ class Renderer:
                 break
         else:
             # Cuts change the rounding, which in a render must depend on the graph alone.
-            cuts = variants[0].playback.plan.cuts if variants and self.all_live else frozenset()
+            cuts = variants[0].frame_program.plan.cuts if variants and self.all_live else frozenset()
             found = compile_output(prepared.graph, compile_key, self.image_cache, prepared.fits, cuts)
         variants[:] = [found, *variants[: _VARIANTS_KEPT - 1]]
         return found
@@ -163,20 +163,20 @@ class PreparedGraph:
         if not (self.sizer and can_overflow(plain)):
             return NO_PADDING
         key, known = (plain.inputs, plain.pictures, plain.timeline), self.renderer.paddings
-        if (playback := plain.compiled.playback) not in known or known[playback][0] != key:
+        if (frame_program := plain.compiled.frame_program) not in known or known[frame_program][0] != key:
 
             def padded(padding: Padding, scale: float) -> RenderRequest:
                 return self._request(node, "out", scale, (8,), padding, trial=True)
 
             source, times = (
-                self.renderer.image_cache.any_reading(self.sizer),
+                self.renderer.image_cache.in_any_colorspace(self.sizer),
                 key_times(self.graph, set(self.graph)),
             )
-            known[playback] = (
+            known[frame_program] = (
                 key,
                 needed_padding(PaddingInput(plain, padded, source, self.sizer._name, times)),
             )
-        return known[playback][1]
+        return known[frame_program][1]
 
     @property
     def padded_size(self) -> tuple[int, int]:

@@ -37,25 +37,25 @@ class RenderRequest:
 
     @property
     def has_state(self) -> bool:
-        return bool(self.compiled.playback.plan.states)
+        return bool(self.compiled.frame_program.plan.states)
 
     @property
     def moves(self) -> bool:
-        return self.has_state or bool(self.compiled.playback.plan.frame)
+        return self.has_state or bool(self.compiled.frame_program.plan.frame)
 
     @property
     def reads_pointer(self) -> bool:
-        return not self.compiled.playback.controls.issubset(KEYS)
+        return not self.compiled.frame_program.controls.issubset(KEYS)
 
     @property
     def keys(self) -> frozenset[str]:
         """The keys that it reads."""
-        return self.compiled.playback.controls.intersection(KEYS)
+        return self.compiled.frame_program.controls.intersection(KEYS)
 
     @property
     def _player(self) -> Player:
         return Player(
-            self.compiled.playback, self.inputs, self.pictures, self.take, self.simulations, self.device
+            self.compiled.frame_program, self.inputs, self.pictures, self.take, self.simulations, self.device
         )
 
     def with_take(self, take: Take) -> "RenderRequest":
@@ -69,7 +69,7 @@ class RenderRequest:
         with located(self.compiled.graph[self.compiled.compile_key.node].place):
             (pixels,) = self._player.draw(time, carry_on)
             finite = bool(np.isfinite(pixels).all()) if self.compiled.depth is None else True
-            if self.compiled.depth and can_mark(self.compiled.playback.plan) and has_mark(pixels):
+            if self.compiled.depth and can_mark(self.compiled.frame_program.plan) and has_mark(pixels):
                 again = replace(self._player, program=self.compiled.with_faults())
                 pixels, faults = again.draw(time, carry_on)
                 finite = not faults.max()

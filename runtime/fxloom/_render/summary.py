@@ -81,8 +81,8 @@ def passes_of(
 ) -> list[dict[str, Any]]:
     """The passes that run at time 0, in order. Those that the present values skip are left out."""
     times = _seconds(request) if timed else {}
-    playback = request.compiled.playback
-    plan = playback.plan
+    frame_program = request.compiled.frame_program
+    plan = frame_program.plan
     once, found = {work.targets for work in plan.once}, {}
     graph, drawers = request.compiled.graph, {cut: drawer for drawer, cut in plan.cuts}
     ids = {node.place.node: id for id, node in graph.items()}
@@ -93,7 +93,7 @@ def passes_of(
         feeding = upstream(graph, [drawer]) if drawer else graph
         return [name for name in work.nodes if ids.get(name) in feeding] or [work.place.node]
 
-    for when, run in first_passes(playback, request.inputs, request.pictures):
+    for when, run in first_passes(frame_program, request.inputs, request.pictures):
         work = run.work.source
         entry: dict[str, Any] = {
             "when": "once" if work.targets in once else when,

@@ -25,7 +25,7 @@ from fxloom._dependencies.files import (
     sheet_of,
     with_paths_rewritten,
 )
-from fxloom._dependencies.privacy import NOTHING_MORE, Permissions, require_shareable
+from fxloom._dependencies.privacy import NO_PERMISSIONS, Permissions, require_shareable
 from fxloom._dependencies.unread import unread_references
 from fxloom._document import model
 from fxloom._document.library import Library
@@ -50,7 +50,7 @@ def pack(
     folder: Path,
     library: Library,
     force: bool = False,
-    permissions: Permissions = NOTHING_MORE,
+    permissions: Permissions = NO_PERMISSIONS,
 ) -> Packed:
     assert document.path
     expand(document, library)  # This refuses a group that contains itself, or exceeds a limit.

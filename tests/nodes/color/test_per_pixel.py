@@ -196,7 +196,7 @@ def test_a_dyed_picture_on_a_3d_mesh_has_one_colour_near_and_far(distance, lit_f
 
 def test_at_its_own_size_a_sprite_is_dyed_once_and_it_is_always_one_pass():
     for scale, has_loop in ((1, False), (2, True)):
-        (work,) = shot(dyeing(it=recolor()), scale=scale).compiled.playback.plan.passes
+        (work,) = shot(dyeing(it=recolor()), scale=scale).compiled.frame_program.plan.passes
         parts = postorder(color for draw in work.draws for color in draw.colors)
         assert any(part._op is Op.LOOP for part in parts) == has_loop
 

@@ -24,7 +24,7 @@ def sheet(show="scene", settings=ON_BLUE, nodes=None, **inputs):
 
 
 def mesh_draws(drawn):
-    passes = drawn.compiled.playback.plan.passes
+    passes = drawn.compiled.frame_program.plan.passes
     return [(draw.state[1:], draw.keep) for each in passes for draw in each.draws if draw.state.mesh]
 
 

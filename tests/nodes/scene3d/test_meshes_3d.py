@@ -156,7 +156,7 @@ def test_one_object_draws_only_the_level_for_its_size_on_screen(size, level):
     made = shot(
         scene(["it"], camera=from_above(size), mesh=mesh, it=node("object_3d", mesh=wire("mesh")), **levels)
     )
-    passes = first_passes(made.compiled.playback, made.inputs, made.pictures)
+    passes = first_passes(made.compiled.frame_program, made.inputs, made.pictures)
     meshes = [draw.call.source.state.mesh for _, run in passes for draw in run.draws]
     drawn = [len(mesh.triangles) for mesh in meshes if mesh and len(mesh.triangles) > 1]
     assert drawn == ([] if level is None else [(256, 36)[level]] * 2)  # In the shadow map too.

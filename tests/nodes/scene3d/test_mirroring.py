@@ -72,7 +72,7 @@ def test_an_edit_flips_an_object_and_an_unflipped_one_is_drawn_once():
     for x, expected in ((1, plain), (-1, mirror_image(plain)), (1, plain)):
         drawn = shot(lopsided(thing=thing(scale=[x, 1, 1])), editor)
         assert drawn.draw(0)[0] == pytest.approx(expected, abs=1e-4)
-    passes = drawn.compiled.playback.plan.passes
+    passes = drawn.compiled.frame_program.plan.passes
     assert {draw.state.cull for each in passes for draw in each.draws} == {"back", "none"}
 
 

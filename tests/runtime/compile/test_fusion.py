@@ -29,7 +29,7 @@ GRADE = [
 
 
 def programs(made):
-    return [shader.fragment for _, shader in made.compiled.playback.frame.shaders()]
+    return [shader.fragment for _, shader in made.compiled.frame_program.frame.shaders()]
 
 
 def chain(ids):
@@ -171,7 +171,7 @@ def test_an_edit_in_the_editor_changes_at_most_two_shaders_of_two_hundred_nodes(
         for id, (type, inputs) in steps:
             nodes[id] = node(type, color=wire(list(nodes)[-1]), **inputs)
         made = shot(graph(**nodes), renderer)
-        return set(programs(made)), [id for _, id in made.compiled.playback.plan.cuts]
+        return set(programs(made)), [id for _, id in made.compiled.frame_program.plan.cuts]
 
     before, cuts = shaders()
     assert len(before) > 10

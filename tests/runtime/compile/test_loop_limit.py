@@ -88,7 +88,7 @@ def test_library_nodes_that_loop_inside_one_another_are_checked():
 
 
 def checked(content):
-    shaders = shot(content).compiled.playback.frame.shaders()
+    shaders = shot(content).compiled.frame_program.frame.shaders()
     return any(shader.has_long_loops for _, shader in shaders)
 
 

@@ -141,7 +141,7 @@ def test_the_most_keys_take_no_more_code_than_a_few_hundred():
     def size(count):
         drawn = shot(keyed([[index / 30, index % 7] for index in range(count)]))
         assert drawn.draw((count - 1.5) / 30)[1]
-        return len(list(postorder(drawn.compiled.playback.frame.roots)))
+        return len(list(postorder(drawn.compiled.frame_program.frame.roots)))
 
     assert size(10_000) < 2 * size(200)
     assert at([9998.5 / 30, 1024 / 30, 1e5], [[index / 30, index] for index in range(10_000)]) == [

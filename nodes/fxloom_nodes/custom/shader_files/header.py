@@ -26,16 +26,16 @@ class HeaderEntry:
     def get(self, key: str) -> Any:
         return self._values.get(key)
 
-    def fault(self, message: str) -> FxloomError:
+    def error(self, message: str) -> FxloomError:
         return FxloomError(f"line {self.line}: {message}")
 
     def mismatch(self, key: str, wanted: str) -> FxloomError:
         name, value = self.get("NAME") or self.get("TARGET"), self.get(key)
         whose = f" of {name[:40]!r}" if isinstance(name, str) and key not in ("NAME", "TARGET") else ""
         if value is None:
-            return self.fault(f"{key}{whose} is missing; it must be {wanted}")
+            return self.error(f"{key}{whose} is missing; it must be {wanted}")
         shown = re.sub(r"(?<=\d)\.0\b", "", json.dumps(value, default=lambda _: {}, ensure_ascii=False))
-        return self.fault(f"{key}{whose} must be {wanted}, not {shown[:60]}")
+        return self.error(f"{key}{whose} must be {wanted}, not {shown[:60]}")
 
     def text(self, key: str) -> str:
         if not isinstance(value := self.get(key), str) or not value.strip():

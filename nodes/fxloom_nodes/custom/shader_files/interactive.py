@@ -38,9 +38,9 @@ def interactive_shader(
 
     def new(name: Any, entry: HeaderEntry) -> str:
         if not (isinstance(name, str) and re.fullmatch(r"[A-Za-z_]\w{0,199}", name, re.ASCII)):
-            raise entry.fault(f"{str(name)[:40]!r} cannot be a name in GLSL; use letters, digits and _")
+            raise entry.error(f"{str(name)[:40]!r} cannot be a name in GLSL; use letters, digits and _")
         if name in taken:
-            raise entry.fault(f"the name {name!r} is taken")
+            raise entry.error(f"the name {name!r} is taken")
         taken.add(name)
         return name
 
@@ -57,7 +57,7 @@ def interactive_shader(
             known = buffers.get(target)
             buffers[target if known else new(target, each)] = _buffer(each, known or Buffer())
     if len(passes) > MAX_PASSES:
-        raise header.fault(f"it has {len(passes):,} passes; the limit is {MAX_PASSES}")
+        raise header.error(f"it has {len(passes):,} passes; the limit is {MAX_PASSES}")
 
     images = [*(name for name, each in controls.items() if each.type == "image"), *imported, *buffers]
     values = {name: each.type for name, each in controls.items() if each.type != "image"}
@@ -92,7 +92,7 @@ def _named(header: HeaderEntry, key: str) -> list[tuple[str, HeaderEntry]]:
 
 def _imported(entry: HeaderEntry, shader: Path) -> Imported:
     if isinstance(entry.get("PATH"), list):
-        raise entry.fault("a cube map cannot be imported; lay its faces out in one picture")
+        raise entry.error("a cube map cannot be imported; lay its faces out in one picture")
     return Imported(shader.parent / entry.text("PATH").replace("\\", "/"), entry.line)
 
 
@@ -141,7 +141,7 @@ def _control(entry: HeaderEntry) -> Control:
             silence = 0.5 if type == "audio" else 0
             return Control("image", silence, columns=max(int(entry.number("MAX") or 0), 0) or None)
     written = entry.text("TYPE")[:40]
-    raise entry.fault(f"an input cannot have the TYPE {written!r}{suggest(written, _TYPES)}")
+    raise entry.error(f"an input cannot have the TYPE {written!r}{suggest(written, _TYPES)}")
 
 
 def _whole_number(entry: HeaderEntry) -> Control:

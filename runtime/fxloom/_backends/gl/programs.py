@@ -11,7 +11,7 @@ from fxloom._base.errors import NOWHERE, FxloomError
 from fxloom._codegen.flat_varyings import with_flat_varyings
 from fxloom._codegen.stages import Shader, ShaderStage
 from fxloom._compile.profile import DeviceProfile
-from fxloom._glsl.user_function import LINES_AN_AUTHOR
+from fxloom._glsl.user_function import LINES_PER_SOURCE
 
 SPARE_PROGRAMS = 48
 """How many programs outlive their effects, so that loading the same graph again compiles nothing."""
@@ -75,8 +75,8 @@ def _refusal(log: str, shader: Shader) -> FxloomError:
     for text in log.splitlines():
         found = re.search(r"\d[:(](\d+)(?:\(\d+\)|\))? ?: (?:(?:preprocessor )?error[^:]*: )?(.*)", text)
         if found and "error" in text.lower():
-            author, line = divmod(int(found[1]), LINES_AN_AUTHOR)
+            author, line = divmod(int(found[1]), LINES_PER_SOURCE)
             if 0 < author <= len(shader.authors):
-                return shader.authors[author - 1].fault(line, found[2])
+                return shader.authors[author - 1].error(line, found[2])
     place = shader.authors[0] if shader.authors else NOWHERE
     return FxloomError(f"the driver refused a shader: {' '.join(log.split())}", place)

@@ -35,7 +35,7 @@ _INTEGERS: dict[tuple[str, str], str] = {
 }
 
 
-def _primitive(op: str, result: str) -> str:
+def _primitive(op: Op, result: str) -> str:
     if op is Op.CAST:
         whole = result in ("int", "uint")  # Past 64 bits, GDScript's own conversion does not wrap.
         return _CASTS[result].format("fmod(float({0}), 4294967296.0)" if whole else "{0}")

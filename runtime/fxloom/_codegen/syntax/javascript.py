@@ -38,7 +38,7 @@ _INTEGERS: dict[tuple[str, str], str] = {
 }
 
 
-def _primitive(op: str, result: str) -> str:
+def _primitive(op: Op, result: str) -> str:
     if op is Op.CAST:
         return _CASTS[result]
     spelling = _INTEGERS.get((op, result), _PRIMITIVES.get(op, OPS[op].glsl))

@@ -41,11 +41,11 @@ extends RefCounted
 
 
 def plan_files(
-    export_input: ExportInput, playback: FrameProgram, storage: Mapping[str, Storage], assets: Assets
+    export_input: ExportInput, frame_program: FrameProgram, storage: Mapping[str, Storage], assets: Assets
 ) -> dict[str, str]:
-    plan, canvas = playback.plan, export_input.document.canvas
-    starts = [f"start_{index}" for index in range(len(playback.starts))]
-    read = sorted({name for function in playback.functions for name in function.inputs})
+    plan, canvas = frame_program.plan, export_input.document.canvas
+    starts = [f"start_{index}" for index in range(len(frame_program.starts))]
+    read = sorted({name for function in frame_program.functions for name in function.inputs})
     # The graph's own names can be any text. The host's have no colon, and `player.gd` knows them.
     own = sorted(
         {name for name in (*read, *assets.uniforms, *(state.name for state in plan.states)) if ":" in name}
@@ -74,10 +74,10 @@ def plan_files(
         "DURATION": export_input.duration,
         "STEP_RATE": float(export_input.compile_key.step_rate),
         # A constant, since Godot's inspector cannot work out a default that calls a method.
-        "LOOPS": not (plan.states or playback.controls),
+        "LOOPS": not (plan.states or frame_program.controls),
         "PIXEL_ART": canvas["pixel_art"],
         "LIMITS": {"side": limits.SIDE, "repeat": MAX_REPEAT, "triangles": limits.TRIANGLES},
-        "CONTROLS": sorted(playback.controls),
+        "CONTROLS": sorted(frame_program.controls),
         "STARTS": starts,
         "SOURCE": assets.source.name if assets.source else "",
         "PARAMETERS": {each.name: names[name] for name, each in assets.uniforms.items()},
@@ -92,7 +92,7 @@ def plan_files(
     }
     parts = [_HEAD, *(f"const {name} = {json.dumps(value)}" for name, value in constants.items())]
     parts += ["const PASSES = [", *indent(passes), "]\n\n", TO_INT]
-    for name, function in zip([*starts, "step", "frame"], playback.functions, strict=True):
+    for name, function in zip([*starts, "step", "frame"], frame_program.functions, strict=True):
         head = f"\nfunc {name}(inputs: Dictionary, fetch: Callable, passes: Array) -> Dictionary:"
         parts += [head, *indent(host_code.function_body(function.returned, GDSCRIPT, names)), ""]
     return {
