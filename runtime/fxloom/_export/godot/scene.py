@@ -59,11 +59,13 @@ drawn in its place with its tint. A picture of the sheet's size shares the cell.
 def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
     stem = export_input.stem
     plan, storage = for_viewports(export_input.plan)
-    playback = export_input.frame_program(plan)
-    used = {name for each in playback.functions for name in (*each.inputs, *each.pictures)}
+    frame_program = export_input.frame_program(plan)
+    used = {name for each in frame_program.functions for name in (*each.inputs, *each.pictures)}
     assets = assets_of(export_input, {*used, source_of(export_input) or ""}, _RESERVED.split())
     pictures, paths = picture_files(stem, assets)
-    made = plan_files(export_input, playback, storage, assets) | {"parameters.gd": _parameters(assets, paths)}
+    made = plan_files(export_input, frame_program, storage, assets) | {
+        "parameters.gd": _parameters(assets, paths)
+    }
     for name in _SCRIPTS:
         comment = "//" if name.endswith("shader") else "#"
         made[name] = f"{comment} {MARK}\n{(resources(__package__) / name).read_text('utf-8')}"

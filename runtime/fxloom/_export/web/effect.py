@@ -32,7 +32,7 @@ def effect_source(export_input: ExportInput) -> tuple[str, list[Problem]]:
     padding, room = export_input.padding, export_input.padding_for_any_picture
     if room != padding:
         export_input = replace(export_input, compile_key=replace(export_input.compile_key, padding=None))
-    playback, canvas = _frame_program(export_input), export_input.document.canvas
+    frame_program, canvas = _frame_program(export_input), export_input.document.canvas
     data = {
         "size": export_input.size,
         "sizer": export_input.sizer,
@@ -47,14 +47,14 @@ def effect_source(export_input: ExportInput) -> tuple[str, list[Problem]]:
             "triangles": limits.TRIANGLES,
             "maskAspect": ASPECT_TOLERANCE,
         },
-        "controls": sorted(playback.controls),
+        "controls": sorted(frame_program.controls),
         "parameters": [_parameter(each, export_input) for each in export_input.parameters],
         "palettes": [
             [title, [[name, _plain(value)] for name, value in values.items()]]
             for title, values in export_input.palettes.items()
         ],
     }
-    program, notices = _fields(export_input, playback, {})
+    program, notices = _fields(export_input, frame_program, {})
     fields = {name: literal(value) for name, value in data.items()} | program
     fields["withoutSamples"] = _without_samples(export_input)
     return _object(fields), notices
@@ -70,20 +70,20 @@ def _frame_program(export_input: ExportInput) -> FrameProgram:
 
 
 def _fields(
-    export_input: ExportInput, playback: FrameProgram, sent: Mapping[str, Picture]
+    export_input: ExportInput, frame_program: FrameProgram, sent: Mapping[str, Picture]
 ) -> tuple[dict[str, str], list[Problem]]:
     """The fields that say what to draw. `sent` are the pictures that the page holds already."""
-    passes = Passes(playback.plan, export_input.prepared.renderer.device)
+    passes = Passes(frame_program.plan, export_input.prepared.renderer.device)
     data = {
-        "moves": bool(playback.plan.states or playback.plan.frame),
+        "moves": bool(frame_program.plan.states or frame_program.plan.frame),
         "values": list(export_input.values.items()),
         **passes.data(),
         "pictures": [_picture(name, export_input, sent.get(name)) for name in export_input.pictures],
         "masks": list(dict.fromkeys(export_input.traced.masks.pairs)),
     }
     fields = {name: literal(value) for name, value in data.items()}
-    fields["starts"] = f"[{', '.join(map(_function, playback.starts))}]"
-    fields["step"], fields["frame"] = _function(playback.step), _function(playback.frame)
+    fields["starts"] = f"[{', '.join(map(_function, frame_program.starts))}]"
+    fields["step"], fields["frame"] = _function(frame_program.step), _function(frame_program.frame)
     return fields, list(dict.fromkeys(passes.notices))
 
 
