@@ -89,6 +89,7 @@ def _part(skin: Skin, one_of_many: bool = False) -> ModelPart:
         color=vertex_colors(batch.mesh),
         radius=fx.lift(batch.radius),
         discrete=frozenset(name for name in attributes if name.startswith(_DISCRETE)),
+        unposed_position=fx.variable("position", "vec3"),
         skin=skin,
     )
     return part if batch.resting else part.posed(at_rest(skin.rig))

@@ -165,9 +165,17 @@ def _covering(parts: list[Part], count: int, cover: float, droop: float, seed: i
     start = fx.bind(source.position, position=(0, 0, 0))
     x, y, z = (fx.length(fx.bind(source.position, position=axis) - start) for axis in np.eye(3).tolist())
     growth = fx.clamp(x, fx.minimum(y, z), fx.maximum(y, z))  # The median, since a plane has no height.
-    placing = {
-        name: getattr(source, name) for name in ("position", "normal", "shown", "count", "copy", "origin")
-    }
+    names = (
+        "position",
+        "unposed_position",
+        "normal",
+        "shown",
+        "count",
+        "copies_per_instance",
+        "copy",
+        "origin",
+    )
+    placing = {name: getattr(source, name) for name in names}
     return replace(
         cards, **placing, spread=fx.variable("spread", "vec2") * growth, radius=cards.radius * growth
     )

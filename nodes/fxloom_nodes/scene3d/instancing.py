@@ -75,6 +75,7 @@ def _copied(part: Part, count: Expr, placing: Callable[[Expr], tuple[Transform, 
         times = max(_BATCH_VERTICES // max(len(part.mesh.attributes["position"]), 1), 1)
         number = own = instance() * float(times) + fx.floor(fx.variable("slot", "float") + 0.5)
         part = replace(part, mesh=repeated(part.mesh, times), count=fx.ceil(total / times))
+        part = replace(part, copies_per_instance=fx.minimum(total, times))
     else:
         number = fx.floor((instance() + 0.5) / fx.maximum(part.count, 1))
         own = instance() - number * part.count

@@ -60,6 +60,8 @@ class Part:
     """The attributes that cannot be blended between vertices, such as joints and their weights."""
     count: Expr | None = None
     """The instances to draw, if the part has been copied. Then `instance()` in its formulas is the draw's."""
+    copies_per_instance: Expr = lift(1)
+    """How many values of the attribute `slot` are in use."""
     copy: Expr = convert(0, "int")
     origin: Expr = vector(0, 0, 0)
     """Which copy a vertex belongs to, and where that stands."""
@@ -68,6 +70,8 @@ class Part:
     mirrored: Expr = lift(False)
     mirrored_by_pose: Expr = lift(False)
     """Each of these two reverses the order of a triangle's corners."""
+    unposed_position: Expr | None = None
+    """A model's `position` without its pose. The host can compute this, while only the GPU knows the pose."""
     steps: Steps | None = field(default=None, compare=False)
     """How to reach a vertex's neighbours, if the mesh's own triangles would not tell."""
 
@@ -75,6 +79,9 @@ class Part:
         return replace(
             self,
             position=transform.point(self.position),
+            unposed_position=None
+            if self.unposed_position is None
+            else transform.point(self.unposed_position),
             normal=transform.normal(self.normal),
             tangent=transform.tangent(self.tangent),
             origin=transform.point(self.origin),
@@ -86,8 +93,9 @@ class Part:
     def rewritten(self, change: Callable[[Expr], Expr]) -> "Part":
         """With a change made to each formula of the vertex stage."""
         names = ("position", "normal", "tangent", "uv", "color", "radius", "shown", "copy", "origin")
-        changed: dict[str, Any] = {name: change(getattr(self, name)) for name in (*names, "mirrored")}
-        return replace(self, **changed, spread=None if self.spread is None else change(self.spread))
+        formulas = {name: getattr(self, name) for name in (*names, "mirrored", "spread", "unposed_position")}
+        changed: dict[str, Any] = {name: change(each) for name, each in formulas.items() if each is not None}
+        return replace(self, **changed)
 
 
 @dataclass(frozen=True)

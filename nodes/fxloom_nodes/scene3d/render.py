@@ -56,8 +56,8 @@ def render(
     Its outputs are ordinary fields, so any 2D node is a post effect. `depth` is in metres along the camera's
     axis, and `normal` is in the world; where nothing is, they are the camera's `far` and zero. They are
     those of solid surfaces; over a transparent background, every pixel with colour has a normal. A file of
-    integers, such as a PNG, holds it as n × 0.5 + 0.5. Blended objects come last, in the order of their
-    wires. `background` can read `view_direction`.
+    integers, such as a PNG, holds it as n × 0.5 + 0.5. Blended objects come last, from the farthest to the
+    nearest. `background` can read `view_direction`.
 
     `supersample` draws up to 4 by 4 points a pixel. `smooth_edges` blurs along edges, at far less cost.
     Reflections are drawn at `reflection_scale` times the size.

@@ -11,6 +11,7 @@ from functools import cached_property
 
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, Mesh, bind, select, vector
+from fxloom_nodes.scene3d.draw_order import back_to_front
 from fxloom_nodes.scene3d.lights import Fog, Sun
 from fxloom_nodes.scene3d.scene_coverage import with_samples
 from fxloom_nodes.scene3d.scene_reads import MIRROR, OPAQUE, depth_in
@@ -68,8 +69,11 @@ class Scene:
         late = list[Draw]()
         for placed in filter(_reads_scene, _solid(self.things)):
             late += self._reading(placed).draws(vector(self._fogged(placed), 1), in_front)
-        for placed in _blended(self.things):
-            late += self._blended_draws(placed, self._reading(placed), in_front)
+        blended = {
+            placed: self._blended_draws(placed, self._reading(placed), in_front)
+            for placed in _blended(self.things)
+        }
+        late += back_to_front(blended, self.view.camera)
         opaque_depth = depth_in(behind, fx.lift(1e9))
         draws += [replace(draw, keep=bind(draw.keep, opaque_depth=opaque_depth)) for draw in late]
         return fx.raster(*draws, size=self.size, format="rgba16f")
@@ -139,9 +143,8 @@ class Scene:
         for placed in solid:
             draws += self._seen(placed, view).draws(vector(self._fogged(placed), DEPTH if with_depth else 1))
         draws.append(self._backdrop(view, -1 if with_depth else 1))
-        for placed in blended:
-            draws += self._blended_draws(placed, self._seen(placed, view))
-        return draws
+        unsorted = {placed: self._blended_draws(placed, self._seen(placed, view)) for placed in blended}
+        return draws + back_to_front(unsorted, view.camera)
 
     def _fogged(self, placed: Placed) -> Expr:
         rgb, fog = placed.piece.color.rgb, self.fog

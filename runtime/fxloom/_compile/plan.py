@@ -10,7 +10,7 @@ from functools import cached_property
 
 from fxloom._base.errors import SourceLocation
 from fxloom._compile.profile import DeviceProfile
-from fxloom._ir.draw import PLAIN
+from fxloom._ir.draw import FARTHEST, PLAIN
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.fold import constant
 from fxloom._ir.opcodes import Op
@@ -38,6 +38,8 @@ class DrawCall:
     keep: Expr
     colors: tuple[Expr, ...]
     """One for each target of the pass."""
+    distance: Expr = FARTHEST
+    """A pass runs its draws from the farthest to the nearest, and equal ones in their given order."""
 
     @property
     def shaded(self) -> tuple[Expr, ...]:
@@ -62,8 +64,14 @@ class Pass:
     @property
     def roots(self) -> list[Expr]:
         """Every expression that it holds."""
-        drawn = (part for draw in self.draws for part in (draw.count, *draw.shaded))
+        drawn = (part for draw in self.draws for part in (draw.count, draw.distance, *draw.shaded))
         return [self.size, self.clear, self.repeat, self.start, *drawn]
+
+    @property
+    def distances(self) -> list[Expr]:
+        """The distance of each draw, or an empty list if the draws need no sorting."""
+        distances = [draw.distance for draw in self.draws]
+        return distances if len(set(distances)) > 1 else []
 
     @cached_property
     def has_depth(self) -> bool:

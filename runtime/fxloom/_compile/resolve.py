@@ -139,6 +139,8 @@ class Resolver:
             return (
                 yield function.body, {p._name: v for p, v in zip(function.parameters, parts, strict=True)}
             )
+        if op is Op.DRAW and not on_cpu(parts[1]):
+            raise FxloomError("a draw's distance must be the same at every pixel, and cannot read a raster")
         if op in (Op.RASTER, Op.DRAW) and not all(map(on_cpu, parts[: 3 if op is Op.RASTER else 1])):
             raise FxloomError("a size or a count must be the same at every pixel, and cannot read a raster")
         return rebuild(expr, parts)

@@ -87,7 +87,7 @@ class _Scheduler:
         base = Pass(place, (), raster._formats, size, clear, repeat, start, (), (), ())
         calls, nodes = [], list[str]()
         for draw in draws:
-            count, *shaded = draw._args
+            count, distance, *shaded = draw._args
             known = ChainMap({}, self._named)
             # A mesh's pixels overlap, and a repeat's differ each time: neither can be stored beforehand.
             if draw._draw.mesh is None and start is NO_IMAGE and raster not in self.uncut:
@@ -97,9 +97,8 @@ class _Scheduler:
                     self.cuts.append((place.node, owner.node))
                     self._add_piece(replace(base, place=owner), kept, known)
             vertex, keep, *colors = self._rewrite(shaded, known, nodes)
-            calls.append(
-                DrawCall(self._owners.get(draw, place), draw._draw, count, vertex, keep, tuple(colors))
-            )
+            owner = self._owners.get(draw, place)
+            calls.append(DrawCall(owner, draw._draw, count, vertex, keep, tuple(colors), distance))
         for index, texture in enumerate(self._add(replace(base, draws=tuple(calls)), nodes)):
             self._named[make(Op.TARGET, "image", (raster,), index)] = texture
 
@@ -131,7 +130,7 @@ class _Scheduler:
         names = tuple(f"pass {len(self.passes)}.{index}" for index in range(len(draft.formats)))
         reads = images_read([draft.start, *shaded])
         self.passes.append(replace(draft, targets=names, reads=reads, nodes=tuple(dict.fromkeys(nodes))))
-        uses = [draft.size, draft.clear, draft.repeat, draft.start, *shaded, *(d.count for d in draft.draws)]
+        uses = draft.roots
         for expr in postorder(uses, skip=self._moves):
             named = expr._op in (Op.INPUT, Op.TEXTURE, Op.PICTURE) and expr._name in self.moving
             self._moves[expr] = named or any(self._moves[arg] for arg in expr._args)

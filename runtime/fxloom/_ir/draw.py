@@ -33,6 +33,8 @@ PREVIOUS = "previous"
 """The name under which a repeated pass reads its own last result."""
 NO_IMAGE = make(Op.TEXTURE, "image", (lift((0, 0)),), "")
 """An empty image, which reads as transparent."""
+FARTHEST = lift(2.0**100)
+"""The distance of a draw that states none."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,9 @@ class Draw:
     blend: Blend = field(default="replace", kw_only=True)
     depth: Depth = field(default="off", kw_only=True)
     cull: Cull = field(default="none", kw_only=True)
+    distance: Value | None = field(default=None, kw_only=True)
+    """Sorts draws of meshes, once a frame. Those with a distance come after the others, the farthest first,
+    and equal ones keep their order."""
 
 
 PLAIN = DrawState(None, "replace", "off", "none")
@@ -100,7 +105,7 @@ def full_screen_color(image: Expr, formats: Container[str]) -> Expr | None:
     format = image._args[0]._formats[image._index]
     if len(draws) != 1 or draws[0]._draw != PLAIN or start is not NO_IMAGE or format not in formats:
         return None
-    count, _, keep, *colors = draws[0]._args
+    count, _, _, keep, *colors = draws[0]._args
     if not (is_constant(count, 1) and is_constant(keep, 1)):
         return None
     channels = CHANNELS.get(format, 4)
@@ -129,7 +134,17 @@ def _draw_call(draw: Draw, colors: Sequence[Value], size: Expr) -> Expr:
     shaded = [convert(draw.keep, "bool"), *(convert(color, "vec4") for color in colors)]
     pixels = (bind(part, **own, screen=place, on_mesh=draw.mesh is not None) for part in shaded)
     state = DrawState(draw.mesh, draw.blend, draw.depth, draw.cull)
-    return make(Op.DRAW, "draw", (convert(draw.count, "int"), vertex, *pixels), state)
+    return make(Op.DRAW, "draw", (convert(draw.count, "int"), _distance(draw), vertex, *pixels), state)
+
+
+def _distance(draw: Draw) -> Expr:
+    if draw.distance is None:
+        return FARTHEST
+    if draw.mesh is None:
+        raise FxloomError("only a draw of a mesh can have a distance")
+    distance = convert(draw.distance, "float")
+    # NaN fails the comparison. It would make the order of all the draws undefined.
+    return select(distance < FARTHEST, distance, FARTHEST)
 
 
 def instance() -> Expr:

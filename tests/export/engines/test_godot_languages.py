@@ -6,8 +6,8 @@ import textwrap
 import primitives
 from fxloom._codegen import host_code
 from fxloom._codegen.host_values import Components
-from fxloom._codegen.syntax.gdscript import GDSCRIPT, TO_INT
-from graphing import render
+from fxloom._codegen.syntax.gdscript import GDSCRIPT, HELPERS, TO_INT
+from graphing import graph, node, render
 
 
 def spelt(value):
@@ -38,3 +38,14 @@ def test_every_primitive_in_a_shader_and_in_a_script(export, godot, own_nodes, t
     await shot("rows")
     """)
     assert abs(shown["rows"].astype(int) - render(content)[..., :3]).max() <= 1
+
+
+def test_the_runtime_sorts_from_the_largest_and_keeps_the_order_of_equals(export, godot, tmp_path):
+    export("godot", graph({"size": [8, 8]}, level=node("parameter", value=0.25)))
+    (tmp_path / "helpers.gd").write_text(HELPERS)
+    expected = [*range(2, 60, 3), *range(1, 60, 3), *range(0, 60, 3)]
+    godot(f"""
+    var found = load("helpers.gd").descending_order({[0.0, 1.0, 2.0] * 20})
+    if found != {expected}:
+        push_error(str(found))
+    """)

@@ -7,7 +7,7 @@ from PIL import Image
 import fxloom
 from browsing import alike, pixels
 from graphing import graph, node, wire
-from scenes import formula
+from scenes import formula, scene
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
@@ -38,3 +38,23 @@ def test_the_camera_follows_a_walker_over_a_height_map(exported, tmp_path, dtype
     assert not alike(effect.render(time=0), effect.render(time=1))
     for time in (0, 1):
         assert alike(pixels(page, time), effect.render(time=time))
+
+
+def test_blended_objects_are_sorted_as_the_camera_moves(exported):
+    def glass(color, height):
+        place = [0, height, 0]
+        return node("object_3d", mesh=wire("sheet"), color=color, alpha=0.5, position=place, sides="both")
+
+    content = scene(
+        ["red", "green", "blue"],
+        settings={"background": "#000000"},
+        camera=node("camera", position={"keys": [[0, [0, 5, 1]], [1, [0, -5, 1]]]}),
+        sheet=node("plane_3d"),
+        red=glass("#ff0000", 0.5),
+        green=glass("#00ff00", -0.5),
+        blue=glass("#0000ff", -0.5),
+    )
+    page = exported(content)
+    # 188, 137 and 99 are 1/2, 1/4 and 1/8 in sRGB. Blue is level with green, and wired after it.
+    for time, expected in ((0, (188, 99, 137)), (1, (99, 137, 188))):
+        assert pixels(page, time)[32, 32, :3] == pytest.approx(expected, abs=2)

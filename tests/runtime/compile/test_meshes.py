@@ -290,3 +290,18 @@ def test_a_node_that_reads_pixels_is_traced_again_when_they_change_and_only_then
     assert alpha(**{"it.file": pixels}) == 7
     pixels[:] = 11
     assert alpha(**{"it.file": pixels}) == 11
+
+
+@pytest.mark.parametrize(
+    ("distances", "last"), [((1, 3, 2), 0), ((2, 2, 3), 1), ((9, None, None), 0), ((5, 7, np.nan), 0)]
+)
+def test_draws_with_a_distance_come_last_and_the_farthest_first(distances, last):
+    pixels = drawn(lambda: [square(index, distance=each) for index, each in enumerate(distances)], clear=9)
+    assert (pixels[..., 0] == last).all()
+
+
+def test_a_distance_needs_a_mesh_and_one_value_a_frame():
+    with pytest.raises(FxloomError, match="only a draw of a mesh"):
+        raster(Draw(1, distance=1))
+    with pytest.raises(FxloomError, match="distance must be the same at every pixel"):
+        drawn(lambda: [square(1, distance=fetch(raster(square(1)), (0.5, 0.5)).x)])

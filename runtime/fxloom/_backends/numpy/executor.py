@@ -139,10 +139,11 @@ class _Moment:
         x, y = np.meshgrid(np.arange(width + width % 2), np.arange(height + height % 2))
         given = {FRAGMENT: (np.stack([x, y], axis=2) + 0.5).astype(np.float32)}
         images = [start]
+        draws = sorted(work.draws, key=lambda draw: -self.evaluate([draw.distance], {})[0].item())
         for index in range(repeat.item()):
             last, images = images[0], [np.broadcast_to(clear, (*x.shape, 4))] * len(work.targets)
             depth = np.ones(x.shape)
-            for draw in work.draws:
+            for draw in draws:
                 earlier = {image: last for image in postorder(work.reads) if image._name == PREVIOUS}
                 if draw.state.mesh is not None:
                     images = [np.array(image, np.float32) for image in images]

@@ -43,6 +43,8 @@ class PassRun(NamedTuple):
     start: str
     """The image that the first repeat reads as its previous result."""
     draws: Sequence[DrawRun]
+    distances: Sequence[float] = ()
+    """The distance of each draw, to sort them by. It is empty if they are in order already."""
 
 
 class NumberOutput(NamedTuple):
@@ -70,7 +72,7 @@ class CachedPass:
 
     evaluated: PassRun
     run: PassRun
-    """The same pass, without the draws that have no instances."""
+    """The same pass, with its draws in order and without those that have no instances."""
     reads: list[str]
     input_keys: list[Key]
     target_keys: Sequence[Key]

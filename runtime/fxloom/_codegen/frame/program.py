@@ -122,6 +122,7 @@ def _pass_run(index: int, compiled: CompiledPass) -> Record:
         repeat=work.repeat,
         start=work.start,
         draws=Items(draws),
+        distances=Components(work.distances),
     )
 
 

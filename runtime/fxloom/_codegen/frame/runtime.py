@@ -1,4 +1,4 @@
-"""Stepping, pass culling, change tests, texture lifetime and ping-pong, for every target.
+"""Stepping, pass culling, draw order, change tests, texture lifetime and ping-pong, for every target.
 
 State advances in fixed steps from step 0, controls are read once a step, and a frame only reads the state.
 So a frame is the same whether it is reached by playing, by scrubbing or in a render.
@@ -6,6 +6,7 @@ So a frame is the same whether it is reached by playing, by scrubbing or in a re
 Drawing the images of one call takes four stages:
 
 1. Cull. From the last pass to the first, keep those whose targets are read with the present values.
+   Sort the draws of each by their distances.
 2. Test for changes. A pass keeps the keys of its targets while its values and the keys of its inputs stay.
 3. Find what is missing. From the last pass to the first, hold each needed texture that the pool still has.
 4. Draw the missing passes in order, and release each texture after its last reader.
@@ -31,6 +32,7 @@ from fxloom._codegen.frame.interface import (
     PassRun,
     Values,
 )
+from fxloom._codegen.syntax.python import descending_order
 from fxloom._ir.draw import PREVIOUS
 
 MAX_REPEAT = 4096
@@ -154,8 +156,13 @@ def cull(device: PassChecker, routine: Function, evaluation: Evaluation) -> list
 
 def _refreshed(device: PassChecker, cached: CachedPass | None, given: PassRun) -> CachedPass | None:
     """Return `cached` if the pass would draw the same, else a new entry, or None if it exceeds a limit."""
-    draws = [draw for draw in given.draws if draw.instances > 0]
-    run = PassRun(given.work, given.width, given.height, given.clear_color, given.repeat, given.start, draws)
+    draws = given.draws
+    if len(given.distances) > 0:
+        draws = [given.draws[index] for index in descending_order(given.distances)]
+    draws = [draw for draw in draws if draw.instances > 0]
+    run = PassRun(
+        given.work, given.width, given.height, given.clear_color, given.repeat, given.start, draws, []
+    )
     if cached is not None and eq(cached.run, run):
         cached.evaluated = given
         return cached

@@ -17,6 +17,12 @@ HELPERS = """\
 static func add_all(members, items):
     for item in items:
         members[item] = true
+
+static func descending_order(numbers):
+    var indices = range(len(numbers))
+    # Godot's sort is not stable, so the index breaks ties.
+    indices.sort_custom(func(a, b): return numbers[a] > numbers[b] or (numbers[a] == numbers[b] and a < b))
+    return indices
 """
 """What the templates call. A set is a Dictionary."""
 
@@ -89,6 +95,7 @@ GDSCRIPT = HostSyntax(
         "{}": "{{}}",
         "set()": "{{}}",
         "eq()": "({} == {})",
+        "descending_order()": "descending_order({})",
         "len()": "len({})",
         "min()": "min({}, {})",
         "max()": "max({}, {})",

@@ -94,6 +94,7 @@ JAVASCRIPT = HostSyntax(
         "{}": "{{}}",
         "set()": "new Set()",
         "eq()": "equal({}, {})",
+        "descending_order()": "[...{0}.keys()].sort(($, $$) => {0}[$$] - {0}[$])",
         "len()": "{}.length",
         "min()": "Math.min({}, {})",
         "max()": "Math.max({}, {})",

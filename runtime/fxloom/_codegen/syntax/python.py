@@ -16,6 +16,11 @@ def pack_floats(*numbers: float) -> bytes:
         return array("f", numbers).tobytes()
 
 
+def descending_order(numbers: Sequence[float]) -> list[int]:
+    """Return the indices of some numbers from the largest to the smallest. Equal ones keep their order."""
+    return sorted(range(len(numbers)), key=numbers.__getitem__, reverse=True)
+
+
 def _tuple(items: Sequence[str]) -> str:
     return f"({''.join(f'{item}, ' for item in items)})"
 

@@ -38,8 +38,8 @@ def rewrite_plan(plan: Plan, rule: Rule) -> Plan:
 
 def _changed_pass(work: Pass, change: Callable[[Expr], Expr]) -> Pass:
     def changed(draw: DrawCall) -> DrawCall:
-        count, vertex, keep, *colors = map(change, (draw.count, *draw.shaded))
-        return replace(draw, count=count, vertex=vertex, keep=keep, colors=tuple(colors))
+        count, distance, vertex, keep, *colors = map(change, (draw.count, draw.distance, *draw.shaded))
+        return replace(draw, count=count, distance=distance, vertex=vertex, keep=keep, colors=tuple(colors))
 
     size, clear, repeat, start = map(change, (work.size, work.clear, work.repeat, work.start))
     draws = tuple(map(changed, work.draws))

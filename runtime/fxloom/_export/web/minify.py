@@ -5,6 +5,7 @@ template string holds another.
 """
 
 import re
+from string import ascii_uppercase
 
 _STRING = r'("(?:\\.|[^"\\])*"|`[^`]*`)'
 _COMMENT = r"/\*\*.*?\*/\s*|^\t*// [^\n]*\s*|(?<=;) // [^\n]*"
@@ -18,7 +19,9 @@ def minified(source: str) -> str:
     private_names: dict[str, str] = {}
 
     def shortened(found: re.Match[str]) -> str:
-        return private_names.setdefault(found[0], f"{found[0][0]}p{len(private_names)}")
+        # A capital cannot clash with a name that is left as it is.
+        number, letter = divmod(len(private_names), len(ascii_uppercase))
+        return private_names.setdefault(found[0], f"{found[0][0]}{ascii_uppercase[letter]}{number or ''}")
 
     parts = re.split(_STRING, code)
     for index in range(0, len(parts), 2):
