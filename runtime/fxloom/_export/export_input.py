@@ -147,9 +147,8 @@ def prepare(
     prepared = _staged(document, library, replaced)
     id = prepared.output(output)
     request = prepared.request(id)
-    first_passes(
-        request.compiled.frame_program, request.inputs, request.pictures
-    )  # What a render would refuse.
+    # This raises whatever a render would refuse.
+    first_passes(request.compiled.frame_program, request.inputs, request.pictures)
     return _export_input(
         document.path.stem if document.path else "effect", prepared, id, "out", request.notices
     )
