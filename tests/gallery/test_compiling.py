@@ -17,7 +17,7 @@ GRAPHS = Path(__file__).parents[2] / "graphs"
 def shaders_of(shot):
     """With those that are written for people to read."""
     frame_program = shot.compiled.frame_program
-    for task in (*frame_program.starts, frame_program.step, frame_program.frame):
+    for task in (*frame_program.starts, *frame_program.steps, frame_program.frame):
         for _, shader in task.shaders():
             yield from (("vert", shader.vertex), ("frag", shader.fragment))
     yield from (("frag", draw["fragment"]) for each in passes_of(shot, True) for draw in each["shaders"])

@@ -38,7 +38,7 @@ def staged(request):
 
 def step_shaders(shot):
     frame_program = shot.compiled.frame_program
-    tasks = (*frame_program.starts, frame_program.step)
+    tasks = (*frame_program.starts, *frame_program.steps)
     return [(shader.vertex, shader.fragment) for task in tasks for _, shader in task.shaders()]
 
 

@@ -280,7 +280,7 @@ def takes(dice, folder):
     with refusable():
         take = read_take(path)
     if take is not None:
-        take.inputs(CONTROLS, dice.randrange(100), 60)
+        take.inputs(CONTROLS, dice.randrange(100), [60])
         write_take(path, take)
         assert read_take(path) == take
 

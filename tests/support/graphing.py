@@ -79,9 +79,9 @@ def shot(content, renderer=None, **options):
 
 def reference(shot, time=0.0):
     """What NumPy makes of the same Plan."""
-    plan, rate = shot.compiled.frame_program.plan, shot.compiled.compile_key.step_rate
-    steps = [step / rate for step in range(step_at(time, rate) if plan.states else 0)]
-    idle = NO_TAKE.inputs(shot.compiled.frame_program.controls, 0, rate)
+    plan, [rate] = shot.compiled.frame_program.plan, shot.compiled.frame_program.step_rates
+    steps = [step / rate for step in range(step_at(time, [rate]) if plan.states else 0)]
+    idle = NO_TAKE.inputs(shot.compiled.frame_program.controls, 0, [rate])
     return executor.play(plan, {**shot.inputs, **idle}, shot.pictures, steps, time)[0]
 
 

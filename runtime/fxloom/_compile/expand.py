@@ -13,6 +13,7 @@ from typing import Any
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError, SourceLocation, located, suggest
 from fxloom._base.json import brief
+from fxloom._base.timeline import Timeline
 from fxloom._compile.flat_graph import FlatNode, Input, Wire, Written, flat_id, items
 from fxloom._compile.samples import with_samples_settled
 from fxloom._document.library import Library, split_source
@@ -38,18 +39,18 @@ def expand(
 
 def flatten(document: Document, library: Library | None = None) -> dict[str, FlatNode]:
     """The first half of `expand`, for a caller that changes values before the samples are settled."""
-    expansion = _Expansion(library or Library())
+    expansion = _Expansion(library or Library(), Timeline().with_stated(document.canvas).step_rate)
     with located(SourceLocation(document.path)):
         count, depth = expansion.measure(document, ())
         limits.require(depth, limits.GROUP_DEPTH, "groups are nested {} deep")
         limits.require(count, limits.NODES, "with its groups expanded, the graph has {} nodes")
-    expansion.add(document, "", {})
+    expansion.add(document, "", {}, expansion.canvas_rate)
     return expansion.nodes
 
 
 class _Expansion:
-    def __init__(self, library: Library) -> None:
-        self.library = library
+    def __init__(self, library: Library, canvas_rate: float) -> None:
+        self.library, self.canvas_rate = library, canvas_rate
         self.nodes: dict[str, FlatNode] = {}
         self._measures: dict[int, tuple[int, int]] = {}
         self._loose_wires = self._nodes_read = 0
@@ -94,7 +95,12 @@ class _Expansion:
                 self._types[key] = error
         return self._types[key]
 
-    def add(self, document: Document, prefix: str, arguments: Mapping[str, Input]) -> None:
+    def add(
+        self, document: Document, prefix: str, arguments: Mapping[str, Input], caller_rate: float
+    ) -> None:
+        stated = document.canvas["step_rate"]
+        rate = caller_rate if stated == "auto" else float(stated)
+        own_rate = None if rate == self.canvas_rate else rate
         folder, depth = document.folder, prefix.count("/")
         for id, node in sorted(document.nodes.items()):
             name, type = flat_id(id, prefix), self._type(document, id)
@@ -112,11 +118,11 @@ class _Expansion:
                 self.nodes[name] = FlatNode(place, bypass(type), _passed_on(type, inputs), depth=depth)
                 continue
             if node.type == GROUP:
-                self.add(self.library.group(document, id), f"{name}/", inputs)
+                self.add(self.library.group(document, id), f"{name}/", inputs, rate)
                 continue
             if node.type == PARAMETER and id in arguments:
                 inputs["value"] = arguments[id]
-            self.nodes[name] = FlatNode(place, type, inputs, depth=depth)
+            self.nodes[name] = FlatNode(place, type, inputs, depth=depth, step_rate=own_rate)
 
     def _inputs(
         self, document: Document, folder: Path, node: Node, type: NodeType, prefix: str, place: SourceLocation

@@ -38,6 +38,8 @@ class FlatNode:
     """How many groups it is inside."""
     replaced: bool = False
     """Whether its picture only stands in for one that a host will give it."""
+    step_rate: float | None = None
+    """The rate that a group round it states, unless that is the canvas's own."""
 
     def wires(self) -> list[tuple[str, Wire]]:
         each = ((name, item) for name, input in self.inputs.items() for item in items(input))

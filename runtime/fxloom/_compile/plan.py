@@ -5,7 +5,7 @@ name, or a per-frame choice between images; every size and count is a per-frame 
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from fxloom._base.errors import SourceLocation
@@ -91,6 +91,22 @@ class Plan:
     cuts: Cuts
     profile: DeviceProfile
     """What it was tuned for."""
+    state_rates: Mapping[str, float] = field(default_factory=dict)
+    """The step rate of each state that does not step at the canvas's."""
+    latches: frozenset[str] = frozenset()
+    """The states that collect live input. They take the steps of every rate."""
+
+    def states_by_rate(self, canvas_rate: float) -> dict[float, list[State]]:
+        """Return the step rates in use, at least one, and the states that step at each."""
+        own = {
+            s.name: self.state_rates.get(s.name, canvas_rate)
+            for s in self.states
+            if s.name not in self.latches
+        }
+        return {
+            rate: [state for state in self.states if own.get(state.name, rate) == rate]
+            for rate in sorted(set(own.values())) or [canvas_rate]
+        }
 
     @cached_property
     def passes(self) -> tuple[Pass, ...]:

@@ -24,6 +24,7 @@ from fxloom._files.stamps import stamp
 from fxloom._ir import trace_context
 from fxloom._ir.draw import size_of
 from fxloom._ir.expr import Expr, make
+from fxloom._ir.group_rate import group_step_rate, step_rate_input
 from fxloom._ir.math import mod
 from fxloom._ir.opcodes import Op
 from fxloom._ir.space import picture_canvas, time
@@ -84,6 +85,10 @@ class Trace(_NodeRequests):
     owners: dict[Expr, SourceLocation] = field(default_factory=dict)
     """The first node to make each expression."""
     states: dict[str, State] = field(default_factory=dict)
+    state_rates: dict[str, float] = field(default_factory=dict)
+    """The step rate of each state that does not step at the canvas's."""
+    has_group_rates: bool = False
+    """Whether any node is in a group with a step rate of its own."""
     stateful: set[str] = field(default_factory=set)
     values: Values = field(default_factory=dict)
     live: set[str] = field(default_factory=set)
@@ -170,9 +175,12 @@ class _Round:
         ):
             return
         self._id, self.place, self._states = id, node.place, 0
+        if node.step_rate:
+            self.result.has_group_rates = True
+            self.result.values[step_rate_input(node.step_rate)] = (node.step_rate,)
         if live := live or _is_own_parameter(node):
             self.result.live.add(id)
-        token = trace_context.current.set(self)
+        token, rate_token = trace_context.current.set(self), group_step_rate.set(node.step_rate)
         try:
             with located(node.place):
                 outputs = self._run(node, live)
@@ -181,6 +189,7 @@ class _Round:
             return
         finally:
             trace_context.current.reset(token)
+            group_step_rate.reset(rate_token)
         self.result.outputs[id] = outputs
         self._own(fields_in(list(outputs.values())), node.place)
 
@@ -296,6 +305,8 @@ class _Round:
 
     def declare(self, state: State) -> None:
         self.result.states[state.name] = state
+        if rate := group_step_rate.get():
+            self.result.state_rates[state.name] = rate
         self.result.stateful.add(self._id)
         self._declared.append((state, self.place))
 

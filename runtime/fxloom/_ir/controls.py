@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple, get_args
 
 from fxloom._base.errors import FxloomError, suggest
-from fxloom._ir.expr import Expr, make
+from fxloom._ir.expr import Expr, Type, make
+from fxloom._ir.group_rate import group_step_rate
 from fxloom._ir.opcodes import Op
 
 Button = Literal["mouse_left", "mouse_middle", "mouse_right"]
@@ -42,15 +43,27 @@ class ButtonState(NamedTuple):
 
 def pointer_state() -> PointerState:
     """Where the pointer is. It changes once a step, so it does not depend on the frame rate."""
-    places = make(Op.INPUT, "vec4", (), POINTER)
-    return PointerState(places.xy, places.zw, make(Op.INPUT, "bool", (), POINTER_IDLE))
+    places = _control("vec4", POINTER)
+    return PointerState(places.xy, places.zw, _control("bool", POINTER_IDLE))
 
 
 def button_state(name: Button | Key) -> ButtonState:
     """The state of a key, or of one of the pointer's buttons."""
     require_button(name)
-    flags = make(Op.INPUT, "vec3", (), name)
+    flags = _control("vec3", name)
     return ButtonState(flags.x > 0, flags.y > 0, flags.z > 0)
+
+
+def _control(type: Type, name: str) -> Expr:
+    """In a group with its own step rate, the name holds that rate until `_compile/clocks.py` replaces it."""
+    rate = group_step_rate.get()
+    return make(Op.INPUT, type, (), f"{name}@{rate}" if rate else name)
+
+
+def parse_control(input: str) -> tuple[str, float | None] | None:
+    """Return the control that a traced input stands for and its group's step rate, or None if it is none."""
+    name, _, rate = input.partition("@")
+    return (name, float(rate) if rate else None) if name in CONTROLS and ":" not in input else None
 
 
 def require_button(name: str) -> None:

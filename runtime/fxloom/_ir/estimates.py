@@ -8,7 +8,7 @@ between its two ends.
 from functools import reduce
 from typing import Any
 
-from fxloom._ir.controls import CONTROLS
+from fxloom._ir.controls import parse_control
 from fxloom._ir.expr import Expr, Rate, Type, Value
 from fxloom._ir.interval_arithmetic import Interval, IntervalArithmetic
 from fxloom._ir.math import clamp, exp, log, maximum, minimum, power, split
@@ -85,7 +85,7 @@ class _Estimate(RangeAnalysis[Expr]):
         if expr._op is Op.VARIABLE:
             return expr._name in _STEADY_VARIABLES
         if expr._op is Op.INPUT:
-            return not (expr._name in CONTROLS or is_state(expr._name))
+            return not (parse_control(expr._name) or is_state(expr._name))
         return expr._rate <= Rate.FRAME and expr._op is not Op.PICTURE and self._steady.issuperset(expr._args)
 
     def visit(self, expr: Expr, lane: int, scope: Scope) -> Visit[Expr]:

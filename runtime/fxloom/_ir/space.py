@@ -1,7 +1,9 @@
 """The built-in variables: where and when a field is being evaluated."""
 
-from fxloom._ir.expr import Expr, Value
+from fxloom._ir.expr import Expr, Value, make
+from fxloom._ir.group_rate import group_step_rate, step_rate_input
 from fxloom._ir.math import clamp, ddx, ddy, length, maximum, step
+from fxloom._ir.opcodes import Op
 from fxloom._ir.scope import bind, variable
 from fxloom._ir.typed import select, vector
 
@@ -36,8 +38,9 @@ def duration() -> Expr:
 
 
 def step_rate() -> Expr:
-    """How many steps state takes in a second."""
-    return variable("step_rate", "float")
+    """How many steps state takes in a second. In a group that states a rate, it is that rate."""
+    rate = group_step_rate.get()
+    return make(Op.INPUT, "float", (), step_rate_input(rate)) if rate else variable("step_rate", "float")
 
 
 def canvas() -> Expr:

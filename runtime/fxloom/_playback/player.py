@@ -25,24 +25,23 @@ from fxloom._playback.take import NO_TAKE, Take
 T = TypeVar("T")
 
 
-def step_at(time: float, step_rate: float) -> int:
+def step_at(time: float, step_rates: Sequence[float]) -> int:
     """Return the step that is shown at a time. One that is too far to step to is refused."""
-    limits.require(
-        max(time * step_rate + 1e-6, 0) // 1, limits.STEPS, f"reaching {time:g} s takes {{}} steps"
-    )
-    return runtime.step_at(time, step_rate)
+    steps = sum(max(time * rate + 1e-6, 0) // 1 for rate in step_rates)
+    limits.require(steps, limits.STEPS, f"reaching {time:g} s takes {{}} steps")
+    return runtime.step_at(time, step_rates)
 
 
 def first_passes(
     program: FrameProgram, inputs: Inputs, pictures: Mapping[str, Picture]
 ) -> list[tuple[str, PassRun]]:
     """Return what starting, the first step and the first frame would draw. It needs no OpenGL."""
-    known = {**inputs, **NO_TAKE.inputs(program.controls, 0, program.step_rate), TIME: (0.0,)}
+    known = {**inputs, **NO_TAKE.inputs(program.controls, 0, program.step_rates), TIME: (0.0,)}
     checker, found = LimitChecker(), []
     for start in program.starts:
         found += [("once", run) for run in checker.needed_passes(start, known, pictures)]
         known |= {each.name: tuple(each.numbers) for each in start.evaluate(known, pictures).number_outputs}
-    for when, function in (("step", program.step), ("frame", program.frame)):
+    for when, function in (*(("step", each) for each in program.steps), ("frame", program.frame)):
         found += [(when, run) for run in checker.needed_passes(function, known, pictures)]
     return found
 
@@ -118,24 +117,24 @@ class Player:
     def inputs_at(
         self, controls: frozenset[str], step: int, states: Mapping[str, Any], time: float
     ) -> Inputs:
-        return {**self.inputs, **self.take.inputs(controls, step, self.step_rate), **states, TIME: (time,)}
+        return {**self.inputs, **self.take.inputs(controls, step, self.step_rates), **states, TIME: (time,)}
 
     def _snapshot_at(self, time: float, carry_on: bool) -> StateSnapshot:
         if self.program.plan.states:
-            return self.simulations.reach(self, step_at(time, self.step_rate), carry_on)
-        return StateSnapshot(runtime.step_at(time, self.step_rate), {})
+            return self.simulations.reach(self, step_at(time, self.step_rates), carry_on)
+        return StateSnapshot(runtime.step_at(time, self.step_rates), {})
 
     def advance(self, time: float, seconds: float, carry_on: bool = False) -> float:
         """Step towards a time for about `seconds`, and return the time reached."""
         if not self.program.plan.states:
             return time
-        step = step_at(time, self.step_rate)
+        step = step_at(time, self.step_rates)
         reached = self.simulations.reach(self, step, carry_on, seconds).step
-        return time if reached == step else reached / self.step_rate
+        return time if reached == step else runtime.time_of(reached, self.step_rates)
 
     @property
-    def step_rate(self) -> float:
-        return self.program.step_rate
+    def step_rates(self) -> Sequence[float]:
+        return self.program.step_rates
 
     @property
     def types(self) -> dict[str, str]:
@@ -152,11 +151,11 @@ class Player:
             runtime.init(host, state, step)
             return host.snapshot(state)
 
-        return self._call(self.program.step.draws_images, start)
+        return self._call(self.program.steps_draw_images, start)
 
     def after(self, snapshot: StateSnapshot, steps: int) -> StateSnapshot:
         def step(host: _Host) -> StateSnapshot:
-            state, function = host.restore(snapshot), self.program.step
+            state, function = host.restore(snapshot), self.program.steps[0]
             if repeated := self._repeated(host, state, steps):
                 results = runtime.execute(host.device, function, repeated, state, host.pictures(function, 0))
                 runtime.release(host.device, state)
@@ -165,19 +164,21 @@ class Player:
                 runtime.step(host, state, steps)
             return host.snapshot(state)
 
-        return self._call(self.program.step.draws_images, step)
+        return self._call(self.program.steps_draw_images, step)
 
     def _repeated(self, host: _Host, state: Values, steps: int) -> Evaluation | None:
         """Return one evaluation that does the work of all these steps, if they are alike."""
-        function = self.program.step
-        if steps == 1 or state.numbers or len(state.textures) != 1:
+        function = self.program.steps[0]
+        if steps == 1 or len(self.step_rates) > 1 or state.numbers or len(state.textures) != 1:
             return None
         if any(self.pictures[name].clip for name in function.pictures):
             return None
         pictures = host.pictures(function, 0)
 
         def needed(step: int) -> Evaluation:
-            evaluation = host.evaluate(function, Values(step, {}, {}), step / self.step_rate, pictures)
+            evaluation = host.evaluate(
+                function, Values(step, {}, {}), runtime.time_of(step, self.step_rates), pictures
+            )
             passes: Sequence[PassRun] = [each.run for each in runtime.cull(host.device, function, evaluation)]
             return Evaluation((), evaluation.image_outputs, passes[::-1])
 
@@ -188,7 +189,7 @@ class Player:
         )
 
     def finish(self) -> None:
-        if self.program.step.draws_images:
+        if self.program.steps_draw_images:
             self.device.finish()
 
     def _call(self, needs_device: bool, work: Callable[[_Host], T]) -> T:

@@ -6,7 +6,7 @@ an exact state. Play may carry on from one that an edit has left inexact, and no
 
 import math
 import time as clock
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from fxloom._backends.gl import TextureRef
@@ -32,7 +32,7 @@ class Rules(Protocol):
     def take(self) -> Take: ...
 
     @property
-    def step_rate(self) -> float: ...
+    def step_rates(self) -> Sequence[float]: ...
 
     def start(self, step: int) -> StateSnapshot: ...
 
@@ -63,7 +63,9 @@ class _Simulation:
             )
         elif rules.take is not self._take:
             # The state at step n is made of the input at the steps before n.
-            last_alike = rules.take.first_difference(self._take) * rules.step_rate + 1 - 1e-9
+            # Each further rate may be up to a step behind its share of the time.
+            rates = rules.step_rates
+            last_alike = rules.take.first_difference(self._take) * sum(rates) + 2 - len(rates) - 1e-9
             self.checkpoints.drop_after(last_alike)
             self._exact &= self.present is not None and self.present.step <= last_alike
         self._take = rules.take

@@ -1,7 +1,7 @@
 """A take: what the pointer and the keys did, and what a graph sees of that at each step."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from fxloom._base import limits
 from fxloom._base.errors import FxloomError
+from fxloom._codegen.frame.runtime import time_of
 from fxloom._ir.controls import BUTTONS, CONTROLS, KEYS, POINTER, POINTER_IDLE, require_button
 
 _CODES = {name: code for code, name in enumerate(CONTROLS)}
@@ -103,11 +104,14 @@ class Take:
         times = [float(take._rows[at, 0]) for take in (self, other) if at < len(take)]
         return min(times, default=math.inf) - _SLACK
 
-    def inputs(self, names: Iterable[str], step: int, step_rate: float) -> dict[str, tuple[Any, ...]]:
+    def inputs(
+        self, names: Iterable[str], step: int, step_rates: Sequence[float]
+    ) -> dict[str, tuple[Any, ...]]:
         """Return the values of these controls at a step."""
         if not self._packed:
             return {name: _IDLE[name] for name in names}
-        now, before = step / step_rate + _SLACK, (step - 1) / step_rate + _SLACK
+        now = time_of(step, step_rates) + _SLACK
+        before = time_of(step - 1, step_rates) + _SLACK if step else -math.inf
         return {name: self._input(name, before, now) for name in names}
 
     def _input(self, name: str, before: float, now: float) -> tuple[Any, ...]:

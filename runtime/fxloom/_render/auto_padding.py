@@ -211,7 +211,7 @@ def _times(subject: PaddingInput) -> list[float]:
     request, times = subject.plain, {0.0}
     fps, count = request.timeline.fps, request.timeline.frame_count()
     if request.has_state:
-        count = min(count, int(limits.STEPS * fps / request.timeline.step_rate))
+        count = min(count, int(limits.STEPS * fps / sum(request.compiled.frame_program.step_rates)))
     if _reads_time(request):
         # Evenly spaced times could all fall on one phase of a pulse. These never do.
         shares = (index * _GOLDEN_RATIO % 1 for index in range(_SAMPLES))

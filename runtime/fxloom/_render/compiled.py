@@ -10,6 +10,7 @@ import numpy as np
 from fxloom._base.errors import FxloomError, OutOfPlaceError, Problem, SourceLocation, located
 from fxloom._codegen.frame.program import FrameProgram
 from fxloom._compile.assumptions import present_values
+from fxloom._compile.clocks import with_latched_controls
 from fxloom._compile.flat_graph import FlatGraph, FlatNode, Input, Wire, Written
 from fxloom._compile.inputs import Values, input_name, keep_live
 from fxloom._compile.lower import lower
@@ -159,7 +160,9 @@ def plan_images(
     owners = dict.fromkeys(postorder(images, skip=traced.owners), place)
     traced = replace(traced, owners=traced.owners | owners)
     with located(place):
-        return lower(traced, images, key.canvas, key.scaled, key.profile, cuts, key.single_draw)
+        traced, images, latches = with_latched_controls(traced, images)
+        plan, notices = lower(traced, images, key.canvas, key.scaled, key.profile, cuts, key.single_draw)
+    return replace(plan, state_rates=traced.state_rates, latches=latches), notices
 
 
 def is_drawable(value: Any) -> bool:
@@ -194,6 +197,8 @@ def refreshed(compiled: Compiled, graph: FlatGraph, image_cache: ImageCache, fit
         if new is old:
             continue
         if new is None or new.type != old.type or new.place != old.place or old.type is None:
+            return None
+        if new.step_rate != old.step_rate:
             return None
         for port in old.type.inputs.values():
             if _same(old.inputs.get(port.name), new.inputs.get(port.name)):

@@ -9,6 +9,7 @@ from functools import cache, reduce
 
 from fxloom._base.errors import SourceLocation
 from fxloom._codegen.frame.program import FrameProgram
+from fxloom._codegen.frame.runtime import time_of
 from fxloom._ir.draw import Draw, raster
 from fxloom._ir.expr import Expr
 from fxloom._ir.math import is_finite
@@ -39,8 +40,9 @@ def first_to_fail(compiled: Compiled, player: Player, time: float) -> SourceLoca
         return bool(replace(player, program=probe(index)).draw(at)[0].any())
 
     if compiled.frame_program.plan.states:  # After the step in which it is made, a delay passes the fault on.
-        times = range(step_at(time, compile_key.step_rate) + 1)
-        step = bisect_left(times, True, key=lambda step: fails(len(fields) - 1, step / compile_key.step_rate))
-        time = min(time, step / compile_key.step_rate)
+        rates = compiled.frame_program.step_rates
+        times = range(step_at(time, rates) + 1)
+        step = bisect_left(times, True, key=lambda step: fails(len(fields) - 1, time_of(step, rates)))
+        time = min(time, time_of(step, rates))
     index = bisect_left(range(len(fields)), True, key=lambda index: fails(index, time))
     return fields[index][0] if index < len(fields) else last

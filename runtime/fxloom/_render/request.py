@@ -96,7 +96,7 @@ class RenderRequest:
         """Fail now as drawing at this time would, if it lies too many steps ahead."""
         if self.has_state:
             with located(self.compiled.graph[self.compiled.compile_key.node].place):
-                step_at(time, self.compiled.compile_key.step_rate)
+                step_at(time, self.compiled.frame_program.step_rates)
 
     def blame(self, time: float) -> Problem:
         """Return a notice that names the first node to produce NaN or infinity."""

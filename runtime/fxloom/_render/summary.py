@@ -69,7 +69,7 @@ def _seconds(request: RenderRequest) -> dict[tuple[str, ...], float]:
     for _ in range(1 + _TIMED_RUNS):
         with request.device.timing() as times:
             replace(request, simulations=Simulations()).paint(
-                request.has_state / request.compiled.compile_key.step_rate
+                request.has_state / min(request.compiled.frame_program.step_rates)
             )
         for targets, seconds in times.items():
             runs[targets].append(seconds)

@@ -287,7 +287,7 @@ def test_the_shaders_of_a_loop_owe_nothing_to_what_is_shown_of_it():
         content["nodes"]["past"]["inputs"]["value"] = wire("w8")
         content["nodes"] |= {"moved": node("warp", source=wire("w8"), offset=0.1)}
         content["nodes"]["image"] = node("output", value=wire(shown))
-        return [shader.fragment for _, shader in shot(content).compiled.frame_program.step.shaders()]
+        return [shader.fragment for _, shader in shot(content).compiled.frame_program.steps[0].shaders()]
 
     assert step_shaders("moved") == step_shaders("past")
 

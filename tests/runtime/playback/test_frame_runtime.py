@@ -139,7 +139,7 @@ def test_a_seek_steps_at_most_so_far_and_starts_again_to_go_back(device):
         total = 0 if function == "start" else state.numbers["total"][0] + time
         return Evaluation([NumberOutput("total", [total])], [], [])
 
-    program = SimpleNamespace(starts=["start"], step="step", step_rate=2)
+    program = SimpleNamespace(starts=["start"], steps=["step"], step_rates=[2])
     host = SimpleNamespace(
         program=program, device=device, pictures=lambda *_: {}, evaluate=evaluate, latch_controls=lambda: None
     )

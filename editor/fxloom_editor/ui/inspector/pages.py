@@ -170,7 +170,7 @@ class FramePage(_PlainPage):
 
 
 class CanvasPage(_PlainPage):
-    """Inside a group too it edits the graph's canvas, since a group's own is not used."""
+    """Inside a group too it edits the graph's canvas, since a group is drawn on its caller's."""
 
     def __init__(self, graph: OpenGraph, pick: Pick, live: LivePreview) -> None:
         super().__init__(graph, pick, "Canvas")

@@ -149,13 +149,14 @@ class Program(Protocol):
         """For each state, in order, the function that gives its initial value."""
 
     @property
-    def step(self) -> Function: ...
+    def steps(self) -> Sequence[Function]:
+        """For each of `step_rates`, the function that advances the states of that rate."""
 
     @property
     def frame(self) -> Function: ...
 
     @property
-    def step_rate(self) -> float: ...
+    def step_rates(self) -> Sequence[float]: ...
 
 
 class Host(Protocol):

@@ -129,17 +129,19 @@ def _pass_run(index: int, compiled: CompiledPass) -> Record:
 class FrameProgram:
     """The generated functions of a Plan. It holds no state, so any number of players can share it."""
 
-    def __init__(self, plan: Plan, step_rate: float) -> None:
-        self.plan, self.step_rate = plan, step_rate
+    def __init__(self, plan: Plan, canvas_rate: float) -> None:
+        clocks = plan.states_by_rate(canvas_rate)
+        self.plan, self.step_rates = plan, [float(rate) for rate in clocks]
         self.starts = [FrameFunction(plan, {state.name: state.initial}) for state in plan.states]
-        self.step = FrameFunction(plan, {state.name: state.next for state in plan.states})
+        self.steps = [FrameFunction(plan, {s.name: s.next for s in states}) for states in clocks.values()]
+        self.steps_draw_images = any(function.draws_images for function in self.steps)
         self.frame = FrameFunction(plan, {result_name(at): root for at, root in enumerate(plan.results)})
-        stepping = [*self.starts, self.step]
-        self.step_identity = plan.states, step_rate, [function.identity for function in stepping]
+        stepping = [*self.starts, *self.steps]
+        self.step_identity = plan.states, self.step_rates, [function.identity for function in stepping]
         self.step_reads = sorted({name for each in stepping for name in (*each.inputs, *each.pictures)})
         self.controls = self.frame.controls.union(*(function.controls for function in stepping))
         """What it reads of a take."""
 
     @property
     def functions(self) -> Sequence[FrameFunction]:
-        return [*self.starts, self.step, self.frame]
+        return [*self.starts, *self.steps, self.frame]

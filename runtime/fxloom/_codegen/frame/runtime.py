@@ -3,6 +3,9 @@
 State advances in fixed steps from step 0, controls are read once a step, and a frame only reads the state.
 So a frame is the same whether it is reached by playing, by scrubbing or in a render.
 
+Each step rate in a graph is a clock. The steps of all the clocks are taken one at a time in order of time,
+and a step's number counts them all.
+
 Drawing the images of one call takes four stages:
 
 1. Cull. From the last pass to the first, keep those whose targets are read with the present values.
@@ -37,13 +40,44 @@ from fxloom._ir.draw import PREVIOUS
 
 MAX_REPEAT = 4096
 _LAST_STEP = 2**62
+_NEXT = 0.999999
+"""How far ahead a clock's next step is, less the rounding that `step_at` allows for."""
 _CALLER = -1
 """The last reader of an output."""
 
 
-def step_at(time: float, step_rate: float) -> int:
+def step_at(time: float, rates: Sequence[float]) -> int:
     """Return the step that is shown at a time."""
-    return floor(min(max(time * step_rate + 1e-6, 0), _LAST_STEP))
+    total = 0
+    for rate in rates:
+        total += floor(min(max(time * rate + 1e-6, 0), _LAST_STEP))
+    return total
+
+
+def _last_tick(number: int, rates: Sequence[float]) -> list[int]:
+    """Return the index of the clock that leads to a step, and how many steps that clock has then taken."""
+    if len(rates) == 1:
+        return [0, number]
+    total = 0.0
+    for rate in rates:
+        total += rate
+    # At this time the clocks are a few steps short of the number, and never past it.
+    earlier = (number - 1) / total
+    counts = [step_at(earlier, [each]) for each in rates]
+    due = 0
+    for _step in range(number - step_at(earlier, rates)):
+        due = 0
+        for clock, rate in enumerate(rates):
+            if (counts[clock] + _NEXT) / rate < (counts[due] + _NEXT) / rates[due]:
+                due = clock
+        counts[due] += 1
+    return [due, counts[due]]
+
+
+def time_of(number: int, rates: Sequence[float]) -> float:
+    """Return the time from which a step is shown."""
+    tick = _last_tick(number, rates)
+    return tick[1] / rates[tick[0]]
 
 
 def no_state() -> Values:
@@ -57,14 +91,22 @@ def init(host: Host, state: Values, first_step: int) -> None:
     state.step = first_step
     host.latch_controls()
     for start in host.program.starts:
-        _commit(host.device, state, _call(host, start, state, first_step / host.program.step_rate))
+        _commit(host.device, state, _call(host, start, state, time_of(first_step, host.program.step_rates)))
 
 
 def step(host: Host, state: Values, count: int) -> None:
     """Advance the states by some steps."""
-    program = host.program
+    rates = host.program.step_rates
+    steps = host.program.steps
+    several = len(rates) > 1
+    clock = 0
     for _step in range(count):
-        _commit(host.device, state, _call(host, program.step, state, state.step / program.step_rate))
+        taken = state.step
+        if several:
+            tick = _last_tick(taken + 1, rates)
+            clock = tick[0]
+            taken = tick[1] - 1
+        _commit(host.device, state, _call(host, steps[clock], state, taken / rates[clock]))
         state.step += 1
         host.latch_controls()
 
@@ -76,7 +118,7 @@ def frame(host: Host, state: Values, time: float) -> Values:
 
 def seek(host: Host, state: Values, time: float, max_steps: int, playing: bool) -> float:
     """Step towards a time, from step 0 if it lies in the past, and return the time reached."""
-    wanted = step_at(time, host.program.step_rate)
+    wanted = step_at(time, host.program.step_rates)
     if len(host.program.starts) == 0:
         if wanted != state.step or not playing:
             host.latch_controls()
@@ -85,7 +127,7 @@ def seek(host: Host, state: Values, time: float, max_steps: int, playing: bool) 
     if state.step < 0 or state.step > wanted:
         init(host, state, 0)
     step(host, state, min(wanted - state.step, max_steps))
-    return time if state.step == wanted else state.step / host.program.step_rate
+    return time if state.step == wanted else time_of(state.step, host.program.step_rates)
 
 
 def release(device: Device, held: Values) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Final, NoReturn
 
 from fxloom._base.errors import FxloomError, Problem, SourceLocation, located
+from fxloom._compile.clocks import is_latch
 from fxloom._compile.legalize.sampling import one_image_per_read
 from fxloom._compile.legalize.static_images import EarlierImage, earlier_images, with_baked_images
 from fxloom._compile.plan import DURATION, STEP_RATE, TIME, Plan, names_in, passes_for
@@ -156,7 +157,7 @@ def one_draw(
 
 def _refuse_state_and_controls(plan: Plan, export_input: ExportInput, engine: Engine) -> None:
     advice = "wire a parameter in its place, and set that from the game"
-    states = {state.name for state in plan.states}
+    states = {state.name for state in plan.states if not is_latch(state.name)}
     for expr in postorder(root for work in passes_for(plan.passes, plan.results) for root in work.roots):
         if expr._op in (Op.INPUT, Op.TEXTURE) and expr._name in states:
             place = export_input.prepared.graph[expr._name.rsplit(":", 2)[0]].place
@@ -164,7 +165,7 @@ def _refuse_state_and_controls(plan: Plan, export_input: ExportInput, engine: En
             raise FxloomError(
                 f"a shader cannot remember from step to step, as this node does; {way_out}", place
             )
-        if expr._op is Op.INPUT and expr._name in CONTROLS:
+        if expr._op is Op.INPUT and (expr._name in CONTROLS or is_latch(expr._name)):
             raise FxloomError(f"a shader cannot read the pointer or the keys; {advice}", plan.owners[expr])
 
 

@@ -45,6 +45,7 @@ def plan_files(
 ) -> dict[str, str]:
     plan, canvas = frame_program.plan, export_input.document.canvas
     starts = [f"start_{index}" for index in range(len(frame_program.starts))]
+    steps = [f"step_{index}" for index in range(len(frame_program.steps))]
     read = sorted({name for function in frame_program.functions for name in function.inputs})
     # The graph's own names can be any text. The host's have no colon, and `player.gd` knows them.
     own = sorted(
@@ -79,6 +80,8 @@ def plan_files(
         "LIMITS": {"side": limits.SIDE, "repeat": MAX_REPEAT, "triangles": limits.TRIANGLES},
         "CONTROLS": sorted(frame_program.controls),
         "STARTS": starts,
+        "STEPS": steps,
+        "STEP_RATES": frame_program.step_rates,
         "SOURCE": assets.source.name if assets.source else "",
         "PARAMETERS": {each.name: names[name] for name, each in assets.uniforms.items()},
         "LIVE_PICTURES": [assets.uniforms[name].name for name, each in assets.textures.items() if each.live],
@@ -92,7 +95,7 @@ def plan_files(
     }
     parts = [_HEAD, *(f"const {name} = {json.dumps(value)}" for name, value in constants.items())]
     parts += ["const PASSES = [", *indent(passes), "]\n\n", TO_INT]
-    for name, function in zip([*starts, "step", "frame"], frame_program.functions, strict=True):
+    for name, function in zip([*starts, *steps, "frame"], frame_program.functions, strict=True):
         head = f"\nfunc {name}(inputs: Dictionary, fetch: Callable, passes: Array) -> Dictionary:"
         parts += [head, *indent(host_code.function_body(function.returned, GDSCRIPT, names)), ""]
     return {

@@ -31,6 +31,7 @@ var _inputs := Plan.VALUES.merged({"duration": [Plan.DURATION], "step_rate": [Pl
 var _pictures := {}
 ## By a picture's name, its texture and the region that is used.
 var _regions := {}
+var _max_steps: int = Plan.STEP_RATES.reduce(func(total, rate): return total + ceili(LONGEST_FRAME * rate), 0)
 var _version := 0
 var _state: Dictionary = Frame.no_state()
 var _size := Vector2.ZERO
@@ -40,7 +41,7 @@ var _sprite: Node2D
 
 ## What the frame program needs from this node.
 class Host:
-	var program := {"starts": Plan.STARTS, "step": "step", "frame": "frame", "step_rate": Plan.STEP_RATE}
+	var program := {"starts": Plan.STARTS, "steps": Plan.STEPS, "frame": "frame", "step_rates": Plan.STEP_RATES}
 	var device: Device
 	var _player
 
@@ -95,7 +96,7 @@ func _give_back_sprite() -> void:
 
 
 func _process(delta: float) -> void:
-	if not playing or (Plan.STARTS and Frame.step_at(time, Plan.STEP_RATE) > maxi(_state.step, 0) + 1):
+	if not playing or (Plan.STARTS and Frame.step_at(time, Plan.STEP_RATES) > maxi(_state.step, 0) + 1):
 		return
 	var before := time
 	time += minf(delta, LONGEST_FRAME) if Plan.STARTS else delta
@@ -127,7 +128,7 @@ func _show_frame() -> void:
 	if Plan.STARTS and _state.step == 0: # What changes before the first step also changes how state starts.
 		_state.step = -1
 	var host := Host.new(self)
-	var reached: float = Frame.seek(host, _state, time, ceili(LONGEST_FRAME * Plan.STEP_RATE), playing)
+	var reached: float = Frame.seek(host, _state, time, _max_steps, playing)
 	var bounds := Rect2(Vector2.ZERO, _size).grow_individual(Plan.PADDING[0], Plan.PADDING[1], Plan.PADDING[0], Plan.PADDING[1])
 	var results: Dictionary = Frame.frame(host, _state, reached)
 	if "result1" in results.numbers:

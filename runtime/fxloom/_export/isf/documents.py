@@ -81,7 +81,7 @@ def _files(export_input: ExportInput, folder: Path, side: int) -> tuple[Files, l
     made[readme_name(folder, stem)] = _readme(
         stem, version, entries, inputs.help, bool(paths), len(isf_passes)
     )
-    return made, list(_notices(export_input, rounds, side))
+    return made, list(_notices(export_input, specialized.step_rate, rounds, side))
 
 
 def _pass(buffer: IsfBuffer | None) -> dict[str, Any]:
@@ -106,7 +106,7 @@ def _laid_out(header: Mapping[str, Any]) -> str:
     return "{\n" + ",\n".join(lines) + "\n}"
 
 
-def _notices(export_input: ExportInput, rounds: int, side: int) -> Iterator[Problem]:
+def _notices(export_input: ExportInput, step_rate: float, rounds: int, side: int) -> Iterator[Problem]:
     place = SourceLocation(export_input.document.path)
     if any(export_input.padding):
         yield Problem("the canvas's padding is left out, since an ISF host sets the frame", place, "notice")
@@ -114,7 +114,7 @@ def _notices(export_input: ExportInput, rounds: int, side: int) -> Iterator[Prob
         yield Problem(
             f"to fit ISF's buffers, it is made for frames of up to {side:,} pixels a side", place, "notice"
         )
-    if rounds and (needed := export_input.compile_key.step_rate / rounds) > SLOWEST_HOST:
+    if rounds and (needed := step_rate / rounds) > SLOWEST_HOST:
         message = f"a frame takes up to {rounds} steps, so below {needed:.0f} frames a second it runs slow"
         yield Problem(f"{message}; lower the step_rate", place, "notice")
 

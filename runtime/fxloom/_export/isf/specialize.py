@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from fxloom._base.errors import SourceLocation
+from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._compile.legalize.inputs import inline_inputs
 from fxloom._compile.legalize.mapping import map_passes, rewrite_plan
 from fxloom._compile.plan import (
@@ -53,9 +53,17 @@ class SpecializedPlan:
 
     def __init__(self, export_input: ExportInput, inputs: Inputs, pictures: Pictures, side: int) -> None:
         plan, _ = export_input.plan_without_script(export_input.image, single_draw=False)
-        self.step_rate = export_input.compile_key.step_rate
+        canvas_rate = export_input.compile_key.step_rate
+        self.step_rate, *other_rates = plan.states_by_rate(canvas_rate)
+        if other_rates:
+            rates = " and ".join(f"{rate:g}" for rate in (self.step_rate, *other_rates))
+            raise FxloomError(
+                f"ISF steps at one rate, and this graph and its groups step at {rates} a second; "
+                'give the groups the same step_rate as the graph, or "auto"',
+                export_input.place,
+            )
         self.ranges = Ranges({**inputs.ranges, CANVAS: (1, side), TIME: (0, math.inf)})
-        timing = {DURATION: lift(export_input.duration), STEP_RATE: lift(self.step_rate)}
+        timing = {DURATION: lift(export_input.duration), STEP_RATE: lift(canvas_rate)}
         values: dict[str, Expr | Sequence[float]] = {**export_input.values, **timing}
         plan = inline_inputs(plan, {**values, **inputs.meanings, **pictures.sizes}, pictures.images)
         plan = self._with_choices_decided(rewrite_plan(plan, _hide_constants))

@@ -1,5 +1,6 @@
 """The files of a web export: a page that needs nothing else, an ES module, and its types."""
 
+import re
 from html import escape
 from importlib.resources import files as resources
 from string import Template
@@ -14,6 +15,8 @@ from fxloom._export.web.minify import minified
 
 _PLAYER = ("unpack", "textures", "drawing", "device", "values", "controls", "player")
 """The player's scripts. They share one scope, so they are bundled by joining them."""
+_PAGE = ("widgets", "page")
+"""The page's scripts. They may use any top-level name of the player."""
 _TYPES = {
     "float": "number",
     "int": "number",
@@ -45,7 +48,9 @@ def _frame_runtime() -> str:
 
 
 def player_source() -> str:
-    return minified("\n".join([_frame_runtime(), *(resource(f"player/{name}.js") for name in _PLAYER)]))
+    scripts = [_frame_runtime(), *(resource(f"player/{name}.js") for name in _PLAYER)]
+    used_by_page = re.findall(r"\w+", "\n".join(resource(f"page/{name}.js") for name in _PAGE))
+    return minified("\n".join(scripts), public={"createPlayer", *used_by_page})
 
 
 def files(export_input: ExportInput) -> tuple[dict[str, str], list[Problem]]:
@@ -61,8 +66,7 @@ def files(export_input: ExportInput) -> tuple[dict[str, str], list[Problem]]:
 def page(export_input: ExportInput, effect: str, navigation: str = "") -> str:
     scripts = [
         player_source(),
-        resource("page/widgets.js"),
-        resource("page/page.js"),
+        *(resource(f"page/{name}.js") for name in _PAGE),
         f"showEffect({effect});",
     ]
     return Template(resource("page/page.html")).substitute(

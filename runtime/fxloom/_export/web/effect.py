@@ -76,6 +76,7 @@ def _fields(
     passes = Passes(frame_program.plan, export_input.prepared.renderer.device)
     data = {
         "moves": bool(frame_program.plan.states or frame_program.plan.frame),
+        "stepRates": frame_program.step_rates,
         "values": list(export_input.values.items()),
         **passes.data(),
         "pictures": [_picture(name, export_input, sent.get(name)) for name in export_input.pictures],
@@ -83,7 +84,8 @@ def _fields(
     }
     fields = {name: literal(value) for name, value in data.items()}
     fields["starts"] = f"[{', '.join(map(_function, frame_program.starts))}]"
-    fields["step"], fields["frame"] = _function(frame_program.step), _function(frame_program.frame)
+    fields["steps"] = f"[{', '.join(map(_function, frame_program.steps))}]"
+    fields["frame"] = _function(frame_program.frame)
     return fields, list(dict.fromkeys(passes.notices))
 
 

@@ -34,7 +34,9 @@ interface Effect {
 	pictures: Picture[];
 	/** One for each state. */
 	starts: FrameFunction[];
-	step: FrameFunction;
+	/** The rates that states step at, and the function for each. */
+	stepRates: number[];
+	steps: FrameFunction[];
 	frame: FrameFunction;
 	/** Pairs of pictures that must have one aspect ratio. */
 	masks: [source: string, mask: string][];
@@ -120,7 +122,7 @@ interface Host {
 }
 
 declare const runtime: {
-	stepAt(time: number, stepRate: number): number;
+	stepAt(time: number, stepRates: number[]): number;
 	noState(): NamedValues;
 	seek(host: Host, state: NamedValues, time: number, maxSteps: number, playing: boolean): number;
 	frame(host: Host, state: NamedValues, time: number): NamedValues;

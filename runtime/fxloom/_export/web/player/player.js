@@ -248,7 +248,7 @@ async function createPlayer(effect, canvas, options = {}) {
 		},
 		seek(seconds) {
 			if (!(Number.isFinite(seconds) && seconds >= 0)) throw new RangeError(`${seconds} is no time from 0 up.`);
-			const steps = runtime.stepAt(seconds, stepRate);
+			const steps = runtime.stepAt(seconds, effect.stepRates);
 			if (effect.starts.length && steps > effect.limits.steps) {
 				throw new RangeError(`Reaching ${seconds} s takes ${steps} steps; the limit is ${effect.limits.steps}.`);
 			}
