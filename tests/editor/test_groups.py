@@ -32,6 +32,14 @@ def grouped(opened):
     return user, user.graph.selection.nodes[0]
 
 
+def test_a_new_group_steps_at_its_caller_s_rate(opened):
+    user = opened({**EFFECT, "canvas": {"size": [8, 8], "step_rate": 20}})
+    user.select("soft")
+    user.press("Ctrl+G")
+    inner = user.graph.library.group(user.graph.document, user.graph.selection.nodes[0])
+    assert (user.graph.document.canvas["step_rate"], inner.canvas["step_rate"]) == (20, "auto")
+
+
 def test_grouping_saving_and_ungrouping_keep_the_picture(opened, tmp_path):
     user, id = grouped(opened)
     expected = fxloom.load(tmp_path / "effect.json").render().astype(int)

@@ -62,7 +62,8 @@ def grouped(document: Document, ids: Collection[str], path: Path, library: Libra
         wanted = source.node if source.port == "out" else source.port
         taken.add(names.setdefault(source, free_id(wanted, taken)))
     respelt = rewired(document, lambda source: Source(names[source]) if source in names else source, library)
-    inner = part(respelt, inside)
+    # A stated rate would stay behind when the caller's changes.
+    inner = replace(part(respelt, inside), canvas={**document.canvas, "step_rate": "auto"})
     for row, (source, name) in enumerate(names.items()):
         parameter = _parameter(document, source, entering[source], library, types)
         inner = placed(with_node(inner, name, parameter), {name: (left - _COLUMN, top + row * _ROW)})
