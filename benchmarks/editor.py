@@ -20,10 +20,10 @@ from fxloom_editor import launch
 
 def load_and_watch(name):
     module = importlib.import_module(name)
-    from fxloom_editor.ui.viewport.picture import Picture
+    from fxloom_editor.ui.viewport.picture import PictureView
 
-    paint = Picture.paintEvent
-    Picture.paintEvent = lambda self, event: (paint(self, event), self.live.frame and os._exit(0))[0]
+    paint = PictureView.paintEvent
+    PictureView.paintEvent = lambda self, event: (paint(self, event), self.live.frame and os._exit(0))[0]
     return module
 
 launch.import_module = load_and_watch  # So that the editor loads in its own order.

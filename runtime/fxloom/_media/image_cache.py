@@ -63,11 +63,11 @@ class ImageCache:
     def size(self, file: PictureFile) -> tuple[int, int]:
         return self.in_any_colorspace(file).size
 
-    def in_any_colorspace(self, file: PictureFile) -> Picture:
+    def in_any_colorspace(self, file: PictureFile, otherwise: Colorspace = "auto") -> Picture:
         """The picture in whichever colour space it has been decoded, for its size, alpha or timing."""
         identity = self._identity(file)
         read_as = [colorspace for known, colorspace in self._pictures | self._previous if known == identity]
-        return self.get(file, read_as[0] if read_as else "auto")
+        return self.get(file, read_as[0] if read_as else otherwise)
 
     def _identity(self, file: PictureFile) -> Any:
         if not isinstance(path := file._source, Path):

@@ -1,12 +1,15 @@
 """The picture that gives an `auto` canvas its size."""
 
 from collections.abc import Iterator
+from typing import get_args
 
 from fxloom._base.errors import located
 from fxloom._compile.flat_graph import FlatGraph, Wire, Written
 from fxloom._compile.inputs import input_name
 from fxloom._compile.order import upstream
-from fxloom._ir.trace_context import PictureFile
+from fxloom._ir.trace_context import Colorspace, PictureFile
+from fxloom._media.image_cache import ImageCache
+from fxloom._media.picture import Picture
 from fxloom._registry import literals
 from fxloom._registry.structural_names import OUTPUT, PARAMETER
 
@@ -22,6 +25,14 @@ def canvas_picture(graph: FlatGraph) -> PictureFile | None:
     ranked = sorted(needed_nodes(graph), key=lambda id: (graph[id].depth, not is_source(graph, id), id))
     ranked += ["source"] if is_source(graph, "source") else []
     return next((file for id in ranked for file in pictures_of(graph, id)), None)
+
+
+def decoded(graph: FlatGraph, file: PictureFile, image_cache: ImageCache) -> Picture:
+    """Reads a picture in the colour space that its node states, so that it is decoded only once."""
+    stated = graph[file._name.rpartition(":")[0]].inputs.get("colorspace")
+    names: dict[str, Colorspace] = {name: name for name in get_args(Colorspace)}
+    value = str(stated.value) if isinstance(stated, Written) else "auto"
+    return image_cache.in_any_colorspace(file, names.get(value, "auto"))
 
 
 def needed_nodes(graph: FlatGraph) -> set[str]:

@@ -28,7 +28,7 @@ from fxloom._ir.walk import postorder
 from fxloom._media.image_cache import ImageCache
 from fxloom._media.picture import Clip
 from fxloom._registry.structural_names import OUTPUT
-from fxloom._render.auto_size import canvas_picture, is_source, needed_nodes, pictures_of
+from fxloom._render.auto_size import canvas_picture, decoded, is_source, needed_nodes, pictures_of
 
 END_TIME = "end_time"
 """The name of the output by which a graph says how long it takes."""
@@ -105,15 +105,15 @@ def _is_output(node: FlatNode | None) -> bool:
     return node is not None and node.type is not None and node.type.name == OUTPUT
 
 
-def _clip(file: PictureFile | None, image_cache: ImageCache) -> Clip | None:
+def _clip(graph: FlatGraph, file: PictureFile, image_cache: ImageCache) -> Clip | None:
     with suppress(FxloomError):
-        return image_cache.in_any_colorspace(file).clip if file else None
+        return decoded(graph, file, image_cache).clip
     return None
 
 
 def _clips_of(graph: FlatGraph, id: str, image_cache: ImageCache) -> list[Clip]:
     with suppress(FxloomError):
-        return [clip for file in pictures_of(graph, id) if (clip := _clip(file, image_cache))]
+        return [clip for file in pictures_of(graph, id) if (clip := _clip(graph, file, image_cache))]
     return []
 
 
@@ -126,7 +126,7 @@ def _leading_clip(graph: FlatGraph, needed: set[str], image_cache: ImageCache) -
         file = canvas_picture(graph)
     except FxloomError:
         return None
-    if not (file and (clip := _clip(file, image_cache))):
+    if not (file and (clip := _clip(graph, file, image_cache))):
         return None
     if is_source(graph, file._name.rpartition(":")[0]):
         return clip

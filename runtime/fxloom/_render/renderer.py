@@ -36,7 +36,7 @@ from fxloom._media.picture import Picture
 from fxloom._playback.simulation import Simulations
 from fxloom._registry.structural_names import OUTPUT, PARAMETER
 from fxloom._render.auto_padding import NO_PADDING, Padding, PaddingInput, can_overflow, needed_padding
-from fxloom._render.auto_size import DEFAULT_SIZE, canvas_picture
+from fxloom._render.auto_size import DEFAULT_SIZE, canvas_picture, decoded
 from fxloom._render.auto_timing import auto_timeline, key_times
 from fxloom._render.compiled import Compiled, CompileKey, compile_output, refreshed
 from fxloom._render.mask_sizes import require_fitting_masks
@@ -129,7 +129,11 @@ class PreparedGraph:
     def canvas_size(self) -> tuple[int, int]:
         size = self.document.canvas["size"]
         if size == "auto":
-            return self.renderer.image_cache.size(self.sizer) if self.sizer else DEFAULT_SIZE
+            return (
+                decoded(self.graph, self.sizer, self.renderer.image_cache).size
+                if self.sizer
+                else DEFAULT_SIZE
+            )
         return int(size[0]), int(size[1])
 
     @cached_property

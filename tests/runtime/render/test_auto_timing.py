@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 import fxloom
+from fxloom._media import image_cache
 from graphing import effect, graph, node, parse, picture, shot, wire, write
 
 
@@ -149,3 +150,11 @@ def test_an_effect_on_a_gif_ends_and_takes_whole_loops(tmp_path):
     flash, burn = (list(fxloom.load(name).frames(source=source)) for name in ("hit_flash", "burn_dissolve"))
     assert (len(flash), len(burn), burn[-1][..., 3].max()) == (16, 24, 0)
     assert len(list(fxloom.load("hit_flash").frames(size=(4, 4)))) == 30
+
+
+def test_looking_for_a_moving_picture_decodes_no_file_twice(tmp_path, monkeypatch):
+    read, decoded = image_cache.read_picture, []
+    monkeypatch.setattr(image_cache, "read_picture", lambda *given: decoded.append(given[1]) or read(*given))
+    Image.new("RGB", (4, 4)).save(tmp_path / "mask.png")
+    effect(graph(mask=picture(tmp_path / "mask.png", colorspace="data"))).render()
+    assert decoded == ["data"]
