@@ -53,16 +53,16 @@ _EXACT_PIXELS = 2**22
 class PaddingInput:
     """One output of a graph whose canvas has the size of a picture."""
 
-    plain: "RenderRequest"
+    plain: RenderRequest
     """Without padding, and at its own size."""
-    padded: Callable[[Padding, float], "RenderRequest"]
+    padded: Callable[[Padding, float], RenderRequest]
     """With a padding and at a scale."""
     source: Picture
     source_name: str
     key_times: Sequence[float]
 
 
-def can_overflow(request: "RenderRequest") -> bool:
+def can_overflow(request: RenderRequest) -> bool:
     """Whether an output may have visible pixels beyond the canvas. This needs no OpenGL."""
     uses = request.compiled.pictures
     colors = frozenset(name for name, use in uses.items() if use.colorspace != "data")
@@ -203,7 +203,7 @@ def _border_alpha(pixels: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([pixels[[0, -1], :, 3].ravel(), pixels[:, [0, -1], 3].ravel()])
 
 
-def _reads_time(request: "RenderRequest") -> bool:
+def _reads_time(request: RenderRequest) -> bool:
     return request.has_state or TIME in request.compiled.frame_program.frame.inputs
 
 
