@@ -16,7 +16,7 @@ from fxloom import node as fx
 from fxloom.node import Draw, Expr, Mesh, bind, select, vector
 from fxloom_nodes.scene3d.cameras import Camera
 from fxloom_nodes.scene3d.mesh_arrays import Array
-from fxloom_nodes.scene3d.meshes import filter_vertices
+from fxloom_nodes.scene3d.meshes import at_mean_vertex, filter_vertices
 from fxloom_nodes.scene3d.surface import IN_VERTEX_STAGE
 from fxloom_nodes.scene3d.views import PlacedPiece
 
@@ -44,7 +44,7 @@ def back_to_front(blended: Mapping[PlacedPiece, Sequence[Draw]], camera: Camera)
         return [draw for draws in blended.values() for draw in draws]
     distances = _distances([_bounding_box(placed, mesh) for placed, mesh in sections], camera)
     return [
-        replace(draw, mesh=mesh, distance=distance)
+        replace(draw, mesh=mesh, distance=distance - placed.piece.sort_offset)
         for (placed, mesh), distance in zip(sections, distances, strict=True)
         for draw in blended[placed]
     ]
@@ -85,17 +85,14 @@ def _bounding_box(placed: PlacedPiece, mesh: Mesh) -> BoundingBox:
     standing at the object's position.
     """
     part, transform = placed.part, placed.piece.transform
+    if placed.piece.sort_center is not None:
+        return _point_box(placed.piece.sort_center)
     stored = mesh.attributes["position"]
     low, high = (stored.min(axis=0), stored.max(axis=0)) if len(stored) else np.zeros((2, 3))
     middle = (low + high) / 2
     points = [middle, *(middle + np.diag((high - low) / 2))]
     position = part.position if part.unposed_position is None else part.unposed_position
-    others = {
-        name: vector(*rows.mean(axis=0).tolist())
-        for name, rows in mesh.attributes.items()
-        if name not in ("position", "slot") and len(rows) and fx.depends_on(position, name)
-    }
-    copies = [bind(position, **others)]
+    copies = [at_mean_vertex(position, mesh, keeping=("position", "slot"))]
     if part.count is not None:
         count, slots = fx.convert(part.count, "float"), part.copies_per_instance
         copies = [
@@ -103,16 +100,22 @@ def _bounding_box(placed: PlacedPiece, mesh: Mesh) -> BoundingBox:
             for fraction in _COPY_SAMPLES
         ]
     origin = transform.position + (placed.piece.offset if fx.is_uniform(placed.piece.offset) else 0)
+    if placed.piece.billboard != "off" and part.count is None:
+        return _point_box(origin)
     corners = list[Expr]()
     for copy in copies:
         local = [bind(copy, position=vector(*point.tolist())) for point in points]
         if not all(map(fx.is_uniform, local)):
-            return BoundingBox(origin, vector(1, 1, 1) * 2 * _LEVEL_TOLERANCE)
+            return _point_box(origin)
         center, *faces = map(transform.vector, local)
         half_size = sum(abs(face - center) for face in faces)
         corners += center - half_size, center + half_size
     bounds_min, most = fx.minimum(*corners), fx.maximum(*corners)
     return BoundingBox(origin + (bounds_min + most) / 2, (most - bounds_min) / 2)
+
+
+def _point_box(center: Expr) -> BoundingBox:
+    return BoundingBox(center, vector(1, 1, 1) * 2 * _LEVEL_TOLERANCE)
 
 
 def _distances(boxes: Sequence[BoundingBox], camera: Camera) -> list[Expr]:

@@ -26,6 +26,10 @@ _LIGHT = ("sun_direction", "sun_color", "sky_color", "ground_color")
 class _EngineView(CameraView):
     in_perspective: Expr = fx.lift(True)
 
+    @property
+    def perspective(self) -> Expr:
+        return self.in_perspective
+
     def project(self, from_eye: Expr) -> Expr:
         """The engine projects, so this is the point in the world."""
         return vector(from_eye + self.camera.eye, 1)
@@ -60,7 +64,7 @@ def material_draw(piece: ObjectPiece, engine: Mapping[str, Expr]) -> Draw:
     placed = _EnginePlaced(replace(_unmixed(piece), part=part, transform=Transform.of(0, 0, 1)), camera)
     placed.point["local_position"] = variable("local", "vec3")
     seen = _seen(placed, camera, engine)
-    vertex = fx.bind(vector(part.position + seen.offset, 1), **_light(engine))
+    vertex = seen.bound(vector(part.position + seen.offset, 1))
     return replace(_draws(seen, piece)[0], vertex=vertex)
 
 

@@ -10,7 +10,7 @@ from fxloom import node as fx
 from fxloom.node import Expr, Float, Int, Mesh, Vec2, Vec3, hints, instance, node, port, select, vector
 from fxloom_nodes.common.hashing import random_float, random_pair, scramble, seed_key, to_uint
 from fxloom_nodes.scene3d.mesh_arrays import read_only
-from fxloom_nodes.scene3d.meshes import Mesh3D, Part
+from fxloom_nodes.scene3d.meshes import SLOT, Mesh3D, Part
 from fxloom_nodes.scene3d.primitives import blade_3d, box_3d
 from fxloom_nodes.scene3d.surface import at
 from fxloom_nodes.scene3d.transforms import Transform, clamp_world, on_ground, rotate_about
@@ -83,7 +83,7 @@ def _instance_part(part: Part, count: Expr, placement: Callable[[Expr], tuple[Tr
     total = fx.maximum(fx.convert(count, "float"), 0)
     if part.count is None:
         times = max(_BATCH_VERTICES // max(len(part.mesh.attributes["position"]), 1), 1)
-        number = inner_index = instance() * float(times) + fx.floor(fx.variable("slot", "float") + 0.5)
+        number = inner_index = instance() * float(times) + SLOT
         part = replace(part, mesh=repeated(part.mesh, times), count=fx.ceil(total / times))
         part = replace(part, copies_per_instance=fx.minimum(total, times))
     else:

@@ -4,14 +4,14 @@ The triangles are built once with NumPy. Anything that can change during play, s
 copy's position, is an expression of their attributes, which the vertex stage computes.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fxloom.node import Expr, Mesh, convert, lift, rgba, variable, vector
+from fxloom.node import Expr, Mesh, bind, convert, depends_on, floor, lift, rgba, variable, vector
 from fxloom_nodes.scene3d.mesh_arrays import Array, read_only, smooth_normals, tangents_of
 from fxloom_nodes.scene3d.surface_steps import Steps
 from fxloom_nodes.scene3d.transforms import Transform, xor
@@ -22,6 +22,8 @@ VIEWER = variable("viewer", "vec3")
 """The main camera's position, in the object's local space."""
 SCREEN_SIZE = variable("screen_size", "float")
 """The size on screen of one metre at this copy's origin, in canvas heights, for the main camera."""
+SLOT = floor(variable("slot", "float") + 0.5)
+"""Which of the copies in one instance a vertex belongs to."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Material:
     cutoff: float = 0.5
     two_sided: bool = False
     unlit: bool = False
+    occlusion: Expr = lift(1)
 
 
 @dataclass(frozen=True)
@@ -72,6 +75,8 @@ class Part:
     """`mirrored` and `mirrored_by_pose` each reverse the triangles' winding."""
     unposed_position: Expr | None = None
     """A model's `position` without its pose. The host can compute this, while only the GPU knows the pose."""
+    varyings: Mapping[str, Expr] = field(default_factory=dict, compare=False)
+    """More variables for the object's fields. Each is computed at the vertices, and interpolated."""
     steps: Steps | None = field(default=None, compare=False)
     """The steps to a vertex's neighbours, if they cannot be derived from the mesh's triangles."""
 
@@ -99,7 +104,7 @@ class Part:
         changed: dict[str, Any] = {
             name: change(each) for name, each in expressions.items() if each is not None
         }
-        return replace(self, **changed)
+        return replace(self, **changed, varyings={name: change(each) for name, each in self.varyings.items()})
 
 
 @dataclass(frozen=True)
@@ -126,6 +131,16 @@ def part_of(
     mesh = Mesh(faces, position=points, normal=normals, texcoord=uvs, tangent=tangents, **others)
     radius = float(np.linalg.norm(np.ptp(points, axis=0))) / 2 if len(points) else 0
     return Part(mesh, color=vertex_colors(mesh), radius=lift(radius))
+
+
+def at_mean_vertex(formula: Expr, mesh: Mesh, keeping: Container[str] = ("slot",)) -> Expr:
+    """Bind the attributes that a formula reads to their means over the mesh, except those in `keeping`."""
+    means = {
+        name: vector(*rows.mean(axis=0).tolist()) if len(rows) else vector(*[0] * rows.shape[1])
+        for name, rows in mesh.attributes.items()
+        if name not in keeping and depends_on(formula, name)
+    }
+    return bind(formula, **means)
 
 
 def vertex_colors(mesh: Mesh) -> Expr:

@@ -1,7 +1,7 @@
 """The 3D object: a mesh, its transform, and the fields that displace and colour it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from fxloom.node import (
@@ -19,16 +19,18 @@ from fxloom.node import (
     node,
     port,
     rgba,
+    select,
     variable,
 )
+from fxloom_nodes.scene3d.billboards import Billboard
 from fxloom_nodes.scene3d.engine_materials import game_object, material_draw
 from fxloom_nodes.scene3d.meshes import Mesh3D, Part
-from fxloom_nodes.scene3d.pieces import SOLID_ALPHA, Mode, ObjectPiece, Sides
+from fxloom_nodes.scene3d.pieces import SOLID_ALPHA, Light, Mode, ObjectPiece, Sides
 from fxloom_nodes.scene3d.primitives import sphere_3d
 from fxloom_nodes.scene3d.scene_reads import MIRROR, OPAQUE
 from fxloom_nodes.scene3d.shading import MATERIAL_SHADING
 from fxloom_nodes.scene3d.surface import MATERIAL_NORMAL, POINT, at_vertex_name, given
-from fxloom_nodes.scene3d.transforms import Transform
+from fxloom_nodes.scene3d.transforms import Transform, clamp_world
 
 _MATERIAL_CUTOFF = variable("material_cutoff", "float", 0.5)
 
@@ -36,6 +38,7 @@ _MATERIAL_CUTOFF = variable("material_cutoff", "float", 0.5)
 @dataclass(frozen=True)
 class Object3D:
     pieces: tuple[ObjectPiece, ...]
+    lights: tuple[Light, ...] = ()
 
     def material(self, engine: Mapping[str, Expr]) -> Draw:
         """What an export of its material asks of it."""
@@ -64,12 +67,16 @@ def object_3d(
     position: Vec3 = port((0, 0, 0), -10, 10, uniform=True),
     rotation: Vec3 = port((0, 0, 0), -180, 180, uniform=True),
     scale: Vec3 = port((1, 1, 1), 0, 4, uniform=True),
-    mode: Literal["auto", "opaque", "cutout", "blend"] = "auto",
+    mode: Literal["auto", "opaque", "cutout", "blend", "add", "premultiplied", "multiply"] = "auto",
     cutoff: Float = port(_MATERIAL_CUTOFF, 0, 1, uniform=True),
     sides: Sides = "auto",
     casts_shadow: bool = True,
     receives_shadow: bool = True,
     reflected: bool = True,
+    billboard: Billboard = "off",
+    depth_test: bool = True,
+    depth_write: Literal["auto", "on", "off"] = "auto",
+    sort_offset: Float = port(0, -10, 10, uniform=True),
 ) -> Object3D:
     """A mesh in the scene, for a `render`. With no mesh, a sphere.
 
@@ -80,8 +87,14 @@ def object_3d(
 
     `alpha` multiplies the colour's. An `opaque` object ignores it, a `cutout` has holes where it is below
     `cutoff`, and `blend` is transparent. Under `auto` a cut-out material is cut out, and any other is solid
-    where alpha is 1 and blended elsewhere. `sides` draws the `front` only, or `both` with the back's normal
-    flipped, or both with the same normal for `foliage`; `auto` follows the material.
+    where alpha is 1 and blended elsewhere. `add` adds light, `multiply` tints what is behind, and
+    `premultiplied` adds the colour as it is while its alpha covers. `sides` draws the `front` only, the
+    `back` only, or `both`, with the back's normal flipped; `foliage` is both with the same normal, and `auto`
+    follows the material.
+
+    A `billboard` turns the +z of the object, or of each copy, to the `camera`, or does so while it stays
+    `upright`. Without `depth_test` it shows through solid objects. Under `auto`, only solid pixels write
+    depth. What blends is drawn from far to near, as if it were `sort_offset` metres nearer.
     """
     for name, field in {"position": position, "rotation": rotation, "scale": scale}.items():
         if any(depends_on(field, each) for each in POINT):
@@ -91,16 +104,16 @@ def object_3d(
 
     def piece(part: Part) -> ObjectPiece:
         material = part.material
+        total_alpha = alpha * color.a
+        drawn_as: Mode = "opaque" if mode == "opaque" else "cutout" if mode in ("auto", "cutout") else "blend"
         if mode == "auto" and material.mode != "cutout":
             total_alpha, drawn_as = _automatic_alpha(part, color, alpha)
-        else:
-            total_alpha, drawn_as = alpha * color.a, material.mode if mode == "auto" else mode
         unshaded = alpha * bind(color.a, receives_shadow=False)
         if drawn_as == "mixed":
             # A shadow map is drawn before the scene, so a fade by the scene's depth cannot thin the shadow.
             fades = any(depends_on(total_alpha, name) for name in (OPAQUE, MIRROR))
             unshaded = lift(1) if fades else bind(total_alpha, receives_shadow=False)
-        return ObjectPiece(
+        made = ObjectPiece(
             part,
             transform,
             color,
@@ -115,9 +128,27 @@ def object_3d(
             casts_shadow=casts_shadow,
             receives_shadow=receives_shadow,
             reflected=reflected,
+            billboard=billboard,
+            sort_offset=clamp_world(sort_offset),
         )
+        if mode in ("add", "premultiplied", "multiply"):
+            # Neither added light nor a tint stops the sun.
+            made = replace(made, blending=mode, casts_shadow=casts_shadow and mode == "premultiplied")
+        if not depth_test or depth_write == "off":
+            return replace(_as_blended(made), depth="test" if depth_test else "off")
+        if depth_write == "on" and drawn_as in ("blend", "mixed"):
+            return replace(made, mode="blend", depth="write")
+        return made
 
     return Object3D(tuple(map(piece, (mesh or sphere_3d()).parts)))
+
+
+def _as_blended(piece: ObjectPiece) -> ObjectPiece:
+    """Move a piece that writes no depth among the blended ones, since solid ones would draw over it."""
+    if piece.mode == "opaque":
+        return replace(piece, mode="blend", alpha=lift(1), unshaded_alpha=lift(1))
+    alpha = select(piece.alpha >= piece.cutoff, 1.0, 0.0) if piece.mode == "cutout" else piece.alpha
+    return replace(piece, mode="blend", alpha=alpha)
 
 
 def _automatic_alpha(part: Part, color: Expr, alpha: Expr) -> tuple[Expr, Mode]:
@@ -139,5 +170,6 @@ def _automatic_alpha(part: Part, color: Expr, alpha: Expr) -> tuple[Expr, Mode]:
 
 @node("Scene", synonyms=("collection", "parent", "prefab", "merge objects"))
 def group_objects(objects: list[Object3D] = port([])) -> Object3D:
-    """Several objects on one wire, so that a group can output them together."""
-    return Object3D(tuple(piece for each in objects for piece in each.pieces))
+    """Several objects and lights on one wire, so that a group can output them together."""
+    pieces = tuple(piece for each in objects for piece in each.pieces)
+    return Object3D(pieces, tuple(light for each in objects for light in each.lights))

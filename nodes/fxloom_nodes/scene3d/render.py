@@ -6,6 +6,7 @@ from fxloom import node as fx
 from fxloom.node import Color, Float, Int, Vec2, Vec3, hints, node, port, select
 from fxloom_nodes.common.neighbors import image_position, sample_exact
 from fxloom_nodes.filter.antialiasing import downsample, fxaa
+from fxloom_nodes.scene3d.blending import with_alpha_for_light
 from fxloom_nodes.scene3d.cameras import DEFAULT_CAMERA, Camera
 from fxloom_nodes.scene3d.engine_skies import sky_of
 from fxloom_nodes.scene3d.lights import Ambient, Fog, Sun, ambient_light
@@ -67,6 +68,8 @@ def render(
     color = plain = sample_exact(image, image_position(), fx.pixel_art())
     if smooth_edges:
         color = select(fx.pixel_art(), color, fxaa(image))
+    if any(placed.piece.adds_light for placed in scene.pieces) and not fx.always(background.a >= SOLID_ALPHA):
+        color, plain = with_alpha_for_light(color), with_alpha_for_light(plain)
     centers = at_centers(scene.solid_surfaces, factor)
     surface = sample_exact(centers, image_position(), True)
     normal = surface.xyz

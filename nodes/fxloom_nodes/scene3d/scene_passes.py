@@ -14,16 +14,15 @@ from functools import cached_property
 
 from fxloom import node as fx
 from fxloom.node import Attachment, Draw, Expr, Framebuffer, Mesh, bind, select, vector
+from fxloom_nodes.scene3d.blending import BRIGHTEST, blended_color, solid_color
 from fxloom_nodes.scene3d.draw_order import back_to_front
 from fxloom_nodes.scene3d.lights import Fog, Sun
-from fxloom_nodes.scene3d.scene_reads import MIRROR, OPAQUE
+from fxloom_nodes.scene3d.scene_reads import MIRROR, OPAQUE, soft_fade
 from fxloom_nodes.scene3d.shadow_maps import map_variables, sun_camera
 from fxloom_nodes.scene3d.surface import DEPTH, NORMAL
 from fxloom_nodes.scene3d.transforms import UP
 from fxloom_nodes.scene3d.views import CameraView, PieceInView, PlacedPiece, Variables
 
-_BRIGHTEST = 60_000
-"""Colours are clamped to this, which is just under the largest 16-bit float."""
 _SURFACE = vector(NORMAL, DEPTH)
 _BACKDROP = Mesh([0, 1, 2], corner=[(-1, -1), (3, -1), (-1, 3)])
 
@@ -68,7 +67,7 @@ class ScenePasses:
 
     @property
     def color(self) -> Expr:
-        """The premultiplied colour of each sample."""
+        """The premultiplied colour of each sample. Light that was added has no alpha."""
         return self._final.colors[0]
 
     @property
@@ -81,6 +80,7 @@ class ScenePasses:
         blended = [
             replace(draw, blend="replace", depth="write")
             for placed in _blended(self.pieces)
+            if placed.piece.blending != "multiply"
             for draw in self._with_scene_reads(placed).draws(_SURFACE, placed.piece.alpha > 0, "over")
         ]
         if not blended:
@@ -93,20 +93,25 @@ class ScenePasses:
 
     @cached_property
     def _final(self) -> Framebuffer:
-        if not any(map(_reads_scene, self.pieces)):
+        if not any(_reads_scene(placed) or self._is_soft(placed) for placed in self.pieces):
             draws = self._layers(self.view, _solid(self.pieces), _blended(self.pieces), with_depth=False)
             return self._pass(draws, "rgba16f")
         behind, surfaces = map(_same_sample, self._opaque.colors)
         draws = [Draw(vector(behind.rgb, select(behind.a > 0, 1, -behind.a)), extra_colors=[surfaces])]
         for placed in filter(_reads_scene, _solid(self.pieces)):
             draws += self._with_scene_reads(placed).draws(
-                vector(self._fogged(placed), 1), extra_colors=[_SURFACE]
+                vector(solid_color(placed.piece, self.fog), 1), extra_colors=[_SURFACE]
             )
         blended = {
-            placed: self._blended_draws(placed, self._with_scene_reads(placed))
+            placed: self._blended_draws(
+                placed, self._with_scene_reads(placed.in_blend_order), self._is_soft(placed)
+            )
             for placed in _blended(self.pieces)
         }
         return self._pass(draws + back_to_front(blended, self.view.camera), "rgba16f", self._opaque.depth)
+
+    def _is_soft(self, placed: PlacedPiece) -> bool:
+        return placed.piece.soft_distance is not None and bool(_solid(self.pieces))
 
     @cached_property
     def _opaque(self) -> Framebuffer:
@@ -124,7 +129,7 @@ class ScenePasses:
         if not (self.sun.shadows and casters):
             return {}
         camera, side = sun_camera(self.sun, self.view.camera.target)
-        view = replace(self.view, camera=camera, padded=False)
+        view = replace(self.view, camera=camera, padded=False, is_shadow_map=True)
         draws = [PieceInView(placed, view).draw(fx.lift(0), cull="none") for placed in casters]
         return map_variables(fx.render_pass(*draws, size=side).depth, camera)
 
@@ -145,7 +150,7 @@ class ScenePasses:
         return PieceInView(placed, view, given)
 
     def _with_scene_reads(self, placed: PlacedPiece) -> PieceInView:
-        reads = {OPAQUE: self._opaque.colors[0]} if _reads(placed, OPAQUE) else {}
+        reads = {OPAQUE: self._opaque.colors[0]} if _reads(placed, OPAQUE) or self._is_soft(placed) else {}
         if _reads(placed, MIRROR):
             reads[MIRROR] = self._mirror(placed)
         return self._in_view(placed, self.view, **reads)
@@ -155,26 +160,29 @@ class ScenePasses:
     ) -> list[Draw]:
         draws, surface = list[Draw](), [_SURFACE] if view is self.view else []
         for placed in solid:
-            color = vector(self._fogged(placed), DEPTH if with_depth else 1)
+            color = vector(solid_color(placed.piece, self.fog), DEPTH if with_depth else 1)
             draws += self._in_view(placed, view).draws(color, extra_colors=surface)
         draws.append(self._backdrop(view, -1 if with_depth else 1))
-        unsorted = {placed: self._blended_draws(placed, self._in_view(placed, view)) for placed in blended}
+        unsorted = {
+            placed: self._blended_draws(placed, self._in_view(placed.in_blend_order, view))
+            for placed in blended
+        }
         return draws + back_to_front(unsorted, view.camera)
 
-    def _fogged(self, placed: PlacedPiece) -> Expr:
-        rgb, fog = placed.piece.color.rgb, self.fog
-        return fx.clamp(fx.mix(rgb, fog.color.rgb, fog.amount) if fog else rgb, 0, _BRIGHTEST)
-
-    def _blended_draws(self, placed: PlacedPiece, seen: PieceInView) -> list[Draw]:
-        color = vector(self._fogged(placed), 1) * fx.clamp(placed.piece.alpha)
-        inside = [] if placed.piece.sides == "front" else seen.draws(color, blend="over", cull="front")
-        return [*inside, *seen.draws(color, blend="over", cull="back")]
+    def _blended_draws(self, placed: PlacedPiece, seen: PieceInView, soft: bool = False) -> list[Draw]:
+        piece = placed.piece
+        color = blended_color(piece, self.fog, soft_fade(piece.soft_distance if soft else None))
+        order_shows = piece.blending in ("over", "premultiplied") or piece.depth == "write"
+        if piece.sides in ("both", "foliage") and order_shows and not placed.in_blend_order.doubles_faces:
+            return [draw for cull in ("front", "back") for draw in seen.draws(color, blend="over", cull=cull)]
+        return seen.draws(color, blend="over")
 
     def _backdrop(self, view: CameraView, sign: int) -> Draw:
         """Return the background's draw. It comes last and lies farthest, so hidden pixels are not shaded."""
         variables = view.view_variables(view.camera.eye_offset(fx.screen(), view.camera.far))
         color = bind(bind(self.background, **variables, uv=fx.screen()), **view.light)
+        color = bind(color, **view.camera_variables())
         alpha = fx.clamp(color.a)
-        pixel = vector(fx.clamp(color.rgb, 0, _BRIGHTEST) * alpha, alpha * sign)
+        pixel = vector(fx.clamp(color.rgb, 0, BRIGHTEST) * alpha, alpha * sign)
         corner = vector(fx.variable("corner", "vec2"), 1 - 2.0**-22, 1)
         return Draw(pixel, mesh=_BACKDROP, vertex=corner, depth="test")

@@ -53,6 +53,11 @@ def scene_depth(offset: Vec2 = port((0, 0), -0.1, 0.1)) -> Behind:
     return Behind(depth, DEPTH, depth - DEPTH, POSITION + _PER_DEPTH * (depth - DEPTH))
 
 
+def soft_fade(distance: Expr | None) -> Expr:
+    """Return a factor that falls to 0 over the last `distance` metres in front of the opaque scene."""
+    return fx.lift(1) if distance is None else fx.smoothstep(0, fx.maximum(distance, 1e-6), scene_depth().gap)
+
+
 @node("Scene", synonyms=("refraction", "grab pass", "opaque texture", "screen texture", "distortion"))
 def scene_color(offset: Vec2 = port((0, 0), -0.1, 0.1)) -> Color:
     """The opaque scene behind this pixel, read `offset` away in uv, for refraction.

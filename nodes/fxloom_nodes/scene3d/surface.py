@@ -35,14 +35,32 @@ VIEW = _point_variable("view", "vec3")
 """The unit vector towards the camera."""
 DISTANCE = _point_variable("view_distance", "float")
 DEPTH = _point_variable("view_depth", "float")
+FRONT_FACE = _point_variable("front_face", "bool")
 VERTEX_COLOR = _point_variable("vertex_color", "color")
 
 BASE_COLOR = _point_variable("base_color", "color")
 METALLIC = _point_variable("metallic", "float")
 ROUGHNESS = _point_variable("roughness", "float")
 EMISSION = _point_variable("emission", "color")
+OCCLUSION = _point_variable("material_occlusion", "float")
 MATERIAL_NORMAL = _point_variable("material_normal", "vec3")
 UNLIT = given("unlit", "bool")
+
+OBJECT_POSITION = given("object_position", "vec3")
+OBJECT_ROTATION = given("object_rotation", "vec3")
+OBJECT_SCALE = given("object_scale", "vec3")
+OBJECT_AXES = tuple(given(f"object_{axis}", "vec3") for axis in "xyz")
+"""The first three columns of the object's matrix."""
+
+CAMERA_POSITION = given("camera_position", "vec3")
+CAMERA_RIGHT = given("camera_right", "vec3")
+CAMERA_UP = given("camera_up", "vec3")
+CAMERA_FORWARD = given("camera_forward", "vec3")
+CAMERA_NEAR = given("camera_near", "float")
+CAMERA_FAR = given("camera_far_plane", "float")
+CAMERA_HALF_SIZE = given("camera_half_size", "vec2")
+"""Half the picture's width and height in metres. For a perspective camera, that is one metre away."""
+CAMERA_PERSPECTIVE = given("camera_perspective", "bool")
 
 SUN_DIRECTION = given("sun_direction", "vec3")
 """The unit vector towards the sun."""

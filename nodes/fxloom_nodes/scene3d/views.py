@@ -12,11 +12,13 @@ from typing import Literal
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, Mesh, Value, bind, dot, interpolate, normalize, select, vector
 from fxloom_nodes.scene3d import surface
+from fxloom_nodes.scene3d.billboards import Axes, billboard_axes, facing_variables
 from fxloom_nodes.scene3d.cameras import Camera
 from fxloom_nodes.scene3d.displacement import Bending, bending_at_vertices
 from fxloom_nodes.scene3d.mapping import evaluate_on_surface
 from fxloom_nodes.scene3d.meshes import Part
 from fxloom_nodes.scene3d.pieces import SOLID_ALPHA, ObjectPiece
+from fxloom_nodes.scene3d.sorted_copies import backs_then_fronts, sorted_copies
 from fxloom_nodes.scene3d.surface import (
     IN_VERTEX_STAGE,
     MATERIAL_NORMAL,
@@ -32,6 +34,8 @@ from fxloom_nodes.scene3d.transforms import clamp_world, xor
 Variables = Mapping[str, Value]
 SurfaceBlend = Literal["replace", "over"]
 CulledFaces = Literal["none", "back", "front"]
+_CULLED: dict[str, CulledFaces] = {"front": "back", "back": "front"}
+_UNIT_AXES = vector(1, 0, 0), vector(0, 1, 0), vector(0, 0, 1)
 _OUTSIDE_CLIP_SPACE = (2, 2, 2, 1)
 _MESH_NORMALS = {
     "world_normal": MESH_NORMAL,
@@ -48,12 +52,31 @@ class CameraView:
     """A clipping plane. Nothing under it is drawn."""
     padded: bool = True
     """Whether the image includes the canvas's padding."""
+    is_shadow_map: bool = False
+    """If so, fields see the main camera, so that a shadow has the shape of its caster."""
 
     @cached_property
     def matrix(self) -> Expr:
         x, y = fx.split(1 / (1 + 2 * fx.margin()) if self.padded else (1, 1))
         shrink = fx.mat4((x, 0, 0, 0), (0, y, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1))
         return shrink @ self.camera.projection(self.floor)
+
+    @property
+    def perspective(self) -> Expr:
+        return fx.lift(self.camera.perspective)
+
+    def camera_variables(self) -> dict[str, Expr]:
+        camera = self.camera
+        return {
+            "camera_position": camera.eye,
+            "camera_right": camera.right,
+            "camera_up": camera.up,
+            "camera_forward": camera.forward,
+            "camera_near": camera.near,
+            "camera_far_plane": camera.far,
+            "camera_half_size": camera.half_extent(1),
+            "camera_perspective": self.perspective,
+        }
 
     def project(self, from_eye: Expr) -> Expr:
         """Return a point in clip space, given its position relative to the eye."""
@@ -74,33 +97,59 @@ class CameraView:
 class PlacedPiece:
     """A piece's vertices in the world, which are the same in every view."""
 
-    def __init__(self, piece: ObjectPiece, main: Camera) -> None:
-        """`main` is the camera that grids and levels of detail follow."""
+    def __init__(self, piece: ObjectPiece, main: Camera, sorts: bool = False) -> None:
+        """`main` is the camera that grids and levels of detail follow. `sorts` puts the copies in order."""
         self.piece, transform, own = piece, piece.transform, piece.part.material
         self.main = main
-        self.part = part = _with_object_bound(piece, main)
+        part = _with_object_bound(piece, main)
+        self.part = part = sorted_copies(part, transform) if sorts else part
+        self.doubles_faces = sorts and piece.sides in ("both", "foliage")
+        """Whether its mesh is drawn with each triangle once for each side."""
         self.snaps = main.perspective
         """Whether vertices are snapped. An orthographic picture is often a map, which that would distort."""
         self.from_origin = transform.vector(part.position)
+        normal, tangent = transform.normal(part.normal), transform.tangent(part.tangent)
+        if piece.billboard != "off":
+            axes = billboard_axes(piece.billboard)
+            pivot = vector(0, 0, 0) if part.count is None else transform.vector(part.origin)
+            self.from_origin = pivot + axes.vector(self.from_origin - pivot)
+            normal, tangent = axes.vector(normal), vector(axes.vector(tangent.xyz), tangent.w)
         self.point = {
+            **part.varyings,
             "rest_position": self.from_origin + transform.position,
             "local_position": part.position,
             "copy_origin": transform.point(part.origin),
-            "mesh_normal": transform.normal(part.normal),
-            "world_tangent": transform.tangent(part.tangent),
+            "mesh_normal": normal,
+            "world_tangent": tangent,
             "vertex_color": part.color,
             "uv": part.uv,
             "instance": part.copy,
         }
         self.normal = normalize(bind(piece.normal, **_MESH_NORMALS))
+        self.object: dict[str, Expr] = {
+            "object_position": transform.position,
+            "object_rotation": transform.rotation,
+            "object_scale": transform.scale,
+            **{
+                f"object_{name}": transform.vector(axis) for name, axis in zip("xyz", _UNIT_AXES, strict=True)
+            },
+        }
         self._material: Variables = {
             "base_color": fx.rgba(own.color * VERTEX_COLOR, own.color.a * VERTEX_COLOR.a),
             "metallic": own.metallic,
             "roughness": own.roughness,
             "emission": own.emission,
+            "material_occlusion": own.occlusion,
             "material_normal": surface.from_tangent_space(own.normal, MESH_NORMAL, TANGENT),
             "unlit": own.unlit,
         }
+
+    @cached_property
+    def in_blend_order(self) -> "PlacedPiece":
+        """The same piece for its blended pixels: with its copies sorted, if their order shows."""
+        if self.part.count is None or self.piece.blending in ("add", "multiply"):
+            return self
+        return type(self)(self.piece, self.main, sorts=True)
 
     @cached_property
     def mirrored(self) -> Expr:
@@ -124,6 +173,7 @@ class PlacedPiece:
             bind(with_material, **self.vertex_variables(with_material, point, normal)),
             **point,
             **IN_VERTEX_STAGE,
+            front_face=True,
         )
 
     def vertex_variables(self, field: Expr, point: Variables, normal: Expr) -> Variables:
@@ -171,6 +221,17 @@ class PieceInView:
         """`scene` has the images and values that the piece's pixels may read, such as the shadow map."""
         self._placed, self._view, self._scene = placed, view, scene or {}
         piece, own = placed.piece, placed.point
+        # A level mirror's camera is upside down, and billboards must stay upright.
+        upright = 1 if view.floor is None else select(dot(view.camera.up, placed.main.up) < 0, -1, 1)
+        screen = Axes(view.camera.right * upright, view.camera.up * upright, -view.camera.forward)
+        watching = replace(view, camera=placed.main) if view.is_shadow_map else view
+        self._variables = {
+            **view.light,
+            **watching.camera_variables(),
+            **facing_variables(view.camera.eye, screen, view.perspective),
+            **placed.object,
+            "sort_direction": (placed.main if view.floor is None else view.camera).forward,
+        }
         rest = placed.from_origin + (piece.transform.position - view.camera.eye)
         unmoved = {
             **view.view_variables(rest),
@@ -188,9 +249,9 @@ class PieceInView:
                 own = {**own, "mesh_normal": normal, "world_tangent": tangent}
         if placed.part.spread is not None:
             spread = placed.part.spread * piece.transform.max_scale
-            if view.floor is not None:  # A level mirror's camera is upside down, and cards must stay upright.
-                spread *= select(dot(view.camera.up, placed.main.up) < 0, -1, 1)
-            self._from_eye += view.camera.right * spread.x + view.camera.up * spread.y
+            self._from_eye += screen.x * spread.x + screen.y * spread.y
+        if placed.doubles_faces:
+            self._mesh = backs_then_fronts(self._mesh)
         self._vertex = {**view.view_variables(self._from_eye), **self._from_main(self._from_eye), **own}
 
         from_eye, pixel = (
@@ -198,18 +259,23 @@ class PieceInView:
             {name: interpolate(value) for name, value in own.items()},
         )
         normal = normalize(pixel["mesh_normal"])
-        if piece.sides == "both":
-            # Not quite 0, or rounding would decide for a normal that lies along the surface.
-            normal *= select(
-                dot(normalize(fx.cross(fx.ddy(from_eye), fx.ddx(from_eye))), normal) < -0.01, -1, 1
-            )
+        # Not quite 0, or rounding would decide for a normal that lies along the surface.
+        is_back = dot(normalize(fx.cross(fx.ddy(from_eye), fx.ddx(from_eye))), normal) < -0.01
+        is_back = fx.lift(piece.sides == "back") if piece.sides in _CULLED else is_back
+        if piece.sides not in ("front", "foliage"):
+            normal *= select(is_back, -1, 1)
         self._uv = pixel.pop("uv")
         self._pixel = {
             **pixel,
             **view.view_variables(from_eye),
             **self._from_main(from_eye),
             "mesh_normal": normal,
+            "front_face": ~is_back,
         }
+
+    def bound(self, field: Expr) -> Expr:
+        """Bind what is the same all over the piece: the light, the camera and the object's transform."""
+        return bind(field, **self._variables)
 
     def _from_main(self, from_eye: Expr) -> Variables:
         """In a shadow map, measure distance from the main camera, so a shadow fades with its caster."""
@@ -230,7 +296,7 @@ class PieceInView:
         )
         located = evaluate_on_surface(bind(filtered, **self._pixel), self._uv)
         whole = bind(located, **placed.vertex_variables(with_material, self._vertex, placed.normal))
-        return bind(bind(whole, **self._scene), **self._view.light)
+        return self.bound(bind(whole, **self._scene))
 
     def draw(
         self,
@@ -250,11 +316,11 @@ class PieceInView:
         draw = Draw(
             self._at_pixel(color),
             mesh=self._mesh,
-            vertex=bind(vertex, **view.light),
+            vertex=self.bound(vertex),
             count=1 if count is None else count,
-            blend=blend,
-            depth="write" if blend == "replace" else "test",
-            cull=cull or ("back" if piece.sides == "front" else "none"),
+            blend=piece.blending if blend == "over" and piece.blending in ("add", "multiply") else blend,
+            depth="write" if blend == "replace" else piece.depth,
+            cull=cull or ("back" if self._placed.doubles_faces else _CULLED.get(piece.sides, "none")),
         )
         belongs = self._belongs_in_draw(blend)
         if piece.mode == "mixed" and fx.is_uniform(belongs):
@@ -282,6 +348,8 @@ class PieceInView:
     def _belongs_in_draw(self, blend: SurfaceBlend) -> Expr:
         """Return where the surface belongs in a draw with this blend mode."""
         piece = self._placed.piece
+        if blend == "over" and piece.depth == "write":
+            return piece.alpha > 0
         if blend == "over":
             return piece.alpha < SOLID_ALPHA if piece.mode == "mixed" else fx.lift(True)
         if piece.mode == "opaque":
@@ -294,7 +362,7 @@ class PieceInView:
         """Limit a draw by a condition of the vertex stage, which is tested as early as it can be."""
         if fx.is_uniform(condition):
             return _only_while(draw, condition)
-        condition = bind(condition, **self._view.light)
+        condition = self.bound(condition)
         if any(fx.depends_on(condition, name) for name in self._mesh.attributes if name != "slot"):
             return replace(draw, keep=(interpolate(select(condition, 1.0, 0.0)) > 0.5) & draw.keep)
         return replace(draw, vertex=select(condition, draw.vertex, _OUTSIDE_CLIP_SPACE))
