@@ -186,6 +186,22 @@ def test_a_transform_is_handled_in_its_objects_space_and_a_wired_input_has_no_ha
     assert ball_at(user) == pytest.approx([-1, 1], abs=0.05)
 
 
+def test_a_light_has_handles_for_what_it_has_and_a_scene_of_its_own(opened):
+    lights = {"lamp": node("point_light", position=[-1, 0, 0]), "spot": node("spot_light")}
+    content = scene(**lights)
+    content["nodes"]["scene"]["inputs"]["objects"] += map(wire, lights)
+    user = opened(content)
+    user.picture()
+    for id, ports in {"spot": {"position", "rotation"}, "lamp": {"position"}}.items():
+        user.select(id)
+        assert {each.port for each in user.window.viewport.picture.gizmo().handles} == ports
+    user.drag(on_screen(user, -1, 0), on_screen(user, -1, 1))
+    assert user.nodes["lamp"].inputs["position"] == pytest.approx([-1, 1, 0], abs=0.03)
+    user.graph.preview(WireSource("lamp"))
+    floor = user.picture()[-24:, :, 0]
+    assert floor.max() > 2 * floor.min() > 0
+
+
 def test_the_inspector_asks_for_no_wire_that_has_a_default_and_adds_no_object_of_its_own(opened):
     user = opened(scene())
     user.select("scene")

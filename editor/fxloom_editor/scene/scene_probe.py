@@ -15,6 +15,7 @@ from fxloom._compile.plan import TIME
 from fxloom._compile.resolve import Resolver
 from fxloom._ir.expr import Expr, on_cpu
 from fxloom._ir.opcodes import Op
+from fxloom._ir.typed import lift
 from fxloom._ir.walk import postorder
 from fxloom._registry.hints import Gizmo, Vector
 from fxloom._registry.ports import wire_type
@@ -22,7 +23,8 @@ from fxloom._render.compiled import Compiled
 from fxloom._render.request import RenderRequest
 
 FloatArray = NDArray[np.float64]
-POSE_PORTS = ("position", "rotation", "scale")
+_IDENTITY = {"position": lift((0, 0, 0)), "rotation": lift((0, 0, 0)), "scale": lift((1, 1, 1))}
+POSE_PORTS = tuple(_IDENTITY)
 
 
 class CameraState(NamedTuple):
@@ -89,8 +91,9 @@ class SceneProbe:
             node = compiled.graph[id]
             assert node.type
             gizmo = node.type.hint(Gizmo)
-            ports = {part: node.type.ports()[getattr(gizmo, part)] for part in POSE_PORTS}
-            fields[id] = list(arguments.of(id, node, ports, live=id in self.trace.live).values())
+            ports = {part: node.type.ports()[name] for part in POSE_PORTS if (name := getattr(gizmo, part))}
+            given = arguments.of(id, node, ports, live=id in self.trace.live)
+            fields[id] = list({**_IDENTITY, **given}.values())
         self._camera, resolved = camera, {id: self._on_host(each) for id, each in fields.items()}
         groups = {id: group for id, group in resolved.items() if group}
         self._ids, self._program = list(groups), host_code.program(list(groups.values()))
@@ -133,7 +136,7 @@ def _chains(compiled: Compiled) -> dict[str, tuple[str, ...]]:
     todo: list[tuple[str, tuple[str, ...], str]] = [
         (id, (), types[id].ports()[gizmo.input].type)
         for id in sorted(types)
-        if types[id].role("object") and (gizmo := types[id].hint(Gizmo))
+        if types[id].role("object") and (gizmo := types[id].hint(Gizmo)) and gizmo.input
     ]
     chains, visited = {}, set()
     for id, chain, followed in todo:
@@ -144,4 +147,5 @@ def _chains(compiled: Compiled) -> dict[str, tuple[str, ...]]:
             for _, wire in graph[id].wires():
                 if followed in map(wire_type, type(outputs[wire.node].get(wire.port)).__mro__):
                     todo.append((wire.node, chain, followed))
-    return chains
+    alone = (id for id in types if (gizmo := types[id].hint(Gizmo)) and not gizmo.input)
+    return chains | {id: (id,) for id in alone}

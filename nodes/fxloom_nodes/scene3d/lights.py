@@ -47,7 +47,8 @@ class SceneLightOutputs(NamedTuple):
     ambient: Color
 
 
-def _strength(color: Expr, intensity: Expr) -> Expr:
+def light_color(color: Expr, intensity: Expr) -> Expr:
+    """Return a light's RGB, which is never negative or infinite."""
     return clamp(clamp_world(color.rgb) * clamp_world(intensity), 0, 1e4)
 
 
@@ -66,7 +67,7 @@ def sun(
     Their map has 6 × reach / softness pixels a side, up to 4,096, so softer shadows are quicker too.
     """
     towards = select(fx.equal(direction, 0), UP, fx.normalize(clamp_world(direction)))
-    return Sun(towards, _strength(color, intensity), shadows, softness, clamp(reach, 0.01, 1e5))
+    return Sun(towards, light_color(color, intensity), shadows, softness, clamp(reach, 0.01, 1e5))
 
 
 @node("Scene", synonyms=("hemisphere light", "sky light", "fill light", "environment"))
@@ -76,7 +77,7 @@ def ambient_light(
     intensity: Float = port(0.7, 0, 2, uniform=True),
 ) -> Ambient:
     """Light from all directions: `sky` from above and `ground` from below."""
-    return Ambient(_strength(sky, intensity), _strength(ground, intensity))
+    return Ambient(light_color(sky, intensity), light_color(ground, intensity))
 
 
 @node("Scene", synonyms=("haze", "mist", "aerial perspective", "atmosphere"))

@@ -97,17 +97,27 @@ def _show_pose(graph: hints.PreviewGraph) -> Any:
     return _show_objects(graph, _object(graph, posed))
 
 
-def _show_in_sample_scene(input: str, graph: hints.PreviewGraph) -> Any:
-    """Draw a row of spheres on a chequered floor, with the subject on one of the render's inputs."""
+def _sample_scene(graph: hints.PreviewGraph, *lights: Any, **given: Any) -> Any:
+    """Draw a row of spheres on a chequered floor. `given` are inputs of the render."""
     squares = graph.add("squares", "project_down", source=graph.add("checker", "checker"), size=(8, 8))
     tiles = graph.add("tiles", "mix", a="#8d9099", b="#a9acb3", t=squares)
     color = graph.add("floor color", "lambert", color=tiles)
     floor = graph.add("floor", "object_3d", mesh=_mesh(graph, "ground"), color=color, casts_shadow=False)
     position = graph.add("position", "multiply", a=graph.add("number", "instance"), b=(0, 0, -4))
     row = graph.add("row", "instances_3d", mesh=graph.add("sphere", "sphere_3d"), count=12, position=position)
-    objects = [floor, _object(graph, row, position=(0, 0.7, 0))]
+    objects = [floor, _object(graph, row, position=(0, 0.7, 0)), *lights]
     bounds = hints.BoundingSphere((0, 0.7, -1.5), 2.5)
-    return _render(graph, objects, bounds, not graph.thumbnail, **{input: graph.subject})
+    return _render(graph, objects, bounds, not graph.thumbnail, **given)
+
+
+def _show_in_sample_scene(input: str, graph: hints.PreviewGraph) -> Any:
+    return _sample_scene(graph, **{input: graph.subject})
+
+
+def _show_light(graph: hints.PreviewGraph) -> Any:
+    sun = graph.add("no sun", "sun", intensity=0, shadows=False)
+    dusk = graph.add("dusk", "ambient_light", intensity=0.1)
+    return _sample_scene(graph, graph.subject, sun=sun, ambient=dusk)
 
 
 def _draw_depth(
@@ -128,6 +138,7 @@ RENDER_HINTS = (
         "mesh3d", lambda graph: _show_objects(graph, _object(graph, graph.subject)), thumbnail=True
     ),
     hints.Preview("pose", _show_pose),
+    hints.Preview("light3d", _show_light),
     *(
         hints.Preview(wire, partial(_show_in_sample_scene, wire))
         for wire in ("camera", "sun", "ambient", "fog")  # A render's input has the name of its wire.

@@ -58,7 +58,7 @@ def render(
     Reflections are drawn at `reflection_scale` times the size.
     """
     camera, sun = camera or DEFAULT_CAMERA, sun or sun_node()
-    view = CameraView(camera, light_variables(sun, ambient or ambient_light()))
+    view = CameraView(camera, light_variables(sun, ambient or ambient_light(), group_objects(objects).lights))
     factor = fx.clamp(fx.convert(supersample, "float"), 1, 4)
     size = fx.resolution() * factor
     mirror_size = fx.ceil(size * fx.clamp(reflection_scale, 0.01, 1))

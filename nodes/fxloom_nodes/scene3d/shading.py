@@ -1,10 +1,12 @@
-"""Shading nodes, which light a surface with the render's sun and ambient light."""
+"""Shading nodes, which light a surface with the render's sun, lights and ambient light."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from fxloom import node as fx
 from fxloom.node import Color, Expr, Float, Int, Vec3, clamp, dot, maximum, mix, node, normalize, port, rgba
 from fxloom_nodes.scene3d import surface
+from fxloom_nodes.scene3d.light_list import NO_LIGHTS, IncidentLight, sum_over_lights
 from fxloom_nodes.scene3d.lights import ambient
 from fxloom_nodes.scene3d.shadow_maps import shadow
 from fxloom_nodes.scene3d.surface import BASE_COLOR, NORMAL, SUN_COLOR, SUN_DIRECTION, VIEW
@@ -45,6 +47,11 @@ def _safe_power(x: Expr, exponent: Expr) -> Expr:
     return fx.power(clamp(x, 1e-6, 1), clamp(exponent, 0, 1e6))
 
 
+def _direct(reflected: Callable[[IncidentLight], Expr], shadow: Expr) -> Expr:
+    """Add up what a surface reflects of the sun, whose shadow is given, and of each point and spot light."""
+    return reflected(IncidentLight(SUN_DIRECTION, SUN_COLOR, shadow)) + sum_over_lights(reflected)
+
+
 @node("Shading", synonyms=("diffuse", "matte", "half lambert", "wrap lighting", "lit"))
 def lambert(
     color: Color = port(BASE_COLOR),
@@ -56,14 +63,18 @@ def lambert(
 ) -> Color:
     """Matt shading: `color` × (ambient × `occlusion` + sun × N·L × `shadow`).
 
-    `wrap` extends the light past the edge of the lit side. `translucency` lets it through when the sun is
-    behind, as in a leaf.
+    Point and spot lights add to it as the sun does. `wrap` extends the light past the edge of the lit side.
+    `translucency` lets it through when the light is behind, as in a leaf.
     """
     normal, wrap = _unit(normal), clamp(wrap)
-    facing = clamp((dot(normal, SUN_DIRECTION) + wrap) / (1 + wrap))
-    behind = clamp(-dot(VIEW, SUN_DIRECTION))
-    through = clamp_world(translucency) * behind * behind * behind
-    return color * (ambient(normal) * occlusion + SUN_COLOR * ((facing + through) * shadow))
+
+    def diffuse(light: IncidentLight) -> Expr:
+        facing = clamp((dot(normal, light.direction) + wrap) / (1 + wrap))
+        behind = clamp(-dot(VIEW, light.direction))
+        through = clamp_world(translucency) * behind * behind * behind
+        return light.color * ((facing + through) * light.shadow)
+
+    return color * (ambient(normal) * occlusion + _direct(diffuse, shadow))
 
 
 @node("Shading", synonyms=("specular", "glossy", "phong", "glint", "highlight", "plastic"))
@@ -79,9 +90,13 @@ def blinn_phong(
     A black `color` gives only the highlight.
     """
     unit = _unit(normal)
-    highlight = _safe_power(dot(unit, normalize(VIEW + SUN_DIRECTION)), shininess)
-    horizon_fade = clamp(dot(unit, SUN_DIRECTION) * 20)
-    return lambert(color, normal, shadow=shadow) + SUN_COLOR * (specular * highlight * horizon_fade * shadow)
+
+    def glossy(light: IncidentLight) -> Expr:
+        highlight = _safe_power(dot(unit, normalize(VIEW + light.direction)), shininess)
+        horizon_fade = clamp(dot(unit, light.direction) * 20)
+        return light.color * (specular * highlight * horizon_fade * light.shadow)
+
+    return lambert(color, normal, shadow=shadow) + _direct(glossy, shadow)
 
 
 @node("Shading", synonyms=("cel shading", "anime", "banded light", "cartoon"))
@@ -99,10 +114,15 @@ def toon(
     The dark side has the sky's light, tinted by `shade`. `lit` is the fraction of the sun that is used.
     """
     steps, start = maximum(fx.convert(bands, "float"), 1), clamp(threshold, -1, 0.999)
-    level = (dot(_unit(normal), SUN_DIRECTION) - start) / (1 - start) * steps
-    edge, width = clamp(fx.floor(level + 0.5), 0, steps - 1), clamp(softness * steps / 2, 1e-4, 0.5)
-    lit = (edge + fx.smoothstep(-width, width, level - edge)) / steps * fx.smoothstep(0.2, 0.8, shadow)
-    return ToonOutputs(color * (surface.SKY_COLOR * mix(shade.rgb, 1, lit) + SUN_COLOR * lit), lit)
+
+    def banded(towards: Expr, visible: Expr) -> Expr:
+        level = (dot(_unit(normal), towards) - start) / (1 - start) * steps
+        edge, width = clamp(fx.floor(level + 0.5), 0, steps - 1), clamp(softness * steps / 2, 1e-4, 0.5)
+        return (edge + fx.smoothstep(-width, width, level - edge)) / steps * fx.smoothstep(0.2, 0.8, visible)
+
+    lit = banded(SUN_DIRECTION, shadow)
+    direct = _direct(lambda light: light.color * banded(light.direction, light.shadow), shadow)
+    return ToonOutputs(color * (surface.SKY_COLOR * mix(shade.rgb, 1, lit) + direct), lit)
 
 
 @node("Shading", synonyms=("pbr", "ggx", "principled", "standard", "cook torrance"))
@@ -120,26 +140,47 @@ def metal_roughness(
     The surroundings that it reflects are the ambient light's two colours.
     """
     normal, metal, rough = _unit(normal), clamp(metallic), clamp(roughness, 0.05, 1)
-    half, alpha_squared = normalize(VIEW + SUN_DIRECTION), rough * rough * rough * rough
-    n_dot_l = clamp(dot(normal, SUN_DIRECTION))
-    n_dot_v = clamp(dot(normal, VIEW), 1e-4)
-    n_dot_h = clamp(dot(normal, half))
+    alpha_squared, n_dot_v = rough * rough * rough * rough, clamp(dot(normal, VIEW), 1e-4)
     base = clamp_world(color.rgb)
     f0, diffuse = mix(0.04, base, metal), base * (1 - metal)
 
     def schlick(cosine: Expr, f90: Expr) -> Expr:
         return mix(f0, f90, _safe_power(1 - cosine, fx.lift(5)))
 
-    # GGX with Smith's height-correlated visibility. The factor π is part of the sun's intensity.
-    spread = n_dot_h * n_dot_h * (alpha_squared - 1) + 1
-    masking = n_dot_l * fx.sqrt(mix(n_dot_v * n_dot_v, 1, alpha_squared))
-    masking += n_dot_v * fx.sqrt(mix(n_dot_l * n_dot_l, 1, alpha_squared))
-    specular = alpha_squared / maximum(spread * spread * 2 * masking, 1e-12)
-    direct = mix(diffuse, specular, schlick(dot(VIEW, half), fx.lift(1))) * SUN_COLOR * (n_dot_l * shadow)
+    def reflected(light: IncidentLight) -> Expr:
+        """GGX with Smith's height-correlated visibility. The factor π is part of the light's intensity."""
+        half = normalize(VIEW + light.direction)
+        n_dot_l, n_dot_h = clamp(dot(normal, light.direction)), clamp(dot(normal, half))
+        spread = n_dot_h * n_dot_h * (alpha_squared - 1) + 1
+        masking = n_dot_l * fx.sqrt(mix(n_dot_v * n_dot_v, 1, alpha_squared))
+        masking += n_dot_v * fx.sqrt(mix(n_dot_l * n_dot_l, 1, alpha_squared))
+        specular = alpha_squared / maximum(spread * spread * 2 * masking, 1e-12)
+        brdf = mix(diffuse, specular, schlick(dot(VIEW, half), fx.lift(1)))
+        return brdf * light.color * (n_dot_l * light.shadow)
+
     mirrored = 2 * n_dot_v * normal.y - VIEW.y
     environment = ambient(fx.vector(0, clamp(mirrored / rough, -1, 1), 0))
     indirect = diffuse * ambient(normal) + environment * schlick(n_dot_v, maximum(1 - rough, f0))
-    return rgba(direct + indirect * occlusion + emission.rgb, color.a)
+    return rgba(_direct(reflected, shadow) + indirect * occlusion + emission.rgb, color.a)
+
+
+@node("Shading", synonyms=("additional lights", "for each light", "light loop", "custom lighting"))
+def all_lights(shading: Color = port(rgba(SUN_COLOR * clamp(dot(NORMAL, SUN_DIRECTION))))) -> Color:
+    """Add the point and spot lights to shading of your own, which is written for the sun.
+
+    `shading` is worked out again for each light, with `scene_light` and `shadow` giving that light in place
+    of the sun. Only what the light's colour changes is added, so ambient light and emission count once.
+    """
+    for_sun = fx.bind(shading, **NO_LIGHTS)
+
+    def added(light: IncidentLight) -> Expr:
+        def with_color(color: fx.Value) -> Expr:
+            shadowed = fx.bind(for_sun.rgb, receives_shadow=False, sun_visibility=light.shadow)
+            return fx.bind(shadowed, sun_direction=light.direction, sun_color=color)
+
+        return with_color(light.color) - with_color(0)
+
+    return for_sun + sum_over_lights(added)
 
 
 @node("Shading", synonyms=("rim light", "facing ratio", "edge glow", "schlick"))

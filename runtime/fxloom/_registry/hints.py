@@ -57,12 +57,15 @@ class PolygonHandle(Hint):
 
 @dataclass(frozen=True)
 class Gizmo(Hint):
-    """3D handles that move, rotate and scale what arrives at `input`. The other fields name Vec3 inputs."""
+    """3D handles that move, rotate and scale what arrives at `input`. The other fields name Vec3 inputs.
 
-    input: str
-    position: str = "position"
-    rotation: str = "rotation"
-    scale: str = "scale"
+    With no `input`, they place the node itself in the world, as for a light. A field of None has no handles.
+    """
+
+    input: str | None
+    position: str | None = "position"
+    rotation: str | None = "rotation"
+    scale: str | None = "scale"
     _input_fields = ("input", "position", "rotation", "scale")
 
 

@@ -1,4 +1,4 @@
-"""The 3D gizmo, which moves, rotates and scales the selected object or mesh."""
+"""The 3D gizmo, which moves, rotates and scales the selected object, mesh or light."""
 
 from collections.abc import Callable
 from itertools import pairwise
@@ -43,9 +43,8 @@ class ViewportGizmo:
         if not (hint := displayed_type(document, ids[0], graph.library).hint(hints.Gizmo)):
             return  # The frame shows an earlier node that had this id.
         for port in POSE_PORTS:
-            slot = value_slot(
-                document, Slot(ids[0], getattr(hint, port)), graph.library, not graph.group_path
-            )
+            name = getattr(hint, port)
+            slot = name and value_slot(document, Slot(ids[0], name), graph.library, not graph.group_path)
             if slot and (value := _vector(graph.value_now(slot))):
                 # Uses the document's value, because the frames of a slow scene lag behind a drag.
                 self._slots[port], own = slot, own._replace(**{port: value})
