@@ -32,6 +32,11 @@ REFUSALS = {
     ("leaf_cards", "count"): _out_of_range("count", 1, 20_000),
     ("plane_3d", "cells"): _out_of_range("cells", 1, 2048),
     ("sphere_3d", "segments"): _out_of_range("segments", 3, 2048),
+    **{
+        (name, input): _out_of_range(input, 3 if input == "segments" or name == "torus_3d" else 1, 2048)
+        for name in ("arc_3d", "cone_3d", "ring_3d", "spiral_3d", "torus_3d")
+        for input in ("segments", "rings")
+    },
     ("subdivide", "levels"): _out_of_range("levels", 0, 12, EXTREMES[1:]),
     # These size a texture.
     ("buffer", "scale"): _TOO_LARGE,

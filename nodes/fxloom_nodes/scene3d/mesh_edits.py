@@ -50,6 +50,7 @@ def subdivide(mesh: Mesh3D | None, levels: int = port(2, 0, 6), roundness: float
     """Cut each triangle in four, `levels` times, so that an offset has vertices to move.
 
     At a `roundness` of 0 the shape stays as it is, and at 1 new vertices bulge to follow the normals.
+    On a torus, ring, arc, cone or spiral, they always lie on the true curved surface.
     """
     mesh = mesh or box_3d()
     check_triangle_count(

@@ -35,7 +35,7 @@ from fxloom_nodes.scene3d.transforms import Transform, clamp_world
 MAX_CELLS = 2048
 
 
-class _ParametricPatch(NamedTuple):
+class ParametricPatch(NamedTuple):
     columns: int
     rows: int
     surface: Callable[[Array, Array], tuple[ArrayLike, ArrayLike, ArrayLike]]
@@ -61,15 +61,15 @@ def _grid_uvs(columns: int, rows: int, chunk: slice = slice(None)) -> tuple[Arra
     return np.linspace(0, 1, columns + 1)[column], np.linspace(0, 1, rows + 1)[row]
 
 
-def _face(cells: int, normal: tuple[int, ...], up: tuple[int, ...], out: float) -> _ParametricPatch:
+def _face(cells: int, normal: tuple[int, ...], up: tuple[int, ...], out: float) -> ParametricPatch:
     def surface(u: Array, v: Array) -> tuple[ArrayLike, ArrayLike, ArrayLike]:
         points = (u - 0.5) * np.cross(up, normal) + (0.5 - v) * up + out * np.array(normal)
         return points, normal, np.hstack([u, v])
 
-    return _ParametricPatch(cells, cells, surface)
+    return ParametricPatch(cells, cells, surface)
 
 
-def _join_patches(*patches: _ParametricPatch) -> Part:
+def join_patches(*patches: ParametricPatch) -> Part:
     starts = np.cumsum([0, *((patch.columns + 1) * (patch.rows + 1) for patch in patches)]).tolist()
     grids = [
         grid_triangles(patch.columns, patch.rows) + start
@@ -101,7 +101,7 @@ def _sized(part: Part, size: Expr, position: Expr | None = None) -> Mesh3D:
 
 @lru_cache(16)
 def _plane(cells: int) -> Part:
-    return _join_patches(_face(cells, (0, 1, 0), (0, 0, -1), 0))
+    return join_patches(_face(cells, (0, 1, 0), (0, 0, -1), 0))
 
 
 @node("Mesh", synonyms=("ground", "floor", "terrain", "grid 3d"))
@@ -120,7 +120,7 @@ def box_3d(size: Vec3 = port((1, 1, 1), 0, 10), cells: int = port(1, 1, 64)) -> 
     walls = [(side, (0, 1, 0)) for side in ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))]
     faces = [*walls, ((0, 1, 0), (0, 0, -1)), ((0, -1, 0), (0, 0, 1))]
     return _sized(
-        _join_patches(*(_face(check_count(cells, "cells", maximum=512), *face, 0.5) for face in faces)), size
+        join_patches(*(_face(check_count(cells, "cells", maximum=512), *face, 0.5) for face in faces)), size
     )
 
 
@@ -130,7 +130,7 @@ def _sphere(segments: int) -> Part:
         points = _circle(u) * np.sin(v * math.pi) + np.cos(v * math.pi) * (0, 1, 0)
         return points, points, np.hstack([u, v])
 
-    return _join_patches(_ParametricPatch(segments, (segments + 1) // 2, surface))
+    return join_patches(ParametricPatch(segments, (segments + 1) // 2, surface))
 
 
 @node("Mesh", synonyms=("ball", "globe", "uv sphere"))
@@ -149,13 +149,13 @@ def _cylinder(segments: int, rings: int) -> Part:
         points = _circle(u) * (v if side > 0 else 1 - v) + (0, side / 2, 0)
         return points, (0, side, 0), points[:, ::2] * (0.5, 0.5 * side) + 0.5
 
-    return _join_patches(
-        _ParametricPatch(segments, rings, wall),
-        *(_ParametricPatch(segments, 1, partial(cap, side)) for side in (1, -1)),
+    return join_patches(
+        ParametricPatch(segments, rings, wall),
+        *(ParametricPatch(segments, 1, partial(cap, side)) for side in (1, -1)),
     )
 
 
-@node("Mesh", synonyms=("cone", "tube", "pillar", "pole"))
+@node("Mesh", synonyms=("closed cone", "tube", "pillar", "pole"))
 def cylinder_3d(
     radius: Float = port(0.5, 0, 10),
     height: Float = port(1, 0, 10),
@@ -183,7 +183,7 @@ def cylinder_3d(
 @node("Mesh", synonyms=("quad 3d", "billboard", "sprite 3d", "leaf", "cutout"))
 def card_3d(size: Vec2 = port((1, 1), 0, 10), cells: int = port(1, 1, 64)) -> Mesh3D:
     """An upright rectangle that stands on the origin and faces +z. It is two-sided, and cut out by alpha."""
-    part = _join_patches(_face(check_count(cells, "cells"), (0, 0, 1), (0, 1, 0), 0))
+    part = join_patches(_face(check_count(cells, "cells"), (0, 0, 1), (0, 1, 0), 0))
     patch = replace(part, material=Material(mode="cutout", two_sided=True))
     return _sized(patch, vector(size, 1), vector(0, size.y / 2, 0))
 
