@@ -39,14 +39,14 @@ from fxloom_nodes.color.spaces import (
     to_hsv,
     to_oklab,
 )
+from fxloom_nodes.color.temperature import RGB_TO_XYZ, black_body_xyz
 from fxloom_nodes.common.defaults import TEST_CARD
 
-# Linear Rec. 709 to CIE XYZ, and XYZ to the cone responses of the Bradford transform.
-_RGB_TO_XYZ = np.array([(0.4124, 0.3576, 0.1805), (0.2126, 0.7152, 0.0722), (0.0193, 0.1192, 0.9505)])
+# CIE XYZ to the cone responses of the Bradford transform.
 _BRADFORD = np.array([(0.8951, 0.2664, -0.1614), (-0.7502, 1.7135, 0.0367), (0.0389, -0.0685, 1.0296)])
 _XYZ_TO_CONES: Matrix = _BRADFORD.tolist()
-_RGB_TO_CONES: Matrix = (_BRADFORD @ _RGB_TO_XYZ).tolist()
-_CONES_TO_RGB: Matrix = np.linalg.inv(_BRADFORD @ _RGB_TO_XYZ).tolist()
+_RGB_TO_CONES: Matrix = (_BRADFORD @ RGB_TO_XYZ).tolist()
+_CONES_TO_RGB: Matrix = np.linalg.inv(_BRADFORD @ RGB_TO_XYZ).tolist()
 
 
 @node("Color", synonyms=("color matrix",))
@@ -160,15 +160,6 @@ def white_balance(
     return rgba(apply_matrix(_CONES_TO_RGB, apply_matrix(_RGB_TO_CONES, color.rgb) * gain), color.a)
 
 
-def _black_body(t: Expr) -> Expr:
-    """Return a black body's cone responses at luminance 1.
-
-    This is Krystek's fit (1985) to the Planckian locus in CIE 1960 uv.
-    """
-    u = (0.860117757 + t * (1.54118254e-4 + t * 1.28641212e-7)) / (
-        1 + t * (8.42420235e-4 + t * 7.08145163e-7)
-    )
-    v = (0.317398726 + t * (4.22806245e-5 + t * 4.20481691e-8)) / (
-        1 + t * (t * 1.61456053e-7 - 2.89741816e-5)
-    )
-    return apply_matrix(_XYZ_TO_CONES, vector(1.5 * u / v, 1, (2 - 0.5 * u) / v - 5))
+def _black_body(kelvin: Expr) -> Expr:
+    """Return a black body's cone responses at luminance 1."""
+    return apply_matrix(_XYZ_TO_CONES, black_body_xyz(kelvin))
