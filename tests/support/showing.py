@@ -6,7 +6,7 @@ from graphing import graph, node, picture, sprite, wire
 TYPES = node_types()
 CANVAS = {"size": [37, 23]}
 MAIN_INPUTS = ("color", "number", "field", "feedback", "any")
-SCENE_READS = ("scene_depth", "scene_color", "reflection")
+SCENE_READS = ("scene_depth", "scene_color", "reflection", "camera_values")
 
 
 def scene(**inputs):

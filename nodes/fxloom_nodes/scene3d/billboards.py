@@ -1,26 +1,16 @@
 """Turning geometry towards whichever camera draws it: the main one, a mirror's or the sun's."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from fxloom import node as fx
 from fxloom.node import Expr, select, variable
+from fxloom_nodes.common.axes import Axes
 from fxloom_nodes.scene3d.transforms import UP
 
 Billboard = Literal["off", "camera", "upright"]
 
 _EYE = variable("facing_eye", "vec3")
 _PERSPECTIVE = variable("facing_perspective", "bool")
-
-
-class Axes(NamedTuple):
-    """The directions of a right-handed frame's x, y and z."""
-
-    x: Expr
-    y: Expr
-    z: Expr
-
-    def vector(self, v: Expr) -> Expr:
-        return self.x * v.x + self.y * v.y + self.z * v.z
 
 
 SCREEN_AXES = Axes(*(variable(f"facing_{axis}", "vec3") for axis in Axes._fields))

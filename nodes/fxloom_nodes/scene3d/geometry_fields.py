@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fxloom import node as fx
-from fxloom.node import Color, Field, Float, Vec3, node, port
+from fxloom.node import Bool, Color, Field, Float, Vec3, node, port
 from fxloom_nodes.scene3d import surface
 from fxloom_nodes.scene3d.surface import (
     MESH_NORMAL,
@@ -64,6 +64,15 @@ def view_direction() -> ViewOutputs:
     `ray` is the opposite direction. In a render's background, it is the direction of the sky that is seen.
     """
     return ViewOutputs(VIEW, -VIEW, surface.DISTANCE)
+
+
+@node("Geometry", synonyms=("is front face", "back face", "two sided sign", "facing", "inside"))
+def front_face() -> Bool:
+    """Whether this pixel shows the side that the mesh's normals point to. In an `offset` it is always true.
+
+    The other side shows only where the object's `sides` draws it.
+    """
+    return surface.FRONT_FACE
 
 
 @node("Geometry", synonyms=("vertex colour", "color attribute", "vertex paint"))

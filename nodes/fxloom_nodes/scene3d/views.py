@@ -11,8 +11,9 @@ from typing import Literal
 
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, Mesh, Value, bind, dot, interpolate, normalize, select, vector
+from fxloom_nodes.common.axes import Axes
 from fxloom_nodes.scene3d import surface
-from fxloom_nodes.scene3d.billboards import Axes, billboard_axes, facing_variables
+from fxloom_nodes.scene3d.billboards import billboard_axes, facing_variables
 from fxloom_nodes.scene3d.cameras import Camera
 from fxloom_nodes.scene3d.displacement import Bending, bending_at_vertices
 from fxloom_nodes.scene3d.mapping import evaluate_on_surface
