@@ -1,6 +1,6 @@
 """Moving a field about. Each node evaluates its source at another place, exactly and in the same shader."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from fxloom.node import (
     Bool,
@@ -8,7 +8,6 @@ from fxloom.node import (
     Expr,
     Field,
     Float,
-    Int,
     Vec2,
     Wrapping,
     always,
@@ -37,7 +36,6 @@ from fxloom.node import (
     split,
     texel,
     tiling,
-    time,
     to_image,
     uv,
     vector,
@@ -241,48 +239,15 @@ def crop(
         return apply_opacity(source, rectangle_coverage(uv(), low, high, texel()))
     left_over = (high.x > low.x) & (high.y > low.y)
     return apply_opacity(
-        _window(source, low, high - low), rectangle_coverage(uv(), 0, 1, texel()) * left_over
+        window(source, low, high - low, uv()), rectangle_coverage(uv(), 0, 1, texel()) * left_over
     )
 
 
-def _window(source: Expr, low: Expr, extent: Expr) -> Expr:
-    """A rectangle of the source over the whole canvas. No pixel from beyond it is blended in."""
+def window(source: Expr, low: Expr, extent: Expr, place: Expr) -> Expr:
+    """Read a rectangle of the source at a `place` from 0 to 1 in it. No pixel beyond it is blended in."""
     inset = minimum(0.5 / natural_size(source), extent * 0.5)
     return evaluate_at(
-        source, clamp(low + uv() * extent, low + inset, low + extent - inset), texel() * extent
-    )
-
-
-class Placement(NamedTuple):
-    out: Field
-    size: Vec2
-
-
-@node("Space", synonyms=("sprite sheet", "atlas", "animation", "frames", "subuv"))
-def flipbook(
-    source: Field = port(TEST_CARD),
-    columns: Int = port(4, 1, 16),
-    rows: Int = port(4, 1, 16),
-    fps: Float = port(12, 0, 60),
-    frame: Int = port(0, 0, 63),
-    count: Int = port(0, 0, 64),
-    playback: Literal["loop", "once", "ping_pong"] = "loop",
-) -> Placement:
-    """Play a sprite sheet, row by row from the top left, with each frame stretched over the canvas.
-
-    It starts at `frame`, and with an `fps` of 0 stays there. `count` is how many frames there are, where the
-    last row is not full. `size` is a frame's in pixels, for `place`.
-    """
-    cells = clamp(vector(columns, rows), 1, 2048)
-    total = select(count > 0, minimum(count, cells.x * cells.y), cells.x * cells.y)
-    index = frame + floor(time() * fps + 1e-4)
-    if playback == "ping_pong":
-        index = total - 1 - abs(wrap_index(index, maximum(2 * total - 2, 1)) - (total - 1))
-    index = clamp(wrap_index(index, total) if playback == "loop" else index, 0, total - 1)
-    cell = vector(wrap_index(index, cells.x), floor((index + 0.5) / cells.x))
-    shown = _window(source, cell / cells, 1 / cells)
-    return Placement(
-        apply_opacity(shown, rectangle_coverage(uv(), 0, 1, texel())), natural_size(source) / cells
+        source, clamp(low + place * extent, low + inset, low + extent - inset), texel() * extent
     )
 
 
