@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 
 from driving import wait_until
 from fxloom._render.options import RenderOptions
-from fxloom_editor.ui.render_dialog import ANIMATION, NUMBERED, SHEET, RenderDialog
+from fxloom_editor.ui.render_dialog import ANIMATION, NUMBERED, PACKED, SHEET, RenderDialog
 from graphing import graph, node, wire
 
 MOVING = graph(
@@ -19,6 +19,13 @@ MOVING = graph(
     clouds=node("fbm", evolve=wire("now")),
     cut=node("set_alpha", color="#ff8800", alpha=wire("clouds")),
     image=node("output", value=wire("cut")),
+)
+ROWS = graph(
+    MOVING["canvas"],
+    size=node("parameter", kind="int", value=1, min=1, max=2),
+    radius=node("expression", formula="size * 0.1 + time * 0.3", size=wire("size")),
+    disc=node("circle", radius=wire("radius")),
+    filled=node("fill", shape=wire("disc")),
 )
 DYED = graph(
     MOVING["canvas"],
@@ -89,6 +96,22 @@ def test_a_sheet_is_that_of_the_command_line(asked, cli, tmp_path):
     assert len(json.loads((tmp_path / "a.json").read_text())["frames"]) == 6
 
 
+def test_rows_blur_packing_and_motion_vectors_are_those_of_the_command_line(asked, cli, tmp_path):
+    user, dialog = asked(SHEET, ROWS, motion_blur=0.5, blur_samples=3, motion_vectors=True)
+    choose(dialog.rows, "size")
+    assert "2 rows of 6 frames of 24×16 pixels, in a sheet of 144×32" in dialog.status.text()
+    assert not dialog.fields["sheet"].isVisible()
+    choose(dialog.arrangement, PACKED)
+    dialog.path.setText(str(tmp_path / "a.png"))
+    finish(user, dialog)
+    options = "--rows", "size", "--pack", "--motion-blur", 0.5, "--blur-samples", 3, "--motion-vectors"
+    assert cli("render", "effect.json", *options, "-o", "b.png")[0] == 0
+    for suffix in (".png", ".motion.png"):
+        assert np.array_equal(Image.open(f"a{suffix}"), Image.open(f"b{suffix}"))
+    dialog.rows.setCurrentText("sise")
+    assert "did you mean 'size'" in dialog.status.text()
+
+
 def test_another_frame_rate_keeps_the_length(asked, tmp_path):
     finish(*asked(NUMBERED, fps=20))
     assert len(list(tmp_path.glob("effect_00*.png"))) == 12
@@ -125,14 +148,20 @@ def test_every_option_of_render_can_be_set(asked):
     dialog.kind.setCurrentText(SHEET)
     for index in range(dialog.alpha.count()):
         dialog.alpha.setCurrentIndex(index)
+        dialog.arrangement.setCurrentIndex(index)
         seen.append(dialog.options())
+    dialog.rows.setCurrentText("tint")
+    for name, value in {"motion_blur": 0.5, "blur_samples": 4, "motion_vectors": True}.items():
+        dialog.fields[name].edited.emit(value, None)
+    seen.append(dialog.options())
     unset = {
         f.name
         for f in dataclasses.fields(RenderOptions)
         if all(getattr(each, f.name) == f.default for each in seen)
     }
     # One frame is asked for by its time, only a batch names files, and `force` is the answer to a question.
-    assert unset == {"frame", "frame_files", "force"}
+    # `all_outputs` follows from the path.
+    assert unset == {"frame", "frame_files", "force", "all_outputs"}
 
 
 def choose(box, text):

@@ -1,5 +1,6 @@
 """The jobs of the render and export dialogs. A render runs in short slices, so that it can be cancelled."""
 
+import json
 import threading
 import time
 from collections.abc import Generator, Sequence
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from fxloom._dependencies.errors import PrivateFilesError
 from fxloom._export import ExportSubject, Target
 from fxloom._files.guard import WriteRefusedError
+from fxloom._media.sheet import Box
 from fxloom._render.job import Progress, check_outputs, plan_renders, run
 from fxloom._render.options import RenderOptions
 from fxloom_editor.model.group_files import OpenLibrary
@@ -32,6 +34,11 @@ class Obstacles(NamedTuple):
     """The reasons that it would be refused without `force`."""
     existing: Path | None
     """A file that it would replace."""
+
+
+class DrawnSheet(NamedTuple):
+    png: bytes
+    frames: list[Box]
 
 
 def obstacles(snapshot: ProjectSnapshot, options: RenderOptions) -> Obstacles:
@@ -64,7 +71,9 @@ def begin_preview(snapshot: ProjectSnapshot, options: RenderOptions) -> Progress
 
     def work() -> Generator[Progress, None, None]:
         with TemporaryDirectory() as folder:
-            plain = replace(options, path=Path(folder, "sheet.png"), depth=8, premultiply=False)
+            plain = replace(
+                options, path=Path(folder, "sheet.png"), depth=8, premultiply=False, motion_vectors=False
+            )
             yield from run(snapshot.documents[snapshot.root], plain, OpenLibrary(snapshot.documents))
 
     cancel()
@@ -72,14 +81,14 @@ def begin_preview(snapshot: ProjectSnapshot, options: RenderOptions) -> Progress
     return Progress(0, 0)
 
 
-def resume_preview() -> Progress | bytes:
-    """Returns the PNG file's content once it is complete."""
+def resume_preview() -> Progress | DrawnSheet:
+    """Returns the sheet once it is complete."""
     with _lock:
         if not (result := (progress := resume()).result):
             return progress
-        content = result.files[0].read_bytes()
+        png, atlas = (file.read_bytes() for file in result.files)
         cancel()
-        return content
+        return DrawnSheet(png, [Box(**each["frame"]) for each in json.loads(atlas)["frames"]])
 
 
 def cancel() -> None:

@@ -1,5 +1,6 @@
 """The render dialog. It has the options of `fxloom render`, and runs the same job in a process of its own."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,20 +9,22 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFormLayout, QLayout, QLineEdit, QProgressBar, QWidget
 
-from fxloom._base.errors import Problem
+from fxloom._base.errors import FxloomError, Problem
 from fxloom._document.edits.palettes import palettes_of
 from fxloom._document.model import stated_padding
-from fxloom._media.sheet import Sheet
+from fxloom._media.sheet import Box, GridSheet
 from fxloom._media.write import FORMATS
 from fxloom._media.write_animation import ANIMATION_FORMATS
-from fxloom._registry.structural_names import OUTPUT
+from fxloom._registry.structural_names import OUTPUT, PARAMETER
 from fxloom._render.auto_size import DEFAULT_SIZE
 from fxloom._render.job import Progress
+from fxloom._render.motion_blur import DEFAULT_SAMPLES
 from fxloom._render.options import RenderOptions
+from fxloom._render.sheet_rows import every_value, sheet_rows
 from fxloom._render.variations import OUTPUT_FIELD, PALETTE_FIELD, picture_outputs
 from fxloom_editor.preview import rendering
 from fxloom_editor.ui import file_dialogs, permission, widgets
-from fxloom_editor.ui.inspector.field import AutoField, ComboBox, InputField
+from fxloom_editor.ui.inspector.field import AutoField, BoolField, ComboBox, InputField
 from fxloom_editor.ui.inspector.numbers import NumberField, VectorField
 from fxloom_editor.ui.open_graph import OpenGraph
 from fxloom_editor.ui.preview.live import LivePreview
@@ -36,6 +39,7 @@ PICTURE, ANIMATION, SHEET, NUMBERED = KINDS = (
     "Numbered pictures",
 )
 _ALPHAS = ("Straight, with colour bled outward", "Straight, unchanged", "Premultiplied")
+GRID, TRIMMED, PACKED = _LAYOUTS = ("A grid", "A grid, trimmed", "Trimmed and packed")
 
 
 class RenderDialog(widgets.Dialog):
@@ -57,6 +61,9 @@ class RenderDialog(widgets.Dialog):
         self.sheet = SheetPreview(parent, graph.snapshot())
         self.format, self.bits, self.alpha = ComboBox(), ComboBox(), ComboBox(_ALPHAS)
         self.input = ComboBox(["The take in the timeline", "None"])
+        self.arrangement = ComboBox(_LAYOUTS)
+        self.rows = ComboBox(["", *(id for id in root.ids_of(PARAMETER) if every_value(root, id))])
+        self.rows.setLineEdit(QLineEdit(placeholderText="A parameter, or NAME=A,B,C; join several with +"))
         self.output.setCurrentText(root.default_output or "")
         folder = Path.cwd() if project.untitled else project.path.parent
         self.path = QLineEdit(str(folder / f"{project.path.stem}.png"))
@@ -86,9 +93,18 @@ class RenderDialog(widgets.Dialog):
                 self._field("loop_blend", NumberField(0, last + 1, whole=True), 0),
                 moving,
             ),
+            ("Motion blur, frames", self._field("motion_blur", NumberField(0, 1), 0), KINDS),
+            (
+                "Blur samples",
+                self._field("blur_samples", NumberField(2, 64, whole=True), DEFAULT_SAMPLES),
+                KINDS,
+            ),
+            ("Layout", self.arrangement, (SHEET,)),
+            ("A row for each", self.rows, (SHEET,) if root.ids_of(PARAMETER) else ()),
             ("Columns", self._field("sheet", NumberField(1, 32, whole=True), 8), (SHEET,)),
             ("Gutter, pixels", self._field("gutter", NumberField(0, 16, whole=True), 0), (SHEET,)),
             ("Alpha", self.alpha, (SHEET,)),
+            ("Motion vectors", self._field("motion_vectors", BoolField(), False), (SHEET,)),
             ("Input", self.input, KINDS if self._take else ()),
             ("Format", self.format, KINDS),
             ("Depth", self.bits, KINDS),
@@ -117,7 +133,8 @@ class RenderDialog(widgets.Dialog):
         self.path.textChanged.connect(self._follow_path)
         for box in (self.output, self.palettes):
             box.currentIndexChanged.connect(partial(self._apply_variation, box))
-        self.input.currentIndexChanged.connect(self._describe)
+        for combo in (self.input, self.arrangement, self.rows):
+            combo.currentTextChanged.connect(self._describe)
         live.drawn.connect(self._follow_viewport)
         self._follow_viewport()
         self._show_running(False)
@@ -160,8 +177,6 @@ class RenderDialog(widgets.Dialog):
 
     def _apply_kind(self) -> None:
         kind, formats, path = self.kind.currentText(), self._formats(), self._target()
-        for _, widget, kinds in self._rows:
-            self._form.setRowVisible(widget, kind in kinds)
         self.sheet.setVisible(kind == SHEET)
         if kind != SHEET:
             self.sheet.pause()
@@ -208,6 +223,7 @@ class RenderDialog(widgets.Dialog):
         options = RenderOptions(
             self._target(), self.output.name, size, values["scale"], depth, palette=self.palettes.name
         )
+        options = replace(options, motion_blur=values["motion_blur"], blur_samples=values["blur_samples"])
         if values["padding"] != "auto":
             options = replace(options, padding=values["padding"])
         if not self.input.currentIndex():
@@ -219,26 +235,40 @@ class RenderDialog(widgets.Dialog):
             frames=tuple(values["frames"]),
             **{k: values[k] for k in ("fps", "preroll", "loop_blend")},
         )
-        if kind == NUMBERED:  # Only a whole sequence removes the extra frames of a longer old one.
-            count = self._graph.timeline._replace(fps=values["fps"]).frame_count()
-            return replace(options, frames=None) if options.frames == (0, count - 1) else options
         if kind == SHEET:
-            alpha = self.alpha.currentIndex()
-            return replace(
+            alpha, layout = self.alpha.currentIndex(), self.arrangement.currentText()
+            rows = tuple(filter(None, map(str.strip, self.rows.currentText().split("+"))))
+            options = replace(
                 options,
-                sheet=values["sheet"],
+                sheet=None if rows or layout == PACKED else values["sheet"],
+                rows=rows,
+                trim=layout == TRIMMED,
+                pack=layout == PACKED,
+                motion_vectors=values["motion_vectors"],
                 gutter=values["gutter"],
                 bleed=alpha != 1,
                 premultiply=alpha == 2,
             )
-        return options
+        # Only a whole sequence removes the extra frames of a longer old one, and rows may differ in length.
+        count = self._graph.timeline._replace(fps=values["fps"]).frame_count()
+        is_whole = (kind == NUMBERED or options.rows) and options.frames == (0, count - 1)
+        return replace(options, frames=None) if is_whole else options
 
     def _canvas_padding(self) -> tuple[int, int]:
         """Returns the graph's own padding. An automatic padding becomes 0 if another size is chosen."""
         is_resized = self._values["size"] != self._canvas
         return stated_padding(self._graph.project.root.canvas) or ((0, 0) if is_resized else self._measured)
 
+    def _show_rows(self) -> None:
+        unused: dict[QWidget, bool] = {
+            self.fields["blur_samples"]: not self._values["motion_blur"],
+            self.fields["sheet"]: self.options().sheet is None,
+        }
+        for _, widget, kinds in self._rows:
+            self._form.setRowVisible(widget, self.kind.currentText() in kinds and not unused.get(widget))
+
     def _describe(self) -> None:
+        self._show_rows()
         (first, last), size = self._values["frames"], self._values["size"]
         padding = self._canvas_padding() if (own := self._values["padding"]) == "auto" else (own, own)
         padded = (side + 2 * margin for side, margin in zip(size, padding, strict=True))
@@ -247,14 +277,27 @@ class RenderDialog(widgets.Dialog):
         text = f"{width:,}×{height:,} pixels"
         text = text if kind == PICTURE else f"{count:,} frames of {text}"
         if kind == SHEET and self.output.count():
-            columns, gutter = max(self._values["sheet"], 1), max(self._values["gutter"], 0)
-            sheet = Sheet((width, height), max(count, 1), columns, gutter)
-            text += ", in a sheet of {:,}×{:,}".format(*sheet.size)
-            first_one = replace(self.options(), output=self.output.chosen[0], palette=self.palettes.chosen[0])
-            self.sheet.show_sheet(replace(first_one, path=Path(), depth=None), sheet)
+            try:
+                text = self._describe_sheet(text, (width, height), max(count, 1))
+            except FxloomError as error:
+                self.status.show_text(error._problem.message, error=True)
+                return
         if (renders := len(self.output.chosen) * len(self.palettes.chosen)) > 1:
             text = f"{renders} pictures of {text}" if kind == PICTURE else f"{renders} times {text}"
         self.status.show_text(text if self.output.count() else "The graph has no output yet.")
+
+    def _describe_sheet(self, frames: str, size: tuple[int, int], count: int) -> str:
+        """Previews the sheet, and adds its size to the description of its frames."""
+        options = replace(self.options(), output=self.output.chosen[0], palette=self.palettes.chosen[0])
+        rows, gutter = len(sheet_rows(self._graph.project.root, options.rows)), max(options.gutter, 0)
+        if options.pack:  # A square grid stands in for it.
+            sheet = GridSheet(Box(0, 0, *size), (count * rows,), math.isqrt(count * rows), gutter)
+        else:
+            columns = count if options.sheet is None else max(options.sheet, 1)
+            sheet = GridSheet(Box(0, 0, *size), (count,) * rows, columns, gutter)
+        self.sheet.show_sheet(replace(options, path=Path(), depth=None), sheet)
+        where = "a packed sheet" if options.pack else "a sheet of {:,}×{:,}".format(*sheet.size)
+        return f"{rows} rows of " * (rows > 1) + f"{frames}, in {where}" + " before trimming" * options.trim
 
     def _show_running(self, running: bool) -> None:
         self.progress.setVisible(running)

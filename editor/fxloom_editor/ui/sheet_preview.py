@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from fxloom._base.errors import Problem
-from fxloom._media.sheet import Sheet
+from fxloom._media.sheet import Box, GridSheet
 from fxloom._render.job import Progress
 from fxloom._render.options import RenderOptions
 from fxloom_editor.preview import rendering
@@ -29,13 +29,15 @@ class SheetPreview(QWidget):
         super().__init__()
         self.setFixedWidth(_WIDTH)
         self._snapshot, self._worker = snapshot, Worker(parent)
-        self._wanted: tuple[RenderOptions, Sheet] | None = None
+        self._wanted: tuple[RenderOptions, GridSheet] | None = None
         self.image: QImage | None = None
+        self._frames: list[Box] = []
         self.message = ""
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self._begin)
 
-    def show_sheet(self, options: RenderOptions, sheet: Sheet) -> None:
+    def show_sheet(self, options: RenderOptions, sheet: GridSheet) -> None:
+        """`sheet` is the layout before any trimming. It shows until the picture is drawn."""
         if (options, sheet) == self._wanted:
             return
         is_small = sheet.count <= _MAX_FRAMES
@@ -58,12 +60,14 @@ class SheetPreview(QWidget):
         if not self._wanted or self._worker.busy:
             return
         options, sheet = self._wanted
-        factor = min(self._zoom(sheet) * self.devicePixelRatioF(), 1)
+        factor = min(self._zoom(sheet.size) * self.devicePixelRatioF(), 1)
         small = replace(options, scale=options.scale * factor, gutter=round(options.gutter * factor))
         job = partial(rendering.begin_preview, self._snapshot, small)
         self._worker.call(job, partial(self._next, self._wanted))
 
-    def _next(self, asked: tuple[RenderOptions, Sheet], reply: Progress | bytes | Problem) -> None:
+    def _next(
+        self, asked: tuple[RenderOptions, GridSheet], reply: Progress | rendering.DrawnSheet | Problem
+    ) -> None:
         if asked is not self._wanted:
             self._timer.start()
         elif isinstance(reply, Progress):
@@ -72,11 +76,11 @@ class SheetPreview(QWidget):
         elif isinstance(reply, Problem):
             self._say(reply.message)
         else:
-            self.image = QImage.fromData(reply)
+            self.image, self._frames = QImage.fromData(reply.png), reply.frames
             self._say("")
 
-    def _zoom(self, sheet: Sheet) -> float:
-        return min(self.width() / sheet.size[0], self.height() / sheet.size[1])
+    def _zoom(self, size: tuple[int, int]) -> float:
+        return min(self.width() / size[0], self.height() / size[1])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -87,15 +91,18 @@ class SheetPreview(QWidget):
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(self.rect().adjusted(12, 12, -12, -12), flags, self.message)
 
-    def _paint_sheet(self, painter: QPainter, sheet: Sheet) -> None:
-        zoom = self._zoom(sheet)
-        area = QRectF(QPointF(), QSizeF(*sheet.size) * zoom)
+    def _paint_sheet(self, painter: QPainter, sheet: GridSheet) -> None:
+        if self.image is None:
+            size, frames = sheet.size, list(map(sheet.cell, range(sheet.count)))
+        else:
+            size, frames = (self.image.width(), self.image.height()), self._frames
+        zoom = self._zoom(size)
+        area = QRectF(QPointF(), QSizeF(*size) * zoom)
         area.moveCenter(QRectF(self.rect()).center())
         painter.fillRect(area, theme.checkerboard())
         if self.image is not None:
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, zoom <= 1)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self._zoom(sheet.size) <= 1)
             painter.drawImage(area, self.image)
         painter.setPen(QPen(QColor(theme.LINE), 0))
-        for index in range(sheet.count):
-            corner = area.topLeft() + QPointF(*sheet.corner(index)) * zoom
-            painter.drawRect(QRectF(corner, QSizeF(*sheet.cell_size) * zoom))
+        for x, y, width, height in frames:
+            painter.drawRect(QRectF(area.topLeft() + QPointF(x, y) * zoom, QSizeF(width, height) * zoom))

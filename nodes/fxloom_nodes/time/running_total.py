@@ -2,6 +2,7 @@
 
 from fxloom import node as fx
 from fxloom.node import Number, node, port
+from fxloom_nodes.common.substeps import time_since_step
 
 
 @node("Time", synonyms=("integrate", "running total", "odometer", "sum over time", "phase"))
@@ -10,4 +11,4 @@ def accumulate(rate: Number = port(1), initial: Number = port(0)) -> Number:
 
     Unlike time multiplied by a rate, it does not jump when the rate changes.
     """
-    return fx.state(initial, lambda total: total + rate / fx.step_rate())
+    return fx.state(initial, lambda total: total + rate / fx.step_rate()) + rate * time_since_step()

@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -28,11 +29,13 @@ from fxloom._registry import literals
 from fxloom._registry.ports import Port
 from fxloom._registry.structural_names import OUTPUT, PARAMETER
 from fxloom._render.check import render_notices
-from fxloom._render.overrides import with_palette, with_size, with_values
+from fxloom._render.motion_blur import DEFAULT_SAMPLES, shutter_for
+from fxloom._render.overrides import with_palette, with_size, with_values, without_palette_values
 from fxloom._render.renderer import Renderer
 from fxloom._render.request import RenderRequest
 
 _OPTIONS = ("output", "palette", "size", "padding", "scale", "dtype", "take")
+_BLUR_OPTIONS = ("motion_blur", "blur_samples")
 
 
 def load(graph: str | os.PathLike[str]) -> "Effect":
@@ -96,11 +99,12 @@ class Effect:
         - `padding`: a transparent margin in pixels, in place of the canvas's own.
         - `dtype`: `uint8` (the default) or `uint16`, as in a PNG; or `float32`, in linear light.
         - `take`: the path of a take, to replay its pointer and keys.
+        - `motion_blur`: the share of a frame for which the shutter is open. `blur_samples`: 16 by default.
 
         Where a parameter has an option's name, spell the option with a trailing underscore: `scale_=2`.
         A picture is a path or an array. Notices are issued as `fxloom.Notice` warnings.
         """
-        options = self._options(values, "time", "frame")
+        options = self._options(values, "time", "frame", *_BLUR_OPTIONS)
         if "frame" in options and "time" in options:
             raise UsageError("give time or frame, not both")
         time, frame = (from_zero(name, options.get(name, 0)) for name in ("time", "frame"))
@@ -117,7 +121,7 @@ class Effect:
 
         `numbers` may be endless. The keywords are those of `render`, with `fps` for `time` and `frame`.
         """
-        options = self._options(values, "fps")
+        options = self._options(values, "fps", *_BLUR_OPTIONS)
         fps = above_zero("fps", options["fps"]) if "fps" in options else None
         if not isinstance(numbers, Iterable | None):
             raise UsageError(f"frames takes the frames' numbers, such as range(10), not {numbers!r}")
@@ -142,10 +146,29 @@ class Effect:
             warn(notices)
             yield pixels
 
+    def write(self, path: str | os.PathLike[str], /, **values: Any) -> list[Path]:
+        """Render to files as `fxloom render -o PATH` does, and return their paths.
+
+        The keywords are parameters, `"node.input"`, and that command's options with `_` for `-`, such as
+        `sheet=8`, `motion_vectors=True`, `frames=(0, 15)` and `bleed=False`. `rows` is a parameter's name, or
+        a dict from names to their values, where None stands for all of them.
+        """
+        from fxloom._api.file_options import FILE_OPTIONS, render_options
+        from fxloom._render.job import run
+
+        options = render_options(path, self._options(values, *FILE_OPTIONS))
+        with self._lock:
+            library, spell = self._renderer.library, partial(building.to_stored_value, self)
+            document = with_values(self._document, library, values.items(), spell)
+            (last,) = deque(run(without_palette_values(document, values), options, library), maxlen=1)
+        assert last.result
+        warn(last.result.notices)
+        return list(last.result.files)
+
     def play(self, /, **values: Any) -> Playback:
         """Start playing the graph as a game does, with new values and input for each frame.
 
-        The keywords are those of `render`, without `time`, `frame` and `take`.
+        The keywords are those of `render`, without `time`, `frame`, `take` and motion blur.
         """
         options = self._options(values)
         if "take" in options:
@@ -209,7 +232,9 @@ class Effect:
         document = with_values(self._document_for(options), self._renderer.library, values.items(), spell)
         prepared = self._renderer.prepare(document)
         output = prepared.output(str(options["output"]) if "output" in options else None)
-        request = prepared.request(output, scale=scale, depths=depths_for(options.get("dtype", "uint8")))
+        fps, samples = options.get("fps", prepared.timeline.fps), options.get("blur_samples", DEFAULT_SAMPLES)
+        shutter = shutter_for(options.get("motion_blur", 0), samples, fps)
+        request = prepared.request(output, "out", scale, depths_for(options.get("dtype", "uint8")), shutter)
         request = request.with_take(self._take(options["take"]) if "take" in options else NO_TAKE)
         return request, [*render_notices(prepared), *request.notices]
 

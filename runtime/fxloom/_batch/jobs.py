@@ -22,6 +22,7 @@ from fxloom._render.options import RenderOptions, plan_output
 from fxloom._render.overrides import with_palette, with_size, with_values
 from fxloom._render.renderer import PreparedGraph, Renderer
 from fxloom._render.request import RenderRequest
+from fxloom._render.variations import writes_all_outputs
 
 JobValues = tuple[tuple[str, str], ...]
 
@@ -33,7 +34,7 @@ class Job(NamedTuple):
     values: JobValues
     """Names and values in the syntax of `--set`, with absolute paths."""
     files: tuple[str, ...]
-    """The outputs: one file, a sheet and its atlas, or a file for each of `frames`."""
+    """The outputs: one file, a sheet and what goes with it, or a file for each of `frames`."""
     frames: range | None
     frame_count: int
     """How many frames the job draws, for progress and for dividing the work."""
@@ -65,6 +66,7 @@ class BatchSettings:
         paths = [self.folder / file for file in files]
         take = self.folder / self.options.take if isinstance(self.options.take, Path) else self.options.take
         options = replace(self.options, path=paths[0], take=take, frame_files=paths if frames else ())
+        options = replace(options, all_outputs=writes_all_outputs(self.options.path, self.options.output))
         if not frames or options.time is not None:
             return options
         return replace(options, frame=None, frames=(frames[0], frames[-1]))

@@ -31,6 +31,7 @@ from fxloom._registry.ports import PATH_TYPES, Port
 from fxloom._render.options import MOST_FRAMES, RenderOptions, plan_frames, plan_output
 from fxloom._render.overrides import with_palette, with_size, with_values
 from fxloom._render.renderer import Renderer
+from fxloom._render.sheet_rows import sheet_rows
 from fxloom._render.variations import Variation, variations
 
 FRAMES_PER_JOB = 8
@@ -136,6 +137,7 @@ def _require_valid_graph(document: Document, options: RenderOptions, outputs: Se
     ):
         if error:
             raise error
+    sheet_rows(document, options.rows)
     if isinstance(options.take, Path):
         read_take(options.take)
 
@@ -214,7 +216,7 @@ def _divided(runner: JobRunner, options: RenderOptions, jobs: list[Job]) -> list
     frame_count = len(plan_frames(request.timeline, options, request.moves).numbers)
     # Another output may have state where the first has none.
     has_state = request.has_state or any(job.output != jobs[0].output for job in jobs)
-    divisible = frame_count > FRAMES_PER_JOB and not (has_state or options.loop_blend)
+    divisible = frame_count > FRAMES_PER_JOB and not (has_state or options.loop_blend or options.rows)
     if divisible and jobs[0].frames:
         return [part for job in jobs for part in _split_frames(job)]
     return [job._replace(frame_count=frame_count, divisible=divisible) for job in jobs]

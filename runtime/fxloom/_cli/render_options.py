@@ -43,8 +43,20 @@ class RenderArguments:
         Let the effect run for this many seconds before frame 0.
     loop_blend
         Fade the first N frames in from those that would follow the last, so that the loop has no pop.
+    motion_blur
+        Keep the shutter open for this share of each frame, up to 1. A film camera has 0.5.
+    blur_samples
+        How many pictures are averaged for motion blur.
     sheet
         Put the frames in one picture, with a JSON atlas beside it.
+    rows
+        Write a sheet with a row for each value of a parameter, as `NAME` or `NAME=A,B,C`. Repeatable.
+    trim
+        In a sheet, cut off the border that is transparent in every frame. The cells stay equal.
+    pack
+        Write a sheet in which each frame is trimmed by itself, and the frames are packed tightly.
+    motion_vectors
+        Beside a sheet, write its motion vectors as `NAME.motion.png`.
     gutter
         In a sheet, repeat each frame's edge this far around it.
     premultiply
@@ -66,7 +78,13 @@ class RenderArguments:
     take: Annotated[Path | None, PATH, Parameter(metavar="FILE")] = None
     preroll: Annotated[float, Parameter(metavar="S")] = 0
     loop_blend: Annotated[int, Parameter(metavar="N")] = 0
+    motion_blur: Annotated[float, Parameter(metavar="SHUTTER")] = 0
+    blur_samples: Annotated[int | None, Parameter(metavar="N")] = None
     sheet: Annotated[int | None, Parameter(metavar="COLUMNS")] = None
+    rows: Annotated[tuple[str, ...], Parameter(metavar="NAME[=VALUES]", show_default=False)] = ()
+    trim: Switch = False
+    pack: Switch = False
+    motion_vectors: Switch = False
     gutter: Annotated[int, Parameter(metavar="PIXELS")] = 0
     premultiply: Switch = False
     no_bleed: Switch = False
@@ -75,7 +93,7 @@ class RenderArguments:
     def options(self, path: Path) -> "RenderOptions":
         from fxloom._render.options import RenderOptions
 
-        given = asdict(self)
+        given = {name: value for name, value in asdict(self).items() if value is not None}
         given.update(size=parse_size(self.size), frames=_frames(self.frames))
         return RenderOptions(path, bleed=not given.pop("no_bleed"), **given)
 

@@ -82,7 +82,7 @@ def _lower(
     results = [resolver.resolve(image, host_scope(canvas, scaled)) for image in baked]
     clocks = {TIME, *(name for name, state in trace.states.items() if is_running_total(state))}
     results = reduce_ranges(without_unread_attachments(results, resolver.owners), clocks, resolver.owners)
-    step_scope, states = host_scope(canvas, scaled=False), {}
+    step_scope, states = host_scope({**canvas, "motion_blur": False}, scaled=False), {}
     for name in live_names(results, waiting):
         parts = [stepper.resolve(part, step_scope) for part in waiting[name]]
         parts = without_unread_attachments(parts, stepper.owners)
@@ -123,5 +123,6 @@ def host_scope(canvas: Mapping[str, Any], scaled: bool) -> Scope:
         "margin": lift((0, 0)) if stated == (0, 0) else padding / size,
         "pixel_art": lift(canvas.get("pixel_art", False)),
         "tiling": lift(canvas.get("tile", False)),
+        "motion_blur": lift(canvas.get("motion_blur", False)),
         "on_mesh": lift(False),
     }

@@ -1,74 +1,138 @@
-"""Lays frames out in a sprite sheet, and describes the layout in an atlas."""
+"""Lays frames out in a sprite sheet: in a grid, or trimmed and packed."""
 
-from collections.abc import Sequence
+import math
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+_BLOCK = 4
+"""Engines compress a texture in blocks of this many pixels a side, so a packed sheet is a multiple of it."""
+_WIDTHS_TRIED = np.geomspace(0.75, 1.5, 24)
+"""The widths that packing tries, relative to a square that has the area of all the cells."""
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    w: int
+    h: int
+
+    def cut_from(self, pixels: NDArray[Any]) -> NDArray[Any]:
+        return pixels[self.y : self.y + self.h, self.x : self.x + self.w]
+
+
+def visible_box(frame: NDArray[Any]) -> Box | None:
+    """Return the box round a frame's visible pixels, with one more on each side for filtering."""
+    visible = frame[..., 3] > 0
+    columns, rows = (np.flatnonzero(visible.any(axis=axis)).tolist() for axis in (0, 1))
+    if not rows:
+        return None
+    x, y = max(columns[0] - 1, 0), max(rows[0] - 1, 0)
+    return Box(x, y, min(columns[-1] + 2, frame.shape[1]) - x, min(rows[-1] + 2, frame.shape[0]) - y)
+
+
+def enclosing(boxes: Iterable[Box | None]) -> Box:
+    """Return the box round some boxes. With none it is one pixel, since an atlas has no empty frames."""
+    found = [box for box in boxes if box] or [Box(0, 0, 1, 1)]
+    x, y = min(box.x for box in found), min(box.y for box in found)
+    return Box(x, y, max(box.x + box.w for box in found) - x, max(box.y + box.h for box in found) - y)
+
 
 @dataclass(frozen=True)
-class Sheet:
-    """A grid of frames, row by row from the top left. Each cell has a gutter on all four sides."""
+class GridSheet:
+    """Equal cells, row by row from the top left. Each has a gutter on all four sides."""
 
-    frame_size: tuple[int, int]
-    count: int
+    box: Box
+    """The part of every frame that its cell holds."""
+    counts: tuple[int, ...]
+    """How many frames each animation has. Each starts a new row."""
     columns: int
     gutter: int
 
+    @cached_property
+    def _starts(self) -> tuple[list[int], list[int]]:
+        """The first frame and the first row of each animation, and then their totals."""
+        return [0, *accumulate(self.counts)], [0, *accumulate(-(-n // self.columns) for n in self.counts)]
+
+    @property
+    def count(self) -> int:
+        return self._starts[0][-1]
+
     @property
     def rows(self) -> int:
-        return -(-self.count // self.columns)
+        return self._starts[1][-1]
 
     @property
     def cell_size(self) -> tuple[int, int]:
-        return self.frame_size[0] + 2 * self.gutter, self.frame_size[1] + 2 * self.gutter
+        return self.box.w + 2 * self.gutter, self.box.h + 2 * self.gutter
 
     @property
     def size(self) -> tuple[int, int]:
         return self.columns * self.cell_size[0], self.rows * self.cell_size[1]
 
-    def corner(self, index: int) -> tuple[int, int]:
-        """Return the top left corner of a frame's cell."""
-        row, column = divmod(index, self.columns)
-        return column * self.cell_size[0], row * self.cell_size[1]
+    def source(self, index: int) -> Box:
+        return self.box
+
+    def cell(self, index: int) -> Box:
+        (frames, rows), (width, height) = self._starts, self.cell_size
+        animation = bisect_right(frames, index) - 1
+        row, column = divmod(index - frames[animation], self.columns)
+        return Box(column * width, (rows[animation] + row) * height, width, height)
 
 
-def paste(sheet: Sheet, pixels: NDArray[Any], index: int, frame: NDArray[Any]) -> None:
-    """Copy a frame into its cell.
+class PackedSheet:
+    """Cells of any sizes, on shelves from the tallest to the shortest. None is rotated."""
 
-    The gutter repeats the frame's edge, so filtering acts as on a clamped texture.
+    def __init__(self, boxes: Sequence[Box], gutter: int) -> None:
+        self._boxes, self.gutter = boxes, gutter
+        sizes = [(box.w + 2 * gutter, box.h + 2 * gutter) for box in boxes]
+        side, widest = math.sqrt(sum(w * h for w, h in sizes)), max(w for w, _ in sizes)
+        order = sorted(range(len(sizes)), key=lambda index: sizes[index][::-1], reverse=True)
+        tried = (_shelved(sizes, order, max(round(side * factor), widest)) for factor in _WIDTHS_TRIED)
+        self.size, self._cells = min(tried, key=lambda each: (math.prod(each[0]), max(each[0])))
+
+    def source(self, index: int) -> Box:
+        return self._boxes[index]
+
+    def cell(self, index: int) -> Box:
+        return self._cells[index]
+
+
+def _shelved(
+    sizes: Sequence[tuple[int, int]], order: Sequence[int], limit: int
+) -> tuple[tuple[int, int], dict[int, Box]]:
+    """Fill shelves of up to `limit` pixels, and return the sheet's size and the cells."""
+    cells, x, y, right, bottom = {}, 0, 0, 0, 0
+    for index in order:
+        width, height = sizes[index]
+        if x + width > limit:
+            x, y = 0, bottom
+        cells[index] = Box(x, y, width, height)
+        x += width
+        right, bottom = max(right, x), max(bottom, y + height)
+    return (right + -right % _BLOCK, bottom + -bottom % _BLOCK), cells
+
+
+Sheet = GridSheet | PackedSheet
+
+
+def arranged(boxes: Sequence[Box], counts: Sequence[int], columns: int | None, gutter: int) -> Sheet:
+    """Lay out these parts of the frames in a grid whose cells hold any of them. With no columns, pack."""
+    if columns is None:
+        return PackedSheet(boxes, gutter)
+    return GridSheet(enclosing(boxes), tuple(counts), columns, gutter)
+
+
+def paste(sheet: Sheet, pixels: NDArray[Any], index: int, part: NDArray[Any]) -> None:
+    """Copy a frame's part into its cell.
+
+    The gutter repeats the part's edge, so filtering acts as on a clamped texture.
     """
-    (left, top), (width, height), around = sheet.corner(index), sheet.cell_size, (sheet.gutter,) * 2
-    pixels[top : top + height, left : left + width] = np.pad(frame, (around, around, (0, 0)), "edge")
-
-
-def atlas(sheet: Sheet, image: str, names: Sequence[str], fps: float, premultiplied: bool) -> dict[str, Any]:
-    """Return the atlas in the "JSON array" layout of TexturePacker and Aseprite, which engines import."""
-    size = dict(zip("wh", sheet.frame_size, strict=True))
-    frames = [
-        {
-            "filename": name,
-            "frame": {"x": left + sheet.gutter, "y": top + sheet.gutter, **size},
-            "rotated": False,
-            "trimmed": False,
-            "spriteSourceSize": {"x": 0, "y": 0, **size},
-            "sourceSize": size,
-            "duration": round((index + 1) * 1000 / fps) - round(index * 1000 / fps),
-        }
-        for index, name in enumerate(names)
-        for left, top in [sheet.corner(index)]
-    ]
-    meta = {
-        "app": "fxloom",
-        "image": image,
-        "size": dict(zip("wh", sheet.size, strict=True)),
-        "scale": "1",
-        "fps": fps,
-        "columns": sheet.columns,
-        "rows": sheet.rows,
-        "gutter": sheet.gutter,
-        "premultiplied": premultiplied,
-    }
-    return {"frames": frames, "meta": meta}
+    around = (sheet.gutter,) * 2
+    sheet.cell(index).cut_from(pixels)[:] = np.pad(part, (around, around, (0, 0)), "edge")

@@ -43,6 +43,14 @@ def require_extension(path: Path, known: Collection[str]) -> None:
         raise UsageError(f"cannot write {path}: {path.suffix!r} is not a format that fxloom writes{hint}")
 
 
+def require_side(path: Path, size: tuple[int, int], format_name: str, side: int) -> None:
+    if max(size) > side:
+        raise FxloomError(
+            f"cannot write {path}: the picture is {size[0]}x{size[1]};"
+            f" the limit of {format_name} is {side:,} pixels a side"
+        )
+
+
 def write_picture(
     path: Path, pixels: NDArray[Any], *, color: bool, via: Replacer = replacing
 ) -> tuple[str, ...]:
@@ -58,12 +66,7 @@ def write_picture(
         raise UsageError(
             f"cannot write {path}: {kind.name} takes (h, w, 4) {' or '.join(types)}, not {given}"
         )
-    height, width = pixels.shape[:2]
-    if max(width, height) > kind.side:
-        raise FxloomError(
-            f"cannot write {path}: the picture is {width}x{height};"
-            f" the limit of {kind.name} is {kind.side:,} pixels a side"
-        )
+    require_side(path, (pixels.shape[1], pixels.shape[0]), kind.name, kind.side)
 
     notices = []
     loses_alpha = not kind.alpha and bool((pixels[..., 3] != (255 if kind.depths else 1)).any())
@@ -80,6 +83,12 @@ def write_picture(
     with via(path) as temporary:
         kind._encode(temporary, np.ascontiguousarray(pixels))
     return tuple(notices)
+
+
+def quantized(values: NDArray[Any], depth: int) -> NDArray[Any]:
+    """Round values from 0 to 1 to integers of this many bits. Others are clipped, and NaN is 0."""
+    levels: NDArray[Any] = np.nan_to_num(values).clip(0, 1) * (2**depth - 1)
+    return levels.round().astype(f"uint{depth}")
 
 
 def premultiplied(pixels: NDArray[Any]) -> NDArray[Any]:

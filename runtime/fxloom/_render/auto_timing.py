@@ -32,6 +32,8 @@ from fxloom._render.auto_size import canvas_picture, decoded, is_source, picture
 
 END_TIME = "end_time"
 """The name of the output by which a graph says how long it takes."""
+LOOP_TIME = "loop_time"
+"""The name of the output by which a graph says after how long it repeats. That is then its whole duration."""
 _MAX_LOOP_EXTENSION = 2
 """How many seconds may be added, so that a moving source is not cut in mid-loop."""
 
@@ -58,6 +60,9 @@ def auto_timeline(
             return _evaluated({**graph, id: node}, id, size(), timeline.step_rate, image_cache)
         return 0
 
+    if _is_output(graph.get(LOOP_TIME)):
+        count = max(round(min(seconds_of(LOOP_TIME, graph[LOOP_TIME]) * timeline.fps, 1e15)), 1)
+        return timeline._replace(duration=count / timeline.fps, least=count / timeline.fps)
     ends = {id: seconds_of(id, graph[id]) for id in _end_outputs(graph, needed)}
     end = max(ends.values(), default=0)
     fps, tracks = timeline.fps, list(_tracks(graph, needed))

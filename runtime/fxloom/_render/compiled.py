@@ -53,11 +53,13 @@ class CompileKey:
     all_live: bool = False
     size: tuple[int, int] | None = None
     """The canvas size, if shaders may treat it as a constant."""
+    motion_blur: bool = False
+    """Whether it draws samples to be averaged: floats, with colours in linear light, whatever the depth."""
 
     @property
     def canvas(self) -> dict[str, Any]:
         """The canvas settings, in the form that `host_scope` takes."""
-        return {"padding": self.padding, "pixel_art": self.pixel_art, "tile": self.tile, "size": self.size}
+        return {name: getattr(self, name) for name in ("padding", "pixel_art", "tile", "size", "motion_blur")}
 
 
 @dataclass(frozen=True)
@@ -108,8 +110,9 @@ def compile_output(
     traced = trace(graph, [compile_key.node], image_cache, fits, compile_key.all_live)
     place, field = graph[compile_key.node].place, field_of(graph, traced, compile_key)
     depth = _depth(compile_key, traced.pictures, image_cache)
-    encoded = encoded_as_file(field, depth is not None)
-    image = raster(Draw(marked(encoded) if depth else encoded), format=_FORMATS[depth])
+    drawn_depth = None if compile_key.motion_blur else depth
+    encoded = encoded_as_file(field, (drawn_depth if field.type == "color" else depth) is not None)
+    image = raster(Draw(marked(encoded) if drawn_depth else encoded), format=_FORMATS[drawn_depth])
     # In the editor a size is as live as any other value.
     present = _with_pictures(canvas_sizes, traced.pictures, image_cache)
     sizes = None if compile_key.all_live else PresentSizes(present)

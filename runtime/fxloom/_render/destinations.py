@@ -1,19 +1,16 @@
 """The files that a render changes, checked against the rule in `_files/guard.py`."""
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
-from typing import Any
 
 from fxloom._files.generated import read_json_or_none
 from fxloom._files.guard import WriteGuard, is_same_file
 from fxloom._files.numbering import is_numbered, members, numbered
 from fxloom._files.sequences import FrameLog, OldTail, find_old_tail
-from fxloom._media.sheet import Sheet, atlas
 from fxloom._render.variations import fields_in
 
 
@@ -67,16 +64,14 @@ def _is_free_for(path: Path, sheet: Path) -> bool:
     return False
 
 
-def is_edited_atlas(path: Path) -> bool:
-    """Whether one of fxloom's atlases differs from what its own settings give, as when tags were added."""
-    content: Any = read_json_or_none(path)
-    if not (isinstance(content, dict) and content.get("frames")):
-        return False
-    with suppress(LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
-        frames, meta = content["frames"], content["meta"]
-        size, first = frames[0]["sourceSize"], int(frames[0]["filename"].rpartition("_")[2])
-        sheet = Sheet((size["w"], size["h"]), len(frames), meta["columns"], meta["gutter"])
-        names = [f"{Path(meta['image']).stem}_{first + index:04d}" for index in range(len(frames))]
-        written = atlas(sheet, meta["image"], names, meta["fps"], meta["premultiplied"])
-        return bool(json.loads(json.dumps(written)) != content)
-    return True
+def motion_path(sheet: Path, atlas: Path) -> tuple[Path, list[str]]:
+    """Returns the path of a sheet's motion vectors, and notices. It passes over someone else's files."""
+    match read_json_or_none(atlas):
+        case {"meta": {"motionVectors": {"image": str(listed)}}}:
+            pass
+        case _:
+            listed = ""
+    usual, log = sheet.with_suffix(".motion.png"), FrameLog()
+    names = chain([usual], (sheet.with_suffix(f".motion{number}.png") for number in count(2)))
+    path = next(name for name in names if name.name == listed or not os.path.lexists(name) or log.has(name))
+    return path, [f"{usual} is not this sheet's, so its motion vectors are {path.name}"] * (path != usual)

@@ -3,15 +3,14 @@
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
-from tempfile import TemporaryFile, gettempdir
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from fxloom._base.errors import FxloomError, Problem
+from fxloom._base.errors import Problem
 from fxloom._render.crossfade import crossfade
 from fxloom._render.request import RenderRequest
+from fxloom._render.spool import spooling
 
 _SEEK_SLICE = 0.25
 """About how many seconds a seek may run without giving the caller a chance to cancel."""
@@ -49,24 +48,21 @@ class FrameSource:
         The frames past the end are drawn first and wait on disk, so a blend of any length takes no memory.
         """
         timing, color = self._timing, self._request.compiled.type == "color"
-        try:
-            with ExitStack() as stack:
-                if timing.blend:
-                    overrun = stack.enter_context(TemporaryFile())
-                    yield from self._seek(timing.time(timing.count))
-                    for index in range(timing.blend):
-                        overrun.write(self._draw(timing.count + index).tobytes())
-                        yield None
-                    overrun.seek(0)
-                yield from self._seek(timing.time(0))
-                for index in range(timing.count):
-                    pixels = self._draw(index)
-                    if index < timing.blend:
-                        later = np.frombuffer(overrun.read(pixels.nbytes), pixels.dtype).reshape(pixels.shape)
-                        pixels = crossfade(later, pixels, (index + 1) / (timing.blend + 1), color)
-                    yield pixels
-        except OSError as error:
-            raise FxloomError(f"cannot keep frames to blend in {gettempdir()}: {error.strerror}") from error
+        with ExitStack() as stack:
+            later: Iterator[NDArray[Any]] = iter(())
+            if timing.blend:
+                overrun = stack.enter_context(spooling("to blend"))
+                yield from self._seek(timing.time(timing.count))
+                for index in range(timing.blend):
+                    overrun.add(self._draw(timing.count + index))
+                    yield None
+                later = iter(overrun)
+            yield from self._seek(timing.time(0))
+            for index in range(timing.count):
+                pixels = self._draw(index)
+                if index < timing.blend:
+                    pixels = crossfade(next(later), pixels, (index + 1) / (timing.blend + 1), color)
+                yield pixels
 
     def _draw(self, index: int) -> NDArray[Any]:
         time = self._timing.time(index)

@@ -15,8 +15,9 @@ from fxloom._files.numbering import NumberedPaths, is_numbered
 from fxloom._media.write import FORMATS, PictureFormat, require_extension
 from fxloom._media.write_animation import ANIMATION_FORMATS, RATES, AnimationFormat
 from fxloom._playback.take import Take
-from fxloom._render.destinations import atlas_path
+from fxloom._render.destinations import atlas_path, motion_path
 from fxloom._render.frames import FrameRange
+from fxloom._render.motion_blur import DEFAULT_SAMPLES, Shutter, shutter_for
 
 MOST_FRAMES = 1_000_000
 
@@ -48,6 +49,24 @@ class RenderOptions:
     palette: str | None = None
     frame_files: Sequence[Path] | None = None
     """Replaces the expansion of `####` in `path`: a file for each frame, or none if `#` is plain text."""
+    motion_blur: float = 0
+    """The share of a frame for which the shutter is open."""
+    blur_samples: int = DEFAULT_SAMPLES
+    rows: tuple[str, ...] = ()
+    """The parameters that vary from row to row of a sheet, each as `NAME` or `NAME=A,B,C`."""
+    trim: bool = False
+    pack: bool = False
+    motion_vectors: bool = False
+    all_outputs: bool = False
+    """Whether the graph's other outputs are written too, so that a trimmed sheet needs room for them."""
+
+    @property
+    def is_sheet(self) -> bool:
+        return self.sheet is not None or self.pack or bool(self.rows)
+
+    @property
+    def trims(self) -> bool:
+        return self.trim or self.pack
 
     @property
     def numbered(self) -> bool:
@@ -68,14 +87,15 @@ class OutputPlan:
     timing: FrameRange
     """The frames that are drawn, which are fewer where the format cannot play so fast."""
     files: Sequence[Path]
-    """For a sheet, the picture and then the atlas."""
+    """For a sheet, the picture, the atlas, and then any motion vectors."""
     notices: tuple[str, ...]
+    shutter: Shutter | None
 
 
 def plan_output(timeline: Timeline, options: RenderOptions, moves: bool = False) -> OutputPlan:
     """Like `plan_frames`, and also checks that the files can be written."""
     planned = plan_frames(timeline, options, moves)
-    for file in planned.files[:2]:
+    for file in planned.files[:3]:
         require_writable(file)
     return planned
 
@@ -90,7 +110,7 @@ def plan_frames(timeline: Timeline, options: RenderOptions, moves: bool = False)
     if options.depth and options.depth not in format.depths:
         raise UsageError(f"{format.name} cannot be written with --depth {options.depth}")
     fps = options.fps or timeline.fps
-    several = isinstance(format, AnimationFormat) or options.sheet is not None or options.numbered
+    several = isinstance(format, AnimationFormat) or options.is_sheet or options.numbered
     numbers = _frame_numbers(options, fps, timeline.frame_count(fps) if several else 1)
     if len(numbers) > 1 and not several:
         raise UsageError(
@@ -117,12 +137,16 @@ def plan_frames(timeline: Timeline, options: RenderOptions, moves: bool = False)
                 f" so the same time was drawn in {timing.count:,} frames, not {len(numbers):,}"
             )
     files: Sequence[Path] = options.frame_files or NumberedPaths(path, numbers)
-    if options.sheet is not None:
+    if options.is_sheet:
         atlas, more = atlas_path(path)
         files, notices = (path, atlas), [*notices, *more]
+        if options.motion_vectors:
+            motion, more = motion_path(path, atlas)
+            files, notices = (*files, motion), [*notices, *more]
     elif not options.numbered:
         files = (path,)
-    return OutputPlan(format, numbers, fps, timing, files, tuple(notices))
+    shutter = shutter_for(options.motion_blur, options.blur_samples, timing.fps)
+    return OutputPlan(format, numbers, fps, timing, files, tuple(notices), shutter)
 
 
 def _check_numbers(options: RenderOptions) -> None:
@@ -146,8 +170,12 @@ def _check_numbers(options: RenderOptions) -> None:
         "--gutter": options.gutter,
         "--premultiply": options.premultiply,
         "--no-bleed": not options.bleed,
+        "--trim": options.trim,
+        "--motion-vectors": options.motion_vectors,
     }
-    if options.sheet is None and (given := [name for name, value in for_sheets.items() if value]):
+    if options.pack and options.sheet is not None:
+        raise UsageError("a packed sheet has no columns; give only one of --sheet and --pack")
+    if not options.is_sheet and (given := [name for name, value in for_sheets.items() if value]):
         raise UsageError(f"{given[0]} is for sprite sheets; add --sheet COLUMNS")
 
 
@@ -155,15 +183,15 @@ def _format(options: RenderOptions, moves: bool) -> PictureFormat | AnimationFor
     path = options.path
     require_extension(path, FORMATS | ANIMATION_FORMATS)
     still, moving = FORMATS.get(path.suffix.lower()), ANIMATION_FORMATS.get(path.suffix.lower())
-    if options.sheet is not None and options.numbered:
+    if options.is_sheet and options.numbered:
         raise UsageError("a sheet holds every frame in one file; take the #### out of the path")
-    stills = options.sheet is not None or options.numbered
+    stills = options.is_sheet or options.numbered
     plays = options.frames or options.loop_blend or (moves and options.time is None and options.frame is None)
     if still and (stills or not moving or not plays):
         return still
     assert moving
     if stills:
-        cause = "####" if options.sheet is None else "--sheet"
+        cause = "####" if options.numbered else "--sheet" if options.sheet else "a sprite sheet"
         raise UsageError(
             f"{cause} needs a picture format such as .png; {moving.name} holds a whole animation"
         )

@@ -50,6 +50,7 @@ from fxloom._render.auto_size import DEFAULT_SIZE, canvas_picture, decoded, need
 from fxloom._render.auto_timing import auto_timeline, key_times
 from fxloom._render.compiled import Compiled, CompileKey, compile_output, refreshed
 from fxloom._render.mask_sizes import require_fitting_masks
+from fxloom._render.motion_blur import Shutter
 from fxloom._render.request import RenderRequest
 
 _KEYS_KEPT = 512
@@ -267,14 +268,20 @@ class PreparedGraph:
         )
 
     def request(
-        self, node: str, port: str = "out", scale: float = 1, depths: tuple[int, ...] = (8,)
+        self,
+        node: str,
+        port: str = "out",
+        scale: float = 1,
+        depths: tuple[int, ...] = (8,),
+        shutter: Shutter | None = None,
     ) -> RenderRequest:
         if self._padding is None:
             unpadded = self._unpadded_outputs(depths)
             self._padding = self._padding_for(unpadded)
-            if node in unpadded and (port, scale, self._padding) == ("out", 1, CanvasPadding(NO_PADDING)):
+            is_plain = (port, scale, shutter, self._padding) == ("out", 1, None, CanvasPadding(NO_PADDING))
+            if node in unpadded and is_plain:
                 return unpadded[node]
-        return self._request(node, port, scale, depths, self._padding)
+        return self._request(node, port, scale, depths, self._padding, shutter=shutter)
 
     def _request(
         self,
@@ -284,6 +291,7 @@ class PreparedGraph:
         depths: tuple[int, ...],
         canvas_padding: CanvasPadding,
         trial: bool = False,
+        shutter: Shutter | None = None,
     ) -> RenderRequest:
         """Builds a request.
 
@@ -307,7 +315,9 @@ class PreparedGraph:
             not renderer.all_live and canvas["size"] != "auto" and math.prod(self.canvas_size) > LARGE_CANVAS
         )
         size = self.canvas_size if fixed else None
-        compile_key = CompileKey(node, port, depths, scaled, *settings, renderer.all_live, size)
+        compile_key = CompileKey(
+            node, port, depths, scaled, *settings, renderer.all_live, size, bool(shutter)
+        )
         sizes = {CANVAS: self.canvas_size, PADDING: padding, RESOLUTION: (width, height)}
         compiled = renderer.compile(self, compile_key, sizes)
         pictures = compiled.load_pictures(renderer.image_cache)
@@ -329,6 +339,7 @@ class PreparedGraph:
             renderer.simulations,
             timeline,
             renderer.device,
+            shutter=shutter,
         )
 
 

@@ -18,6 +18,7 @@ from fxloom._playback.simulation import StateSource, step_at
 from fxloom._playback.take import NO_TAKE, Take
 from fxloom._render.compiled import Compiled
 from fxloom._render.drawn_picture import DrawnPicture, screen_encoding
+from fxloom._render.motion_blur import Shutter, averaged
 from fxloom._render.nan_marker import can_mark, has_mark
 from fxloom._render.nan_source import first_to_fail
 
@@ -35,6 +36,7 @@ class RenderRequest:
     timeline: Timeline
     device: DeviceThread
     take: Take = NO_TAKE
+    shutter: Shutter | None = None
 
     @property
     def place(self) -> SourceLocation:
@@ -77,16 +79,26 @@ class RenderRequest:
         exactly those of a render.
         """
         with located(self.place):
-            (pixels,) = self._player.draw(time, keep_state)
-            finite = bool(np.isfinite(pixels).all()) if self.compiled.depth is None else True
-            if self.compiled.depth and can_mark(self.compiled.frame_program.plan) and has_mark(pixels):
-                again = replace(self._player, program=self.compiled.with_nan_mask())
-                pixels, not_finite = again.draw(time, keep_state)
-                finite = not not_finite.max()
+            if self.shutter:
+                times = self.shutter.times(time) if self.moves else [time]
+                samples = (self._player.draw(each, keep_state)[0] for each in times)
+                pixels, finite = averaged(samples, self.compiled.type == "color", self.compiled.depth)
+            else:
+                pixels, finite = self._draw_instant(time, keep_state)
         for axis, side in enumerate(self.size[::-1]):
             if side != pixels.shape[axis]:  # Pixel art is scaled by repeating pixels.
                 pixels = pixels.take((np.arange(side) * 2 + 1) * pixels.shape[axis] // (2 * side), axis)
         return pixels, finite
+
+    def _draw_instant(self, time: float, keep_state: bool) -> tuple[NDArray[Any], bool]:
+        (pixels,) = self._player.draw(time, keep_state)
+        if self.compiled.depth is None:
+            return pixels, bool(np.isfinite(pixels).all())
+        if can_mark(self.compiled.frame_program.plan) and has_mark(pixels):
+            again = replace(self._player, program=self.compiled.with_nan_mask())
+            pixels, not_finite = again.draw(time, keep_state)
+            return pixels, not not_finite.max()
+        return pixels, True
 
     def paint(self, time: float, keep_state: bool = False) -> DrawnPicture:
         """Draws a frame without reading it back. A later `draw` of the same frame then only reads."""

@@ -11,7 +11,7 @@ from fxloom._document.edits.palettes import palettes_of
 from fxloom._document.model import Document
 from fxloom._files.names import distinct_stems
 from fxloom._registry.structural_names import OUTPUT
-from fxloom._render.auto_timing import END_TIME
+from fxloom._render.auto_timing import END_TIME, LOOP_TIME
 
 OUTPUT_FIELD, PALETTE_FIELD = "output", "palette"
 _FIELD = re.compile(rf"\{{({OUTPUT_FIELD}|{PALETTE_FIELD})\}}", re.IGNORECASE)
@@ -37,9 +37,13 @@ def fields_in(pattern: Path) -> set[str]:
     return {field.lower() for field in _FIELD.findall(str(pattern))}
 
 
+def writes_all_outputs(pattern: Path, output: str | None) -> bool:
+    return output is None and OUTPUT_FIELD in fields_in(pattern)
+
+
 def picture_outputs(document: Document) -> list[str]:
-    """Return the outputs that `{output}` stands for. `end_time` only says when the effect ends."""
-    return [id for id in document.ids_of(OUTPUT) if id != END_TIME]
+    """Return the outputs that `{output}` stands for. `end_time` and `loop_time` only give a duration."""
+    return [id for id in document.ids_of(OUTPUT) if id not in (END_TIME, LOOP_TIME)]
 
 
 def variations(

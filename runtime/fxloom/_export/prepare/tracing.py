@@ -29,7 +29,7 @@ from fxloom._media.picture import Picture
 from fxloom._playback.player import first_passes
 from fxloom._registry import literals
 from fxloom._registry.structural_names import PARAMETER
-from fxloom._render.auto_timing import END_TIME, end_time_node, key_times
+from fxloom._render.auto_timing import END_TIME, LOOP_TIME, end_time_node, key_times
 from fxloom._render.check import render_notices
 from fxloom._render.overrides import with_values
 from fxloom._render.renderer import PreparedGraph, Renderer
@@ -140,7 +140,7 @@ def files_behind(graph: TracedGraph) -> tuple[set[Path], dict[Path, str]]:
     These are the files that the traced nodes read, their groups' files, and those that decide the canvas.
     """
     prepared, files, barred = graph.prepared, set[Path](), dict[Path, str]()
-    ends = [id for id in prepared.graph if id.rpartition("/")[2] == END_TIME]
+    ends = [id for id in prepared.graph if id.rpartition("/")[2] == END_TIME or id == LOOP_TIME]
     for traced in (graph.trace, trace(prepared.graph, ends, prepared.renderer.image_cache, lambda _: False)):
         groups = (find(prepared.graph, id).place.file for id in traced.outputs)
         files |= files_read(traced).union(filter(None, groups))
