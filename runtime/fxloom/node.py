@@ -89,7 +89,7 @@ from fxloom._ir.space import (
     uv,
     zoom,
 )
-from fxloom._ir.state import state
+from fxloom._ir.state import state, state_images
 from fxloom._ir.surroundings import backdrop, world_point
 from fxloom._ir.trace_context import (
     Colorspace,
@@ -143,7 +143,7 @@ __all__ = [  # noqa: RUF022  By topic.
     "mix", "sqrt", "exp", "log", "power", "sin", "cos", "atan2", "nonzero",
     "dot", "cross", "length", "normalize", "ddx", "ddy", "coverage",
     "to_srgb", "from_srgb", "premultiply", "unpremultiply",
-    "variable", "bind", "depends_on", "refusal", "loop", "shared", "state",
+    "variable", "bind", "depends_on", "refusal", "loop", "shared", "state", "state_images",
     "duration", "step_rate", "pointer_state", "button_state", "Button", "Key",
     "uv", "screen", "pixel", "time", "canvas", "resolution", "zoom", "texel", "margin", "pixel_art",
     "tiling", "picture", "natural_size", "inspect_pictures", "stored_pixels", "table",

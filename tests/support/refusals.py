@@ -17,6 +17,7 @@ def _out_of_range(input, low, high, values=EXTREMES):
 
 
 _TOO_LARGE = Refusal(_HUGE, r"the picture is [,\d]+ pixels (wide|high); the limit is 16,384$")
+_TOO_MANY_PARTICLES = Refusal(_HUGE, "more than the limit of 2,097,152 particles$")
 _TOO_MANY_TRIANGLES = Refusal(_HUGE, r"a pass draws [,\d]+ triangles; the limit is 20,000,000$")
 
 REFUSALS = {
@@ -43,7 +44,9 @@ REFUSALS = {
     ("delay", "size"): _TOO_LARGE,
     ("depth_capture", "size"): _TOO_LARGE,
     ("ground_map", "resolution"): _TOO_LARGE,
-    ("particles_2d", "capacity"): _TOO_LARGE,
+    **{(f"particles_{n}d", "capacity"): _TOO_MANY_PARTICLES for n in (2, 3)},
+    **{(f"sub_emitter_{n}d", "count"): _TOO_MANY_PARTICLES for n in (2, 3)},
+    **{(f"trail_{n}d", "segments"): _out_of_range("segments", 1, 256) for n in (2, 3)},
     # These count what is drawn.
     ("grid_2d", "cells"): _TOO_MANY_TRIANGLES,
     ("instances_2d", "count"): _TOO_MANY_TRIANGLES,

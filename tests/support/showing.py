@@ -5,6 +5,7 @@ from graphing import graph, node, picture, sprite, wire
 
 TYPES = node_types()
 CANVAS = {"size": [37, 23]}
+FLOWS = ("curl_noise_3d", "vortex_3d", "attractor_3d")
 MAIN_INPUTS = ("color", "number", "field", "feedback", "any")
 SCENE_READS = ("scene_depth", "scene_color", "reflection", "camera_values")
 
@@ -23,6 +24,10 @@ def on_a_surface(source):
         "floor": node("object_3d", color="#406080", position=[-1, -1, -1], casts_shadow=False),
         "seen": scene(objects=[wire("floor"), wire("thing")]),
     }
+
+
+def dots_3d(particles):
+    return {"thing": node("draw_particles_3d", particles=particles, size=0.6, blend="add"), "seen": scene()}
 
 
 def shown(type, source):
@@ -53,13 +58,23 @@ def shown(type, source):
             "flying": node("particles_2d", emitter=source, capacity=64),
             "seen": node("draw_particles_2d", particles=wire("flying"), size=0.2),
         },
+        "collider2d": {
+            "flying": node("particles_2d", force=[0, -2], colliders=[source], capacity=64),
+            "seen": node("draw_particles_2d", particles=wire("flying"), size=0.2),
+        },
+        "emitter3d": {"flying": node("particles_3d", emitter=source, capacity=64), **dots_3d(wire("flying"))},
+        "particles3d": dots_3d(source),
+        "collider3d": {
+            "flying": node("particles_3d", force=[0, -4, 0], colliders=[source], capacity=64),
+            **dots_3d(wire("flying")),
+        },
         "particles2d": {"seen": node("draw_particles_2d", particles=source, size=0.2)},
     }.get(type, {})
     return {**viewers, "image": node("output", value=wire("seen") if viewers else source)}
 
 
 def alone(name, output, inputs, **others):
-    needs_render = TYPES[name].category in ("Geometry", "Shading") or name in SCENE_READS
+    needs_render = TYPES[name].category in ("Geometry", "Shading") or name in (*SCENE_READS, *FLOWS)
     viewer = shown("3d field" if needs_render else TYPES[name].outputs.get(output), wire(f"it.{output}"))
     return graph(CANVAS, **others, it=node(name, **inputs), **viewer)
 

@@ -35,6 +35,10 @@ _TYPES = {
     "caster2d": "#9b86b8",
     "emitter2d": "#c9705f",
     "particles2d": "#ff8f6b",
+    "collider2d": "#a89a7c",
+    "emitter3d": "#c95f8a",
+    "particles3d": "#ff6b9d",
+    "collider3d": "#7ca89a",
     **dict.fromkeys(("number", "field", "feedback", "any"), "#e4e7ee"),
 }
 _CATEGORIES = {

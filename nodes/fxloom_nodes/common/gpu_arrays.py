@@ -1,8 +1,9 @@
 """Arrays that the GPU computes. Each entry is one pixel of an image, in rows of a fixed length."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from fxloom.node import (
+    Attachment,
     Draw,
     Expr,
     Format,
@@ -12,9 +13,11 @@ from fxloom.node import (
     fetch,
     floor,
     lift,
+    log,
     maximum,
     mod,
     raster,
+    render_pass,
     select,
     to_image,
     uv,
@@ -34,6 +37,11 @@ def divide_whole(number: Expr, divisor: Value) -> tuple[Expr, Expr]:
     """Return the exact quotient and remainder of whole numbers."""
     rest = remainder(number, divisor)
     return floor((number - rest) / divisor + 0.5), rest
+
+
+def doublings(count: Expr) -> Expr:
+    """Return how often 1 must be doubled to reach `count`, which is at most 2²⁴."""
+    return clamp(ceil(log(maximum(count, 1)) / log(2) - 1e-9), 0, 24)
 
 
 def array_size(count: Expr) -> Expr:
@@ -60,3 +68,10 @@ def clamped_entry(image: Expr, index: Expr, count: Expr) -> Expr:
 def computed_array(count: Expr, entry: Callable[[Expr], Value], format: Format = "rgba32f") -> Expr:
     """Return the image of a function's values for the indices below `count`."""
     return raster(Draw(entry(current_index(count))), size=array_size(count), format=format)
+
+
+def computed_arrays(count: Expr, entry: Callable[[Expr], Sequence[Expr]]) -> tuple[Expr, ...]:
+    """As `computed_array`, for a function that gives up to four vec4s. One pass draws an image of each."""
+    first, *others = values = entry(current_index(count))
+    draw = Draw(first, extra_colors=others)
+    return render_pass(draw, attachments=[Attachment()] * len(values), size=array_size(count)).colors

@@ -51,7 +51,8 @@ def original_quad() -> Expr:
     return select(tiling(), floor(quad_index() / 4), quad_index())
 
 
-def copy_offset(center: Expr) -> Expr:
-    """Return this copy's offset in whole canvases, for a quad whose centre is at a uv."""
-    copy = vector(fract(quad_index() / 2), fract(floor(quad_index() / 2) / 2)) * 2
+def copy_offset(center: Expr, index: Expr | None = None) -> Expr:
+    """Return a copy's offset in whole canvases, for something centred at a uv. By default it is this quad."""
+    index = quad_index() if index is None else index
+    copy = vector(fract(index / 2), fract(floor(index / 2) / 2)) * 2
     return select(tiling(), copy - floor(center + 0.5), 0)

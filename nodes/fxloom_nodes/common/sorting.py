@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, select, vector
-from fxloom_nodes.common.gpu_arrays import array_size, clamped_entry, computed_array, current_index
+from fxloom_nodes.common.gpu_arrays import array_size, clamped_entry, computed_array, current_index, doublings
 
 _MAX_PASSES = 24
 """A 32-bit float numbers 2²⁴ entries."""
@@ -41,6 +41,6 @@ def sorted_indices(count: Expr, key: Callable[[Expr], Expr]) -> Callable[[Expr],
         size=array_size(count),
         format="rg32f",
         start=computed_array(count, lambda index: vector(key(index), index, 0, 0), "rg32f"),
-        repeat=fx.ceil(fx.log(fx.maximum(count, 1)) / fx.log(2) - 1e-9),
+        repeat=doublings(count),
     )
     return lambda rank: clamped_entry(merged, rank, count).y

@@ -29,6 +29,7 @@ from fxloom.node import (
     split,
     vector,
 )
+from fxloom_nodes.common.directions import rotated_about
 
 
 class SplitOutputs(NamedTuple):
@@ -129,10 +130,8 @@ def rotate_vector(
     The angle is in degrees, counter-clockwise with the axis pointing at you; in 2D, with y up. An axis of
     zero leaves the vector unchanged.
     """
-    start, unit = _to_vec3(value), normalize(axis)
-    rotation = direction(select(equal(axis, 0), 0, angle))
-    along = unit * dot(unit, start)  # Rodrigues's formula.
-    return _to_type_of(value, along + (start - along) * rotation.x + cross(unit, start) * rotation.y)
+    degrees = select(equal(axis, 0), 0, angle)
+    return _to_type_of(value, rotated_about(_to_vec3(value), normalize(axis), degrees))
 
 
 @node("Vector", synonyms=("atan2", "arctangent2", "heading", "vector to angle"))

@@ -108,6 +108,12 @@ def _joint_matrix_image(skeleton: Rig, transforms: Expr) -> Expr:
     return fx.raster(Draw(joint_row), size=(3, count))
 
 
+def joint_rows(skeleton: Rig, pose: Pose, joint: Expr) -> list[Expr]:
+    """Return the top three rows of a joint's matrix in a pose."""
+    matrices = _joint_matrix_image(skeleton, _pose_image(pose))
+    return [fetch(matrices, vector(axis, joint) + 0.5) for axis in range(3)]
+
+
 def _morphed(skin: Skin, transforms: Expr) -> tuple[Expr, ...]:
     if skin.batch.morph_offsets is None:
         return _STORED["position"], _STORED["normal"]

@@ -9,6 +9,7 @@ from fxloom.node import (
     Int,
     Value,
     Vec2,
+    Vec3,
     bind,
     clamp,
     convert,
@@ -18,26 +19,44 @@ from fxloom.node import (
     resolution,
     uv,
     variable,
+    vector,
 )
 from fxloom_nodes.common.defaults import TEST_CARD
 from fxloom_nodes.common.hashing import random_float, scramble, seed_key, to_uint
 from fxloom_nodes.common.plane import from_plane, point
+from fxloom_nodes.scene3d.surface import IN_VERTEX_STAGE, at
 
 # Outside a particle system, these vary across the canvas, so that a node's preview shows what it does with
 # them.
 _PREVIEW_CELL = floor(uv() * 64)
 ID = variable("particle_id", "int", _PREVIEW_CELL.x + 64 * _PREVIEW_CELL.y)
+_PARENT_ID = variable("particle_parent_id", "int", 0)
 _AGE = variable("particle_age", "float", uv().x)
 _LIFETIME = variable("particle_lifetime", "float", 1)
 _BORN = variable("particle_born", "float", 0)
 _ORIGIN = variable("particle_origin_2d", "vec2", point())
 _VELOCITY = variable("particle_velocity_2d", "vec2", (0, 0))
+_ORIGIN_3D = variable("particle_origin_3d", "vec3", (0, 0, 0))
+_VELOCITY_3D = variable("particle_velocity_3d", "vec3", (0, 0, 0))
+
+
+class Identity(NamedTuple):
+    """What a particle's number alone tells about it, so that it need not be stored."""
+
+    id: Expr
+    parent_id: Expr
+
+
+def is_alive(age: Expr, lifetime: Expr) -> Expr:
+    """An unused slot has a lifetime of 0, or a tiny one. The tolerance is for rounding in ages."""
+    return age < lifetime * (1 - 1e-5) - 1e-9
 
 
 class Particle(NamedTuple):
-    """One particle, as expressions."""
+    """One particle, as expressions. Its vectors are all vec2s or all vec3s."""
 
     id: Expr
+    parent_id: Expr
     age: Expr
     lifetime: Expr
     born: Expr
@@ -47,25 +66,32 @@ class Particle(NamedTuple):
 
     @property
     def alive(self) -> Expr:
-        """Whether it is alive. An unused slot has a tiny lifetime. The tolerance is for rounding in ages."""
-        return self.age < self.lifetime * (1 - 1e-5) - 1e-9
+        return is_alive(self.age, self.lifetime)
+
+    @property
+    def progress(self) -> Expr:
+        return clamp(self.age / self.lifetime)
 
     def bind_to(self, field: Expr, **more: Value) -> Expr:
         """Bind the `particle` nodes in a field to this particle."""
+        space = "2d" if self.position.type == "vec2" else "3d"
         return bind(
             field,
             particle_id=self.id,
+            particle_parent_id=self.parent_id,
             particle_age=self.age,
             particle_lifetime=self.lifetime,
             particle_born=self.born,
-            particle_origin_2d=self.origin,
-            particle_velocity_2d=self.velocity,
+            **{f"particle_origin_{space}": self.origin, f"particle_velocity_{space}": self.velocity},
             **more,
         )
 
     def read(self, field: Expr) -> Expr:
-        """Evaluate a field for this particle, at its position."""
-        return self.bind_to(field, uv=from_plane(self.position), target=resolution(), on_mesh=False)
+        """Evaluate a field for this particle, at its position. In 3D, uv is its progress and its random."""
+        if self.position.type == "vec2":
+            return self.bind_to(field, uv=from_plane(self.position), target=resolution(), on_mesh=False)
+        flat = vector(self.progress, particle_random(self.id, 0))
+        return self.bind_to(at(field, self.position, uv=flat, **IN_VERTEX_STAGE))
 
 
 def particle_random(id: Expr, salt: int) -> Expr:
@@ -92,6 +118,16 @@ class ParticleMotionOutputs(NamedTuple):
     origin: Vec2
 
 
+class ParticleMotion3DOutputs(NamedTuple):
+    velocity: Vec3
+    origin: Vec3
+
+
+class ParentOutputs(NamedTuple):
+    random: Float
+    id: Int
+
+
 @node("Particles", synonyms=("particle info", "age", "over life", "per particle", "attribute"))
 def particle() -> ParticleOutputs:
     """The particle that a field is being read for. Use it in an emitter, a force or a draw node.
@@ -109,6 +145,24 @@ def particle_motion_2d() -> ParticleMotionOutputs:
     Its current position is `position_2d`, since fields are read there.
     """
     return ParticleMotionOutputs(_VELOCITY, _ORIGIN)
+
+
+@node("Particles", synonyms=("particle velocity", "birthplace", "start position", "per particle"))
+def particle_motion_3d() -> ParticleMotion3DOutputs:
+    """A 3D particle's `velocity` in metres a second, and the position where it was born.
+
+    Its current position is `position_3d`, since fields are read there.
+    """
+    return ParticleMotion3DOutputs(_VELOCITY_3D, _ORIGIN_3D)
+
+
+@node("Particles", synonyms=("inherit color", "source attribute", "sub emitter parent"))
+def parent_particle() -> ParentOutputs:
+    """The `random` number and the `id` of the particle that gave birth to this one, through a sub-emitter.
+
+    With them, all the sparks of one rocket can have that rocket's colour.
+    """
+    return ParentOutputs(particle_random(_PARENT_ID, 0), _PARENT_ID)
 
 
 @node("Particles", synonyms=("color at birth", "sample at spawn", "emission color"))

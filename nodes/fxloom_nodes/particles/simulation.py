@@ -1,242 +1,180 @@
-"""The particle simulation: its state on the GPU, and the step that advances it.
+"""The particle simulation, in 2D or 3D: one pass advances every particle by a step."""
 
-Particle n lives in slot n mod capacity, which is one pixel in each of two state images: its life (origin,
-age, lifetime) and its motion (position, velocity). Nothing searches for a free slot or reads anything back.
-
-An automatic capacity grows if a game raises the rate during play. That step moves each particle to its
-new slot.
-"""
-
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple, TypeVar
 
-from fxloom.node import (
-    Draw,
-    Expr,
-    Float,
-    Int,
-    Vec2,
-    bind,
-    ceil,
-    clamp,
-    convert,
-    exp,
-    fetch,
-    floor,
-    from_image,
-    hints,
-    lift,
-    log,
-    loop,
-    maximum,
-    minimum,
-    mod,
-    node,
-    port,
-    power,
-    raster,
-    select,
-    state,
-    step_rate,
-    time,
-    to_image,
-    uv,
-    variable,
-    vector,
-)
-from fxloom_nodes.common.polygons import clamp_safe
-from fxloom_nodes.particles.emitters import Emitter2D, emitter_2d, remainder
-from fxloom_nodes.particles.fields import Particle
+from fxloom import node as fx
+from fxloom.node import Expr, FxloomError, Value, clamp, lift, maximum, minimum, select, step_rate, time
+from fxloom_nodes.common.gpu_arrays import doublings
+from fxloom_nodes.particles.collisions import Collider, collided
+from fxloom_nodes.particles.emitters import Demand, Emitter
+from fxloom_nodes.particles.fields import Identity, Particle
+from fxloom_nodes.particles.flight import Flight, Forces
+from fxloom_nodes.particles.particle_state import Packing, ParticleState
+from fxloom_nodes.particles.ring_buffer import Capacity, Entry, Reader, RingBuffer, ring_buffer
 
-_SLOTS_PER_ROW = 128
-"""The number of slots in one row of a state image."""
+AUTO = fx.variable("auto", "int", 0)
+MAX_PARTICLES = 2**21
+_MIN_AUTO_CAPACITY = 2**11
 _MAX_PREWARM_STEPS = 600
-_AUTO = variable("auto", "int", 0)
-_MIN_AUTO_CAPACITY, _MAX_AUTO_CAPACITY = 2**11, 2**21
-
-_AUTOMATIC_CAPACITY = hints.Migration(
-    1, lambda inputs: {"capacity": "auto"} if inputs.get("capacity") == 2048 else {}
-)
-"""Version 1 saved its default, 2048, as if the user had chosen it."""
 
 
-def _size_for(count: Expr) -> Expr:
-    return vector(_SLOTS_PER_ROW, ceil(count / _SLOTS_PER_ROW))
+class Replay(NamedTuple):
+    """A particle that was born before time 0."""
 
-
-def _auto_slots(source: Emitter2D) -> Expr:
-    """Round the capacity up to a power of two, so that dragging a rate or a lifetime seldom resizes it."""
-    return floor(
-        power(2, ceil(log(clamp(source.max_alive, _MIN_AUTO_CAPACITY, _MAX_AUTO_CAPACITY)) / log(2) - 1e-9))
-        + 0.5
-    )
-
-
-def _current_slot(size: Expr) -> Expr:
-    cell = floor(to_image(uv()) * size)
-    return cell.y * _SLOTS_PER_ROW + cell.x
-
-
-def _pixel_of(slot: Expr) -> Expr:
-    return vector(mod(slot, _SLOTS_PER_ROW), floor(slot / _SLOTS_PER_ROW)) + 0.5
-
-
-def _at_slot(field: Expr, slot: Expr, capacity: Expr) -> Expr:
-    return bind(field, uv=from_image(_pixel_of(slot) / _size_for(capacity)))
-
-
-def _precompute(count: Expr, entry: Callable[[Expr], Expr]) -> Callable[[Expr], Expr]:
-    """Precompute a function for the indices below `count` in a pass, and return a lookup into it."""
-    size = _size_for(count)
-    image = raster(Draw(entry(_current_slot(size))), size=size)
-    return lambda index: fetch(image, _pixel_of(clamp(index, 0, maximum(count - 1, 0))))
-
-
-def _from_newest(count: Expr, capacity: Expr, index: Expr) -> Expr:
-    """Return the slot of the particle `index` places before the newest. The mapping is its own inverse."""
-    return remainder(mod(count - 1, capacity) - index, capacity)
+    age_at_start: Expr
+    state: ParticleState
+    """Its state where the replay stopped."""
 
 
 @dataclass(frozen=True)
-class Particles2D:
-    """A particle system: its emitter and its two state images."""
+class Physics:
+    """All that decides where a system's particles go."""
 
-    emitter: Emitter2D
-    capacity: Expr
+    emitter: Emitter
+    forces: Forces
+    colliders: Sequence[Collider]
+    prewarm: bool
+
+    @property
+    def packing(self) -> Packing:
+        return Packing(self.emitter.space, bool(self.colliders))
+
+    def advanced(self, before: ParticleState, identity: Identity, born: Expr, seconds: Expr) -> ParticleState:
+        particle, flying = before.particle(identity, born), clamp(before.lifetime - before.age, 0, seconds)
+        flight = Flight.of(particle, flying, self.forces)
+        if self.colliders:
+            after = collided(self.colliders, before, particle, flight, flying)
+        else:
+            flight = flight.after(flying)
+            after = before._replace(position=flight.position, velocity=flight.velocity)
+        return after._replace(age=before.age + seconds)
+
+    def stepped(self, back: Expr, before: Reader, numbered: Expr) -> Entry:
+        schedule, step = self.emitter.schedule, 1 / step_rate()
+        old = self.packing.unpack(before(back))
+        birth = schedule.birth_in_step(self.emitter.launch, back, old, numbered)
+        state, seconds = birth.state.where(birth.due, old), select(birth.due, birth.age, step)
+        identity = self.emitter.identity(schedule.next_count, back)
+        return self.packing.pack(self.advanced(state, identity, time() + step - seconds - state.age, seconds))
+
+    def replayed(
+        self,
+        back: Expr,
+        until_age: Callable[[Particle], Value] = lambda particle: particle.age,
+        until_impacts: Expr | None = None,
+    ) -> Replay:
+        """Run the steps that a particle took before time 0, up to some age or some impact.
+
+        `until_age` is given the newborn particle, with the age that it has at time 0.
+        """
+        packing, zeros = self.packing, [fx.vector(0, 0, 0, 0)] * 4
+        if not self.prewarm:
+            return Replay(lift(0), packing.unpack(zeros))
+        birth = self.emitter.schedule.birth_before_start(self.emitter.launch, back)
+        identity, newborn = (
+            self.emitter.identity(lift(0), back),
+            birth.state.where(birth.due, packing.unpack(zeros)),
+        )
+        wanted = until_age(newborn._replace(age=birth.age).particle(identity, -birth.age))
+        last = clamp(wanted, 0, minimum(birth.age, newborn.lifetime))
+        stride = maximum(last / _MAX_PREWARM_STEPS, 1 / step_rate())
+        # The first step is the short one, as it is in play, so that the others fall on the steps before 0.
+        first = birth.age - (maximum(fx.ceil(birth.age / stride - 1e-3), 1) - 1) * stride
+        steps = select(last > 0, maximum(fx.ceil((last - first) / stride - 1e-3), 0) + 1, 0)
+
+        def advance(index: Expr, *packed: Expr) -> Entry:
+            state = packing.unpack(packed)
+            seconds = select(index < steps - 1, first + index * stride, last) - state.age
+            if until_impacts is not None:
+                seconds = select(abs(state.impacts) < until_impacts, seconds, 0)
+            return packing.pack(self.advanced(state, identity, -birth.age, seconds))
+
+        ended = fx.loop(minimum(steps, _MAX_PREWARM_STEPS + 2), packing.pack(newborn), advance)
+        return Replay(birth.age, packing.unpack(ended))
+
+    def at_start(self, back: Expr, also_dead: bool = False) -> Entry:
+        """Return a particle at time 0. Unless `also_dead`, one that has died by then is not moved."""
+        age, state = self.replayed(back, lambda particle: select(particle.alive | also_dead, particle.age, 0))
+        return self.packing.pack(state._replace(age=age))
+
+
+@dataclass(frozen=True)
+class Particles:
+    """A particle system and its state."""
+
+    physics: Physics
+    ring: RingBuffer
     count: Expr
     """How many of the newest may be alive."""
-    life: Expr
-    motion: Expr
+    stated_capacity: Expr | None
+
+    def state(self, back: Expr) -> ParticleState:
+        return self.physics.packing.unpack(self.ring.now.entry(back))
 
     def newest(self, back: Expr) -> Particle:
         """Return the particle that was born `back` places before the newest. It may be dead."""
-        slot = _from_newest(self.emitter.count, self.capacity, back)
-        life, motion = (_at_slot(field, slot, self.capacity) for field in (self.life, self.motion))
-        now = floor(time() * step_rate() + 1e-6) / step_rate()
-        return _particle(self.emitter.id(self.emitter.count, back), now - life.z, life.z, life, motion)
-
-
-def _particle(id: Expr, born: Expr, age: Expr, life: Expr, motion: Expr) -> Particle:
-    return Particle(id, age, maximum(life.w, 1e-20), born, life.xy, motion.xy, motion.zw)
-
-
-def _integrate(particle: Particle, seconds: Expr, force: Expr, drag: Expr, wind: Expr) -> Expr:
-    """Advance position and velocity by the exact solution of v' = force + drag (wind − v).
-
-    The fields are read half way there. Without drag that is the leapfrog method, so orbits keep their energy.
-    """
-    position, velocity = particle.position, particle.velocity
-    midway = particle._replace(position=position + velocity * seconds * 0.5, age=particle.age + seconds * 0.5)
-    drag = clamp(drag, 0, 1e6)
-    acceleration = midway.read(vector(clamp_safe(force) + drag * clamp_safe(wind), drag))
-    z = acceleration.z * seconds
-    large = maximum(z, 0.1)
-    # (e^−z − 1 + z) / z², which cancels badly near 0.
-    second = select(
-        z < 0.1, 1 / 2 - z * (1 / 6 - z * (1 / 24 - z / 120)), (exp(-large) - 1 + large) / (large * large)
-    )
-    first = select(z < 0.1, 1 - z * second, (1 - exp(-large)) / large)
-    position += (velocity * first + acceleration.xy * (second * seconds)) * seconds
-    return clamp_safe(vector(position, velocity * (1 - z * first) + acceleration.xy * (first * seconds)))
-
-
-def _prewarm(
-    source: Emitter2D, slots: Expr, integrate: Callable[[Particle, Expr], Expr]
-) -> tuple[Expr, Expr]:
-    """Prewarm: return the life and motion at time 0, by running the steps each particle would have taken."""
-
-    def birth(back: Expr) -> tuple[Expr, Expr]:
-        return source.id(lift(0), back), -minimum(source.age_at_start(back), 2e6)
-
-    back = _from_newest(lift(0), slots, _current_slot(_size_for(slots)))
-    id, born = birth(back)
-    start = _precompute(slots, lambda back: source.launch(*birth(back), source.position))(back)
-    life = vector(start.xy, -born, source.lifetime_of(id, born, start))
-    stride = maximum(life.z / _MAX_PREWARM_STEPS, 1 / step_rate())
-    steps = select(life.z < life.w, maximum(ceil(life.z / stride - 1e-3), 1), 0)
-
-    def advance(index: Expr, age: Expr, motion: Expr) -> list[Expr]:
-        older = life.z - (steps - 1 - index) * stride
-        return [older, integrate(_particle(id, born, age, life, motion), older - age)]
-
-    return life, loop(steps, [0.0, start], advance)[1]
-
-
-@node(
-    "Particles",
-    synonyms=("particle system", "simulate", "gravity", "forces", "physics"),
-    hints=[_AUTOMATIC_CAPACITY],
-)
-def particles_2d(
-    emitter: Emitter2D | None,
-    force: Vec2 = port((0, 0), -4, 4),
-    drag: Float = port(0, 0, 10),
-    wind: Vec2 = port((0, 0), -2, 2),
-    capacity: Int = port(_AUTO, 1, 65536, uniform=True),
-    prewarm: bool = True,
-) -> Particles2D:
-    """Simulate an emitter's particles, for `draw_particles_2d` to draw.
-
-    `force` accelerates them, in canvas heights a second squared. `drag` is the rate per second at which they
-    approach the velocity of the `wind`. All three are fields, read at each particle. With `prewarm` the
-    emitter has always been running, so time 0 is not empty.
-
-    An `auto` `capacity` has room for all that the emitter's rate, bursts and lifetime can keep alive, up to
-    2,097,152. When a capacity that you set is full, a new particle replaces the oldest.
-    """
-    source = emitter or emitter_2d()
-    grows = capacity is _AUTO
-    needed = _auto_slots(source) if grows else maximum(convert(capacity, "float"), 1)
-    held = state(needed, lambda before: maximum(before, needed)) if grows else needed
-    slots = maximum(held, needed) if grows else needed  # The capacity before a step, and after it.
-    size, step = _size_for(slots), 1 / step_rate()
-
-    def integrate(particle: Particle, seconds: Expr) -> Expr:
-        return _integrate(particle, seconds, force, drag, wind)
-
-    first_life, first_motion = _prewarm(source, needed, integrate) if prewarm else [vector(0, 0, 0, 0)] * 2
-
-    def launch(back: Expr) -> Expr:
-        early = step - source.newborn_age(back)
-        return source.launch(
-            source.id(source.next_count, back), time() + early, source.position_within_step(early / step)
+        state = self.state(back)
+        return state.particle(
+            self.physics.emitter.identity(self.ring.now.count, back), step_time() - state.age
         )
 
-    births = minimum(source.next_count - source.count, slots)
-    back = _from_newest(source.next_count, slots, _current_slot(size))
-    id, is_new, start = source.id(source.next_count, back), back < births, _precompute(births, launch)(back)
-    seconds = select(is_new, source.newborn_age(back), step)
-    lifetime = source.lifetime_of(id, time() + step - seconds, start)
+    def next_entry(self, back: Expr) -> Entry:
+        """Return a particle as this step leaves it, or zeros if it no longer has a slot."""
+        return self.ring.next.entry_or_zeros(back)
 
-    def before(field: Expr) -> Expr:
-        """Read a state for this slot's particle. One that the smaller capacity had dropped is dead."""
-        if not grows:
-            return field
-        earlier = back - births
-        slot = select(held < slots, _from_newest(source.count, held, earlier), _current_slot(size))
-        return select(earlier < held, _at_slot(field, slot, held), 0)
 
-    def renewed(life: Expr) -> Expr:
-        return select(is_new, vector(start.xy, 0, lifetime), before(life))
+class Particles2D(Particles):
+    """The record on a wire of 2D particles."""
 
-    def moved(motion: Expr) -> Expr:
-        current_life = renewed(life)
-        flying = _particle(
-            id,
-            time() + step - seconds - current_life.z,
-            current_life.z,
-            current_life,
-            select(is_new, start, before(motion)),
-        )
-        return integrate(flying, seconds)
 
-    remember = partial(state, size=_size_for(needed), filter="nearest", grows=grows)
-    life = remember(first_life, lambda life: renewed(life) + vector(0, 0, seconds, 0))
-    motion = remember(first_motion, moved)
-    if grows:
-        at_start = state(source.max_at_start, lambda same: same) if prewarm else 0
-        count = minimum(source.count + at_start, held)
+class Particles3D(Particles):
+    """The record on a wire of 3D particles."""
+
+
+_System = TypeVar("_System", bound=Particles)
+
+
+def steps_taken() -> Expr:
+    return fx.floor(time() * step_rate() + 1e-6)
+
+
+def step_time() -> Expr:
+    """Return the time of the latest step."""
+    return steps_taken() / step_rate()
+
+
+def automatic_capacity(demand: Demand, least: int, most: int, what: str) -> Capacity:
+    """Round a demand up to a power of two, so that dragging a rate or a lifetime seldom resizes the state."""
+
+    def rounded(count: Expr) -> Expr:
+        return minimum(fx.floor(fx.power(2, doublings(clamp(count, least, most))) + 0.5), most)
+
+    if fx.always(demand.before_start > most):
+        fx.notice(f"more {what} may be alive than the limit of {most:,}, so the oldest will vanish early")
+    return Capacity(rounded(demand.most), rounded(demand.most + demand.by_moving))
+
+
+def count_in_use(ring: RingBuffer, demand: Demand | None, prewarm: bool) -> Expr:
+    """Return how many of the newest entries may be in use. `demand` is None for a stated capacity."""
+    born, capacity = ring.now.count, ring.now.capacity
+    if demand is None:
+        return capacity if prewarm else minimum(born, capacity)
+    at_start = fx.state(demand.before_start, lambda same: same) if prewarm else 0
+    most = fx.state(demand.most, lambda most: maximum(most, demand.most + demand.by_moving))
+    return minimum(born + at_start, most, capacity)
+
+
+def simulate(record: type[_System], physics: Physics, capacity: Expr) -> _System:
+    """Declare the state of a particle system. `capacity` may be `AUTO`."""
+    emitter, stated, demand = physics.emitter, None, None
+    if capacity is AUTO:
+        demand = emitter.schedule.demand(emitter.launch.longest_life)
+        slots = automatic_capacity(demand, _MIN_AUTO_CAPACITY, MAX_PARTICLES, "particles")
+    elif fx.always(capacity > MAX_PARTICLES):
+        raise FxloomError(f"`capacity` is more than the limit of {MAX_PARTICLES:,} particles")
     else:
-        count = slots if prewarm else minimum(source.count, slots)
-    return Particles2D(source, held, count, life, motion)
+        slots = Capacity(stated := maximum(fx.convert(capacity, "float"), 1))
+    ring = ring_buffer(emitter.schedule.next_count, slots, physics.at_start, physics.stepped)
+    return record(physics, ring, count_in_use(ring, demand, physics.prewarm), stated)

@@ -5,22 +5,23 @@ from typing import Literal
 from fxloom import node as fx
 from fxloom.node import Expr, select, variable
 from fxloom_nodes.common.axes import Axes
+from fxloom_nodes.common.directions import unit_or
 from fxloom_nodes.scene3d.transforms import UP
 
 Billboard = Literal["off", "camera", "upright"]
 
 _EYE = variable("facing_eye", "vec3")
 _PERSPECTIVE = variable("facing_perspective", "bool")
-
+_PIXEL = variable("facing_pixel", "float")
 
 SCREEN_AXES = Axes(*(variable(f"facing_{axis}", "vec3") for axis in Axes._fields))
 """To the camera's right, up, and towards it."""
 
 
-def facing_variables(eye: Expr, axes: Axes, perspective: Expr) -> dict[str, Expr]:
-    """Return the variables that this module reads, for one camera."""
+def facing_variables(eye: Expr, axes: Axes, perspective: Expr, pixel: Expr) -> dict[str, Expr]:
+    """Return the variables that this module reads, for one camera. `pixel` is a pixel's height."""
     named = {f"facing_{name}": axis for name, axis in axes._asdict().items()}
-    return {**named, "facing_eye": eye, "facing_perspective": perspective}
+    return {**named, "facing_eye": eye, "facing_perspective": perspective, "facing_pixel": pixel}
 
 
 def towards_camera(point: Expr) -> Expr:
@@ -28,10 +29,17 @@ def towards_camera(point: Expr) -> Expr:
     return select(_PERSPECTIVE, unit_or(_EYE - point, SCREEN_AXES.z), SCREEN_AXES.z)
 
 
-def unit_or(v: Expr, otherwise: fx.Value) -> Expr:
-    """Normalize a vector, unless it is too short to have a direction."""
-    squared = fx.dot(v, v)
-    return select(squared > 1e-24, v / fx.sqrt(fx.maximum(squared, 1e-24)), otherwise)
+def metres_per_pixel(point: Expr) -> Expr:
+    """Return the height in the world of one pixel, at the depth of a point."""
+    depth = fx.maximum(fx.dot(_EYE - point, SCREEN_AXES.z), 1e-6)
+    return _PIXEL * select(_PERSPECTIVE, depth, 1)
+
+
+def on_screen(v: Expr, point: Expr) -> Expr:
+    """Return how a short vector at a point looks, as metres to the right and up at that point's depth."""
+    ray = towards_camera(point)
+    flat = v - ray * (fx.dot(v, SCREEN_AXES.z) / fx.maximum(fx.dot(ray, SCREEN_AXES.z), 0.05))
+    return fx.vector(fx.dot(flat, SCREEN_AXES.x), fx.dot(flat, SCREEN_AXES.y))
 
 
 def billboard_axes(billboard: Billboard) -> Axes:

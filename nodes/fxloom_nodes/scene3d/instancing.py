@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -78,18 +79,30 @@ def _merge_detail_levels(mesh: Mesh3D) -> Mesh3D:
     return replace(mesh, parts=tuple(map(joined, groups.values())))
 
 
+class Copies(NamedTuple):
+    """A part that is drawn many times, all in one place so far."""
+
+    part: Part
+    number: Expr
+    """Which copy a vertex belongs to. The last instance may have some past the total, to be hidden."""
+    inner_index: Expr
+    """The value of `instance()` in the part's own expressions."""
+
+
+def copies_of(part: Part, total: Expr) -> Copies:
+    if part.count is None:
+        times = max(_BATCH_VERTICES // max(len(part.mesh.attributes["position"]), 1), 1)
+        number = instance() * float(times) + SLOT
+        part = replace(part, mesh=repeated(part.mesh, times), count=fx.ceil(total / times))
+        return Copies(replace(part, copies_per_instance=fx.minimum(total, times)), number, number)
+    number = fx.floor((instance() + 0.5) / fx.maximum(part.count, 1))
+    return Copies(replace(part, count=part.count * total), number, instance() - number * part.count)
+
+
 def _instance_part(part: Part, count: Expr, placement: Callable[[Expr], tuple[Transform, Expr]]) -> Part:
     """Instance a part. `placement` takes a copy's index, and returns its transform and whether it exists."""
     total = fx.maximum(fx.convert(count, "float"), 0)
-    if part.count is None:
-        times = max(_BATCH_VERTICES // max(len(part.mesh.attributes["position"]), 1), 1)
-        number = inner_index = instance() * float(times) + SLOT
-        part = replace(part, mesh=repeated(part.mesh, times), count=fx.ceil(total / times))
-        part = replace(part, copies_per_instance=fx.minimum(total, times))
-    else:
-        number = fx.floor((instance() + 0.5) / fx.maximum(part.count, 1))
-        inner_index = instance() - number * part.count
-        part = replace(part, count=part.count * total)
+    part, number, inner_index = copies_of(part, total)
     # The clamp changes no visible copy. It lets the compiler prove that a scale by the index is positive.
     transform, present = placement(fx.clamp(number, 0, fx.maximum(total - 1, 0)))
     on_screen = fx.variable("screen_size", "float") * transform.max_scale

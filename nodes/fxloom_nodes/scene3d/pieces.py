@@ -48,6 +48,8 @@ class ObjectPiece:
     """The point by which it is sorted, if not the centre of its bounding box."""
     sort_offset: Expr = lift(0)
     """It is sorted as if it were this many metres nearer."""
+    linger: Expr = lift(0)
+    """The seconds for which it can still show after every emitter has stopped."""
 
     @property
     def adds_light(self) -> bool:

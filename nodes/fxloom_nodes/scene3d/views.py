@@ -66,6 +66,13 @@ class CameraView:
     def perspective(self) -> Expr:
         return fx.lift(self.camera.perspective)
 
+    @property
+    def pixel_height(self) -> Expr:
+        """In metres, one metre from a perspective camera. A shadow map must not widen what is thin."""
+        return (
+            fx.lift(1e-6) if self.is_shadow_map else 2 * self.camera.half_height / (fx.canvas().y * fx.zoom())
+        )
+
     def camera_variables(self) -> dict[str, Expr]:
         camera = self.camera
         return {
@@ -229,7 +236,7 @@ class PieceInView:
         self._variables = {
             **view.light,
             **watching.camera_variables(),
-            **facing_variables(view.camera.eye, screen, view.perspective),
+            **facing_variables(view.camera.eye, screen, view.perspective, view.pixel_height),
             **placed.object,
             "sort_direction": (placed.main if view.floor is None else view.camera).forward,
         }

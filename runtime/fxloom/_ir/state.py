@@ -5,7 +5,7 @@ texel if it needs the GPU but is the same everywhere, and otherwise in a texture
 depend on what `update` returns, which depends on them in turn. So `update` is traced until both settle.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from fxloom._ir.draw import CHANNELS, Draw, raster, size_of, whole_size
@@ -92,6 +92,32 @@ def state(
         following = kept(select(resets, first, after), later)
     context.declare(State(name, type, kept(first, extent), following, grows))
     return now
+
+
+def state_images(
+    initial: Sequence[Expr], update: Callable[..., Sequence[Expr]], grows: bool = False
+) -> tuple[Expr, ...]:
+    """Images of one size that are kept from step to step together, so that one pass can draw them all.
+
+    `update` takes the images, and returns them as they are a step later. If they `grow`, it may return them
+    at another size.
+    """
+    context, size = current.get(), unscaled(size_of(initial[0]))
+    names = [context.name_state() for _ in initial]
+
+    def images(size: Expr) -> tuple[Expr, ...]:
+        return tuple(make(Op.TEXTURE, "image", (size,), name) for name in names)
+
+    def declare(size: Expr) -> Expr:
+        following = update(*images(size))
+        for name, first, after in zip(names, initial, following, strict=True):
+            context.declare(State(name, "vec4", first, after, grows))
+        return unscaled(size_of(following[0]))
+
+    if grows:
+        return images(state(size, declare))
+    declare(size)
+    return images(size)
 
 
 def is_state(name: str) -> bool:

@@ -212,12 +212,15 @@ def test_what_cannot_be_done_is_refused_on_its_node(emitter, flight, message):
 @pytest.mark.parametrize(
     ("capacity", "message"),
     [
-        (2_097_153, "too large to keep in a texture: the picture is 16,385 pixels high; the limit is 16,384"),
-        (wire("many"), "too large to keep in a texture"),
-        ({"keys": [[0, 10], [1, 1000]]}, "the size of what is remembered cannot change with time"),
+        (2_097_153, ": `capacity` is more than the limit of 2,097,152 particles"),
+        (wire("many"), ": `capacity` is more than the limit of 2,097,152 particles"),
+        (
+            {"keys": [[0, 10], [1, 1000]]},
+            ", input 'capacity': the size of what is remembered cannot change with time",
+        ),
     ],
 )
-def test_a_capacity_that_cannot_be_is_refused_on_that_input(capacity, message, prewarm):
+def test_a_capacity_that_cannot_be_is_refused_by_name(capacity, message, prewarm):
     content = system({}, {"capacity": capacity, "prewarm": prewarm}, many=node("multiply", a=3000, b=3000))
-    with pytest.raises(fxloom.FxloomError, match=f"node 'flight', input 'capacity': {message}"):
+    with pytest.raises(fxloom.FxloomError, match=f"node 'flight'{message}"):
         floats(content, time=0.1)
