@@ -64,7 +64,7 @@ from fxloom._ir.math import (
     truncate,
 )
 from fxloom._ir.mesh import Mesh
-from fxloom._ir.mipmaps import mipmapped
+from fxloom._ir.mipmaps import at_mip_level, mipmapped
 from fxloom._ir.normals import as_normal
 from fxloom._ir.payloads import Filter, Format, RasterFormat, Wrap
 from fxloom._ir.pictures import picture
@@ -108,7 +108,7 @@ from fxloom._ir.trace_context import (
     table,
     watch_file,
 )
-from fxloom._ir.typed import convert, dot, lift, mat4, rgba, select, vector
+from fxloom._ir.typed import columns, convert, dot, lift, mat4, rgba, select, vector
 from fxloom._ir.uniform import is_uniform
 from fxloom._ir.wrapping import Wrapping, wrapping_of, wraps_like
 from fxloom._registry import hints
@@ -123,6 +123,7 @@ from fxloom._registry.ports import (
     Float,
     Gradient,
     Int,
+    Mat4,
     Number,
     Ports,
     Vec2,
@@ -136,8 +137,8 @@ __all__ = [  # noqa: RUF022  By topic.
     "node", "port", "Ports", "hints", "notice", "FxloomError", "suggest",
     "load_asset", "AssetFiles", "watch_file", "embedded_picture",
     "Expr", "Value", "Bool", "Int", "Float", "Vec2", "Vec3", "Vec4", "Color", "Number", "Field", "Feedback",
-    "Gradient", "Curve", "PictureFile", "Colorspace", "Filter", "Wrap", "Format", "RasterFormat",
-    "lift", "convert", "vector", "rgba", "mat4", "split", "each", "select", "equal",
+    "Mat4", "Gradient", "Curve", "PictureFile", "Colorspace", "Filter", "Wrap", "Format", "RasterFormat",
+    "lift", "convert", "vector", "rgba", "mat4", "columns", "split", "each", "select", "equal",
     "floor", "ceil", "truncate", "fract", "mod", "sign", "minimum", "maximum", "clamp", "step", "smoothstep",
     "eased", "EasingShape", "EasingDirection",
     "mix", "sqrt", "exp", "log", "power", "sin", "cos", "atan2", "nonzero",
@@ -150,7 +151,7 @@ __all__ = [  # noqa: RUF022  By topic.
     "stored_frames", "per_source_pixel", "unfiltered",
     "glsl_function", "glsl_shader", "GlslShader", "draws_around", "estimate_max",
     "Wrapping", "wrapping_of", "wraps_like",
-    "buffered", "mipmapped", "rasterize", "to_image", "from_image", "inside",
+    "buffered", "mipmapped", "at_mip_level", "rasterize", "to_image", "from_image", "inside",
     "area_filtered", "averaged_if_shrunk",
     "Mesh", "Draw", "raster", "sample", "fetch", "size_of", "render_pass", "Attachment", "Framebuffer",
     "always", "is_uniform", "as_normal", "adds_light", "world_point", "backdrop",

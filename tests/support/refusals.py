@@ -39,6 +39,8 @@ REFUSALS = {
         for input in ("segments", "rings")
     },
     ("subdivide", "levels"): _out_of_range("levels", 0, 12, EXTREMES[1:]),
+    # This one is the length of a loop.
+    ("parallax", "steps"): _out_of_range("steps", 1, 256),
     # These size a texture.
     ("buffer", "scale"): _TOO_LARGE,
     ("delay", "size"): _TOO_LARGE,

@@ -48,6 +48,8 @@ def shown(type, source):
         "sun": {**lit, "seen": scene(sun=source)},
         "ambient": {**lit, "seen": scene(ambient=source)},
         "3d field": on_a_surface(source),
+        "mat4": {"seen": node("apply_matrix", matrix=source)},
+        "3d mat4": {"moved": node("apply_matrix", matrix=source), **on_a_surface(wire("moved"))},
         "mesh2d": {"seen": node("draw_mesh_2d", mesh=source)},
         "light2d": {
             "wall": node("caster_2d"),
@@ -75,7 +77,10 @@ def shown(type, source):
 
 def alone(name, output, inputs, **others):
     needs_render = TYPES[name].category in ("Geometry", "Shading") or name in (*SCENE_READS, *FLOWS)
-    viewer = shown("3d field" if needs_render else TYPES[name].outputs.get(output), wire(f"it.{output}"))
+    type = TYPES[name].outputs.get(output)
+    if needs_render:
+        type = "3d mat4" if type == "mat4" else "3d field"
+    viewer = shown(type, wire(f"it.{output}"))
     return graph(CANVAS, **others, it=node(name, **inputs), **viewer)
 
 

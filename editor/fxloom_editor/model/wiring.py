@@ -25,7 +25,7 @@ from fxloom._ir.expr import WIDTH
 from fxloom._ir.typed import converts, wider
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.node_types import node_types
-from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
+from fxloom._registry.ports import FIELD_TYPES, MATRIX_PORTS, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
 
 LOOP = "this would close a loop, and only a delay can do that"
@@ -62,6 +62,8 @@ def fits(type: str, port: Port) -> bool:
     """Tells whether a wire of a type can go into a port that is not a setting."""
     if "any" in (type, port.type) or type == port.type:
         return True
+    if "mat4" in (type, port.type):
+        return type in MATRIX_PORTS and port.type in MATRIX_PORTS
     is_field, takes_any_field = type in (*FIELD_TYPES, *OPEN_TYPES), port.type in (*OPEN_TYPES, "image")
     if is_field and (takes_any_field or (type in OPEN_TYPES and port.type in FIELD_TYPES)):
         return True
@@ -116,9 +118,9 @@ def connection_error(
     ):
         return f"a choice wired to {port.name} must have its options: {', '.join(port.options)}"
     if not fits(wire.type, port):
-        narrower = WIDTH.get(port.type, 4) < WIDTH.get(wire.type, 0)
+        narrower = WIDTH.get(port.type, 4) < WIDTH.get(wire.type, 0) <= 4
         hint = "; pick a part with a split node" if narrower else ""
-        wanted = "field" if port.type in OPEN_TYPES else port.type
+        wanted = "field" if port.type in OPEN_TYPES and wire.type != "mat4" else port.type
         return f"{port.name} takes {wanted}, and this wire carries {wire.type}{hint}"
     if port.uniform and wire.varies:
         return f"{port.name} must be the same at every pixel, and this wire varies"

@@ -26,7 +26,7 @@ from fxloom_editor.scene.scene_probe import SceneProbe, SceneState
 from fxloom_editor.scene.wire_kinds import has_type, is_field, is_shape, origin, wires_upstream
 
 _CATEGORIES_3D = ("Geometry", "Shading", "Scene")
-_WIRES_3D = {"mesh3d", "pose"}
+_WIRES_3D = {"mesh3d", "pose", "mat4"}
 _FEATURED_TYPES = ("object3d", "mesh3d", "color")
 """The wire types that are shown by default, from the most informative to the least."""
 _CACHE_SIZE = 1024

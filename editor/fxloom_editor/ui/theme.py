@@ -19,6 +19,7 @@ _TYPES = {
     "vec2": "#5cc8d7",
     "vec3": "#8b93f8",
     "vec4": "#bd8cf0",
+    "mat4": "#d9e36b",
     "color": "#edc75a",
     "image": "#edc75a",
     "gradient": "#f0915a",

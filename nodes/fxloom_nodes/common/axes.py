@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fxloom.node import Expr, cross, dot, nonzero, normalize, select, vector
+from fxloom.node import Expr, cross, dot, mat4, nonzero, normalize, select, vector
 
 
 def reciprocal_or_zero(determinant: Expr) -> Expr:
@@ -33,6 +33,10 @@ class Axes(NamedTuple):
         """Transform a normal into the frame. The result has length 1."""
         return normalize(self._transposed(normal))
 
+    def matrix(self, origin: Expr) -> Expr:
+        """Return the 4 × 4 matrix that takes points out of the frame, if that starts at `origin`."""
+        return mat4(vector(self.x, 0), vector(self.y, 0), vector(self.z, 0), vector(origin, 1))
+
     def _transposed(self, v: Expr) -> Expr:
         return vector(*(dot(axis, v) for axis in self))
 
@@ -41,3 +45,6 @@ class Axes(NamedTuple):
 
     def _determinant(self) -> Expr:
         return dot(self.x, cross(self.y, self.z))
+
+
+UNIT_AXES = Axes(vector(1, 0, 0), vector(0, 1, 0), vector(0, 0, 1))

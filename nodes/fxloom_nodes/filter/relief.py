@@ -96,7 +96,7 @@ def emboss(
     `gray` gives the relief alone, centred on middle grey. A negative `strength` engraves. `softness` rounds
     the slopes, and is a sigma in canvas pixels.
     """
-    dx, dy = _edge_gradient(_height(image), softness)
+    dx, dy = _edge_gradient(height_of(image), softness)
     light = -0.5 * strength * dot(vector(dx, -dy), direction(angle))
     flat = to_srgb(image) if mode == "color" else lift(0.5)
     lit = clamp(flat + light, minimum(flat, 0), maximum(flat, 1))
@@ -116,7 +116,7 @@ def normal_from_height(
     alpha. Green points `up` for OpenGL, Godot and Unity, and `down` for DirectX and Unreal. Slopes are taken
     across the borders if the height wraps, or with `tile`, so a tiling height gives a tiling map.
     """
-    heights, wrapping = render_to_image(_height(height)), wrapping_of(height)
+    heights, wrapping = render_to_image(height_of(height)), wrapping_of(height)
 
     def sample_position(right: int, below: int) -> Expr:
         neighbor = image_position() + vector(right, below) * zoom()
@@ -139,7 +139,8 @@ def _encoded(field: Expr) -> Expr:
     return rgba(to_srgb(field), field.a) if field.type == "color" else field
 
 
-def _height(field: Expr) -> Expr:
+def height_of(field: Expr) -> Expr:
+    """Return a field as a height. A colour's is its lightness times its alpha."""
     return lightness_of(field) * field.a if field.type == "color" else lightness_of(field)
 
 

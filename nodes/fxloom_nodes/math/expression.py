@@ -39,7 +39,7 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.color.spaces import luminance
-from fxloom_nodes.math import arithmetic, vectors
+from fxloom_nodes.math import arithmetic, derivatives, vectors
 from fxloom_nodes.math.formula import FormulaFunction, is_complete, parse, value_names
 from fxloom_nodes.math.trigonometry import trig
 from fxloom_nodes.math.values import random
@@ -106,6 +106,9 @@ FUNCTIONS = {
     "distance": _function(2, vectors.distance),
     "normalize": _function(1, normalize),
     "reflect": _function(2, vectors.reflect),
+    "ddx": _function(1, derivatives.ddx),
+    "ddy": _function(1, derivatives.ddy),
+    "fwidth": _function(1, derivatives.fwidth),
     "luminance": _function(1, lambda x: luminance(convert(x, "color"))),
     "random": _function(1, random, up_to=2),
     "vec2": _function(1, partial(_vector_of, 2), up_to=2),
@@ -188,8 +191,8 @@ def expression(
     clamp, saturate, mix, step, smoothstep, pow, sqrt, exp, exp2, log, log2, log10, sin, cos, tan, asin, acos,
     atan, atan2, radians, degrees, dot, cross, length, distance, normalize, reflect, vec2, vec3 and vec4. Also
     `remap(x, from_low, from_high, to_low, to_high)`, `random(x, seed)`, `if(condition, yes, no)`,
-    `luminance(color)`, and `color(r, g, b, a)` in linear light. Where a power, root or logarithm has no real
-    answer it gives 0. A formula has up to 4,096 characters and nests up to 40 deep.
+    `ddx`, `ddy`, `fwidth`, `luminance(color)`, and `color(r, g, b, a)` in linear light. Where a power, root
+    or logarithm has no real answer it gives 0. A formula has up to 4,096 characters and nests up to 40 deep.
     """
     inputs = {"a": a, "b": b, "c": c, "d": d, **named}
     values = {

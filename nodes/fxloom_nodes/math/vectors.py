@@ -92,7 +92,7 @@ def dot_node(a: Number = port(0.5), b: Number = port(1)) -> Float:
 @node("Vector", name="cross", synonyms=("cross product", "vector product", "perpendicular"))
 def cross_node(a: Field = port((1, 0, 0)), b: Field = port((0, 1, 0))) -> Field:
     """The cross product, by the right-hand rule. Two vec2s give only its z, as a float."""
-    product = cross(_to_vec3(a), _to_vec3(b))
+    product = cross(to_vec3(a), to_vec3(b))
     return product.z if a.type == b.type == "vec2" else product
 
 
@@ -117,8 +117,8 @@ def normalize_node(value: Number = port((0.3, 0.4))) -> Number:
 @node("Vector", synonyms=("bounce", "reflection"))
 def reflect(value: Field = port((0.6, -0.8)), normal: Field = port((0, 1))) -> Field:
     """Bounce a 2D or 3D direction off a surface. The `normal` may have any length."""
-    incoming, unit = _to_vec3(value), normalize(_to_vec3(normal))
-    return _to_type_of(value, incoming - 2 * dot(incoming, unit) * unit)
+    incoming, unit = to_vec3(value), normalize(to_vec3(normal))
+    return to_type_of(value, incoming - 2 * dot(incoming, unit) * unit)
 
 
 @node("Vector", synonyms=("vector rotate", "rotate about axis", "turn", "spin"))
@@ -131,7 +131,7 @@ def rotate_vector(
     zero leaves the vector unchanged.
     """
     degrees = select(equal(axis, 0), 0, angle)
-    return _to_type_of(value, rotated_about(_to_vec3(value), normalize(axis), degrees))
+    return to_type_of(value, rotated_about(to_vec3(value), normalize(axis), degrees))
 
 
 @node("Vector", synonyms=("atan2", "arctangent2", "heading", "vector to angle"))
@@ -147,11 +147,12 @@ def direction(angle: Float = port(45, -180, 180), length: Float = port(1, 0, 2))
     return vector(cos(radians), sin(radians)) * length
 
 
-def _to_vec3(value: Expr) -> Expr:
+def to_vec3(value: Expr) -> Expr:
+    """Convert a 2D or 3D vector to a vec3. A vec2 lies in the plane z = 0."""
     return vector(value, 0) if value.type == "vec2" else convert(value, "vec3")
 
 
-def _to_type_of(original: Expr, result: Expr) -> Expr:
+def to_type_of(original: Expr, result: Expr) -> Expr:
     """Convert a vec3 back to the type of `original`. A fourth component is kept."""
     if original.type in ("vec4", "color"):
         return convert(vector(result, original.w), original.type)

@@ -99,3 +99,14 @@ def mipmaps(
     `texture` on a 3D object is filtered this way automatically.
     """
     return fx.mipmapped(source, size, wrap, anisotropy)
+
+
+@node("Filter", synonyms=("sample texture lod", "texture lod", "mipmap level", "tex2dlod", "blurred texture"))
+def mip_level(source: Number = port(TEST_CARD), level: Float = port(3, 0, 10)) -> Number:
+    """Read the pictures in a field at one mip level: each level halves their size, and 0 is their own.
+
+    The level can differ at each pixel, which makes a cheap varying blur, and it works in an `offset` too. It
+    applies to every `texture` with a linear filter and every `mipmaps` upstream. A field that has neither is
+    drawn into a texture first.
+    """
+    return fx.at_mip_level(source, level)

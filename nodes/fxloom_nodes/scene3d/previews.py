@@ -1,4 +1,4 @@
-"""The scenes in which the editor previews meshes, objects, poses, cameras, lights and 3D fields."""
+"""The scenes in which the editor previews meshes, objects, poses, cameras, lights, matrices and 3D fields."""
 
 from functools import partial
 from pathlib import Path
@@ -110,6 +110,21 @@ def _sample_scene(graph: hints.PreviewGraph, *lights: Any, **given: Any) -> Any:
     return _render(graph, objects, bounds, not graph.thumbnail, **given)
 
 
+def _show_matrix(graph: hints.PreviewGraph) -> Any:
+    """Draw a faint unit cube, and the same after the matrix. Its x, y and z faces are red, green and blue."""
+    here, facing, cube = (
+        graph.add("here", "position_3d"),
+        graph.add("facing", "normal_3d"),
+        _mesh(graph, "cube"),
+    )
+    moved = graph.add("moved", "apply_matrix", matrix=graph.subject, value=here)
+    offset = graph.add("offset", "subtract", a=moved, b=here)
+    color = graph.add("color", "expression", a=facing, formula="abs(a) * 0.6 + 0.05")
+    after = _object(graph, cube, color=color, normal=facing, offset=offset, sides="foliage")
+    before = graph.add("before", "object_3d", mesh=cube, color="#ffffff18", scale=0.99, casts_shadow=False)
+    return _show_objects(graph, graph.add("both", "group_objects", objects=[after, before]))
+
+
 def _show_in_sample_scene(input: str, graph: hints.PreviewGraph) -> Any:
     return _sample_scene(graph, **{input: graph.subject})
 
@@ -138,6 +153,7 @@ RENDER_HINTS = (
         "mesh3d", lambda graph: _show_objects(graph, _object(graph, graph.subject)), thumbnail=True
     ),
     hints.Preview("pose", _show_pose),
+    hints.Preview("mat4", _show_matrix),
     hints.Preview("light3d", _show_light),
     *(
         hints.Preview(wire, partial(_show_in_sample_scene, wire))

@@ -4,8 +4,9 @@ import math
 from typing import Literal, NamedTuple
 
 from fxloom import node as fx
-from fxloom.node import Bool, Expr, Float, Vec2, Vec3, hints, node, normalize, port, select, vector
+from fxloom.node import Bool, Expr, Float, Mat4, Vec2, Vec3, hints, node, normalize, port, select, vector
 from fxloom_nodes.common.axes import Axes
+from fxloom_nodes.math.matrices import invert_matrix
 from fxloom_nodes.scene3d import surface
 from fxloom_nodes.scene3d.cameras import Camera
 from fxloom_nodes.scene3d.surface import MESH_NORMAL, POSITION, TANGENT
@@ -26,12 +27,14 @@ class CameraOutputs(NamedTuple):
     field_of_view: Float
     size: Vec2
     orthographic: Bool
+    view_matrix: Mat4
 
 
 class ObjectOutputs(NamedTuple):
     position: Vec3
     rotation: Vec3
     scale: Vec3
+    matrix: Mat4
 
 
 class _Frame(NamedTuple):
@@ -50,9 +53,11 @@ def camera_values(camera: Camera | None) -> CameraOutputs:
     """Where a camera is, its axes and its lens. With none wired, it is the camera that draws the object.
 
     `field_of_view` is from top to bottom in degrees, and 0 for an orthographic camera. `size` is the width
-    and height of the picture in metres; for a perspective camera, one metre away.
+    and height of the picture in metres; for a perspective camera, one metre away. `view_matrix` takes the
+    world to the `view` space of `change_space`.
     """
     half_size, perspective = surface.CAMERA_HALF_SIZE, surface.CAMERA_PERSPECTIVE
+    axes = Axes(surface.CAMERA_RIGHT, surface.CAMERA_UP, -surface.CAMERA_FORWARD)
     values = (
         surface.CAMERA_POSITION,
         surface.CAMERA_RIGHT,
@@ -63,6 +68,7 @@ def camera_values(camera: Camera | None) -> CameraOutputs:
         select(perspective, fx.atan2(half_size.y, 1) * (360 / math.pi), 0),
         half_size * 2,
         ~perspective,
+        invert_matrix(axes.matrix(surface.CAMERA_POSITION)),
     )
     if camera:
         return CameraOutputs(*(fx.bind(each, **CameraView(camera, {}).camera_variables()) for each in values))
@@ -72,11 +78,12 @@ def camera_values(camera: Camera | None) -> CameraOutputs:
 
 @node("Geometry", synonyms=("object position", "object scale", "object rotation", "object info", "pivot"))
 def object_values() -> ObjectOutputs:
-    """The position, rotation and scale of the object that is being drawn.
+    """The position, rotation and scale of the object that is being drawn, and the matrix that they make.
 
     All copies of a mesh share them. For one copy's position, use the `origin` of `position_3d`.
     """
-    return ObjectOutputs(surface.OBJECT_POSITION, surface.OBJECT_ROTATION, surface.OBJECT_SCALE)
+    matrix = Axes(*surface.OBJECT_AXES).matrix(surface.OBJECT_POSITION)
+    return ObjectOutputs(surface.OBJECT_POSITION, surface.OBJECT_ROTATION, surface.OBJECT_SCALE, matrix)
 
 
 def _half_size(camera: CameraOutputs, depth: Expr) -> Expr:

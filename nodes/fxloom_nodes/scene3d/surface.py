@@ -7,6 +7,7 @@ POINT = {"uv": uv(), "instance": instance()}
 """The variables that vary over a surface, by name."""
 IN_VERTEX_STAGE: dict[str, Value] = {
     "on_mesh": False,
+    "at_vertex": True,
     "mipmap_pictures": False,
     "target": (1e9, 1e9),
     "in_world": True,

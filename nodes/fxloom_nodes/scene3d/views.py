@@ -11,7 +11,7 @@ from typing import Literal
 
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, Mesh, Value, bind, dot, interpolate, normalize, select, vector
-from fxloom_nodes.common.axes import Axes
+from fxloom_nodes.common.axes import UNIT_AXES, Axes
 from fxloom_nodes.scene3d import surface
 from fxloom_nodes.scene3d.billboards import billboard_axes, facing_variables
 from fxloom_nodes.scene3d.cameras import Camera
@@ -36,7 +36,6 @@ Variables = Mapping[str, Value]
 SurfaceBlend = Literal["replace", "over"]
 CulledFaces = Literal["none", "back", "front"]
 _CULLED: dict[str, CulledFaces] = {"front": "back", "back": "front"}
-_UNIT_AXES = vector(1, 0, 0), vector(0, 1, 0), vector(0, 0, 1)
 _OUTSIDE_CLIP_SPACE = (2, 2, 2, 1)
 _MESH_NORMALS = {
     "world_normal": MESH_NORMAL,
@@ -138,9 +137,7 @@ class PlacedPiece:
             "object_position": transform.position,
             "object_rotation": transform.rotation,
             "object_scale": transform.scale,
-            **{
-                f"object_{name}": transform.vector(axis) for name, axis in zip("xyz", _UNIT_AXES, strict=True)
-            },
+            **{f"object_{name}": transform.vector(axis) for name, axis in zip("xyz", UNIT_AXES, strict=True)},
         }
         self._material: Variables = {
             "base_color": fx.rgba(own.color * VERTEX_COLOR, own.color.a * VERTEX_COLOR.a),

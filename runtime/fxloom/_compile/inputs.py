@@ -15,7 +15,7 @@ from fxloom._ir.typed import convert, converts, lift, select, wider
 from fxloom._ir.uniform import for_cpu, varies_by_pixel
 from fxloom._registry import literals
 from fxloom._registry.node_types import default_value
-from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Curve, Gradient, Port, wire_type
+from fxloom._registry.ports import FIELD_TYPES, MATRIX_PORTS, OPEN_TYPES, Curve, Gradient, Port, wire_type
 from fxloom._registry.structural_names import OUTPUT, PARAMETER, REROUTE
 
 Values = dict[str, Any]
@@ -146,6 +146,8 @@ def _as_port_type(value: Any, port: Port) -> Any:
         if port.type not in map(wire_type, type(value).__mro__):
             raise _mismatch(found, port.type)
         return value
+    if found == "mat4" and port.type not in MATRIX_PORTS:
+        raise _mismatch(found, port.type)
     if port.uniform and varies_by_pixel(value := for_cpu(value)):
         raise FxloomError(
             "this input must be the same at every pixel; it may change with time"
@@ -161,7 +163,7 @@ def _as_port_type(value: Any, port: Port) -> Any:
 
 
 def _mismatch(found: str, wanted: str) -> FxloomError:
-    several = found in WIDTH and WIDTH.get(wanted, 4) < WIDTH[found]
+    several = WIDTH.get(wanted, 4) < WIDTH.get(found, 0) <= 4
     hint = "; pick a part of it with a split node" if several else ""
-    wanted = "field" if wanted in OPEN_TYPES else wanted
+    wanted = "field" if wanted in OPEN_TYPES and found != "mat4" else wanted
     return FxloomError(f"type mismatch: this input takes {wanted}, and the wire carries {found}{hint}")

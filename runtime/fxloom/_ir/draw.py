@@ -179,6 +179,8 @@ def _draw_call(draw: Draw, attachments: int, size: Expr) -> Expr:
         "target": size,
         "mipmap_pictures": False,
         "mipmap_cutoff": 0,
+        "has_mipmap_level": False,
+        "mipmap_level": 0,
         "in_world": False,
         "uv_step": (0, 0),
         "averaged": False,
@@ -189,9 +191,11 @@ def _draw_call(draw: Draw, attachments: int, size: Expr) -> Expr:
     }
     for name, values in draw.mesh.attributes.items() if draw.mesh else ():
         own[name] = make(Op.ATTRIBUTE, VECTOR[values.shape[1]], (), name)
-    vertex = bind(convert(draw.vertex, "vec4"), **own, screen=(0, 0), on_mesh=False)
+    vertex = bind(convert(draw.vertex, "vec4"), **own, screen=(0, 0), on_mesh=False, at_vertex=True)
     shaded = [convert(draw.keep, "bool"), *(convert(color, "vec4") for color in colors)]
-    keep, *pixels = (bind(part, **own, screen=place, on_mesh=draw.mesh is not None) for part in shaded)
+    keep, *pixels = (
+        bind(part, **own, screen=place, on_mesh=draw.mesh is not None, at_vertex=False) for part in shaded
+    )
     state = DrawState(draw.mesh, draw.blend, draw.depth, draw.cull)
     return DrawParts(state, convert(draw.count, "int"), _distance(draw), vertex, keep, tuple(pixels)).joined()
 
@@ -224,7 +228,7 @@ def previous() -> Expr:
 def interpolate(value: Value) -> Expr:
     """Work a value out at each vertex and blend it across the triangle."""
     expr = lift(value)
-    numbers = vector(expr)
+    numbers = vector(bind(expr, at_vertex=True))
     return convert(build(Op.INTERPOLATE, numbers.type, (numbers,)), expr.type)
 
 

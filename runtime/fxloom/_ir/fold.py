@@ -27,6 +27,7 @@ PADDING = "padding"
 """The host's input for the canvas's padding along x and y, in whole pixels."""
 
 # Looking up a member of an enum is slow, and these are on every path.
+_COLUMN: Final = Op.COLUMN
 _CONSTANT: Final = Op.CONSTANT
 _CONSTRUCT: Final = Op.CONSTRUCT
 _SWIZZLE: Final = Op.SWIZZLE
@@ -81,6 +82,9 @@ def build(op: Op, type: Type, args: tuple[Expr, ...] = (), data: Any = None) -> 
     if op is _SWIZZLE:
         source = lanes(args[0])
         return gather(type, [source[index] for index in data])
+    if op is _COLUMN and args[0]._op is Op.MATRIX:
+        column: Expr = args[0]._args[data]
+        return column
     if not args or (args[0]._op is _CONSTANT and all(arg._op is _CONSTANT for arg in args)):
         numbers = [arg._numbers for arg in args]
         if op in OPS or op is Op.CAST:

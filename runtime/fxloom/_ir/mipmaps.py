@@ -5,25 +5,30 @@ halves images whose sides are powers of two, so every target gives the same pict
 """
 
 import math
+from functools import partial
 
 from fxloom._ir.color import mix, premultiply, unpremultiply
 from fxloom._ir.draw import ALL_MIP_LEVELS, Draw, raster, sample, size_of
 from fxloom._ir.expr import Expr, Value, make
 from fxloom._ir.fold import FRAGMENT
-from fxloom._ir.math import ceil, clamp, ddx, ddy, floor, fract, length, log, maximum, minimum, power
+from fxloom._ir.math import ceil, clamp, ddx, ddy, floor, fract, length, log, maximum, minimum, power, split
 from fxloom._ir.opcodes import Op
 from fxloom._ir.payloads import Wrap
 from fxloom._ir.reading import loaded, stored
-from fxloom._ir.scope import bind, loop, variable
-from fxloom._ir.space import picture_canvas, pixel_art, texel, uv
+from fxloom._ir.scope import bind, depends_on, loop, variable
+from fxloom._ir.space import IN_WORLD, picture_canvas, pixel_art, texel, uv
+from fxloom._ir.trace_context import natural_size
 from fxloom._ir.typed import convert, lift, rgba, select, vector
 from fxloom._ir.walk import rewrite
+from fxloom._ir.wrapping import wrapping_of
 
 MAX_SIDE = 4096
 MAX_TAPS = 16
 _LEVELS = 13
 _PROBES = 1024
 _CUTOFF = variable("mipmap_cutoff", "float", 0)
+HAS_LEVEL, LEVEL = variable("has_mipmap_level", "bool", False), variable("mipmap_level", "float", 0)
+"""Whether a node has chosen the mip level, and which. Otherwise it follows from the pixel's footprint."""
 
 
 def mipmapped(field: Value, size: Value, wrap: Wrap = "repeat", anisotropy: Value = 8) -> Expr:
@@ -48,14 +53,17 @@ def mipmapped(field: Value, size: Value, wrap: Wrap = "repeat", anisotropy: Valu
     spacing = clamp(width, maximum(longest / clamp(anisotropy, 1, MAX_TAPS), 1), longest)
     spacing = select(lift(anisotropy) > 1, spacing, longest)
     level, span = _log2(spacing), select(wide > tall, across, down) * (1 - spacing / longest)
+    # A chosen level counts in the pixels of `size`, and the image may have more of them.
+    enlarged = maximum(*split(sides / maximum(convert(size, "vec2"), 1)))
+    level = select(HAS_LEVEL, clamp(LEVEL + _log2(enlarged), 0, _LEVELS - 1), level)
     taps = minimum(ceil(longest / spacing - 1e-3), MAX_TAPS)
 
     def add_tap(index: Expr, total: Expr) -> list[Expr]:
         return [total + _at_level(image, uv() + span * (index / maximum(taps - 1, 1) - 0.5), level, wrap)]
 
     mean = loop(taps, [(0, 0, 0, 0)], add_tap)[0] / taps
-    seen = select(lift(anisotropy) > 1, mean, _at_level(image, uv(), level, wrap))
-    base = sample(image, uv(), wrap=wrap)
+    seen = select(~HAS_LEVEL & (lift(anisotropy) > 1), mean, _at_level(image, uv(), level, wrap))
+    base = select(HAS_LEVEL, seen, sample(image, uv(), wrap=wrap))
     if expr.type != "color":
         return loaded(make(Op.MIPMAPPED, "vec4", (seen, base)), expr.type)
     threshold = sample(_thresholds(image, wrap), vector((level + 0.5) / _LEVELS, 0.5)).x
@@ -65,14 +73,26 @@ def mipmapped(field: Value, size: Value, wrap: Wrap = "repeat", anisotropy: Valu
     return make(Op.MIPMAPPED, "color", (color, unpremultiply(base)))
 
 
+def at_mip_level(field: Expr, level: Value) -> Expr:
+    """The same field, with its pictures and `mipmapped` parts read at one level, where 0 is their own size.
+
+    A field that has neither is first drawn at its `natural_size`.
+    """
+    if not depends_on(field, "mipmap_level"):
+        edges, size = wrapping_of(field), natural_size(field)
+        field = edges.choose(partial(mipmapped, field, size))
+    return bind(field, mipmap_pictures=True, has_mipmap_level=True, mipmap_level=convert(level, "float"))
+
+
 def minifiable(read: Expr, image: Expr, wrap: Wrap) -> Expr:
     """A picture's field, which becomes `minified(...)` wherever `mipmap_pictures` turns out to be true.
 
     Until then it holds no raster, so that the host can still read it.
     """
-    far = variable("mipmap_pictures", "bool", False) & ~pixel_art()
-    # The last two are here so that their variables stay in scope until `minified` needs them.
-    return make(Op.MINIFIABLE, read.type, (read, far, size_of(image), _CUTOFF, texel()), wrap)
+    far = variable("mipmap_pictures", "bool", False) & (HAS_LEVEL | ~pixel_art())
+    # These are arguments so that their variables stay in scope until `minified` or a host needs them.
+    kept = _CUTOFF, texel(), LEVEL, IN_WORLD
+    return make(Op.MINIFIABLE, read.type, (read, far, size_of(image), *kept), wrap)
 
 
 def minified(expr: Expr) -> Expr:

@@ -93,7 +93,7 @@ class Op(StrEnum):
     # Marks. Each has the value of its first argument, and records a fact about that value.
     WRAPS = auto()  # (field, condition) If the condition always holds, the field wraps as `_wrap_kind` says.
     NORMAL = auto()  # (vec3) It is a normal, so a file of integers stores it as n × 0.5 + 0.5.
-    MINIFIABLE = auto()  # (field, is far, size, cutoff, texel) It is mipmapped where it is far. `_wrap`.
+    MINIFIABLE = auto()  # (field, is far, size, variables to keep…) Mipmapped where it is far. `_wrap`.
     MIPMAPPED = auto()  # (field, the same at mip level 0) Read at just one place, it is the second.
     # (field, image, place, pixel size, and the variables that resolving needs) `_area_read`.
     AREA_READ = auto()  # The field is that image at that place, and is averaged where it is shrunk.

@@ -6,7 +6,7 @@ from fxloom._ir.expr import WIDTH, Expr, Type
 from fxloom._ir.fold import build
 from fxloom._ir.math import split
 from fxloom._ir.opcodes import Op
-from fxloom._ir.typed import convert, mat4, vector
+from fxloom._ir.typed import columns, convert, mat4, vector
 
 
 def floats_in(value: Expr) -> int:
@@ -18,7 +18,7 @@ def to_floats(value: Expr) -> list[Expr]:
         bits = convert(value, "uint")
         return [convert(bits >> 16, "float"), convert(bits & 0xFFFF, "float")]
     if value.type == "mat4":
-        return [part for index in range(4) for part in split(build(Op.COLUMN, "vec4", (value,), index))]
+        return [part for column in columns(value) for part in split(column)]
     return split(value)
 
 

@@ -4,9 +4,8 @@ from fxloom._ir.expr import Expr
 from fxloom._ir.mipmaps import minifiable
 from fxloom._ir.payloads import Filter, Wrap
 from fxloom._ir.reading import inside, read
-from fxloom._ir.scope import variable
 from fxloom._ir.source_pixels import picture_read
-from fxloom._ir.space import margin, tiling, uv
+from fxloom._ir.space import IN_WORLD, margin, tiling, uv
 from fxloom._ir.trace_context import Colorspace, PictureFile, current
 from fxloom._ir.typed import convert, dot, select
 
@@ -23,8 +22,6 @@ def picture(
     else:
         value = read(image, uv(), "color", "srgb" if srgb else "linear", filter, wrap)
     if wrap == "clamp":
-        # On a 3D surface or laid over the ground, a picture has no part in the canvas's padding.
-        in_world = variable("in_world", "bool", False)
-        in_padding = (dot(margin(), 1) > 0) & ~tiling() & ~in_world & ~inside(uv())
+        in_padding = (dot(margin(), 1) > 0) & ~tiling() & ~IN_WORLD & ~inside(uv())
         value = select(in_padding, convert((0, 0, 0, 0), value.type), value)
     return picture_read(minifiable(value, image, wrap) if filter == "linear" else value, image, filter)

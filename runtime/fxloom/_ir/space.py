@@ -9,7 +9,7 @@ from fxloom._ir.typed import select, vector
 
 PIXEL_VARIABLES = frozenset(
     {"uv", "screen", "on_mesh", "target", "mipmap_pictures", "mipmap_cutoff", "in_world", "uv_step"}
-) | {"averaged"}
+) | {"averaged", "at_vertex", "has_mipmap_level", "mipmap_level"}
 """The variables that every draw binds."""
 HOST_VARIABLES = frozenset(
     {"time", "duration", "step_rate", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"}
@@ -20,6 +20,8 @@ HOST_VARIABLES |= {"backdrop", "has_backdrop"} | {
 """The variables that the host binds around the whole graph."""
 FLAT_VARIABLES = (HOST_VARIABLES | PIXEL_VARIABLES) - {"screen"}
 """A field of these alone is the same drawn into an image first as it is evaluated in place."""
+IN_WORLD = variable("in_world", "bool", False)
+"""Whether a field is on a 3D surface or laid over the ground, and so has no part in the canvas's padding."""
 
 
 def uv() -> Expr:

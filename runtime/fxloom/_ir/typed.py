@@ -137,6 +137,8 @@ def select(condition: Value, yes: Value, no: Value) -> Expr:
     a, b = convert(a, type), convert(b, type)
     if type == "color":  # Separately, so that an alpha which both share stays the same expression.
         return rgba(select(test, a.rgb, b.rgb), select(test, a.a, b.a))
+    if type == "mat4":  # By columns, so that the matrix can still be taken apart at no cost.
+        return mat4(*(select(test, *pair) for pair in zip(columns(a), columns(b), strict=True)))
     return build(Op.SELECT, type, (test, a, b))
 
 
@@ -153,6 +155,14 @@ def dot(a: Value, b: Value) -> Expr:
 def mat4(x: Value, y: Value, z: Value, w: Value) -> Expr:
     """A matrix from its four columns. `matrix @ vec4` and `matrix @ matrix` multiply."""
     return build(Op.MATRIX, "mat4", tuple(convert(column, "vec4") for column in (x, y, z, w)))
+
+
+def columns(matrix: Expr) -> list[Expr]:
+    """The four columns of a matrix."""
+    return [build(Op.COLUMN, "vec4", (convert(matrix, "mat4"),), index) for index in range(4)]
+
+
+IDENTITY = mat4((1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1))
 
 
 def transform(matrix: Expr, value: Value) -> Expr:

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, Union, get_ar
 from fxloom._ir.expr import Expr
 from fxloom._ir.opcodes import Op
 from fxloom._ir.trace_context import PictureFile
+from fxloom._ir.typed import IDENTITY
 
 Float: TypeAlias = Annotated[Expr, "float"]
 Int: TypeAlias = Annotated[Expr, "int"]
@@ -19,6 +20,8 @@ Vec2: TypeAlias = Annotated[Expr, "vec2"]
 Vec3: TypeAlias = Annotated[Expr, "vec3"]
 Vec4: TypeAlias = Annotated[Expr, "vec4"]
 Color: TypeAlias = Annotated[Expr, "color"]
+Mat4: TypeAlias = Annotated[Expr, "mat4"]
+"""A matrix. It has no literal, and is the identity until it is wired."""
 Number: TypeAlias = Annotated[Expr, "number"]
 """A float, a vector or a colour. All of a node's Number inputs must be able to meet in one type."""
 Field: TypeAlias = Annotated[Expr, "field"]
@@ -29,6 +32,8 @@ Feedback: TypeAlias = Annotated[Expr | None, "feedback"]
 FIELD_TYPES = ("float", "int", "bool", "vec2", "vec3", "vec4", "color")
 OPEN_TYPES = ("number", "field", "feedback", "any")
 """Types of ports that take whatever field arrives."""
+MATRIX_PORTS = ("mat4", "field", "feedback", "any")
+"""Types of ports that take a matrix."""
 PATH_TYPES = ("file", "picture", "image")
 
 
@@ -128,6 +133,7 @@ DEFAULTS: dict[str, Any] = {
     "vec3": [0, 0, 0],
     "vec4": [0, 0, 0, 0],
     "color": "#808080",
+    "mat4": IDENTITY,
     "gradient": [[0, "#000000"], [1, "#ffffff"]],
     "curve": [[0, 0], [1, 1]],
     "text": "",

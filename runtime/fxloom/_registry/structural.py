@@ -10,7 +10,7 @@ from fxloom._ir.expr import Expr
 from fxloom._ir.payloads import Filter, Wrap
 from fxloom._ir.pictures import picture
 from fxloom._ir.trace_context import Colorspace, current, notice
-from fxloom._ir.typed import converts
+from fxloom._ir.typed import IDENTITY, converts
 from fxloom._registry.hints import CONVENTIONAL, FileDrop
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Port, completed, wire_type
@@ -73,8 +73,8 @@ class _Bypass:
                 isinstance(value, Expr) and (type in OPEN_TYPES or converts(value.type, type))
             )
 
-        def nothing(type: str) -> int | None:
-            return 0 if type in (*LITERAL_KINDS, *OPEN_TYPES) else None
+        def nothing(type: str) -> Expr | int | None:
+            return 0 if type in (*LITERAL_KINDS, *OPEN_TYPES) else IDENTITY if type == "mat4" else None
 
         return {name: value if fits(type) else nothing(type) for name, type in self.outputs}
 

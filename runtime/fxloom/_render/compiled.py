@@ -157,9 +157,8 @@ def field_of(graph: FlatGraph, traced: Trace, compile_key: CompileKey) -> Expr:
         raise traced.errors[0]
     field: Expr = traced.outputs[compile_key.node][compile_key.port]
     if not is_drawable(field):
-        raise FxloomError(
-            f"it gives a {wire_type(type(field))}, which is not a picture", graph[compile_key.node].place
-        )
+        found = field.type if isinstance(field, Expr) else wire_type(type(field))
+        raise FxloomError(f"it gives a {found}, which is not a picture", graph[compile_key.node].place)
     return field
 
 

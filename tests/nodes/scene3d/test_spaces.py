@@ -155,3 +155,15 @@ def test_the_front_face_is_the_outside_also_in_a_mirror_image(sides):
     }
     pixels = floats(scene(["upright", "flipped"], **nodes))
     assert [*at(pixels, -2, 0)[2:], *at(pixels, 2, 0)[2:]] == [1, 1, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("values", "matrix", "expected"),
+    [
+        ("object_values", "matrix", OBJECT @ VALUE + PLACE["position"]),
+        ("camera_values", "view_matrix", (VALUE - EYE) @ FRAMES["view"][1]),
+    ],
+)
+def test_the_object_s_and_the_camera_s_matrices_move_a_point(values, matrix, expected):
+    moved = node("apply_matrix", matrix=wire(f"values.{matrix}"), value=VALUE.tolist())
+    assert on_a_plane("moved", values=node(values), moved=moved) == pytest.approx(expected, abs=0.02)

@@ -10,12 +10,13 @@ from fxloom._compile.inputs import Values
 from fxloom._ir.color import from_srgb
 from fxloom._ir.draw import Draw, raster, sample
 from fxloom._ir.expr import Expr, make
-from fxloom._ir.fold import CANVAS
+from fxloom._ir.fold import CANVAS, rebuild
+from fxloom._ir.mipmaps import HAS_LEVEL, LEVEL
 from fxloom._ir.opcodes import Op
 from fxloom._ir.payloads import Sampling, Wrap
 from fxloom._ir.ranges import holds
 from fxloom._ir.scope import bind, variable
-from fxloom._ir.space import uv
+from fxloom._ir.space import IN_WORLD, uv
 from fxloom._ir.typed import lift, rgba, select, vector
 from fxloom._ir.walk import Rule, postorder
 from fxloom._media.picture import Picture
@@ -56,7 +57,9 @@ def with_host_mipmaps(pictures: Mapping[str, Picture]) -> Rule:
         image = next(part for part in postorder(args[:1]) if part._op is Op.PICTURE)
         read = _with_host_sampler(image, expr._wrap)
         is_encoded = pictures[image._name].srgb and expr.type == "color"
-        return select(args[1], _decoded(read) if is_encoded else read, args[0])
+        by_host = select(args[1], _decoded(read) if is_encoded else read, args[0])
+        # Only the host's own draws have its mipmaps. An earlier pass that chooses a level makes its own.
+        return select(HAS_LEVEL & ~IN_WORLD, rebuild(expr, args), by_host)
 
     return rule
 
@@ -77,7 +80,8 @@ def opaque_if_solid(draw: Draw, values: Values, pictures: Mapping[str, Picture])
 
 
 def _with_host_sampler(image: Expr, wrap: Wrap) -> Expr:
-    return make(Op.SAMPLE, "vec4", (image, uv()), Sampling(AUTOMATIC, wrap))
+    automatic = make(Op.SAMPLE, "vec4", (image, uv()), Sampling(AUTOMATIC, wrap))
+    return select(HAS_LEVEL, sample(image, uv(), wrap=wrap, level=LEVEL), automatic)
 
 
 def _decoded(stored: Expr) -> Expr:
