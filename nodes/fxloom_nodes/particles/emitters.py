@@ -23,11 +23,9 @@ class Demand(NamedTuple):
     """How many particles are born within some span of time."""
 
     most: Expr
-    """At any time, by rates and bursts."""
+    """At any time by rates and bursts, plus those that the emitter's motion has lately added."""
     before_start: Expr
     """Just before time 0, if the emitter has always been running."""
-    by_moving: Expr = lift(0)
-    """By the emitter's motion, just before now. That cannot be known in advance."""
 
     def times(self, factor: Value) -> "Demand":
         return Demand(*(each * factor for each in self))

@@ -21,12 +21,9 @@ Reader = Callable[[Expr], Entry]
 
 
 class Capacity(NamedTuple):
-    at_start: Expr
-    needed: Expr | None = None
-    """What the present step needs, if the capacity is automatic. It grows to that, and never shrinks."""
-
-    def times(self, factor: Value) -> "Capacity":
-        return Capacity(self.at_start * factor, None if self.needed is None else self.needed * factor)
+    needed: Expr
+    grows: bool = False
+    """Whether `needed` may change during play. The buffer then grows to it, and never shrinks."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +66,10 @@ def ring_buffer(
     `update(back, before, born)` returns an entry after the step, in which `born` entries are added. It reads
     entries as they were with `before`, which gives zeros for a new one, and for one that had been dropped.
     """
-    next_count, first, needed = lift(next_count), *capacity
+    next_count, (needed, grows) = lift(next_count), capacity
     count = fx.state(0.0, lambda _: next_count)
-    held = first if needed is None else fx.state(first, lambda held: fx.maximum(held, needed))
-    slots = first if needed is None else fx.maximum(held, needed)
+    held = fx.state(needed, lambda held: fx.maximum(held, needed)) if grows else needed
+    slots = fx.maximum(held, needed) if grows else needed
     born = fx.clamp(next_count - count, 0, slots)
 
     def stepped(*images: Expr) -> tuple[Expr, ...]:
@@ -83,6 +80,6 @@ def ring_buffer(
             slots, lambda slot: update(_from_newest(next_count, slots, slot), before, born)
         )
 
-    start = computed_arrays(first, lambda slot: initial(_from_newest(lift(0), first, slot)))
-    images = fx.state_images(start, stepped, grows=needed is not None)
+    start = computed_arrays(needed, lambda slot: initial(_from_newest(lift(0), needed, slot)))
+    images = fx.state_images(start, stepped, grows)
     return RingBuffer(RingContents(count, held, images), RingContents(next_count, slots, stepped(*images)))

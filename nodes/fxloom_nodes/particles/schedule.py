@@ -18,6 +18,7 @@ _GUESSED_RATE, _GUESSED_BURST = 10_000, 1000
 """These limits are assumed for the capacity when an input is wired to a value with no known limit."""
 _MAX_TRIGGER_RATE = 10
 """A trigger that changes is assumed to turn on at most this often in a second."""
+_MAX_PATH_STEPS = 600
 _LONG_AGO = 2e6
 """An age that is past any lifetime."""
 
@@ -54,6 +55,7 @@ class ClockSchedule:
     next_emitted: Expr
     """The number of particles emitted by the end of this step, including a fraction of the next one."""
     rate: Expr
+    per_distance: Expr | None
     by_moving: Expr
     """The number that the emitter's motion adds in this step."""
     burst: Expr
@@ -81,9 +83,15 @@ class ClockSchedule:
         return lift(0)
 
     def demand(self, seconds: Expr) -> Demand:
+        most, before_start = self.timing.most_within(seconds)
+        if self.per_distance is None:
+            return Demand(most, before_start)
+        earlier = state(
+            ceil(self.per_distance * _distance_before_start(self.center, seconds)), lambda same: same
+        )
         # Nothing in the last `seconds` has faded to under 1/e in this sum.
-        fading = state(0.0, lambda total: total * fx.exp(-1 / (seconds * step_rate())) + self.by_moving)
-        return Demand(*self.timing.most_within(seconds), ceil((fading + self.by_moving) * math.e))
+        fading = state(earlier, lambda total: total * fx.exp(-1 / (seconds * step_rate())) + self.by_moving)
+        return Demand(most + ceil((fading + self.by_moving) * math.e), before_start + earlier)
 
     def identity(self, launch: Launch, count: Expr, back: Expr) -> Identity:
         number = remainder(fx.mod(count - 1, self.cycle) - back, self.cycle)
@@ -98,9 +106,8 @@ class ClockSchedule:
             return clamp((overdue + back) * spacing, 0, step)
 
         def launched(back: Expr) -> list[Expr]:
-            # The position is interpolated within the step, so that a fast emitter leaves a line, not clumps.
-            early, moved = step - age_of(back), self.end - self.start
-            spawn = Spawn(self.start + moved * (early / step), moved * (self.inherit_velocity / step))
+            early = step - age_of(back)
+            spawn = self._spawn(self.start, self.end, early / step)
             born = launch.start(self.identity(launch, self.next_count, back), time() + early, spawn)
             return packing.pack(born)[:2]
 
@@ -118,9 +125,57 @@ class ClockSchedule:
         rounds = floor((back + 0.5) / per_interval)
         in_round = fx.minimum((back + 1 - rounds * per_interval) * spacing, self.interval)
         age = select(self.burst > 0, rounds * self.interval + in_round, (back + 1) * spacing)
-        age = fx.minimum(age, _LONG_AGO)
-        born = launch.start(self.identity(launch, lift(0), back), -age, Spawn(self.center))
+        if self.per_distance is not None:
+            age = select(self.per_distance > 0, self._age_on_path(back, launch.longest_life), age)
+        age, step = fx.minimum(age, _LONG_AGO), 1 / step_rate()
+        # As in play, it is born on the straight line between the emitter's positions at two steps.
+        steps = ceil(fx.minimum(age, launch.longest_life) / step - 1e-3)
+        start, end = (_earlier(self.center, (steps - later) * step) for later in (0, 1))
+        born = launch.start(
+            self.identity(launch, lift(0), back), -age, self._spawn(start, end, steps - age / step)
+        )
         return Birth(age < _LONG_AGO, age, born)
+
+    def _spawn(self, start: Expr, end: Expr, fraction: Expr) -> Spawn:
+        """The position is interpolated within the step, so that a fast emitter leaves a line, not clumps."""
+        return Spawn(
+            fx.mix(start, end, clamp(fraction)), (end - start) * (self.inherit_velocity * step_rate())
+        )
+
+    def _age_on_path(self, back: Expr, longest: Expr) -> Expr:
+        """Go back from time 0 along the emitter's path, until the particles born since include this one."""
+        assert self.per_distance is not None
+        per_distance, (steps, stride) = self.per_distance, _steps_over(longest)
+
+        def go_back(index: Expr, since: Expr, age: Expr) -> list[Expr]:
+            young, old = index * stride, (index + 1) * stride
+            bursts = [floor(each / maximum(self.interval, 1e-9) + 1e-4) for each in (young, old)]
+            streamed = self.rate * stride + per_distance * _chord(self.center, young, old)
+            total = since + streamed + self.burst * (bursts[1] - bursts[0])
+            within = fx.mix(young, old, clamp((back + 1 - since) / maximum(streamed, 1e-9)))
+            return [total, select((since < back + 1) & (total >= back + 1), within, age)]
+
+        return fx.loop(steps, [0.0, _LONG_AGO], go_back)[1]
+
+
+def _earlier(position: Expr, seconds: Expr) -> Expr:
+    """Return a position some seconds before time 0. Only a formula of time differs from that at time 0."""
+    return fx.bind(position, time=-seconds)
+
+
+def _chord(position: Expr, young: Expr, old: Expr) -> Expr:
+    return fx.length(_earlier(position, young) - _earlier(position, old))
+
+
+def _steps_over(seconds: Expr) -> tuple[Expr, Expr]:
+    """Return the number and the length of the steps in which to follow a path."""
+    steps = clamp(ceil(seconds * step_rate() - 1e-3), 1, _MAX_PATH_STEPS)
+    return steps, maximum(seconds / steps, 1 / step_rate())
+
+
+def _distance_before_start(position: Expr, seconds: Expr) -> Expr:
+    steps, stride = _steps_over(seconds)
+    return fx.loop(steps, [0.0], lambda i, total: [total + _chord(position, i * stride, (i + 1) * stride)])[0]
 
 
 def clock_schedule(timing: Timing, position: Expr, inherit_velocity: Expr) -> ClockSchedule:
@@ -128,7 +183,6 @@ def clock_schedule(timing: Timing, position: Expr, inherit_velocity: Expr) -> Cl
     position, trigger = clamp_safe(position), timing.trigger
     end = fx.bind(position, time=time() + 1 / step_rate())
     start = state(position, lambda _: end)
-    by_moving = fx.minimum(fx.length(end - start) * clamp(timing.rate_over_distance, 0, 1e9), _NO_REPEAT)
 
     rate = clamp(timing.rate, 0, 1e9)
     burst = maximum(fx.convert(timing.burst, "float"), 0)
@@ -138,6 +192,16 @@ def clock_schedule(timing: Timing, position: Expr, inherit_velocity: Expr) -> Cl
     period = clamp(timing.period, 0, 1e6)
     streamed = floor(rate * period + 0.5)
     rate = select(period > 0, streamed / maximum(period, 1e-9), rate)
+    per_distance, by_moving = None, lift(0)
+    if not fx.always(timing.rate_over_distance <= 0):
+        per_distance = clamp(timing.rate_over_distance, 0, 1e6)
+        lap = state(select(period > 0, _distance_before_start(position, period), 0), lambda same: same)
+        per_lap = floor(per_distance * lap + 0.5)
+        per_distance, streamed = (
+            select(per_lap > 0, per_lap / maximum(lap, 1e-9), per_distance),
+            streamed + per_lap,
+        )
+        by_moving = fx.minimum(fx.length(end - start) * per_distance, _NO_REPEAT)
     bursts = select(repeats, maximum(floor(period / maximum(interval, 1e-9) + 0.5), 1), 0)
     cycle = select(period > 0, fx.bind(streamed + bursts * burst, time=0), 0)
 
@@ -151,6 +215,7 @@ def clock_schedule(timing: Timing, position: Expr, inherit_velocity: Expr) -> Cl
         timing,
         next_emitted=state(0.0, lambda so_far: so_far + due) + due,
         rate=rate,
+        per_distance=per_distance,
         by_moving=by_moving,
         burst=select(trigger & repeats, burst, 0),
         interval=interval,

@@ -147,13 +147,10 @@ def step_time() -> Expr:
 
 def automatic_capacity(demand: Demand, least: int, most: int, what: str) -> Capacity:
     """Round a demand up to a power of two, so that dragging a rate or a lifetime seldom resizes the state."""
-
-    def rounded(count: Expr) -> Expr:
-        return minimum(fx.floor(fx.power(2, doublings(clamp(count, least, most))) + 0.5), most)
-
     if fx.always(demand.before_start > most):
         fx.notice(f"more {what} may be alive than the limit of {most:,}, so the oldest will vanish early")
-    return Capacity(rounded(demand.most), rounded(demand.most + demand.by_moving))
+    rounded = fx.floor(fx.power(2, doublings(clamp(demand.most, least, most))) + 0.5)
+    return Capacity(minimum(rounded, most), grows=True)
 
 
 def count_in_use(ring: RingBuffer, demand: Demand | None, prewarm: bool) -> Expr:
@@ -162,7 +159,7 @@ def count_in_use(ring: RingBuffer, demand: Demand | None, prewarm: bool) -> Expr
     if demand is None:
         return capacity if prewarm else minimum(born, capacity)
     at_start = fx.state(demand.before_start, lambda same: same) if prewarm else 0
-    most = fx.state(demand.most, lambda most: maximum(most, demand.most + demand.by_moving))
+    most = fx.state(demand.most, lambda most: maximum(most, demand.most))
     return minimum(born + at_start, most, capacity)
 
 

@@ -228,20 +228,20 @@ def history_of(followed: Followed, length: Expr, samples: int, recorded: Expr | 
     """Declare the state of some trails. `recorded` is a vec4 field that is kept with each sample."""
     stride = maximum(fx.ceil(longest(length) * step_rate() / (samples - 1) - 1e-6), 1)
     spacing, has_extra = stride / step_rate(), recorded is not None
-    capacity = followed.capacity.times(samples)
+    capacity = followed.capacity._replace(needed=followed.capacity.needed * samples)
 
     def earlier(entry: Expr) -> Entry:
         trail, index = divide_whole(entry, samples)
         then = followed.before_start(trail, (index + 1) * spacing)
         return Sample(then.position, lift(0), _extra(recorded, then)).packed(has_extra)
 
-    positions = computed_arrays(capacity.at_start, earlier)
+    positions = computed_arrays(capacity.needed, earlier)
 
     def at_start(entry: Expr) -> Entry:
         """Add up the distance from the trail's oldest sample."""
 
         def place(offset: Expr) -> Expr:
-            return clamped_entry(positions[0], entry + offset, capacity.at_start).xyz
+            return clamped_entry(positions[0], entry + offset, capacity.needed).xyz
 
         older = clamp(samples - 1 - divide_whole(entry, samples)[1], 0, samples)
         (distance,) = fx.loop(
@@ -249,7 +249,7 @@ def history_of(followed: Followed, length: Expr, samples: int, recorded: Expr | 
         )
         return [
             vector(place(lift(0)), distance),
-            *(clamped_entry(each, entry, capacity.at_start) for each in positions[1:]),
+            *(clamped_entry(each, entry, capacity.needed) for each in positions[1:]),
         ]
 
     def recorded_now(entry: Expr, before: Reader, numbered: Expr) -> Entry:

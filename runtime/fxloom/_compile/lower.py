@@ -99,7 +99,7 @@ def _lower(
 
 
 def _require_steady_size(state: State, moving: set[str], owners: Mapping[Expr, SourceLocation]) -> None:
-    parts = postorder([size_of(state.initial)] if state.initial.type == "image" else [])
+    parts = postorder([size_of(state.initial)] if state.initial.type == "image" and not state.grows else [])
     if any(part._op in (Op.INPUT, Op.PICTURE) and part._name in moving for part in parts):
         place = size_place(size_of(state.initial), owners, owners[state.initial])
         raise FxloomError("the size of what is remembered cannot change with time", place)
