@@ -92,7 +92,7 @@ def _bounding_box(placed: PlacedPiece, mesh: Mesh) -> BoundingBox:
     middle = (low + high) / 2
     points = [middle, *(middle + np.diag((high - low) / 2))]
     position = part.position if part.unposed_position is None else part.unposed_position
-    copies = [at_mean_vertex(position, mesh, keeping=("position", "slot"))]
+    copies = [at_mean_vertex(bind(position, for_bounds=True), mesh, keeping=("position", "slot"))]
     if part.count is not None:
         count, slots = fx.convert(part.count, "float"), part.copies_per_instance
         copies = [

@@ -22,6 +22,8 @@ VIEWER = variable("viewer", "vec3")
 """The main camera's position, in the object's local space."""
 SCREEN_SIZE = variable("screen_size", "float")
 """The size on screen of one metre at this copy's origin, in canvas heights, for the main camera."""
+FOR_BOUNDS = variable("for_bounds", "bool", False)
+"""Whether only a bounding box is wanted. `unposed_position` may then be any linear map with the same box."""
 SLOT = floor(variable("slot", "float") + 0.5)
 """Which of the copies in one instance a vertex belongs to."""
 

@@ -17,7 +17,7 @@ from fxloom import node as fx
 from fxloom.node import Expr, Float, Value, clamp, mix, node, normalize, port, select, vector
 from fxloom_nodes.common.plane import direction
 from fxloom_nodes.scene3d.mesh_arrays import Array
-from fxloom_nodes.scene3d.meshes import Material, Mesh3D, Part
+from fxloom_nodes.scene3d.meshes import FOR_BOUNDS, Material, Mesh3D, Part
 from fxloom_nodes.scene3d.primitives import ParametricPatch, check_count, join_patches
 from fxloom_nodes.scene3d.transforms import Transform, clamp_world
 
@@ -63,18 +63,17 @@ def _swept(
     speed = fx.maximum(radius * abs(turns) * math.tau, 1e-6)
     across, along = normalize(profile.across), profile.along
     lean = (across.y * along.x - across.x * along.y) * side
-    middle, half_size = (
-        vector(0, mix(*heights, 0.5), 0),
-        vector(reach, (fx.lift(heights[1]) - heights[0]) / 2, reach),
-    )
+    low, high = map(fx.lift, heights)
+    middle, half_size = vector(0, (low + high) / 2, 0), vector(reach, (high - low) / 2, reach)
+    position = in_space(vector(radius, profile.point.y))
     part = replace(
         grid,
-        position=in_space(vector(radius, profile.point.y)),
+        position=position,
         normal=normalize(in_space(vector(-across.y, across.x)) * speed + around * lean),
         tangent=vector(normalize(in_space(along) + around * (speed * side)), side),
         mirrored=turns < 0,
         radius=fx.length(half_size.xy),
-        unposed_position=middle + _IN_GRID * half_size,
+        unposed_position=select(FOR_BOUNDS, middle + _IN_GRID * half_size, position),
     )
     return Mesh3D((part,))
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fxloom._render.renderer import Renderer
-from graphing import count, effect, floats, node, request_for, wire
+from graphing import count, effect, floats, graph, node, request_for, wire
 from scenes import at, formula, from_above, ground, scene
 
 FRONT = node("orthographic_camera", position=[0, 0, 10], target=[0, 0, 0], size=8)
@@ -141,3 +141,10 @@ def test_a_blended_ring_is_sorted_by_its_center_and_not_by_its_rim():
     pixels = floats(scene(["blue", "red"], camera=FRONT, **nodes))
     assert at(pixels, 0, 0.7)[:3] == pytest.approx((0, 0, 1))
     assert at(pixels, 2, 0.55)[:3] == pytest.approx((1, 0, 0))
+
+
+def test_random_points_on_a_disc_are_spread_by_area():
+    nodes = {"disc": node("ring_3d", radius=2, width=2, rings=16), "id": formula("floor(pixel.x)")}
+    it = node("point_on_mesh", mesh=wire("disc"), id=wire("id"))
+    points = floats(graph({"size": [2000, 1]}, **nodes, it=it))[0, :, :3]
+    assert (np.linalg.norm(points, axis=1) < 1).mean() == pytest.approx(1 / 4, abs=0.03)
