@@ -97,11 +97,12 @@ def test_a_wire_is_moved_to_another_input_or_taken_off(opened):
     [
         ("flipped", ("clouds", "scale"), "loop"),
         ("place", ("soft", "sigma"), "takes float, and this wire carries vec2"),
+        ("turn", ("soft", "sigma"), "takes float, and this wire carries mat4"),
         ("clouds", ("soft", "sigma"), "same at every pixel"),
     ],
 )
 def test_a_wire_that_cannot_connect_says_why(opened, start, end, reason):
-    user = opened(chain(place=node("uv"), soft=node("blur")))
+    user = opened(chain(place=node("uv"), turn=node("transform_matrix"), soft=node("blur")))
     wait_until(lambda: user.graph.types)
     before = user.text()
     user.drag(user.output(start), user.input(*end))

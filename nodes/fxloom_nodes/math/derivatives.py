@@ -7,8 +7,8 @@ from fxloom.node import Expr, Number, node, port
 from fxloom_nodes.common.defaults import STAR
 
 _NO_PIXEL = (
-    "this compares neighbouring pixels, and here it is computed for a vertex or a particle, which has none; "
-    "use it only for colour, alpha or a normal"
+    "this compares neighbouring pixels, and a vertex or a particle has none: "
+    "it cannot feed an `offset`, a mesh, `per_vertex` or a value that each particle has one of"
 )
 
 

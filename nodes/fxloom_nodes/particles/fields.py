@@ -89,7 +89,8 @@ class Particle(NamedTuple):
     def read(self, field: Expr) -> Expr:
         """Evaluate a field for this particle, at its position. In 3D, uv is its progress and its random."""
         if self.position.type == "vec2":
-            return self.bind_to(field, uv=from_plane(self.position), target=resolution(), on_mesh=False)
+            place = from_plane(self.position)
+            return self.bind_to(field, uv=place, target=resolution(), on_mesh=False, at_vertex=True)
         flat = vector(self.progress, particle_random(self.id, 0))
         return self.bind_to(at(field, self.position, uv=flat, **IN_VERTEX_STAGE))
 

@@ -7,6 +7,7 @@ import pytest
 
 import fxloom
 import primitives
+import shader_node_cases
 import tiling_cases
 from browsing import alike
 from engine_cases import HEIGHT, METRES, SIDE, SUN, WIDTH, awkward, hero, matt, sheet, wall
@@ -269,3 +270,17 @@ def test_another_kind_of_export_leaves_no_script_that_would_not_compile(first, s
         return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
 
     assert files_after(tmp_path / "both", first, second) == files_after(tmp_path / "fresh", second)
+
+
+def test_matrices_stay_live_and_derivatives_keep_their_signs(export, on_sprite):
+    export("unity", shader_node_cases.flat())
+    expected = effect(shader_node_cases.flat()).render(turn=(0, 30, -50))
+    assert alike(on_sprite("effect_Sprite.mat", _turn=(0, 30, -50, 0)), expected)
+
+
+def test_a_material_has_mip_levels_bumps_and_parallax(export, tmp_path):
+    content = shader_node_cases.carved(tmp_path)
+    assert export("unity", content, "--material", "it") == ""
+    for level in (0, 2):
+        shown = as_file(on_quad(tmp_path, "effect_it.mat", _level=level))
+        assert alike(shown, effect(content).render(level=level))

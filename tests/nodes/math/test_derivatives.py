@@ -48,6 +48,11 @@ AT_VERTICES = {
         coarse=node("per_vertex", value=wire("width")),
         it=node("object_3d", color=wire("coarse")),
     ),
+    "particles": graph(
+        width=node("fwidth"),
+        flying=node("particles_2d", force=wire("width")),
+        it=node("draw_particles_2d", particles=wire("flying")),
+    ),
     "2D mesh": graph(
         width=node("fwidth"),
         moved=node("displace_2d", offset=wire("width")),
