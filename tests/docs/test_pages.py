@@ -30,6 +30,7 @@ PAGES = [
     "particles",
     "python",
     "recolor",
+    "shader-graph",
     "time",
     "unity",
     "version-control",

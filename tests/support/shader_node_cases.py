@@ -6,6 +6,7 @@ from PIL import Image
 from engine_cases import HEIGHT, METRES, WIDTH, parameter
 from graphing import graph, node, wire
 from scenes import formula, scene
+from world_cases import staged
 
 
 def flat():
@@ -57,4 +58,27 @@ def carved(folder):
         all=formula("vec3(a.x, b.y * 0.5 + 0.5, 0.5 - 4 * ddy(c.y))", "bands", "raised", "here"),
         deep=node("parallax", source=wire("all"), height=wire("bands"), depth=0.2),
         **_upright(color=wire("deep")),
+    )
+
+
+def arena():
+    """Swept meshes and a box, turned and unevenly scaled, that show spaces, faces and parallax."""
+    place = {"position": [0.3, 0.6, 0], "rotation": [10, 30, -15], "scale": [1.2, 0.9, 1]}
+    return staged(
+        ["it"],
+        sweep=parameter("float", 270),
+        cone=node("cone_3d", bottom_radius=2, top_radius=1.5, height=0.8, sweep=wire("sweep"), start=200),
+        box=node("box_3d", size=[1.6, 1.6, 1.6]),
+        both=node("merge_meshes", meshes=[wire("cone"), wire("box")]),
+        waves=formula("0.5 + 0.25 * sin(uv.x * 9) + 0.25 * sin(uv.y * 7)"),
+        deep=node("parallax", source=wire("waves"), height=wire("waves"), depth=0.4),
+        own=node("change_space", value=wire("here"), to="object"),
+        seen=node("change_space", value=wire("here"), to="screen"),
+        front=node("front_face"),
+        eye=node("camera_values"),
+        thing=node("object_values"),
+        sizes=formula("a / 200 + b.x / 8 + c.y / 300", "eye.field_of_view", "thing.scale", "thing.rotation"),
+        mixed=formula("(a.z * 0.2 + 0.5, b.x * b.y + (c ? d : 0))", "own", "seen", "front", "sizes"),
+        color=formula("vec3(a, b)", "deep", "mixed"),
+        it=node("object_3d", mesh=wire("both"), color=wire("color"), **place),
     )
