@@ -31,6 +31,7 @@ PAGES = [
     "python",
     "recolor",
     "shader-graph",
+    "sheets",
     "time",
     "unity",
     "version-control",

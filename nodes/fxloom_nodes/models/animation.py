@@ -18,7 +18,7 @@ class ClipOutputs(NamedTuple):
     duration: Float
 
 
-def _rigs(mesh: Mesh3D) -> list[Rig]:
+def rigs_of(mesh: Mesh3D) -> list[Rig]:
     rigs = list(dict.fromkeys(part.skin.rig for part in mesh.parts if isinstance(part, ModelPart)))
     if not rigs:
         raise FxloomError("this mesh has no joints, clips or morphs: wire one from a model node")
@@ -38,7 +38,7 @@ def clip(
     Without `loop`, it holds its first pose before its start and its last after its end. `duration` is its
     length in seconds, at a speed of 1.
     """
-    rigs = _rigs(mesh or model().out)
+    rigs = rigs_of(mesh or model().out)
     clips = [(rig, each) for rig in rigs for each in rig.clips]
     if not (name or clips):
         fx.notice("the mesh has no clips, so this is its rest pose")
@@ -70,7 +70,7 @@ def pose(mesh: Mesh3D | None, pose: Pose | None) -> Mesh3D:
     """
     mesh = mesh or model().out
     applied = pose or clip(mesh).out
-    rigs = _rigs(mesh)
+    rigs = rigs_of(mesh)
     retargeted_poses = {
         rig: retarget(applied, rig) for rig in [rig for rig in rigs if can_retarget(applied, rig)] or rigs
     }
@@ -87,7 +87,7 @@ def pose(mesh: Mesh3D | None, pose: Pose | None) -> Mesh3D:
 def morph(mesh: Mesh3D | None, name: str = "", weight: Float = port(1, 0, 1, uniform=True)) -> Mesh3D:
     """Set the weight of one of a model's morphs, overriding its pose. With no name, its first morph."""
     mesh = mesh or model().out
-    known = [each for rig in _rigs(mesh) for each in rig.morph_names]
+    known = [each for rig in rigs_of(mesh) for each in rig.morph_names]
     if not (name or known):
         fx.notice("the mesh has no morphs")
         return mesh

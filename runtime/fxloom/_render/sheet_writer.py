@@ -47,7 +47,7 @@ class SheetWriter:
         self._color = request.compiled.type == "color"
         self._counts = tuple(len(tag.numbers) for tag in tags)
         self._columns = None if options.pack else options.sheet or max(self._counts)
-        if options.premultiply and not self._color:
+        if options.premultiply and not (self._color or options.all_outputs):
             raise UsageError(f"--premultiply is for a colour, and this output is a {request.compiled.type}")
         if options.trims:
             untrimmed = sum(self._counts) * request.size[0] * request.size[1] * (self._depth or 32) // 2
@@ -126,7 +126,7 @@ class SheetWriter:
             if straight and (options.premultiply or options.bleed):
                 part = premultiplied(part) if options.premultiply else bleed_colors(part)
             paste(sheet, pixels, index, part)
-        premultiply = options.premultiply or (self._color and not straight)
+        premultiply = self._color and (options.premultiply or not straight)
         described = atlas(
             sheet, path.name, self._frame_size, self._tags, self._planned.fps, premultiply, motion
         )

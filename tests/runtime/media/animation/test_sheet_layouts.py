@@ -83,7 +83,8 @@ def test_an_importer_and_our_reader_get_the_frames_back(layout, cli, growing):
 
 @pytest.mark.parametrize("command", ["render", "batch"])
 def test_outputs_that_are_written_together_share_a_layout_with_room_for_each(command, cli, growing):
-    assert cli(command, growing, "--pack", "-o", "s_{output}.png")[0] == 0
+    assert cli(command, growing, "--pack", "--premultiply", "-o", "s_{output}.png")[0] == 0
+    assert [atlas_of(name)["meta"]["premultiplied"] for name in ("s_image", "s_data")] == [True, False]
     assert boxes("s_image", "frame") == boxes("s_shadow", "frame") == boxes("s_data", "frame")
     assert boxes("s_data", "spriteSourceSize")[3] == (4, 6, 11, 12)
     expected = fxloom.load(growing).render(output="data", frame=3)
