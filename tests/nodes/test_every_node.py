@@ -42,6 +42,8 @@ def assert_matches_reference(made):
     assert finite
     if any(shader.authors for _, shader in made.compiled.frame_program.frame.shaders()):
         return  # A user's own GLSL has no NumPy meaning. test_custom.py works the default code out instead.
+    if any(each.type and each.type.name == "environment" for each in made.compiled.graph.values()):
+        return  # NumPy takes minutes over its filter. test_environment.py integrates the light instead.
     expected = reference(made, TIME)
     if made.compiled.type == "color":  # Filtering leaves the colour under a clear pixel ill-defined.
         pixels, expected = (np.dstack([p[..., :3] * p[..., 3:], p[..., 3]]) for p in (pixels, expected))

@@ -77,6 +77,7 @@ def shown(type, source):
 
 def alone(name, output, inputs, **others):
     needs_render = TYPES[name].category in ("Geometry", "Shading") or name in (*SCENE_READS, *FLOWS)
+    needs_render |= (name, output) == ("environment", "background")
     type = TYPES[name].outputs.get(output)
     if needs_render:
         type = "3d mat4" if type == "mat4" else "3d field"

@@ -12,8 +12,12 @@ _COLORS = ("color", "emission")
 
 def material_of(material: ModelMaterial, has_second_uvs: bool, as_data: bool) -> Material:
     """Convert a material. `as_data` puts its values in a texture, so that many materials share one shader."""
-    rows = [material.color, (*material.emission, 0), (material.metallic, material.roughness, 0, 0)]
-    tint, emission, metal_roughness = (
+    rows = [
+        material.color,
+        (*material.emission, 0),
+        (material.metallic, material.roughness, material.occlusion_strength, 0),
+    ]
+    tint, emission, factors = (
         fx.fetch(fx.table([rows]), (index + 0.5, 0.5)) if as_data else vector(*row)
         for index, row in enumerate(rows)
     )
@@ -33,14 +37,15 @@ def material_of(material: ModelMaterial, has_second_uvs: bool, as_data: bool) ->
     return Material(
         material.name,
         rgba(base_color.rgb * tint.rgb, alpha),
-        number("metallic") * metal_roughness.x,
-        number("roughness") * metal_roughness.y,
+        number("metallic") * factors.x,
+        number("roughness") * factors.y,
         rgba(found.get("emission", rgba(1)).rgb * emission.rgb),
         normal,
         material.alpha,
         material.cutoff,
         material.two_sided,
         material.unlit,
+        fx.mix(1, number("occlusion"), factors.z),
     )
 
 

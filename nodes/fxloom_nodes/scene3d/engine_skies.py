@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, FxloomError, Mesh, bind, hints, vector
+from fxloom_nodes.scene3d.environment import Environment
 from fxloom_nodes.scene3d.lights import Ambient, Fog, Sun, ambient_light
-from fxloom_nodes.scene3d.lights import sun as sun_node
 from fxloom_nodes.scene3d.mapping import evaluate_on_surface
-from fxloom_nodes.scene3d.shadow_maps import light_variables
+from fxloom_nodes.scene3d.scene_lighting import default_sun, light_variables, sun_variables
 from fxloom_nodes.scene3d.surface import IN_VERTEX_STAGE
 
 _DOME = Mesh([0, 1, 2], ray=[(1, 0, 0), (0, 1, 0), (0, 0, 1)])
@@ -39,13 +39,16 @@ class _Sky:
             mean = sum(map(vector, around[1:]), vector(around[0])) / len(around)
             fog_color = mean.xyz
             density = -fx.log(1 - fx.clamp(mean.w) / 2) / fx.maximum(self.fog.half_distance, 1e-3)
-        sun, ambient = self.sun, self.ambient
-        return hints.GameSky(draw, sun.direction, sun.color, ambient.sky, ambient.ground, fog_color, density)
+        sun = self.sun
+        sky, ground = (bind(each, **sun_variables(sun)) for each in (self.ambient.sky, self.ambient.ground))
+        return hints.GameSky(draw, sun.direction, sun.color, sky, ground, fog_color, density)
 
 
 def sky_of(sun: Sun | None, ambient: Ambient | None, fog: Fog | None, background: Expr, **_: object) -> _Sky:
+    if background is fx.rgba(0, 0) and isinstance(ambient, Environment):
+        background = ambient.background
     if background is fx.rgba(0, 0):
         raise FxloomError(
             "this render has no sky; wire one to its `background`, such as that of lib:daylight"
         )
-    return _Sky(background, sun or sun_node(), ambient or ambient_light(), fog)
+    return _Sky(background, sun or default_sun(ambient), ambient or ambient_light(), fog)

@@ -5,16 +5,8 @@ from typing import NamedTuple
 
 from fxloom import node as fx
 from fxloom.node import Color, Expr, Float, Vec3, clamp, node, port, select
-from fxloom_nodes.scene3d.surface import (
-    DISTANCE,
-    GROUND_COLOR,
-    NORMAL,
-    POSITION,
-    SKY_COLOR,
-    SUN_COLOR,
-    SUN_DIRECTION,
-    VIEW,
-)
+from fxloom_nodes.scene3d.surface import DISTANCE, NORMAL, POSITION, SUN_COLOR, SUN_DIRECTION, VIEW
+from fxloom_nodes.scene3d.surroundings import ambient, reflected_ambient
 from fxloom_nodes.scene3d.transforms import UP, clamp_world, spherical_direction
 
 
@@ -70,7 +62,7 @@ def sun(
     return Sun(towards, light_color(color, intensity), shadows, softness, clamp(reach, 0.01, 1e5))
 
 
-@node("Scene", synonyms=("hemisphere light", "sky light", "fill light", "environment"))
+@node("Scene", synonyms=("hemisphere light", "sky light", "fill light"))
 def ambient_light(
     sky: Color = port("#9db4d9", uniform=True),
     ground: Color = port("#6b6058", uniform=True),
@@ -101,11 +93,6 @@ def fog(
     return Fog(color, hidden * clamp(color.a), start + distance)
 
 
-def ambient(normal: Expr) -> Expr:
-    """Return the hemisphere light that falls on a surface with this normal."""
-    return fx.mix(GROUND_COLOR, SKY_COLOR, normal.y * 0.5 + 0.5)
-
-
 @node("Shading", synonyms=("main light", "light direction", "light color", "sun color"))
 def scene_light(normal: Vec3 = port(NORMAL, -1, 1)) -> SceneLightOutputs:
     """The render's light, for shading of your own.
@@ -113,6 +100,18 @@ def scene_light(normal: Vec3 = port(NORMAL, -1, 1)) -> SceneLightOutputs:
     `out` is the sun's colour, `direction` points to it, and `ambient` is the light that falls on `normal`.
     """
     return SceneLightOutputs(fx.rgba(SUN_COLOR), SUN_DIRECTION, fx.rgba(ambient(normal)))
+
+
+@node("Shading", synonyms=("reflection probe", "sample environment", "cubemap", "sky reflection", "chrome"))
+def ambient_reflection(
+    direction: Vec3 = port(2 * fx.dot(NORMAL, VIEW) * NORMAL - VIEW, -1, 1), roughness: Float = port(0, 0, 1)
+) -> Color:
+    """The render's `environment` along a direction, blurred by `roughness`, for shading of your own.
+
+    By default the direction is the one that the surface mirrors. Without an environment, it shows the two
+    colours of the ambient light.
+    """
+    return fx.rgba(reflected_ambient(fx.normalize(clamp_world(direction)), roughness))
 
 
 @node("Vector", synonyms=("spherical coordinates", "sun position", "yaw pitch"))

@@ -135,6 +135,25 @@ def _show_light(graph: hints.PreviewGraph) -> Any:
     return _sample_scene(graph, graph.subject, sun=sun, ambient=dusk)
 
 
+def _show_environment(graph: hints.PreviewGraph) -> Any:
+    """Draw three metal spheres, from a mirror to a rough one, in front of the environment."""
+    number = graph.add("number", "instance")
+    position = graph.add("position", "expression", a=number, formula="vec3(1.5 * a - 1.5, 0, 0)")
+    row = graph.add("row", "instances_3d", mesh=graph.add("sphere", "sphere_3d"), count=3, position=position)
+    roughness = graph.add("roughness", "multiply", a=number, b=0.35)
+    metal = graph.add("metal", "metal_roughness", color="#f0f0f0", metallic=1, roughness=roughness)
+    ray = graph.add("ray", "negate", value=graph.add("view", "view_direction"))
+    background, bounds = (
+        graph.add("seen", "ambient_reflection", direction=ray),
+        hints.BoundingSphere(radius=2),
+    )
+    camera = _camera(graph, bounds, azimuth=0, elevation=5)
+    objects = [_object(graph, row, color=metal)]
+    return _render(
+        graph, objects, bounds, False, camera=camera, sun=None, ambient=graph.subject, background=background
+    )
+
+
 def _draw_depth(
     graph: hints.PreviewGraph, objects: Any, eye: hints.Vector, target: hints.Vector, size: float, pixels: int
 ) -> tuple[Any, Any]:
@@ -154,6 +173,7 @@ RENDER_HINTS = (
     ),
     hints.Preview("pose", _show_pose),
     hints.Preview("mat4", _show_matrix),
+    hints.Preview("environment", _show_environment),
     hints.Preview("light3d", _show_light),
     *(
         hints.Preview(wire, partial(_show_in_sample_scene, wire))

@@ -15,8 +15,8 @@ from fxloom_nodes.scene3d.objects import Object3D, group_objects
 from fxloom_nodes.scene3d.pieces import SOLID_ALPHA
 from fxloom_nodes.scene3d.previews import RENDER_HINTS
 from fxloom_nodes.scene3d.scene_coverage import at_centers, normal_under_color, with_samples
+from fxloom_nodes.scene3d.scene_lighting import default_sun, light_variables
 from fxloom_nodes.scene3d.scene_passes import ScenePasses, depths
-from fxloom_nodes.scene3d.shadow_maps import light_variables
 from fxloom_nodes.scene3d.views import CameraView, PlacedPiece
 
 
@@ -48,6 +48,8 @@ def render(
 ) -> Rendered:
     """Draw objects as a camera sees them. Without a camera, a sun or ambient light, it has its own.
 
+    Point and spot lights are among the `objects`. `ambient` takes an `ambient_light` or an `environment`.
+
     Its outputs are ordinary fields, so any 2D node is a post effect. `depth` is in metres along the camera's
     axis, and `normal` is in the world; where nothing is, they are the camera's `far` and zero. They are
     those of solid surfaces; over a transparent background, every pixel with colour has a normal. A file of
@@ -57,7 +59,7 @@ def render(
     `supersample` draws up to 4 by 4 points a pixel. `smooth_edges` blurs along edges, at far less cost.
     Reflections are drawn at `reflection_scale` times the size.
     """
-    camera, sun = camera or DEFAULT_CAMERA, sun or sun_node()
+    camera, sun = camera or DEFAULT_CAMERA, sun or default_sun(ambient)
     view = CameraView(camera, light_variables(sun, ambient or ambient_light(), group_objects(objects).lights))
     factor = fx.clamp(fx.convert(supersample, "float"), 1, 4)
     size = fx.resolution() * factor

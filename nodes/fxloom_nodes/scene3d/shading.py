@@ -7,12 +7,14 @@ from fxloom import node as fx
 from fxloom.node import Color, Expr, Float, Int, Vec3, clamp, dot, maximum, mix, node, normalize, port, rgba
 from fxloom_nodes.scene3d import surface
 from fxloom_nodes.scene3d.light_list import NO_LIGHTS, IncidentLight, sum_over_lights
-from fxloom_nodes.scene3d.lights import ambient
 from fxloom_nodes.scene3d.shadow_maps import shadow
-from fxloom_nodes.scene3d.surface import BASE_COLOR, NORMAL, SUN_COLOR, SUN_DIRECTION, VIEW
-from fxloom_nodes.scene3d.transforms import clamp_world
+from fxloom_nodes.scene3d.surface import BASE_COLOR, NORMAL, OCCLUSION, SUN_COLOR, SUN_DIRECTION, VIEW
+from fxloom_nodes.scene3d.surroundings import HAS_ENVIRONMENT, ambient, image_based_light, reflected_ambient
+from fxloom_nodes.scene3d.transforms import UP, clamp_world
 
 _SHADOW = shadow()
+_OWN_OCCLUSION = fx.variable("material_occlusion", "float", 1)
+"""The material's occlusion, for a node that has no input for it, and so must work where there is none."""
 
 
 class MaterialOutputs(NamedTuple):
@@ -21,6 +23,7 @@ class MaterialOutputs(NamedTuple):
     roughness: Float
     emission: Color
     normal: Vec3
+    occlusion: Float
 
 
 class ToonOutputs(NamedTuple):
@@ -32,10 +35,11 @@ class ToonOutputs(NamedTuple):
 def material() -> MaterialOutputs:
     """The mesh's own material: its base colour multiplied by vertex colours, and its other properties.
 
-    `normal` is the mesh's, bent by the material's normal map. A mesh that is not from a file is a matt grey.
+    `normal` is the mesh's, bent by the material's normal map, and `occlusion` is the share of ambient light
+    that arrives. A mesh that is not from a file is a matt grey.
     """
     return MaterialOutputs(
-        BASE_COLOR, surface.METALLIC, surface.ROUGHNESS, surface.EMISSION, surface.MATERIAL_NORMAL
+        BASE_COLOR, surface.METALLIC, surface.ROUGHNESS, surface.EMISSION, surface.MATERIAL_NORMAL, OCCLUSION
     )
 
 
@@ -58,7 +62,7 @@ def lambert(
     normal: Vec3 = port(NORMAL, -1, 1),
     wrap: Float = port(0, 0, 1),
     translucency: Float = port(0, 0, 1),
-    occlusion: Float = port(1, 0, 1),
+    occlusion: Float = port(OCCLUSION, 0, 1),
     shadow: Float = port(_SHADOW, 0, 1),
 ) -> Color:
     """Matt shading: `color` × (ambient × `occlusion` + sun × N·L × `shadow`).
@@ -96,7 +100,7 @@ def blinn_phong(
         horizon_fade = clamp(dot(unit, light.direction) * 20)
         return light.color * (specular * highlight * horizon_fade * light.shadow)
 
-    return lambert(color, normal, shadow=shadow) + _direct(glossy, shadow)
+    return lambert(color, normal, occlusion=_OWN_OCCLUSION, shadow=shadow) + _direct(glossy, shadow)
 
 
 @node("Shading", synonyms=("cel shading", "anime", "banded light", "cartoon"))
@@ -122,7 +126,7 @@ def toon(
 
     lit = banded(SUN_DIRECTION, shadow)
     direct = _direct(lambda light: light.color * banded(light.direction, light.shadow), shadow)
-    return ToonOutputs(color * (surface.SKY_COLOR * mix(shade.rgb, 1, lit) + direct), lit)
+    return ToonOutputs(color * (ambient(UP) * _OWN_OCCLUSION * mix(shade.rgb, 1, lit) + direct), lit)
 
 
 @node("Shading", synonyms=("pbr", "ggx", "principled", "standard", "cook torrance"))
@@ -132,12 +136,12 @@ def metal_roughness(
     roughness: Float = port(surface.ROUGHNESS, 0, 1),
     normal: Vec3 = port(NORMAL, -1, 1),
     emission: Color = port(surface.EMISSION),
-    occlusion: Float = port(1, 0, 1),
+    occlusion: Float = port(OCCLUSION, 0, 1),
     shadow: Float = port(_SHADOW, 0, 1),
 ) -> Color:
     """Physically based shading, as glTF defines it. Unwired inputs are the mesh's own material's.
 
-    The surroundings that it reflects are the ambient light's two colours.
+    The surroundings that it reflects are the render's `environment`, or else the ambient light's two colours.
     """
     normal, metal, rough = _unit(normal), clamp(metallic), clamp(roughness, 0.05, 1)
     alpha_squared, n_dot_v = rough * rough * rough * rough, clamp(dot(normal, VIEW), 1e-4)
@@ -158,9 +162,10 @@ def metal_roughness(
         brdf = mix(diffuse, specular, schlick(dot(VIEW, half), fx.lift(1)))
         return brdf * light.color * (n_dot_l * light.shadow)
 
-    mirrored = 2 * n_dot_v * normal.y - VIEW.y
-    environment = ambient(fx.vector(0, clamp(mirrored / rough, -1, 1), 0))
-    indirect = diffuse * ambient(normal) + environment * schlick(n_dot_v, maximum(1 - rough, f0))
+    mirrored = fx.each(lambda along, view: 2 * n_dot_v * along - view, normal, VIEW)
+    sheen = reflected_ambient(mirrored, roughness) * schlick(n_dot_v, maximum(1 - rough, f0))
+    from_image = image_based_light(normal, mirrored, n_dot_v, clamp(roughness), f0, diffuse)
+    indirect = fx.select(HAS_ENVIRONMENT, from_image, diffuse * ambient(normal) + sheen)
     return rgba(_direct(reflected, shadow) + indirect * occlusion + emission.rgb, color.a)
 
 

@@ -1,13 +1,9 @@
 """Places the camera of the sun's shadow map, and reads that map."""
 
-from collections.abc import Sequence
-
 from fxloom import node as fx
 from fxloom.node import Expr, Float, Vec3, clamp, dot, node, port, select, variable, vector
 from fxloom_nodes.scene3d.cameras import Camera, axes_towards
-from fxloom_nodes.scene3d.light_list import list_variables
-from fxloom_nodes.scene3d.lights import Ambient, Sun
-from fxloom_nodes.scene3d.pieces import Light
+from fxloom_nodes.scene3d.lights import Sun
 from fxloom_nodes.scene3d.scene_reads import scene_variable
 from fxloom_nodes.scene3d.surface import NORMAL, POSITION, SUN_DIRECTION
 
@@ -59,19 +55,6 @@ def no_map() -> dict[str, Expr]:
         "shadow_texel": fx.lift(1),
         "shadow_depth_range": fx.lift(1),
         "sun_visibility": fx.lift(1),
-    }
-
-
-def light_variables(sun: Sun, ambient: Ambient, lights: Sequence[Light] = ()) -> dict[str, Expr]:
-    """The light of a render, as its fields read it."""
-    return {
-        **no_map(),
-        **list_variables(lights),
-        "in_render": fx.lift(True),
-        "sun_direction": sun.direction,
-        "sun_color": sun.color,
-        "sky_color": ambient.sky,
-        "ground_color": ambient.ground,
     }
 
 

@@ -7,7 +7,8 @@ import pytest
 import fxloom
 import world_cases as cases
 from browsing import alike
-from graphing import effect
+from graphing import effect, node, wire
+from modelling import png
 from world_cases import EYE, FIELD_OF_VIEW, LEVEL, RATE, SIZE, SLOPE, STEPS, SUN, TARGET, walk
 
 
@@ -166,6 +167,22 @@ def test_the_sea_reflects_what_is_above_it_and_says_where_its_waves_are(export, 
     assert alike(shown["sea"], rendered(cases.sea(sunk=1.5), time=2, long_wave=(0, 1, 0.25, 40)))
     assert alike(shown["raised"], shown["with_its_own_layer"])
     assert shown["waves"] == pytest.approx(cases.wave_under_camera(), abs=0.002)
+
+
+def test_an_environment_is_the_sky_and_gives_the_ambient_light(export, godot, tmp_path):
+    (tmp_path / "sky.png").write_bytes(png([[(255, 0, 0)] * 64] * 16 + [[(0, 0, 255)] * 64] * 16))
+    light = node("environment", source=wire("picture"), intensity=0.5)
+    content = cases.staged([], background="#00000000", picture=node("texture", file="sky.png"), ambient=light)
+    export("godot", content, "--sky")
+    shown = godot(
+        stage((0, 0, 0), (0, 0, -1)).replace("effect_it", "effect_sky")
+        + """
+    await shot("sky", 2)
+    report("ambient", [it.sky_color.r, it.sky_color.b, it.ground_color.r, it.ground_color.b])
+    """
+    )
+    assert shown["sky"][[0, -1], 0, :3].ravel() == pytest.approx([188, 0, 0, 0, 0, 188], abs=2)
+    assert shown["ambient"] == pytest.approx([0.5, 0, 0, 0.5], abs=0.01)
 
 
 def test_the_sky_is_drawn_and_drives_the_sun(export, godot):

@@ -35,6 +35,14 @@ def test_the_sky_takes_a_few_megabytes(export, tmp_path, target):
     assert sum(path.stat().st_size for path in tmp_path.rglob("*")) < 5e6
 
 
+def test_a_sky_whose_light_only_a_gpu_can_compute_is_refused(cli, tmp_path):
+    soft = {"noise": node("noise"), "soft": node("blur", image=wire("noise"))}
+    content = scene([], **soft, ambient=node("environment", source=wire("soft")))
+    path = write(tmp_path / "effect.json", content)
+    code, _, errors = cli("export", path, "--target", "godot", "--sky", "-o", tmp_path / "out")
+    assert code and "cannot come from a blur" in errors
+
+
 def lit_map():
     return scene(
         ["it"],

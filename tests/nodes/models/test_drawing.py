@@ -76,6 +76,20 @@ def test_maps_of_numbers_are_read_as_they_are_stored(tmp_path):
     assert_allclose(found, [[0.251] * 3, (0.707, 0.707, 0)], atol=0.01)
 
 
+def test_an_occlusion_map_dims_the_ambient_light_by_its_red_its_strength_and_its_own_uvs(tmp_path):
+    file = Gltf()
+    texture = file.texture(QUARTERS, magFilter=9728) | {"texCoord": 1, "strength": 0.75}
+    material = file.add("materials", occlusionTexture=texture, pbrMetallicRoughness={"metallicFactor": 0})
+    uvs = {"TEXCOORD_0": SQUARE_UVS, "TEXCOORD_1": [(1 - u, v) for u, v in SQUARE_UVS]}
+    file.add("nodes", mesh=file.mesh(SQUARE, mode=5, material=material, **uvs))
+    path, expected = file.save(tmp_path / "a.glb"), [[0.25, 1], [1, 0.25]]
+    assert_allclose(corners(scene(path, color="material.occlusion"))[..., 0], expected, atol=0.01)
+    content = scene(path, thing=node("object_3d", mesh=wire("file")), dark=node("sun", intensity=0))
+    content["nodes"]["seen"]["inputs"]["sun"] = wire("dark")
+    shaded = corners(content)[..., 0]
+    assert_allclose(shaded / shaded.max(), expected, atol=0.01)
+
+
 def test_a_part_is_picked_by_its_name_or_its_material_s_and_coloured_anew(tmp_path):
     file = Gltf()
     paint = [file.add("materials", name=name) for name in ("steel", "brass")]

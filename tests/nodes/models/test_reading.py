@@ -210,6 +210,15 @@ def test_concave_polygons_are_covered_exactly(tmp_path):
     assert covered.sum() == 4 + 7
 
 
+def test_an_fbx_has_the_occlusion_map_of_a_physical_material(tmp_path):
+    ids = {"ClassIDa": 0xD00F1E00, "ClassIDb": 0xBE77E500}  # 3ds Max's PBR Material (Metal/Rough).
+    kind = "".join(f'P: "3dsMax|{name}", "int", "Integer", "", {id}\n' for name, id in ids.items())
+    text = fbx_arm(PICTURE).replace('"lambert"', '"unknown"').replace('P: "Diffuse', f'{kind}P: "Diffuse')
+    (tmp_path / "a.fbx").write_text(text.replace('6, "DiffuseColor"', '6, "3dsMax|main|ao_map"'))
+    (primitive,) = read_model(tmp_path / "a.fbx").primitives
+    assert primitive.material.textures["occlusion"].content == PICTURE
+
+
 def test_an_fbx_comes_upright_and_in_metres_with_its_texture_skin_morph_and_clip(tmp_path):
     (tmp_path / "a.FBX").write_bytes(BOM_UTF8 + fbx_arm(PICTURE).encode().replace(b"\n", b"\r\n"))
     model = read_model(tmp_path / "a.FBX")

@@ -63,8 +63,9 @@ class ModelMaterial:
     two_sided: bool = True
     unlit: bool = False
     normal_strength: float = 1
+    occlusion_strength: float = 1
     textures: Mapping[str, ModelTexture] = field(default_factory=dict)
-    """The textures by use: color, opacity, metallic, roughness, emission, normal and bump."""
+    """The textures by use: color, opacity, metallic, roughness, emission, occlusion, normal and bump."""
 
 
 DEFAULT_MATERIAL, VERTEX_COLOR_MATERIAL = ModelMaterial(), ModelMaterial(color=(1, 1, 1, 1))

@@ -16,6 +16,7 @@ _USES = {
     "metalness": "metallic",
     "roughness": "roughness",
     "emission_color": "emission",
+    "ambient_occlusion": "occlusion",
     "normal_map": "normal",
     "bump": "bump",
 }

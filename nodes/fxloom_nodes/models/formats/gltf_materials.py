@@ -38,13 +38,14 @@ class GltfMaterials:
                 "metallicFactor": 0,
                 "roughnessFactor": 1 - glossy.get("glossinessFactor", 1) * (0.4 if varies else 1),
             }
-        normal = material.get("normalTexture") or {}
+        normal, occlusion = material.get("normalTexture") or {}, material.get("occlusionTexture") or {}
         uses = {
             "color": (pbr.get("baseColorTexture"), 0),
             "roughness": (pbr.get("metallicRoughnessTexture"), 1),
             "metallic": (pbr.get("metallicRoughnessTexture"), 2),
             "emission": (material.get("emissiveTexture"), 0),
             "normal": (normal, 0),
+            "occlusion": (occlusion, 0),
         }
         textures = {use: self._texture(info, channel) for use, (info, channel) in uses.items() if info}
         emissive_strength = _number(
@@ -63,6 +64,7 @@ class GltfMaterials:
             two_sided=bool(material.get("doubleSided")),
             unlit="KHR_materials_unlit" in extensions,
             normal_strength=_number(normal.get("scale", 1)),
+            occlusion_strength=min(max(_number(occlusion.get("strength", 1)), 0), 1),
             textures={use: texture for use, texture in textures.items() if texture},
         )
 

@@ -22,6 +22,7 @@ _MAPS = (
     "emission_factor",
     "opacity",
     "normal_map",
+    "ambient_occlusion",
 )
 _LEGACY_MAPS = ("transparency_color", "transparency_factor", "specular_exponent", "bump")
 _alive: list[Any] = []

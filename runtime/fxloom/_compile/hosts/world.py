@@ -16,7 +16,7 @@ from fxloom._compile.hosts.world_spec import DRAW_FLAGS, OFFSET, SCENE
 from fxloom._compile.inputs import Values
 from fxloom._compile.order import order, upstream
 from fxloom._ir.draw import Attachment, Draw, render_pass
-from fxloom._ir.expr import Expr
+from fxloom._ir.expr import Expr, Rate
 from fxloom._ir.typed import lift, vector
 from fxloom._ir.uniform import for_cpu, is_uniform
 from fxloom._media.picture import Picture
@@ -85,9 +85,14 @@ def with_sky(graph: FlatGraph, output: str) -> tuple[FlatGraph, str]:
 
 def sky_results(record: HasSky) -> dict[str, Expr]:
     light = record.sky(scene_inputs(SCENE))._asdict()
-    return _drawn(0, light.pop("draw"), vector(0, 1, 0)) | {
-        name: for_cpu(each) for name, each in light.items()
-    }
+    drawn = _drawn(0, light.pop("draw"), vector(0, 1, 0))
+    values = {name: for_cpu(each) for name, each in light.items()}
+    if any(each._rate > Rate.FRAME for each in values.values()):
+        raise FxloomError(
+            "a script works out an exported sky's ambient light and fog, so their colours cannot come from "
+            "a blur, a render or a delay"
+        )
+    return drawn | values
 
 
 def _drawn(index: int, draw: Draw, normal: Expr) -> dict[str, Expr]:
