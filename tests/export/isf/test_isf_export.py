@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 import fxloom
+import shader_node_cases
 from fxloom._base import gallery as fxloom_gallery
 from fxloom._document import model
 from fxloom._document.library import Library
@@ -307,3 +308,8 @@ def test_exporting_again_gives_the_same_files_and_keeps_a_shader_of_the_user_s_o
     Path("out/hit_flash.fs").write_text("mine")
     assert cli("export", "hit_flash", *ISF)[0] == 1
     assert Path("out/hit_flash.fs").read_text() == "mine"
+
+
+def test_matrices_and_the_signs_of_derivatives_survive_the_export(export):
+    content = shader_node_cases.flat()
+    assert difference(export(content).loaded(content["canvas"]).render(), effect(content).render()) < 0.1

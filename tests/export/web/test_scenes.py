@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 import fxloom
+import shader_node_cases
 from browsing import alike, pixels
 from graphing import graph, node, wire
 from scenes import formula, scene
@@ -58,3 +59,8 @@ def test_blended_objects_are_sorted_as_the_camera_moves(exported):
     # 188, 137 and 99 are 1/2, 1/4 and 1/8 in sRGB. Blue is level with green, and wired after it.
     for time, expected in ((0, (188, 99, 137)), (1, (99, 137, 188))):
         assert pixels(page, time)[32, 32, :3] == pytest.approx(expected, abs=2)
+
+
+@pytest.mark.parametrize("case", [shader_node_cases.flat, shader_node_cases.arena])
+def test_derivatives_matrices_spaces_and_parallax_match_the_render(exported, tmp_path, case):
+    assert alike(pixels(exported(case()), 0), fxloom.load(tmp_path / "effect.json").render())
