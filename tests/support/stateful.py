@@ -1,7 +1,9 @@
 """Which gallery graphs have state. Finding out means compiling them all, which collection should not."""
 
 STATEFUL = (
+    "campfire",
     "character",
+    "explosion_3d",
     "fire",
     "grass",
     "island",
