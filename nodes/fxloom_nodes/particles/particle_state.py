@@ -44,6 +44,12 @@ class ParticleState(NamedTuple):
         lifetime = maximum(self.lifetime, 1e-20)
         return Particle(*identity, self.age, lifetime, born, self.origin, self.position, self.velocity)
 
+    def moved_on(self, seconds: Expr) -> "ParticleState":
+        """Return it a part of a step later, in a straight line. Motion blur draws it so."""
+        return self._replace(
+            position=self.position + self.velocity * select(self.alive, seconds, 0), age=self.age + seconds
+        )
+
     def where(self, condition: Expr, otherwise: "ParticleState") -> "ParticleState":
         return ParticleState(*(select(condition, a, b) for a, b in zip(self, otherwise, strict=True)))
 

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from fxloom import node as fx
 from fxloom.node import Expr, FxloomError, Value, clamp, lift, maximum, minimum, select, step_rate, time
 from fxloom_nodes.common.gpu_arrays import doublings
+from fxloom_nodes.common.substeps import step_time, time_since_step
 from fxloom_nodes.particles.collisions import Collider, collided
 from fxloom_nodes.particles.emitters import Demand, Emitter
 from fxloom_nodes.particles.fields import Identity, Particle
@@ -115,10 +116,8 @@ class Particles:
 
     def newest(self, back: Expr) -> Particle:
         """Return the particle that was born `back` places before the newest. It may be dead."""
-        state = self.state(back)
-        return state.particle(
-            self.physics.emitter.identity(self.ring.now.count, back), step_time() - state.age
-        )
+        state, identity = self.state(back), self.physics.emitter.identity(self.ring.now.count, back)
+        return state.moved_on(time_since_step()).particle(identity, step_time() - state.age)
 
     def next_entry(self, back: Expr) -> Entry:
         """Return a particle as this step leaves it, or zeros if it no longer has a slot."""
@@ -134,15 +133,6 @@ class Particles3D(Particles):
 
 
 _System = TypeVar("_System", bound=Particles)
-
-
-def steps_taken() -> Expr:
-    return fx.floor(time() * step_rate() + 1e-6)
-
-
-def step_time() -> Expr:
-    """Return the time of the latest step."""
-    return steps_taken() / step_rate()
 
 
 def automatic_capacity(demand: Demand, least: int, most: int, what: str) -> Capacity:

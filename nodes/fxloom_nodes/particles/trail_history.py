@@ -13,6 +13,7 @@ from fxloom import node as fx
 from fxloom.node import Expr, clamp, lift, maximum, minimum, select, step_rate, time, vector
 from fxloom_nodes.common.gpu_arrays import clamped_entry, computed_arrays, divide_whole
 from fxloom_nodes.common.polygons import clamp_safe
+from fxloom_nodes.common.substeps import step_time, steps_taken, time_since_step
 from fxloom_nodes.particles.fields import Identity, Particle
 from fxloom_nodes.particles.particle_state import ParticleState
 from fxloom_nodes.particles.ring_buffer import Capacity, Entry, Reader, RingBuffer, ring_buffer
@@ -20,8 +21,6 @@ from fxloom_nodes.particles.simulation import (
     Particles,
     automatic_capacity,
     count_in_use,
-    step_time,
-    steps_taken,
 )
 
 MAX_SAMPLES = 2**22
@@ -91,12 +90,14 @@ def followed_particles(system: Particles, length: Expr, samples: int) -> Followe
 
     ring = ring_buffer(system.ring.next.count, capacity, lambda back: physics.at_start(back, True), kept)
 
+    drawn_time = step_time() + time_since_step()
+
     def seen(state: ParticleState, identity: Identity, now: Expr) -> Particle:
         return state.particle(identity, now - state.age)
 
     def particle(back: Expr) -> Particle:
-        state = packing.unpack(ring.now.entry_or_zeros(back))
-        return seen(state, emitter.identity(ring.now.count, back), step_time())
+        state = packing.unpack(ring.now.entry_or_zeros(back)).moved_on(time_since_step())
+        return seen(state, emitter.identity(ring.now.count, back), drawn_time)
 
     def before_start(back: Expr, seconds: Expr) -> Particle:
         state = physics.replayed(back, lambda particle: particle.age - seconds).state
@@ -104,7 +105,7 @@ def followed_particles(system: Particles, length: Expr, samples: int) -> Followe
 
     count = count_in_use(ring, demand, physics.prewarm)
     center = emitter.schedule.center
-    return Followed(ring.next.count, count, capacity, particle, before_start, step_time(), center)
+    return Followed(ring.next.count, count, capacity, particle, before_start, drawn_time, center)
 
 
 class Sample(NamedTuple):

@@ -36,6 +36,41 @@ def test_samples_are_averaged_in_linear_light_before_it_is_clipped(level, light,
     assert frame[0, 22, 0] / 65535 == pytest.approx(to_encoded(light / 2), abs=0.003)
 
 
+@pytest.mark.parametrize("step_rate", [10, 60])
+def test_a_particle_leaves_an_even_streak_whatever_the_step_rate(step_rate):
+    nodes = {
+        "birth": node("emitter_2d", position=[-2, 0], rate=0, burst=1, speed=0, velocity=[10, 0], lifetime=9),
+        "flight": node("particles_2d", emitter=wire("birth")),
+        "dot": node("draw_particles_2d", particles=wire("flight"), size=0.2, color="#ffffff"),
+    }
+    spark = effect(graph({"size": [128, 32], "fps": 10, "step_rate": step_rate}, **nodes))
+    still, streak = (
+        spark.render(frame=2, motion_blur=shutter, blur_samples=32, dtype="float32")[16, :, 3]
+        for shutter in (0, 1)
+    )
+    start = np.average(np.arange(128), weights=still)
+    assert np.average(np.arange(128), weights=streak) == pytest.approx(start + 16, abs=0.3)
+    assert streak[round(start) + 5 : round(start) + 28] == pytest.approx(still.sum() / 32, rel=0.05)
+
+
+@pytest.mark.parametrize("drawer", ["draw_particles_3d", "trail_3d"])
+def test_3d_particles_and_their_trails_blur_alike_at_any_step_rate(drawer):
+    def streak(step_rate):
+        nodes = {
+            "birth": node("emitter_3d", position=[-3, 0, 0], rate=0, burst=1, speed=0, velocity=[10, 0, 0]),
+            "flight": node("particles_3d", emitter=wire("birth"), force=[0, 0, 0]),
+            "drawn": node(drawer, particles=wire("flight")),
+            "eye": node("orthographic_camera", position=[0, 0, 5], size=0.5),
+            "scene": node("render", camera=wire("eye"), objects=[wire("drawn")]),
+        }
+        canvas = {"size": [96, 16], "fps": 10, "step_rate": step_rate}
+        return floats(graph(canvas, **nodes), frame=3, motion_blur=1)[..., 3].sum(axis=0)
+
+    slow, fast = streak(10), streak(320)
+    assert fast[52:72].min() > 0
+    assert abs(slow - fast).max() < 0.1 * fast.max()
+
+
 def test_a_running_total_grows_between_its_steps_only_under_the_shutter():
     total = graph({"size": [1, 1], "fps": 10, "step_rate": 10}, it=node("accumulate", rate=10))
     found = [floats(total, time=0.2, motion_blur=0.5), floats(total, time=0.25)]
