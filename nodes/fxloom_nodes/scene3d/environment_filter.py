@@ -161,7 +161,7 @@ def _weights() -> Floats:
     lobes += [partial(lambda power, angle: np.cos(angle) ** power, power) for power in _COSINE_POWERS]
     between = [lobe_weights(lobes, roughness) for roughness in np.linspace(0, 1, _TILES - 1)[1:]]
     first, *_, last = np.eye(len(lobes))
-    return np.array([first, *between, last])
+    return np.stack([first, *between, last])
 
 
 def _atlas(lobes: list[_Read]) -> Expr:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from fxloom.node import Expr, lift
+from fxloom.node import Expr, dot, lift
 from fxloom_nodes.scene3d.billboards import Billboard
 from fxloom_nodes.scene3d.meshes import AlphaMode, Part
 from fxloom_nodes.scene3d.transforms import Transform
@@ -71,3 +71,9 @@ class Light:
     inner_angle: Expr = lift(0)
     outer_angle: Expr = lift(0)
     """From the axis, in degrees. A spot light is full within the inner angle, and dark past the outer."""
+    shadow_size: Expr | None = None
+    """The side of its shadow maps in pixels, if it casts shadows."""
+
+    @property
+    def is_on(self) -> Expr:
+        return (dot(self.color, 1) > 0) & (self.range > 0)

@@ -60,11 +60,12 @@ def render(
     Reflections are drawn at `reflection_scale` times the size.
     """
     camera, sun = camera or DEFAULT_CAMERA, sun or default_sun(ambient)
-    view = CameraView(camera, light_variables(sun, ambient or ambient_light(), group_objects(objects).lights))
+    lights = group_objects(objects).lights
+    view = CameraView(camera, light_variables(sun, ambient or ambient_light(), lights))
     factor = fx.clamp(fx.convert(supersample, "float"), 1, 4)
     size = fx.resolution() * factor
     mirror_size = fx.ceil(size * fx.clamp(reflection_scale, 0.01, 1))
-    scene = ScenePasses(_placed(objects, camera), view, sun, fog, background, size, mirror_size)
+    scene = ScenePasses(_placed(objects, camera), view, sun, fog, background, size, mirror_size, lights)
     drawn = scene.color
     image = select(factor > 1, downsample(drawn, factor), drawn)
     color = plain = sample_exact(image, image_position(), fx.pixel_art())

@@ -15,8 +15,11 @@ from functools import cached_property
 from fxloom import node as fx
 from fxloom.node import Attachment, Draw, Expr, Framebuffer, Mesh, bind, select, vector
 from fxloom_nodes.scene3d.blending import BRIGHTEST, blended_color, solid_color
+from fxloom_nodes.scene3d.cameras import Camera
 from fxloom_nodes.scene3d.draw_order import back_to_front
+from fxloom_nodes.scene3d.light_shadows import RECEIVES, atlas_variables, shadow_casting
 from fxloom_nodes.scene3d.lights import Fog, Sun
+from fxloom_nodes.scene3d.pieces import Light
 from fxloom_nodes.scene3d.scene_reads import MIRROR, OPAQUE, soft_fade
 from fxloom_nodes.scene3d.shadow_maps import map_variables, sun_camera
 from fxloom_nodes.scene3d.surface import DEPTH, NORMAL
@@ -64,6 +67,7 @@ class ScenePasses:
     background: Expr
     size: Expr
     mirror_size: Expr
+    lights: Sequence[Light]
 
     @property
     def color(self) -> Expr:
@@ -124,13 +128,27 @@ class ScenePasses:
         return fx.render_pass(*draws, attachments=attachments, size=self.size, depth=depth)
 
     @cached_property
+    def _casters(self) -> list[PlacedPiece]:
+        return [placed for placed in self.pieces if placed.piece.casts_shadow]
+
+    def _shadow_view(self, camera: Camera) -> CameraView:
+        return replace(self.view, camera=camera, padded=False, is_shadow_map=True)
+
+    @cached_property
+    def _light_shadows(self) -> Variables:
+        if not ((lights := shadow_casting(self.lights)) and self._casters):
+            return {}
+        return atlas_variables(
+            lights, lambda camera, size: depths(self._casters, self._shadow_view(camera), size)
+        )
+
+    @cached_property
     def _shadows(self) -> Variables:
-        casters = [placed for placed in self.pieces if placed.piece.casts_shadow]
-        if not (self.sun.shadows and casters):
+        if not (self.sun.shadows and self._casters):
             return {}
         camera, side = sun_camera(self.sun, self.view.camera.target)
-        view = replace(self.view, camera=camera, padded=False, is_shadow_map=True)
-        draws = [PieceInView(placed, view).draw(fx.lift(0), cull="none") for placed in casters]
+        view = self._shadow_view(camera)
+        draws = [PieceInView(placed, view).draw(fx.lift(0), cull="none") for placed in self._casters]
         return map_variables(fx.render_pass(*draws, size=side).depth, camera)
 
     def _mirror(self, placed: PlacedPiece) -> Expr:
@@ -147,6 +165,8 @@ class ScenePasses:
     def _in_view(self, placed: PlacedPiece, view: CameraView, **reads: Expr) -> PieceInView:
         receives = placed.piece.receives_shadow and bool(self._shadows)
         given = {**self._shadows, **reads, "receives_shadow": receives, "camera_far": view.camera.far}
+        if placed.piece.receives_shadow and self._light_shadows:
+            given |= {**self._light_shadows, RECEIVES: True}
         return PieceInView(placed, view, given)
 
     def _with_scene_reads(self, placed: PlacedPiece) -> PieceInView:

@@ -1,5 +1,7 @@
 """Places the camera of the sun's shadow map, and reads that map."""
 
+from collections.abc import Callable
+
 from fxloom import node as fx
 from fxloom.node import Expr, Float, Vec3, clamp, dot, node, port, select, variable, vector
 from fxloom_nodes.scene3d.cameras import Camera, axes_towards
@@ -64,23 +66,35 @@ def _spline(t: Expr) -> Expr:
     return vector(s * s * s, 4 + t * t * (3 * t - 6), 4 + s * s * (3 * s - 6), t * t * t) * (1 / 6)
 
 
+def lift_off_surface(facing: Expr, texel: Expr) -> Expr:
+    """Return how far along its normal a point must move for its surface not to shade it. `facing` is N·L."""
+    return select(facing < 0, -texel, texel) * 2.2 * fx.sqrt(clamp(1 - facing * facing))
+
+
+def lit_fraction(image: Expr, spot: Expr, pixel_size: Expr, clearance: Callable[[Expr], Expr]) -> Expr:
+    """Filter 4 by 4 tests of a shadow map round `spot`, which is in pixels from the first one's centre.
+
+    `clearance(depths)` is 0 or less for a depth that hides the point, and 1 or more for one that does not.
+    """
+    corner = fx.floor(spot)
+    across, down = _spline(spot.x - corner.x), _spline(spot.y - corner.y)
+    lit = fx.lift(0)
+    for y, weight in enumerate(fx.split(down)):
+        taps = ((corner + vector(x - 0.5, y - 0.5)) * pixel_size for x in range(4))
+        depths = vector(*(fx.sample(image, tap, "nearest").x for tap in taps))
+        lit += weight * dot(across, clamp(clearance(depths)))
+    return lit
+
+
 @node("Shading", synonyms=("shadow attenuation", "light visibility", "pcf", "receive shadows"))
 def shadow(position: Vec3 = port(POSITION), normal: Vec3 = port(NORMAL, -1, 1)) -> Float:
     """How much of the sun reaches a point: 1 in the open, and 0 in shadow.
 
     The point is lifted off the surface that `normal` describes, so that the surface does not shade itself.
     """
-    facing = dot(normal, SUN_DIRECTION)
-    lift = select(facing < 0, -_TEXEL, _TEXEL) * 2.2 * fx.sqrt(clamp(1 - facing * facing))
-    place = _TO_MAP @ vector(position + normal * lift, 1)
+    place = _TO_MAP @ vector(position + normal * lift_off_surface(dot(normal, SUN_DIRECTION), _TEXEL), 1)
     half = fx.size_of(_MAP) / 2
     spot = clamp(place.xy, 2 - half, half - 2) + half - 0.5
-    corner = fx.floor(spot)
-    across, down = _spline(spot.x - corner.x), _spline(spot.y - corner.y)
-    lit = fx.lift(0)
-    for y, weight in enumerate(fx.split(down)):
-        taps = ((corner + vector(x - 0.5, y - 0.5)) * (0.5 / half) for x in range(4))
-        depths = vector(*(fx.sample(_MAP, tap, "nearest").x for tap in taps))
-        lit += weight * dot(across, clamp(depths * _DEPTH_RANGE - (place.z - 1.5)))
+    lit = lit_fraction(_MAP, spot, 0.5 / half, lambda depths: depths * _DEPTH_RANGE - (place.z - 1.5))
     out = abs(place.xy) / half
     return select(_RECEIVES, fx.maximum(lit, clamp(fx.maximum(out.x, out.y) * 10 - 9)), _UNMAPPED)

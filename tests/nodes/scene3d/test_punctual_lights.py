@@ -122,3 +122,56 @@ def test_a_surface_has_one_shader_for_any_number_of_lights_and_no_loop_for_none(
 def test_too_many_lights_are_refused():
     with pytest.raises(FxloomError, match="257 point and spot lights; the limit is 256"):
         floats(floor_under([node("point_light")] * 257))
+
+
+BALL, LAMPS = np.array([0.9, 0.9, 0.3]), np.array([[0, 1.8, 0], [2.5, 2, 1], [-1, 1, 2]])
+
+
+def past_the_ball(lamp):
+    """How far from the ball's surface the ray from a lamp to each point of the floor passes."""
+    rays = (FLOOR - lamp) / np.linalg.norm(FLOOR - lamp, axis=2, keepdims=True)
+    along = np.maximum(rays @ (BALL - lamp), 0)
+    return np.linalg.norm(lamp + rays * along[..., None] - BALL, axis=2) - 0.4
+
+
+def with_ball(lights, **floor):
+    """The ball is above the camera, so only its shadows are seen."""
+    content = floor_under(lights, camera=from_above(height=0.2), round=node("sphere_3d", radius=0.4))
+    content["nodes"]["ball"] = node("object_3d", mesh=wire("round"), position=BALL.tolist())
+    content["nodes"]["scene"]["inputs"]["objects"].append(wire("ball"))
+    content["nodes"]["floor"]["inputs"] |= floor
+    return floats(content)
+
+
+def test_each_light_that_casts_shadows_is_hidden_by_a_ball_and_by_nothing_else():
+    red, green, blue = (
+        {"position": at.tolist(), "color": [*rgb, 1]}
+        for at, rgb in zip(LAMPS, np.eye(3).tolist(), strict=True)
+    )
+    aim = (BALL - LAMPS[1]) / np.linalg.norm(BALL - LAMPS[1])
+    cone = {"direction": aim.tolist(), "inner_angle": 50, "outer_angle": 50, "intensity": 1}
+    found = with_ball(
+        [
+            node("point_light", **blue),
+            node("spot_light", intensity=0, shadows=True),
+            node("spot_light", **green, **cone, shadows=True),
+            node("point_light", **red, shadows=True, shadow_size=256),
+        ]
+    )
+    in_cone = (FLOOR - LAMPS[1]) @ aim > np.cos(np.radians(49)) * np.linalg.norm(FLOOR - LAMPS[1], axis=2)
+    for channel, reached in enumerate([True, in_cone]):
+        share, gap = found[..., channel] / irradiance(LAMPS[channel]), past_the_ball(LAMPS[channel])
+        assert (gap < -0.05).sum() > 50
+        assert share[gap < -0.05] == pytest.approx(0, abs=0.01)
+        assert share[(gap > 0.05) & reached] == pytest.approx(1, abs=0.01)
+    assert found[..., 2] == pytest.approx(irradiance(LAMPS[2]), rel=2e-3)
+
+
+def test_an_object_that_receives_no_shadow_gets_all_of_a_light():
+    found = with_ball([node("point_light", position=LAMPS[0].tolist(), shadows=True)], receives_shadow=False)
+    assert found[..., 0] == pytest.approx(irradiance(LAMPS[0]), rel=2e-3)
+
+
+def test_too_many_lights_with_shadows_are_refused():
+    with pytest.raises(FxloomError, match="9 point and spot lights have `shadows` on; the limit is 8"):
+        floats(floor_under([node("point_light", shadows=True)] * 9))
