@@ -69,7 +69,6 @@ class CameraReplayer(Replayer):
         self.clear(background)
         GL.glClearBufferfv(GL.GL_DEPTH, 0, [1])
         GL.glEnable(GL.GL_DEPTH_TEST)
-        GL.glDepthFunc(GL.GL_LEQUAL)
         # Unity's front faces are clockwise, and it reverses that where it draws upside down.
         GL.glFrontFace(GL.GL_CCW if self._direct3d else GL.GL_CW)
         for queue in _ORDER:
@@ -91,6 +90,7 @@ class CameraReplayer(Replayer):
         (GL.glDisable if cull == "Off" else GL.glEnable)(GL.GL_CULL_FACE)
         GL.glCullFace(GL.GL_FRONT if cull == "Front" else GL.GL_BACK)
         GL.glDepthMask("ZWrite Off" not in first_pass)
+        GL.glDepthFunc(GL.GL_ALWAYS if "ZTest Always" in first_pass else GL.GL_LEQUAL)
         scene = {"opaque": _OPAQUE, "_CameraSortingLayerTexture": _OPAQUE, "depths": _OPAQUE_DEPTH}
         scene = {name: {"id": id, "filter": "Point", "wrap": "Clamp"} for name, id in scene.items()}
         program = re.sub(r"\bCG(?=PROGRAM)|(?<=END)CG\b", "HLSL", _with_includes(self._folder / shader))

@@ -136,13 +136,14 @@ def _draw(stages, values, size, triangles, attributes, linear):
             GL.glActiveTexture(GL.GL_TEXTURE1 + index % 64)
             _upload(GL, values[key], linear)
             GL.glUniform1i(location, 1 + index % 64)
-        elif (value := values.get(name.partition(".")[2])) is not None:
+        elif (value := values.get(name.partition(".")[2].removesuffix("[0]"))) is not None:
             setter = {
                 GL.GL_INT: GL.glUniform1i,
                 GL.GL_FLOAT: GL.glUniform1f,
                 GL.GL_FLOAT_VEC2: GL.glUniform2f,
             }.get(type, GL.glUniform4f)
-            setter(location, *map(int if type == GL.GL_INT else float, np.ravel(value)))
+            for row, numbers in enumerate(np.atleast_2d(value)):
+                setter(location + row, *map(int if type == GL.GL_INT else float, numbers))
     GL.glActiveTexture(GL.GL_TEXTURE0)
     target = _upload(GL, Texture(np.zeros((size[1], size[0], 4), np.float32)), linear)
     GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))

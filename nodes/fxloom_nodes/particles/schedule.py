@@ -210,7 +210,7 @@ def clock_schedule(timing: Timing, position: Expr, inherit_velocity: Expr) -> Cl
         floor(steps / maximum(interval * step_rate(), 1) + _EPSILON) for steps in (steps_on - 1, steps_on)
     ]
     bursting = select(trigger & ((steps_on < 1) | (repeats & (rounds[1] > rounds[0]))), burst, 0)
-    due = bursting + rate / step_rate() + by_moving
+    due = select(fx.emitting(), bursting + rate / step_rate() + by_moving, 0)
     return ClockSchedule(
         timing,
         next_emitted=state(0.0, lambda so_far: so_far + due) + due,

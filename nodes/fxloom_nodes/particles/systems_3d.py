@@ -1,6 +1,6 @@
 """The nodes that emit and simulate 3D particles."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from fxloom import node as fx
 from fxloom.node import Bool, Expr, Float, Int, Ports, Vec3, hints, node, port, vector
@@ -93,7 +93,19 @@ def emitter_3d(
     return Emitter3D(clock_schedule(timing, position, inherit_velocity), launch)
 
 
-@node("Particles", synonyms=("particle system", "simulate", "gravity", "forces", "physics"))
+def _particles_in_game(
+    game: hints.Game, emitter: Emitter3D | None, prewarm: bool, **inputs: Any
+) -> Particles3D:
+    """Nothing is known of where a game's node has been, and a missile must not start in a cloud."""
+    is_carried = emitter is not None and game.moves(emitter.schedule.center)
+    return particles_3d(emitter, prewarm=prewarm and not is_carried, **inputs)
+
+
+@node(
+    "Particles",
+    synonyms=("particle system", "simulate", "gravity", "forces", "physics"),
+    hints=[hints.GameInput(_particles_in_game)],
+)
 def particles_3d(
     emitter: Emitter3D | None,
     force: Vec3 = port((0, 0, 0), -20, 20),

@@ -50,6 +50,11 @@ def back_to_front(blended: Mapping[PlacedPiece, Sequence[Draw]], camera: Camera)
     ]
 
 
+def sort_center(placed: PlacedPiece) -> Expr:
+    """Return the point by which a piece is sorted, when it is drawn whole."""
+    return bind(_bounding_box(placed, placed.part.mesh).center, **IN_VERTEX_STAGE)
+
+
 def _sections(placed: PlacedPiece, mesh: Mesh | None) -> tuple[Mesh, ...]:
     """Split a mesh that was batched from several of a model's primitives, so that they can be sorted."""
     assert mesh is not None

@@ -1,34 +1,57 @@
 """An object under a game engine's camera and light: on the engine's mesh as a material, or on its own."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import reduce
 
 import numpy as np
 
 from fxloom import node as fx
-from fxloom.node import Draw, Expr, FxloomError, Mesh, convert, hints, select, variable, vector
+from fxloom.node import Expr, FxloomError, Mesh, convert, hints, select, variable, vector
+from fxloom_nodes.common.axes import Axes
+from fxloom_nodes.common.directions import unit_or
 from fxloom_nodes.scene3d import surface
+from fxloom_nodes.scene3d.blending import blended_color
 from fxloom_nodes.scene3d.cameras import DEFAULT_CAMERA, Camera
 from fxloom_nodes.scene3d.displacement import Bending, bending_at_pixels
+from fxloom_nodes.scene3d.draw_order import sort_center
+from fxloom_nodes.scene3d.engine_skies import viewer_camera
+from fxloom_nodes.scene3d.lights import Fog
 from fxloom_nodes.scene3d.meshes import Material, Part
-from fxloom_nodes.scene3d.pieces import ObjectPiece
-from fxloom_nodes.scene3d.scene_reads import MIRROR, OPAQUE
-from fxloom_nodes.scene3d.transforms import UP, Transform
+from fxloom_nodes.scene3d.pieces import Light, ObjectPiece
+from fxloom_nodes.scene3d.scene_reads import MIRROR, OPAQUE, soft_fade
+from fxloom_nodes.scene3d.transforms import UP, Transform, rotation_of
 from fxloom_nodes.scene3d.views import CameraView, PieceInView, PlacedPiece
 
 _ATTRIBUTES = {"position": 3, "normal": 3, "tangent": 4, "texcoord": 2, "color": 4, "local": 3, "origin": 3}
 """What the engine says of a vertex. All but `local` are in the world."""
 _ANY_MESH = Mesh([0, 1, 2], **{name: np.zeros((3, width)) for name, width in _ATTRIBUTES.items()})
 _LIGHT = ("sun_direction", "sun_color", "sky_color", "ground_color")
+_POSE = ("eye", "right", "up", "forward")
 
 
 @dataclass(frozen=True)
 class _EngineView(CameraView):
-    in_perspective: Expr = fx.lift(True)
+    engine: Mapping[str, Expr] = field(default_factory=dict)
 
     @property
     def perspective(self) -> Expr:
-        return self.in_perspective
+        return self.engine["perspective"]
+
+    @property
+    def pixel_height(self) -> Expr:
+        return self.engine["pixel_height"]
+
+    def camera_variables(self) -> dict[str, Expr]:
+        eye, right, up, forward = (self.engine[f"main_{name}"] for name in _POSE)
+        main = replace(self, camera=replace(self.camera, eye=eye, right=right, up=up, forward=forward))
+        return CameraView.camera_variables(main) | {"camera_half_size": self.engine["half_size"]}
+
+    def facing(self, main: Camera) -> tuple[Expr, Axes, Expr]:
+        """An engine does not say which camera is a mirror's, so any that is upside down counts as one."""
+        # A material knows no main camera but the one that draws it.
+        axes = self._screen_axes(replace(main, up=UP) if main is self.camera else main, self.camera.up.y < 0)
+        return self.engine["facing_eye"], axes, self.engine["facing_perspective"]
 
     def project(self, from_eye: Expr) -> Expr:
         """The engine projects, so this is the point in the world."""
@@ -39,19 +62,22 @@ class _EngineView(CameraView):
             CameraView(replace(self.camera, perspective=each), {}).view_variables(way)
             for each in (True, False)
         )
-        return {name: select(self.in_perspective, deep[name], flat[name]) for name in deep}
+        return {name: select(self.perspective, deep[name], flat[name]) for name in deep}
 
 
 class _EnginePlaced(PlacedPiece):
     mirrored = fx.lift(False)
     """The engine culls the right faces of its own mesh."""
 
+    def _pivot(self) -> Expr:
+        return self.part.origin
+
     def bending(self, offset: Expr) -> tuple[Mesh, Bending | None]:
         return bending_at_pixels(self.part, self.from_origin, offset)
 
 
-def material_draw(piece: ObjectPiece, engine: Mapping[str, Expr]) -> Draw:
-    """A draw on the engine's mesh, whose vertices end in the world, and whose colour has straight alpha."""
+def material_surface(piece: ObjectPiece, engine: Mapping[str, Expr]) -> hints.GameSurface:
+    """One draw on the engine's mesh."""
     part = Part(
         _ANY_MESH,
         material=Material(
@@ -60,44 +86,88 @@ def material_draw(piece: ObjectPiece, engine: Mapping[str, Expr]) -> Draw:
         color=convert(variable("color", "vec4"), "color"),
         origin=variable("origin", "vec3"),
     )
-    camera = replace(DEFAULT_CAMERA, eye=engine["eye"], forward=engine["forward"], far=engine["far"])
-    placed = _EnginePlaced(replace(_unmixed(piece), part=part, transform=Transform.of(0, 0, 1)), camera)
-    placed.point["local_position"] = variable("local", "vec3")
-    seen = _seen(placed, camera, engine)
-    vertex = seen.bound(vector(part.position + seen.offset, 1))
-    return replace(_draws(seen, piece)[0], vertex=vertex)
+    camera = _drawing_camera(engine)
+
+    def drawn(piece: ObjectPiece) -> hints.GameSurface:
+        placed = _EnginePlaced(replace(piece, part=part, transform=Transform.of(0, 0, 1)), camera)
+        placed.point["local_position"] = variable("local", "vec3")
+        placed.object = _mesh_transform(engine)
+        seen = _seen(placed, camera, engine)
+        draw = seen.draw(_color(piece, engine), blend="over" if piece.mode == "blend" else "replace")
+        vertex = seen.bound(vector(placed.from_origin + seen.offset, 1))
+        return _surface(placed, seen, [replace(draw, vertex=vertex)])
+
+    return _unmixed(piece, drawn)
 
 
-def game_object(pieces: Sequence[ObjectPiece], engine: Mapping[str, Expr]) -> hints.GameObject:
-    """The draws of these pieces with their own meshes. Grids and levels of detail follow the `viewer`."""
-    main = replace(DEFAULT_CAMERA, eye=engine["viewer"], half_height=engine["viewer_half_height"])
-    eye, right, up, forward, far = (engine[name] for name in ("eye", "right", "up", "forward", "far"))
-    camera = replace(main, eye=eye, right=right, up=up, forward=forward, far=far)
-    draws, mirror = list[hints.GameDraw](), None
-    for piece in pieces:
-        placed = PlacedPiece(_unmixed(piece), main)
-        placed.snaps = False
-        flags = piece.casts_shadow, piece.receives_shadow, piece.reflected
-        normal = fx.interpolate(placed.point["mesh_normal"])
-        draws += [
-            hints.GameDraw(each, normal, *flags) for each in _draws(_seen(placed, camera, engine), piece)
-        ]
-        if any(fx.depends_on(field, MIRROR) for field in (piece.color, piece.alpha, piece.normal)):
-            plane = piece.transform.position, piece.transform.normal(UP)
-            if mirror not in (None, plane):
-                raise FxloomError("these objects reflect in different planes; export each by itself")
-            mirror = plane
+def _mesh_transform(engine: Mapping[str, Expr]) -> dict[str, Expr]:
+    """Return the object's variables, from the engine's model matrix. Mirroring is a negative x scale."""
+    x, y, z = (engine[f"object_{axis}"] for axis in "xyz")
+    sign = select(fx.dot(x, fx.cross(y, z)) < 0, -1, 1)
+    return {
+        **{f"object_{name}": engine[f"object_{name}"] for name in ("position", *"xyz")},
+        "object_scale": vector(fx.length(x) * sign, fx.length(y), fx.length(z)),
+        "object_rotation": rotation_of(unit_or(x * sign, (1, 0, 0)), unit_or(y, UP), unit_or(z, (0, 0, 1))),
+    }
+
+
+def game_object(
+    pieces: Sequence[ObjectPiece], lights: Sequence[Light], engine: Mapping[str, Expr]
+) -> hints.GameObject:
+    """These pieces with their own meshes. Grids, levels of detail and sorting follow the `viewer`."""
+    main, camera = viewer_camera(engine), _drawing_camera(engine)
+
+    def drawn(piece: ObjectPiece) -> hints.GameSurface:
+        placed = PlacedPiece(piece, main)
+        ordered = placed.in_blend_order if piece.mode == "blend" else placed
+        ordered.snaps = False
+        seen, color = _seen(ordered, camera, engine), _color(piece, engine)
+        draws = seen.blended_draws(color) if piece.mode == "blend" else seen.draws(color)
+        # A grid that follows the camera would always be the nearest.
+        is_endless = fx.depends_on(piece.part.position, "viewer")
+        center = piece.transform.position if is_endless else sort_center(placed)
+        return _surface(ordered, seen, draws)._replace(center=center, sort_offset=piece.sort_offset)
+
     point = engine["point"]
-    offset = surface.at(pieces[0].offset, point, view_distance=fx.length(point - main.eye))
-    return hints.GameObject(tuple(draws), fx.bind(offset, **surface.IN_VERTEX_STAGE), mirror)
+    offset = pieces[0].offset if pieces else vector(0, 0, 0)
+    return hints.GameObject(
+        tuple(_unmixed(piece, drawn) for piece in pieces),
+        tuple(map(_game_light, lights)),
+        fx.bind(
+            surface.at(offset, point, view_distance=fx.length(point - main.eye)), **surface.IN_VERTEX_STAGE
+        ),
+        _mirror_plane(pieces),
+        reduce(fx.maximum, (piece.linger for piece in pieces), fx.lift(0)),
+    )
 
 
-def _unmixed(piece: ObjectPiece) -> ObjectPiece:
-    return replace(piece, mode="blend") if piece.mode == "mixed" else piece
+def _game_light(light: Light) -> hints.GameLight:
+    angles = vector(light.inner_angle, light.outer_angle)
+    casts_shadows = light.shadow_size is not None
+    return hints.GameLight(light.position, light.color, light.range, light.direction, angles, casts_shadows)
 
 
-def _light(engine: Mapping[str, Expr]) -> dict[str, Expr]:
-    return {name: engine[name] for name in _LIGHT} | {"in_render": fx.lift(True)}
+def _mirror_plane(pieces: Sequence[ObjectPiece]) -> tuple[Expr, Expr] | None:
+    planes = {
+        (piece.transform.position, piece.transform.normal(UP))
+        for piece in pieces
+        if any(fx.depends_on(each, MIRROR) for each in (piece.color, piece.alpha, piece.normal))
+    }
+    if len(planes) > 1:
+        raise FxloomError("these objects reflect in different planes; export each by itself")
+    return planes.pop() if planes else None
+
+
+def _unmixed(piece: ObjectPiece, drawn: Callable[[ObjectPiece], hints.GameSurface]) -> hints.GameSurface:
+    """Draw a piece. A mixed one is blended, unless the exporter finds that its alpha is 1 everywhere."""
+    if piece.mode != "mixed":
+        return drawn(piece)
+    return drawn(replace(piece, mode="blend"))._replace(if_opaque=drawn(replace(piece, mode="opaque")))
+
+
+def _drawing_camera(engine: Mapping[str, Expr]) -> Camera:
+    eye, right, up, forward, near, far = (engine[name] for name in (*_POSE, "near", "far"))
+    return replace(DEFAULT_CAMERA, eye=eye, right=right, up=up, forward=forward, near=near, far=far)
 
 
 def _seen(placed: PlacedPiece, camera: Camera, engine: Mapping[str, Expr]) -> PieceInView:
@@ -108,14 +178,20 @@ def _seen(placed: PlacedPiece, camera: Camera, engine: Mapping[str, Expr]) -> Pi
         "receives_shadow": False,
         "sun_visibility": engine["sun_visibility"] if placed.piece.receives_shadow else 1,
     }
-    return PieceInView(
-        placed, _EngineView(camera, _light(engine), in_perspective=engine["perspective"]), scene
-    )
+    light = {name: engine[name] for name in _LIGHT} | {"in_render": fx.lift(True)}
+    return PieceInView(placed, _EngineView(camera, light, engine=engine), scene)
 
 
-def _draws(seen: PieceInView, piece: ObjectPiece) -> list[Draw]:
-    """A draw that both blends and writes depth is to write depth only where its alpha is 1."""
-    blended = piece.mode in ("blend", "mixed")
-    color = vector(fx.maximum(piece.color.rgb, 0), fx.clamp(piece.alpha) if blended else 1)
-    draws = seen.draws(color, blend="over" if blended else "replace")
-    return [replace(draw, depth="write") for draw in draws] if piece.mode == "mixed" else draws
+def _color(piece: ObjectPiece, engine: Mapping[str, Expr]) -> Expr:
+    rgb, fade = fx.maximum(piece.color.rgb, 0), soft_fade(piece.soft_distance)
+    if piece.mode != "blend":
+        return vector(rgb, 1)
+    if piece.blending == "over":
+        return vector(rgb, fx.clamp(piece.alpha) * fade)
+    return blended_color(piece, Fog(fx.rgba(engine["fog_color"]), engine["fog_amount"], fx.lift(0)), fade)
+
+
+def _surface(placed: PlacedPiece, seen: PieceInView, draws: Sequence[fx.Draw]) -> hints.GameSurface:
+    piece, normal = placed.piece, fx.interpolate(seen.bound(placed.point["mesh_normal"]))
+    flags = piece.casts_shadow, piece.receives_shadow, piece.reflected, piece.blending == "premultiplied"
+    return hints.GameSurface(tuple(draws), normal, *flags)

@@ -1,19 +1,36 @@
 """A render's background and light, for a game engine's sky."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, FxloomError, Mesh, bind, hints, vector
+from fxloom_nodes.scene3d.cameras import DEFAULT_CAMERA, Camera
 from fxloom_nodes.scene3d.environment import Environment
 from fxloom_nodes.scene3d.lights import Ambient, Fog, Sun, ambient_light
 from fxloom_nodes.scene3d.mapping import evaluate_on_surface
 from fxloom_nodes.scene3d.scene_lighting import default_sun, light_variables, sun_variables
 from fxloom_nodes.scene3d.surface import IN_VERTEX_STAGE
+from fxloom_nodes.scene3d.views import CameraView
 
 _DOME = Mesh([0, 1, 2], ray=[(1, 0, 0), (0, 1, 0), (0, 0, 1)])
 """It stands for the engine's own, which gives the direction of each pixel."""
 _HORIZON = ((1, 0, 0), (0, 0, 1), (-1, 0, 0), (0, 0, -1))
+
+
+def viewer_camera(engine: Mapping[str, Expr]) -> Camera:
+    """Return the game's main camera, as the script gives it once a frame."""
+    up, forward = engine["viewer_up"], engine["viewer_forward"]
+    return replace(
+        DEFAULT_CAMERA,
+        eye=engine["viewer"],
+        right=fx.cross(forward, up),
+        up=up,
+        forward=forward,
+        half_height=engine["viewer_half_height"],
+        near=engine["viewer_near"],
+        far=engine["viewer_far"],
+    )
 
 
 @dataclass(frozen=True)
@@ -27,7 +44,8 @@ class _Sky:
         def along(field: Expr, ray: Expr) -> Expr:
             far, eye = engine["viewer_far"], engine["viewer"]
             sight = {"world_position": eye + ray * far, "view": -ray, "view_distance": far, "view_depth": far}
-            return bind(bind(field, **sight), **light_variables(self.sun, self.ambient))
+            camera = CameraView(viewer_camera(engine), {}).camera_variables()
+            return bind(bind(field, **sight), **light_variables(self.sun, self.ambient), **camera)
 
         ray = fx.normalize(fx.interpolate(fx.variable("ray", "vec3")))
         color = along(evaluate_on_surface(self.background, fx.screen()), ray)

@@ -1,10 +1,11 @@
-"""Nodes that pass their inputs on, until a game supplies its own player and ground to an exported object."""
+"""Nodes that pass their inputs on, until a game supplies its own values to an exported object."""
 
 from typing import NamedTuple
 
 from fxloom import node as fx
 from fxloom.node import Bool, Expr, Float, Vec2, Vec3, hints, node, port
 from fxloom_nodes.scene3d.surface import POSITION
+from fxloom_nodes.scene3d.transforms import rotation_of
 
 
 class PlayerOutputs(NamedTuple):
@@ -17,6 +18,48 @@ class PlayerOutputs(NamedTuple):
 class Ground(NamedTuple):
     out: Float
     covered: Float
+
+
+class TransformOutputs(NamedTuple):
+    out: Vec3
+    direction: Vec3
+    rotation: Vec3
+
+
+def _transform_of(game: hints.Game, **_: Expr) -> TransformOutputs:
+    position, x, y, z = game.transform
+    return TransformOutputs(position, -z, rotation_of(x, y, z))
+
+
+@node(
+    "Scene",
+    synonyms=("world space simulation", "attach to node", "follow transform", "projectile", "engine node"),
+    hints=[
+        hints.GameInput(_transform_of, ("position", "direction", "rotation")),
+        hints.Gizmo(None, scale=None),
+    ],
+)
+def game_transform(
+    position: Vec3 = port((0, 0, 0), -10, 10, uniform=True),
+    direction: Vec3 = port((0, 0, -1), -1, 1, uniform=True),
+    rotation: Vec3 = port((0, 0, 0), -180, 180, uniform=True),
+) -> TransformOutputs:
+    """Passes on the place of something that moves. With `--object`, it gives that of the effect's own node.
+
+    The graph's world is then the game's, so particles and trails stay behind when the game moves the node.
+    Wire this to all that rides on the node: emitters, trails, lights and meshes. In a game, `direction` is
+    the node's forward axis, which is −z before `rotation` turns it.
+    """
+    return TransformOutputs(position, direction, rotation)
+
+
+@node("Particles", synonyms=("stop effect", "is playing", "engine stop"))
+def game_emitting(emitting: Bool = port(True, uniform=True)) -> Bool:
+    """Passes `emitting` on. In an object exported with `--object`, it turns false when the game stops it.
+
+    Emitters stop and lights fade without it. Use it to put out anything else, such as a flame's mesh.
+    """
+    return emitting & fx.emitting()
 
 
 def _player_of(game: hints.Game, stride: Expr, **_: Expr) -> PlayerOutputs:

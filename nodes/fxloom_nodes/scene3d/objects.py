@@ -6,7 +6,6 @@ from typing import Literal
 
 from fxloom.node import (
     Color,
-    Draw,
     Expr,
     Float,
     FxloomError,
@@ -23,7 +22,7 @@ from fxloom.node import (
     variable,
 )
 from fxloom_nodes.scene3d.billboards import Billboard
-from fxloom_nodes.scene3d.engine_materials import game_object, material_draw
+from fxloom_nodes.scene3d.engine_materials import game_object, material_surface
 from fxloom_nodes.scene3d.meshes import Mesh3D, Part
 from fxloom_nodes.scene3d.pieces import SOLID_ALPHA, Light, Mode, ObjectPiece, Sides
 from fxloom_nodes.scene3d.primitives import sphere_3d
@@ -40,17 +39,17 @@ class Object3D:
     pieces: tuple[ObjectPiece, ...]
     lights: tuple[Light, ...] = ()
 
-    def material(self, engine: Mapping[str, Expr]) -> Draw:
+    def material(self, engine: Mapping[str, Expr]) -> hints.GameSurface:
         """What an export of its material asks of it."""
         if len({(piece.color, piece.normal, piece.given_alpha, piece.offset) for piece in self.pieces}) != 1:
             raise FxloomError("this is not one object, so it has no single material; choose an object_3d")
-        return material_draw(self.pieces[0], engine)
+        return material_surface(self.pieces[0], engine)
 
     def in_game(self, engine: Mapping[str, Expr]) -> hints.GameObject:
         """What an export of the whole object asks of it."""
-        if not self.pieces:
+        if not (self.pieces or self.lights):
             raise FxloomError("there is no object here to export; wire one in")
-        return game_object(self.pieces, engine)
+        return game_object(self.pieces, self.lights, engine)
 
 
 @node(

@@ -192,10 +192,7 @@ class ScenePasses:
     def _blended_draws(self, placed: PlacedPiece, seen: PieceInView, soft: bool = False) -> list[Draw]:
         piece = placed.piece
         color = blended_color(piece, self.fog, soft_fade(piece.soft_distance if soft else None))
-        order_shows = piece.blending in ("over", "premultiplied") or piece.depth == "write"
-        if piece.sides in ("both", "foliage") and order_shows and not placed.in_blend_order.doubles_faces:
-            return [draw for cull in ("front", "back") for draw in seen.draws(color, blend="over", cull=cull)]
-        return seen.draws(color, blend="over")
+        return seen.blended_draws(color)
 
     def _backdrop(self, view: CameraView, sign: int) -> Draw:
         """Return the background's draw. It comes last and lies farthest, so hidden pixels are not shaded."""

@@ -1,9 +1,24 @@
 """Scaling, rotation and translation in 3D."""
 
+import math
 from dataclasses import dataclass
 from functools import reduce
 
-from fxloom.node import Expr, Value, clamp, convert, lift, maximum, nonzero, normalize, select, split, vector
+from fxloom.node import (
+    Expr,
+    Value,
+    atan2,
+    clamp,
+    convert,
+    length,
+    lift,
+    maximum,
+    nonzero,
+    normalize,
+    select,
+    split,
+    vector,
+)
 from fxloom_nodes.common.plane import direction
 
 UP = vector(0, 1, 0)
@@ -40,6 +55,15 @@ def rotate_about(v: Expr, axis: int, degrees: Value) -> Expr:
 def spherical_direction(azimuth: Expr, elevation: Expr) -> Expr:
     """Return the direction +z, raised by `elevation` and then rotated about y by `azimuth`."""
     return rotate_about(rotate_about(vector(0, 0, 1), 0, -elevation), 1, azimuth)
+
+
+def rotation_of(x: Expr, y: Expr, z: Expr) -> Expr:
+    """Return the `rotation` of a `Transform` that turns its axes to these unit vectors."""
+    level = length(z.xz)
+    # Straight up or down, turns about y and z are the same, so the one about z is 0.
+    is_steep = level < 1e-4
+    yaw, roll = select(is_steep, atan2(-x.z, x.x), atan2(z.x, z.z)), select(is_steep, 0, atan2(x.y, y.y))
+    return vector(atan2(-z.y, level), yaw, roll) * (180 / math.pi)
 
 
 @dataclass(frozen=True)

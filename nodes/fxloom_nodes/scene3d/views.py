@@ -85,6 +85,15 @@ class CameraView:
             "camera_perspective": self.perspective,
         }
 
+    def facing(self, main: Camera) -> tuple[Expr, Axes, Expr]:
+        """Return the eye that billboards face, their axes, and whether they are seen in perspective."""
+        return self.camera.eye, self._screen_axes(main, fx.lift(self.floor is not None)), self.perspective
+
+    def _screen_axes(self, main: Camera, is_mirror: Expr) -> Axes:
+        # A level mirror's camera is upside down, and billboards must stay upright.
+        upright = select(is_mirror & (dot(self.camera.up, main.up) < 0), -1, 1)
+        return Axes(self.camera.right * upright, self.camera.up * upright, -self.camera.forward)
+
     def project(self, from_eye: Expr) -> Expr:
         """Return a point in clip space, given its position relative to the eye."""
         return self.matrix @ vector(from_eye, 1)
@@ -117,8 +126,7 @@ class PlacedPiece:
         self.from_origin = transform.vector(part.position)
         normal, tangent = transform.normal(part.normal), transform.tangent(part.tangent)
         if piece.billboard != "off":
-            axes = billboard_axes(piece.billboard)
-            pivot = vector(0, 0, 0) if part.count is None else transform.vector(part.origin)
+            axes, pivot = billboard_axes(piece.billboard), transform.vector(self._pivot())
             self.from_origin = pivot + axes.vector(self.from_origin - pivot)
             normal, tangent = axes.vector(normal), vector(axes.vector(tangent.xyz), tangent.w)
         self.point = {
@@ -148,6 +156,10 @@ class PlacedPiece:
             "material_normal": surface.from_tangent_space(own.normal, MESH_NORMAL, TANGENT),
             "unlit": own.unlit,
         }
+
+    def _pivot(self) -> Expr:
+        """Return the point in the object's space about which a billboard turns."""
+        return vector(0, 0, 0) if self.part.count is None else self.part.origin
 
     @cached_property
     def in_blend_order(self) -> "PlacedPiece":
@@ -226,14 +238,12 @@ class PieceInView:
         """`scene` has the images and values that the piece's pixels may read, such as the shadow map."""
         self._placed, self._view, self._scene = placed, view, scene or {}
         piece, own = placed.piece, placed.point
-        # A level mirror's camera is upside down, and billboards must stay upright.
-        upright = 1 if view.floor is None else select(dot(view.camera.up, placed.main.up) < 0, -1, 1)
-        screen = Axes(view.camera.right * upright, view.camera.up * upright, -view.camera.forward)
+        eye, screen, perspective = view.facing(placed.main)
         watching = replace(view, camera=placed.main) if view.is_shadow_map else view
         self._variables = {
             **view.light,
             **watching.camera_variables(),
-            **facing_variables(view.camera.eye, screen, view.perspective, view.pixel_height),
+            **facing_variables(eye, screen, perspective, view.pixel_height),
             **placed.object,
             "sort_direction": (placed.main if view.floor is None else view.camera).forward,
         }
@@ -349,6 +359,14 @@ class PieceInView:
         if mirrored is fx.lift(True):
             return [opposite]
         return [self._only_where(draw, ~mirrored), self._only_where(opposite, mirrored)]
+
+    def blended_draws(self, color: Expr) -> list[Draw]:
+        """Return the draws of the blended pixels: the back faces and then the front, if their order shows."""
+        piece = self._placed.piece
+        order_shows = piece.blending in ("over", "premultiplied") or piece.depth == "write"
+        if piece.sides in ("both", "foliage") and order_shows and not self._placed.doubles_faces:
+            return [draw for cull in ("front", "back") for draw in self.draws(color, blend="over", cull=cull)]
+        return self.draws(color, blend="over")
 
     def _belongs_in_draw(self, blend: SurfaceBlend) -> Expr:
         """Return where the surface belongs in a draw with this blend mode."""

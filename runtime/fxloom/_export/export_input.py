@@ -111,9 +111,11 @@ class ExportInput:
     game_uses: tuple[GameUse, ...] = ()
     """What nodes take from the game. The values of their own objects are per-frame values of the Plan."""
     result_names: tuple[str, ...] = ()
-    """For a whole object or a sky, the name of each of the Plan's results: see `_compile/hosts/world.py`."""
+    """For a material, an object or a sky, the names of the Plan's results: see `_compile/hosts/world.py`."""
     animated: tuple[str, ...] = ()
     """The parameters whose present values are the Plan's last results."""
+    one_shot: bool = False
+    """Whether a whole object's emitters all stop by themselves, so that it is over at the `duration`."""
     light_map: LightMapInput | None = None
     growth: Padding = (0, 0)
     """The padding that a single draw has, for which the host grows its sprite's quad."""

@@ -13,7 +13,7 @@ PIXEL_VARIABLES = frozenset(
 """The variables that every draw binds."""
 HOST_VARIABLES = frozenset(
     {"time", "duration", "step_rate", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"}
-) | {"picture_canvas", "tiling", "enlarged", "motion_blur"}
+) | {"picture_canvas", "tiling", "enlarged", "motion_blur", "emitting"}
 HOST_VARIABLES |= {"backdrop", "has_backdrop"} | {
     f"{name}_{part}" for name in ("world", "backdrop") for part in ("origin", "right", "down")
 }

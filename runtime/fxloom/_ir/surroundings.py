@@ -25,6 +25,11 @@ BACKDROP = make(Op.VARIABLE, "image", (NO_IMAGE,), "backdrop")
 HAS_BACKDROP = variable("has_backdrop", "bool", False)
 
 
+def emitting() -> Expr:
+    """True, until a game stops an effect that was exported as a 3D object."""
+    return variable("emitting", "bool", True)
+
+
 def world_point() -> Expr:
     """The place in a game's world, in pixels with y up. Outside a game, the canvas's centre is the origin."""
     return _mapped(*WORLD)

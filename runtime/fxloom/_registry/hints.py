@@ -289,11 +289,27 @@ class GameGround(NamedTuple):
     """Whether the game has named a ground."""
 
 
+class GameTransform(NamedTuple):
+    """Where the game has put the exported object's own node. The axes are unit vectors."""
+
+    position: Expr
+    x: Expr
+    y: Expr
+    z: Expr
+
+
 class Game(Protocol):
     """What a game supplies to an object that is exported to it. A `spot` is an (x, z)."""
 
     @property
     def player(self) -> GamePlayer: ...
+
+    @property
+    def transform(self) -> GameTransform:
+        """If an object reads this, the graph's world is the game's, and does not move with the node."""
+
+    def moves(self, value: Expr) -> bool:
+        """Returns whether a value follows `transform`."""
 
     def ground(self, spot: Expr, center: Expr, size: Expr) -> GameGround:
         """Returns the ground at a spot. The game measures it over a rectangle, which may move."""
@@ -317,25 +333,51 @@ class GameInput(_StandIn):
     """In an object that is exported to a game, `function(game, **inputs)` gives the node's outputs."""
 
 
-class GameDraw(NamedTuple):
-    """A draw that an engine makes. Its vertices are in the world, and its colour has straight alpha."""
+class GameSurface(NamedTuple):
+    """A surface that an engine draws, under its own cameras and lights."""
 
-    draw: Draw
+    draws: tuple[Draw, ...]
+    """Their vertices are in the world. A colour that blends `over` has straight alpha, and the engine fogs
+    it, as it does a solid one. Any other is ready for its blend function, with the fog applied."""
     normal: Expr
     """Of each vertex, for the bias of the engine's shadows."""
     casts_shadow: bool
     receives_shadow: bool
     reflected: bool
+    premultiplied: bool = False
+    """Whether a colour that blends `over` is ready for that function too."""
+    center: Expr | None = None
+    sort_offset: Expr | float = 0
+    """The engine sorts a blended surface by its `center`, as if that were `sort_offset` metres nearer."""
+    if_opaque: "GameSurface | None" = None
+    """For a surface that is solid where its alpha is 1, what to draw if that is everywhere."""
+
+
+class GameLight(NamedTuple):
+    """A point light or a spot light of an engine. Each value is one a frame."""
+
+    position: Expr
+    color: Expr
+    """Linear RGB. At 1, a white surface that faces the light from 1 m is white."""
+    range: Expr
+    direction: Expr | None
+    """A point light has none."""
+    angles: Expr
+    """A spot light's inner and outer angle from its axis, in degrees."""
+    casts_shadows: bool
 
 
 class GameObject(NamedTuple):
     """What the method `in_game(engine)` of an object's record returns."""
 
-    draws: tuple[GameDraw, ...]
+    surfaces: tuple[GameSurface, ...]
+    lights: tuple[GameLight, ...]
     offset: Expr
     """How far the object moves the point `engine["point"]`."""
     mirror: tuple[Expr, Expr] | None
     """A point and the normal of the plane that it reflects in."""
+    linger: Expr
+    """The seconds for which it can still show, once the game has stopped its emitters."""
 
 
 class GameSky(NamedTuple):

@@ -17,10 +17,11 @@ from fxloom._base.timeline import Timeline, frames_until
 from fxloom._codegen import host_code
 from fxloom._compile.flat_graph import FlatGraph, FlatNode, Written, items
 from fxloom._compile.lower import host_scope
+from fxloom._compile.order import upstream
 from fxloom._compile.plan import STEP_RATE, TIME
 from fxloom._compile.resolve import Resolver
 from fxloom._compile.trace import fields_in, trace
-from fxloom._ir.expr import Expr, on_cpu
+from fxloom._ir.expr import WIDTH, Expr, on_cpu
 from fxloom._ir.fold import CANVAS
 from fxloom._ir.opcodes import Op
 from fxloom._ir.trace_context import PictureFile
@@ -86,6 +87,24 @@ def auto_timeline(
         end_outputs=tuple(filter(ends.get, ends)),
         end_nodes=tuple(filter(own_ends.get, own_ends)),
     )
+
+
+def comes_to_an_end(
+    graph: FlatGraph, ids: Iterable[str], size: tuple[int, int], step_rate: float, image_cache: ImageCache
+) -> bool:
+    """Tells whether there are emitters among these nodes, and all of them stop by themselves.
+
+    A node that gives a field, as a timer does, is no emitter. Where one leads to another, the later counts.
+    """
+    ending = {id: node for id in ids if (node := end_time_node(graph[id])) and not _gives_field(graph[id])}
+    earlier = {each for id in ending for each in upstream(graph, [id]) if each != id}
+    last = [id for id in ending if id not in earlier]
+    ends = (_evaluated({**graph, id: ending[id]}, id, size, step_rate, image_cache) for id in last)
+    return bool(last) and all(ends)
+
+
+def _gives_field(node: FlatNode) -> bool:
+    return node.type is not None and node.type.outputs.get("out") in WIDTH
 
 
 def _end_outputs(graph: FlatGraph, needed: set[str]) -> list[str]:

@@ -19,7 +19,8 @@ float4 view_projection[4];
 #endif
 
 // What lit materials use. The pass's light is `sun_direction` and `sun_color`, whose alpha is its shadow.
-float4 eye, sun_direction, sun_color, sky, ground, unity_FogColor;
+float4 eye, sun_direction, sun_color, sky, ground, unity_FogColor, _ZBufferParams;
+float4x4 unity_CameraProjection, unity_CameraToWorld, UNITY_MATRIX_P;
 #define _WorldSpaceCameraPos eye.xyz
 #define _WorldSpaceLightPos0 sun_direction
 #define _LightColor0 sun_color

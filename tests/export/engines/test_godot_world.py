@@ -7,21 +7,10 @@ import pytest
 import fxloom
 import world_cases as cases
 from browsing import alike
-from graphing import effect, node, wire
+from graphing import node, wire
 from modelling import png
-from world_cases import EYE, FIELD_OF_VIEW, LEVEL, RATE, SIZE, SLOPE, STEPS, SUN, TARGET, walk
-
-
-def stage(eye=EYE, target=TARGET):
-    return f"""
-    clear{SIZE}
-    var camera = add(Camera3D.new(), {{"fov": {FIELD_OF_VIEW}, "near": 0.1, "far": 2000}})
-    camera.look_at_from_position(Vector3{eye}, Vector3{target})
-    var sun = add(DirectionalLight3D.new(), {{"light_energy": 0.8}})
-    sun.look_at(-Vector3{SUN})
-    var it = add(load("effect_it.tscn").instantiate(), {{"playing": false}})
-    """
-
+from world_cases import LEVEL, RATE, SLOPE, STEPS, walk
+from world_stages import godot_stage, rendered
 
 GAME = f"""
     var terrain = add(StaticBody3D.new())
@@ -54,14 +43,10 @@ WALK = f"""
 """
 
 
-def rendered(content, **values):
-    return effect(content).render(**values)[..., :3]
-
-
 def test_grass_stands_on_the_game_s_ground_and_bends_from_its_player(export, godot):
     export("godot", cases.grass(False), "--object", "it")
     shown = godot(
-        stage()
+        godot_stage()
         + GAME
         + f"""
     it.parameters.blades = 500
@@ -90,7 +75,7 @@ def test_grass_stands_on_the_game_s_ground_and_bends_from_its_player(export, god
 def test_trees_have_their_hull_normals_and_their_levels_of_detail(export, godot):
     export("godot", cases.trees(False), "--object", "it")
     shown = godot(
-        stage((0, 4, 16), (0, 3, 0))
+        godot_stage((0, 4, 16), (0, 3, 0))
         + GAME
         + """
     it.time = 1.0
@@ -109,7 +94,7 @@ def test_trees_have_their_hull_normals_and_their_levels_of_detail(export, godot)
 
 def test_the_game_s_player_leaves_footprints(export, godot):
     export("godot", cases.snow_trail(False), "--object", "it")
-    shown, content = godot(stage() + GAME + WALK)["walked"], cases.snow_trail(True)
+    shown, content = godot(godot_stage() + GAME + WALK)["walked"], cases.snow_trail(True)
     assert alike(shown, rendered(content, time=STEPS / RATE))
     assert not alike(shown, rendered(content, time=0))
 
@@ -122,7 +107,7 @@ def test_the_game_s_own_mesh_dents_the_snow(export, godot):
     add(MeshInstance3D.new(), {"mesh": cube, "position": Vector3(0, 0.375, 0), "layers": 2}, player)
     camera.cull_mask = 1
     """
-    shown, content = godot(stage() + GAME + body + WALK)["walked"], cases.snow_depth(True)
+    shown, content = godot(godot_stage() + GAME + body + WALK)["walked"], cases.snow_depth(True)
     assert alike(shown, rendered(content, time=STEPS / RATE))
     assert not alike(shown, rendered(content, time=0))
 
@@ -130,7 +115,7 @@ def test_the_game_s_own_mesh_dents_the_snow(export, godot):
 def test_several_objects_keep_their_skins_their_mirroring_and_their_pictures(export, godot, tmp_path):
     cases.write_gradient(tmp_path)
     export("godot", cases.figures(), "--object", "it")
-    shown = godot(stage() + 'it.time = 0.3\n    it.parameters.hue = 0.7\n    await shot("figures")')[
+    shown = godot(godot_stage() + 'it.time = 0.3\n    it.parameters.hue = 0.7\n    await shot("figures")')[
         "figures"
     ]
     assert alike(shown, fxloom.load(tmp_path / "effect.json").render(time=0.3, hue=0.7)[..., :3])
@@ -139,7 +124,7 @@ def test_several_objects_keep_their_skins_their_mirroring_and_their_pictures(exp
 def test_the_sea_reflects_what_is_above_it_and_says_where_its_waves_are(export, godot):
     export("godot", cases.sea(), "--object", "it")
     shown = godot(
-        stage(cases.SEA_EYE, cases.SEA_TARGET)
+        godot_stage(cases.SEA_EYE, cases.SEA_TARGET)
         + """
     var flat = func(mesh, color, properties):
         var paint = StandardMaterial3D.new()
@@ -175,7 +160,7 @@ def test_an_environment_is_the_sky_and_gives_the_ambient_light(export, godot, tm
     content = cases.staged([], background="#00000000", picture=node("texture", file="sky.png"), ambient=light)
     export("godot", content, "--sky")
     shown = godot(
-        stage((0, 0, 0), (0, 0, -1)).replace("effect_it", "effect_sky")
+        godot_stage((0, 0, 0), (0, 0, -1)).replace("effect_it", "effect_sky")
         + """
     await shot("sky", 2)
     report("ambient", [it.sky_color.r, it.sky_color.b, it.ground_color.r, it.ground_color.b])
@@ -188,7 +173,7 @@ def test_an_environment_is_the_sky_and_gives_the_ambient_light(export, godot, tm
 def test_the_sky_is_drawn_and_drives_the_sun(export, godot):
     export("godot", cases.sky(), "--sky")
     shown = godot(
-        stage((0, 0, 0), (-1, 0.3, 0.1)).replace("effect_it", "effect_sky")
+        godot_stage((0, 0, 0), (-1, 0.3, 0.1)).replace("effect_it", "effect_sky")
         + """
     it.time = 3.0
     await shot("morning", 2)

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.spatial.transform import Rotation
 
 import fxloom
 import primitives
@@ -15,7 +16,7 @@ from fxloom._base import gallery
 from fxloom._cli import main
 from fxloom._document import model
 from graphing import effect, node, to_encoded, to_linear, wire
-from scenes import scene
+from scenes import formula, scene
 from unity_engine import Texture, compiled, draw, material
 
 SOURCE, MASK = hero(), hero("hero_mask")
@@ -145,6 +146,22 @@ def test_a_material_has_the_engine_s_mesh_camera_sun_and_scene(export, tmp_path)
     assert (shown[..., 3] > 0).sum() == 32 * 32 - 8 * 16
     shown[shown[..., 3] == 0] = (0xC0, 0x80, 0x40, 255)
     assert alike(shown, effect(wall()).render(time=1))
+
+
+def test_a_material_takes_its_object_s_values_from_the_model_matrix(export, tmp_path):
+    turn = Rotation.from_euler("YXZ", [30, -20, 10], degrees=True).as_matrix()
+    flip = np.diag([1, 1, -1])
+    stretch = np.pad(flip @ turn @ np.diag([2, 1.5, 1]) @ flip - np.eye(3), ((0, 0), (0, 1)))
+    shown = formula(
+        "uv.x < 0.3 ? a : uv.x < 0.7 ? b / 90 + 0.5 : c", "own.position", "own.rotation", "own.scale"
+    )
+    it = node("object_3d", color=wire("shown"))
+    export("unity", scene(["it"], own=node("object_values"), shown=shown, it=it), "--material", "it")
+    row = on_quad(tmp_path, "effect_it.mat", stretch=stretch, origin=(0.25, 0.5, -0.75, 0))[SIDE // 2 - 4]
+    stripes = np.unique(row[row[:, 3] > 0, :3].round(3), axis=0)
+    expected = [(0.25, 0.5, 0.75), np.divide((-20, 30, 10), 90) + 0.5, (2, 1.5, 1)]
+    assert stripes == pytest.approx(np.array(expected), abs=2e-3)
+    assert '"DisableBatching" = "True"' in (tmp_path / "effect_it.shader").read_text()
 
 
 def test_a_reflection_reads_the_mirror_s_picture_or_else_the_ambient_light(export, tmp_path):

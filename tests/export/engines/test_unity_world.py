@@ -8,36 +8,11 @@ import yaml
 import fxloom
 import world_cases as cases
 from browsing import alike
-from graphing import effect, node, wire
+from graphing import node, wire
 from scenes import scene
 from unity_project import Project
-from world_cases import EYE, FIELD_OF_VIEW, LEVEL, RATE, SIZE, SLOPE, STEPS, SUN, TARGET, walk
-
-
-def vector(point):
-    """A point of the graph's world in Unity's."""
-    x, y, z = point
-    return f"new Vector3({x}f, {y}f, {-z}f)"
-
-
-def stage(component, eye=EYE, target=TARGET):
-    return f"""
-    Clear{SIZE};
-    var camera = Camera.main;
-    (camera.orthographic, camera.fieldOfView) = (false, {FIELD_OF_VIEW});
-    (camera.nearClipPlane, camera.farClipPlane) = (0.1f, 2000);
-    camera.backgroundColor = new Color32(0x33, 0x66, 0x99, 255);
-    var rotation = Quaternion.LookRotation({vector(target)} - {vector(eye)}, Vector3.up);
-    camera.transform.SetPositionAndRotation({vector(eye)}, rotation);
-    var sun = RenderSettings.sun = new GameObject().AddComponent<Light>();
-    (sun.intensity, sun.transform.rotation) = (0.8f, Quaternion.LookRotation(-{vector(SUN)}, Vector3.up));
-    RenderSettings.ambientMode = UnityEngine.Rendering.AmbientMode.Trilight;
-    RenderSettings.ambientSkyColor = new Color(0.236f, 0.3195f, 0.4857f, 1).gamma;
-    RenderSettings.ambientGroundColor = new Color(0.1029f, 0.0819f, 0.0683f, 1).gamma;
-    var it = new GameObject().AddComponent<{component}>();
-    it.playing = false;
-    """
-
+from world_cases import LEVEL, RATE, SLOPE, STEPS, walk
+from world_stages import played, rendered, unity_stage, vector
 
 GROUND = f"""
     var terrain = it.ground = new GameObject().transform;
@@ -64,7 +39,7 @@ WALK = f"""
     Report("rays", new[] {{ rays, Rays - rays }});
 """
 SCENES = {
-    "grass": stage("GrassItObject")
+    "grass": unity_stage("GrassItObject")
     + GROUND
     + PLAYER
     + f"""
@@ -80,9 +55,9 @@ SCENES = {
     Clear(8, 8);
     Report("alive", Alive());
     """,
-    "trees": stage("TreesItObject", (0, 4, 16), (0, 3, 0)) + GROUND + 'it.time = 1; Shot3D("shown");',
-    "snow_trail": stage("SnowTrailItObject") + GROUND + PLAYER + WALK,
-    "snow_depth": stage("SnowDepthItObject")
+    "trees": unity_stage("TreesItObject", (0, 4, 16), (0, 3, 0)) + GROUND + 'it.time = 1; Shot3D("shown");',
+    "snow_trail": unity_stage("SnowTrailItObject") + GROUND + PLAYER + WALK,
+    "snow_depth": unity_stage("SnowDepthItObject")
     + GROUND
     + PLAYER
     + """
@@ -91,8 +66,8 @@ SCENES = {
     (sole.localRotation, sole.localScale) = (Quaternion.Euler(90, 0, 0), Vector3.one * 0.75f);
     """
     + WALK,
-    "figures": stage("FiguresItObject") + '(it.time, it.hue) = (0.3f, 0.7f); Shot3D("shown");',
-    "sea": stage("SeaItObject", cases.SEA_EYE, cases.SEA_TARGET)
+    "figures": unity_stage("FiguresItObject") + '(it.time, it.hue) = (0.3f, 0.7f); Shot3D("shown");',
+    "sea": unity_stage("SeaItObject", cases.SEA_EYE, cases.SEA_TARGET)
     + """
     new GameObject().AddComponent<SeaOthersObject>();
     (it.reflectionScale, it.time, it.long_wave) = (1, 2, new Vector4(0, 1, 0.25f, 40));
@@ -102,7 +77,7 @@ SCENES = {
     Clear(8, 8);
     Report("alive", Alive());
     """,
-    "sky": stage("DaySkyController", (0, 0, 0), (-1, 0.3, 0.1))
+    "sky": unity_stage("DaySkyController", (0, 0, 0), (-1, 0.3, 0.1))
     + """
     it.time = 3;
     Shot3D("morning");
@@ -148,16 +123,6 @@ def project(second_tier, tmp_path_factory):
     pond = scene(["pool"], mirrored=node("reflection"), pool=node("object_3d", color=wire("mirrored")))
     made.export(pond, "--material", "pool", name="pond")
     return made.build(SCENES)
-
-
-def played(project, name, **options):
-    results = project.run(name, **options)[name]
-    assert not results.errors, results.errors[0]
-    return {title: pixels[..., :3] for title, pixels in results.shots.items()} | results.reports
-
-
-def rendered(content, **values):
-    return effect(content).render(**values)[..., :3]
 
 
 @pytest.mark.parametrize("options", [{}, {"space": "gamma", "api": "opengl"}])

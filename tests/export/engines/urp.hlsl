@@ -24,6 +24,12 @@ float4 view[4], view_projection[4];
 float4 _Time, _ProjectionParams, _ZBufferParams, unity_OrthoParams, unity_SpriteProps, unity_SpriteColor;
 // The camera looks along +z from `eye`, and is orthographic, unless ANY_CAMERA is defined.
 float4 screen, eye, origin, sun_direction, sun_color, sky, ground, scene_depth;
+// `fog` is the density of exponential fog. `stretch` is what the model matrix adds to the identity.
+float4 projection[4], camera_to_world[4], stretch[3], fog, unity_FogColor;
+#define unity_CameraProjection float4x4(projection[0], projection[1], projection[2], projection[3])
+#define UNITY_MATRIX_P unity_CameraProjection
+#define unity_CameraToWorld float4x4(camera_to_world[0], camera_to_world[1], camera_to_world[2], camera_to_world[3])
+#define unity_ObjectToWorld float4x4(stretch[0] + float4(1, 0, 0, origin.x), stretch[1] + float4(0, 1, 0, origin.y), stretch[2] + float4(0, 0, 1, origin.z), float4(0, 0, 0, 1))
 TEXTURE2D(opaque);
 SAMPLER(sampler_opaque);
 
@@ -41,7 +47,7 @@ float2 GetNormalizedScreenSpaceUV(float4 positionCS) { return positionCS.xy / sc
 float3 GetCameraPositionWS() { return eye.xyz; }
 float3 GetViewForwardDir() { return -UNITY_MATRIX_V[2].xyz; }
 float GetOddNegativeScale() { return 1; }
-float3 TransformObjectToWorld(float3 place) { return place + origin.xyz; }
+float3 TransformObjectToWorld(float3 place) { return mul(unity_ObjectToWorld, float4(place, 1)).xyz; }
 float3 TransformObjectToWorldDir(float3 way) { return normalize(way); }
 float3 TransformObjectToWorldNormal(float3 way) { return normalize(way); }
 float4 TransformWorldToHClip(float3 place)
@@ -76,8 +82,10 @@ float MainLightRealtimeShadow(float4 place) { return sun_color.a; }
 float GetMainLightShadowFade(float3 place) { return 0; }
 float3 ApplyShadowBias(float3 place, float3 normal, float3 toLight) { return place; }
 float3 SampleSH(float3 way) { return lerp(ground.rgb, sky.rgb, way.y * 0.5 + 0.5); }
-float ComputeFogFactor(float depth) { return 0; }
-float3 MixFog(float3 color, float factor) { return color; }
+// Direct3D's clip z is nearly the depth in metres.
+float ComputeFogFactor(float depth) { return fog.x * depth; }
+float3 MixFogColor(float3 color, float3 hidden, float factor) { return lerp(hidden, color, exp(-factor)); }
+float3 MixFog(float3 color, float factor) { return MixFogColor(color, unity_FogColor.rgb, factor); }
 
 float3 SampleSceneColor(float2 uv) { return opaque.SampleLevel(sampler_opaque, uv, 0).rgb; }
 #if defined(ANY_CAMERA)

@@ -11,12 +11,15 @@ using Object = UnityEngine.Object;
 namespace UnityEngine
 {
     public enum FogMode { Linear = 1, Exponential, ExponentialSquared }
+    public enum LightShadows { None, Hard, Soft }
+    public enum LightType { Spot, Directional, Point }
     public enum QueryTriggerInteraction { UseGlobal, Ignore, Collide }
 
     public static partial class Mathf
     {
         public const float Deg2Rad = MathF.PI / 180;
         public static float Tan(float f) => MathF.Tan(f);
+        public static float LinearToGammaSpace(float value) => new Color(value, 0, 0, 1).gamma.r;
     }
 
     public partial struct Vector3
@@ -78,6 +81,7 @@ namespace UnityEngine
     public partial class Transform
     {
         public Vector3 forward => TransformVector(Vector3.forward).normalized;
+        public Vector3 right => TransformVector(new Vector3(1, 0, 0)).normalized;
         public Vector3 up => TransformVector(Vector3.up).normalized;
 
         public Quaternion rotation
@@ -123,6 +127,11 @@ namespace UnityEngine
         public Color color { get; set; } = Color.white;
         public float intensity { get; set; } = 1;
         public bool useColorTemperature { get; set; }
+        public LightShadows shadows { get; set; }
+        public LightType type { get; set; }
+        public float range { get; set; }
+        public float spotAngle { get; set; }
+        public float innerSpotAngle { get; set; }
     }
 
     public static partial class RenderSettings
@@ -250,6 +259,15 @@ namespace UnityEngine.Rendering
 {
     public enum AmbientMode { Skybox = 0, Trilight = 1, Flat = 3 }
 
+    public class RenderPipelineAsset { }
+
+    public static partial class GraphicsSettings
+    {
+        static readonly RenderPipelineAsset universal = new RenderPipelineAsset();
+        public static RenderPipelineAsset currentRenderPipeline => Stage.Pipeline == PipelineKind.BuiltIn ? null : universal;
+        public static bool lightsUseLinearIntensity => Stage.Pipeline != PipelineKind.BuiltIn;
+    }
+
     public partial struct SphericalHarmonicsL2
     {
         public void Evaluate(Vector3[] directions, Color[] results) => Array.Fill(results, Color.black);
@@ -324,6 +342,11 @@ namespace StandIn
                 {
                     ["view"] = camera.worldToCameraMatrix.Rows,
                     ["view_projection"] = (projection * camera.worldToCameraMatrix * Matrix4x4.TRS(origin, Quaternion.identity, Vector3.one)).Rows,
+                    ["projection"] = camera.projectionMatrix.Rows,
+                    ["camera_to_world"] = camera.transform.localToWorldMatrix.Rows,
+                    ["unity_OrthoParams"] = new Vector4(0, 0, 0, camera.orthographic ? 1 : 0),
+                    ["unity_FogColor"] = (Vector4)Given(RenderSettings.fogColor),
+                    ["fog"] = new Vector4(RenderSettings.fog ? RenderSettings.fogDensity : 0, 0),
                     ["eye"] = (Vector4)camera.transform.position,
                     ["screen"] = new Vector4(target.width, target.height),
                     ["_ProjectionParams"] = new Vector4(-1, near, far, 1 / far),
@@ -335,7 +358,9 @@ namespace StandIn
                 return new object[] { material.shader.path, mesh.Upload(), count, named };
             }
 
-            var draws = Queued.Where(each => (camera.cullingMask >> each.settings.layer & 1) != 0)
+            // Unity promises no order for equal distances, so here they are reversed.
+            var draws = Queued.Where(each => (camera.cullingMask >> each.settings.layer & 1) != 0).Reverse()
+                .OrderByDescending(each => (each.settings.worldBounds.center - camera.transform.position).magnitude)
                 .Select(each => Described(each.settings.material, each.mesh, each.count, default)).ToList();
             foreach (Renderer each in WithExportedShaders.ToList()) draws.Add(Described(each.sharedMaterial, each.MeshInWorld(), 1, default, each.AllValues()));
             if (RenderSettings.skybox != null && camera.clearFlags == CameraClearFlags.Skybox) draws.Add(Described(RenderSettings.skybox, Dome, 1, camera.transform.position));

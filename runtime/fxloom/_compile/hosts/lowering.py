@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from fxloom._base.errors import Problem, SourceLocation
+from fxloom._compile.hosts.game import stopped_by_game
 from fxloom._compile.hosts.material import with_host_mipmaps
 from fxloom._compile.hosts.screen import placed_on_screen
 from fxloom._compile.hosts.spec import HostSpec
@@ -46,6 +47,8 @@ def lower_for(
         trace, results = _rewritten(trace, results, placed_on_screen(source))
     if host.mipmaps:
         trace, results = _rewritten(trace, results, with_host_mipmaps(pictures))
+    if host.scene and host.scene.subject == "object":
+        trace, results = _rewritten(trace, results, stopped_by_game)
     if host.scene:  # A material has no pixel grid of its own.
         canvas = {**canvas, "pixel_art": False}
     scaled = host.scales and not canvas["pixel_art"]

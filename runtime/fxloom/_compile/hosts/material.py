@@ -1,14 +1,13 @@
 """Turns a traced 3D object into one draw, for a host that supplies the mesh, the camera and the light."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Protocol
 
 from fxloom._compile.assumptions import present_values
-from fxloom._compile.hosts.spec import AUTOMATIC, BASE_TEXTURE, SUPPLIED, SceneSpec, supplied
+from fxloom._compile.hosts.spec import AUTOMATIC, BASE_TEXTURE, SUPPLIED, SURFACE_FLAGS, SceneSpec, supplied
 from fxloom._compile.inputs import Values
 from fxloom._ir.color import from_srgb
-from fxloom._ir.draw import Draw, raster, sample
+from fxloom._ir.draw import raster, sample
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import CANVAS, rebuild
 from fxloom._ir.mipmaps import HAS_LEVEL, LEVEL
@@ -20,13 +19,14 @@ from fxloom._ir.space import IN_WORLD, uv
 from fxloom._ir.typed import lift, rgba, select, vector
 from fxloom._ir.walk import Rule, postorder
 from fxloom._media.picture import Picture
+from fxloom._registry.hints import GameSurface
 
 
 class HasMaterial(Protocol):
     """The record that a node with the role `object` gives."""
 
-    def material(self, engine: Mapping[str, Expr]) -> Draw:
-        """Return a draw with vertices in world space, and a linear colour with straight alpha."""
+    def material(self, engine: Mapping[str, Expr]) -> GameSurface:
+        """Return a surface of one draw."""
 
 
 def scene_inputs(scene: SceneSpec) -> dict[str, Expr]:
@@ -36,16 +36,22 @@ def scene_inputs(scene: SceneSpec) -> dict[str, Expr]:
     return given | {name: make(Op.TEXTURE, "image", (canvas,), SUPPLIED + name) for name in scene.images}
 
 
-def material_image(
+def material_results(
     object: HasMaterial, scene: SceneSpec, values: Values, pictures: Mapping[str, Picture]
-) -> Expr:
-    """Return an image whose only draw is the object's material."""
+) -> dict[str, Expr]:
+    """Return an image whose only draw is the object's material, and that draw's flags."""
     given = scene_inputs(scene)
     base = make(Op.PICTURE, "image", (vector(1, 1),), BASE_TEXTURE)
     near, far = sample(base, uv(), "linear", "repeat"), _with_host_sampler(base, "repeat")
     texel = _decoded(select(variable("mipmap_pictures", "bool", False), far, near))
     given["base_color"] = rgba(texel * given["base_color"], texel.a * given["base_color"].a)
-    return raster(opaque_if_solid(object.material(given), values, pictures))
+    surface = opaque_if_solid(object.material(given), values, pictures)
+    return {"0 color": raster(surface.draws[0]), **flag_results(0, surface)}
+
+
+def flag_results(index: int, surface: GameSurface) -> dict[str, Expr]:
+    flags = surface._asdict() | {"partly_solid": surface.if_opaque is not None}
+    return {f"{index} {name}": lift(flags[name]) for name in SURFACE_FLAGS}
 
 
 def with_host_mipmaps(pictures: Mapping[str, Picture]) -> Rule:
@@ -64,19 +70,19 @@ def with_host_mipmaps(pictures: Mapping[str, Picture]) -> Rule:
     return rule
 
 
-def opaque_if_solid(draw: Draw, values: Values, pictures: Mapping[str, Picture]) -> Draw:
+def opaque_if_solid(surface: GameSurface, values: Values, pictures: Mapping[str, Picture]) -> GameSurface:
     """Turn blending off if the exported colours and pictures are opaque, though a user may edit them."""
-    if (draw.blend, draw.depth) != ("over", "write"):
-        return draw
+    if surface.if_opaque is None:
+        return surface
 
     def is_opaque(name: str) -> bool:
         return name in pictures and pictures[name].opaque
 
-    color, present = lift(draw.color), present_values(values, is_opaque)
+    color, present = lift(surface.draws[0].color), present_values(values, is_opaque)
     is_solid = bind(color.a >= 0.999, margin=(0, 0))
     if holds(is_solid, lambda leaf: present(leaf) if leaf.type in ("color", "image") else None):
-        return replace(draw, color=vector(color.rgb, 1), blend="replace")
-    return draw
+        return surface.if_opaque
+    return surface
 
 
 def _with_host_sampler(image: Expr, wrap: Wrap) -> Expr:

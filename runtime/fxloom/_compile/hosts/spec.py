@@ -37,15 +37,26 @@ BASE_TEXTURE = f"{SUPPLIED}base_texture"
 AUTOMATIC: Final = "automatic"
 """The filter of a read that leaves the choice of mip level to the host's sampler."""
 SHADER_VALUES: dict[str, Type] = {
-    "eye": "vec3",
-    "forward": "vec3",
+    **dict.fromkeys(("eye", "right", "up", "forward", "facing_eye"), "vec3"),
+    **dict.fromkeys(("main_eye", "main_right", "main_up", "main_forward"), "vec3"),
+    "near": "float",
     "far": "float",
+    "half_size": "vec2",
+    "pixel_height": "float",
     "perspective": "bool",
+    "facing_perspective": "bool",
+    "fog_color": "vec3",
+    "fog_amount": "float",
     "sun_direction": "vec3",
     "sun_color": "vec3",
     "sun_visibility": "float",
 }
-"""What an engine knows only while it draws, as each camera and each light has its own."""
+"""What an engine knows only while it draws, as each camera and each light has its own.
+
+In a shadow map, the axes and `facing_NAME` are the light's, and `main_NAME` is the camera's that it is for.
+"""
+SURFACE_FLAGS = ("casts_shadow", "receives_shadow", "reflected", "premultiplied", "partly_solid")
+"""For an engine's draw number N, the result `N FLAG` is a constant."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Turns a traced 3D object or sky into named results, for a host that makes the last draws itself.
 
 Each of those draws is the only one of a pass, whose targets are the results `N color` and `N normal`. An
-exporter takes these passes out of the Plan, and the frame program runs the rest.
+exporter takes these passes out of the Plan, and the frame program runs the rest. The result `N order` is
+the point that the engine sorts the draw by, and then how many metres nearer it counts.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,8 +12,8 @@ from typing import Protocol
 from fxloom._base.errors import FxloomError
 from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, find
 from fxloom._compile.hosts.game import enclosing
-from fxloom._compile.hosts.material import opaque_if_solid, scene_inputs
-from fxloom._compile.hosts.world_spec import DRAW_FLAGS, OFFSET, SCENE
+from fxloom._compile.hosts.material import flag_results, opaque_if_solid, scene_inputs
+from fxloom._compile.hosts.world_spec import OFFSET, SCENE
 from fxloom._compile.inputs import Values
 from fxloom._compile.order import order, upstream
 from fxloom._ir.draw import Attachment, Draw, render_pass
@@ -23,6 +24,9 @@ from fxloom._media.picture import Picture
 from fxloom._registry.hints import GameObject, GameSky, Sky
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.ports import Port
+
+_TIE_BREAK = 0.002
+"""Each draw counts as this many metres nearer than the one before, since engines' sorts are not stable."""
 
 
 class HasObject(Protocol):
@@ -60,9 +64,18 @@ def object_results(
     pictures: Mapping[str, Picture],
 ) -> dict[str, Expr]:
     (made,), results = traced, dict[str, Expr]()
-    for index, each in enumerate(made.draws):
-        results |= _drawn(index, opaque_if_solid(each.draw, values, pictures), each.normal)
-        results |= {f"{index} {flag}": lift(getattr(each, flag)) for flag in DRAW_FLAGS}
+    surfaces = [opaque_if_solid(each, values, pictures) for each in made.surfaces]
+    for index, (surface, draw) in enumerate((each, draw) for each in surfaces for draw in each.draws):
+        results |= _drawn(index, draw, surface.normal) | flag_results(index, surface)
+        center = vector(0, 0, 0) if surface.center is None else surface.center
+        results[f"{index} order"] = for_cpu(vector(center, surface.sort_offset + index * _TIE_BREAK))
+    for index, light in enumerate(made.lights):
+        parts = {"place": vector(light.position, light.range), "color": light.color}
+        if light.direction is not None:
+            parts |= {"direction": light.direction, "angles": light.angles}
+        parts |= {"shadows": lift(True)} if light.casts_shadows else {}
+        results |= {f"light {index} {name}": for_cpu(each) for name, each in parts.items()}
+    results["linger"] = for_cpu(made.linger)
     if made.mirror:
         results["mirror_point"], results["mirror_normal"] = made.mirror
     if ground_areas:

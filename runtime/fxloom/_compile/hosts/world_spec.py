@@ -5,19 +5,22 @@ from fxloom._ir.expr import Type
 
 _SCRIPT_VALUES: dict[str, Type] = {
     "viewer": "vec3",
+    "viewer_up": "vec3",
+    "viewer_forward": "vec3",
     "viewer_half_height": "float",
+    "viewer_near": "float",
     "viewer_far": "float",
     "sky_color": "vec3",
     "ground_color": "vec3",
     "point": "vec3",
 }
 """The script sets these. The viewer is the game's main camera, which shadows and reflections follow too."""
-OBJECT_SHADER_VALUES: dict[str, Type] = {**SHADER_VALUES, "right": "vec3", "up": "vec3"}
-SCENE = SceneSpec((*_SCRIPT_VALUES.items(), *OBJECT_SHADER_VALUES.items()), ("opaque", "mirror"), "object")
-DRAW_FLAGS = ("casts_shadow", "receives_shadow", "reflected")
-"""The result `N FLAG` is a constant."""
+SCENE = SceneSpec((*_SCRIPT_VALUES.items(), *SHADER_VALUES.items()), ("opaque", "mirror"), "object")
 OFFSET = "offset"
 """The result that says how far the object moves the point in the input `point`. Not every object has it."""
+
+PATH_LENGTH = 8
+"""The input `node_path_N` is the position of the object's node N frames ago, and then the time there."""
 
 GROUND, UNDERSIDE = f"{SUPPLIED}ground", f"{SUPPLIED}underside"
 """Maps from above, with x to the right and z down. The input `NAME_place` is (x, z) of a map's corner, the

@@ -2,9 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from fxloom._base.errors import SourceLocation
-from fxloom._compile.hosts.spec import BASE_TEXTURE, SHADER_VALUES, SUPPLIED, HostSpec, SceneSpec
+from fxloom._compile.hosts.spec import (
+    BASE_TEXTURE,
+    SHADER_VALUES,
+    SUPPLIED,
+    SURFACE_FLAGS,
+    HostSpec,
+    SceneSpec,
+)
 from fxloom._compile.legalize.user_code import read_by_code
 from fxloom._export.engines.assets import ExportedTexture
 from fxloom._export.engines.lighting import SUN
@@ -15,10 +23,15 @@ from fxloom._ir.expr import Expr, Type, make
 from fxloom._ir.fold import CANVAS, FRAGMENT
 from fxloom._ir.light_map import LIGHT_MAP, LIGHT_MAP_BOUNDS
 from fxloom._ir.opcodes import Op
-from fxloom._ir.payloads import DrawState
-from fxloom._ir.typed import vector
+from fxloom._ir.payloads import Blend, DrawState
+from fxloom._ir.typed import lift, vector
 
-_VALUES: dict[str, Type] = {**SHADER_VALUES, "sky_color": "vec3", "ground_color": "vec3"}
+_VALUES: dict[str, Type] = {
+    **SHADER_VALUES,
+    **dict.fromkeys(
+        ("sky_color", "ground_color", "object_position", "object_x", "object_y", "object_z"), "vec3"
+    ),
+}
 _SUN = {f"sun_{name}": value for name, value in SUN._asdict().items()}
 OPAQUE, MIRROR = f"{SUPPLIED}opaque", f"{SUPPLIED}mirror"
 
@@ -52,7 +65,7 @@ class EngineScene:
     """How a shader reads the engine's scene. Space is right-handed with y up, and colours are linear."""
 
     values: Callable[[str, Mapping[str, Uniform]], Expr]
-    """Gives the camera's values and the ambient light by name, given the material's uniforms."""
+    """Gives a value of the camera, the mesh or the surroundings by name, given the material's uniforms."""
     viewport: Expr
     color: Callable[[Expr], Expr]
     depth: Callable[[Expr], Expr]
@@ -78,24 +91,49 @@ class EngineScene:
 
 @dataclass(frozen=True)
 class Surface:
-    """What an engine's shader draws. The colour is linear, with straight alpha, and may depend on `SUN`."""
+    """What an engine's shader draws. The colour is as in a `GameSurface`, and may depend on `SUN`."""
 
     state: DrawState
     vertex: Expr
     keep: Expr
     color: Expr
     owners: dict[Expr, SourceLocation]
+    flags: frozenset[str]
+    """Those of `SURFACE_FLAGS` that are set."""
     normal: Expr | None = None
     """Of each vertex, unless the engine's mesh has its own."""
-    receives_shadow: bool = True
 
     @classmethod
-    def of(cls, draw: OneDraw) -> "Surface":
-        return cls(draw.state, draw.vertex, draw.keep, draw.color, draw.owners)
+    def of(cls, draw: OneDraw, export_input: ExportInput) -> "Surface":
+        return cls(draw.state, draw.vertex, draw.keep, draw.color, draw.owners, flags_of(export_input, 0))
+
+    @property
+    def blending(self) -> Blend | Literal["premultiplied"]:
+        return "premultiplied" if "premultiplied" in self.flags else self.state.blend
+
+    @property
+    def is_blended(self) -> bool:
+        return self.state.blend != "replace"
+
+    @property
+    def has_own_fog(self) -> bool:
+        """An engine's fog is right only for a solid colour, or one with straight alpha."""
+        return self.blending not in ("replace", "over")
+
+    @property
+    def is_partly_solid(self) -> bool:
+        """Whether it blends, but writes depth and casts shadows where its alpha is 1."""
+        return "partly_solid" in self.flags
+
+
+def flags_of(export_input: ExportInput, index: int) -> frozenset[str]:
+    """Return the flags that are set for one of the engine's draws."""
+    named = dict(zip(export_input.result_names, export_input.plan.results, strict=True))
+    return frozenset(flag for flag in SURFACE_FLAGS if named.get(f"{index} {flag}") is lift(True))
 
 
 def material_draw(export_input: ExportInput, engine: Engine, scene: EngineScene) -> OneDraw:
-    """Return a material's draw, with vertices in world space and a linear colour with straight alpha."""
+    """Return a material's draw, with vertices in world space."""
     canvas = make(Op.INPUT, "vec2", (), CANVAS)
     white = {BASE_TEXTURE: ExportedTexture(None, srgb=True, live=True)}
     white |= {each.input: ExportedTexture(None, srgb=False) for each in LIGHT_MAP_UNIFORMS}
@@ -110,11 +148,6 @@ def material_draw(export_input: ExportInput, engine: Engine, scene: EngineScene)
         return scene.read(expr, args)
 
     return made.with_engine_inputs(engine, export_input, rule)
-
-
-def is_partly_solid(state: DrawState) -> bool:
-    """Whether a blended material is to write depth and cast shadows where its alpha is 1."""
-    return (state.blend, state.depth) == ("over", "write")
 
 
 def attribute_speller(spellings: Mapping[str, str]) -> Callable[[Expr], str | None]:

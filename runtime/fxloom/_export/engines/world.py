@@ -9,22 +9,15 @@ from dataclasses import dataclass, replace
 
 from fxloom._base.errors import FxloomError, SourceLocation
 from fxloom._codegen.uniforms import Lifted, Sampler
-from fxloom._compile.hosts.spec import AUTOMATIC, SUPPLIED, HostSpec
-from fxloom._compile.hosts.world_spec import (
-    DRAW_FLAGS,
-    GROUND,
-    OBJECT_SHADER_VALUES,
-    OFFSET,
-    SCENE,
-    UNDERSIDE,
-)
+from fxloom._compile.hosts.spec import AUTOMATIC, SHADER_VALUES, SUPPLIED, SURFACE_FLAGS, HostSpec
+from fxloom._compile.hosts.world_spec import GROUND, OFFSET, SCENE, UNDERSIDE
 from fxloom._compile.legalize.dead_code import without_dead_code
 from fxloom._compile.legalize.mapping import map_draws
 from fxloom._compile.plan import DrawCall, Pass, Plan, names_in, texture_names
-from fxloom._export.engines.materials import MIRROR, OPAQUE, EngineScene, Surface
+from fxloom._export.engines.materials import MIRROR, OPAQUE, EngineScene, Surface, flags_of
 from fxloom._export.export_input import ExportInput
 from fxloom._ir.expr import Expr, make
-from fxloom._ir.fold import CANVAS, FRAGMENT
+from fxloom._ir.fold import CANVAS, FRAGMENT, is_constant
 from fxloom._ir.math import ddy, sign
 from fxloom._ir.opcodes import Op
 from fxloom._ir.typed import vector
@@ -43,8 +36,6 @@ class EngineDraw:
     surface: Surface
     lifted: Lifted
     name: str
-    casts_shadow: bool
-    reflected: bool
     first_result: int
     """Its results are its count, its uniform vectors, and then its images."""
 
@@ -72,16 +63,32 @@ class World:
         return set(texture_names([each.image for each in samplers if each.filter in ("mipmap", AUTOMATIC)]))
 
     @property
+    def lights(self) -> list[dict[str, int]]:
+        """For each light, the indices of its results by name. Not all have a `direction` or `shadows`."""
+        found = dict[str, dict[str, int]]()
+        for name, index in self.results.items():
+            if name.startswith("light "):
+                light, _, part = name.rpartition(" ")
+                found.setdefault(light, {})[part] = index
+        return list(found.values())
+
+    @property
     def needs(self) -> list[str]:
-        """`supplies`, the names of `results`, and `offset` if the game can ask for that."""
-        return [*self.supplies, *self.results, *[OFFSET] * len(self.plan.readouts)]
+        """`supplies`, the names of `results`, and `offset`, `lights` and `particles` if it has those."""
+        has = {
+            OFFSET: any(each._op is not Op.CONSTANT for each in self.plan.readouts),
+            "lights": bool(self.lights),
+            "particles": not is_constant(self.plan.results[self.results["linger"]], 0),
+        }
+        return [*self.supplies, *self.results, *filter(has.get, has)]
 
     @property
     def supplies(self) -> list[str]:
-        """Which of the player, the ground and the undersides the game has to supply."""
+        """Which of the node's own transform, the player, the ground and the undersides the game supplies."""
         names = names_in(self.plan.roots)
         found = {"ground": GROUND in names, "underside": UNDERSIDE in names}
         found["player"] = found["underside"] or any(name.startswith(f"{SUPPLIED}player_") for name in names)
+        found["transform"] = any(name.startswith(f"{SUPPLIED}node_") for name in names)
         return [name for name, needed in found.items() if needed]
 
 
@@ -92,7 +99,7 @@ def in_scene(export_input: ExportInput, scene: EngineScene, screen_uv: Expr) -> 
     pixel = screen_uv * make(Op.INPUT, "vec2", (), CANVAS)
 
     def rule(expr: Expr, args: list[Expr]) -> Expr | None:
-        if expr._op is Op.INPUT and (name := expr._name.removeprefix(SUPPLIED)) in OBJECT_SHADER_VALUES:
+        if expr._op is Op.INPUT and (name := expr._name.removeprefix(SUPPLIED)) in SHADER_VALUES:
             return scene.value(name, {})
         if expr._op is Op.DDY:  # Which way is down differs between graphics APIs, and even between targets.
             return ddy(args[0]) * sign(ddy(screen_uv.y))
@@ -132,15 +139,15 @@ def divided(export_input: ExportInput, plan: Plan) -> World:
         (call, color), (_, normal) = (
             shaded[named.pop(f"{index} {part}")._name] for part in ("color", "normal")
         )
-        casts, receives, reflected = (
-            bool(named.pop(key)._numbers[0]) if (key := f"{index} {flag}") in named else False
-            for flag in DRAW_FLAGS
-        )
+        for flag in SURFACE_FLAGS:
+            named.pop(f"{index} {flag}", None)
         lifted = Lifted(replace(call, colors=(color, normal.xyz)), plan.owners)
         color, normal = lifted.colors
         owners = {part: SourceLocation(node=stem[:-1]) for part, stem in lifted.stems.items()}
-        surface = Surface(call.state, lifted.vertex, lifted.keep, color, owners, normal, receives)
-        draws.append(EngineDraw(surface, lifted, f"part_{index}", casts, reflected, len(results)))
+        surface = Surface(
+            call.state, lifted.vertex, lifted.keep, color, owners, flags_of(export_input, index), normal
+        )
+        draws.append(EngineDraw(surface, lifted, f"part_{index}", len(results)))
         vectors = (vector(*lifted.floats[at : at + 4]) for at in range(0, len(lifted.floats), 4))
         results += [call.count, *vectors, *(each.image for each in lifted.samplers)]
     readouts = (named.pop(OFFSET),) if OFFSET in named else ()
@@ -162,7 +169,7 @@ def sky_color(surface: Surface, ray: Expr) -> Expr:
 
 
 def _refuse_shader_values(export_input: ExportInput, plan: Plan) -> None:
-    known_late = {*(SUPPLIED + name for name in OBJECT_SHADER_VALUES), OPAQUE, MIRROR}
+    known_late = {*(SUPPLIED + name for name in SHADER_VALUES), OPAQUE, MIRROR}
     if not known_late.isdisjoint(names_in(plan.roots)):
         raise FxloomError(
             "an engine knows its lights and its cameras only while it draws the object, so they cannot "

@@ -21,20 +21,20 @@ var _cells := Rect2i()
 var _space := Transform3D()
 
 
-## Makes the map cover an area of `object`'s own space. Call it from `_physics_process`.
-func measure(ground: Node3D, object: Node3D, area: Rect2, samples: int) -> void:
+## Makes the map cover an area of the graph's world, which is `space`. Call it from `_physics_process`.
+func measure(ground: Node3D, space: Transform3D, area: Rect2, samples: int) -> void:
 	var side := ceilf(maxf(area.size[area.size.max_axis_index()], 1.0) / samples / FINEST) * FINEST
 	var first := Vector2i((area.position / side).floor()) - Vector2i.ONE
 	var needed := Rect2i(first, Vector2i((area.size / side).ceil()) + Vector2i(3, 3))
-	var known := _cells if side == place.z and object.global_transform == _space else Rect2i()
+	var known := _cells if side == place.z and space == _space else Rect2i()
 	if known.encloses(needed):
 		return
-	_space = object.global_transform
+	_space = space
 	_cells = needed.grow(MARGIN)
 	var image := Image.create_empty(_cells.size.x, _cells.size.y, false, Image.FORMAT_RGF)
 	if known.has_area():
 		image.blit_rect(_image, Rect2i(Vector2i.ZERO, known.size), known.position - _cells.position)
-	var physics := object.get_world_3d().direct_space_state
+	var physics := ground.get_world_3d().direct_space_state
 	var ray := PhysicsRayQueryParameters3D.new()
 	var to_object := _space.affine_inverse()
 	for z in range(_cells.position.y, _cells.end.y):

@@ -28,7 +28,7 @@ from fxloom._export.owned import MARK, Files
 from fxloom._export.uniforms import Uniform
 from fxloom._ir.expr import Expr
 
-_SPACE = Space("INV_VIEW_MATRIX", "world_vertex_coords", "VERTEX = {};")
+_SPACE = Space("", "world_vertex_coords", "VERTEX = {};")
 _AMBIENT = (  # A shader cannot read the environment's ambient light. These are `render`'s defaults.
     own_uniform("sky_color", "color", (0.236, 0.3195, 0.4857, 1), "The ambient light from above."),
     own_uniform("ground_color", "color", (0.1029, 0.0819, 0.0683, 1), "The ambient light from below."),
@@ -71,7 +71,9 @@ def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]
     draw = material_draw(export_input, engine, replace(_SPACE.scene(ambient), uniforms=_AMBIENT))
     uniforms = declarations(draw.assets) + TIME_UNIFORM * (TIME in draw.names)
     given, taken = attribute_speller(_ATTRIBUTES), draw.assets.names
-    shader = spatial_shader(Surface.of(draw), _SPACE, uniforms, given, export_input.place, taken)
+    shader = spatial_shader(
+        Surface.of(draw, export_input), _SPACE, uniforms, given, export_input.place, taken
+    )
     pictures, paths = picture_files(stem, draw.assets)
     materials = with_presets(stem, export_input, draw.assets, f"{stem}.gdshader", paths, TIME in draw.names)
     made: Files = {**materials, f"{stem}.gdshader": shader, **pictures}

@@ -1,9 +1,11 @@
 @tool
-## Draws an exported 3D object. The graph's world is this node's own space.
-extends "world.gd"
+## Draws an exported 3D object. The graph's world is this node's own space, unless the graph follows the node.
+extends "stoppable.gd"
 
 const Device = preload("device.gd")
 const Ground = preload("ground.gd")
+const Lights = preload("lights.gd")
+const Motion = preload("motion.gd")
 const Underside = preload("underside.gd")
 ## Shaders place the vertices, so the engine cannot know where they are.
 const EVERYWHERE = AABB(Vector3.ONE * -1e5, Vector3.ONE * 2e5)
@@ -32,9 +34,16 @@ const LONGEST_STEP = 5.0
 ## The same from below.
 @export_color_no_alpha var ground_color := Color(0.354, 0.317, 0.29)
 
+## The graph's point and spot lights. It sets their places, colours, ranges and cones, and the rest is yours.
+var lights: Array[Light3D]:
+	get: return _lights.nodes
+
+static var _meshes := Plan.PART_MESHES.map(Device._mesh)
+
 var _node: Node3D = self as Node
+var _lights := Lights.new(self)
+var _motion := Motion.new()
 var _parts: Array[MultiMeshInstance3D] = []
-var _meshes := Plan.PART_MESHES.map(Device._mesh)
 var _ground := Ground.new()
 var _underside: Underside
 var _mirror: Mirror
@@ -44,6 +53,10 @@ var _walked := {"position": null, "heading": 0.0, "distance": 0.0}
 func _init() -> void:
 	for part in Plan.PARTS:
 		var instance := MultiMeshInstance3D.new()
+		# Its position only says where it is sorted.
+		instance.top_level = true
+		instance.sorting_use_aabb_center = false
+		instance.physics_interpolation_mode = PHYSICS_INTERPOLATION_MODE_OFF
 		instance.multimesh = MultiMesh.new()
 		instance.multimesh.transform_format = MultiMesh.TRANSFORM_3D
 		instance.multimesh.mesh = _meshes[part.mesh].shape
@@ -54,7 +67,8 @@ func _init() -> void:
 			GeometryInstance3D.SHADOW_CASTING_SETTING_DOUBLE_SIDED if part.casts_shadow
 			else GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 		)
-		instance.material_override = _new_material(part)
+		instance.material_override = _new_material(_parts.size())
+		instance.material_override.render_priority = -1 if part.draws_early else 0
 		instance.material_override.set_shader_parameter("fx_mesh", _meshes[part.mesh].attributes)
 		add_child(instance, false, INTERNAL_MODE_BACK)
 		_parts.append(instance)
@@ -66,6 +80,11 @@ func _init() -> void:
 		add_child(_mirror, false, INTERNAL_MODE_BACK)
 
 
+func restart() -> void:
+	super()
+	_motion = Motion.new()
+
+
 ## How far the object moves a point of its surface at rest, as waves do. Both are in the game's world.
 func offset_at(point: Vector3) -> Vector3:
 	if not Plan.HAS_OFFSET:
@@ -73,18 +92,19 @@ func offset_at(point: Vector3) -> Vector3:
 		return Vector3.ZERO
 	if _results.is_empty():
 		return Vector3.ZERO
-	_playback.set_input("engine point", _node.to_local(point))
+	_playback.set_input("engine point", _space().affine_inverse() * point)
 	var offset := _playback.read_out()
-	return _node.global_basis * Vector3(offset[0], offset[1], offset[2])
+	return _space().basis * Vector3(offset[0], offset[1], offset[2])
 
 
 ## The height in the game's world of a level surface, such as the sea's, above or below a point.
 func height_at(point: Vector3) -> float:
 	var level := _vector("mirror_point").y if _mirror and _results else 0.0
-	var target := _node.to_global(Vector3(_node.to_local(point).x, level, _node.to_local(point).z))
+	var local := _space().affine_inverse() * point
+	var target := _space() * Vector3(local.x, level, local.z)
 	var rest := target
 	for _round in 4: # Waves also move points sideways, so this finds the one that arrives here.
-		rest = target - offset_at(rest).slide(_node.global_basis.y.normalized())
+		rest = target - offset_at(rest).slide(_space().basis.y.normalized())
 	return (rest + offset_at(rest)).y
 
 
@@ -110,20 +130,32 @@ func _process(_delta: float) -> void:
 func _physics_process(_delta: float) -> void:
 	if _has_ground() and _results:
 		var area: Array = _results[Plan.RESULTS.ground_area]
-		_ground.measure(ground, _node, Rect2(area[0], area[1], area[2] - area[0], area[3] - area[1]), ground_samples)
+		_ground.measure(ground, _space(), Rect2(area[0], area[1], area[2] - area[0], area[3] - area[1]), ground_samples)
 
 
 func _has_ground() -> bool:
 	return "ground" in Plan.SUPPLIES and is_instance_valid(ground) and ground.is_inside_tree()
 
 
+## The graph's world in the game's.
+func _space() -> Transform3D:
+	return _motion.space if "transform" in Plan.SUPPLIES else _node.get_global_transform_interpolated()
+
+
 func _show_frame() -> void:
-	if not _node.is_visible_in_tree() or parameters == null:
+	for instance in _parts:
+		instance.visible = not idle
+	if idle:
+		_lights.switch_off()
+	if idle or not _node.is_visible_in_tree() or parameters == null:
 		return
-	var space := _node.global_transform
+	if "transform" in Plan.SUPPLIES:
+		_motion.give(_playback, _node.get_global_transform_interpolated())
+	var space := _space()
 	var camera := _camera()
 	var is_placed := not _has_ground() or _ground.place.z > 0.0
 	_playback.begin_frame(get_viewport())
+	_playback.set_input("engine emitting", emitting)
 	_give_ambient_light()
 	var feet := _give_player(space)
 	_playback.set_picture("engine ground", _ground.texture)
@@ -133,6 +165,9 @@ func _show_frame() -> void:
 		_playback.set_picture("engine underside", _underside.get_texture())
 		_playback.set_input("engine underside_place", place if is_placed else Vector4.ZERO)
 	_run(camera, space)
+	if "duration" in Plan.RESULTS:
+		_playback.duration = _results[Plan.RESULTS.duration][0]
+	_lights.show(_results, space, _fade() if is_placed else 0.0)
 	var reflection: Texture2D
 	if _mirror and camera:
 		_mirror.resolution = reflection_scale
@@ -141,10 +176,18 @@ func _show_frame() -> void:
 	for index in _parts.size():
 		var instance := _parts[index]
 		var material: ShaderMaterial = instance.material_override
-		var count := _fill(material, Plan.PARTS[index]) if is_placed else 0
-		if instance.multimesh.instance_count != count:
-			instance.multimesh.instance_count = count
-		instance.layers = layers if Plan.PARTS[index].reflected and not _mirror else Mirror.HIDDEN_BY_DEFAULT
+		var part: Dictionary = Plan.PARTS[index]
+		var count := _fill(material, part) if is_placed else 0
+		if instance.multimesh.instance_count < count:
+			instance.multimesh.instance_count = nearest_po2(count)
+		instance.multimesh.visible_instance_count = count
+		var order: Array = _results[part.order]
+		instance.transform = Transform3D(space.basis, space * Vector3(order[0], order[1], order[2]))
+		instance.sorting_offset = order[3] * space.basis.y.length()
+		instance.force_update_transform()
+		if part.has_own_fog:
+			_give_fog(material, camera.environment if camera and camera.environment else _node.get_world_3d().environment)
+		instance.layers = layers if part.reflected and not _mirror else Mirror.HIDDEN_BY_DEFAULT
 		material.set_shader_parameter("fx_to_world", Projection(space))
 		material.set_shader_parameter("fx_to_object", Projection(space.affine_inverse()))
 		material.set_shader_parameter("fx_shadow_offset", shadow_offset)

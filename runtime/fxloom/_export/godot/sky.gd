@@ -6,7 +6,7 @@ extends "world.gd"
 @export var sun: DirectionalLight3D
 @export var sets_ambient_light := true
 @export var sets_fog := true
-## Materials that were exported with `--material`, whose `sky_color` and `ground_color` follow the sky.
+## Materials that were exported with `--material`, whose ambient light and fog follow the sky.
 @export var materials: Array[ShaderMaterial] = []
 
 ## The ambient light from above and from below, in linear light.
@@ -14,7 +14,7 @@ var sky_color := Color.BLACK
 var ground_color := Color.BLACK
 
 var _node: WorldEnvironment = self as Node
-var _material := _new_material(Plan.PARTS[0])
+var _material := _new_material(0)
 var _sky := Sky.new()
 var _found_sun: DirectionalLight3D
 
@@ -46,6 +46,7 @@ func _process(_delta: float) -> void:
 	for material in materials.filter(func(each): return each != null):
 		material.set_shader_parameter("sky_color", sky_color.linear_to_srgb())
 		material.set_shader_parameter("ground_color", ground_color.linear_to_srgb())
+		_give_fog(material, _node.environment)
 	var environment := _node.environment
 	if environment and sets_ambient_light: # It has one colour, and most of what is seen faces up.
 		environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR

@@ -14,10 +14,11 @@ from fxloom._codegen.syntax.gdshader import CURVES, GDSHADER
 from fxloom._codegen.syntax.glsl import intrinsic
 from fxloom._export.engines.code import intrinsics_in
 from fxloom._export.engines.lighting import Light, is_lit, lit_by_pixel, unlit, with_light
-from fxloom._export.engines.materials import EngineScene, Surface, is_partly_solid
+from fxloom._export.engines.materials import EngineScene, Surface
 from fxloom._export.owned import MARK
 from fxloom._ir.expr import Expr
-from fxloom._ir.math import length, normalize
+from fxloom._ir.math import clamp, length, maximum, normalize, split
+from fxloom._ir.typed import lift, select
 
 COLOR_FUNCTIONS = f"""\
 {CURVES}
@@ -34,11 +35,14 @@ vec3 fx_shown(vec3 fx_color) {{
     }}
     return fx_c;
 }}
+// Gives the colour that is stored as a fraction of another's stored value.
+vec3 fx_faded(vec3 fx_color, float fx_share) {{ return fx_decoded(fx_encoded(fx_color) * fx_share); }}
 float fx_clip_z(float fx_z) {{ return fx_z * 2.0 - 1.0; }}
 #else
 vec4 fx_stored(vec4 fx_color) {{ return vec4(fx_encoded(fx_color.rgb), fx_color.a); }}
 vec3 fx_linear(vec3 fx_color) {{ return fx_color; }}
 vec3 fx_shown(vec3 fx_color) {{ return fx_color; }}
+vec3 fx_faded(vec3 fx_color, float fx_share) {{ return fx_color * fx_share; }}
 float fx_clip_z(float fx_z) {{ return fx_z; }}
 #endif
 """
@@ -97,13 +101,35 @@ _SCENE_TEXTURES = {
     _MIRRORED: "/** The mirror script sets this. */\n"
     "uniform sampler2D mirror : filter_linear, repeat_disable, hint_default_black;\n",
 }
+_FOG = """\
+/** The fog of the scene's Environment, which a shader cannot read. An exported object or sky sets these. */
+uniform float fx_fog_density = 0.0;
+uniform vec3 fx_fog_color = vec3(0.0);
+/** For depth fog: its beginning, its end and its curve. For exponential fog they are 0. */
+uniform vec3 fx_fog_depth = vec3(0.0);
+/** The height fog's level and density. */
+uniform vec2 fx_fog_height = vec2(0.0);
+varying float fx_fog_amount;
+
+float fx_fog_at(float fx_distance, float fx_height) {
+    float fx_far = fx_fog_depth.z > 0.0
+        ? pow(smoothstep(fx_fog_depth.x, fx_fog_depth.y, fx_distance), fx_fog_depth.z) * fx_fog_density
+        : 1.0 - exp(-fx_distance * fx_fog_density);
+    return max(fx_far, 1.0 - exp(min((fx_height - fx_fog_height.x) * fx_fog_height.y, 0.0)));
+}
+"""
+_SET_FOG = "    fx_fog_amount = fx_fog_at(length(VERTEX), (INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).y);\n"
+_MAIN_CAMERA = tuple(f"fx_main_camera_{column}" for column in "xyzw")
+"""Varyings for the columns of that camera's matrix, which only the vertex stage can read."""
+_BLEND_MODES = {"add": "blend_add", "premultiplied": "blend_premul_alpha", "multiply": "blend_mul"}
+_DEPTH_MODES = {"off": "depth_test_disabled", "write": "depth_draw_always"}
 
 
 class Space(NamedTuple):
     """The space that a surface's expressions are in, and how its vertices get there and back."""
 
-    from_view: str
-    """The matrix from the camera's space."""
+    from_world: str
+    """What multiplies a matrix to Godot's world from the left, to make it one to this space."""
     mode: str
     position: str
     """The statement that sets a vertex's position."""
@@ -114,16 +140,40 @@ class Space(NamedTuple):
     """What it ends with."""
     front_is_clockwise: bool = True
 
+    @property
+    def from_view(self) -> str:
+        return f"({self.from_world}INV_VIEW_MATRIX)"
+
     def scene(self, ambient: Callable[..., Expr] | None = None) -> EngineScene:
         """`ambient` gives the values that a shader cannot read from the engine."""
         right, up, back, eye = (intrinsic("vec3", f"{self.from_view}[{axis}].xyz") for axis in range(4))
+        main_right, main_up, main_back, main_eye = (intrinsic("vec3", name) for name in _MAIN_CAMERA)
+        perspective = intrinsic("float", "PROJECTION_MATRIX[3].w") < 0.5
+        zoom = abs(intrinsic("vec2", "vec2(PROJECTION_MATRIX[0].x, PROJECTION_MATRIX[1].y)"))
+        half_size = select(perspective, 1, length(back)) / zoom
+        pixel_height = 2 * half_size.y / intrinsic("float", "VIEWPORT_SIZE.y")
         values = {
             "eye": eye,
             "right": normalize(right),
             "up": normalize(up),
             "forward": -normalize(back),
+            "main_eye": main_eye,
+            "main_right": normalize(main_right),
+            "main_up": normalize(main_up),
+            "main_forward": -normalize(main_back),
+            "near": intrinsic("float", "fx_metres(1.0, INV_PROJECTION_MATRIX)") * length(back),
             "far": intrinsic("float", "fx_metres(0.0, INV_PROJECTION_MATRIX)") * length(back),
-            "perspective": intrinsic("float", "PROJECTION_MATRIX[3].w") < 0.5,
+            "half_size": half_size,
+            "pixel_height": select(intrinsic("bool", "IN_SHADOW_PASS"), 1e-6, pixel_height),
+            "perspective": perspective,
+            "facing_eye": eye,
+            "facing_perspective": perspective,
+            "fog_color": intrinsic("vec3", "fx_fog_color"),
+            "fog_amount": intrinsic("float", "fx_fog_amount"),
+            **{
+                f"object_{name}": intrinsic("vec3", f"MODEL_MATRIX[{column}].xyz")
+                for column, name in enumerate([*"xyz", "position"])
+            },
         }
         return EngineScene(
             lambda name, uniforms: (
@@ -147,7 +197,7 @@ def spatial_shader(
     """`given` spells the mesh's attributes and what `declarations` declare, whose names are `taken`."""
     owners = surface.owners
     keep, color = lit_by_pixel([surface.keep, surface.color], owners)
-    lit, blended = is_lit(color.rgb), surface.state.blend == "over"
+    lit = is_lit(color.rgb)
     if is_lit(surface.vertex, keep, color.a):
         raise FxloomError(
             "in Godot a shader can read the sun only while it lights a pixel, so the sun cannot move "
@@ -155,33 +205,28 @@ def spatial_shader(
             place,
         )
     code = StageWriter(GDSHADER, stems_of(owners), given, taken=taken)
-    outputs = {"ALPHA = {};": color.a} if blended else {}
-    outputs |= {_UNLIT: unlit(color.rgb, owners)} if lit else {"ALBEDO = fx_shown({});": color.rgb}
-    fragment, light = code.pixel(outputs, keep), ""
+    rgb, outputs = _for_blending(surface, color)
+    outputs |= {_UNLIT: unlit(rgb, owners)} if lit else {"ALBEDO = fx_shown({});": rgb}
+    fragment, light = _SET_FOG * surface.has_own_fog + code.pixel(outputs, keep), ""
     if lit:
         before, base = intrinsic("vec3", "DIFFUSE_LIGHT"), intrinsic("vec3", "fx_unlit")
-        total = with_light(color.rgb, _light(space), base, before, owners)
+        total = with_light(rgb, _light(space), base, before, owners)
         light = _LIGHT.format(code.pixel({"DIFFUSE_LIGHT = {};": total}))
     normal = {space.normal: surface.normal} if surface.normal is not None and lit else {}
-    vertex = space.start + code.vertex(space.position, surface.vertex.xyz, normal) + space.end
-    called = intrinsics_in([keep, color])
-    reads_scene = not called.isdisjoint((_SCENE_COLOR, _SCENE_DEPTH))
-    cull = surface.state.cull
-    if not space.front_is_clockwise:
-        cull = {"back": "front", "front": "back"}.get(cull, cull)  # type: ignore[assignment]
-    modes = [space.mode, "cull_disabled" if cull == "none" else f"cull_{cull}"]
-    modes += ["specular_disabled"] if lit else ["unshaded"]
-    modes += ["shadows_disabled"] * (lit and not surface.receives_shadow)
-    # Reading the scene puts it among the transparent objects, which by default write no depth.
-    modes += ["depth_draw_always"] * (reads_scene and not blended)
-    # A material that reads the scene gets no depth pre-pass, or it would read its own depth.
-    modes += ["depth_prepass_alpha"] * (is_partly_solid(surface.state) and not reads_scene)
-    varyings = [*code.varyings, *[("vec3", "fx_unlit")] * lit]
+    called = intrinsics_in([surface.vertex, keep, color, *normal.values()])
+    main_camera = {name: column for column, name in enumerate(_MAIN_CAMERA) if name in called}
+    start = "".join(
+        f"    {name} = ({space.from_world}MAIN_CAM_INV_VIEW_MATRIX)[{column}].xyz;\n"
+        for name, column in main_camera.items()
+    )
+    vertex = space.start + start + code.vertex(space.position, surface.vertex.xyz, normal) + space.end
+    varyings = [*code.varyings, *[("vec3", "fx_unlit")] * lit, *(("vec3", name) for name in main_camera)]
+    textures = "".join(line for read, line in _SCENE_TEXTURES.items() if read in called)
     return _SHADER.format(
         mark=MARK,
-        modes=", ".join(modes),
+        modes=", ".join(_render_modes(surface, space, lit)),
         lit_modes=_LIT_MODES * lit,
-        uniforms=declarations + "".join(line for read, line in _SCENE_TEXTURES.items() if read in called),
+        uniforms=declarations + textures + _FOG * surface.has_own_fog,
         varyings="".join(f"varying {'flat ' * (type == 'int')}{type} {name};\n" for type, name in varyings),
         color_functions=COLOR_FUNCTIONS,
         functions=code.functions,
@@ -189,6 +234,41 @@ def spatial_shader(
         fragment=fragment,
         light=light,
     )
+
+
+def reads_scene(surface: Surface) -> bool:
+    return not intrinsics_in([surface.keep, surface.color]).isdisjoint((_SCENE_COLOR, _SCENE_DEPTH))
+
+
+def _for_blending(surface: Surface, color: Expr) -> tuple[Expr, dict[str, Expr]]:
+    """Return the colour to light and show, and the statements that set what it is blended by.
+
+    The Compatibility renderer encodes a colour before it blends. Faint light would then add far too much, so
+    its strength is taken out of it, and applied afterwards.
+    """
+    if surface.blending not in ("add", "premultiplied"):
+        return color.rgb, {"ALPHA = {};": color.a} if surface.blending == "over" else {}
+    strength = clamp(maximum(*split(color)), 1e-4, 1)
+    if surface.blending == "add" and not is_lit(color):
+        return color.rgb / strength, {"ALPHA = {};": strength}
+    # Alpha cannot follow the lights, and PREMUL_ALPHA_FACTOR does not compile in that renderer in Godot 4.6.
+    faded = intrinsic("vec3", "fx_faded({0}, {1})", color.rgb / strength, strength)
+    return faded, {"ALPHA = {};": lift(1) if surface.blending == "add" else color.a}
+
+
+def _render_modes(surface: Surface, space: Space, lit: bool) -> list[str]:
+    cull: str = surface.state.cull
+    if not space.front_is_clockwise:
+        cull = {"back": "front", "front": "back"}.get(cull, cull)
+    modes = [space.mode, "cull_disabled" if cull == "none" else f"cull_{cull}"]
+    modes += ["specular_disabled"] if lit else ["unshaded"]
+    modes += ["shadows_disabled"] * (lit and "receives_shadow" not in surface.flags)
+    modes += [_BLEND_MODES[surface.blending], "fog_disabled"] if surface.has_own_fog else []
+    # Reading the scene puts it among the transparent objects, which by default write no depth.
+    if (surface.is_blended or reads_scene(surface)) and surface.state.depth in _DEPTH_MODES:
+        modes.append(_DEPTH_MODES[surface.state.depth])
+    # A material that reads the scene gets no depth pre-pass, or it would read its own depth.
+    return modes + ["depth_prepass_alpha"] * (surface.is_partly_solid and not reads_scene(surface))
 
 
 def _light(space: Space) -> Light:

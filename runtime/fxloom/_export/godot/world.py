@@ -9,7 +9,7 @@ from fxloom._codegen.stage_writer import StageWriter, stems_of
 from fxloom._codegen.syntax.gdshader import GDSHADER, mirrored, sampler_hints
 from fxloom._codegen.syntax.glsl import intrinsic
 from fxloom._compile.hosts.spec import AUTOMATIC
-from fxloom._compile.hosts.world_spec import UNDERSIDE_RANGE
+from fxloom._compile.hosts.world_spec import PATH_LENGTH, UNDERSIDE_RANGE
 from fxloom._export.engines.code import intrinsics_in
 from fxloom._export.engines.materials import Surface
 from fxloom._export.engines.mipmaps import with_baked_mipmaps
@@ -28,7 +28,7 @@ from fxloom._export.export_input import Exporter, ExportInput
 from fxloom._export.godot.pass_shader import ATTRIBUTE, UNPACK, UNPACKED, slot_speller
 from fxloom._export.godot.plan_script import packed_mesh
 from fxloom._export.godot.playback_files import Program, playback_files, scene_file
-from fxloom._export.godot.spatial import COLOR_FUNCTIONS, Space, spatial_shader
+from fxloom._export.godot.spatial import COLOR_FUNCTIONS, Space, reads_scene, spatial_shader
 from fxloom._export.godot.storage import for_viewports
 from fxloom._export.owned import MARK, Files
 from fxloom._ir.expr import Expr
@@ -37,7 +37,7 @@ from fxloom._ir.opcodes import Op
 from fxloom._ir.walk import rewrite
 
 _SPACE = Space(
-    from_view="(fx_to_object * INV_VIEW_MATRIX)",
+    from_world="fx_to_object * ",
     mode="skip_vertex_transform",
     position="VERTEX = (VIEW_MATRIX * fx_to_world * vec4({}, 1.0)).xyz;",
     normal="NORMAL = normalize(mat3(VIEW_MATRIX * fx_to_world) * ({}));",
@@ -56,10 +56,16 @@ void sky() {{
 }}
 """
 _OBJECT_STEPS = """
-For Godot 4.6 or later. Copy this folder into your project, and drag `{stem}.tscn` into a 3D scene. The
-graph's world is the node's own space, so move, turn and scale it as you like.
+For Godot 4.6 or later. Copy this folder into your project, and drag `{stem}.tscn` into a 3D scene. Move,
+turn and scale it as you like.
 """
 _NEEDS = {
+    "transform": "\nIt follows its node, and what it has emitted stays behind in the world.\n",
+    "particles": """
+`stop()` ends its emission, and `play()` and `restart()` begin it. `finished` comes once the last particle has
+died after a `stop()`, or at the `duration` of a `one_shot`. With `free_when_finished`, it then frees itself.
+""",
+    "lights": "\nIts lights are Godot's own, in `lights`.\n",
     "player": "\nSet its `player` to your character's node, whose origin is at the feet.\n",
     "ground": "\nSet its `ground` to your terrain: a body with a collision shape, or any node above some.\n",
     "underside": "\nThe meshes of the player, and of the nodes in `touching`, press into it.\n",
@@ -86,14 +92,28 @@ def _object_files(export_input: ExportInput, folder: Path) -> tuple[Files, list[
             _described(draw)
             | {
                 "mesh": meshes.index(draw.surface.state.mesh),
-                "casts_shadow": draw.casts_shadow,
-                "reflected": draw.reflected,
+                "order": world.results[f"{index} order"],
+                "casts_shadow": "casts_shadow" in draw.surface.flags,
+                "reflected": "reflected" in draw.surface.flags,
+                "has_own_fog": draw.surface.has_own_fog,
+                "draws_early": reads_scene(draw.surface) and not draw.surface.is_blended,
             }
-            for draw in world.draws
+            for index, draw in enumerate(world.draws)
         ],
+        "LIGHTS": world.lights,
+        "ONE_SHOT": export_input.one_shot,
+        "PATH_LENGTH": PATH_LENGTH,
     }
     steps = "".join([_OBJECT_STEPS, *(text for name, text in _NEEDS.items() if name in world.needs)])
-    scripts = ["object.gd", "ground.gd", "underside.gd", "underside.gdshader"]
+    scripts = [
+        "object.gd",
+        "stoppable.gd",
+        "lights.gd",
+        "motion.gd",
+        "ground.gd",
+        "underside.gd",
+        "underside.gdshader",
+    ]
     made = _scene(export_input, folder, world, program, "Node3D", steps, scripts, constants)
     shaders = {f"{export_input.stem}/{d.name}.gdshader": _part_shader(d, export_input) for d in world.draws}
     return made | shaders, []
@@ -132,12 +152,14 @@ def _scene(
     played = playback_files(
         export_input, folder, steps.format(stem=stem), [*scripts, *_SCRIPTS], shared | constants, program
     )
-    return {**scene_file(stem, node_type, scripts[0]), **played}
+    # A script keeps what it preloads, so a shader is not compiled again for each instance of a short effect.
+    shaders = ", ".join(f'preload("{draw.name}.gdshader")' for draw in world.draws)
+    listed = f"# {MARK}\n@tool\nextends RefCounted\n\nconst SHADERS = [{shaders}]\n"
+    return {**scene_file(stem, node_type, scripts[0]), **played, f"{stem}/parts.gd": listed}
 
 
 def _described(draw: EngineDraw) -> dict[str, Any]:
-    sizes = {"first": draw.first_result, "vectors": draw.vectors, "images": len(draw.samplers)}
-    return {"shader": f"{draw.name}.gdshader", **sizes}
+    return {"first": draw.first_result, "vectors": draw.vectors, "images": len(draw.samplers)}
 
 
 def _declarations(draw: EngineDraw) -> str:
@@ -171,7 +193,9 @@ def _with_engine_mipmaps(surface: Surface) -> Surface:
 
 def _shades_its_cards(draw: EngineDraw) -> bool:
     """Whether it is cut out of cards that cast shadows on one another, as leaves are."""
-    return draw.casts_shadow and draw.surface.receives_shadow and draw.surface.keep._op is not Op.CONSTANT
+    return (
+        draw.surface.flags >= {"casts_shadow", "receives_shadow"} and draw.surface.keep._op is not Op.CONSTANT
+    )
 
 
 def _part_shader(draw: EngineDraw, export_input: ExportInput) -> str:

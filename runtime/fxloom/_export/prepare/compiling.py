@@ -10,7 +10,7 @@ from fxloom._base.errors import Problem, located
 from fxloom._compile.expand import expand
 from fxloom._compile.flat_graph import Written, flat_id
 from fxloom._compile.hosts.lowering import lower_for
-from fxloom._compile.hosts.material import material_image
+from fxloom._compile.hosts.material import material_results
 from fxloom._compile.hosts.spec import SOURCE, HostSpec
 from fxloom._compile.hosts.sprite import light_for_blending
 from fxloom._compile.hosts.world import object_results, sky_results
@@ -147,6 +147,7 @@ class _Compiler:
             device=prepared.renderer.device,
             result_names=tuple(self._named_results(host)),
             animated=tuple(self._animated(host)),
+            one_shot=graph.one_shot,
         )
 
     def _lower(self, host: HostSpec, padding: Padding | None) -> tuple[Plan, list[Problem]]:
@@ -163,12 +164,9 @@ class _Compiler:
         return {name: value for name, value in values.items() if is_uniform(value)}
 
     def _results(self, host: HostSpec) -> list[Expr]:
-        graph, timeline = self._graph, self._prepared.timeline
+        graph = self._graph
         if named := self._named_results(host):
             return list(named.values())
-        if host.scene:
-            with located(graph.place):
-                return [material_image(graph.result, host.scene, graph.trace.values, graph.pictures)]
         if host.linear_result:
             return [
                 raster(Draw(vector(graph.result, *[0] * (4 - WIDTH[graph.result.type]))), format="rgba16f")
@@ -178,16 +176,24 @@ class _Compiler:
         image = raster(Draw(stored), format="rgba8")
         if host.runs != "script" or not graph.ends:
             return [image]
-        return [image, maximum(timeline.least, *graph.ends)]
+        return [image, self._duration]
 
     def _name_results(self, host: HostSpec) -> dict[str, Expr]:
         graph, scene = self._graph, host.scene
-        if not scene or scene.subject == "material":
+        if not scene:
             return {}
         with located(graph.place):
+            if scene.subject == "material":
+                return material_results(graph.result, scene, graph.trace.values, graph.pictures)
             if scene.subject == "sky":
                 return sky_results(graph.result)
-            return object_results(graph.result, graph.ground_areas, graph.trace.values, graph.pictures)
+            made = object_results(graph.result, graph.ground_areas, graph.trace.values, graph.pictures)
+            return made | ({"duration": self._duration} if graph.ends else {})
+
+    @property
+    def _duration(self) -> Expr:
+        """For a graph whose duration follows its parameters."""
+        return maximum(self._prepared.timeline.least, *self._graph.ends)
 
     def _source(self, host: HostSpec) -> str | None:
         return self._graph.picture_parameters.get(SOURCE) if host.replaces_source else None

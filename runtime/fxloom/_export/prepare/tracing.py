@@ -29,7 +29,7 @@ from fxloom._media.picture import Picture
 from fxloom._playback.player import first_passes
 from fxloom._registry import literals
 from fxloom._registry.structural_names import PARAMETER
-from fxloom._render.auto_timing import END_TIME, LOOP_TIME, end_time_node, key_times
+from fxloom._render.auto_timing import END_TIME, LOOP_TIME, comes_to_an_end, end_time_node, key_times
 from fxloom._render.check import render_notices
 from fxloom._render.overrides import with_values
 from fxloom._render.renderer import PreparedGraph, Renderer
@@ -53,6 +53,8 @@ class TracedGraph:
     """The node and the output that `result` comes from."""
     ground_areas: tuple[Expr, ...] = ()
     """The rectangles over which a whole object needs the game's ground."""
+    one_shot: bool = False
+    """Whether every emitter of a whole object stops by itself."""
 
     @property
     def picture_parameters(self) -> dict[str, str]:
@@ -93,7 +95,9 @@ def trace_whole_object(document: Document, object: str, library: Library | None 
     graph, areas = with_game_inputs(prepared.graph)
     graph, id = with_object(graph, id, port)
     traced = _traced(f"{_name_of(document)}_{object}", prepared, id, "out", (), graph)
-    return replace(traced, ground_areas=tuple(areas.values()))
+    timing = prepared.canvas_size, prepared.timeline.step_rate, prepared.renderer.image_cache
+    one_shot = comes_to_an_end(prepared.graph, set(upstream(graph, [id])) - {id}, *timing)
+    return replace(traced, ground_areas=tuple(areas.values()), one_shot=one_shot)
 
 
 def trace_sky(document: Document, output: str | None = None, library: Library | None = None) -> TracedGraph:

@@ -118,6 +118,8 @@ def component(
     space, frame_program = program.namespace, program.frame_program
     loops = may_loop and not (frame_program.plan.states or frame_program.controls)
     defaults = f"(loop, Duration) = ({str(loops).lower()}, {number(export_input.duration)}f);"
+    if export_input.one_shot:
+        defaults = f"(oneShot, Duration) = (true, {number(export_input.duration)}f);"
     body = [
         *parameter_members(export_input, program.assets, space),
         *(_INPUT if frame_program.controls else ()),

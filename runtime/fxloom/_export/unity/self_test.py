@@ -55,6 +55,8 @@ class SelfTestScene(NamedTuple):
     """Whether the component goes on the camera."""
     resources: Sequence[str] = ()
     """The shaders that the component loads."""
+    may_be_empty: bool = False
+    """Whether it may rightly draw nothing, as lights alone do."""
 
 
 def draw_test(scene: SelfTestScene, path: str, is_flat: bool = False) -> Files:
@@ -70,7 +72,7 @@ def draw_test(scene: SelfTestScene, path: str, is_flat: bool = False) -> Files:
     text = from_template(
         "DrawTest.cs",
         name=scene.component,
-        must_show=str(not is_flat).lower(),
+        must_show=str(not (is_flat or scene.may_be_empty)).lower(),
         resources=", ".join(map(literal, scene.resources)),
         subject=sphere if scene.material or is_flat else 'new GameObject("self-test subject")',
         setup=_statements(setup),

@@ -48,16 +48,25 @@ $varyings    UNITY_VERTEX_OUTPUT_STEREO
 $common
 $mesh
 float3 FxLight(float3 color) { return FxLinear(float4(color, 1.0)).rgb; }
+float4 FxFogged(float4 color, float fog) { return float4(MixFog(color.rgb, fog), color.a); }
+float FxFogAmount(float fog) { return MixFogColor(float3(0.0, 0.0, 0.0), float3(1.0, 1.0, 1.0), fog).r; }
+
+// In the Gamma colour space, faint light would add far too much if it were encoded. So its strength is applied afterwards.
+float4 FxShownLight(float4 color)
+{
+    float strength = clamp(max(max(color.r, color.g), max(color.b, color.a)), 0.0001, 1.0);
+    return float4(FxShown(color / strength).rgb * strength, color.a);
+}
 
 #if !defined(FX_BUILT_IN)
 float3 FxSceneColor(float2 uv) { return FxLight(SampleSceneColor(float2(uv.x, 1.0 - uv.y))); }
+#endif
 
 float FxSceneDepth(float2 uv)
 {
     float stored = SampleSceneDepth(float2(uv.x, 1.0 - uv.y));
     return unity_OrthoParams.w > 0.5 ? LinearDepthToEyeDepth(stored) : LinearEyeDepth(stored, _ZBufferParams);
 }
-#endif
 
 // A script draws it, flipped horizontally, and sets the flag. Until then the ambient light stands in.
 TEXTURE2D(_FxMirror);
@@ -103,9 +112,8 @@ float4 Fragment(Varyings fx) : SV_Target
 #if defined(FX_MORE_LIGHTS)
     color.rgb = WithMoreLights(fx, color.rgb);
 #endif
-    color = FxShown(color);
     CutOut(fx);
-    return float4(MixFog(color.rgb, fx.normalAndFog.w), color.a);
+    return $shown;
 }
 
 Varyings ShadowVertex(Attributes input)

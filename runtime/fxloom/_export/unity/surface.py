@@ -13,7 +13,7 @@ from fxloom._export.unity.duration import fixed_duration
 from fxloom._export.unity.language import Unity, declarations, properties
 from fxloom._export.unity.self_test import STEP, SelfTestScene, draw_test
 from fxloom._export.unity.shader_limits import require_samplers
-from fxloom._export.unity.surface_shader import READS_SCENE, SCENE, SurfaceMesh, surface_shader
+from fxloom._export.unity.surface_shader import SCENE, SCENE_STEPS, SurfaceMesh, surface_shader
 
 _ATTRIBUTES = {
     "position": "FxFlip(fx.positionWS)",
@@ -47,16 +47,15 @@ def files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]
         attribute_speller(_ATTRIBUTES), lambda: from_template("material_mesh.hlsl", declarations=declared)
     )
     listed = properties(draw.assets) + _PROPERTIES
-    written = surface_shader(Surface.of(draw), mesh, HLSL, f"fxloom/{stem}", stem, listed)
-    reserved = _LIGHT_SAMPLERS + 2 * written.reads_scene + written.reflects
+    written = surface_shader(Surface.of(draw, export_input), mesh, HLSL, f"fxloom/{stem}", stem, listed)
+    reserved = _LIGHT_SAMPLERS + 2 * bool(written.reads) + written.reflects
     require_samplers(draw.assets.textures.values(), reserved, "export it with --object")
     made, presets, loading = with_materials(folder, export_input, draw.assets, {stem: written.shader})
     name, component = script(export_input, fixed_duration(export_input), loops=False)
     made |= {f"{stem}.hlsl": written.hlsl, name: component}
-    built_in = "" if written.reads_scene else " or the Built-in pipeline"
-    steps = (
-        _STEPS.format(stem=stem, component=name[:-3], built_in=built_in) + READS_SCENE * written.reads_scene
-    )
+    built_in = "" if written.reads else " or the Built-in pipeline"
+    steps = _STEPS.format(stem=stem, component=name[:-3], built_in=built_in)
+    steps += SCENE_STEPS[written.reads] if written.reads else ""
     if written.reflects:
         mirror = class_name(export_input, "Mirror")
         made[f"{mirror}.cs"] = from_template("Mirror.cs", name=mirror)

@@ -9,7 +9,7 @@ $properties        [HideInInspector] _FxMirror ("Reflection", 2D) = "black" {}
     SubShader
     {
         PackageRequirements { "com.unity.render-pipelines.universal" }
-        Tags { "RenderPipeline" = "UniversalPipeline" "Queue" = "$queue" }
+        Tags { "RenderPipeline" = "UniversalPipeline" $tags }
         Cull $cull
 $passes    }
 $built_in}

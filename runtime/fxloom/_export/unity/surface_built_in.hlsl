@@ -18,6 +18,20 @@ float3 MixFogColor(float3 color, float3 fog, float clipZ)
 
 float3 MixFog(float3 color, float clipZ) { return MixFogColor(color, unity_FogColor.rgb, clipZ); }
 
+TEXTURE2D(_CameraDepthTexture);
+SAMPLER(sampler_CameraDepthTexture);
+
+float SampleSceneDepth(float2 uv) { return SAMPLE_TEXTURE2D_LOD(_CameraDepthTexture, sampler_CameraDepthTexture, uv, 0).r; }
+float LinearEyeDepth(float stored, float4 terms) { return 1.0 / (terms.z * stored + terms.w); }
+
+float LinearDepthToEyeDepth(float stored)
+{
+#if defined(UNITY_REVERSED_Z)
+    stored = 1.0 - stored;
+#endif
+    return lerp(_ProjectionParams.y, _ProjectionParams.z, stored);
+}
+
 // The light of the present pass.
 struct Light { float3 direction; float3 color; };
 

@@ -2,6 +2,6 @@
     // The Built-in pipeline.
     SubShader
     {
-        Tags { "Queue" = "$queue" }
+        Tags { $tags }
         Cull $cull
 $passes    }

@@ -36,7 +36,7 @@ float4 AddFragment(Varyings fx) : SV_Target
     float3 added = WithPassLight(fx, fx_in) - FxShown(float4(fx_in.unlit, 1.0)).rgb;
     float alpha = Surface(fx).a;
     CutOut(fx);
-    return float4(MixFogColor(added, float3(0.0, 0.0, 0.0), fx.normalAndFog.w), alpha);
+    return $added;
 }
 
 float4 MaxFragment(Varyings fx) : SV_Target

@@ -1,7 +1,7 @@
 """Writes a surface as a shader for URP and the Built-in pipeline, for a material or a part of an object."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fxloom._base.errors import NOWHERE
 from fxloom._codegen.stage_writer import StageWriter, stems_of
@@ -18,14 +18,14 @@ from fxloom._export.engines.lighting import (
     unlit,
     with_light,
 )
-from fxloom._export.engines.materials import EngineScene, Surface, is_partly_solid
+from fxloom._export.engines.materials import EngineScene, Surface
 from fxloom._export.unity.assets import from_template, shared_hlsl
 from fxloom._export.unity.shader_limits import require_interpolators
 from fxloom._ir.expr import Expr
 from fxloom._ir.fold import constant
 from fxloom._ir.math import length, normalize
 from fxloom._ir.opcodes import Op
-from fxloom._ir.typed import lift
+from fxloom._ir.typed import lift, select
 from fxloom._ir.walk import ALL_ARGS, NO_ARGS, Owners, rewrite
 
 
@@ -33,19 +33,51 @@ def _direction(in_world: str) -> Expr:
     return intrinsic("vec3", f"FxToGraph(float4({in_world}, 0.0))")
 
 
+def _point(in_world: str) -> Expr:
+    return intrinsic("vec3", f"FxToGraph(float4({in_world}, 1.0))")
+
+
+def _column(matrix: str, index: int) -> str:
+    return f"mul({matrix}, float4{tuple(float(row == index) for row in range(4))}).xyz"
+
+
 _BACK = _direction("-GetViewForwardDir()")
+_EYE = _point("GetCameraPositionWS()")
+_PERSPECTIVE = intrinsic("float", "unity_OrthoParams.w") < 0.5
+_ZOOM = intrinsic("vec2", "abs(float2(unity_CameraProjection[0].x, unity_CameraProjection[1].y))")
+_HALF_SIZE = select(_PERSPECTIVE, 1, length(_BACK)) / _ZOOM
+VIEWPORT = intrinsic("vec2", "GetScaledScreenParams().xy")
+_MODEL = {
+    "object_x": _direction(_column("unity_ObjectToWorld", 0)),
+    "object_y": _direction(_column("unity_ObjectToWorld", 1)),
+    "object_z": _direction("-" + _column("unity_ObjectToWorld", 2)),
+    "object_position": _point(_column("unity_ObjectToWorld", 3)),
+}
+# In a shadow map, the matrices UNITY_MATRIX_V and _P are the light's, and the rest stay the camera's.
 _VALUES = {
-    "eye": intrinsic("vec3", "FxToGraph(float4(GetCameraPositionWS(), 1.0))"),
+    "eye": _EYE,
     "forward": -normalize(_BACK),
     "right": normalize(_direction("UNITY_MATRIX_V[0].xyz")),
     "up": normalize(_direction("UNITY_MATRIX_V[1].xyz")),
+    "main_eye": _EYE,
+    **{
+        f"main_{name}": normalize(_direction(_column("unity_CameraToWorld", index)))
+        for index, name in enumerate(("right", "up", "forward"))
+    },
+    "near": intrinsic("float", "_ProjectionParams.y") * length(_BACK),
     "far": intrinsic("float", "_ProjectionParams.z") * length(_BACK),
-    "perspective": intrinsic("float", "unity_OrthoParams.w") < 0.5,
+    "half_size": _HALF_SIZE,
+    "pixel_height": 2 * _HALF_SIZE.y / VIEWPORT.y,
+    "perspective": _PERSPECTIVE,
+    "facing_eye": _point(f"-mul({_column('UNITY_MATRIX_V', 3)}, (float3x3)UNITY_MATRIX_V)"),
+    "facing_perspective": intrinsic("float", "UNITY_MATRIX_P[3].w") < 0.5,
+    "fog_color": intrinsic("vec3", "FxLight(unity_FogColor.rgb)"),
+    "fog_amount": intrinsic("float", "FxFogAmount(fx.normalAndFog.w)"),
     "sky_color": intrinsic("vec3", "FxLight(SampleSH(half3(0, 1, 0)))"),
     "ground_color": intrinsic("vec3", "FxLight(SampleSH(half3(0, -1, 0)))"),
+    **_MODEL,
 }
 _SCENE_COLOR, _SCENE_DEPTH, _MIRRORED = "FxSceneColor({0})", "FxSceneDepth({0})", "FxReflection({0})"
-VIEWPORT = intrinsic("vec2", "GetScaledScreenParams().xy")
 SCENE = EngineScene(
     lambda name, _: _VALUES[name],
     VIEWPORT,
@@ -64,8 +96,11 @@ _OTHER_LIGHT = Light(
     intrinsic("float", "fx_attenuation"),
     is_sun=lift(False),
 )
-READS_SCENE = "\nIt reads the scene, so switch on Depth Texture and Opaque Texture in the URP asset.\n"
-"""What a README says of such a shader."""
+SCENE_STEPS = {
+    "scene": "\nIt reads the scene, so switch on Depth Texture and Opaque Texture in the URP asset.\n",
+    "depth": "\nIt reads the scene's depth, so with URP switch on Depth Texture in its asset.\n",
+}
+"""What a README says of a shader that reads the scene's colour, or only its depth."""
 _PASS = """
         Pass
         {{
@@ -92,7 +127,21 @@ _URP_LIGHTS = """\
 #pragma multi_compile _ _FORWARD_PLUS
 #endif"""
 _FOG = "#pragma multi_compile_fog"
-_OVER = "ZWrite Off Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha"
+_BLENDS = {
+    "replace": "",
+    "over": " Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha",
+    "premultiplied": " Blend One OneMinusSrcAlpha",
+    "add": " Blend One One, Zero One",
+    "multiply": " Blend DstColor Zero, Zero One",
+}
+_DEPTHS = {"off": "ZWrite Off ZTest Always", "test": "ZWrite Off", "write": "ZWrite On"}
+_SHOWN = {
+    "premultiplied": "FxShownLight(color)",
+    "add": "FxShownLight(color)",
+    "multiply": "FxShown(color)",
+}
+"""What the pixel stage returns, unless the engine fogs it."""
+_ADDED = "float4(MixFogColor(added, float3(0.0, 0.0, 0.0), fx.normalAndFog.w), alpha)"
 
 
 class _Pass(NamedTuple):
@@ -116,7 +165,8 @@ class SurfaceMesh(NamedTuple):
 class SurfaceShader(NamedTuple):
     shader: str
     hlsl: str
-    reads_scene: bool
+    reads: Literal["scene", "depth"] | None
+    """A key of `SCENE_STEPS`."""
     reflects: bool
 
 
@@ -124,8 +174,10 @@ def surface_shader(
     surface: Surface, mesh: SurfaceMesh, dialect: Dialect, name: str, stem: str, properties: str = ""
 ) -> SurfaceShader:
     """`name` is the shader's in Unity, and `stem` that of its files."""
-    called = intrinsics_in([surface.keep, surface.color])
-    reads_scene, state = not called.isdisjoint((_SCENE_COLOR, _SCENE_DEPTH)), surface.state
+    called, state = intrinsics_in([surface.vertex, surface.keep, surface.color]), surface.state
+    reads: Literal["scene", "depth"] | None = (
+        "scene" if _SCENE_COLOR in called else "depth" if _SCENE_DEPTH in called else None
+    )
     cull = (
         {"back": "Back", "front": "Front"} if mesh.front_is_clockwise else {"back": "Front", "front": "Back"}
     )
@@ -143,53 +195,60 @@ def surface_shader(
             )
         return "".join(texts)
 
-    queue = "Transparent" if state.blend == "over" else "Transparent-100" if reads_scene else "Geometry"
-    shared = {"queue": queue, "cull": cull.get(state.cull, "Off")}
+    queue = "Transparent" if surface.is_blended else "Transparent-100" if reads else "Geometry"
+    # Batching joins meshes in the world, and so loses their matrices.
+    needs_matrix = any(each._text in called for each in _MODEL.values())
+    tags = f'"Queue" = "{queue}"' + ' "DisableBatching" = "True"' * needs_matrix
+    shared = {"tags": tags, "cull": cull.get(state.cull, "Off")}
+    built_in_passes = [each for each in _built_in_passes(surface) if not reads or "Forward" in each.mode]
     # The Built-in pipeline has no opaque texture.
     built_in = (
         ""
-        if reads_scene
-        else from_template("surface_built_in.shader", passes=written(_built_in_passes(surface)), **shared)
+        if reads == "scene"
+        else from_template("surface_built_in.shader", passes=written(built_in_passes), **shared)
     )
     shader = from_template(
         "surface.shader",
         name=name,
         properties=properties,
-        passes=written(_urp_passes(surface)[: 1 if reads_scene else None]),
+        passes=written(_urp_passes(surface)[: 1 if reads else None]),
         built_in=built_in,
         **shared,
     )
-    return SurfaceShader(shader, _hlsl(surface, mesh, dialect), reads_scene, _MIRRORED in called)
+    return SurfaceShader(shader, _hlsl(surface, mesh, dialect), reads, _MIRRORED in called)
+
+
+def _forward_state(surface: Surface) -> str:
+    return _DEPTHS[surface.state.depth] + _BLENDS[surface.blending]
 
 
 def _urp_passes(surface: Surface) -> list[_Pass]:
-    blended, lights = surface.state.blend == "over", [_URP_LIGHTS] * is_lit(surface.color)
-    forward = _Pass(
-        "UniversalForwardOnly", _OVER if blended else "ZWrite On", "Vertex", "Fragment", (*lights, _FOG)
-    )
+    lights = [_URP_LIGHTS] * is_lit(surface.color)
+    forward = _Pass("UniversalForwardOnly", _forward_state(surface), "Vertex", "Fragment", (*lights, _FOG))
     punctual = ("#pragma multi_compile_vertex _ _CASTING_PUNCTUAL_LIGHT_SHADOW",)
     shadow = _Pass("ShadowCaster", "ColorMask 0", "ShadowVertex", "DepthFragment", punctual)
-    if is_partly_solid(surface.state):
+    if surface.is_partly_solid:
         # URP draws this pass before the forward one.
         solid = _Pass("SRPDefaultUnlit", "ColorMask 0", "Vertex", "SolidFragment")
         return [forward, shadow._replace(fragment="BlendedShadowFragment"), solid]
     depth = _Pass("DepthOnly", "ColorMask R", "Vertex", "DepthFragment")
     normals = _Pass("DepthNormalsOnly", "ColorMask RGBA", "Vertex", "NormalFragment")
-    return [forward] if blended else [forward, shadow, depth, normals]
+    return [forward] if surface.is_blended else [forward, shadow, depth, normals]
 
 
 def _built_in_passes(surface: Surface) -> list[_Pass]:
-    blended, partly_solid = surface.state.blend == "over", is_partly_solid(surface.state)
+    blended, partly_solid = surface.is_blended, surface.is_partly_solid
     passes = [_Pass("Always", "ColorMask 0", "Vertex", "SolidFragment", (_BUILT_IN,))] * partly_solid
     base = (
         "#pragma multi_compile_fwdbase nolightmap nodynlightmap nodirlightmap novertexlight",
         _FOG,
         _BUILT_IN,
     )
-    passes.append(_Pass("ForwardBase", _OVER if blended else "ZWrite On", "Vertex", "Fragment", base))
-    if is_lit(surface.color):
+    passes.append(_Pass("ForwardBase", _forward_state(surface), "Vertex", "Fragment", base))
+    if is_lit(surface.color) and surface.blending != "multiply":
         lines = ("#pragma multi_compile_fwdadd_fullshadows", _FOG, _BUILT_IN)
-        added = _Pass("ForwardAdd", "ZWrite Off Blend SrcAlpha One, Zero One", "Vertex", "AddFragment", lines)
+        depth = _DEPTHS["off" if surface.state.depth == "off" else "test"]
+        added = _Pass("ForwardAdd", f"{depth} Blend SrcAlpha One, Zero One", "Vertex", "AddFragment", lines)
         brightest = added._replace(state="ZWrite Off Blend One One BlendOp Max", fragment="MaxFragment")
         passes.append(added if blended or adds_lights(surface.color) else brightest)
     if partly_solid or not blended:
@@ -213,6 +272,7 @@ def _hlsl(surface: Surface, mesh: SurfaceMesh, dialect: Dialect) -> str:
             "surface_lights.hlsl",
             fields="".join(f"    {dialect.type_name(each.type)} {name};\n" for name, each in fields.items()),
             prepare=code.pixel({f"fx_in.{name} = {{}};": each for name, each in fields.items()}),
+            added="float4(added, 1.0)" if surface.has_own_fog else _ADDED,
             with_light=code.pixel({"return {};": with_light(rest, _OTHER_LIGHT, base, before, owners)}),
         )
     normal = {"fx.normalAndFog.xyz = normalize(FxToWorld(float4({}, 0.0)));": surface.normal}
@@ -231,6 +291,7 @@ def _hlsl(surface: Surface, mesh: SurfaceMesh, dialect: Dialect) -> str:
         mesh=mesh.code(),
         functions=code.functions,
         vertex=vertex,
+        shown=_SHOWN.get(surface.blending, "FxFogged(FxShown(color), fx.normalAndFog.w)"),
         **stages,
     )
 

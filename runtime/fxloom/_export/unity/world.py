@@ -11,7 +11,7 @@ from fxloom._codegen.stage_writer import StageWriter, stems_of
 from fxloom._codegen.statements import indent
 from fxloom._codegen.syntax.csharp import literal
 from fxloom._codegen.syntax.glsl import intrinsic
-from fxloom._compile.hosts.world_spec import UNDERSIDE_RANGE
+from fxloom._compile.hosts.world_spec import PATH_LENGTH, UNDERSIDE_RANGE
 from fxloom._compile.legalize.user_code import with_portable_code
 from fxloom._export.engines.readme import readme
 from fxloom._export.engines.world import OBJECT, SKY, EngineDraw, World, divided, in_scene, sky_color
@@ -24,9 +24,11 @@ from fxloom._export.unity.pass_shader import PASS_HLSL, Slots
 from fxloom._export.unity.program import ScriptedProgram, scripted_program
 from fxloom._export.unity.scripted import component
 from fxloom._export.unity.self_test import STEP, SelfTestScene, draw_test
-from fxloom._export.unity.surface_shader import READS_SCENE, SCENE, VIEWPORT, SurfaceMesh, surface_shader
+from fxloom._export.unity.surface_shader import SCENE, SCENE_STEPS, VIEWPORT, SurfaceMesh, surface_shader
 
 _FIELDS = {
+    "transform": [f"protected override int PathLength => {PATH_LENGTH};"],
+    "depth": ["protected override bool ReadsDepth => true;"],
     "player": [
         '[UnityEngine.Tooltip("The character that it follows. Its origin is at its feet.")]',
         "public UnityEngine.Transform player;",
@@ -63,6 +65,9 @@ _RESERVED = (
     "sun",
     "setsAmbientLight",
     "setsFog",
+    "autoplay",
+    "oneShot",
+    "destroyWhenFinished",
 )
 _STEPS = """
 For Unity 2022.3 or later, with URP. Its C# and HLSL were compiled and run against a stand-in, but not in
@@ -70,12 +75,18 @@ Unity itself. Copy this folder into `Assets`, and drag `{stem}.prefab` into a sc
 of its component, `{name}`.
 """
 _NEEDS = {
+    "transform": "\nIt follows its object, and what it has emitted stays behind in the world.\n",
+    "particles": """
+`Stop()` ends its emission, and `Play()` and `Restart()` begin it. `finished` comes once the last particle has
+died after a `Stop()`, or at the `Duration` of a One Shot. Destroy When Finished then destroys its object.
+""",
+    "lights": "\nIts lights are Unity's own, in `Lights`.\n",
     "player": "\nSet its Player to your character, whose origin is at the feet.\n",
     "ground": "\nSet its Ground to your terrain: an object with a collider, or any object above some.\n",
     "underside": "\nThe meshes of the player, and of the objects in Touching, press into it.\n",
     "offset": "\n`OffsetAt(point)` says how far it moves a point, and `HeightAt(point)` how high.\n",
     "mirror_point": "\nIts reflection leaves out the layer Water.\n",
-    "scene": READS_SCENE,
+    **SCENE_STEPS,
 }
 _SKY_STEPS = """
 It becomes the skybox, turns and colours the scene's sun, and sets the ambient light and the fog. Switch on
@@ -86,6 +97,11 @@ _SKY_TEST = [
     "(effect.sun, effect.setsAmbientLight, effect.setsFog) = (subject.AddComponent<Light>(), false, false);",
 ]
 """The self-test leaves the scene's own lighting as it is."""
+_CATCH_UP = [
+    "for (int frame = 0; frame < 10; frame++)",
+    '    subject.SendMessage("LateUpdate", SendMessageOptions.DontRequireReceiver);',
+]
+"""Particles need some time to show, and each frame steps a tenth of a second."""
 
 
 def _object_files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
@@ -96,21 +112,23 @@ def _object_files(export_input: ExportInput, folder: Path) -> tuple[Files, list[
         mesh = SurfaceMesh(slots.spell, partial(_mesh_code, slots), front_is_clockwise=False)
         written = surface_shader(draw.surface, mesh, PASS_HLSL, f"Hidden/fxloom/{stem}", stem)
         shaders |= {f"{stem}.shader": written.shader, f"{stem}.hlsl": written.hlsl}
-        needs += ["scene"] * written.reads_scene
+        needs += [written.reads] if written.reads else []
         assert draw.surface.state.mesh
         meshes.append((draw.surface.state.mesh, tuple(slots.attributes)))
     if "underside" in needs:
         shaders[f"{name}Underside.shader"] = from_template("underside.shader", name=f"{name}Underside")
     program = scripted_program(export_input, world.plan, name, export_input.stem, _RESERVED, meshes)
     parts = [
-        f"mesh = {program.meshes.index(mesh)}, castsShadow = {_flag(draw.casts_shadow)}, "
-        f"reflected = {_flag(draw.reflected)},"
-        for draw, mesh in zip(world.draws, meshes, strict=True)
+        f"mesh = {program.meshes.index(mesh)}, castsShadow = {_flag(draw, 'casts_shadow')}, "
+        f"reflected = {_flag(draw, 'reflected')}, order = {_result(world.results[f'{index} order'])},"
+        for index, (draw, mesh) in enumerate(zip(world.draws, meshes, strict=True))
     ]
     fields = [line for need, lines in _FIELDS.items() if need in needs for line in (*lines, "")]
+    fields += _light_fields(world, program.namespace)
     steps = "".join(text for need, text in _NEEDS.items() if need in needs)
     made = _prefab(export_input, folder, world, program, "ObjectEffect", parts, fields, shaders, steps)
-    return made | program.copies("world_components", "GroundMap", "UndersideMap", "Reflection"), []
+    scripts = "StoppableEffect", "NodeMotion", "ObjectLight", "GroundMap", "UndersideMap", "Reflection"
+    return made | program.copies("world_components", *scripts), []
 
 
 def _sky_files(export_input: ExportInput, folder: Path) -> tuple[Files, list[Problem]]:
@@ -134,8 +152,23 @@ def _divided(export_input: ExportInput) -> World:
     return divided(export_input, with_portable_code(plan, "Unity"))
 
 
-def _flag(value: bool) -> str:
-    return str(value).lower()
+def _flag(draw: EngineDraw, name: str) -> str:
+    return str(name in draw.surface.flags).lower()
+
+
+def _result(index: int) -> str:
+    return literal(result_name(index))
+
+
+def _light_fields(world: World, namespace: str) -> list[str]:
+    members = (", ".join(f"{name} = {_result(at)}" for name, at in each.items()) for each in world.lights)
+    lights = [f"new {namespace}.LightPart {{ {each} }}," for each in members]
+    return [
+        f"protected override {namespace}.LightPart[] LightParts {{ get; }} = {{",
+        *indent(lights),
+        "};",
+        "",
+    ]
 
 
 def _declarations(slots: Slots) -> str:
@@ -164,7 +197,7 @@ def _prefab(
         f'new {space}.Part {{ shader = "fxloom/{name}Part{index}", {more} {_results(draw)} }},'
         for index, (draw, more) in enumerate(zip(world.draws, parts, strict=True))
     ]
-    results = [f"{literal(key)} => {literal(result_name(index))}," for key, index in world.results.items()]
+    results = [f"{literal(key)} => {_result(index)}," for key, index in world.results.items()]
     members = [
         "",
         *fields,
@@ -188,14 +221,16 @@ def _prefab(
     about = readme(folder, stem, steps, live_uniforms(program.assets), [])
     loaded = [f"fxloom/{file.removesuffix('.shader')}" for file in shaders if file.endswith(".shader")]
     setup = ["effect.viewer = camera;", *_SKY_TEST * (base == "SkyEffect")]
-    scene = SelfTestScene(name, setup, resources=[program.resource, *loaded])
+    if world.plan.states:
+        setup += [f"effect.time = {number(min(export_input.duration / 4, 1))}f;", *_CATCH_UP]
+    scene = SelfTestScene(name, setup, resources=[program.resource, *loaded], may_be_empty=not world.draws)
     scripts |= draw_test(scene, f"{program.folder}/SelfTest.cs")
     return prefab(folder, stem, f"{name}.cs") | own | scripts | program.files | resources | about
 
 
 def _results(draw: EngineDraw) -> str:
     total = 1 + draw.vectors + len(draw.samplers)
-    count, *names = (literal(result_name(draw.first_result + index)) for index in range(total))
+    count, *names = (_result(draw.first_result + index) for index in range(total))
     vectors, images = ", ".join(names[: draw.vectors]), ", ".join(names[draw.vectors :])
     return f"count = {count}, vectors = new string[] {{ {vectors} }}, images = new string[] {{ {images} }}"
 

@@ -28,6 +28,9 @@ public abstract class Effect : MonoBehaviour
 
     protected abstract Program Program { get; }
 
+    /// <summary>The time, with all its digits.</summary>
+    protected double Clock => _clock;
+
     /// <summary>Whether the program's second result, if it has one, is the duration.</summary>
     protected virtual bool HasEnd => true;
 
@@ -41,7 +44,7 @@ public abstract class Effect : MonoBehaviour
         Player.SetPicture(input, texture, kind);
 
     /// <summary>Plays from the start, with fresh state.</summary>
-    public void Restart()
+    public virtual void Restart()
     {
         playing = true;
         Rewind();

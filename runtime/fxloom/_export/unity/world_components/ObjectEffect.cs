@@ -3,8 +3,16 @@ using System.Collections.Generic;
 using UnityEngine;
 using UnityEngine.Rendering;
 
-/// <summary>Draws an exported 3D object. The graph's world is this object's own space, with z negated.</summary>
-public abstract class ObjectEffect : WorldEffect
+/// <summary>The results that hold the values of one light. Those that it lacks are null.</summary>
+public sealed class LightPart
+{
+    public string place, color, direction, angles, shadows;
+}
+
+/// <summary>
+/// Draws an exported 3D object. The graph's world is this object's own space with z negated, unless the graph follows the object.
+/// </summary>
+public abstract class ObjectEffect : StoppableEffect
 {
     /// <summary>In metres. A player that moves farther in one frame has been put there, and has not walked.</summary>
     const float LongestStep = 5;
@@ -14,6 +22,8 @@ public abstract class ObjectEffect : WorldEffect
 
     readonly Vector4[] _rows = new Vector4[3];
     readonly Color[] _ambient = new Color[2];
+    ObjectLight[] _lights = { };
+    NodeMotion _motion;
     GroundMap _ground;
     UndersideMap _underside;
     Reflection _reflection;
@@ -30,8 +40,24 @@ public abstract class ObjectEffect : WorldEffect
     protected virtual float ReflectionScale => 1;
     /// <summary>The metres from the lowest underside that the map holds to the highest.</summary>
     protected virtual float UndersideRange => 0;
+    /// <summary>How many frames of this object's motion the graph follows.</summary>
+    protected virtual int PathLength => 0;
+    protected virtual bool ReadsDepth => false;
+    protected abstract LightPart[] LightParts { get; }
 
-    Matrix4x4 ToWorld => transform.localToWorldMatrix * FlipZ;
+    /// <summary>
+    /// The graph's point and spot lights, while the component is enabled. It sets their places, colours, ranges and
+    /// cones, and the rest is yours.
+    /// </summary>
+    public Light[] Lights => Array.ConvertAll(_lights, each => each.light);
+
+    Matrix4x4 ToWorld => _motion?.ToWorld ?? transform.localToWorldMatrix * FlipZ;
+
+    public override void Restart()
+    {
+        base.Restart();
+        _motion?.Forget();
+    }
 
     /// <summary>Measures the ground again. Call it after the terrain has changed.</summary>
     public void RefreshGround() => _ground?.Forget();
@@ -66,12 +92,16 @@ public abstract class ObjectEffect : WorldEffect
     {
         base.OnEnable();
         _ground = new GroundMap();
+        _lights = Array.ConvertAll(LightParts, each => new ObjectLight(each.direction != null, each.shadows != null));
+        _motion = PathLength > 0 ? new NodeMotion(PathLength) : null;
         if (Touching != null) _underside = new UndersideMap(NewMaterial(Program.resource + "Underside"), UndersideRange);
         if (ResultOf("mirror_point") != null) _reflection = new Reflection();
     }
 
     protected override void OnDisable()
     {
+        foreach (ObjectLight each in _lights) each.Dispose();
+        _lights = Array.Empty<ObjectLight>();
         _ground?.Dispose();
         _underside?.Dispose();
         _reflection?.Dispose();
@@ -79,8 +109,16 @@ public abstract class ObjectEffect : WorldEffect
         base.OnDisable();
     }
 
+    protected override void Hide()
+    {
+        foreach (ObjectLight each in _lights) each.light.enabled = false;
+    }
+
     protected override void Show()
     {
+        // URP ignores this, and follows its asset.
+        if (ReadsDepth && Viewer != null) Viewer.depthTextureMode |= DepthTextureMode.Depth;
+        _motion?.Give(Player, transform, Clock);
         Matrix4x4 toWorld = ToWorld, toGraph = toWorld.inverse;
         GiveAmbientLight();
         GivePlayer(toGraph);
@@ -102,6 +140,14 @@ public abstract class ObjectEffect : WorldEffect
             Vector3 point = toWorld.MultiplyPoint3x4(Vector(ResultOf("mirror_point")));
             _reflection.Draw(Viewer, point, toWorld.MultiplyVector(Vector(ResultOf("mirror_normal"))).normalized, ReflectionScale);
         }
+        for (int index = 0; index < _lights.Length; index++)
+        {
+            LightPart part = LightParts[index];
+            _lights[index].Show(toWorld, Vector(part.place), Vector(part.color) * Fade);
+            if (part.direction == null) continue;
+            Vector4 angles = Vector(part.angles);
+            _lights[index].Aim(toWorld.MultiplyVector(Vector(part.direction)).normalized, angles.x, angles.y);
+        }
         for (int index = 0; index < Parts.Length; index++)
         {
             var (part, material, count) = (Parts[index], Materials[index], Fill(index));
@@ -113,12 +159,25 @@ public abstract class ObjectEffect : WorldEffect
             {
                 layer = part.reflected && _reflection == null ? gameObject.layer : Reflection.HiddenLayer,
                 // Shaders place the vertices, so Unity cannot know where they are.
-                worldBounds = new Bounds(transform.position, Vector3.one * 1e5f),
+                worldBounds = new Bounds(SortCenter(toWorld, Vector(part.order)), Vector3.one * 1e5f),
                 shadowCastingMode = part.castsShadow ? ShadowCastingMode.TwoSided : ShadowCastingMode.Off,
                 receiveShadows = true,
             };
             if (count > 0) Graphics.RenderMeshPrimitives(settings, Program.LoadMesh(Program.meshes[part.mesh]), 0, count);
         }
+    }
+
+    /// <summary>Unity sorts by the centre of the bounds. So that is moved towards the viewer, but never past it.</summary>
+    Vector3 SortCenter(Matrix4x4 toWorld, Vector4 order)
+    {
+        const float Nearest = 0.1f;
+        Vector3 center = toWorld.MultiplyPoint3x4(order);
+        if (Viewer == null) return center;
+        Vector3 way = center - Viewer.transform.position;
+        float nearer = order.w * toWorld.MultiplyVector(Vector3.up).magnitude, distance = way.magnitude - nearer;
+        if (Viewer.orthographic) return center - Viewer.transform.forward * nearer;
+        if (distance < Nearest) distance = Nearest / (1 + Nearest - distance);
+        return Viewer.transform.position + way.normalized * distance;
     }
 
     Vector4[] Rows(Matrix4x4 matrix)

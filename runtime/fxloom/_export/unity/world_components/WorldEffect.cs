@@ -11,6 +11,8 @@ public sealed class Part
     /// <summary>The results that hold its count of instances, its uniforms and its images.</summary>
     public string count;
     public string[] vectors, images;
+    /// <summary>The result that holds the point that it is sorted by, and then how many metres nearer it counts.</summary>
+    public string order;
 }
 
 /// <summary>What an exported 3D object and an exported sky share.</summary>
@@ -94,7 +96,11 @@ public abstract class WorldEffect : Effect
         _hasSize = true;
         Player.Set("engine viewer", (Vector4)toGraph.MultiplyPoint3x4(place));
         Player.Set("engine viewer_half_height", halfHeight);
-        Player.Set("engine viewer_far", eye != null ? eye.farClipPlane : 1000);
+        Vector3 forward = toGraph.MultiplyVector(eye != null ? eye.transform.forward : Vector3.forward);
+        Player.Set("engine viewer_forward", (Vector4)forward.normalized);
+        Player.Set("engine viewer_up", (Vector4)toGraph.MultiplyVector(eye != null ? eye.transform.up : Vector3.up).normalized);
+        Player.Set("engine viewer_near", (eye != null ? eye.nearClipPlane : 0.3f) * forward.magnitude);
+        Player.Set("engine viewer_far", (eye != null ? eye.farClipPlane : 1000) * forward.magnitude);
         DrawFrame();
         Player.EndFrame();
     }
@@ -113,7 +119,7 @@ public abstract class WorldEffect : Effect
     protected Vector4 Vector(string result)
     {
         Items<double> numbers = Player.Numbers(result);
-        float At(int index) => index < numbers.Count ? (float)numbers[index] : 0;
+        float At(int index) => numbers != null && index < numbers.Count ? (float)numbers[index] : 0;
         return new Vector4(At(0), At(1), At(2), At(3));
     }
 }
