@@ -46,7 +46,7 @@ class RenderArguments:
     motion_blur
         Keep the shutter open for this share of each frame, up to 1. A film camera has 0.5.
     blur_samples
-        How many pictures are averaged for motion blur.
+        How many pictures are averaged for motion blur. By default 16.
     sheet
         Put the frames in one picture, with a JSON atlas beside it.
     rows

@@ -45,14 +45,19 @@ def averaged(samples: Iterable[NDArray[Any]], color: bool, depth: int | None) ->
     Colours are weighted by alpha. They are clipped only afterwards, so a bright spark leaves a bright streak.
     """
     total: Any = np.float32(0)
-    count = 0
+    count, most_alpha = 0, total
     with np.errstate(all="ignore"):  # A graph may make NaN, and gets its notice elsewhere.
         for pixels in samples:
             if color:
                 alpha = pixels[..., 3:].clip(0, 1)
                 pixels = np.concatenate([pixels[..., :3] * (alpha + np.float32(_ALPHA_FLOOR)), alpha], axis=2)
+                most_alpha = np.maximum(most_alpha, alpha)
             total, count = total + pixels, count + 1
         mean = total / np.float32(count)
+        if color and depth:
+            # Clipping would turn a bright colour of low alpha grey. More alpha keeps its light and its hue.
+            needed = mean[..., :3].max(axis=2, keepdims=True)
+            mean[..., 3:] = np.maximum(mean[..., 3:], np.minimum(needed, most_alpha))
         if color:
             mean[..., :3] /= mean[..., 3:] + np.float32(_ALPHA_FLOOR)
         finite = bool(np.isfinite(mean).all())

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 import fxloom
-from graphing import effect, floats, graph, node, to_encoded, wire
+from graphing import effect, floats, graph, node, to_encoded, to_linear, wire
 
 BAR = "uv.x * 64.0 - time * 160.0 > 0.0 && uv.x * 64.0 - time * 160.0 < 4.0"
 """Four pixels wide. It moves 16 pixels in each frame."""
@@ -34,6 +34,13 @@ def test_samples_are_averaged_in_linear_light_before_it_is_clipped(level, light,
     bar = fxloom.load(shaded(f"vec4(vec3({BAR} ? {level:.2f} : 0.0), 1)"))
     (frame,) = bar.frames([2], fps=20, motion_blur=1, dtype="uint16")
     assert frame[0, 22, 0] / 65535 == pytest.approx(to_encoded(light / 2), abs=0.003)
+
+
+def test_a_bright_streak_over_nothing_keeps_its_light_and_hue(shaded):
+    """The bar's light is (1.986, 1, 0), and it covers the pixel for a quarter of the time."""
+    bar = fxloom.load(shaded(f"{BAR} ? vec4(1.35, 1, 0, 1) : vec4(0)"))
+    *color, alpha = bar.render(frame=1, motion_blur=1, blur_samples=32)[0, 24] / 255
+    assert to_linear(color) * alpha == pytest.approx([1.986 / 4, 1 / 4, 0], abs=0.005)
 
 
 @pytest.mark.parametrize("step_rate", [10, 60])
@@ -128,7 +135,8 @@ def test_a_flipbook_comes_closer_to_the_true_frames_with_vectors_than_by_blendin
             "vectors": node("texture", file=str(Path("s.motion.png").absolute()), colorspace="data"),
             "book": node("flipbook", source=wire("sheet"), columns=3, rows=2, fps=10, **inputs),
         }
-        played = seen(floats(graph({"size": size}, **nodes), time=time) for time in times)
+        book = effect(graph({"size": size}, **nodes))
+        played = seen(book.render(time=time, dtype="float32") for time in times)
         return np.sqrt(((played - true) ** 2).mean())
 
     true = seen(source.render(size=size, time=time, dtype="float32") for time in times)
