@@ -25,7 +25,7 @@ from fxloom._ir.expr import WIDTH
 from fxloom._ir.typed import converts, wider
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.node_types import node_types
-from fxloom._registry.ports import FIELD_TYPES, MATRIX_PORTS, OPEN_TYPES, PATH_TYPES, Port
+from fxloom._registry.ports import FIELD_TYPES, MATRIX_PORTS, OPEN_TYPES, PATH_TYPES, Port, can_be_delayed
 from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
 
 LOOP = "this would close a loop, and only a delay can do that"
@@ -127,7 +127,11 @@ def connection_error(
     if port.type == "number" and (reason := _mixed_types_error(document, slot, wire.type, library, types)):
         return reason
     if _closes_a_cycle(document, source, slot, library):
-        return LOOP
+        return (
+            LOOP
+            if can_be_delayed(wire.type)
+            else f"this would close a loop, and {wire.type} cannot be made from itself"
+        )
     return None
 
 

@@ -11,7 +11,7 @@ from fxloom_nodes.common.plane import perpendicular
 from fxloom_nodes.common.polygons import clamp_safe
 from fxloom_nodes.common.quads import CORNER
 from fxloom_nodes.common.tiling import without_tiling
-from fxloom_nodes.particles.fields import Particle
+from fxloom_nodes.particles.fields import Identity, Particle
 
 NO_SPRITE = variable("dot", "color", (1, 1, 1, 1))
 """The default of an input for a picture. It stands for none."""
@@ -100,4 +100,4 @@ def for_pixels(particle: Particle, interpolate: Interpolate) -> Particle:
 
     times = interpolate(vector(particle.age, particle.lifetime, particle.born))
     vectors = map(interpolate, (particle.origin, particle.position, particle.velocity))
-    return Particle(whole(particle.id), whole(particle.parent_id), times.x, times.y, times.z, *vectors)
+    return Particle(Identity(*map(whole, particle.identity)), times.x, times.y, times.z, *vectors)

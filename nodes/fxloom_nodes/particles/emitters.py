@@ -64,7 +64,7 @@ class Launch:
     def start(self, identity: Identity, born: Expr, spawn: Spawn) -> ParticleState:
         """Return the state of a particle that is born at the time `born`."""
         source = spawn.position
-        particle = Particle(*identity, lift(0), lift(1), born, source, source, convert(0, source.type))
+        particle = Particle(identity, lift(0), lift(1), born, source, source, convert(0, source.type))
         offset = clamp(particle.read(self.offset), -NO_POINT, NO_POINT)
         origin = source + _turned_up(offset, spawn.up)
         particle = particle._replace(origin=origin, position=origin)

@@ -77,9 +77,9 @@ class EventSchedule:
 
     def identity(self, launch: Launch, count: Expr, back: Expr) -> Identity:
         child = self._child(back)
-        parent_id = self._parent_identity(count, child).id
-        event_id = particle_id(launch.seed + parent_id, child.event)
-        return Identity(particle_id(event_id, child.number), parent_id)
+        parent = self._parent_identity(count, child)
+        id = particle_id(particle_id(launch.seed + parent.id, child.event), child.number)
+        return Identity(id, fx.convert(child.number, "int"), parent.id, parent.number)
 
     def _count_for(self, parent: Particle) -> Expr:
         """The count is read as at the parent's birth, since it must be the same at every step."""

@@ -30,7 +30,9 @@ from fxloom_nodes.scene3d.surface import IN_VERTEX_STAGE, at
 # them.
 _PREVIEW_CELL = floor(uv() * 64)
 ID = variable("particle_id", "int", _PREVIEW_CELL.x + 64 * _PREVIEW_CELL.y)
+_NUMBER = variable("particle_number", "int", _PREVIEW_CELL.x)
 _PARENT_ID = variable("particle_parent_id", "int", 0)
+_PARENT_NUMBER = variable("particle_parent_number", "int", 0)
 _AGE = variable("particle_age", "float", uv().x)
 _LIFETIME = variable("particle_lifetime", "float", 1)
 _BORN = variable("particle_born", "float", 0)
@@ -41,10 +43,12 @@ _VELOCITY_3D = variable("particle_velocity_3d", "vec3", (0, 0, 0))
 
 
 class Identity(NamedTuple):
-    """What a particle's number alone tells about it, so that it need not be stored."""
+    """The integers that follow from a particle's place in its system, and so need not be stored."""
 
     id: Expr
-    parent_id: Expr
+    number: Expr
+    parent_id: Expr = convert(0, "int")
+    parent_number: Expr = convert(0, "int")
 
 
 def is_alive(age: Expr, lifetime: Expr) -> Expr:
@@ -55,14 +59,17 @@ def is_alive(age: Expr, lifetime: Expr) -> Expr:
 class Particle(NamedTuple):
     """One particle, as expressions. Its vectors are all vec2s or all vec3s."""
 
-    id: Expr
-    parent_id: Expr
+    identity: Identity
     age: Expr
     lifetime: Expr
     born: Expr
     origin: Expr
     position: Expr
     velocity: Expr
+
+    @property
+    def id(self) -> Expr:
+        return self.identity.id
 
     @property
     def alive(self) -> Expr:
@@ -77,8 +84,7 @@ class Particle(NamedTuple):
         space = "2d" if self.position.type == "vec2" else "3d"
         return bind(
             field,
-            particle_id=self.id,
-            particle_parent_id=self.parent_id,
+            **{f"particle_{name}": value for name, value in self.identity._asdict().items()},
             particle_age=self.age,
             particle_lifetime=self.lifetime,
             particle_born=self.born,
@@ -112,6 +118,7 @@ class ParticleOutputs(NamedTuple):
     born: Float
     random: Float
     id: Int
+    number: Int
 
 
 class ParticleMotionOutputs(NamedTuple):
@@ -127,6 +134,7 @@ class ParticleMotion3DOutputs(NamedTuple):
 class ParentOutputs(NamedTuple):
     random: Float
     id: Int
+    number: Int
 
 
 @node("Particles", synonyms=("particle info", "age", "over life", "per particle", "attribute"))
@@ -134,9 +142,13 @@ def particle() -> ParticleOutputs:
     """The particle that a field is being read for. Use it in an emitter, a force or a draw node.
 
     `progress` runs from 0 to 1 over its `lifetime`. `age`, `lifetime` and the time when it was `born` are in
-    seconds. `random` is its own number from 0 to 1; for more, feed its `id` to `random` nodes.
+    seconds. `random` is its own number from 0 to 1; for more, feed its `id` to `random` nodes. `number`
+    counts particles from 0 in order of birth: within the emitter's period, or within one event of a
+    sub-emitter.
     """
-    return ParticleOutputs(clamp(_AGE / _LIFETIME), _AGE, _LIFETIME, _BORN, particle_random(ID, 0), ID)
+    return ParticleOutputs(
+        clamp(_AGE / _LIFETIME), _AGE, _LIFETIME, _BORN, particle_random(ID, 0), ID, _NUMBER
+    )
 
 
 @node("Particles", synonyms=("particle velocity", "birthplace", "start position", "per particle"))
@@ -159,11 +171,11 @@ def particle_motion_3d() -> ParticleMotion3DOutputs:
 
 @node("Particles", synonyms=("inherit color", "source attribute", "sub emitter parent"))
 def parent_particle() -> ParentOutputs:
-    """The `random` number and the `id` of the particle that gave birth to this one, through a sub-emitter.
+    """The `random`, `id` and `number` of the particle that gave birth to this one, through a sub-emitter.
 
     With them, all the sparks of one rocket can have that rocket's colour.
     """
-    return ParentOutputs(particle_random(_PARENT_ID, 0), _PARENT_ID)
+    return ParentOutputs(particle_random(_PARENT_ID, 0), _PARENT_ID, _PARENT_NUMBER)
 
 
 @node("Particles", synonyms=("color at birth", "sample at spawn", "emission color"))

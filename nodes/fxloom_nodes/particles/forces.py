@@ -10,7 +10,7 @@ from fxloom_nodes.scene3d.surface import POSITION
 from fxloom_nodes.scene3d.transforms import UP, clamp_world
 
 _MAX_OCTAVES = 6
-_UNIT_SPEED = 75
+_UNIT_SPEED = 20
 """Scales the sum of the kernels so that the mean speed is about 1."""
 _AT_POSITION = [hints.Gizmo(None, "center", None, None)]
 

@@ -42,7 +42,7 @@ class ParticleState(NamedTuple):
     def particle(self, identity: Identity, born: Expr) -> Particle:
         """Return the particle as fields see it. `born` is the time of its birth."""
         lifetime = maximum(self.lifetime, 1e-20)
-        return Particle(*identity, self.age, lifetime, born, self.origin, self.position, self.velocity)
+        return Particle(identity, self.age, lifetime, born, self.origin, self.position, self.velocity)
 
     def moved_on(self, seconds: Expr) -> "ParticleState":
         """Return it a part of a step later, in a straight line. Motion blur draws it so."""

@@ -43,8 +43,8 @@ class Timing:
         burst_size = maximum(estimate_max(self.burst, _GUESSED_BURST), 0)
         shortest = maximum(-estimate_max(-self.interval, 0), 1 / step_rate())
         repeated = select(estimate_max(self.interval, 1) > 0, ceil(seconds / shortest), 0)
-        # A game may switch a live trigger too, so only one that is certain to stay on is left out.
-        triggered = 0 if self.trigger is lift(True) else ceil(seconds * _MAX_TRIGGER_RATE)
+        # A game may switch a parameter too, so only one that is certain to stay on is left out.
+        triggered = 0 if fx.always(self.trigger) else ceil(seconds * _MAX_TRIGGER_RATE)
         most = ceil(streamed + burst_size * (1 + repeated + triggered))
         return most, ceil(streamed + burst_size * (1 + repeated))
 
@@ -95,7 +95,7 @@ class ClockSchedule:
 
     def identity(self, launch: Launch, count: Expr, back: Expr) -> Identity:
         number = remainder(fx.mod(count - 1, self.cycle) - back, self.cycle)
-        return Identity(particle_id(launch.seed, number), fx.convert(0, "int"))
+        return Identity(particle_id(launch.seed, number), fx.convert(number, "int"))
 
     def birth_in_step(self, launch: Launch, back: Expr, before: ParticleState, numbered: Expr) -> Birth:
         step, packing = 1 / step_rate(), Packing("vec2" if self.center.type == "vec2" else "vec3")

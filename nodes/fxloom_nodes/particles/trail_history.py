@@ -62,7 +62,7 @@ def followed_point(point: Expr, prewarm: bool) -> Followed:
     start = fx.state(point, lambda same: same)
 
     def at(position: Expr) -> Particle:
-        return Particle(none, none, age, lift(_FOREVER), lift(0), start, position, position * 0)
+        return Particle(Identity(none, none), age, lift(_FOREVER), lift(0), start, position, position * 0)
 
     def before_start(_: Expr, seconds: Expr) -> Particle:
         return at(fx.bind(point, time=-seconds) if prewarm and on_cpu else point)._replace(origin=point)

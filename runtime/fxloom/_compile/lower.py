@@ -83,10 +83,11 @@ def _lower(
     clocks = {TIME, *(name for name, state in trace.states.items() if is_running_total(state))}
     results = reduce_ranges(without_unread_attachments(results, resolver.owners), clocks, resolver.owners)
     step_scope, states = host_scope({**canvas, "motion_blur": False}, scaled=False), {}
-    for name in live_names(results, waiting):
-        parts = [stepper.resolve(part, step_scope) for part in waiting[name]]
-        parts = without_unread_attachments(parts, stepper.owners)
-        initial, following = reduce_ranges(parts, clocks, stepper.owners)
+    # They are rewritten together, since several may be the attachments of one pass.
+    live = live_names(results, waiting)
+    parts = [stepper.resolve(part, step_scope) for name in live for part in waiting[name]]
+    parts = reduce_ranges(without_unread_attachments(parts, stepper.owners), clocks, stepper.owners)
+    for name, initial, following in zip(live, parts[::2], parts[1::2], strict=True):
         states[name] = replace(trace.states[name], initial=initial, next=following)
     clips = [name for name, use in trace.pictures.items() if use.moves]
     for state in states.values():

@@ -6,6 +6,7 @@ from heapq import heappop, heappush
 
 from fxloom._base.errors import FxloomError
 from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, find
+from fxloom._registry.ports import can_be_delayed
 
 
 def upstream(graph: FlatGraph, roots: Iterable[str]) -> set[str]:
@@ -35,7 +36,7 @@ def order(graph: FlatGraph, ids: set[str]) -> tuple[list[str], list[FxloomError]
             cycle = _cycle(min(waiting), needs)
             names = [str(graph[id].place.node) for id in (*cycle, cycle[0])]
             shown = " -> ".join(names if len(names) <= 24 else [*names[:12], "...", *names[-12:]])
-            message = f"these nodes form a cycle: {shown}; {_remedy([graph[id] for id in cycle])}"
+            message = f"these nodes form a cycle: {shown}; {_remedy({id: graph[id] for id in cycle})}"
             closing = next(wire for wire in _direct_wires(graph[cycle[0]]) if wire.node == cycle[-1])
             cycles.append(FxloomError(message, closing.place))
             ready = [(False, cycle[0])]
@@ -61,8 +62,16 @@ def _direct_wires(node: FlatNode) -> list[Wire]:
     return [wire for name, wire in node.wires() if name not in feedback]
 
 
-def _remedy(cycle: Iterable[FlatNode]) -> str:
-    for node in cycle:
+def _remedy(cycle: FlatGraph) -> str:
+    types = [
+        node.type.ports()[name].type if node.type else "field"
+        for node in cycle.values()
+        for name, wire in node.wires()
+        if wire.node in cycle
+    ]
+    if not any(map(can_be_delayed, types)):
+        return f"{types[0]} cannot be made from itself, even through a delay"
+    for node in cycle.values():
         if inputs := _feedback_inputs(node):
             return f"{node.place.node!r} can close one only through {' or '.join(map(repr, inputs))}"
     return "only a delay can close one"

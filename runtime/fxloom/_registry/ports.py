@@ -154,6 +154,11 @@ def described(name: str, type: str, default: Any) -> Port:
     return completed(replace(default if isinstance(default, Port) else port(default), name=name, type=type))
 
 
+def can_be_delayed(type: str) -> bool:
+    """Tells whether a delay can carry a wire of this type. It cannot carry a record, such as particles."""
+    return type in (*FIELD_TYPES, *OPEN_TYPES)
+
+
 def wire_type(value_class: type) -> str:
     """Returns the name of the wire type for a record class that a node library defines."""
     return "text" if value_class is str else value_class.__name__.lower()
