@@ -101,7 +101,9 @@ def mipmaps(
     return fx.mipmapped(source, size, wrap, anisotropy)
 
 
-@node("Filter", synonyms=("sample texture lod", "texture lod", "mipmap level", "tex2dlod", "blurred texture"))
+@node(
+    "Shading", synonyms=("sample texture lod", "texture lod", "mipmap level", "tex2dlod", "blurred texture")
+)
 def mip_level(source: Number = port(TEST_CARD), level: Float = port(3, 0, 10)) -> Number:
     """Read the pictures in a field at one mip level: each level halves their size, and 0 is their own.
 

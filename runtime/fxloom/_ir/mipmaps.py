@@ -14,9 +14,9 @@ from fxloom._ir.fold import FRAGMENT
 from fxloom._ir.math import ceil, clamp, ddx, ddy, floor, fract, length, log, maximum, minimum, power, split
 from fxloom._ir.opcodes import Op
 from fxloom._ir.payloads import Wrap
-from fxloom._ir.reading import loaded, stored
+from fxloom._ir.reading import clear_in_padding, loaded, stored
 from fxloom._ir.scope import bind, depends_on, loop, variable
-from fxloom._ir.space import IN_WORLD, picture_canvas, pixel_art, texel, uv
+from fxloom._ir.space import IN_WORLD, picture_canvas, pixel_art, texel, tiling, uv
 from fxloom._ir.trace_context import natural_size
 from fxloom._ir.typed import convert, lift, rgba, select, vector
 from fxloom._ir.walk import rewrite
@@ -98,7 +98,10 @@ def minifiable(read: Expr, image: Expr, wrap: Wrap) -> Expr:
 def minified(expr: Expr) -> Expr:
     """Returns the mipmapped form of a `MINIFIABLE` field."""
     read, _, size, *_ = expr._args
-    return mipmapped(read, size, expr._wrap)
+    own = mipmapped(read, size, expr._wrap)
+    if expr._wrap != "clamp":
+        return own
+    return select(HAS_LEVEL & tiling(), mipmapped(read, size, "repeat"), clear_in_padding(own))
 
 
 def unminified(field: Expr) -> Expr:

@@ -3,11 +3,11 @@
 from fxloom._ir.expr import Expr
 from fxloom._ir.mipmaps import minifiable
 from fxloom._ir.payloads import Filter, Wrap
-from fxloom._ir.reading import inside, read
+from fxloom._ir.reading import clear_in_padding, read
 from fxloom._ir.source_pixels import picture_read
-from fxloom._ir.space import IN_WORLD, margin, tiling, uv
+from fxloom._ir.space import uv
 from fxloom._ir.trace_context import Colorspace, PictureFile, current
-from fxloom._ir.typed import convert, dot, select
+from fxloom._ir.typed import convert
 
 
 def picture(
@@ -22,6 +22,5 @@ def picture(
     else:
         value = read(image, uv(), "color", "srgb" if srgb else "linear", filter, wrap)
     if wrap == "clamp":
-        in_padding = (dot(margin(), 1) > 0) & ~tiling() & ~IN_WORLD & ~inside(uv())
-        value = select(in_padding, convert((0, 0, 0, 0), value.type), value)
+        value = clear_in_padding(value)
     return picture_read(minifiable(value, image, wrap) if filter == "linear" else value, image, filter)

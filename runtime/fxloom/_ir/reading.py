@@ -12,8 +12,8 @@ from fxloom._ir.math import clamp, floor, minimum, split, step
 from fxloom._ir.normals import as_normal
 from fxloom._ir.opcodes import Op
 from fxloom._ir.payloads import AreaRead, Encoding, Filter, Format, RasterFormat, Wrap
-from fxloom._ir.space import FLAT_VARIABLES, canvas, pixel_art, texel, tiling, to_image, uv
-from fxloom._ir.typed import apply, components, convert, lift, rgba, select, vector
+from fxloom._ir.space import FLAT_VARIABLES, IN_WORLD, canvas, margin, pixel_art, texel, tiling, to_image, uv
+from fxloom._ir.typed import apply, components, convert, dot, lift, rgba, select, vector
 from fxloom._ir.wrapping import Wrapping, wrapping_of
 
 
@@ -86,6 +86,12 @@ def is_unwarped() -> Expr:
 def inside(place: Expr) -> Expr:
     """Whether a place lies within 0 to 1 both ways."""
     return reduce(Expr.__and__, (apply(Op.AT_MOST, abs(part - 0.5), 0.5) for part in split(place)))
+
+
+def clear_in_padding(picture: Expr) -> Expr:
+    """Makes a clamped picture transparent in the canvas's padding."""
+    in_padding = (dot(margin(), 1) > 0) & ~tiling() & ~IN_WORLD & ~inside(uv())
+    return select(in_padding, convert((0, 0, 0, 0), picture.type), picture)
 
 
 def stored(value: Expr) -> Expr:

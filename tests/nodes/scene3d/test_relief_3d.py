@@ -93,6 +93,16 @@ def test_the_level_can_differ_by_pixel_and_blends_between_two():
     assert pixels[0, 1] == pytest.approx((level_of(5)[0, 0] + level_of(4)[0, 1]) / 2, abs=3e-3)
 
 
+def test_a_level_wraps_on_a_tiling_canvas_and_leaves_the_padding_clear():
+    # The first pixel's centre is a quarter of a texel from that of the level's first, towards the far edges.
+    weights = np.array([0.75, 0.25])
+    wrapped = np.einsum("y,x,yxc->c", weights, weights, level_of(4))
+    assert at_level("4", 4, tile=True)[0, 0] == pytest.approx(wrapped, abs=3e-3)
+    padded = at_level("4", 4, padding=1)
+    assert padded[1, 1] == pytest.approx(level_of(4)[0, 0], abs=3e-3)
+    assert not padded[0].any()
+
+
 def test_an_offset_reads_a_chosen_level():
     nodes = {
         "source": picture(NOISE, colorspace="data"),
