@@ -82,3 +82,20 @@ def arena():
         color=formula("vec3(a, b)", "deep", "mixed"),
         it=node("object_3d", mesh=wire("both"), color=wire("color"), **place),
     )
+
+
+def measured():
+    """Each channel mixes the camera's or the object's values with a change of space."""
+    return scene(
+        ["it"],
+        lens=node("camera_values"),
+        thing=node("object_values"),
+        on_screen=node("change_space", to="screen"),
+        in_world=node("change_space", value=[0.1, 0.2, 0.3], from_="object", to="world"),
+        along=node("change_space", value=[0.1, 0.2, 0.3], from_="tangent", to="view", kind="direction"),
+        red=formula("a.x * a.y + a.z / 40 + b.z / 80 + c.x / 40", "on_screen", "lens.position", "lens.size"),
+        green=formula("dot(a, (1, -1, 0.5)) * 0.4 + b.x * c.z", "in_world", "thing.position", "thing.scale"),
+        blue=formula("dot(a, (1, 0.5, 1)) + b / 4 * c", "along", "lens.near", "lens.orthographic"),
+        color=formula("color(a, b, c)", "red", "green", "blue"),
+        **_upright(color=wire("color")),
+    )

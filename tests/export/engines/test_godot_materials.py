@@ -2,6 +2,7 @@
 
 import numpy as np
 
+import shader_node_cases
 from browsing import alike
 from engine_cases import METRES, SIDE, SUN, wall
 from graphing import effect, to_encoded
@@ -107,3 +108,23 @@ def test_the_ocean_has_waves_shallows_foam_and_a_reflection(export, godot):
     assert foam(mirrored) == 0 < 10 < foam(shallow)
     assert (shallow - mirrored)[over_bank][..., 1].mean() > 20
     assert not alike(shown["later"], shown["shallow"])
+
+
+def test_a_material_has_spaces_mip_levels_and_bumps(export, godot, tmp_path):
+    cases = {"measured": shader_node_cases.measured(), "carved": shader_node_cases.carved(tmp_path)}
+    for name, content in cases.items():
+        export("godot", content, "--material", "it", folder=name)
+    shown = godot(
+        ORTHOGRAPHIC
+        + """
+    var quad = QuadMesh.new()
+    quad.size = Vector2(2, 2)
+    var it = add(MeshInstance3D.new(), {"mesh": quad, "position": Vector3(0.25, -0.5, 0)})
+    for title in ["measured", "carved"]:
+        it.material_override = load(title + "/effect_it.tres")
+        await shot(title)
+    """
+    )
+    on_quad = np.s_[24:56, 20:52, :3]
+    for name, content in cases.items():
+        assert alike(shown[name][on_quad], effect(content).render()[on_quad]), name

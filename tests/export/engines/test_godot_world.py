@@ -5,6 +5,7 @@ import math
 import pytest
 
 import fxloom
+import shader_node_cases
 import world_cases as cases
 from browsing import alike
 from graphing import node, wire
@@ -189,3 +190,9 @@ def test_the_sky_is_drawn_and_drives_the_sun(export, godot):
     assert alike(shown["morning"], rendered(cases.sky(), time=3))
     assert alike(shown["night"], rendered(cases.sky(), time=3, hour=23))
     assert shown["sun"] == pytest.approx(cases.noon_light(), abs=0.002)
+
+
+def test_an_object_has_its_spaces_its_front_face_and_its_parallax(export, godot):
+    export("godot", shader_node_cases.arena(), "--object", "it")
+    shown = godot(godot_stage() + 'it.parameters.sweep = 200\n    await shot("shown")')
+    assert alike(shown["shown"], rendered(shader_node_cases.arena(), sweep=200))

@@ -301,3 +301,10 @@ def test_a_material_has_mip_levels_bumps_and_parallax(export, tmp_path):
     for level in (0, 2):
         shown = as_file(on_quad(tmp_path, "effect_it.mat", _level=level))
         assert alike(shown, effect(content).render(level=level))
+
+
+def test_a_material_knows_the_engine_s_camera_and_its_mesh_s_transform(export, tmp_path):
+    export("unity", shader_node_cases.measured(), "--material", "it")
+    matrices = {"projection": np.diag([2 / METRES, 2 / METRES, 1, 1]), "camera_to_world": np.eye(4)}
+    shown = as_file(on_quad(tmp_path, "effect_it.mat", **matrices))
+    assert alike(shown, effect(shader_node_cases.measured()).render())

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 import fxloom
+import shader_node_cases
 import world_cases as cases
 from browsing import alike
 from graphing import node, wire
@@ -55,6 +56,7 @@ SCENES = {
     Clear(8, 8);
     Report("alive", Alive());
     """,
+    "arena": unity_stage("ArenaItObject") + 'it.sweep = 200; Shot3D("shown");',
     "trees": unity_stage("TreesItObject", (0, 4, 16), (0, 3, 0)) + GROUND + 'it.time = 1; Shot3D("shown");',
     "snow_trail": unity_stage("SnowTrailItObject") + GROUND + PLAYER + WALK,
     "snow_depth": unity_stage("SnowDepthItObject")
@@ -119,6 +121,7 @@ def project(second_tier, tmp_path_factory):
     made.export(cases.figures(), "--object", "it", name="figures")
     for name in ("it", "others"):
         made.export(cases.sea(sunk=1.5), "--object", name, name="sea")
+    made.export(shader_node_cases.arena(), "--object", "it", name="arena")
     made.export(cases.sky(), "--sky", name="day")
     pond = scene(["pool"], mirrored=node("reflection"), pool=node("object_3d", color=wire("mirrored")))
     made.export(pond, "--material", "pool", name="pond")
@@ -179,3 +182,8 @@ def test_the_prefab_has_the_component_by_its_script_s_guid(project):
     guid = yaml.safe_load((project.folder / "GrassItObject.cs.meta").read_text())["guid"]
     component = yaml.safe_load((project.folder / "grass_it.prefab").read_text().partition("&11400000")[2])
     assert component["MonoBehaviour"]["m_Script"] == {"fileID": 11500000, "guid": guid, "type": 3}
+
+
+@pytest.mark.parametrize("api", ["d3d", "opengl"])
+def test_an_object_has_its_spaces_its_front_face_and_its_parallax(project, api):
+    assert alike(played(project, "arena", api=api)["shown"], rendered(shader_node_cases.arena(), sweep=200))
