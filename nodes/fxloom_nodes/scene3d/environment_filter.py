@@ -155,13 +155,14 @@ def _weights() -> Floats:
     """Return a row for each tile: the weight of the sharp image, and then that of each lobe."""
 
     def gaussian(degrees: float, angle: Floats) -> Floats:
-        return np.exp((np.cos(angle) - 1) / math.radians(degrees) ** 2)
+        return np.asarray(np.exp((np.cos(angle) - 1) / math.radians(degrees) ** 2))
 
     lobes: list[Callable[[Floats], Floats]] = [partial(gaussian, degrees) for degrees in (0.25, *_GAUSSIANS)]
     lobes += [partial(lambda power, angle: np.cos(angle) ** power, power) for power in _COSINE_POWERS]
-    between = [lobe_weights(lobes, roughness) for roughness in np.linspace(0, 1, _TILES - 1)[1:]]
-    first, *_, last = np.eye(len(lobes))
-    return np.stack([first, *between, last])
+    weights = np.zeros((_TILES, len(lobes)))
+    weights[0, 0] = weights[-1, -1] = 1  # A mirror is all sharp, and the irradiance is all cosine.
+    weights[1:-1] = [lobe_weights(lobes, roughness) for roughness in np.linspace(0, 1, _TILES - 1)[1:]]
+    return weights
 
 
 def _atlas(lobes: list[_Read]) -> Expr:

@@ -115,9 +115,8 @@ def sum_over_lights(reflected: Callable[[IncidentLight], Expr]) -> Expr:
         def add_light(index: Expr, total: Expr) -> list[Expr]:
             return [total + reflected(_incident(first + index, shadows))]
 
-        return fx.loop(
-            clamp(end - first, 0, MAX_SHADOWED_LIGHTS if shadows else MAX_LIGHTS), [(0, 0, 0)], add_light
-        )[0]
+        count = clamp(end - first, 0, MAX_SHADOWED_LIGHTS if shadows else MAX_LIGHTS)
+        return fx.loop(count, [(0, 0, 0)], add_light)[0]
 
     # The counts come from the texture, because constant ones would unroll the loops.
     counts = _read(0, _COUNT)

@@ -82,9 +82,10 @@ def atlas_variables(lights: Sequence[Light], depths: Callable[[Camera, Expr], Ex
     """Draw the atlas. `depths(camera, size)` draws the casters' distances along a camera's axis."""
     maps = []
     for light in lights:
-        cube, lens = _cube(light), (fx.lift(_NEAR), fx.maximum(light.range, 2 * _NEAR), True, fx.lift(1))
-        for axes in _faces(cube.x, cube.y, cube.z)[: cube.faces]:
-            camera = Camera(light.position, light.position + axes[2], *axes, cube.slope, *lens)
+        cube, eye = _cube(light), light.position
+        near, far = fx.lift(_NEAR), fx.maximum(light.range, 2 * _NEAR)
+        for right, up, forward in _faces(cube.x, cube.y, cube.z)[: cube.faces]:
+            camera = Camera(eye, eye + forward, right, up, forward, cube.slope, near, far, True, fx.lift(1))
             maps.append(depths(camera, select(light.is_on, cube.side, 0)))
     columns = math.ceil(math.sqrt(len(maps)))
     tile = fx.maximum(1, *(_cube(light).side for light in lights))

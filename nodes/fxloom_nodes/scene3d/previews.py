@@ -11,7 +11,7 @@ _DISTANCE = 3.6
 """The camera's distance in radii. At the default field of view, a sphere then nearly fills the height."""
 _NORMALS = {"world_normal", "mesh_normal", "material_normal", "world_tangent", "local_position", "base_color"}
 _POSITIONS = {"world_position", "rest_position", "view_depth", "view_distance"}
-_LIGHTING = {"sun_color", "sky_color", "opaque_scene"}
+_LIGHTING = {"sun_color", "sky_color", "opaque_scene", "camera_right"}
 
 _Shape = Literal["plane", "sphere", "cube", "ground", "sky"] | Path
 """What a field is shown on. `ground` is a plane too wide to see the end of, and a path is a model file."""
