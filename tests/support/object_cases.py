@@ -20,7 +20,7 @@ def _joined(objects, **nodes):
 
 
 def _card(color, position, **inputs):
-    inputs = {"mode": "blend", "billboard": "camera", "mesh": wire("card"), **inputs}
+    inputs = {"mode": "blend", "billboard": "camera", "mesh": wire("card"), "casts_shadow": False, **inputs}
     return node("object_3d", color=color, position=position, **inputs)
 
 
@@ -117,6 +117,13 @@ def values():
 def billboard():
     it = _card(wire("corners"), list(PLACE), scale=[3, 2, 1], rotation=[0, 0, 20], mode="opaque")
     return staged(["it"], card=node("card_3d"), corners=formula("color(uv.x, uv.y, 0, 1)"), it=it)
+
+
+def veil():
+    """A level card over the origin, whose half at +x is too faint to cast a shadow. It is out of view."""
+    fade = formula("a.x < 0 ? 0.6 : 0.1", "here")
+    it = node("object_3d", mesh=wire("sheet"), alpha=wire("fade"), position=[0, 5, 0], mode="blend")
+    return staged(["it"], sheet=node("plane_3d", size=[4, 4]), fade=fade, it=it)
 
 
 def lamps():

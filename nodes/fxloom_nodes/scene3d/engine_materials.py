@@ -1,6 +1,6 @@
 """An object under a game engine's camera and light: on the engine's mesh as a material, or on its own."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
@@ -76,7 +76,7 @@ class _EnginePlaced(PlacedPiece):
         return bending_at_pixels(self.part, self.from_origin, offset)
 
 
-def material_surface(piece: ObjectPiece, engine: Mapping[str, Expr]) -> hints.GameSurface:
+def game_material(piece: ObjectPiece, engine: Mapping[str, Expr]) -> hints.GamePiece:
     """One draw on the engine's mesh."""
     part = Part(
         _ANY_MESH,
@@ -92,12 +92,15 @@ def material_surface(piece: ObjectPiece, engine: Mapping[str, Expr]) -> hints.Ga
         placed = _EnginePlaced(replace(piece, part=part, transform=Transform.of(0, 0, 1)), camera)
         placed.point["local_position"] = variable("local", "vec3")
         placed.object = _mesh_transform(engine)
-        seen = _seen(placed, camera, engine)
-        draw = seen.draw(_color(piece, engine), blend="over" if piece.mode == "blend" else "replace")
+        seen, blends = _seen(placed, camera, engine), piece.mode == "blend"
+        draw = seen.draw(_color(piece, engine, blends), blend="over" if blends else "replace")
         vertex = seen.bound(vector(placed.from_origin + seen.offset, 1))
         return _surface(placed, seen, [replace(draw, vertex=vertex)])
 
-    return _unmixed(piece, drawn)
+    if piece.mode != "mixed":
+        return hints.GamePiece((drawn(piece),))
+    blended = drawn(replace(piece, mode="blend"))._replace(partly_solid=True)
+    return hints.GamePiece((blended,), (drawn(replace(piece, mode="opaque")),))
 
 
 def _mesh_transform(engine: Mapping[str, Expr]) -> dict[str, Expr]:
@@ -115,23 +118,11 @@ def game_object(
     pieces: Sequence[ObjectPiece], lights: Sequence[Light], engine: Mapping[str, Expr]
 ) -> hints.GameObject:
     """These pieces with their own meshes. Grids, levels of detail and sorting follow the `viewer`."""
-    main, camera = viewer_camera(engine), _drawing_camera(engine)
-
-    def drawn(piece: ObjectPiece) -> hints.GameSurface:
-        placed = PlacedPiece(piece, main)
-        ordered = placed.in_blend_order if piece.mode == "blend" else placed
-        ordered.snaps = False
-        seen, color = _seen(ordered, camera, engine), _color(piece, engine)
-        draws = seen.blended_draws(color) if piece.mode == "blend" else seen.draws(color)
-        # A grid that follows the camera would always be the nearest.
-        is_endless = fx.depends_on(piece.part.position, "viewer")
-        center = piece.transform.position if is_endless else sort_center(placed)
-        return _surface(ordered, seen, draws)._replace(center=center, sort_offset=piece.sort_offset)
-
+    main = viewer_camera(engine)
     point = engine["point"]
     offset = pieces[0].offset if pieces else vector(0, 0, 0)
     return hints.GameObject(
-        tuple(_unmixed(piece, drawn) for piece in pieces),
+        tuple(_game_piece(piece, main, engine) for piece in pieces),
         tuple(map(_game_light, lights)),
         fx.bind(
             surface.at(offset, point, view_distance=fx.length(point - main.eye)), **surface.IN_VERTEX_STAGE
@@ -139,6 +130,34 @@ def game_object(
         _mirror_plane(pieces),
         reduce(fx.maximum, (piece.linger for piece in pieces), fx.lift(0)),
     )
+
+
+def _game_piece(piece: ObjectPiece, main: Camera, engine: Mapping[str, Expr]) -> hints.GamePiece:
+    """Draw a piece as a render does: its solid pixels, its blended ones, and the shadow of the two."""
+    camera, placed = _drawing_camera(engine), PlacedPiece(piece, main)
+    placed.snaps = False
+
+    def solid() -> hints.GameSurface:
+        seen = _seen(placed, camera, engine)
+        return _surface(placed, seen, seen.draws(_color(piece, engine, False)))
+
+    if piece.mode not in ("blend", "mixed"):
+        return hints.GamePiece((solid(),))
+    ordered = placed.in_blend_order
+    ordered.snaps = False
+    seen = _seen(ordered, camera, engine)
+    # A grid that follows the camera would always be the nearest.
+    center = piece.transform.position if fx.depends_on(piece.part.position, "viewer") else sort_center(placed)
+    blended = _surface(ordered, seen, seen.blended_draws(_color(piece, engine, True)))
+    surfaces = [blended._replace(casts_shadow=False, center=center, sort_offset=piece.sort_offset)]
+    if piece.casts_shadow:
+        seen = PieceInView(placed, _view(camera, engine))
+        shadow = _surface(placed, seen, [seen.draw(vector(0, 0, 0, 1), cull="none")])
+        surfaces.append(shadow._replace(only_shadow=True, receives_shadow=False, premultiplied=False))
+    if piece.mode == "blend":
+        return hints.GamePiece(tuple(surfaces))
+    if_opaque = _game_piece(replace(piece, mode="opaque"), main, engine).surfaces
+    return hints.GamePiece((*surfaces, solid()._replace(casts_shadow=False)), if_opaque)
 
 
 def _game_light(light: Light) -> hints.GameLight:
@@ -158,13 +177,6 @@ def _mirror_plane(pieces: Sequence[ObjectPiece]) -> tuple[Expr, Expr] | None:
     return planes.pop() if planes else None
 
 
-def _unmixed(piece: ObjectPiece, drawn: Callable[[ObjectPiece], hints.GameSurface]) -> hints.GameSurface:
-    """Draw a piece. A mixed one is blended, unless the exporter finds that its alpha is 1 everywhere."""
-    if piece.mode != "mixed":
-        return drawn(piece)
-    return drawn(replace(piece, mode="blend"))._replace(if_opaque=drawn(replace(piece, mode="opaque")))
-
-
 def _drawing_camera(engine: Mapping[str, Expr]) -> Camera:
     eye, right, up, forward, near, far = (engine[name] for name in (*_POSE, "near", "far"))
     return replace(DEFAULT_CAMERA, eye=eye, right=right, up=up, forward=forward, near=near, far=far)
@@ -178,13 +190,17 @@ def _seen(placed: PlacedPiece, camera: Camera, engine: Mapping[str, Expr]) -> Pi
         "receives_shadow": False,
         "sun_visibility": engine["sun_visibility"] if placed.piece.receives_shadow else 1,
     }
+    return PieceInView(placed, _view(camera, engine), scene)
+
+
+def _view(camera: Camera, engine: Mapping[str, Expr]) -> CameraView:
     light = {name: engine[name] for name in _LIGHT} | {"in_render": fx.lift(True)}
-    return PieceInView(placed, _EngineView(camera, light, engine=engine), scene)
+    return _EngineView(camera, light, engine=engine)
 
 
-def _color(piece: ObjectPiece, engine: Mapping[str, Expr]) -> Expr:
+def _color(piece: ObjectPiece, engine: Mapping[str, Expr], blends: bool) -> Expr:
     rgb, fade = fx.maximum(piece.color.rgb, 0), soft_fade(piece.soft_distance)
-    if piece.mode != "blend":
+    if not blends:
         return vector(rgb, 1)
     if piece.blending == "over":
         return vector(rgb, fx.clamp(piece.alpha) * fade)

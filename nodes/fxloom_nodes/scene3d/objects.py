@@ -22,7 +22,7 @@ from fxloom.node import (
     variable,
 )
 from fxloom_nodes.scene3d.billboards import Billboard
-from fxloom_nodes.scene3d.engine_materials import game_object, material_surface
+from fxloom_nodes.scene3d.engine_materials import game_material, game_object
 from fxloom_nodes.scene3d.meshes import Mesh3D, Part
 from fxloom_nodes.scene3d.pieces import SOLID_ALPHA, Light, Mode, ObjectPiece, Sides
 from fxloom_nodes.scene3d.primitives import sphere_3d
@@ -39,11 +39,11 @@ class Object3D:
     pieces: tuple[ObjectPiece, ...]
     lights: tuple[Light, ...] = ()
 
-    def material(self, engine: Mapping[str, Expr]) -> hints.GameSurface:
+    def material(self, engine: Mapping[str, Expr]) -> hints.GamePiece:
         """What an export of its material asks of it."""
         if len({(piece.color, piece.normal, piece.given_alpha, piece.offset) for piece in self.pieces}) != 1:
             raise FxloomError("this is not one object, so it has no single material; choose an object_3d")
-        return material_surface(self.pieces[0], engine)
+        return game_material(self.pieces[0], engine)
 
     def in_game(self, engine: Mapping[str, Expr]) -> hints.GameObject:
         """What an export of the whole object asks of it."""

@@ -349,8 +349,17 @@ class GameSurface(NamedTuple):
     center: Expr | None = None
     sort_offset: Expr | float = 0
     """The engine sorts a blended surface by its `center`, as if that were `sort_offset` metres nearer."""
-    if_opaque: "GameSurface | None" = None
-    """For a surface that is solid where its alpha is 1, what to draw if that is everywhere."""
+    partly_solid: bool = False
+    """Whether it blends, but writes depth and casts shadows where its alpha is 1."""
+    only_shadow: bool = False
+
+
+class GamePiece(NamedTuple):
+    """The surfaces that draw one part of an object."""
+
+    surfaces: tuple[GameSurface, ...]
+    if_opaque: tuple[GameSurface, ...] | None = None
+    """What to draw instead, if the first surface's alpha is 1 everywhere with the exported values."""
 
 
 class GameLight(NamedTuple):
@@ -370,7 +379,7 @@ class GameLight(NamedTuple):
 class GameObject(NamedTuple):
     """What the method `in_game(engine)` of an object's record returns."""
 
-    surfaces: tuple[GameSurface, ...]
+    pieces: tuple[GamePiece, ...]
     lights: tuple[GameLight, ...]
     offset: Expr
     """How far the object moves the point `engine["point"]`."""

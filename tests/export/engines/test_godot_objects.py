@@ -6,6 +6,8 @@ import pytest
 import object_cases as cases
 from browsing import alike
 from object_cases import FOG_COLOR, FOG_DENSITY, PLACE, ROTATION, SCALE
+from scenes import projected
+from world_cases import EYE, FIELD_OF_VIEW, SIZE, TARGET
 from world_stages import godot_stage, rendered
 
 ON_A_QUAD = godot_stage().replace(
@@ -87,6 +89,23 @@ def test_a_material_turns_the_engine_s_mesh_to_the_camera(export, godot):
         ON_A_QUAD + '    it.scale = Vector3(3, 2, 1)\n    it.rotation_degrees.z = 20\n    await shot("it")'
     )
     assert alike(shown["it"], rendered(cases.billboard()))
+
+
+def test_a_blended_object_casts_a_shadow_where_its_alpha_reaches_the_cutoff(export, godot):
+    export("godot", cases.veil(), "--object", "it")
+    shown = godot(
+        godot_stage()
+        + """
+    sun.shadow_enabled = true
+    sun.rotation_degrees = Vector3(-90, 0, 0)
+    add(MeshInstance3D.new(), {"mesh": PlaneMesh.new()}).scale *= 5
+    await shot("floor", 2)
+    """
+    )
+    places = (projected((x, 0, 0), EYE, TARGET, FIELD_OF_VIEW, SIZE).astype(int) for x in (-1, 1, 3))
+    shaded, faint, outside = (int(shown["floor"][y, x, 0]) for x, y in places)
+    assert shaded < outside - 80
+    assert faint == pytest.approx(outside, abs=5)
 
 
 def test_lights_alone_light_the_game_s_ground_at_any_scale(export, godot):

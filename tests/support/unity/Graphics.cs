@@ -329,7 +329,7 @@ namespace UnityEngine.Rendering
     public enum IndexFormat { UInt16, UInt32 }
     public enum RenderBufferLoadAction { Load, Clear, DontCare }
     public enum RenderBufferStoreAction { Store }
-    public enum ShadowCastingMode { Off, On, TwoSided }
+    public enum ShadowCastingMode { Off, On, TwoSided, ShadowsOnly }
 
     public partial struct RenderTargetIdentifier
     {

@@ -359,7 +359,8 @@ namespace StandIn
             }
 
             // Unity promises no order for equal distances, so here they are reversed.
-            var draws = Queued.Where(each => (camera.cullingMask >> each.settings.layer & 1) != 0).Reverse()
+            var draws = Queued.Where(each => (camera.cullingMask >> each.settings.layer & 1) != 0)
+                .Where(each => each.settings.shadowCastingMode != ShadowCastingMode.ShadowsOnly).Reverse()
                 .OrderByDescending(each => (each.settings.worldBounds.center - camera.transform.position).magnitude)
                 .Select(each => Described(each.settings.material, each.mesh, each.count, default)).ToList();
             foreach (Renderer each in WithExportedShaders.ToList()) draws.Add(Described(each.sharedMaterial, each.MeshInWorld(), 1, default, each.AllValues()));

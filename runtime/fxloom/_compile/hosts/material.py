@@ -19,14 +19,14 @@ from fxloom._ir.space import IN_WORLD, uv
 from fxloom._ir.typed import lift, rgba, select, vector
 from fxloom._ir.walk import Rule, postorder
 from fxloom._media.picture import Picture
-from fxloom._registry.hints import GameSurface
+from fxloom._registry.hints import GamePiece, GameSurface
 
 
 class HasMaterial(Protocol):
     """The record that a node with the role `object` gives."""
 
-    def material(self, engine: Mapping[str, Expr]) -> GameSurface:
-        """Return a surface of one draw."""
+    def material(self, engine: Mapping[str, Expr]) -> GamePiece:
+        """Return one surface of one draw."""
 
 
 def scene_inputs(scene: SceneSpec) -> dict[str, Expr]:
@@ -45,13 +45,12 @@ def material_results(
     near, far = sample(base, uv(), "linear", "repeat"), _with_host_sampler(base, "repeat")
     texel = _decoded(select(variable("mipmap_pictures", "bool", False), far, near))
     given["base_color"] = rgba(texel * given["base_color"], texel.a * given["base_color"].a)
-    surface = opaque_if_solid(object.material(given), values, pictures)
+    (surface,) = surfaces_of(object.material(given), values, pictures)
     return {"0 color": raster(surface.draws[0]), **flag_results(0, surface)}
 
 
 def flag_results(index: int, surface: GameSurface) -> dict[str, Expr]:
-    flags = surface._asdict() | {"partly_solid": surface.if_opaque is not None}
-    return {f"{index} {name}": lift(flags[name]) for name in SURFACE_FLAGS}
+    return {f"{index} {name}": lift(getattr(surface, name)) for name in SURFACE_FLAGS}
 
 
 def with_host_mipmaps(pictures: Mapping[str, Picture]) -> Rule:
@@ -70,19 +69,19 @@ def with_host_mipmaps(pictures: Mapping[str, Picture]) -> Rule:
     return rule
 
 
-def opaque_if_solid(surface: GameSurface, values: Values, pictures: Mapping[str, Picture]) -> GameSurface:
+def surfaces_of(piece: GamePiece, values: Values, pictures: Mapping[str, Picture]) -> tuple[GameSurface, ...]:
     """Turn blending off if the exported colours and pictures are opaque, though a user may edit them."""
-    if surface.if_opaque is None:
-        return surface
+    if piece.if_opaque is None:
+        return piece.surfaces
 
     def is_opaque(name: str) -> bool:
         return name in pictures and pictures[name].opaque
 
-    color, present = lift(surface.draws[0].color), present_values(values, is_opaque)
+    color, present = lift(piece.surfaces[0].draws[0].color), present_values(values, is_opaque)
     is_solid = bind(color.a >= 0.999, margin=(0, 0))
     if holds(is_solid, lambda leaf: present(leaf) if leaf.type in ("color", "image") else None):
-        return surface.if_opaque
-    return surface
+        return piece.if_opaque
+    return piece.surfaces
 
 
 def _with_host_sampler(image: Expr, wrap: Wrap) -> Expr:

@@ -55,7 +55,14 @@ SHADER_VALUES: dict[str, Type] = {
 
 In a shadow map, the axes and `facing_NAME` are the light's, and `main_NAME` is the camera's that it is for.
 """
-SURFACE_FLAGS = ("casts_shadow", "receives_shadow", "reflected", "premultiplied", "partly_solid")
+SURFACE_FLAGS = (
+    "casts_shadow",
+    "receives_shadow",
+    "reflected",
+    "premultiplied",
+    "partly_solid",
+    "only_shadow",
+)
 """For an engine's draw number N, the result `N FLAG` is a constant."""
 
 

@@ -12,7 +12,7 @@ from typing import Protocol
 from fxloom._base.errors import FxloomError
 from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, find
 from fxloom._compile.hosts.game import enclosing
-from fxloom._compile.hosts.material import flag_results, opaque_if_solid, scene_inputs
+from fxloom._compile.hosts.material import flag_results, scene_inputs, surfaces_of
 from fxloom._compile.hosts.world_spec import OFFSET, SCENE
 from fxloom._compile.inputs import Values
 from fxloom._compile.order import order, upstream
@@ -64,7 +64,7 @@ def object_results(
     pictures: Mapping[str, Picture],
 ) -> dict[str, Expr]:
     (made,), results = traced, dict[str, Expr]()
-    surfaces = [opaque_if_solid(each, values, pictures) for each in made.surfaces]
+    surfaces = [each for piece in made.pieces for each in surfaces_of(piece, values, pictures)]
     for index, (surface, draw) in enumerate((each, draw) for each in surfaces for draw in each.draws):
         results |= _drawn(index, draw, surface.normal) | flag_results(index, surface)
         center = vector(0, 0, 0) if surface.center is None else surface.center

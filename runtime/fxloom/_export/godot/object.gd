@@ -64,7 +64,8 @@ func _init() -> void:
 		instance.custom_aabb = EVERYWHERE
 		instance.gi_mode = GeometryInstance3D.GI_MODE_DISABLED
 		instance.cast_shadow = (
-			GeometryInstance3D.SHADOW_CASTING_SETTING_DOUBLE_SIDED if part.casts_shadow
+			GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY if part.only_shadow
+			else GeometryInstance3D.SHADOW_CASTING_SETTING_DOUBLE_SIDED if part.casts_shadow
 			else GeometryInstance3D.SHADOW_CASTING_SETTING_OFF
 		)
 		instance.material_override = _new_material(_parts.size())

@@ -93,8 +93,7 @@ def _object_files(export_input: ExportInput, folder: Path) -> tuple[Files, list[
             | {
                 "mesh": meshes.index(draw.surface.state.mesh),
                 "order": world.results[f"{index} order"],
-                "casts_shadow": "casts_shadow" in draw.surface.flags,
-                "reflected": "reflected" in draw.surface.flags,
+                **{flag: flag in draw.surface.flags for flag in ("casts_shadow", "only_shadow", "reflected")},
                 "has_own_fog": draw.surface.has_own_fog,
                 "draws_early": reads_scene(draw.surface) and not draw.surface.is_blended,
             }

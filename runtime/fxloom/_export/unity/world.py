@@ -119,8 +119,9 @@ def _object_files(export_input: ExportInput, folder: Path) -> tuple[Files, list[
         shaders[f"{name}Underside.shader"] = from_template("underside.shader", name=f"{name}Underside")
     program = scripted_program(export_input, world.plan, name, export_input.stem, _RESERVED, meshes)
     parts = [
-        f"mesh = {program.meshes.index(mesh)}, castsShadow = {_flag(draw, 'casts_shadow')}, "
-        f"reflected = {_flag(draw, 'reflected')}, order = {_result(world.results[f'{index} order'])},"
+        f"mesh = {program.meshes.index(mesh)}, shadows = {_shadow_mode(draw)}, "
+        f"reflected = {str('reflected' in draw.surface.flags).lower()}, "
+        f"order = {_result(world.results[f'{index} order'])},"
         for index, (draw, mesh) in enumerate(zip(world.draws, meshes, strict=True))
     ]
     fields = [line for need, lines in _FIELDS.items() if need in needs for line in (*lines, "")]
@@ -152,8 +153,10 @@ def _divided(export_input: ExportInput) -> World:
     return divided(export_input, with_portable_code(plan, "Unity"))
 
 
-def _flag(draw: EngineDraw, name: str) -> str:
-    return str(name in draw.surface.flags).lower()
+def _shadow_mode(draw: EngineDraw) -> str:
+    flags = draw.surface.flags
+    mode = "ShadowsOnly" if "only_shadow" in flags else "TwoSided" if "casts_shadow" in flags else "Off"
+    return f"UnityEngine.Rendering.ShadowCastingMode.{mode}"
 
 
 def _result(index: int) -> str:

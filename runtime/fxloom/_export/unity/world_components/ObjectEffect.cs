@@ -160,7 +160,7 @@ public abstract class ObjectEffect : StoppableEffect
                 layer = part.reflected && _reflection == null ? gameObject.layer : Reflection.HiddenLayer,
                 // Shaders place the vertices, so Unity cannot know where they are.
                 worldBounds = new Bounds(SortCenter(toWorld, Vector(part.order)), Vector3.one * 1e5f),
-                shadowCastingMode = part.castsShadow ? ShadowCastingMode.TwoSided : ShadowCastingMode.Off,
+                shadowCastingMode = part.shadows,
                 receiveShadows = true,
             };
             if (count > 0) Graphics.RenderMeshPrimitives(settings, Program.LoadMesh(Program.meshes[part.mesh]), 0, count);

@@ -7,7 +7,8 @@ public sealed class Part
     public string shader;
     /// <summary>An index into the program's meshes.</summary>
     public int mesh;
-    public bool castsShadow, reflected;
+    public UnityEngine.Rendering.ShadowCastingMode shadows;
+    public bool reflected;
     /// <summary>The results that hold its count of instances, its uniforms and its images.</summary>
     public string count;
     public string[] vectors, images;
