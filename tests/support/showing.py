@@ -61,13 +61,13 @@ def shown(type, source):
             "seen": node("draw_particles_2d", particles=wire("flying"), size=0.2),
         },
         "collider2d": {
-            "flying": node("particles_2d", force=[0, -2], colliders=[source], capacity=64),
+            "flying": node("particles_2d", force=[0, -2], colliders=[source], capacity=64, prewarm=False),
             "seen": node("draw_particles_2d", particles=wire("flying"), size=0.2),
         },
         "emitter3d": {"flying": node("particles_3d", emitter=source, capacity=64), **dots_3d(wire("flying"))},
         "particles3d": dots_3d(source),
         "collider3d": {
-            "flying": node("particles_3d", force=[0, -4, 0], colliders=[source], capacity=64),
+            "flying": node("particles_3d", force=[0, -4, 0], colliders=[source], capacity=64, prewarm=False),
             **dots_3d(wire("flying")),
         },
         "particles2d": {"seen": node("draw_particles_2d", particles=source, size=0.2)},

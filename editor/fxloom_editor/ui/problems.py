@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QToolButton, QWidget
 
 from fxloom._base.errors import FxloomError
 from fxloom._document.edits.named_files import missing_files
-from fxloom._document.edits.slots import Slot, downstream, wires
+from fxloom._document.edits.slots import Slot, downstream, port_at, wires
+from fxloom._registry.ports import can_be_delayed
 from fxloom_editor.model import relinking
 from fxloom_editor.model.analysis import Diagnostic, GroupPath, document_at
 from fxloom_editor.ui import commands, file_dialogs, theme, widgets
@@ -100,10 +101,11 @@ class Problems(QWidget):
                         partial(self._locate, group_path[:-1], slot, path),
                     )
             for source, slot in wires(document, graph.library) if "form a cycle" in problem.message else ():
-                if (slot.node, slot.port) == (
-                    *group_path[-1:],
-                    problem.place.input,
-                ) and source.node in downstream(document, slot.node):
+                if (
+                    (slot.node, slot.port) == (*group_path[-1:], problem.place.input)
+                    and source.node in downstream(document, slot.node)
+                    and can_be_delayed(port_at(document, slot, graph.library).type)
+                ):
                     insert = partial(commands.connect_through_delay, graph, source, slot, group_path[:-1])
                     return QuickFix(f"The wire into {slot.node} closes a loop.", "Insert a delay", insert)
         return None

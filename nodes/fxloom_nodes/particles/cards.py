@@ -99,5 +99,7 @@ def for_pixels(particle: Particle, interpolate: Interpolate) -> Particle:
         return fx.convert(halves.x * 4096 + halves.y, "int")
 
     times = interpolate(vector(particle.age, particle.lifetime, particle.born))
-    vectors = map(interpolate, (particle.origin, particle.position, particle.velocity))
-    return Particle(Identity(*map(whole, particle.identity)), times.x, times.y, times.z, *vectors)
+    origin, position, velocity = map(interpolate, (particle.origin, particle.position, particle.velocity))
+    return Particle(
+        Identity(*map(whole, particle.identity)), times.x, times.y, times.z, origin, position, velocity
+    )

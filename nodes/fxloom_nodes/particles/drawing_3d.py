@@ -32,7 +32,7 @@ from fxloom_nodes.scene3d.meshes import Material, Mesh3D, Part, part_of
 from fxloom_nodes.scene3d.objects import Object3D, group_objects
 from fxloom_nodes.scene3d.pieces import SOLID_ALPHA
 from fxloom_nodes.scene3d.shading import MATERIAL_SHADING
-from fxloom_nodes.scene3d.surface import BASE_COLOR, at
+from fxloom_nodes.scene3d.surface import BASE_COLOR, position_variables
 from fxloom_nodes.scene3d.transforms import UP
 
 Facing = Literal["auto", "camera", "upright", "velocity", "ground", "tumbling"]
@@ -189,7 +189,9 @@ def draw_particles_3d(
         if is_flat:
             part, surface = _as_card(part, pose, facing, sprite, aspect, softness, varyings)
         else:
-            part = part.rewritten(lambda each: this.bind_to(at(each, this.position, instance=inner_index)))
+            part = part.rewritten(
+                lambda each: this.bind_to(each, **position_variables(this.position), instance=inner_index)
+            )
             part, surface = _as_mesh(part, pose, facing), for_pixels(this, varyings).bind_to(sprite)
         pixel_tint = varyings(tint)
         albedo = fx.rgba(BASE_COLOR.rgb * surface.rgb * pixel_tint.rgb, BASE_COLOR.a * surface.a)

@@ -61,10 +61,12 @@ class Launch:
         """The longest time for which a particle needs its slot."""
         return clamp(estimate_max(self.lifetime, _GUESSED_LIFETIME), 0, 1e6) + 1 / step_rate()
 
-    def start(self, identity: Identity, born: Expr, spawn: Spawn) -> ParticleState:
+    def start(self, identity: Identity, born: Expr, spawn: Spawn, in_past: bool = False) -> ParticleState:
         """Return the state of a particle that is born at the time `born`."""
         source = spawn.position
-        particle = Particle(identity, lift(0), lift(1), born, source, source, convert(0, source.type))
+        particle = Particle(
+            identity, lift(0), lift(1), born, source, source, convert(0, source.type), in_past
+        )
         offset = clamp(particle.read(self.offset), -NO_POINT, NO_POINT)
         origin = source + _turned_up(offset, spawn.up)
         particle = particle._replace(origin=origin, position=origin)

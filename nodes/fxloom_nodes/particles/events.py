@@ -89,11 +89,13 @@ class EventSchedule:
         """Each parent has a phase of its own, so that the children of a burst do not form rings."""
         return (child.number + particle_random(parent.id, 32)) / maximum(self._count_for(parent), 1e-9)
 
-    def _birth(
-        self, launch: Launch, count: Expr, back: Expr, parent: ParticleState, age: Expr, now: Expr
-    ) -> Birth:
-        """Return a child's birth, given a state of its parent after the event, and the parent's age `now`."""
+    def _birth(self, launch: Launch, back: Expr, parent: ParticleState, age: Expr, in_past: bool) -> Birth:
+        """Return a child's birth, given a state of its parent after the event, and the parent's `age`.
+
+        That is its age at time 0 if the event is `in_past`, and otherwise at the end of this step.
+        """
         child = self._child(back)
+        count, now = (lift(0), lift(0)) if in_past else (self.next_count, time() + 1 / step_rate())
         seen = parent.particle(self._parent_identity(count, child), now - age)
         # A count of 2.3 gives three children at three events in ten.
         happened = child.number + particle_random(seen.id, 33) < self._count_for(seen)
@@ -112,15 +114,14 @@ class EventSchedule:
             overshoot = maximum(fx.minimum(parent.age, parent.lifetime) - at, 0)
             spawn = spawn._replace(position=parent.position - parent.velocity * overshoot)
         late = maximum(age - at, 0)
-        born = launch.start(self.identity(launch, count, back), now - late, spawn)
+        born = launch.start(self.identity(launch, count, back), now - late, spawn, in_past)
         return Birth(parent.exists & happened, late, born)
 
     def birth_in_step(self, launch: Launch, back: Expr, before: ParticleState, numbered: Expr) -> Birth:
         parent = self.parents.physics.packing.unpack(self.parents.next_entry(self._child(back).parent))
-        now = time() + 1 / step_rate()
-        birth = self._birth(launch, self.next_count, back, parent, parent.age, now)
+        birth = self._birth(launch, back, parent, parent.age, in_past=False)
         # Events from before time 0 are for prewarming alone.
-        return birth._replace(due=birth.due & ~before.exists & (birth.age <= now + 1e-4))
+        return birth._replace(due=birth.due & ~before.exists & (birth.age <= time() + 1 / step_rate() + 1e-4))
 
     def birth_before_start(self, launch: Launch, back: Expr) -> Birth:
         child = self._child(back)
@@ -131,8 +132,8 @@ class EventSchedule:
             return lift(0) if self.event == "birth" else parent.age
 
         impacts = child.event + 0.5 if self.event == "impact" else None
-        age, parent = self.parents.physics.replayed(child.parent, until, impacts)
-        return self._birth(launch, lift(0), back, parent, age, lift(0))
+        age, parent, _ = self.parents.physics.replayed(child.parent, until, impacts)
+        return self._birth(launch, back, parent, age, in_past=True)
 
 
 def event_schedule(
@@ -144,7 +145,7 @@ def event_schedule(
     most = fx.estimate_max(count, _GUESSED_COUNT)
     most *= parents.physics.emitter.launch.longest_life if event == "flight" else 1
     events = maximum(fx.convert(impacts, "float"), 1) if event == "impact" else lift(1)
-    if fx.always(most * events > MAX_PARTICLES):
+    if fx.always(most > MAX_PARTICLES):
         raise FxloomError(
             f"one particle would give birth to more than the limit of {MAX_PARTICLES:,} particles"
         )

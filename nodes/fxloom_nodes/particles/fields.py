@@ -14,9 +14,12 @@ from fxloom.node import (
     clamp,
     convert,
     floor,
+    is_uniform,
+    lift,
     node,
     port,
     resolution,
+    step_rate,
     uv,
     variable,
     vector,
@@ -24,7 +27,7 @@ from fxloom.node import (
 from fxloom_nodes.common.defaults import TEST_CARD
 from fxloom_nodes.common.hashing import random_float, scramble, seed_key, to_uint
 from fxloom_nodes.common.plane import from_plane, point
-from fxloom_nodes.scene3d.surface import IN_VERTEX_STAGE, at
+from fxloom_nodes.scene3d.surface import IN_VERTEX_STAGE, position_variables
 
 # Outside a particle system, these vary across the canvas, so that a node's preview shows what it does with
 # them.
@@ -66,6 +69,8 @@ class Particle(NamedTuple):
     origin: Expr
     position: Expr
     velocity: Expr
+    in_past: bool = False
+    """Whether it is being prewarmed. Fields then see the time before 0 that its birth and age add up to."""
 
     @property
     def id(self) -> Expr:
@@ -94,11 +99,21 @@ class Particle(NamedTuple):
 
     def read(self, field: Expr) -> Expr:
         """Evaluate a field for this particle, at its position. In 3D, uv is its progress and its random."""
+        when = {}
+        if self.in_past and _is_formula(field, self.position.type):
+            when["time"] = floor((self.born + self.age) * step_rate() + 1e-3) / step_rate()
         if self.position.type == "vec2":
             place = from_plane(self.position)
-            return self.bind_to(field, uv=place, target=resolution(), on_mesh=False, at_vertex=True)
+            return self.bind_to(field, uv=place, target=resolution(), on_mesh=False, at_vertex=True, **when)
         flat = vector(self.progress, particle_random(self.id, 0))
-        return self.bind_to(at(field, self.position, uv=flat, **IN_VERTEX_STAGE))
+        return self.bind_to(field, uv=flat, **position_variables(self.position), **IN_VERTEX_STAGE, **when)
+
+
+def _is_formula(field: Expr, type: str) -> bool:
+    """Tell whether a field draws no image. An image has one time for all the particles that read it."""
+    zero, nowhere = lift(0), vector(*[0] * (2 if type == "vec2" else 3))
+    nobody = Particle(Identity(*[convert(0, "int")] * 2), zero, lift(1), zero, nowhere, nowhere, nowhere)
+    return is_uniform(nobody.read(field))
 
 
 def particle_random(id: Expr, salt: int) -> Expr:

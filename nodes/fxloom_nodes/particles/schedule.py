@@ -10,6 +10,7 @@ from fxloom_nodes.common.polygons import clamp_safe
 from fxloom_nodes.particles.emitters import Birth, Demand, Launch, Spawn
 from fxloom_nodes.particles.fields import Identity, particle_id
 from fxloom_nodes.particles.particle_state import Packing, ParticleState
+from fxloom_nodes.particles.past_motion import chord, distance_before_start, earlier, steps_over
 
 _EPSILON = 1e-6
 """A tolerance for the rounding in sums of steps that should be whole numbers."""
@@ -18,7 +19,6 @@ _GUESSED_RATE, _GUESSED_BURST = 10_000, 1000
 """These limits are assumed for the capacity when an input is wired to a value with no known limit."""
 _MAX_TRIGGER_RATE = 10
 """A trigger that changes is assumed to turn on at most this often in a second."""
-_MAX_PATH_STEPS = 600
 _LONG_AGO = 2e6
 """An age that is past any lifetime."""
 
@@ -33,6 +33,7 @@ class Timing:
     interval: Expr
     trigger: Expr
     period: Expr
+    delay: Expr
 
     def most_within(self, seconds: Expr) -> tuple[Expr, Expr]:
         """Return how many particles can be born within some seconds: at any time, and before time 0."""
@@ -76,7 +77,11 @@ class ClockSchedule:
     @property
     def last_birth(self) -> Expr:
         timing = self.timing
-        return select(_has_stopped(timing.rate, timing.burst, timing.interval, timing.trigger), time(), -1)
+        return select(
+            _has_stopped(timing.rate, timing.burst, timing.interval, timing.trigger),
+            maximum(time(), timing.delay),
+            -1,
+        )
 
     @property
     def longest_wait(self) -> Expr:
@@ -86,12 +91,13 @@ class ClockSchedule:
         most, before_start = self.timing.most_within(seconds)
         if self.per_distance is None:
             return Demand(most, before_start)
-        earlier = state(
-            ceil(self.per_distance * _distance_before_start(self.center, seconds)), lambda same: same
+        at_start = state(
+            ceil(self.per_distance * distance_before_start(self.center, *steps_over(seconds))),
+            lambda same: same,
         )
         # Nothing in the last `seconds` has faded to under 1/e in this sum.
-        fading = state(earlier, lambda total: total * fx.exp(-1 / (seconds * step_rate())) + self.by_moving)
-        return Demand(most + ceil((fading + self.by_moving) * math.e), before_start + earlier)
+        fading = state(at_start, lambda total: total * fx.exp(-1 / (seconds * step_rate())) + self.by_moving)
+        return Demand(most + ceil((fading + self.by_moving) * math.e), before_start + at_start)
 
     def identity(self, launch: Launch, count: Expr, back: Expr) -> Identity:
         number = remainder(fx.mod(count - 1, self.cycle) - back, self.cycle)
@@ -130,9 +136,12 @@ class ClockSchedule:
         age, step = fx.minimum(age, _LONG_AGO), 1 / step_rate()
         # As in play, it is born on the straight line between the emitter's positions at two steps.
         steps = ceil(fx.minimum(age, launch.longest_life) / step - 1e-3)
-        start, end = (_earlier(self.center, (steps - later) * step) for later in (0, 1))
+        start, end = (earlier(self.center, (steps - later) * step) for later in (0, 1))
         born = launch.start(
-            self.identity(launch, lift(0), back), -age, self._spawn(start, end, steps - age / step)
+            self.identity(launch, lift(0), back),
+            -age,
+            self._spawn(start, end, steps - age / step),
+            in_past=True,
         )
         return Birth(age < _LONG_AGO, age, born)
 
@@ -145,12 +154,12 @@ class ClockSchedule:
     def _age_on_path(self, back: Expr, longest: Expr) -> Expr:
         """Go back from time 0 along the emitter's path, until the particles born since include this one."""
         assert self.per_distance is not None
-        per_distance, (steps, stride) = self.per_distance, _steps_over(longest)
+        per_distance, (steps, stride) = self.per_distance, steps_over(longest)
 
         def go_back(index: Expr, since: Expr, age: Expr) -> list[Expr]:
             young, old = index * stride, (index + 1) * stride
             bursts = [floor(each / maximum(self.interval, 1e-9) + 1e-4) for each in (young, old)]
-            streamed = self.rate * stride + per_distance * _chord(self.center, young, old)
+            streamed = self.rate * stride + per_distance * chord(self.center, young, old)
             total = since + streamed + self.burst * (bursts[1] - bursts[0])
             within = fx.mix(young, old, clamp((back + 1 - since) / maximum(streamed, 1e-9)))
             return [total, select((since < back + 1) & (total >= back + 1), within, age)]
@@ -158,29 +167,10 @@ class ClockSchedule:
         return fx.loop(steps, [0.0, _LONG_AGO], go_back)[1]
 
 
-def _earlier(position: Expr, seconds: Expr) -> Expr:
-    """Return a position some seconds before time 0. Only a formula of time differs from that at time 0."""
-    return fx.bind(position, time=-seconds)
-
-
-def _chord(position: Expr, young: Expr, old: Expr) -> Expr:
-    return fx.length(_earlier(position, young) - _earlier(position, old))
-
-
-def _steps_over(seconds: Expr) -> tuple[Expr, Expr]:
-    """Return the number and the length of the steps in which to follow a path."""
-    steps = clamp(ceil(seconds * step_rate() - 1e-3), 1, _MAX_PATH_STEPS)
-    return steps, maximum(seconds / steps, 1 / step_rate())
-
-
-def _distance_before_start(position: Expr, seconds: Expr) -> Expr:
-    steps, stride = _steps_over(seconds)
-    return fx.loop(steps, [0.0], lambda i, total: [total + _chord(position, i * stride, (i + 1) * stride)])[0]
-
-
 def clock_schedule(timing: Timing, position: Expr, inherit_velocity: Expr) -> ClockSchedule:
     """Declare the counters of an emitter at `position`."""
-    position, trigger = clamp_safe(position), timing.trigger
+    position, has_begun = clamp_safe(position), time() >= timing.delay - 0.5 / step_rate()
+    trigger = timing.trigger & has_begun
     end = fx.bind(position, time=time() + 1 / step_rate())
     start = state(position, lambda _: end)
 
@@ -195,12 +185,12 @@ def clock_schedule(timing: Timing, position: Expr, inherit_velocity: Expr) -> Cl
     per_distance, by_moving = None, lift(0)
     if not fx.always(timing.rate_over_distance <= 0):
         per_distance = clamp(timing.rate_over_distance, 0, 1e6)
-        lap = state(select(period > 0, _distance_before_start(position, period), 0), lambda same: same)
-        per_lap = floor(per_distance * lap + 0.5)
-        per_distance, streamed = (
-            select(per_lap > 0, per_lap / maximum(lap, 1e-9), per_distance),
-            streamed + per_lap,
+        lap = state(
+            select(period > 0, distance_before_start(position, *steps_over(period)), 0), lambda same: same
         )
+        per_lap = floor(per_distance * lap + 0.5)
+        per_distance = select(has_begun, select(per_lap > 0, per_lap / maximum(lap, 1e-9), per_distance), 0)
+        streamed += per_lap
         by_moving = fx.minimum(fx.length(end - start) * per_distance, _NO_REPEAT)
     bursts = select(repeats, maximum(floor(period / maximum(interval, 1e-9) + 0.5), 1), 0)
     cycle = select(period > 0, fx.bind(streamed + bursts * burst, time=0), 0)
@@ -210,6 +200,7 @@ def clock_schedule(timing: Timing, position: Expr, inherit_velocity: Expr) -> Cl
         floor(steps / maximum(interval * step_rate(), 1) + _EPSILON) for steps in (steps_on - 1, steps_on)
     ]
     bursting = select(trigger & ((steps_on < 1) | (repeats & (rounds[1] > rounds[0]))), burst, 0)
+    rate = select(has_begun, rate, 0)
     due = select(fx.emitting(), bursting + rate / step_rate() + by_moving, 0)
     return ClockSchedule(
         timing,
@@ -231,6 +222,10 @@ def _has_stopped(rate: Expr, burst: Expr, interval: Expr, trigger: Expr) -> Expr
     return (rate <= 0) & ((burst <= 0) | (interval <= 0) | ~trigger)
 
 
-def end_of_emitter(rate: Expr, burst: Expr, interval: Expr, trigger: Expr, lifetime: Expr) -> Expr:
+def end_of_emitter(
+    rate: Expr, burst: Expr, interval: Expr, trigger: Expr, lifetime: Expr, delay: Expr
+) -> Expr:
     """Return when the last particle dies if the emitter has stopped by its last keyframe, and otherwise 0."""
-    return select(_has_stopped(rate, burst, interval, trigger), time() + estimate_max(lifetime, 0), 0)
+    return select(
+        _has_stopped(rate, burst, interval, trigger), maximum(time(), delay) + estimate_max(lifetime, 0), 0
+    )

@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeVar
 
 from fxloom import node as fx
 from fxloom.node import Expr, FxloomError, Value, clamp, lift, maximum, minimum, select, step_rate, time
-from fxloom_nodes.common.gpu_arrays import doublings
+from fxloom_nodes.common.gpu_arrays import doublings, remainder
 from fxloom_nodes.common.substeps import step_time, time_since_step
 from fxloom_nodes.particles.collisions import Collider, collided
 from fxloom_nodes.particles.emitters import Demand, Emitter
-from fxloom_nodes.particles.fields import Identity, Particle
+from fxloom_nodes.particles.fields import Particle
 from fxloom_nodes.particles.flight import Flight, Forces
 from fxloom_nodes.particles.particle_state import Packing, ParticleState
 from fxloom_nodes.particles.ring_buffer import Capacity, Entry, Reader, RingBuffer, ring_buffer
@@ -27,6 +27,8 @@ class Replay(NamedTuple):
     age_at_start: Expr
     state: ParticleState
     """Its state where the replay stopped."""
+    distance: Expr
+    """How far it had travelled by then."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,9 @@ class Physics:
     def packing(self) -> Packing:
         return Packing(self.emitter.space, bool(self.colliders))
 
-    def advanced(self, before: ParticleState, identity: Identity, born: Expr, seconds: Expr) -> ParticleState:
-        particle, flying = before.particle(identity, born), clamp(before.lifetime - before.age, 0, seconds)
+    def advanced(self, before: ParticleState, particle: Particle, seconds: Expr) -> ParticleState:
+        """Return a state some seconds later. `particle` is how fields see it now."""
+        flying = clamp(before.lifetime - before.age, 0, seconds)
         flight = Flight.of(particle, flying, self.forces)
         if self.colliders:
             after = collided(self.colliders, before, particle, flight, flying)
@@ -58,26 +61,27 @@ class Physics:
         birth = schedule.birth_in_step(self.emitter.launch, back, old, numbered)
         state, seconds = birth.state.where(birth.due, old), select(birth.due, birth.age, step)
         identity = self.emitter.identity(schedule.next_count, back)
-        return self.packing.pack(self.advanced(state, identity, time() + step - seconds - state.age, seconds))
+        particle = state.particle(identity, time() + step - seconds - state.age)
+        return self.packing.pack(self.advanced(state, particle, seconds))
 
     def replayed(
         self,
         back: Expr,
         until_age: Callable[[Particle], Value] = lambda particle: particle.age,
         until_impacts: Expr | None = None,
+        chord_steps: Value = 1,
     ) -> Replay:
         """Run the steps that a particle took before time 0, up to some age or some impact.
 
-        `until_age` is given the newborn particle, with the age that it has at time 0.
+        `until_age` is given the newborn particle, with the age that it has at time 0. Its distance is
+        measured in straight lines between every `chord_steps` steps.
         """
         packing, zeros = self.packing, [fx.vector(0, 0, 0, 0)] * 4
         if not self.prewarm:
-            return Replay(lift(0), packing.unpack(zeros))
+            return Replay(lift(0), packing.unpack(zeros), lift(0))
         birth = self.emitter.schedule.birth_before_start(self.emitter.launch, back)
-        identity, newborn = (
-            self.emitter.identity(lift(0), back),
-            birth.state.where(birth.due, packing.unpack(zeros)),
-        )
+        identity = self.emitter.identity(lift(0), back)
+        newborn = birth.state.where(birth.due, packing.unpack(zeros))
         wanted = until_age(newborn._replace(age=birth.age).particle(identity, -birth.age))
         last = clamp(wanted, 0, minimum(birth.age, newborn.lifetime))
         stride = maximum(last / _MAX_PREWARM_STEPS, 1 / step_rate())
@@ -85,19 +89,26 @@ class Physics:
         first = birth.age - (maximum(fx.ceil(birth.age / stride - 1e-3), 1) - 1) * stride
         steps = select(last > 0, maximum(fx.ceil((last - first) / stride - 1e-3), 0) + 1, 0)
 
-        def advance(index: Expr, *packed: Expr) -> Entry:
+        def advance(index: Expr, distance: Expr, corner: Expr, *packed: Expr) -> Entry:
             state = packing.unpack(packed)
             seconds = select(index < steps - 1, first + index * stride, last) - state.age
             if until_impacts is not None:
                 seconds = select(abs(state.impacts) < until_impacts, seconds, 0)
-            return packing.pack(self.advanced(state, identity, -birth.age, seconds))
+            after = self.advanced(state, state.particle(identity, -birth.age)._replace(in_past=True), seconds)
+            step = fx.floor((after.age - birth.age) * step_rate() + 0.5)
+            reached = select(remainder(step, chord_steps) < 0.5, after.position, corner)
+            return [distance + fx.length(reached - corner), reached, *packing.pack(after)]
 
-        ended = fx.loop(minimum(steps, _MAX_PREWARM_STEPS + 2), packing.pack(newborn), advance)
-        return Replay(birth.age, packing.unpack(ended))
+        start = [lift(0), newborn.position, *packing.pack(newborn)]
+        distance, corner, *packed = fx.loop(minimum(steps, _MAX_PREWARM_STEPS + 2), start, advance)
+        ended = packing.unpack(packed)
+        return Replay(birth.age, ended, distance + fx.length(ended.position - corner))
 
     def at_start(self, back: Expr, also_dead: bool = False) -> Entry:
         """Return a particle at time 0. Unless `also_dead`, one that has died by then is not moved."""
-        age, state = self.replayed(back, lambda particle: select(particle.alive | also_dead, particle.age, 0))
+        age, state, _ = self.replayed(
+            back, lambda particle: select(particle.alive | also_dead, particle.age, 0)
+        )
         return self.packing.pack(state._replace(age=age))
 
 

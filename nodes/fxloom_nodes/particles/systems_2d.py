@@ -48,21 +48,22 @@ def emitter_2d(
     period: Float = port(0, 0, 10, uniform=True),
     rate_over_distance: Float = port(0, 0, 500, uniform=True),
     inherit_velocity: Float = port(0, -1, 1, uniform=True),
+    delay: Float = port(0, 0, 4, uniform=True),
 ) -> Emitter2D:
     """Emit `rate` particles a second at `position` plus `offset`, for `particles_2d` to move.
 
     `burst` more come at once when `trigger` turns on, and every `interval` seconds while it stays on.
-    `rate_over_distance` more come for each canvas height that `position` moves. Each leaves at `speed` canvas
-    heights a second, in a fan `spread` degrees wide about `angle`, with `velocity` added, and
-    `inherit_velocity` times the emitter's own. A variation reduces its value by a random fraction, up to that
-    much. These are fields, read where the particle is born.
+    `rate_over_distance` more come for each canvas height that `position` moves. None come before `delay`
+    seconds. Each leaves at `speed` canvas heights a second, in a fan `spread` degrees wide about `angle`,
+    with `velocity` added, and `inherit_velocity` times the emitter's own. A variation reduces its value by a
+    random fraction, up to that much. These are fields, read where the particle is born.
 
     For an area, wire `point_in_shape` or `point_in_picture` to `offset`. With a `period` in seconds and a
     steady rate the same particles repeat, so that the effect loops.
     """
     heading = direction(angle + clamp_safe(spread) * (particle_random(ID, 1) - 0.5))
     launched = heading * varied(clamp_safe(speed), speed_variation, 2) + velocity
-    timing = Timing(rate, rate_over_distance, burst, interval, trigger, period)
+    timing = Timing(rate, rate_over_distance, burst, interval, trigger, period, delay)
     launch = Launch(offset, launched, varied(lifetime, lifetime_variation, 3), seed)
     return Emitter2D(clock_schedule(timing, position, inherit_velocity), launch)
 

@@ -56,6 +56,7 @@ def emitter_3d(
     burst: Int = port(0, 0, 1000, uniform=True),
     interval: Float = port(0, 0, 4, uniform=True),
     trigger: Bool = port(True, uniform=True),
+    delay: Float = port(0, 0, 4, uniform=True),
     lifetime: Float = port(1.5, 0, 5),
     lifetime_variation: Float = port(0.3, 0, 1),
     direction: Vec3 = port((0, 1, 0), -1, 1),
@@ -70,7 +71,7 @@ def emitter_3d(
     """Emit `rate` particles a second from a shape at `position` plus `offset`, for `particles_3d` to move.
 
     `burst` more come at once when `trigger` turns on, and every `interval` seconds while it stays on.
-    `rate_over_distance` more come for each metre that `position` moves.
+    `rate_over_distance` more come for each metre that `position` moves. None come before `delay` seconds.
 
     The shape's y axis points along `direction`. `fill` is 0 for its surface or rim, and 1 for all of it. If a
     `mesh` is wired, posed or not, particles are born on its surface instead. They leave a point or a box
@@ -88,7 +89,7 @@ def emitter_3d(
         up = unit_or(clamp_safe(direction), UP)
         place, heading = (from_y_axis(v, up) for v in point_in(shape, radius, size, fill, spread))
     launched = heading * varied(clamp_safe(speed), speed_variation, 2) + velocity
-    timing = Timing(rate, rate_over_distance, burst, interval, trigger, period)
+    timing = Timing(rate, rate_over_distance, burst, interval, trigger, period, delay)
     launch = Launch(place + offset, launched, varied(lifetime, lifetime_variation, 3), seed)
     return Emitter3D(clock_schedule(timing, position, inherit_velocity), launch)
 

@@ -7,15 +7,17 @@ is cut at its exact age, so nothing pops when a sample is added or dropped.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 from fxloom import node as fx
 from fxloom.node import Expr, clamp, lift, maximum, minimum, select, step_rate, time, vector
-from fxloom_nodes.common.gpu_arrays import clamped_entry, computed_arrays, divide_whole
+from fxloom_nodes.common.gpu_arrays import divide_whole
 from fxloom_nodes.common.polygons import clamp_safe
 from fxloom_nodes.common.substeps import step_time, steps_taken, time_since_step
 from fxloom_nodes.particles.fields import Identity, Particle
 from fxloom_nodes.particles.particle_state import ParticleState
+from fxloom_nodes.particles.past_motion import distance_before_start, earlier
 from fxloom_nodes.particles.ring_buffer import Capacity, Entry, Reader, RingBuffer, ring_buffer
 from fxloom_nodes.particles.simulation import (
     Particles,
@@ -26,6 +28,8 @@ from fxloom_nodes.particles.simulation import (
 MAX_SAMPLES = 2**22
 """The most samples that all the trails of one node keep."""
 _FEWEST_TRAILS = 64
+_SHORTEST_SPAN = 1e-3
+"""In seconds. Between knots that are closer, the slope would be mostly rounding."""
 _FOREVER = 1e6
 _GUESSED_LENGTH = 2
 """This many seconds are assumed for a length that is wired to a value with no known limit."""
@@ -42,8 +46,8 @@ class Followed:
     capacity: Capacity
     particle: Callable[[Expr], Particle]
     """Its present state. A point counts as a particle that never dies."""
-    before_start: Callable[[Expr, Expr], Particle]
-    """Its state some seconds before time 0, or at its birth if that was later."""
+    before_start: Callable[[Expr, Expr, Expr], tuple[Particle, Expr]]
+    """Its state a number of strides before time 0, or at its birth if later, and how far it had come."""
     now: Expr
     """The time of `particle`."""
     center: Expr
@@ -57,15 +61,20 @@ def followed_point(point: Expr, prewarm: bool) -> Followed:
     """A point that the CPU computes can be prewarmed, by computing it at earlier times."""
     point, none = clamp_safe(point), fx.convert(0, "int")
     on_cpu = fx.is_uniform(point)
-    # A keyframed point stands still before time 0, so its trail is empty whatever its age.
-    age = time() + (_FOREVER / 1000 if prewarm and on_cpu else 0)
+    # It is born before the first step, so that the sample at time 0 counts.
+    age = time() + (_FOREVER / 1000 if prewarm and on_cpu else 0.5 / step_rate())
     start = fx.state(point, lambda same: same)
 
     def at(position: Expr) -> Particle:
         return Particle(Identity(none, none), age, lift(_FOREVER), lift(0), start, position, position * 0)
 
-    def before_start(_: Expr, seconds: Expr) -> Particle:
-        return at(fx.bind(point, time=-seconds) if prewarm and on_cpu else point)._replace(origin=point)
+    def before_start(_: Expr, strides: Expr, stride: Expr) -> tuple[Particle, Expr]:
+        """Its distance is 0 at time 0, and negative before."""
+        if not (prewarm and on_cpu):
+            return at(point), lift(0)
+        spacing = stride / step_rate()
+        then = at(earlier(point, strides * spacing))._replace(born=-strides * spacing, age=lift(0))
+        return then, -distance_before_start(point, strides, spacing)
 
     center = point if on_cpu else fx.convert(0, point.type)
     return Followed(lift(0), lift(1), Capacity(lift(1)), lambda _: at(point), before_start, time(), center)
@@ -99,9 +108,12 @@ def followed_particles(system: Particles, length: Expr, samples: int) -> Followe
         state = packing.unpack(ring.now.entry_or_zeros(back)).moved_on(time_since_step())
         return seen(state, emitter.identity(ring.now.count, back), drawn_time)
 
-    def before_start(back: Expr, seconds: Expr) -> Particle:
-        state = physics.replayed(back, lambda particle: particle.age - seconds).state
-        return seen(state, emitter.identity(lift(0), back), -seconds)
+    def before_start(back: Expr, strides: Expr, stride: Expr) -> tuple[Particle, Expr]:
+        seconds = strides * stride / step_rate()
+        _, state, distance = physics.replayed(
+            back, lambda particle: particle.age - seconds, chord_steps=stride
+        )
+        return seen(state, emitter.identity(lift(0), back), -seconds), distance
 
     count = count_in_use(ring, demand, physics.prewarm)
     center = emitter.schedule.center
@@ -164,12 +176,15 @@ class History:
     def _knots(self, back: Expr, this: Particle, first: Expr, count: int) -> list[tuple[Expr, Sample]]:
         """Return the ages and the samples of consecutive indices. Those outside its life are at its ends."""
         own = _extra(self.recorded, this)
+        since_birth = fx.ceil((this.age - 1e-5 - self._newest_age) / self._spacing)
 
         def stored(index: Expr) -> Sample:
-            entry = self.ring.now.entry(back * self.samples + clamp(index - 1, 0, self.samples - 1))
-            sample, at_birth = Sample.of(entry, this.position), Sample(this.origin, lift(0), own)
-            is_born = self.age_of_index(maximum(index, 1)) < this.age - 1e-5
-            return Sample(*(select(is_born, a, b) for a, b in zip(sample, at_birth, strict=True)))
+            row = clamp(minimum(index, since_birth) - 1, 0, self.samples - 1)
+            sample = Sample.of(self.ring.now.entry(back * self.samples + row), this.position)
+            at_birth = Sample(this.origin, lift(0), select(since_birth > 0, sample.extra, own))
+            return Sample(
+                *(select(index <= since_birth, a, b) for a, b in zip(sample, at_birth, strict=True))
+            )
 
         newest = stored(lift(1))
         head = Sample(this.position, newest.distance + fx.length(this.position - newest.position), own)
@@ -217,10 +232,19 @@ def _extra(recorded: Expr | None, particle: Particle) -> Expr:
 
 
 def _spline(times: Sequence[Expr], values: Sequence[Expr], t: Expr) -> tuple[Expr, Expr]:
-    """Return the value and the slope of a Catmull-Rom spline between the middle two of four knots."""
-    span = maximum(times[2] - times[1], 1e-9)
-    start, end = ((values[i + 2] - values[i]) / maximum(times[i + 2] - times[i], 1e-9) for i in (0, 1))
-    chord = (values[2] - values[1]) / span
+    """Return the value and the slope of a cubic spline between the middle two of four knots.
+
+    The slope at a knot is that of the parabola through it and its neighbours. At an end of the trail, where
+    two knots are the same, the piece is that parabola itself. So a flight under gravity is drawn exactly.
+    """
+    before, span, after = (maximum(b - a, 1e-9) for a, b in pairwise(times))
+    earlier, chord, later = (
+        (b - a) / each for (a, b), each in zip(pairwise(values), (before, span, after), strict=True)
+    )
+    has_before, has_after = before > _SHORTEST_SPAN, after > _SHORTEST_SPAN
+    start = select(has_before, (earlier * span + chord * before) / (before + span), chord)
+    end = select(has_after, (later * span + chord * after) / (after + span), 2 * chord - start)
+    start = select(has_before, start, 2 * chord - end)
     square, cube = 3 * chord - 2 * start - end, start + end - 2 * chord
     return values[1] + (start + (square + cube * t) * t) * (t * span), start + (2 * square + 3 * cube * t) * t
 
@@ -231,27 +255,12 @@ def history_of(followed: Followed, length: Expr, samples: int, recorded: Expr | 
     spacing, has_extra = stride / step_rate(), recorded is not None
     capacity = followed.capacity._replace(needed=followed.capacity.needed * samples)
 
-    def earlier(entry: Expr) -> Entry:
-        trail, index = divide_whole(entry, samples)
-        then = followed.before_start(trail, (index + 1) * spacing)
-        return Sample(then.position, lift(0), _extra(recorded, then)).packed(has_extra)
-
-    positions = computed_arrays(capacity.needed, earlier)
-
     def at_start(entry: Expr) -> Entry:
-        """Add up the distance from the trail's oldest sample."""
-
-        def place(offset: Expr) -> Expr:
-            return clamped_entry(positions[0], entry + offset, capacity.needed).xyz
-
-        older = clamp(samples - 1 - divide_whole(entry, samples)[1], 0, samples)
-        (distance,) = fx.loop(
-            older, [0.0], lambda i, total: [total + fx.length(place(i + 1.0) - place(i + 0.0))]
+        trail, index = divide_whole(entry, samples)
+        then, distance = followed.before_start(trail, index + 1, stride)
+        return Sample(then.position, distance, _extra(recorded, then._replace(in_past=True))).packed(
+            has_extra
         )
-        return [
-            vector(place(lift(0)), distance),
-            *(clamped_entry(each, entry, capacity.needed) for each in positions[1:]),
-        ]
 
     def recorded_now(entry: Expr, before: Reader, numbered: Expr) -> Entry:
         trail, index = divide_whole(entry, samples)

@@ -42,9 +42,14 @@ def back_to_front(blended: Mapping[PlacedPiece, Sequence[Draw]], camera: Camera)
     ]
     if len(sections) < 2:
         return [draw for draws in blended.values() for draw in draws]
-    distances = _distances([_bounding_box(placed, mesh) for placed, mesh in sections], camera)
+
+    def shifted(placed: PlacedPiece, mesh: Mesh) -> BoundingBox:
+        box = _bounding_box(placed, mesh)
+        return box._replace(center=box.center - camera.forward * placed.piece.sort_offset)
+
+    distances = _distances([shifted(*section) for section in sections], camera)
     return [
-        replace(draw, mesh=mesh, distance=distance - placed.piece.sort_offset)
+        replace(draw, mesh=mesh, distance=distance)
         for (placed, mesh), distance in zip(sections, distances, strict=True)
         for draw in blended[placed]
     ]

@@ -75,10 +75,15 @@ def at_vertex_name(name: str) -> str:
     return f"vertex:{name}"
 
 
+def position_variables(position: Value) -> dict[str, Value]:
+    """Return the bindings that put a field of the 3D position at a point."""
+    names = [name for plain in ("world_position", "rest_position") for name in (plain, at_vertex_name(plain))]
+    return dict.fromkeys(names, position)
+
+
 def at(field: Expr, position: Value, **others: Value) -> Expr:
     """Evaluate a field of the 3D position at another position."""
-    names = [name for plain in ("world_position", "rest_position") for name in (plain, at_vertex_name(plain))]
-    return bind(field, **dict.fromkeys(names, position), **others)
+    return bind(field, **position_variables(position), **others)
 
 
 def bitangent(normal: Expr, tangent: Expr) -> Expr:

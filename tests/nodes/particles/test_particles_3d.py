@@ -126,7 +126,16 @@ def test_particles_by_distance_are_evenly_spaced_at_any_speed_and_need_no_capaci
     assert_allclose(seen.velocity[:, 0], 10 * (2 - seen.age), atol=10 * STEP)
 
 
-def test_an_emitter_on_a_closed_path_loops_from_its_first_frame():
+@pytest.mark.parametrize("dimensions", [2, 3])
+def test_a_delay_holds_back_bursts_and_rates_and_prewarming(dimensions):
+    probed = Probed(
+        system(dimensions, {"delay": 0.5, "burst": 2, "rate": 4, "lifetime": 3}, {"prewarm": True})
+    )
+    assert not len(probed.at(0.5).age)
+    assert_allclose(probed.at(1.1).age, [0.6, 0.6, 0.6, 0.35, 0.1], atol=1e-4)
+
+
+def test_an_emitter_on_a_closed_path_in_a_changing_wind_loops_from_its_first_frame():
     path = node("expression", formula="vec3(2 * cos(time * pi), sin(time * pi), 0)")
     emitter = {
         "position": wire("path"),
@@ -136,7 +145,16 @@ def test_an_emitter_on_a_closed_path_loops_from_its_first_frame():
         "speed": 1,
         "spread": 360,
     }
-    probed = Probed(system(3, {**emitter, "lifetime": 1.49}, {"prewarm": True}, path=path))
+    probed = Probed(
+        system(
+            3,
+            {**emitter, "lifetime": 1.49, "velocity": wire("path")},
+            {"prewarm": True, "force": wire("gusts")},
+            path=path,
+            gusts=node("curl_noise_3d", evolve=wire("path_x")),
+            path_x=formula("time / 2"),
+        )
+    )
     first, again = probed.at(0), probed.at(2)
     assert len(first.age) > 25
     assert_allclose(again.position, first.position, atol=1e-3)
