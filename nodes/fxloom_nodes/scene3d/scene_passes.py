@@ -95,11 +95,16 @@ class ScenePasses:
         )
         return drawn.colors[0]
 
+    @property
+    def _format(self) -> fx.RasterFormat:
+        """llvmpipe rounds 16-bit floats down at each blend, which would dim the many layers of particles."""
+        return "hdr" if any(placed.part.count is not None for placed in _blended(self.pieces)) else "rgba16f"
+
     @cached_property
     def _final(self) -> Framebuffer:
         if not any(_reads_scene(placed) or self._is_soft(placed) for placed in self.pieces):
             draws = self._layers(self.view, _solid(self.pieces), _blended(self.pieces), with_depth=False)
-            return self._pass(draws, "rgba16f")
+            return self._pass(draws, self._format)
         behind, surfaces = map(_same_sample, self._opaque.colors)
         draws = [Draw(vector(behind.rgb, select(behind.a > 0, 1, -behind.a)), extra_colors=[surfaces])]
         for placed in filter(_reads_scene, _solid(self.pieces)):
@@ -112,7 +117,7 @@ class ScenePasses:
             )
             for placed in _blended(self.pieces)
         }
-        return self._pass(draws + back_to_front(blended, self.view.camera), "rgba16f", self._opaque.depth)
+        return self._pass(draws + back_to_front(blended, self.view.camera), self._format, self._opaque.depth)
 
     def _is_soft(self, placed: PlacedPiece) -> bool:
         return placed.piece.soft_distance is not None and bool(_solid(self.pieces))
@@ -123,7 +128,7 @@ class ScenePasses:
         early = [placed for placed in self.pieces if not _reads_scene(placed)]
         return self._pass(self._layers(self.view, _solid(early), [], with_depth=True), "rgba32f")
 
-    def _pass(self, draws: Sequence[Draw], format: fx.Format, depth: Expr | None = None) -> Framebuffer:
+    def _pass(self, draws: Sequence[Draw], format: fx.RasterFormat, depth: Expr | None = None) -> Framebuffer:
         attachments = Attachment(format), Attachment(clear=vector(0, 0, 0, self.view.camera.far))
         return fx.render_pass(*draws, attachments=attachments, size=self.size, depth=depth)
 
@@ -160,7 +165,7 @@ class ScenePasses:
         shown = [each for each in self.pieces if each.piece.reflected and not _reads_scene(each)]
         # Nothing reads this depth. Writing it lets the mirror share its shaders with the main pass.
         draws = self._layers(view, _solid(shown), _blended(shown), with_depth=True)
-        return fx.raster(*draws, size=self.mirror_size, format="rgba16f")
+        return fx.raster(*draws, size=self.mirror_size, format=self._format)
 
     def _in_view(self, placed: PlacedPiece, view: CameraView, **reads: Expr) -> PieceInView:
         receives = placed.piece.receives_shadow and bool(self._shadows)

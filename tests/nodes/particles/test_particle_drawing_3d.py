@@ -107,6 +107,13 @@ def test_added_light_on_transparency_gets_its_alpha_from_its_brightness():
     assert_allclose(pixel, (1, 0.5, 0, 0.6), atol=0.002)
 
 
+def test_thousands_of_faint_layers_add_up_to_their_sum():
+    look = {"intensity": 2e-4, "softness": 0, "blend": "add", "size": 0.2}
+    assert seen({"burst": 4000}, look, settings={"background": "#000000"})[MIDDLE][0] == pytest.approx(
+        0.8, rel=0.002
+    )
+
+
 def test_a_lit_card_is_brighter_on_the_suns_side_and_an_unlit_one_is_its_colour():
     light = {
         "sun": node("sun", direction=[1, 0, 0], color="#ffffff"),
