@@ -1,8 +1,10 @@
 """What each node's picture in the reference shows."""
 
-from typing import Any
-
 from node_examples_3d import EXAMPLES_3D
+from node_examples_lights import EXAMPLES_LIGHTS
+from node_examples_particles import EXAMPLES_PARTICLES
+from node_examples_shader_graph import EXAMPLES_SHADER_NODES
+from node_examples_sheets import EXAMPLES_SHEETS
 from uses import MASK, SCENE, SLIME, SPRITE, File, Use, use
 
 from fxloom._registry.node_type import NodeType
@@ -90,40 +92,6 @@ _CASTERS = [
     use("sprite_caster_2d", file="lib:assets/shrine_walls.png"),
     use("caster_group_2d", casters=[_CRATE, use("caster_2d", position=[0.35, 0.06])]),
 ]
-_FOUNTAIN = use("emitter_2d", position=[0, -0.4], spread=40, speed=1.6, speed_variation=0.3)
-_FALLING = use("particles_2d", emitter=_FOUNTAIN, force=[0, -2])
-_SWIRLING = use("particles_2d", emitter=use("emitter_2d", rate=1200), wind=use("curl_noise"), drag=1.5)
-
-
-def _specks(offset: Use, speed: float = 0, **look: Any) -> Use:
-    emitter = use("emitter_2d", offset=offset, rate=1400, speed=speed)
-    return use("draw_particles_2d", size=0.025, particles=use("particles_2d", emitter=emitter), **look)
-
-
-def _fountain(**look: Any) -> Use:
-    return use("draw_particles_2d", **look, particles=_FALLING)
-
-
-_PARTICLES = {
-    "emitter_2d": use("draw_particles_2d", size=0.04, particles=use("particles_2d", emitter=_FOUNTAIN)),
-    "particles_2d": use("draw_particles_2d", size=0.02, particles=_SWIRLING),
-    "draw_particles_2d": _fountain(size=0.025, stretch=0.1, blend="add"),
-    "particle": _fountain(softness=0, color=use("gradient_map", value=use("particle", "random"))),
-    "particle_motion_2d": _fountain(
-        softness=0,
-        color=use("gradient_map", value=use("length", value=use("particle_motion_2d", "velocity"))),
-    ),
-    "point_in_shape": _specks(use("point_in_shape")),
-    "point_in_picture": _specks(use("point_in_picture", image=SPRITE)),
-    "at_particle_origin_2d": _specks(
-        use("point_in_picture", image=SPRITE),
-        0.03,
-        softness=0,
-        color=use("at_particle_origin_2d", source=SPRITE),
-    ),
-}
-
-
 # Meshes, lights and casters are no pictures, so each is shown through the node that takes it.
 _BY_TYPE = {
     **{example.type: example for example in _EXAMPLES},
@@ -132,8 +100,11 @@ _BY_TYPE = {
         light.type: use("lighting_2d", color="#c0c0c0", lights=[light], casters=[_CRATE]) for light in _LIGHTS
     },
     **{caster.type: use("lighting_2d", color="#c0c0c0", casters=[caster]) for caster in _CASTERS},
-    **_PARTICLES,
+    **EXAMPLES_PARTICLES,
     **EXAMPLES_3D,
+    **EXAMPLES_LIGHTS,
+    **EXAMPLES_SHADER_NODES,
+    **EXAMPLES_SHEETS,
     "draw_mesh_2d": use("draw_mesh_2d", color=SCENE, angle=-10, scale=[0.7, 0.7]),
     "lighting_2d": use("lighting_2d", color=SCENE, casters=[_CRATE]),
 }

@@ -26,6 +26,7 @@ PAGES = [
     "geometry-2d",
     "godot",
     "isf",
+    "lighting-3d",
     "models",
     "particles",
     "python",
