@@ -13,6 +13,12 @@ FOG_COLOR, FOG_DENSITY = (0.8, 0.6, 0.2), 0.1
 """The game's fog. Its colour is sRGB-encoded."""
 _PAINT, _ALPHA = np.array([1, 0.5, 0.25]), 0.5
 _CARDS = {"add": (-2, 0.5, 0), "multiply": (0, 0.5, 0), "premultiplied": (2, 0.5, 0)}
+_CENTERED_CARD = {
+    "standing": node("card_3d"),
+    "card": node("transform_3d", mesh=wire("standing"), position=[0, -0.5, 0]),
+}
+GLOW = _PAINT * 0.8
+"""The light of each card in `glows`, under a sun of 8 from above."""
 
 
 def _joined(objects, **nodes):
@@ -58,8 +64,7 @@ def layers():
 def blends():
     paint = [*_PAINT.tolist(), _ALPHA]
     objects = {mode: _card(paint, list(at), mode=mode) for mode, at in _CARDS.items()}
-    centered = node("transform_3d", mesh=wire("standing"), position=[0, -0.5, 0])
-    return _joined(objects, standing=node("card_3d"), card=centered)
+    return _joined(objects, **_CENTERED_CARD)
 
 
 def on_blended_cards(pixels):
@@ -119,11 +124,31 @@ def billboard():
     return staged(["it"], card=node("card_3d"), corners=formula("color(uv.x, uv.y, 0, 1)"), it=it)
 
 
+def glows():
+    """Two faint cards whose colours are far above 1: one by itself, and one under a bright sun."""
+    objects = {
+        "own": _card([*_PAINT * 8, 0.1], list(_CARDS["add"])),
+        "lit": _card(wire("matt"), list(_CARDS["premultiplied"])),
+    }
+    return _joined(objects, matt=node("lambert", color=[*_PAINT, 0.1], normal=[0, 1, 0]), **_CENTERED_CARD)
+
+
 def veil():
     """A level card over the origin, whose half at +x is too faint to cast a shadow. It is out of view."""
     fade = formula("a.x < 0 ? 0.6 : 0.1", "here")
     it = node("object_3d", mesh=wire("sheet"), alpha=wire("fade"), position=[0, 5, 0], mode="blend")
     return staged(["it"], sheet=node("plane_3d", size=[4, 4]), fade=fade, it=it)
+
+
+def sunlit_by_lamp():
+    """Two cards beside a lamp: one that a render lights with it, and one that reads only the sun."""
+    objects = {
+        "own": _card(wire("light"), list(_CARDS["add"])),
+        "lit": _card(wire("matt"), list(_CARDS["premultiplied"])),
+        "lamp": node("point_light", position=[0, 2, 2], intensity=4, range=100),
+    }
+    shading = {"light": node("scene_light"), "matt": node("lambert", color="#808080")}
+    return _joined(objects, **shading, **_CENTERED_CARD)
 
 
 def lamps():

@@ -16,6 +16,7 @@ from fxloom_nodes.scene3d.cameras import DEFAULT_CAMERA, Camera
 from fxloom_nodes.scene3d.displacement import Bending, bending_at_pixels
 from fxloom_nodes.scene3d.draw_order import sort_center
 from fxloom_nodes.scene3d.engine_skies import viewer_camera
+from fxloom_nodes.scene3d.light_list import takes_lights
 from fxloom_nodes.scene3d.lights import Fog
 from fxloom_nodes.scene3d.meshes import Material, Part
 from fxloom_nodes.scene3d.pieces import Light, ObjectPiece
@@ -122,7 +123,7 @@ def game_object(
     point = engine["point"]
     offset = pieces[0].offset if pieces else vector(0, 0, 0)
     return hints.GameObject(
-        tuple(_game_piece(piece, main, engine) for piece in pieces),
+        tuple(_game_piece(piece, main, engine, bool(lights)) for piece in pieces),
         tuple(map(_game_light, lights)),
         fx.bind(
             surface.at(offset, point, view_distance=fx.length(point - main.eye)), **surface.IN_VERTEX_STAGE
@@ -132,14 +133,18 @@ def game_object(
     )
 
 
-def _game_piece(piece: ObjectPiece, main: Camera, engine: Mapping[str, Expr]) -> hints.GamePiece:
+def _game_piece(
+    piece: ObjectPiece, main: Camera, engine: Mapping[str, Expr], has_lights: bool
+) -> hints.GamePiece:
     """Draw a piece as a render does: its solid pixels, its blended ones, and the shadow of the two."""
     camera, placed = _drawing_camera(engine), PlacedPiece(piece, main)
     placed.snaps = False
+    # An engine's lights each take the sun's place, so its own lamp would light what reads only the sun.
+    ignores_lamps = has_lights and not takes_lights(piece.color)
 
     def solid() -> hints.GameSurface:
         seen = _seen(placed, camera, engine)
-        return _surface(placed, seen, seen.draws(_color(piece, engine, False)))
+        return _surface(placed, seen, seen.draws(_color(piece, engine, False)), ignores_lamps)
 
     if piece.mode not in ("blend", "mixed"):
         return hints.GamePiece((solid(),))
@@ -148,7 +153,7 @@ def _game_piece(piece: ObjectPiece, main: Camera, engine: Mapping[str, Expr]) ->
     seen = _seen(ordered, camera, engine)
     # A grid that follows the camera would always be the nearest.
     center = piece.transform.position if fx.depends_on(piece.part.position, "viewer") else sort_center(placed)
-    blended = _surface(ordered, seen, seen.blended_draws(_color(piece, engine, True)))
+    blended = _surface(ordered, seen, seen.blended_draws(_color(piece, engine, True)), ignores_lamps)
     surfaces = [blended._replace(casts_shadow=False, center=center, sort_offset=piece.sort_offset)]
     if piece.casts_shadow:
         seen = PieceInView(placed, _view(camera, engine))
@@ -156,7 +161,7 @@ def _game_piece(piece: ObjectPiece, main: Camera, engine: Mapping[str, Expr]) ->
         surfaces.append(shadow._replace(only_shadow=True, receives_shadow=False, premultiplied=False))
     if piece.mode == "blend":
         return hints.GamePiece(tuple(surfaces))
-    if_opaque = _game_piece(replace(piece, mode="opaque"), main, engine).surfaces
+    if_opaque = _game_piece(replace(piece, mode="opaque"), main, engine, has_lights).surfaces
     return hints.GamePiece((*surfaces, solid()._replace(casts_shadow=False)), if_opaque)
 
 
@@ -207,7 +212,9 @@ def _color(piece: ObjectPiece, engine: Mapping[str, Expr], blends: bool) -> Expr
     return blended_color(piece, Fog(fx.rgba(engine["fog_color"]), engine["fog_amount"], fx.lift(0)), fade)
 
 
-def _surface(placed: PlacedPiece, seen: PieceInView, draws: Sequence[fx.Draw]) -> hints.GameSurface:
+def _surface(
+    placed: PlacedPiece, seen: PieceInView, draws: Sequence[fx.Draw], ignores_lamps: bool = False
+) -> hints.GameSurface:
     piece, normal = placed.piece, fx.interpolate(seen.bound(placed.point["mesh_normal"]))
     flags = piece.casts_shadow, piece.receives_shadow, piece.reflected, piece.blending == "premultiplied"
-    return hints.GameSurface(tuple(draws), normal, *flags)
+    return hints.GameSurface(tuple(draws), normal, *flags, ignores_lamps=ignores_lamps)

@@ -108,6 +108,11 @@ def _incident(index: Expr, shadows: bool) -> IncidentLight:
     return IncidentLight(towards, _read(index, _COLOR).rgb * (falloff * beam * beam), shadow)
 
 
+def takes_lights(field: Expr) -> bool:
+    """Whether point and spot lights change a field."""
+    return fx.depends_on(field, "has_lights")
+
+
 def sum_over_lights(reflected: Callable[[IncidentLight], Expr]) -> Expr:
     """Add up the RGB that a surface reflects of each point and spot light. With none, it is a constant 0."""
 

@@ -352,6 +352,8 @@ class GameSurface(NamedTuple):
     partly_solid: bool = False
     """Whether it blends, but writes depth and casts shadows where its alpha is 1."""
     only_shadow: bool = False
+    ignores_lamps: bool = False
+    """Whether point and spot lights leave it as it is."""
 
 
 class GamePiece(NamedTuple):

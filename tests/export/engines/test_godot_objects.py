@@ -5,6 +5,7 @@ import pytest
 
 import object_cases as cases
 from browsing import alike
+from graphing import to_encoded
 from object_cases import FOG_COLOR, FOG_DENSITY, PLACE, ROTATION, SCALE
 from scenes import projected
 from world_cases import EYE, FIELD_OF_VIEW, SIZE, TARGET
@@ -65,6 +66,24 @@ def test_added_multiplied_and_premultiplied_colours_fade_in_the_game_s_fog(expor
         assert cases.on_blended_cards(shown[title]) == pytest.approx(expected, abs=0.012)
 
 
+def test_a_faint_colour_far_above_one_keeps_its_light(export, godot):
+    export("godot", cases.glows(), "--object", "it")
+    shown = godot(
+        godot_stage()
+        + """
+    RenderingServer.set_default_clear_color(Color.BLACK)
+    it.sky_color = Color.BLACK
+    sun.rotation_degrees = Vector3(-90, 0, 0)
+    sun.light_energy = 4
+    add(sun.duplicate())
+    await shot("glows")
+    """
+    )
+    own, _, lit = cases.on_blended_cards(shown["glows"])
+    assert own == pytest.approx(to_encoded(cases.GLOW / 0.8) * 0.8, abs=0.012)
+    assert lit == pytest.approx(own, abs=0.012)
+
+
 def test_an_object_and_a_material_read_the_engine_s_camera_and_their_own_transform(export, godot):
     export("godot", cases.values(), "--object", "it")
     export("godot", cases.values(), "--material", "it", folder="material")
@@ -106,6 +125,11 @@ def test_a_blended_object_casts_a_shadow_where_its_alpha_reaches_the_cutoff(expo
     shaded, faint, outside = (int(shown["floor"][y, x, 0]) for x, y in places)
     assert shaded < outside - 80
     assert faint == pytest.approx(outside, abs=5)
+
+
+def test_an_object_s_own_lamp_lights_only_what_it_lights_in_a_render(export, godot):
+    export("godot", cases.sunlit_by_lamp(), "--object", "it")
+    assert alike(godot(godot_stage() + 'await shot("lit")')["lit"], rendered(cases.sunlit_by_lamp()))
 
 
 def test_lights_alone_light_the_game_s_ground_at_any_scale(export, godot):

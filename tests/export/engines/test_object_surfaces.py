@@ -85,7 +85,7 @@ def test_in_godot_an_offset_turns_the_normal_also_on_a_mirrored_mesh(export, god
 def test_in_unity_a_partly_solid_material_blends_and_has_passes_for_depth_and_shadows(export, tmp_path):
     export("unity", half_faded(), "--material", "it")
     shader = (tmp_path / "effect_it.shader").read_text()
-    assert "Blend SrcAlpha" in shader
+    assert "Blend One OneMinusSrcAlpha" in shader
     assert re.findall(r'"LightMode" = "(\w+)"', shader)[1:3] == ["ShadowCaster", "SRPDefaultUnlit"]
     for entry in ("SolidFragment", "BlendedShadowFragment"):
         assert "discard" in compiled(tmp_path, "effect_it.shader", entry)
@@ -102,7 +102,10 @@ def test_a_material_blends_if_its_alpha_is_a_parameter_or_was_below_one(export, 
         "amount": parameter("float", 1),
     }
     content = scene(["it"], it=node("object_3d", **inputs), **nodes)
-    for target, file, sign in (("godot", "gdshader", "ALPHA ="), ("unity", "shader", "Blend SrcAlpha")):
+    for target, file, sign in (
+        ("godot", "gdshader", "ALPHA ="),
+        ("unity", "shader", "Blend One OneMinusSrcAlpha"),
+    ):
         export(target, content, "--material", "it", folder=target)
         assert (sign in (tmp_path / target / f"effect_it.{file}").read_text()) == blends
 

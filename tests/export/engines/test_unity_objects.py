@@ -5,7 +5,7 @@ import pytest
 
 import object_cases as cases
 from browsing import alike
-from graphing import to_linear
+from graphing import to_encoded, to_linear
 from object_cases import FOG_COLOR, FOG_DENSITY
 from unity_project import Project
 from world_stages import played, rendered, unity_stage
@@ -27,6 +27,7 @@ SCENES = {
     Shot3D("foggy");
     RenderSettings.fog = false;
     """,
+    "glows": unity_stage("GlowsItObject") + 'camera.backgroundColor = Color.black; Shot3D("shown");',
     "values": unity_stage("ValuesItObject") + 'Shot3D("shown");',
     "lamps": unity_stage("LampsItObject")
     + """
@@ -74,6 +75,11 @@ def test_added_multiplied_and_premultiplied_colours_fade_in_the_game_s_fog(proje
         expected = cases.blended_colors(shown[title][0, 0], space == "gamma", fog)
         assert cases.on_blended_cards(shown[title]) == pytest.approx(expected, abs=0.012)
     assert space == "gamma" or alike(shown["clear"], rendered(cases.blends()))
+
+
+def test_a_faint_colour_far_above_one_keeps_its_light_in_an_8_bit_target(project):
+    own = cases.on_blended_cards(played(project, "glows")["shown"])[0]
+    assert own == pytest.approx(to_encoded(cases.GLOW), abs=0.012)
 
 
 def test_an_object_reads_the_engine_s_camera_and_its_own_transform(project):

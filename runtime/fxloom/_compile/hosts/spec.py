@@ -62,6 +62,7 @@ SURFACE_FLAGS = (
     "premultiplied",
     "partly_solid",
     "only_shadow",
+    "ignores_lamps",
 )
 """For an engine's draw number N, the result `N FLAG` is a constant."""
 

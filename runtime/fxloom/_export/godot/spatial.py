@@ -92,6 +92,34 @@ void light() {{
 #endif
 }}
 """
+_OVERFLOW = """\
+// A target of whole numbers clamps a colour before it blends, which would dim a thin, bright spark.
+// So the colour is divided by this, and alpha multiplied.
+float fx_overflow(vec3 fx_color, float fx_opacity) {
+#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
+    return 1.0;
+#else
+    float fx_peak = max(fx_color.r, max(fx_color.g, fx_color.b));
+#if CURRENT_RENDERER == RENDERER_MOBILE
+    fx_peak *= 0.5;
+#endif
+    return clamp(fx_peak, 1.0, 1.0 / clamp(fx_opacity, 0.0001, 1.0));
+#endif
+}
+"""
+_WITH_OVERFLOW = """\
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+    if (ALPHA > fx_alpha) DIFFUSE_LIGHT = (fx_unlit + DIFFUSE_LIGHT) * (ALPHA / fx_alpha) - fx_unlit;
+#endif
+{}
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+    if ((SPECULAR_LIGHT != vec3(0.0) || fx_unlit == vec3(0.0)) && fx_alpha > 0.0) {{
+        float fx_factor = fx_overflow(fx_unlit + DIFFUSE_LIGHT, fx_alpha);
+        DIFFUSE_LIGHT = (fx_unlit + DIFFUSE_LIGHT) / fx_factor - fx_unlit;
+        ALPHA = fx_alpha * fx_factor;
+    }}
+#endif"""
+"""Goes around the code of one light. It undoes what the light before did, and then applies it to the sum."""
 _SCENE_COLOR = "fx_linear(textureLod(fx_screen, {0}, 0.0).rgb)"
 _SCENE_DEPTH = "fx_metres(textureLod(fx_depth, {0}, 0.0).r, INV_PROJECTION_MATRIX)"
 _MIRRORED = "fx_decoded(textureLod(mirror, vec2(1.0, 0.0) + vec2(-1.0, 1.0) * ({0}), 0.0).rgb)"
@@ -197,7 +225,7 @@ def spatial_shader(
     """`given` spells the mesh's attributes and what `declarations` declare, whose names are `taken`."""
     owners = surface.owners
     keep, color = lit_by_pixel([surface.keep, surface.color], owners)
-    lit = is_lit(color.rgb)
+    lit, is_over = is_lit(color.rgb), surface.blending == "over"
     if is_lit(surface.vertex, keep, color.a):
         raise FxloomError(
             "in Godot a shader can read the sun only while it lights a pixel, so the sun cannot move "
@@ -210,8 +238,10 @@ def spatial_shader(
     fragment, light = _SET_FOG * surface.has_own_fog + code.pixel(outputs, keep), ""
     if lit:
         before, base = intrinsic("vec3", "DIFFUSE_LIGHT"), intrinsic("vec3", "fx_unlit")
-        total = with_light(rgb, _light(space), base, before, owners)
-        light = _LIGHT.format(code.pixel({"DIFFUSE_LIGHT = {};": total}))
+        total = with_light(rgb, source := _light(space), base, before, owners)
+        total = select(source.is_sun, total, before) if "ignores_lamps" in surface.flags else total
+        light = code.pixel({"DIFFUSE_LIGHT = {};": total})
+        light = _LIGHT.format(_WITH_OVERFLOW.format(light) if is_over else light)
     normal = {space.normal: surface.normal} if surface.normal is not None and lit else {}
     called = intrinsics_in([surface.vertex, keep, color, *normal.values()])
     main_camera = {name: column for column, name in enumerate(_MAIN_CAMERA) if name in called}
@@ -221,12 +251,14 @@ def spatial_shader(
     )
     vertex = space.start + start + code.vertex(space.position, surface.vertex.xyz, normal) + space.end
     varyings = [*code.varyings, *[("vec3", "fx_unlit")] * lit, *(("vec3", name) for name in main_camera)]
+    varyings += [("float", "fx_alpha")] * (lit and is_over)
+    fragment += "\n    fx_alpha = ALPHA;" * (lit and is_over)
     textures = "".join(line for read, line in _SCENE_TEXTURES.items() if read in called)
     return _SHADER.format(
         mark=MARK,
         modes=", ".join(_render_modes(surface, space, lit)),
         lit_modes=_LIT_MODES * lit,
-        uniforms=declarations + textures + _FOG * surface.has_own_fog,
+        uniforms=declarations + textures + _FOG * surface.has_own_fog + _OVERFLOW * is_over,
         varyings="".join(f"varying {'flat ' * (type == 'int')}{type} {name};\n" for type, name in varyings),
         color_functions=COLOR_FUNCTIONS,
         functions=code.functions,
@@ -246,8 +278,11 @@ def _for_blending(surface: Surface, color: Expr) -> tuple[Expr, dict[str, Expr]]
     The Compatibility renderer encodes a colour before it blends. Faint light would then add far too much, so
     its strength is taken out of it, and applied afterwards.
     """
+    if surface.blending == "over":
+        factor = intrinsic("float", "fx_overflow({0}, {1})", unlit(color.rgb, surface.owners), color.a)
+        return color.rgb / factor, {"ALPHA = {};": color.a * factor}
     if surface.blending not in ("add", "premultiplied"):
-        return color.rgb, {"ALPHA = {};": color.a} if surface.blending == "over" else {}
+        return color.rgb, {}
     strength = clamp(maximum(*split(color)), 1e-4, 1)
     if surface.blending == "add" and not is_lit(color):
         return color.rgb / strength, {"ALPHA = {};": strength}

@@ -51,6 +51,9 @@ float3 FxLight(float3 color) { return FxLinear(float4(color, 1.0)).rgb; }
 float4 FxFogged(float4 color, float fog) { return float4(MixFog(color.rgb, fog), color.a); }
 float FxFogAmount(float fog) { return MixFogColor(float3(0.0, 0.0, 0.0), float3(1.0, 1.0, 1.0), fog).r; }
 
+// An 8-bit target clamps a colour before it blends, which would dim a thin, bright spark.
+float4 FxPremultiplied(float4 shown) { return float4(FxLinear(shown).rgb * shown.a, shown.a); }
+
 // In the Gamma colour space, faint light would add far too much if it were encoded. So its strength is applied afterwards.
 float4 FxShownLight(float4 color)
 {

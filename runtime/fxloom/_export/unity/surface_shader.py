@@ -129,18 +129,20 @@ _URP_LIGHTS = """\
 _FOG = "#pragma multi_compile_fog"
 _BLENDS = {
     "replace": "",
-    "over": " Blend SrcAlpha OneMinusSrcAlpha, One OneMinusSrcAlpha",
+    "over": " Blend One OneMinusSrcAlpha",
     "premultiplied": " Blend One OneMinusSrcAlpha",
     "add": " Blend One One, Zero One",
     "multiply": " Blend DstColor Zero, Zero One",
 }
 _DEPTHS = {"off": "ZWrite Off ZTest Always", "test": "ZWrite Off", "write": "ZWrite On"}
 _SHOWN = {
+    "replace": "FxFogged(FxShown(color), fx.normalAndFog.w)",
+    "over": "FxShownLight(FxPremultiplied(FxFogged(FxShown(color), fx.normalAndFog.w)))",
     "premultiplied": "FxShownLight(color)",
     "add": "FxShownLight(color)",
     "multiply": "FxShown(color)",
 }
-"""What the pixel stage returns, unless the engine fogs it."""
+"""What the pixel stage returns."""
 _ADDED = "float4(MixFogColor(added, float3(0.0, 0.0, 0.0), fx.normalAndFog.w), alpha)"
 
 
@@ -218,6 +220,10 @@ def surface_shader(
     return SurfaceShader(shader, _hlsl(surface, mesh, dialect), reads, _MIRRORED in called)
 
 
+def _takes_more_lights(surface: Surface) -> bool:
+    return is_lit(surface.color.rgb) and "ignores_lamps" not in surface.flags
+
+
 def _forward_state(surface: Surface) -> str:
     return _DEPTHS[surface.state.depth] + _BLENDS[surface.blending]
 
@@ -245,7 +251,7 @@ def _built_in_passes(surface: Surface) -> list[_Pass]:
         _BUILT_IN,
     )
     passes.append(_Pass("ForwardBase", _forward_state(surface), "Vertex", "Fragment", base))
-    if is_lit(surface.color) and surface.blending != "multiply":
+    if _takes_more_lights(surface) and surface.blending != "multiply":
         lines = ("#pragma multi_compile_fwdadd_fullshadows", _FOG, _BUILT_IN)
         depth = _DEPTHS["off" if surface.state.depth == "off" else "test"]
         added = _Pass("ForwardAdd", f"{depth} Blend SrcAlpha One, Zero One", "Vertex", "AddFragment", lines)
@@ -264,7 +270,7 @@ def _hlsl(surface: Surface, mesh: SurfaceMesh, dialect: Dialect) -> str:
     position, keep, shaded = under(_MAIN_LIGHT, [surface.vertex.xyz, keep, color], owners)
     code = StageWriter(dialect, stems_of(owners), mesh.given, varying_prefix="fx.")
     stages = {"surface": code.pixel({"return {};": shaded}), "cut_out": code.pixel({}, keep), "lights": ""}
-    if is_lit(color.rgb):
+    if _takes_more_lights(surface):
         inputs, rest = _light_inputs(color.rgb, owners)
         fields = {**inputs, "unlit": unlit(color.rgb, owners)}
         base, before = intrinsic("vec3", "fx_in.unlit"), intrinsic("vec3", "fx_before")
@@ -291,7 +297,7 @@ def _hlsl(surface: Surface, mesh: SurfaceMesh, dialect: Dialect) -> str:
         mesh=mesh.code(),
         functions=code.functions,
         vertex=vertex,
-        shown=_SHOWN.get(surface.blending, "FxFogged(FxShown(color), fx.normalAndFog.w)"),
+        shown=_SHOWN[surface.blending],
         **stages,
     )
 
