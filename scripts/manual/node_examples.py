@@ -123,7 +123,7 @@ _OF_NUMBERS = (
 )
 """Their nodes have a picture only where one is listed above."""
 _NOTHING_TO_SEE = ("grid_2d", "tiles_2d", "instance", "color_solve", "lut", "region_mask", "to_color_space")
-_NOTHING_TO_SEE += ("levels_of_detail", "merge_meshes", "thin_cards", "transform_3d")
+_NOTHING_TO_SEE += ("levels_of_detail", "merge_meshes", "thin_cards", "transform_3d", "game_emitting")
 
 
 def example_of(type: NodeType) -> Use | None:

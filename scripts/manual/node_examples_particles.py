@@ -39,10 +39,10 @@ _FLAT = {
 
 
 def _trails(particles: Use, **look: Any) -> Use:
-    return use("trail_2d", particles=particles, **{"width": 0.02, "length": 0.3, "segments": 9, **look})
+    return use("trail_2d", width=0.02, length=0.3, segments=9, **look, particles=particles)
 
 
-_RAIN = use("emitter_2d", position=[0, 0.5], angle=-90, spread=70, rate=25, lifetime=2.5)
+_RAIN = use("emitter_2d", position=[0, 0.5], angle=-90, spread=30, rate=25, lifetime=2.5)
 _ROCKETS = use(
     "particles_2d",
     emitter=use("emitter_2d", position=[0, -0.6], spread=80, speed=0.9, rate=4, lifetime=0.9),
@@ -51,7 +51,19 @@ _SHELL = use("emitter_2d", speed=0.25, speed_variation=0, lifetime=0.9)
 _SHELLS = use("particles_2d", emitter=use("sub_emitter_2d", parents=_ROCKETS, emitter=_SHELL, count=24))
 _EVENTS = {
     "collider_2d": _trails(
-        use("particles_2d", emitter=_RAIN, force=[0, -1], colliders=[use("collider_2d", surface="shape")])
+        use(
+            "particles_2d",
+            emitter=_RAIN,
+            force=[0, -1],
+            colliders=[
+                use(
+                    "collider_2d",
+                    surface="shape",
+                    shape=use("circle", center=[0, -0.3], radius=0.2),
+                    bounce=0.7,
+                )
+            ],
+        )
     ),
     "sub_emitter_2d": _trails(_SHELLS),
     "parent_particle": _trails(_SHELLS, color=use("gradient_map", value=use("parent_particle", "random"))),
@@ -84,6 +96,7 @@ _GRAVITY = [0, -9.8, 0]
 _SPOUT = use("emitter_3d", speed=6, spread=30, rate=60)
 _CLOUD = use("emitter_3d", position=[0, 0.8, 0], shape="sphere", radius=1, speed=0, rate=100)
 _PIN = use("model", height=1.9)
+_POSED = use("pose", mesh=_PIN, pose=use("clip", time=0.5))
 _SPEED = use("divide", a=use("length", value=use("particle_motion_3d", "velocity")), b=6)
 _STARS = use("emitter_3d", spread=360, speed=0.6, speed_variation=0, lifetime=0.9)
 _LAUNCHES = use("particles_3d", emitter=use("emitter_3d", speed=2, spread=120, rate=4, lifetime=0.8))
@@ -102,6 +115,20 @@ _SOLID = {
     "curl_noise_3d": _ribbons(_CLOUD, wind=use("curl_noise_3d", size=1), drag=10),
     "vortex_3d": _ribbons(_CLOUD, wind=use("vortex_3d"), drag=10),
     "attractor_3d": _ribbons(_CLOUD, force=use("attractor_3d", center=[0, 0.8, 0])),
+    "joint": use(
+        "render",
+        objects=[
+            use("object_3d", mesh=_POSED),
+            use(
+                "object_3d",
+                mesh=use("sphere_3d", radius=0.12),
+                color=_ORANGE,
+                offset=use("joint", mesh=_POSED),
+                depth_test=False,
+            ),
+        ],
+        camera=_CAMERA,
+    ),
     "trail_3d": use("render", objects=[use("trail_3d", width=0.3, length=0.8, color=_ORANGE)]),
 }
 
