@@ -50,6 +50,7 @@ def shown(type, source):
         "3d field": on_a_surface(source),
         "mat4": {"seen": node("apply_matrix", matrix=source)},
         "3d mat4": {"moved": node("apply_matrix", matrix=source), **on_a_surface(wire("moved"))},
+        "spline": {"seen": node("curve_stroke", curve=source, width=0.1)},
         "mesh2d": {"seen": node("draw_mesh_2d", mesh=source)},
         "light2d": {
             "wall": node("caster_2d"),

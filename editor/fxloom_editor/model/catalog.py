@@ -22,7 +22,7 @@ from fxloom_editor.model.wiring import WireTypes, type_on_wire
 
 _ORDER = (
     *("Input", "Graph", "Color", "Blend", "Mask", "Filter", "Stylize", "Space", "Noise", "Pattern", "Shape"),
-    *("Mesh", "Light", "Particles", "Model", "Geometry", "Shading", "Scene", "Character"),
+    *("Curve", "Mesh", "Light", "Particles", "Model", "Geometry", "Shading", "Scene", "Character"),
     *("Time", "Flow", "Maths", "Vector"),
 )
 _PARAMETER_KINDS = ("image", "color", "int", "bool", "vec2")
