@@ -15,6 +15,9 @@ PAGE = Path(__file__).parents[2] / "docs" / "exports.md"
 _HEAD = "| Effect | For an engine, add | Godot | Unity | Web | ISF |\n|---|---|---|---|---|---|\n"
 _WHOLE_GRAPH = ExportSubject()
 _EFFECTS = {
+    **dict.fromkeys(
+        ("campfire", "explosion_3d", "fireworks", "missile_trail"), ExportSubject("object", "effect")
+    ),
     "grass": ExportSubject("object", "grass"),
     "halftone_shading": ExportSubject("material", "planet"),
     "ocean": ExportSubject("object", "sea"),

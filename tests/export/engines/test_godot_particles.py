@@ -27,25 +27,27 @@ def test_a_burst_matches_its_render_wherever_it_is_put_and_ends_by_itself(export
     await shot("other")
     camera.transform = eye
     it.show()
+    other.free_when_finished = true
+    other.playing = true
+    other.hide()
+    other.stop()
+    await other.tree_exited
     it.playing = true
     await it.finished
     report("end", [it.time, int(it.idle)])
     await shot("ended")
     it.play()
     it.playing = false
-    it.time = 0.45
-    await shot("again", 10)
-    other.free_when_finished = true
-    other.playing = true
-    await other.tree_exited
+    it.time = 0.15
+    await shot("again", 4)
     it.free()
     scene("effect_it.tscn", view, {"autoplay": false, "playing": true})
-    await shot("waiting", 5)
+    await shot("waiting", 3)
     """
     )
     assert alike(shown["bounced"], rendered(cases.burst(), time=0.7))
     assert alike(shown["other"], rendered(cases.burst(), time=0.45))
-    assert alike(shown["again"], rendered(cases.burst(), time=0.45))
+    assert alike(shown["again"], rendered(cases.burst(), time=0.15))
     assert BURST_SECONDS <= shown["end"][0] <= BURST_SECONDS + 0.051
     assert shown["end"][1]
     assert (shown["ended"] == BACKGROUND).all()
@@ -66,6 +68,7 @@ def test_what_a_moving_node_emits_stays_behind_and_dies_down_when_it_is_stopped(
     await shot("flying")
     report("lamp", [it.lights[0].global_position.x, it.lights[0].light_energy])
     var stopped = it.time
+    it.reparent(add(Node3D.new()))
     it.stop()
     it.playing = true
     while it.time < stopped + 0.3:

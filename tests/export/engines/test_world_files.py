@@ -86,3 +86,23 @@ def test_what_cannot_be_exported_is_refused_and_nothing_is_written(
     assert code != 0
     assert message in errors
     assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("emitter", "one_shot"),
+    [({"rate": 0, "burst": 5}, True), ({"rate": 0, "burst": 5, "interval": 1}, False), ({"rate": 5}, False)],
+)
+def test_an_effect_is_a_one_shot_if_its_emitters_stop_by_themselves(export, tmp_path, emitter, one_shot):
+    """A sub-emitter's own emitter has a rate, which it does not use. A timer that loops does not count."""
+    content = scene(
+        ["it"],
+        source=node("emitter_3d", **emitter),
+        parents=node("particles_3d", emitter=wire("source")),
+        shard=node("emitter_3d"),
+        breaking=node("sub_emitter_3d", parents=wire("parents"), emitter=wire("shard")),
+        shards=node("particles_3d", emitter=wire("breaking")),
+        pulse=node("progress"),
+        it=node("draw_particles_3d", particles=wire("shards"), size=wire("pulse"), blend="add"),
+    )
+    export("godot", content, "--object", "it")
+    assert f"const ONE_SHOT = {str(one_shot).lower()}" in (tmp_path / "effect_it" / "plan.gd").read_text()

@@ -38,7 +38,8 @@ const LONGEST_STEP = 5.0
 var lights: Array[Light3D]:
 	get: return _lights.nodes
 
-static var _meshes := Plan.PART_MESHES.map(Device._mesh)
+## Instances share these, so that a game can make many.
+static var _meshes := []
 
 var _node: Node3D = self as Node
 var _lights := Lights.new(self)
@@ -51,6 +52,8 @@ var _walked := {"position": null, "heading": 0.0, "distance": 0.0}
 
 
 func _init() -> void:
+	if _meshes.is_empty() or _in_editor: # The editor keeps static variables when a new export reloads this script.
+		_meshes = Plan.PART_MESHES.map(Device._mesh)
 	for part in Plan.PARTS:
 		var instance := MultiMeshInstance3D.new()
 		# Its position only says where it is sorted.
