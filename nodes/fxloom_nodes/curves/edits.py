@@ -65,7 +65,7 @@ def curve_morph(a: Spline | None, b: Spline | None, amount: Float = port(0.5, 0,
     The two may have any numbers of points and subpaths. To pair other points of a loop, move its start with
     the `offset` of a `curve_trim`. A bolt's forks are left out.
     """
-    first, second = a or curve_path(), b or curve_path(_LOOP, closed=fx.lift(True))
+    first, second = a or curve_path(), b or curve_path(points=_LOOP, closed=fx.lift(True))
     amount = clamp(amount, -16, 16)
     length = mix(first.length, second.length, clamp(amount))
 

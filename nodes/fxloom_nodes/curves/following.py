@@ -55,7 +55,7 @@ def curve_random_point(
     """A random 2D position in a band `width` wide along a curve, for an emitter's `offset`.
 
     Points are spread evenly by length. Wire `angle` to the emitter's to send particles along the curve. Each
-    `id` gives another point, and by default it is the particle's id. A curve trimmed to nothing emits nothing.
+    `id` gives another point, and by default it is the particle's id. An empty curve emits nothing.
     """
     spline = curve or curve_path()
     found = _point(spline, particle_random(id, _SALT), width * (particle_random(id, _SALT + 1) - 0.5))

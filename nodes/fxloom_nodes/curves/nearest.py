@@ -87,7 +87,8 @@ class Part(Protocol):
 
 class Nearest(NamedTuple):
     distance: Expr
-    index: Expr
+    segment: Expr
+    """The index of the nearest segment."""
     position: Expr
     """The point being shaded. On a tiling canvas, it is the copy of that point which is nearest."""
 
@@ -237,7 +238,7 @@ class _Search:
                 rounds = clamp(length, 0, self.section_size)
                 return [rest, *fx.loop(rounds, found, lambda step, *values: visit(first + step, *values))]
 
-            start = [fx.truncate(summary.x), FAR, 0.0, summary.z]
+            start: list[Value] = [fx.truncate(summary.x), FAR, 0.0, summary.z]
             _, least, best, parity = fx.loop(clamp(summary.y, 0, self.sections), start, visit_range)
             return least * (1 - 2 * parity) if self.filled else least, best
 

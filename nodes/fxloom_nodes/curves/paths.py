@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from fxloom import node as fx
-from fxloom.node import Bool, Expr, Float, FxloomError, Vec2, Vec4, hints, node, port, select, vector
-from fxloom_nodes.common.polygons import clamp_safe, transform_point
+from fxloom.node import Bool, Expr, Float, FxloomError, Ports, Vec2, Vec4, hints, node, port, select, vector
+from fxloom_nodes.common.polygons import clamp_safe
 from fxloom_nodes.curves.beziers import bezier_spline
+from fxloom_nodes.curves.polylines import Placement
 from fxloom_nodes.curves.spline import Spline
+from fxloom_nodes.curves.svg_curves import svg_spline
 
 MAX_POINTS = 100
 """Each takes seven uniform numbers, and WebGL2 promises a shader 896."""
@@ -30,45 +31,67 @@ def _automatic_handles(points: Sequence[Expr], index: int, closed: Expr) -> Expr
     return vector(before - after, after - before) / 6
 
 
+def _add_fill(drop: hints.Drop) -> None:
+    shape = drop.add(f"{drop.node}_shape", "curve_fill", (220, 0), curve=drop.wire(drop.node))
+    drop.finish(drop.node, drop.add(f"{drop.node}_fill", "fill", (440, 0), shape=drop.wire(shape)))
+
+
+def _ports(file: Path | None = None) -> Ports:
+    return Ports(
+        {}, {"out": "spline"}, unused=["points", "handles", "closed", "smooth"] if file else ["part"]
+    )
+
+
 @node(
     "Curve",
     synonyms=("bezier", "spline", "pen", "svg", "vector", "path", "shape layer", "logo"),
+    ports=_ports,
     hints=[
+        hints.Pen("points", "handles", "closed", "smooth", "position", "angle", "scale"),
+        hints.PointHandle("position"),
+        hints.FileDrop("file", "Vector drawings", (".svg",), on_drop=_add_fill),
         hints.Preview("spline", _show_spline, thumbnail=True),
     ],
 )
 def curve_path(
-    points: list[Vec2] = port(_WAVE, -1, 1, uniform=True),
-    handles: list[Vec4] = port([], -1, 1, uniform=True),
+    file: Path | None = None,
+    part: str = "",
     closed: Bool = port(False, uniform=True),
     smooth: Bool = port(True, uniform=True),
+    reverse: bool = False,
     position: Vec2 = port((0, 0), -1, 1, uniform=True),
     angle: Float = port(0, -180, 180, uniform=True),
     scale: Float = port(1, 0, 4, uniform=True),
+    points: list[Vec2] = port(_WAVE, -1, 1, uniform=True),
+    handles: list[Vec4] = port([], -1, 1, uniform=True),
 ) -> Spline:
-    """A Bézier curve through up to 100 `points`, which you draw with the pen, or those of an SVG `file`.
+    """A Bézier curve through up to 100 `points`, which you draw with the pen, or the paths of an SVG `file`.
 
     Each point's `handles` are four numbers: the offset of the handle before it, and of the one after it. A
-    point with no entry there is a corner, or with `smooth` gets handles from its neighbours. A file's view
-    box is centred, and one canvas height high. Draw the curve with `curve_stroke` or `curve_fill`.
+    point with no entry there is a corner, or with `smooth` gets handles from its neighbours. A file is fitted
+    to the canvas, and `part` picks a shape or a group in it by name. Draw the curve with `curve_stroke` or
+    `curve_fill`.
     """
+    placement = Placement(position, angle, scale)
+    if file:
+        return svg_spline(file, part, reverse, placement)
     if len(points) > MAX_POINTS:
         raise FxloomError(
             f"the curve has {len(points):,} points; the limit is {MAX_POINTS}, or more in an SVG file"
         )
-    points = [clamp_safe(point) for point in points]
-    offsets = [
-        clamp_safe(handles[index])
-        if index < len(handles)
-        else select(smooth, _automatic_handles(points, index, closed), 0)
-        for index in range(len(points))
-    ]
-
-    def turned(offset: Expr) -> Expr:
-        return transform_point(offset, vector(0, 0), angle, scale)
-
-    return bezier_spline(
-        [transform_point(point, position, angle, scale) for point in points],
-        [vector(turned(each.xy), turned(each.zw)) for each in offsets],
-        closed,
-    )
+    points, offsets = [clamp_safe(point) for point in points], []
+    for index in range(len(points)):
+        own = (
+            handles[index]
+            if index < len(handles)
+            else select(smooth, _automatic_handles(points, index, closed), 0)
+        )
+        before, after = (placement.offset(clamp_safe(each)) for each in (own.xy, own.zw))
+        offsets.append(vector(after, before) if reverse else vector(before, after))
+    placed = [placement.point(point) for point in points]
+    if reverse:  # A loop keeps its start.
+        placed, offsets = (
+            [select(closed, each[-index], each[-1 - index]) for index in range(len(each))]
+            for each in (placed, offsets)
+        )
+    return bezier_spline(placed, offsets, closed)

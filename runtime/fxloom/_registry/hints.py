@@ -56,6 +56,24 @@ class PolygonHandle(Hint):
 
 
 @dataclass(frozen=True)
+class Pen(Hint):
+    """The pen draws a Bézier curve through the 2D positions at `input`. All the fields name inputs.
+
+    `handles` is a list of Vec4s: the offsets of each point's handle before it and after it. A point with no
+    entry is a corner, unless `smooth` is on, when they are a sixth of the way between its neighbours.
+    """
+
+    input: str
+    handles: str
+    closed: str
+    smooth: str | None = None
+    position: str | None = None
+    angle: str | None = None
+    scale: str | None = None
+    _input_fields = ("input", "handles", "closed", "smooth", "position", "angle", "scale")
+
+
+@dataclass(frozen=True)
 class Gizmo(Hint):
     """3D handles that move, rotate and scale what arrives at `input`. The other fields name Vec3 inputs.
 

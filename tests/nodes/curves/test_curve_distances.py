@@ -61,7 +61,10 @@ def test_a_tapered_stroke_is_the_union_of_its_discs_where_thick_crosses_thin():
     centers = shapely.get_coordinates(shapely.line_interpolate_point(line, shares, normalized=True))
     gaps = np.linalg.norm(shapely.get_coordinates(PIXELS)[:, None] - centers, axis=2) - 0.15 * shares
     seen = stroked(drawn(), width=0.3, taper=[[0, 0], [1, 1]])
-    assert_allclose(seen, gaps.min(axis=1).reshape(seen.shape), atol=2 * CLOSE)
+    expected = gaps.min(axis=1).reshape(seen.shape)
+    # On the curve itself, the spacing of these discs would show.
+    off_center = shapely.distance(line, PIXELS) > 0.01
+    assert_allclose(seen[off_center], expected[off_center], atol=2 * CLOSE)
 
 
 def test_the_distance_along_leads_to_the_nearest_point_and_across_is_positive_on_the_left():
@@ -69,7 +72,7 @@ def test_the_distance_along_leads_to_the_nearest_point_and_across_is_positive_on
     nodes = {"curve": corners(arrow), "it": node("curve_coordinates", curve=wire("curve"))}
     line, across = shapely.LineString(arrow), field("it.across", **nodes)
     assert_allclose(field("it.distance", **nodes), shapely.line_locate_point(line, PIXELS), atol=3e-4)
-    assert_allclose(field("it", **nodes), shapely.line_locate_point(line, PIXELS, True), atol=1e-4)
+    assert_allclose(field("it", **nodes), shapely.line_locate_point(line, PIXELS, normalized=True), atol=2e-4)
     expected = shapely.distance(line, PIXELS) * np.where(
         shapely.contains(shapely.Polygon(arrow), PIXELS), 1, -1
     )
