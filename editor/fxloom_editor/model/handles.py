@@ -33,29 +33,52 @@ class Handle(NamedTuple):
     """The polygon without this vertex, if enough others remain."""
 
 
-def handles(document: Document, id: str, library: Library, time: float) -> list[Handle]:
-    node_type = displayed_type(document, id, library)
-    ports = node_type.ports()
+class InputReader(NamedTuple):
+    """Reads one node's inputs as they are at a time. A wire from a parameter stands for the parameter."""
 
-    def current(name: str | None, default: Any = None) -> tuple[Slot, Any]:
-        """Returns the slot that stores an input's value, and that value at `time`. It is None if wired."""
-        if name is None or name not in ports:
-            return Slot(id, ""), default
-        parameter = parameter_behind(document, source_of(document, document.nodes[id].inputs.get(name)))
-        slot = Slot(parameter, "value") if parameter else Slot(id, name)
+    document: Document
+    id: str
+    library: Library
+    time: float
+
+    def parameter_slot(self, stored: Any) -> Slot | None:
+        parameter = parameter_behind(self.document, source_of(self.document, stored))
+        return Slot(parameter, "value") if parameter else None
+
+    def literal(self, slot: Slot) -> Any:
+        document, library = self.document, self.library
         with suppress(FxloomError):
-            return slot, literal_at(value_at(document, slot, library), port_at(document, slot, library), time)
-        return slot, None
+            return literal_at(value_at(document, slot, library), port_at(document, slot, library), self.time)
+        return None
 
+    def read(self, name: str | None, default: Any = None, item: int | None = None) -> tuple[Slot, Any]:
+        """Returns the slot that stores an input's value, and that value. It is no literal if it is wired."""
+        if name is None or name not in displayed_type(self.document, self.id, self.library).ports():
+            return Slot(self.id, ""), default
+        own = Slot(self.id, name, item)
+        slot = self.parameter_slot(value_at(self.document, own, self.library)) or own
+        return slot, self.literal(slot)
+
+    def placement(self, position: str | None, angle: str | None, scale: str | None) -> "Placement | None":
+        """Returns the placement that these inputs give, if it is known and can be undone."""
+        origin, degrees, size = self.read(position, [0, 0])[1], self.read(angle, 0)[1], self.read(scale, 1)[1]
+        size = [size, size] if is_number(size) else size
+        is_known = is_vector(origin) and is_number(degrees) and is_vector(size) and all(size)
+        return Placement(origin, degrees, (size[0], size[1])) if is_known else None
+
+
+def handles(document: Document, id: str, library: Library, time: float) -> list[Handle]:
+    node_type, inputs = displayed_type(document, id, library), InputReader(document, id, library, time)
+    current = inputs.read
     names = [hint.input for hint in node_type.hints_of(PointHandle)]
     if document.nodes[id].type == PARAMETER and PointHandle(id) in CONVENTIONAL:
         names = ["value"]
-    found = [Handle(slot, tuple(at), _rounded) for slot, at in map(current, names) if _is_point(at)]
+    found = [Handle(slot, tuple(at), _rounded) for slot, at in map(current, names) if is_vector(at)]
 
     circles: dict[Slot, tuple[Point, float]] = {}
     for circle in node_type.hints_of(RadiusHandle):
         (slot, radius), (_, center) = current(circle.input), current(circle.center)
-        if is_number(radius) and _is_point(center):
+        if is_number(radius) and is_vector(center):
             circles.setdefault(slot, (tuple(center), radius))
     for index, (slot, ((x, y), radius)) in enumerate(circles.items()):
         point = (x, y + radius) if index else (x + radius, y)  # Keeps the handles of equal radii apart.
@@ -63,17 +86,14 @@ def handles(document: Document, id: str, library: Library, time: float) -> list[
 
     for polygon in node_type.hints_of(PolygonHandle):
         slot, vertices = current(polygon.input)
-        origin, angle = current(polygon.position, [0, 0])[1], current(polygon.angle, 0)[1]
-        scale = current(polygon.scale, 1)[1]
-        scale = [scale, scale] if is_number(scale) else scale
-        is_placed = _is_point(origin) and is_number(angle) and _is_point(scale) and all(scale)
-        if is_placed and isinstance(vertices, list) and all(map(_is_point, vertices)):
-            found += _polygon_handles(slot, vertices, _Placement(origin, angle, (scale[0], scale[1])))
+        placement = inputs.placement(polygon.position, polygon.angle, polygon.scale)
+        if placement and isinstance(vertices, list) and all(map(is_vector, vertices)):
+            found += _polygon_handles(slot, vertices, placement)
     return found
 
 
-def _is_point(value: Any) -> bool:
-    return isinstance(value, list) and len(value) == 2 and all(map(is_number, value))
+def is_vector(value: Any, width: int = 2) -> bool:
+    return isinstance(value, list) and len(value) == width and all(map(is_number, value))
 
 
 def _rounded(point: Point) -> list[float]:
@@ -89,8 +109,8 @@ def _rotated(x: float, y: float, degrees: float) -> Point:
     return x * cosine - y * sine, x * sine + y * cosine
 
 
-class _Placement(NamedTuple):
-    """Scales, then rotates, then moves a polygon."""
+class Placement(NamedTuple):
+    """Scales, then rotates, then moves a polygon or a curve."""
 
     origin: Point
     angle: float
@@ -105,7 +125,7 @@ class _Placement(NamedTuple):
         return x / self.scale[0], y / self.scale[1]
 
 
-def _polygon_handles(slot: Slot, vertices: list[Any], placement: _Placement) -> Iterator[Handle]:
+def _polygon_handles(slot: Slot, vertices: list[Any], placement: Placement) -> Iterator[Handle]:
     def replacing(start: int, stop: int, point: Point) -> list[Any]:
         return [*vertices[:start], _rounded(placement.from_canvas(point)), *vertices[stop:]]
 

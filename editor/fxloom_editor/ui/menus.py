@@ -36,6 +36,7 @@ GESTURES = {
     "Shape a curve": "Select a key in the curve view, and drag its handles; Alt moves one alone",
     "Paint": "Select a paint node. B brush, E eraser, G bucket, W wand, L lasso, [ and ] size, 1 to 7 region",
     "Edit a polygon": "In the viewport, drag a corner or the middle of a side; right-click removes a corner",
+    "Draw a curve": "Select it. Click or drag to add a point; double-click smooths it, right-click deletes",
     "Orbit a 3D scene": "In the viewport, drag; if the graph reads the pointer, middle drag or Alt+drag",
     "Pan or zoom a 3D scene": "Shift+drag or right drag, and the wheel; with Ctrl, they move the picture",
     "Move, turn or scale in 3D": "Select an object or a transform, and drag its handles; Ctrl snaps",

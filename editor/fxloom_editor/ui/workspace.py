@@ -25,6 +25,7 @@ from fxloom_editor.ui.open_graph import OpenGraph
 from fxloom_editor.ui.paint.dye_offer import DyeOffer
 from fxloom_editor.ui.paint.tool import PaintTool
 from fxloom_editor.ui.passes_dialog import PassesDialog
+from fxloom_editor.ui.pen.tool import PenTool
 from fxloom_editor.ui.preview.background import BackgroundJobs
 from fxloom_editor.ui.preview.live import LivePreview
 from fxloom_editor.ui.problems import Problems
@@ -56,6 +57,7 @@ class Workspace(QMainWindow):
         self.library, self.problems = NodeLibrary(), Problems(graph)
         self.canvas.banners.addWidget(self.problems.banner)
         self.paint_tool = PaintTool(self.viewport.picture, self.background)
+        self.pen_tool = PenTool(self.viewport.picture)
         self.dye_offer = DyeOffer(graph, self.paint_tool.toolbar)
         self.canvas.banners.addWidget(self.dye_offer)
         self.timeline = TimelinePanel(graph, self.live)

@@ -12,6 +12,9 @@ from fxloom_editor.preview.jobs import PreviewFrame
 from fxloom_editor.ui import theme, widgets
 from fxloom_editor.ui.viewport.composition import Composition
 
+OUTLINED_LINE = ((QColor(0, 0, 0, 150), 3.5), (QColor("white"), 1.5))
+"""The colours and widths of the two strokes that make a line show on any picture."""
+
 
 def paint_composition(painter: QPainter, composition: Composition) -> None:
     """Draws what the OpenGL surface would."""
@@ -55,7 +58,7 @@ def _paint_frame(painter: QPainter, frame: PreviewFrame, channels: str, area: QR
 def paint_overlays(
     painter: QPainter, wipe: QLineF | None, handles: Sequence[Handle], point_of: Callable[[Point], QPointF]
 ) -> None:
-    for color, width in ((QColor(0, 0, 0, 150), 3.5), (QColor("white"), 1.5)):
+    for color, width in OUTLINED_LINE:
         painter.setPen(QPen(color, width))
         if wipe is not None:
             painter.drawLine(wipe)

@@ -257,7 +257,7 @@ class Viewport(QWidget):
         if problem:
             return f"{problem.place.node}: {problem.message}" if problem.place.node else problem.message
         if self.picture.tool and self.live.frame and self.live.frame.is_preview_scene:
-            return "To paint, choose Flat in the bar above."
+            return "To paint or draw, choose Flat in the bar above."
         if self.wipe.isChecked() and not before(graph):
             return "There is no picture before this one to compare it with."
         if self._pixel and self.controls.needs_focus:

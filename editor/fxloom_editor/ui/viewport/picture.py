@@ -30,7 +30,7 @@ from fxloom_editor.ui.viewport.gizmo import ViewportGizmo
 from fxloom_editor.ui.viewport.orbit_controls import OrbitControls
 from fxloom_editor.ui.viewport.tools import ViewportTool
 
-_MIN_ZOOM, _MAX_ZOOM, _HIT_RADIUS = 1 / 64, 64, 9
+_MIN_ZOOM, _MAX_ZOOM, HIT_RADIUS = 1 / 64, 64, 9
 
 
 class PictureView(CompositionDisplay):
@@ -132,10 +132,14 @@ class PictureView(CompositionDisplay):
     def point_of(self, position: Point) -> QPointF:
         return self._plane().map(QPointF(*position))
 
+    def position_at(self, point: QPointF) -> Point:
+        position = self._plane().inverted()[0].map(point)
+        return position.x(), position.y()
+
     def uv_at(self, point: QPointF) -> tuple[float, float]:
         assert self.live.frame
-        (width, height), position = self.live.frame.canvas, self._plane().inverted()[0].map(point)
-        return 0.5 + position.x() * height / width, 0.5 - position.y()
+        (width, height), (x, y) = self.live.frame.canvas, self.position_at(point)
+        return 0.5 + x * height / width, 0.5 - y
 
     def pixel_at(self, point: QPointF) -> tuple[int, int] | None:
         area = self.area()
@@ -158,7 +162,7 @@ class PictureView(CompositionDisplay):
 
     def _wipe_x(self) -> float | None:
         if self.picking and self.picks_before:
-            return self.width() + _HIT_RADIUS
+            return self.width() + HIT_RADIUS
         return None if self.wipe is None else round(self.wipe * self.width())
 
     # Tools
@@ -215,10 +219,10 @@ class PictureView(CompositionDisplay):
             return QLineF(point, self.point_of(handle.point)).length()
 
         nearest = min(self._handles(), key=distance, default=None)
-        return nearest if nearest and distance(nearest) < _HIT_RADIUS else None
+        return nearest if nearest and distance(nearest) < HIT_RADIUS else None
 
     def _on_wipe(self, point: QPointF) -> bool:
-        return (wipe := self._wipe_x()) is not None and abs(point.x() - wipe) < _HIT_RADIUS
+        return (wipe := self._wipe_x()) is not None and abs(point.x() - wipe) < HIT_RADIUS
 
     def grabs(self, point: QPointF) -> bool:
         return self._on_wipe(point) or bool(self._handle_near(point) or self.gizmo().near(point))
@@ -229,8 +233,7 @@ class PictureView(CompositionDisplay):
 
         def move_handle(point: QPointF) -> None:
             assert handle
-            position = self._plane().inverted()[0].map(point)
-            self.graph.set_now(handle.slot, handle.value_at((position.x(), position.y())), gesture)
+            self.graph.set_now(handle.slot, handle.value_at(self.position_at(point)), gesture)
 
         def move_wipe(point: QPointF) -> None:
             self.wipe = min(max(point.x() / self.width(), 0.01), 0.99)

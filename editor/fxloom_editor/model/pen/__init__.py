@@ -1,0 +1,1 @@
+"""The curves that the pen draws, and its edits of them."""

@@ -1,0 +1,1 @@
+"""The pen, which draws Bézier curves in the viewport."""
