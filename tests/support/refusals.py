@@ -39,6 +39,18 @@ REFUSALS = {
         for input in ("segments", "rings")
     },
     ("subdivide", "levels"): _out_of_range("levels", 0, 12, EXTREMES[1:]),
+    # These lay text out while the graph is traced.
+    **{
+        (name, "face"): Refusal(EXTREMES[1:], "but the bundled font has one face, 0$")
+        for name in ("text", "number_text")
+    },
+    **{
+        (name, "letter_spacing"): _out_of_range("letter_spacing", -1, 100, EXTREMES[2:])
+        for name in ("text", "number_text")
+    },
+    ("text", "line_spacing"): _out_of_range("line_spacing", -100, 100, EXTREMES[2:]),
+    ("number_text", "decimals"): _out_of_range("decimals", 0, 6, EXTREMES[1:]),
+    ("number_text", "digits"): _out_of_range("digits", 0, 12, EXTREMES[1:]),
     # This one is the length of a loop.
     ("parallax", "steps"): _out_of_range("steps", 1, 256),
     # These size a texture.

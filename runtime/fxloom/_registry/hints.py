@@ -114,6 +114,13 @@ class CodeEditor(Hint):
 
 
 @dataclass(frozen=True)
+class MultilineText(Hint):
+    """This text input may have several lines, and the picture follows as it is typed."""
+
+    input: str
+
+
+@dataclass(frozen=True)
 class Formula(Hint):
     """This text input is shown whole on the node, and is edited there."""
 

@@ -19,9 +19,10 @@ from fxloom._document.edits.slots import (
     port_at,
     source_of,
     value_at,
+    wires,
 )
 from fxloom._document.keyframes import can_be_keyed
-from fxloom._registry.hints import CodeEditor, Eyedropper
+from fxloom._registry.hints import CodeEditor, Eyedropper, MultilineText
 from fxloom._registry.ports import DEFAULTS, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._registry.structural import SAMPLE
 from fxloom._registry.structural_names import PARAMETER
@@ -254,12 +255,27 @@ class Form(QWidget):
             "gradient": lambda: GradientField(eyedropper),
             "curve": CurveField,
             "text": lambda: (
-                LinesField(code=True) if CodeEditor(spec.slot.port) in node_type.hints else TextField()
+                LinesField(code=True)
+                if CodeEditor(spec.slot.port) in node_type.hints
+                else self._text_field(spec)
             ),
             "range": lambda: LimitField("none"),
             "names": lambda: NamesField("names, with commas between"),
         }
         return makers.get(kind, partial(_ReadOnlyField, port.required))()
+
+    def _text_field(self, spec: RowSpec) -> InputField:
+        """Text has several lines if its input takes them, or if it is a parameter that feeds such an input."""
+        document, library = self.graph.document, self.graph.library
+        fed = [slot for source, slot in wires(document, library) if source.node == spec.value_slot.node]
+        is_parameter = (
+            document.nodes[spec.value_slot.node].type == PARAMETER and spec.value_slot.port == "value"
+        )
+        is_multiline = any(
+            MultilineText(slot.port) in displayed_type(document, slot.node, library).hints
+            for slot in (fed if is_parameter else [spec.slot])
+        )
+        return LinesField() if is_multiline else TextField()
 
     def pin(self, slot: Slot) -> QToolButton | None:
         """Returns the pin button of a dye's target colour.
