@@ -159,8 +159,11 @@ has_qt_libraries() {
 
 has_browser() { has chromium || has chromium-browser || has google-chrome; }
 
+has_font() { [[ -n $(find /usr/share/fonts -name "$1" -print -quit 2>/dev/null) ]]; }
+
 has_test_tools() {
-    has glslangValidator && has spirv-cross && has ffmpeg && { [[ $OSTYPE != linux* ]] || { has Xvfb && has xauth; }; }
+    has glslangValidator && has spirv-cross && has ffmpeg &&
+        { [[ $OSTYPE != linux* ]] || { has Xvfb && has xauth && has_font DejaVuSans.ttf && has_font 'DroidSansFallback*'; }; }
 }
 
 # install_packages gl|qt|tests|browser|node: never fatal, since much of fxloom works without any.
@@ -185,10 +188,11 @@ install_packages() {
         brew=
         ;;
     tests)
-        purpose="the tests need glslang, SPIRV-Cross, ffmpeg and Xvfb"
-        apt="glslang-tools spirv-cross ffmpeg xvfb xauth"
+        purpose="the tests need glslang, SPIRV-Cross, ffmpeg, Xvfb, and fonts with Arabic and Japanese"
+        apt="glslang-tools spirv-cross ffmpeg xvfb xauth fonts-dejavu-core fonts-droid-fallback"
         dnf="glslang spirv-cross ffmpeg-free xorg-x11-server-Xvfb xorg-x11-xauth"
-        pacman="glslang spirv-cross ffmpeg xorg-server-xvfb xorg-xauth"
+        dnf+=" dejavu-sans-fonts google-droid-sans-fonts"
+        pacman="glslang spirv-cross ffmpeg xorg-server-xvfb xorg-xauth ttf-dejavu ttf-droid"
         brew="glslang spirv-cross ffmpeg"
         ;;
     browser)

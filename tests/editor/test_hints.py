@@ -80,3 +80,8 @@ def test_a_record_is_previewed_by_the_nodes_that_its_hint_adds():
         prepared = Renderer().prepare(Document({"it": Node("make_brush")}))
         pixels = Viewer().view(prepared, "it", "out", ViewSettings()).request().draw(0)[0]
         assert pixels[0, 0].tolist() == [0x33, 0x66, 0x99, 255]
+
+
+def test_text_has_a_handle_at_its_position():
+    (handle,) = handles_of(Node("text", {"position": [0.25, -0.5]}))
+    assert handle.point == (0.25, -0.5)

@@ -35,7 +35,7 @@ _SMALLEST_SCALE = 1e-3
 
 
 class LetterInfo(NamedTuple):
-    index: Expr
+    index: Expr  # type: ignore[assignment]
     center: Expr
     """A 2D position, before the letter moves."""
     word: Expr

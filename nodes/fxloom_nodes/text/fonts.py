@@ -10,7 +10,7 @@ import shapely
 import uharfbuzz as hb
 
 from fxloom.node import AssetFiles, FxloomError, load_asset, notice
-from fxloom_nodes.text.outlines import FlatteningPen, filled
+from fxloom_nodes.text.outlines import Area, FlatteningPen, filled
 
 _BUNDLED = Path(__file__).with_name("font") / "Inter-Bold.otf"
 _SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true")
@@ -109,7 +109,7 @@ def _check_table(content: bytes, tag: bytes, checksum: int, offset: int, length:
 
 
 @lru_cache(maxsize=4096)
-def glyph_outline(font: Font, glyph: int) -> shapely.Geometry:
+def glyph_outline(font: Font, glyph: int) -> Area:
     """Return the area that a glyph fills. Glyph 0 stands for a missing character, and is never empty."""
     pen = FlatteningPen(font.unit)
     font.shaper.draw_glyph_with_pen(glyph, pen)

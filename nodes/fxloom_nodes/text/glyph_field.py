@@ -13,7 +13,7 @@ A letter's rows in the table are:
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
@@ -22,7 +22,7 @@ from numpy.typing import ArrayLike, NDArray
 from fxloom.node import Expr, FxloomError, clamp, dot, length, loop, maximum, select, sign, sqrt, vector
 from fxloom_nodes.common.plane import cross_2d
 from fxloom_nodes.text.grids import StretchedGrid
-from fxloom_nodes.text.outlines import Arcs, Floats, arc_distances, fit_arcs
+from fxloom_nodes.text.outlines import Arcs, Area, Floats, arc_distances, fit_arcs
 
 FAR = 1e9
 """The distance to no letter."""
@@ -48,7 +48,7 @@ class GlyphField(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def glyph_field(area: shapely.Geometry) -> GlyphField:
+def glyph_field(area: Area) -> GlyphField:
     """Build the table for an area that is not empty."""
     low, high = np.reshape(area.bounds, (2, 2))
     center, cell = (low + high) / 2, max(*(high - low), 0.1) / (2 * _GRID.even[0])
@@ -99,18 +99,18 @@ def _nearest_arcs(
     return marked, _per_cell(np.minimum, signed)[:, 0] - 1 / _SAMPLES
 
 
-def _per_cell(combine: np.ufunc, samples: NDArray[np.generic]) -> NDArray[np.float64]:
+def _per_cell(combine: np.ufunc, samples: NDArray[Any]) -> NDArray[Any]:
     """Combine the samples of each cell, with those on its sides."""
     for _ in "yx":
         shifted = [samples[start::_SAMPLES][:_SIDE] for start in range(_SAMPLES + 1)]
         samples = combine.reduce(shifted).swapaxes(0, 1)
-    return samples.reshape(_SIDE**2, -1).astype(float)
+    return samples.reshape(_SIDE**2, -1)
 
 
 def _pack_directions(vectors: Floats) -> Floats:
     """Number directions from −2 to 2 along a diamond, which a shader undoes without trigonometry."""
     x, y = vectors.T
-    return np.copysign(1 - x / np.maximum(abs(x) + abs(y), 1e-30), y)
+    return np.asarray(np.copysign(1 - x / np.maximum(abs(x) + abs(y), 1e-30), y))
 
 
 def _unpack_direction(packed: Expr) -> Expr:

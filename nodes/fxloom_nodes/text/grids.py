@@ -24,7 +24,7 @@ class StretchedGrid(NamedTuple):
         from_middle = cells - self.size[axis] / 2
         ring = np.clip(abs(from_middle) - self.even[axis], 0, self.rings * 0.995)
         stretched = ring * self.rings / (self.rings - ring)
-        return np.sign(from_middle) * (np.minimum(abs(from_middle), self.even[axis]) + stretched)
+        return np.asarray(np.copysign(np.minimum(abs(from_middle), self.even[axis]) + stretched, from_middle))
 
     def cell_at(self, position: Expr) -> Expr:
         """Return the number of the cell at a position. Cells are numbered in rows, from the bottom left."""

@@ -13,7 +13,7 @@ from shapely.affinity import translate
 
 from fxloom.node import FxloomError, notice
 from fxloom_nodes.text.fonts import Font, glyph_outline, load_font
-from fxloom_nodes.text.outlines import GRID
+from fxloom_nodes.text.outlines import GRID, Area
 from fxloom_nodes.text.shaping import Cluster, Glyph, Paragraph, covers, describe
 
 MAX_CHARACTERS = 10_000
@@ -24,7 +24,7 @@ _MAX_NAMED = 12
 class Letter(NamedTuple):
     """A cluster that draws something."""
 
-    outline: shapely.Geometry
+    outline: Area
     x: float
     y: float
     """The place of the outline's origin, on the baseline."""
@@ -120,7 +120,7 @@ def _lines(paragraph: Paragraph, wrap: float) -> Iterator[tuple[int, int]]:
 
 
 @lru_cache(maxsize=4096)
-def _outline(glyphs: tuple[Glyph, ...]) -> shapely.Geometry:
+def _outline(glyphs: tuple[Glyph, ...]) -> Area:
     parts = [translate(glyph_outline(each.font, each.id), each.x, each.y) for each in glyphs]
     return parts[0] if len(parts) == 1 else shapely.union_all(parts, grid_size=GRID)
 

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import ArrayLike, NDArray
 from shapely.affinity import translate
 
-from fxloom.node import Expr, Value, select
+from fxloom.node import Expr, Value
 from fxloom_nodes.common.array_textures import array_lookup
 from fxloom_nodes.text.glyph_field import Lookup, glyph_distance, glyph_field
 from fxloom_nodes.text.layout import Letter
-from fxloom_nodes.text.outlines import GRID, Floats
+from fxloom_nodes.text.outlines import GRID, Area, Floats
 
 _MAX_JOINS = 4
 
@@ -24,7 +23,7 @@ class Table:
     def __init__(self) -> None:
         self._blocks: list[NDArray[np.float32]] = []
         self._length = 0
-        self._first_rows: dict[shapely.Geometry, int] = {}
+        self._first_rows: dict[Area, int] = {}
 
     def add(self, rows: ArrayLike) -> int:
         """Add rows, and return the index of the first."""
@@ -32,7 +31,7 @@ class Table:
         self._length += len(self._blocks[-1])
         return self._length - len(self._blocks[-1])
 
-    def placement(self, outline: shapely.Geometry, x: float, y: float) -> tuple[float, float, float, float]:
+    def placement(self, outline: Area, x: float, y: float) -> tuple[float, float, float, float]:
         """Add an outline, unless it is there, and return the row with which `placed_distance` finds it."""
         field = glyph_field(outline)
         if outline not in self._first_rows:
@@ -49,26 +48,12 @@ def placed_distance(lookup: Lookup, placement: Expr, position: Expr, within: Val
     return glyph_distance(lookup, placement.w, (position - placement.xy) / cell, within / cell) * cell
 
 
-class Nearest(NamedTuple):
-    """The nearest letter so far."""
-
-    distance: Expr
-    letter: Expr
-
-    def or_nearer(self, distance: Expr, letter: Expr) -> "Nearest":
-        # Joined letters share some of their outlines. The first one keeps what rounding would scatter.
-        is_nearer = distance < self.distance - 2e-3
-        return Nearest(
-            select(distance < self.distance, distance, self.distance), select(is_nearer, letter, self.letter)
-        )
-
-
 def boxes_of(letters: Sequence[Letter]) -> Floats:
     """Return the left, bottom, right and top of each letter's outline."""
     return shapely.bounds([each.outline for each in letters]) + [(each.x, each.y) * 2 for each in letters]
 
 
-def joined_outlines(letters: Sequence[Letter], reaches: Sequence[float]) -> list[shapely.Geometry]:
+def joined_outlines(letters: Sequence[Letter], reaches: Sequence[float]) -> list[Area]:
     """Extend each letter into the letters that it touches, by its reach.
 
     The lesser of two distances is wrong inside an overlap: it would draw a seam across a join.
@@ -89,9 +74,7 @@ def joined_outlines(letters: Sequence[Letter], reaches: Sequence[float]) -> list
 
 
 @lru_cache(maxsize=4096)
-def _joined(
-    outline: shapely.Geometry, around: tuple[tuple[shapely.Geometry, float, float], ...], reach: float
-) -> shapely.Geometry:
+def _joined(outline: Area, around: tuple[tuple[Area, float, float], ...], reach: float) -> Area:
     touching = [moved for each in around if shapely.dwithin(outline, moved := translate(*each), 4 * GRID)]
     if not touching:
         return outline

@@ -134,7 +134,8 @@ def number_text(
     lookup = table.upload()
 
     # The slots between the sign and the first digit are left out, and so may the sign be.
-    whole = fx.floor(fx.minimum(abs(value) * 10.0**decimals + 0.5, 10.0**_DIGITS - 1))
+    scaled = fx.minimum(abs(value) * 10.0**decimals, 10.0**_DIGITS - 1)
+    whole = fx.floor(scaled) + fx.step(0.5, fx.fract(scaled))  # Adding a half would round a large float.
     high, low = divide_whole(whole, 10.0**_HALF)
     high = fx.minimum(high, 10.0**_HALF - 1)
     first_place = decimals + max(digits, 1) - 1

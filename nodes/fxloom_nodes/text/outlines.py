@@ -1,15 +1,18 @@
 """Turns a glyph's curves into an area without overlaps, and that area's edge into circular arcs."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from fxloom.node import FxloomError
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
+Area = BaseGeometry
+"""One polygon or several, with holes."""
 Point = tuple[float, float]
 
 GRID = 2.0**-20
@@ -49,7 +52,7 @@ class FlatteningPen:
         self.contours.append(np.vstack([*self._pieces, self._pieces[0]]))
 
 
-def filled(contours: list[Floats]) -> shapely.Geometry:
+def filled(contours: list[Floats]) -> Area:
     """Return the area that closed contours wind around, by the non-zero rule."""
     contours = [each for each in contours if len(each) > 3]
     if not contours:
@@ -67,7 +70,7 @@ def filled(contours: list[Floats]) -> shapely.Geometry:
 
 def _winding(starts: Floats, ends: Floats) -> int:
     """Count how often edges go round the origin."""
-    return round(np.arctan2(_cross(starts, ends), (starts * ends).sum(1)).sum() / math.tau)
+    return round(float(np.arctan2(_cross(starts, ends), (starts * ends).sum(1)).sum()) / math.tau)
 
 
 def _cross(a: Floats, b: Floats) -> Floats:
@@ -84,7 +87,7 @@ class Arcs(NamedTuple):
     """The outward direction at each joint, as the sum of its two edges' normals."""
 
 
-def fit_arcs(area: shapely.Geometry) -> Arcs:
+def fit_arcs(area: Area) -> Arcs:
     """Follow an area's edge with few arcs, by halving each arc that strays too far from it."""
     rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area, exterior_cw=True)))
     points, ring = shapely.get_coordinates(shapely.remove_repeated_points(rings), return_index=True)
@@ -116,7 +119,7 @@ def _fit(points: Floats, joints: NDArray[np.intp]) -> tuple[Floats, Floats]:
     bulges = np.where(is_shallow, np.sin(half_angles), 0)
     arc = np.repeat(np.arange(len(starts)), np.diff(joints))
     errors = [
-        arc_distances(*probes.T, starts[arc], ends[arc], bulges[arc])
+        arc_distances(probes[:, 0], probes[:, 1], starts[arc], ends[arc], bulges[arc])
         for probes in (points[:-1], (points[:-1] + points[1:]) / 2)
     ]
     return bulges, np.where(is_shallow, np.maximum.reduceat(np.maximum(*errors), joints[:-1]), np.inf)
@@ -132,4 +135,5 @@ def arc_distances(x: Floats, y: Floats, starts: Floats, ends: Floats, bulges: Fl
     across_squared = across * across
     power = curvature * (past * (along + half) + across_squared) + 2 * cosine * across
     to_circle = abs(power) / (1 + np.sqrt(abs(1 + curvature * power)))
-    return np.where(past * cosine < across * bulges, to_circle, np.sqrt(past * past + across_squared))
+    is_facing = past * cosine < across * bulges
+    return np.asarray(np.where(is_facing, to_circle, np.sqrt(past * past + across_squared)))

@@ -31,9 +31,6 @@ class TextSpace(NamedTuple):
         offset = shortest_offset(point() - self.to_canvas(middle))
         return clamp(rotated(offset, -self.angle) / self.size + middle, -_FARTHEST, _FARTHEST)
 
-    def from_canvas(self, position: Expr) -> Expr:
-        return rotated(position - self.position, -self.angle) / self.size + self.anchor
-
     def to_canvas(self, position: Value) -> Expr:
         return rotated((position - self.anchor) * self.size, self.angle) + self.position
 

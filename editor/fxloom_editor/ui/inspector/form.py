@@ -265,7 +265,7 @@ class Form(QWidget):
         return makers.get(kind, partial(_ReadOnlyField, port.required))()
 
     def _text_field(self, spec: RowSpec) -> InputField:
-        """Text has several lines if its input takes them, or if it is a parameter that feeds such an input."""
+        """Text has several lines if its input takes them, or if it is a parameter that feeds one."""
         document, library = self.graph.document, self.graph.library
         fed = [slot for source, slot in wires(document, library) if source.node == spec.value_slot.node]
         is_parameter = (
