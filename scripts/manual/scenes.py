@@ -22,6 +22,10 @@ _SHOTS: dict[str, tuple[str, list[dict[str, Any]]]] = {
     "snow_trail": ("snow_trail", [{"time": 3}]),
     "halftone_shading": ("halftone_shading", [{}]),
     "painted_stage": ("painted_stage", [{}]),
+    "explosion_3d": ("explosion_3d", [{"time": time} for time in (0.1, 0.3, 0.8, 1.8)]),
+    "fireworks": ("fireworks", [{}]),
+    "missile_trail": ("missile_trail", [{"time": 1.5}]),
+    "campfire": ("campfire", [{}]),
 }
 
 

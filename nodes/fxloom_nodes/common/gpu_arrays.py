@@ -14,6 +14,7 @@ from fxloom.node import (
     floor,
     lift,
     log,
+    loop,
     maximum,
     mod,
     raster,
@@ -42,6 +43,17 @@ def divide_whole(number: Expr, divisor: Value) -> tuple[Expr, Expr]:
 def doublings(count: Expr) -> Expr:
     """Return how often 1 must be doubled to reach `count`, which is at most 2²⁴."""
     return clamp(ceil(log(maximum(count, 1)) / log(2) - 1e-9), 0, 24)
+
+
+def first_where(count: Expr, is_reached: Callable[[Expr], Expr]) -> Expr:
+    """Search for the first index below `count` from which a condition holds. If none does, give the last."""
+
+    def halve(_: Expr, low: Expr, high: Expr) -> list[Expr]:
+        middle = floor((low + high) * 0.5)
+        reached = is_reached(middle)
+        return [select(reached, low, middle + 1), select(reached, middle, high)]
+
+    return loop(doublings(count), [0.0, count - 1], halve)[1]
 
 
 def array_size(count: Expr) -> Expr:

@@ -192,7 +192,8 @@ def draw_particles_3d(
             part = part.rewritten(
                 lambda each: this.bind_to(each, **position_variables(this.position), instance=inner_index)
             )
-            part, surface = _as_mesh(part, pose, facing), for_pixels(this, varyings).bind_to(sprite)
+            part = _as_mesh(part, pose, facing)
+            surface = fx.rgba(1) if sprite is NO_SPRITE else for_pixels(this, varyings).bind_to(sprite)
         pixel_tint = varyings(tint)
         albedo = fx.rgba(BASE_COLOR.rgb * surface.rgb * pixel_tint.rgb, BASE_COLOR.a * surface.a)
         if is_lit:

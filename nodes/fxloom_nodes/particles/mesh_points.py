@@ -14,7 +14,14 @@ from fxloom import node as fx
 from fxloom.node import Attachment, Color, Draw, Expr, Int, Vec2, Vec3, bind, node, port, select, vector
 from fxloom_nodes.common.array_textures import array_lookup
 from fxloom_nodes.common.directions import unit_or
-from fxloom_nodes.common.gpu_arrays import array_size, clamped_entry, current_index, divide_whole, doublings
+from fxloom_nodes.common.gpu_arrays import (
+    array_size,
+    clamped_entry,
+    current_index,
+    divide_whole,
+    doublings,
+    first_where,
+)
 from fxloom_nodes.particles.fields import ID, particle_random
 from fxloom_nodes.particles.random_points import NO_POINT
 from fxloom_nodes.scene3d.meshes import Mesh3D, Part
@@ -79,13 +86,7 @@ def _weighted_index(count: Expr, weight: Callable[[Expr], Expr], random: Expr) -
     added = Draw(own + select(here >= stride, earlier, 0))
     sums = fx.raster(added, size=size, format="r32f", start=weights, repeat=doublings(count))
     total = clamped_entry(sums, count - 1, count).x
-
-    def halve(_: Expr, low: Expr, high: Expr) -> list[Expr]:
-        middle = fx.floor((low + high) * 0.5)
-        is_later = clamped_entry(sums, middle, count).x <= total * random
-        return [select(is_later, middle + 1, low), select(is_later, high, middle)]
-
-    return fx.loop(doublings(count), [0.0, count - 1], halve)[1], total
+    return first_where(count, lambda index: clamped_entry(sums, index, count).x > total * random), total
 
 
 @node("Particles", synonyms=("emit from mesh", "sample mesh", "skinned mesh emitter", "surface point"))

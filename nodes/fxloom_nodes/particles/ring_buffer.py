@@ -20,6 +20,10 @@ Reader = Callable[[Expr], Entry]
 """A function from `back` to an entry."""
 
 
+STARTING_SLOTS = fx.variable("starting_slots", "float", 1)
+"""In the function that gives a ring's first entries, how many it has."""
+
+
 class Capacity(NamedTuple):
     needed: Expr
     grows: bool = False
@@ -80,6 +84,11 @@ def ring_buffer(
             slots, lambda slot: update(_from_newest(next_count, slots, slot), before, born)
         )
 
-    start = computed_arrays(needed, lambda slot: initial(_from_newest(lift(0), needed, slot)))
+    start = computed_arrays(
+        needed,
+        lambda slot: [
+            fx.bind(part, starting_slots=needed) for part in initial(_from_newest(lift(0), needed, slot))
+        ],
+    )
     images = fx.state_images(start, stepped, grows)
     return RingBuffer(RingContents(count, held, images), RingContents(next_count, slots, stepped(*images)))

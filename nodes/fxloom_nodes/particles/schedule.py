@@ -5,12 +5,18 @@ from dataclasses import dataclass
 
 from fxloom import node as fx
 from fxloom.node import Expr, ceil, clamp, estimate_max, floor, lift, maximum, select, state, step_rate, time
-from fxloom_nodes.common.gpu_arrays import clamped_entry, computed_arrays, remainder
+from fxloom_nodes.common.gpu_arrays import clamped_entry, computed_arrays, first_where, remainder
 from fxloom_nodes.common.polygons import clamp_safe
 from fxloom_nodes.particles.emitters import Birth, Demand, Launch, Spawn
 from fxloom_nodes.particles.fields import Identity, particle_id
 from fxloom_nodes.particles.particle_state import Packing, ParticleState
-from fxloom_nodes.particles.past_motion import chord, distance_before_start, earlier, steps_over
+from fxloom_nodes.particles.past_motion import (
+    PATH_POINTS,
+    PastPath,
+    distance_before_start,
+    past_path,
+    steps_over,
+)
 
 _EPSILON = 1e-6
 """A tolerance for the rounding in sums of steps that should be whole numbers."""
@@ -113,7 +119,7 @@ class ClockSchedule:
 
         def launched(back: Expr) -> list[Expr]:
             early = step - age_of(back)
-            spawn = self._spawn(self.start, self.end, early / step)
+            spawn = self._spawn(self.start, self.end, early / step, step)
             born = launch.start(self.identity(launch, self.next_count, back), time() + early, spawn)
             return packing.pack(born)[:2]
 
@@ -131,40 +137,35 @@ class ClockSchedule:
         rounds = floor((back + 0.5) / per_interval)
         in_round = fx.minimum((back + 1 - rounds * per_interval) * spacing, self.interval)
         age = select(self.burst > 0, rounds * self.interval + in_round, (back + 1) * spacing)
+        path = past_path(self.center, 2 * launch.longest_life)
         if self.per_distance is not None:
-            age = select(self.per_distance > 0, self._age_on_path(back, launch.longest_life), age)
-        age, step = fx.minimum(age, _LONG_AGO), 1 / step_rate()
+            age = select(self.per_distance > 0, self._age_on_path(back, path, self.per_distance), age)
+        age = fx.minimum(age, _LONG_AGO)
         # As in play, it is born on the straight line between the emitter's positions at two steps.
-        steps = ceil(fx.minimum(age, launch.longest_life) / step - 1e-3)
-        start, end = (earlier(self.center, (steps - later) * step) for later in (0, 1))
-        born = launch.start(
-            self.identity(launch, lift(0), back),
-            -age,
-            self._spawn(start, end, steps - age / step),
-            in_past=True,
-        )
+        strides = ceil(age / path.stride - 1e-3)
+        spawn = self._spawn(path.at(strides), path.at(strides - 1), strides - age / path.stride, path.stride)
+        born = launch.start(self.identity(launch, lift(0), back), -age, spawn, in_past=True)
         return Birth(age < _LONG_AGO, age, born)
 
-    def _spawn(self, start: Expr, end: Expr, fraction: Expr) -> Spawn:
+    def _spawn(self, start: Expr, end: Expr, fraction: Expr, seconds: Expr) -> Spawn:
         """The position is interpolated within the step, so that a fast emitter leaves a line, not clumps."""
-        return Spawn(
-            fx.mix(start, end, clamp(fraction)), (end - start) * (self.inherit_velocity * step_rate())
-        )
+        return Spawn(fx.mix(start, end, clamp(fraction)), (end - start) * (self.inherit_velocity / seconds))
 
-    def _age_on_path(self, back: Expr, longest: Expr) -> Expr:
-        """Go back from time 0 along the emitter's path, until the particles born since include this one."""
-        assert self.per_distance is not None
-        per_distance, (steps, stride) = self.per_distance, steps_over(longest)
+    def _age_on_path(self, back: Expr, path: PastPath, per_distance: Expr) -> Expr:
+        """Search back along the emitter's path for the stride in which this particle was born."""
+        distance = path.distances()
 
-        def go_back(index: Expr, since: Expr, age: Expr) -> list[Expr]:
-            young, old = index * stride, (index + 1) * stride
-            bursts = [floor(each / maximum(self.interval, 1e-9) + 1e-4) for each in (young, old)]
-            streamed = self.rate * stride + per_distance * chord(self.center, young, old)
-            total = since + streamed + self.burst * (bursts[1] - bursts[0])
-            within = fx.mix(young, old, clamp((back + 1 - since) / maximum(streamed, 1e-9)))
-            return [total, select((since < back + 1) & (total >= back + 1), within, age)]
+        def streamed(index: Expr) -> Expr:
+            return self.rate * (index * path.stride) + per_distance * distance(index)
 
-        return fx.loop(steps, [0.0, _LONG_AGO], go_back)[1]
+        def born_since(index: Expr) -> Expr:
+            return streamed(index) + self.burst * floor(
+                index * path.stride / maximum(self.interval, 1e-9) + 1e-4
+            )
+
+        index = first_where(lift(PATH_POINTS), lambda index: born_since(index + 1) >= back + 1)
+        within = (back + 1 - born_since(index)) / maximum(streamed(index + 1) - streamed(index), 1e-9)
+        return select(index < PATH_POINTS - 1, (index + clamp(within)) * path.stride, _LONG_AGO)
 
 
 def clock_schedule(timing: Timing, position: Expr, inherit_velocity: Expr) -> ClockSchedule:

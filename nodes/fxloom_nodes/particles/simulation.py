@@ -13,12 +13,21 @@ from fxloom_nodes.particles.emitters import Demand, Emitter
 from fxloom_nodes.particles.fields import Particle
 from fxloom_nodes.particles.flight import Flight, Forces
 from fxloom_nodes.particles.particle_state import Packing, ParticleState
-from fxloom_nodes.particles.ring_buffer import Capacity, Entry, Reader, RingBuffer, ring_buffer
+from fxloom_nodes.particles.ring_buffer import (
+    STARTING_SLOTS,
+    Capacity,
+    Entry,
+    Reader,
+    RingBuffer,
+    ring_buffer,
+)
 
 AUTO = fx.variable("auto", "int", 0)
 MAX_PARTICLES = 2**21
 _MIN_AUTO_CAPACITY = 2**11
 _MAX_PREWARM_STEPS = 600
+_PREWARM_BUDGET = 2**25
+"""The most steps that prewarming takes over all of a system's slots. Past that, its steps are longer."""
 
 
 class Replay(NamedTuple):
@@ -84,7 +93,9 @@ class Physics:
         newborn = birth.state.where(birth.due, packing.unpack(zeros))
         wanted = until_age(newborn._replace(age=birth.age).particle(identity, -birth.age))
         last = clamp(wanted, 0, minimum(birth.age, newborn.lifetime))
-        stride = maximum(last / _MAX_PREWARM_STEPS, 1 / step_rate())
+        stride = maximum(
+            last / clamp(_PREWARM_BUDGET / STARTING_SLOTS, 4, _MAX_PREWARM_STEPS), 1 / step_rate()
+        )
         # The first step is the short one, as it is in play, so that the others fall on the steps before 0.
         first = birth.age - (maximum(fx.ceil(birth.age / stride - 1e-3), 1) - 1) * stride
         steps = select(last > 0, maximum(fx.ceil((last - first) / stride - 1e-3), 0) + 1, 0)
@@ -148,7 +159,7 @@ _System = TypeVar("_System", bound=Particles)
 
 def automatic_capacity(demand: Demand, least: int, most: int, what: str) -> Capacity:
     """Round a demand up to a power of two, so that dragging a rate or a lifetime seldom resizes the state."""
-    if fx.always(demand.before_start > most):
+    if fx.always(fx.bind(demand.before_start, step_rate=1e3) > most):
         fx.notice(f"more {what} may be alive than the limit of {most:,}, so the oldest will vanish early")
     rounded = fx.floor(fx.power(2, doublings(clamp(demand.most, least, most))) + 0.5)
     return Capacity(minimum(rounded, most), grows=True)

@@ -22,7 +22,7 @@ from fxloom._compile.split import cut
 from fxloom._ir.controls import CONTROLS
 from fxloom._ir.draw import LARGEST_HALF, NO_IMAGE, fetch
 from fxloom._ir.expr import Expr, make, on_cpu
-from fxloom._ir.fold import FRAGMENT
+from fxloom._ir.fold import FRAGMENT, constant, is_constant
 from fxloom._ir.math import clamp
 from fxloom._ir.opcodes import Op
 from fxloom._ir.packing import floats_in, from_floats, to_floats
@@ -116,9 +116,9 @@ class _Scheduler:
             vertex, keep, *colors = self._rewrite(shaded, known, nodes)
             owner = self._owners.get(expr, place)
             colors = list(map(self._in_range, colors, parts.textures))
-            calls.append(
-                DrawCall(owner, draw.state, draw.instances, vertex, keep, tuple(colors), draw.distance)
-            )
+            # A browser reports an error for each draw with a shader that always discards.
+            instances = constant("int", 0) if is_constant(keep, 0) else draw.instances
+            calls.append(DrawCall(owner, draw.state, instances, vertex, keep, tuple(colors), draw.distance))
         attachments = self._color_attachments(parts.textures, parts.clears)
         indices, depth = list(range(len(attachments))), None
         if target(raster, DEPTH_INDEX) in self._seen:

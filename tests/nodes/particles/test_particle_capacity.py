@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from graphing import effect, graph, node, wire
+from graphing import effect, graph, node, wire, write
 
 CANVAS = {"size": [48, 48], "step_rate": 10}
 BLINK = {"keys": [[index / 5, index % 2 == 0] for index in range(20)]}
@@ -45,6 +45,12 @@ def test_it_draws_what_a_capacity_with_room_to_spare_does(emitter, nodes):
     )
     assert np.allclose(auto, roomy, atol=1e-4)
     assert not np.allclose(small, roomy, atol=0.01)
+
+
+def test_a_rate_past_the_limit_gets_a_notice(cli, tmp_path):
+    nodes = {"e": node("emitter_2d", rate=3e6), "p": node("particles_2d", emitter=wire("e"))}
+    write(tmp_path / "many.json", graph(**nodes, it=node("draw_particles_2d", particles=wire("p"))))
+    assert "more particles may be alive than the limit of 2,097,152" in "".join(cli("check", "many.json")[1:])
 
 
 def test_it_follows_a_live_rate():

@@ -160,6 +160,21 @@ def test_an_emitter_on_a_closed_path_in_a_changing_wind_loops_from_its_first_fra
     assert_allclose(again.position, first.position, atol=1e-3)
 
 
+def test_children_of_a_moving_emitter_are_prewarmed_where_their_dead_parents_were():
+    nodes = system(
+        3,
+        {"position": wire("path"), "rate": 2, "lifetime": 0.4},
+        {"prewarm": True},
+        path=formula("vec3(time, 0, 0)"),
+    )
+    nodes |= {
+        "look": node("emitter_3d", speed=0, lifetime=1.2, lifetime_variation=0),
+        "deaths": node("sub_emitter_3d", parents=wire("flight"), emitter=wire("look"), count=1),
+        "kids": node("particles_3d", emitter=wire("deaths")),
+    }
+    assert_allclose(Probed(nodes, of="kids").at(0).position[:, 0], [-1.5, -1, -0.5], atol=1e-4)
+
+
 def test_an_attractor_with_the_falloff_of_gravity_gives_keplers_orbit():
     pull = node("attractor_3d", center=[1, 1, 1], strength=16, radius=0.5, falloff=2)
     speed = (16 * 0.5**2 / 2) ** 0.5
