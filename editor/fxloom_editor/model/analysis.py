@@ -14,7 +14,7 @@ from fxloom._document.model import Document
 from fxloom._ir.expr import Expr
 from fxloom._ir.uniform import varies_by_pixel
 from fxloom._registry.ports import wire_type
-from fxloom._registry.structural_names import GROUP
+from fxloom._registry.structural_names import GROUP_TYPES
 from fxloom._render.renderer import PreparedGraph
 from fxloom_editor.model.wiring import WireType
 
@@ -36,7 +36,7 @@ def prefix_of(group_path: GroupPath) -> str:
 
 def document_at(root: Document, group_path: GroupPath, library: Library) -> Document:
     for id in group_path:
-        if id not in root.nodes or root.nodes[id].type != GROUP:
+        if id not in root.nodes or root.nodes[id].type not in GROUP_TYPES:
             raise FxloomError(f"there is no group {id!r}")
         root = library.group(root, id)
     return root

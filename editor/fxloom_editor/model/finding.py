@@ -11,7 +11,7 @@ from fxloom._document.edits.slots import displayed_type
 from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._registry.ports import PATH_TYPES
-from fxloom._registry.structural_names import GROUP, PARAMETER
+from fxloom._registry.structural_names import GROUP_TYPES, PARAMETER
 from fxloom_editor.model import catalog, links
 from fxloom_editor.model.analysis import GroupPath
 
@@ -35,7 +35,7 @@ def all_nodes(document: Document, library: Library) -> list[FoundNode]:
     while waiting:
         path, each = waiting.popleft()
         found += _nodes_of(each, path, library)
-        for id in each.ids_of(GROUP):
+        for id in each.ids_of(*GROUP_TYPES):
             with suppress(FxloomError):
                 if (inner := library.group(each, id)).path not in seen:
                     seen.add(inner.path)
@@ -56,7 +56,7 @@ def _nodes_of(document: Document, path: GroupPath, library: Library) -> Iterator
             and isinstance(text := node.inputs.get(name), str)
             and (node.type, name) != (PARAMETER, "kind")
         ]
-        category = "Groups" if node.type == GROUP else type.category
+        category = "Groups" if node.type in GROUP_TYPES else type.category
         yield FoundNode((*path, id), catalog.words(node.type), category, tuple(names), tuple(texts))
 
 

@@ -12,7 +12,7 @@ from fxloom._document import save
 from fxloom._document.edits.slots import Slot, with_value
 from fxloom._document.library import Library
 from fxloom._document.model import Document
-from fxloom._registry.structural_names import GROUP
+from fxloom._registry.structural_names import GROUP, GROUP_TYPES
 from fxloom_editor.model.grouping import reference_to
 
 Documents = Mapping[str, Document]
@@ -37,7 +37,7 @@ class OpenLibrary(Library):
 
 def groups_of(document: Document, library: Library) -> Iterator[tuple[str, Document]]:
     for id, node in document.nodes.items():
-        if node.type == GROUP:
+        if node.type in GROUP_TYPES:
             with suppress(FxloomError):
                 yield id, library.group(document, id)
 

@@ -14,7 +14,7 @@ from fxloom._document.library import Library
 from fxloom._document.model import Document
 from fxloom._registry.hints import CodeEditor, Formula
 from fxloom._registry.ports import DEFAULTS, FIELD_TYPES, OPEN_TYPES, Port
-from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
+from fxloom._registry.structural_names import GROUP_TYPES, OUTPUT, PARAMETER, REROUTE
 from fxloom_editor.model import links
 from fxloom_editor.model.catalog import words
 from fxloom_editor.model.controls import Control, control_for
@@ -194,7 +194,7 @@ def appearance_of(
     return NodeAppearance(
         id,
         words(node.type),
-        "Groups" if node.type == GROUP else type.category,
+        "Groups" if node.type in GROUP_TYPES else type.category,
         tuple(essential if collapsed else _shortened(id, rows, layout.get("expanded") is True)),
         outputs,
         has_thumbnail and not collapsed,

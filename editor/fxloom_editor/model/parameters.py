@@ -29,7 +29,7 @@ from fxloom._registry import literals
 from fxloom._registry.node_types import find_role
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, PATH_TYPES, Port
 from fxloom._registry.structural import SAMPLE, SAMPLE_FOR
-from fxloom._registry.structural_names import GROUP, PARAMETER
+from fxloom._registry.structural_names import GROUP_TYPES, PARAMETER
 from fxloom_editor.model.keyframes import is_keyed
 from fxloom_editor.model.wiring import WireTypes, takes_wires, type_on_wire
 
@@ -83,7 +83,7 @@ def promoted(document: Document, slot: Slot, at: Point, library: Library) -> tup
 
 def _sample_of(document: Document, slot: Slot, library: Library) -> dict[str, str]:
     """Returns the sample of a group's input, with paths relative to this document."""
-    if document.nodes[slot.node].type != GROUP:
+    if document.nodes[slot.node].type not in GROUP_TYPES:
         return {}
     inner = library.group(document, slot.node)
     inputs = inner.nodes[slot.port].inputs

@@ -26,7 +26,7 @@ from fxloom._ir.typed import converts, wider
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.node_types import node_types
 from fxloom._registry.ports import FIELD_TYPES, MATRIX_PORTS, OPEN_TYPES, PATH_TYPES, Port, can_be_delayed
-from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
+from fxloom._registry.structural_names import GROUP_TYPES, OUTPUT, PARAMETER, REROUTE
 
 LOOP = "this would close a loop, and only a delay can do that"
 UNWIRED_TYPES = ("range", "names")
@@ -189,7 +189,7 @@ def inputs_for(type: str, node_type: NodeType, picture: bool = True, name: str =
             return 0
         if port.type == "image":
             return (1 if picture and type in (*FIELD_TYPES, *OPEN_TYPES) else 5) + (port.name != SOURCE) / 2
-        is_main = port is ports[0] and node_type.name != GROUP
+        is_main = port is ports[0] and node_type.name not in GROUP_TYPES
         return (
             3 if is_main or port.type in (type, *OPEN_TYPES) else 4 if port.type == "color" and picture else 6
         )

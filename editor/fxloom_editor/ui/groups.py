@@ -6,7 +6,7 @@ from pathlib import Path
 from fxloom._base.errors import FxloomError
 from fxloom._document.edits.layout import frames_of, position, with_frames
 from fxloom._document.save import save
-from fxloom._registry.structural_names import GROUP
+from fxloom._registry.structural_names import GROUP_TYPES
 from fxloom_editor.model import grouping
 from fxloom_editor.model.group_files import (
     OpenLibrary,
@@ -23,7 +23,7 @@ from fxloom_editor.ui.open_graph import OpenGraph, Selection
 
 def selected_group(graph: OpenGraph) -> str | None:
     ids = graph.selection.nodes
-    return ids[0] if len(ids) == 1 and graph.document.nodes[ids[0]].type == GROUP else None
+    return ids[0] if len(ids) == 1 and graph.document.nodes[ids[0]].type in GROUP_TYPES else None
 
 
 def make(graph: OpenGraph) -> None:

@@ -17,7 +17,7 @@ from fxloom._document.model import Document, Node
 from fxloom._registry import literals
 from fxloom._registry.node_types import find_type
 from fxloom._registry.ports import PATH_TYPES, Port
-from fxloom._registry.structural_names import GROUP, OUTPUT
+from fxloom._registry.structural_names import GROUP_TYPES, OUTPUT
 from fxloom._render.overrides import with_input
 
 
@@ -89,7 +89,7 @@ def with_node(
             )
         document = with_input(document, id, ports[name], value, partial(to_stored_copy, owner))
     outputs = tuple(shaped.outputs)
-    main = library.group(document, id).default_output if type == GROUP else next(iter(outputs), None)
+    main = library.group(document, id).default_output if type in GROUP_TYPES else next(iter(outputs), None)
     return document, NodeOutput(owner, id, "out" if "out" in outputs or not main else main, outputs)
 
 

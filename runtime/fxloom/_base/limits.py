@@ -7,6 +7,8 @@ GROUP_DEPTH = 64
 GRAPH_BYTES = 64_000_000
 JSON_DEPTH = 100
 STEPS = 1_000_000
+ROUNDS = 4096
+"""Of a repeat, times those of the repeats around it."""
 KEYFRAMES = 10_000
 EVENTS = 1_000_000
 TAKE_BYTES = 128_000_000

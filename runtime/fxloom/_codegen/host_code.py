@@ -7,12 +7,13 @@ import marshal
 import math
 from collections import defaultdict
 from collections.abc import Callable, Container, Generator, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from fxloom._codegen.host_values import (
     Components,
     Floats,
+    ForEachRound,
     HostValue,
     Items,
     Lane,
@@ -47,7 +48,8 @@ def function_body(
     """Return the body of a function of `inputs` and `fetch`. `renamed` replaces names from the Plan."""
     writer, known = _Writer(syntax, renamed or {}), dict[Expr, list[str]]()
     lines = writer.block(roots_of(returned), known)
-    return [*lines, f"return {writer.value(returned, known, {})}{syntax.terminator}"]
+    result = writer.value(returned, known, {}, lines)
+    return [*lines, f"return {result}{syntax.terminator}"]
 
 
 def program(groups: Sequence[Sequence[Expr]]) -> PythonFunction:
@@ -87,7 +89,8 @@ def python_function(returned: HostValue, moving: Container[str], scope: Mapping[
     for own in sorted(work.keys() | stored.keys(), key=lambda each: (len(each), sorted(each))):
         body = writer.block(work[own], known)
         for value in stored[own]:
-            body.append(f"stored{len(variables)} = {writer.value(value, known, variables)}")
+            text = writer.value(value, known, variables, body)
+            body.append(f"stored{len(variables)} = {text}")
             variables[value] = f"stored{len(variables)}"
         lines += [f"if {' or '.join(['fresh', *sorted(own)])}:", *indent(body)] if body else []
     lines.append("del inputs, pictures")  # Or the pictures would stay in memory.
@@ -103,13 +106,13 @@ def _find_stored(
     value: HostValue, causes: dict[HostValue, _Causes], stored: Mapping[_Causes, list[HostValue]]
 ) -> None:
     """Find the parts of a value that change less often than what holds them. They get variables."""
-    children = children_of(value)
+    children = roots_of(value) if isinstance(value, ForEachRound) else children_of(value)
     built = [child for child in children if not isinstance(child, Expr)]
     for child in built:
         _find_stored(child, causes, stored)
     own = causes[value] = frozenset().union(*(causes[child] for child in children))
     for child in built:
-        if causes[child] != own and not isinstance(child, Lane | Name):
+        if causes[child] != own and not isinstance(child, Lane | Name | ForEachRound):
             stored[causes[child]].append(child)
 
 
@@ -125,7 +128,7 @@ def _call(begin: Callable[[], _Calls], idle: list[_Calls], *arguments: Any) -> A
 
 
 def _needs(expr: Expr) -> Sequence[Expr]:
-    return () if expr._op in (Op.PICTURE, Op.TEXTURE) else operands(expr)
+    return expr._args[1:] if expr._op in (Op.PICTURE, Op.TEXTURE) else operands(expr)
 
 
 def _fetch(picture: Picture, x: float, y: float) -> list[float]:
@@ -150,9 +153,13 @@ class _Writer:
         return self._syntax.literal(self._renamed.get(name, name))
 
     def value(
-        self, value: HostValue, known: Mapping[Expr, list[str]], variables: Mapping[HostValue, str]
+        self,
+        value: HostValue,
+        known: Mapping[Expr, list[str]],
+        variables: Mapping[HostValue, str],
+        lines: list[str],
     ) -> str:
-        """Return the text of a value whose expressions are all `known`."""
+        """Return the text of a value whose expressions are `known`. A repeat adds statements to `lines`."""
         if value in variables:
             return variables[value]
         match value:
@@ -168,20 +175,54 @@ class _Writer:
                 return self._quoted(text)
             case Source(text):
                 return text
+            case Items(items) if any(isinstance(item, ForEachRound) for item in items):
+                (name,) = self._fresh(1)
+                lines.append(self._syntax.new_passes.format(name))
+                lines += [*self._appended(name, items, known, variables), self._syntax.reverse.format(name)]
+                return name
             case Items(items):
-                return self._syntax.sequence([self.value(item, known, variables) for item in items])
+                return self._syntax.sequence([self.value(item, known, variables, lines) for item in items])
             case Record(type_name, fields):
-                texts = {name: self.value(field, known, variables) for name, field in fields.items()}
+                texts = {name: self.value(field, known, variables, lines) for name, field in fields.items()}
                 return self._syntax.record(type_name, texts)
+        raise NotImplementedError("a repeat can only be one of several items")
+
+    def _appended(
+        self,
+        name: str,
+        items: Sequence[HostValue],
+        known: Mapping[Expr, list[str]],
+        variables: Mapping[HostValue, str],
+    ) -> list[str]:
+        """Return statements that append items to a list in reverse, since rounds must be counted upwards."""
+        lines: list[str] = []
+        for item in reversed(items):
+            if not isinstance(item, ForEachRound):
+                lines.append(self._syntax.append.format(name, self.value(item, known, variables, lines)))
+                continue
+            roots, index, inner = roots_of(item), self._fresh(1), dict(known)
+            # A loop that counts up to the round takes one more step in each, and does not start again.
+            loops = (each for each in postorder(roots, _needs, known) if each._op is Op.LOOP)
+            running = {each._args: each for each in loops if each._args[0] is item.round}
+            advances: list[str] = []
+            for loop in running.values():
+                first, advance = self._loop_statements(loop, index, inner)
+                lines, advances = lines + first, advances + advance
+            inner[item.round] = index
+            body = [*self.block(roots, inner), *self._appended(name, item.items, inner, {}), *advances]
+            lines += self._counted(index, known[item.round._args[0]], body)
+        return lines
 
     def block(self, roots: Sequence[Expr], known: dict[Expr, list[str]]) -> list[str]:
+        """Return statements that compute the roots, except the parts that need a round that is not known."""
         lines: list[str] = []
         for expr in postorder(roots, _needs, known):
-            if expr in known:
+            if expr in known or expr._op is Op.ROUND or not all(map(known.__contains__, _needs(expr))):
                 continue
             args = [known.get(arg, []) for arg in expr._args]
             if expr._op is Op.LOOP:
-                lines += self._loop(expr, known)
+                first, advance = self._loop_statements(expr, index := self._fresh(1), known)
+                lines += [*first, *self._counted(index, args[0], advance)]
             elif (parts := self._rearranged(expr, args)) is not None:
                 known[expr] = parts
             else:
@@ -198,7 +239,8 @@ class _Writer:
             case Op.CONSTANT:
                 return [f"({self._syntax.literal(number)})" for number in expr._numbers]
             case Op.PICTURE | Op.TEXTURE:
-                return [self._quoted(expr._name)]
+                rounds = (index for (index,) in args[1:])
+                return [reduce(self._syntax.in_round.format, rounds, self._quoted(expr._name))]
             case Op.CONSTRUCT | Op.MATRIX:
                 return [part for arg in args for part in arg]
             case Op.SWIZZLE:
@@ -229,19 +271,20 @@ class _Writer:
                 return [spelling.format(*(a[i % len(a)] for a in args)) for i in range(WIDTH[expr.type])]
         raise NotImplementedError(f"{expr._op} has no per-frame spelling")
 
-    def _loop(self, expr: Expr, known: dict[Expr, list[str]]) -> list[str]:
-        own, count, starts, steps = loop_parts(expr)
-        (index,), *carried = names = [self._fresh(WIDTH[variable.type]) for variable in own]
+    def _loop_statements(
+        self, expr: Expr, index: list[str], known: dict[Expr, list[str]]
+    ) -> tuple[list[str], list[str]]:
+        """Return the statements that start a loop's values, and those that take one step."""
+        own, _, starts, steps = loop_parts(expr)
+        carried = [self._fresh(WIDTH[variable.type]) for variable in own[1:]]
         inner = {part: text for part, text in known.items() if part._free.isdisjoint(expr._loop.names)}
-        inner.update(zip(own, names, strict=True))
+        inner.update(zip(own, [index, *carried], strict=True))
         body = self.block(steps, inner)
         known.update(zip(loop_results(expr), carried, strict=True))
 
         syntax, targets = self._syntax, [name for value in carried for name in value]
         firsts, nexts = ([part for value in values for part in inner[value]] for values in (starts, steps))
-        return [
-            *map(syntax.define.format, targets, firsts),
-            syntax.loop.format(index, known[count][0], MAX_ITERATIONS),
-            *indent([*body, *syntax.assign(targets, nexts)]),
-            *syntax.end,
-        ]
+        return list(map(syntax.define.format, targets, firsts)), [*body, *syntax.assign(targets, nexts)]
+
+    def _counted(self, index: list[str], count: list[str], body: list[str]) -> list[str]:
+        return [self._syntax.loop.format(*index, *count, MAX_ITERATIONS), *indent(body), *self._syntax.end]

@@ -49,6 +49,14 @@ class Items:
 
 
 @dataclass(frozen=True, eq=False)
+class ForEachRound:
+    """Among `Items`, it stands for its own items once for each value of a `ROUND`, from the last to 0."""
+
+    round: Expr
+    items: Sequence["HostValue"]
+
+
+@dataclass(frozen=True, eq=False)
 class Record:
     type_name: str
     fields: Mapping[str, "HostValue"]
@@ -59,7 +67,7 @@ class Record:
         return Record(kind.__name__, {name: fields[name] for name in kind.__annotations__})
 
 
-HostValue: TypeAlias = Expr | Components | Floats | Lane | Name | Source | Items | Record
+HostValue: TypeAlias = Expr | Components | Floats | Lane | Name | Source | Items | ForEachRound | Record
 """A bare expression is a scalar or an image."""
 
 
@@ -68,6 +76,8 @@ def children_of(value: HostValue) -> Sequence[HostValue]:
         return list(value.fields.values())
     if isinstance(value, Items):
         return value.items
+    if isinstance(value, ForEachRound):
+        return [value.round, *value.items]
     if isinstance(value, Components | Floats):
         return value.roots
     return (value.root,) if isinstance(value, Lane) else ()

@@ -15,12 +15,13 @@ from fxloom._base.errors import FxloomError, SourceLocation, located, suggest
 from fxloom._base.json import brief
 from fxloom._base.timeline import Timeline
 from fxloom._compile.flat_graph import FlatNode, Input, Wire, Written, flat_id, items
+from fxloom._compile.repeat_nodes import RepeatNodes
 from fxloom._compile.samples import with_samples_settled
 from fxloom._document.library import Library, split_source
 from fxloom._document.model import Document, Node
 from fxloom._registry.node_type import NodeType
-from fxloom._registry.structural import bypass
-from fxloom._registry.structural_names import GROUP, PARAMETER
+from fxloom._registry.structural import FED_BACK, ROUNDS, bypass
+from fxloom._registry.structural_names import GROUP_TYPES, PARAMETER, REPEAT, REPEAT_ROUND
 
 _MOST_READ = 2 * limits.NODES
 """Nodes in all the files together. Past this, the exact count is not worth reading the rest for."""
@@ -54,6 +55,8 @@ class _Expansion:
         self.nodes: dict[str, FlatNode] = {}
         self._measures: dict[int, tuple[int, int]] = {}
         self._loose_wires = self._nodes_read = 0
+        self._repeats: dict[str, RepeatNodes] = {}
+        """By the prefix of their bodies' ids."""
         self._files: dict[int, str | None] = {}
         self._types: dict[tuple[int, str], NodeType | FxloomError] = {}
 
@@ -67,7 +70,7 @@ class _Expansion:
                     self._nodes_read, limits.NODES, "the graph and its groups have at least {} nodes"
                 )
             chain, count, depth = (*callers, document), len(document.nodes), 0
-            for group in document.ids_of(GROUP):
+            for group in document.ids_of(*GROUP_TYPES):
                 try:
                     inner = self.library.group(document, group)
                 except FxloomError:
@@ -96,14 +99,20 @@ class _Expansion:
         return self._types[key]
 
     def add(
-        self, document: Document, prefix: str, arguments: Mapping[str, Input], caller_rate: float
+        self,
+        document: Document,
+        prefix: str,
+        arguments: Mapping[str, Input],
+        caller_rate: float,
+        repeat: RepeatNodes | None = None,
     ) -> None:
+        """`repeat` is the nearest repeat around the document."""
         stated = document.canvas["step_rate"]
         rate = caller_rate if stated == "auto" else float(stated)
         own_rate = None if rate == self.canvas_rate else rate
         folder, depth = document.folder, prefix.count("/")
         for id, node in sorted(document.nodes.items()):
-            name, type = flat_id(id, prefix), self._type(document, id)
+            name, type = self._flat_id(id, prefix), self._type(document, id)
             place = SourceLocation(document.path, prefix + id)
             try:
                 if isinstance(type, FxloomError):
@@ -112,17 +121,26 @@ class _Expansion:
                     raise FxloomError(type._problem.message, replace(at, node=place.node)) if own else type
                 inputs = self._inputs(document, folder, node, type, prefix, place)
             except FxloomError as error:
-                self.nodes[name] = FlatNode(place, error=error, depth=depth)
+                self.nodes[name] = self.nodes[flat_id(id, prefix)] = FlatNode(place, error=error, depth=depth)
                 continue
             if node.muted:
                 self.nodes[name] = FlatNode(place, bypass(type), _passed_on(type, inputs), depth=depth)
                 continue
-            if node.type == GROUP:
-                self.add(self.library.group(document, id), f"{name}/", inputs, rate)
+            if node.type in GROUP_TYPES:
+                if node.type == REPEAT:
+                    self._repeats[f"{name}/"] = own_repeat = RepeatNodes(f"{name}/", place, type)
+                    self.nodes |= own_repeat.nodes(inputs.pop("rounds", None), repeat)
+                nearest = self._repeats.get(f"{name}/", repeat)
+                self.add(self.library.group(document, id), f"{name}/", inputs, rate, nearest)
                 continue
+            if node.type == REPEAT_ROUND and repeat:
+                type, inputs = repeat.round_reader(type)
             if node.type == PARAMETER and id in arguments:
                 inputs["value"] = arguments[id]
             self.nodes[name] = FlatNode(place, type, inputs, depth=depth, step_rate=own_rate)
+
+    def _flat_id(self, id: str, prefix: str) -> str:
+        return self._repeats[prefix].id_in_round(id) if prefix in self._repeats else flat_id(id, prefix)
 
     def _inputs(
         self, document: Document, folder: Path, node: Node, type: NodeType, prefix: str, place: SourceLocation
@@ -161,19 +179,21 @@ class _Expansion:
         type = self._type(document, id)
         if isinstance(type, FxloomError):
             return Wire(flat_id(id, prefix), port, place)
-        if type.name == GROUP and port == "out" and port not in type.outputs:
+        if type.name in GROUP_TYPES and port == "out" and port not in type.outputs:
             port = self.library.group(document, id).default_output or port
         if port not in type.outputs:
             raise FxloomError(f"the node {id!r} has no output {port!r}{suggest(port, type.outputs)}", place)
-        if type.name == GROUP and not document.nodes[id].muted:
+        if type.name in GROUP_TYPES and not document.nodes[id].muted:
             return Wire(flat_id(port, f"{flat_id(id, prefix)}/"), "out", place)
+        if prefix in self._repeats:
+            return self._repeats[prefix].source_in_round(id, port, place)
         return Wire(flat_id(id, prefix), port, place)
 
 
 def _declarer(node: Node, type: NodeType) -> str:
     """What a node's ports come from."""
-    if node.type == GROUP:
-        return "this group"
+    if node.type in GROUP_TYPES:
+        return f"this {node.type}"
     files = (node.inputs.get(name) for name, port in type.ports().items() if port.type == "file")
     file = next(files, None) if type.reshape and node.type != PARAMETER else None
     return Path(file).name if isinstance(file, str) else repr(node.type)
@@ -182,7 +202,9 @@ def _declarer(node: Node, type: NodeType) -> str:
 def _passed_on(type: NodeType, inputs: Mapping[str, Input]) -> dict[str, Input]:
     """The input of a muted node: the first wire that it has. For a group, `source` and then by name."""
     ports = [port for port in type.inputs.values() if not port.setting and port.type != "feedback"]
-    if type.name == GROUP:  # Its ports are in the order of their layout, which has no say in a picture.
+    if type.name in GROUP_TYPES:  # Its ports are in the order of their layout, which has no say in a picture.
         ports.sort(key=lambda port: (port.name != "source", port.name))
+    if type.name == REPEAT:  # As with no rounds.
+        ports.sort(key=lambda port: (not port.name.endswith(FED_BACK), port is ROUNDS))
     wires = (item for port in ports for item in items(inputs.get(port.name, ())) if isinstance(item, Wire))
     return {"value": first} if (first := next(wires, None)) else {}

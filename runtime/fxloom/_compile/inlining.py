@@ -23,7 +23,7 @@ def worth_unrolling(loop: Expr) -> bool:
 
 def reads_drawn_image(loop: Expr) -> bool:
     """In a single draw each such read becomes the image's formula, so the loop's cost is not known yet."""
-    return any(part._op is Op.TARGET for part in postorder([loop]))
+    return any(part._op in (Op.TARGET, Op.REPEAT) for part in postorder([loop]))
 
 
 def inlined_fetch(image: Expr, position: Expr, owners: Owners) -> Expr | None:

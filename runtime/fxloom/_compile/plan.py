@@ -77,6 +77,9 @@ class Pass:
     """The image that the first repeat reads as its previous result."""
     nodes: tuple[str, ...] = ()
     """The nodes whose work is in it."""
+    rounds: tuple[Expr, ...] = ()
+    """The `ROUND` of each repeat that it is in, the outermost first. It is drawn for each of their values,
+    and its textures have those values as arguments."""
 
     @cached_property
     def targets(self) -> tuple[str, ...]:
@@ -112,7 +115,7 @@ class Pass:
         """Every expression that it holds."""
         drawn = (part for draw in self.draws for part in (draw.count, draw.distance, *draw.shaded))
         clears = (color.clear for color in self.colors)
-        return [self.size, *clears, self.repeat, self.start, self.start_depth, *drawn]
+        return [self.size, *clears, self.repeat, self.start, self.start_depth, *drawn, *self.rounds]
 
     @property
     def distances(self) -> list[Expr]:
@@ -193,11 +196,24 @@ def texture_names(images: Sequence[Expr]) -> list[str]:
     return [expr._name for expr in found if expr._op is not Op.SELECT]
 
 
+def by_repeat(passes: Sequence[Pass], depth: int) -> list[tuple[Expr | None, list[Pass]]]:
+    """Group passes that share `depth` repeats by the `ROUND` of their next. One that is in no more is alone.
+
+    A repeat stands where its last pass does, so that all that it reads from outside comes before it.
+    """
+    groups: dict[Expr | int, list[Pass]] = {}
+    for index, work in enumerate(passes):
+        key = work.rounds[depth] if len(work.rounds) > depth else index
+        groups[key] = [*groups.pop(key, ()), work]
+    return [(key if isinstance(key, Expr) else None, own) for key, own in groups.items()]
+
+
 def passes_for(passes: Sequence[Pass], roots: Sequence[Expr]) -> list[Pass]:
     """Return the passes that the images among these roots could need with any values, in order."""
-    wanted, found = set(texture_names([root for root in roots if root.type == "image"])), []
-    for work in reversed(passes):
-        if wanted.intersection(work.targets):
-            found.append(work)
-            wanted.update(texture_names(work.reads))
-    return found[::-1]
+    makers = {name: index for index, work in enumerate(passes) for name in work.targets}
+    wanted, found = texture_names([root for root in roots if root.type == "image"]), set()
+    while wanted:  # In a repeat, a pass may read what a later one drew in the round before.
+        if (index := makers.get(wanted.pop())) is not None and index not in found:
+            found.add(index)
+            wanted += texture_names(passes[index].reads)
+    return [passes[index] for index in sorted(found)]

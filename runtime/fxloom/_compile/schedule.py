@@ -28,9 +28,10 @@ from fxloom._ir.opcodes import Op
 from fxloom._ir.packing import floats_in, from_floats, to_floats
 from fxloom._ir.payloads import Format, TextureDescriptor
 from fxloom._ir.raster_parts import DEPTH_INDEX, DrawParts, RasterParts, target
+from fxloom._ir.repeats import image_placeholder, round_placeholder
 from fxloom._ir.trace_context import State
-from fxloom._ir.typed import lift, vector
-from fxloom._ir.walk import postorder, substitute, substitute_all
+from fxloom._ir.typed import convert, lift, select, vector
+from fxloom._ir.walk import postorder, rewrite, substitute, substitute_all
 
 _EXACT = TextureDescriptor("rgba32f")
 
@@ -86,20 +87,61 @@ class _Scheduler:
         """The names of the inputs and textures that change with time."""
         self._named: dict[Expr, Expr] = {}
         self._seen: set[Expr] = set()
+        self._done: set[Expr] = set()
         self._moves: dict[Expr, bool] = {}
+        self._rounds: dict[Expr, tuple[Expr, ...]] = {}
+        """The rounds that each expression depends on, the outermost first."""
+        self._repeats = 0
 
     def name(self, roots: Sequence[Expr]) -> list[Expr]:
         """Schedule the rasters under these roots, and give the roots in terms of the textures made."""
-        found = list(postorder(roots, skip=self._seen))
+        found = list(postorder(roots, lambda e: () if e._op is Op.REPEAT else e._args, self._done))
         self._seen.update(found)
         for expr in found:
+            if expr in self._done:  # A repeat has needed it since.
+                continue
+            self._done.add(expr)
             if expr._op is Op.RASTER:
                 self._add_raster(expr)
+            elif expr._op is Op.REPEAT and expr not in self._named:
+                self._add_repeat(expr)
             elif expr._op is Op.TARGET and expr not in self._named:  # The depth of an earlier call's raster.
                 self._add_raster(expr._args[0])
         return substitute(roots, self._named)
 
-    def _add_raster(self, raster: Expr) -> None:
+    def _add_repeat(self, expr: Expr) -> None:
+        """Schedule the body of a repeat once, on the textures of the round before."""
+        (size, count, *images), repeat = expr._args, expr._repeat
+        starts, nexts = self.name(images[: len(repeat.slots)]), images[len(repeat.slots) :]
+        self._analyze([expr])
+        name, outer = f"repeat {self._repeats}", self._rounds[expr]
+        self._repeats += 1
+        index = make(Op.ROUND, "int", (count, *outer[-1:]), name)
+        if self._moves[expr]:  # The first pass of a round may read what only the last makes from the time.
+            self.moving.add(name)
+
+        def after(slot: int, rounds: Expr) -> Expr:
+            last = convert(rounds - 1, "int")
+            drawn = make(Op.TEXTURE, "image", (size, *outer, last), f"{name}.{slot}")
+            return select(rounds > 0, drawn, starts[repeat.slots.index(slot)])
+
+        carried = {image_placeholder(repeat.name, slot, size)._name: slot for slot in repeat.slots}
+
+        def opened(part: Expr, _: list[Expr]) -> Expr | None:
+            if part._op is Op.TEXTURE and part._name in carried:
+                return after(carried[part._name], index)
+            return index if part is placeholder else None
+
+        placeholder = round_placeholder(repeat.name)
+        for slot, image in zip(repeat.slots, rewrite(nexts, opened, self._owners), strict=True):
+            self.name(image._args[0]._args)
+            self._add_raster(image._args[0], f"{name}.{slot}", (*outer, index))
+            for back in (0, 1):
+                result = make(Op.REPEAT, "image", expr._args, repeat._replace(result=slot, rounds_back=back))
+                self._named[result] = after(slot, count - back)
+
+    def _add_raster(self, raster: Expr, carried: str = "", rounds: tuple[Expr, ...] = ()) -> None:
+        """If the raster ends a round, `carried` names its texture, and `rounds` are those of its pass."""
         parts, place = RasterParts.of(raster), self._owners.get(raster, NOWHERE)
         start, start_depth = substitute([parts.start, parts.start_depth], self._named)
         calls, nodes = [], list[str]()
@@ -127,6 +169,9 @@ class _Scheduler:
         elif any(call.state.depth != "off" for call in calls):
             depth = DepthAttachment(None, start_depth)
         work = Pass(place, parts.size, attachments, tuple(calls), depth, parts.repeat, start, _unique(nodes))
+        if carried:
+            self._add(replace(work, colors=(replace(attachments[0], name=carried),), rounds=rounds))
+            return
         for index, texture in zip(indices, self._add(work), strict=True):
             self._named[target(raster, index)] = texture
 
@@ -172,14 +217,20 @@ class _Scheduler:
 
     def _add(self, work: Pass) -> list[Expr]:
         """Append a pass, and return the textures that it stores."""
-        self.passes.append(work)
-        uses = work.roots
-        for expr in postorder(uses, skip=self._moves):
-            named = expr._op in (Op.INPUT, Op.TEXTURE, Op.PICTURE) and expr._name in self.moving
-            self._moves[expr] = named or any(self._moves[arg] for arg in expr._args)
+        self._analyze(uses := work.roots)
+        rounds = max(map(self._rounds.__getitem__, uses), key=len)
+        self.passes.append(replace(work, rounds=rounds) if rounds else work)
         if any(self._moves[use] for use in uses):
             self.moving.update(work.targets)
-        return [make(Op.TEXTURE, "image", (work.size,), name) for name in work.targets]
+        return [make(Op.TEXTURE, "image", (work.size, *rounds), name) for name in work.targets]
+
+    def _analyze(self, roots: Sequence[Expr]) -> None:
+        """Find whether each part of the roots changes with time, and which rounds it depends on."""
+        for expr in postorder(roots, skip=self._moves):
+            named = expr._op in (Op.INPUT, Op.TEXTURE, Op.PICTURE, Op.ROUND) and expr._name in self.moving
+            self._moves[expr] = named or any(self._moves[arg] for arg in expr._args)
+            rounds = max(map(self._rounds.__getitem__, expr._args), key=len, default=())
+            self._rounds[expr] = (*rounds, expr) if expr._op is Op.ROUND else rounds
 
 
 def _unique(nodes: Sequence[str]) -> tuple[str, ...]:

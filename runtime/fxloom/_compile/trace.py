@@ -4,7 +4,7 @@ Feedback is traced to a fixed point. A node is first given None for what has not
 the last round made of it, until a round changes nothing. Interning makes that test exact.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
@@ -22,6 +22,7 @@ from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, find
 from fxloom._compile.inputs import Arguments, Values
 from fxloom._compile.order import order, upstream
 from fxloom._compile.per_pixel import MaskFinder
+from fxloom._compile.repeat_nodes import end_of, outside
 from fxloom._files.stamps import stamp
 from fxloom._ir import trace_context
 from fxloom._ir.draw import size_of
@@ -32,7 +33,7 @@ from fxloom._ir.light_map import LightMap
 from fxloom._ir.math import mod
 from fxloom._ir.opcodes import Op
 from fxloom._ir.space import picture_canvas, time
-from fxloom._ir.trace_context import Colorspace, Inspection, PictureFile, State
+from fxloom._ir.trace_context import STATE_MARK, Colorspace, Inspection, PictureFile, State
 from fxloom._ir.typed import convert, lift
 from fxloom._ir.uniform import is_uniform
 from fxloom._ir.walk import postorder
@@ -140,7 +141,9 @@ def trace(
     `overridable`, a parameter that has keyframes or a wire also gets inputs that can take their place.
     With `one_draw`, small filters take the form that can be merged into one draw.
     """
-    needed = upstream(graph, list(roots))
+    roots = list(roots)
+    needed = upstream(graph, roots)
+    needed |= upstream(graph, filter(None, map(end_of, needed)))
     ordered, cycles = order(graph, needed)
     last, stepped, calls = Trace(), set[str](), dict[str, _Call]()
     for _ in range(_MAX_ROUNDS):
@@ -155,9 +158,30 @@ def trace(
         stepped = stepped | upstream(graph, last.stateful)
         unsettled = [wire for wire, used in round.guesses if _output(last, wire) is not used]
         if last.errors or (not unsettled and stepped == was_stepped):
+            _close_repeats(last, graph, roots, settled=not unsettled)
             return last
     last.errors.append(FxloomError("the type of this feedback never settles", unsettled[0].place))
     return last
+
+
+def _close_repeats(trace: Trace, graph: FlatGraph, roots: Sequence[str], settled: bool) -> None:
+    """Give each root that is inside a repeat its value in the last round, and refuse state that is inside."""
+    ends = [end for id in trace.outputs if (end := end_of(id)) in trace.outputs]
+    for end in sorted(ends, key=len, reverse=True):  # An inner repeat has the longer id.
+        closed = trace.outputs[end]["out"]
+        for id in roots:
+            if id in trace.outputs and id != end and not end_of(id):
+                trace.outputs[id] = {port: outside(closed, each) for port, each in trace.outputs[id].items()}
+                for expr in postorder(fields_in(list(trace.outputs[id].values())), skip=trace.owners):
+                    trace.owners[expr] = graph[id].place
+        for name, state in trace.states.items() if settled else ():
+            parts = [state.initial, state.next]
+            if name.startswith(closed.name) and outside(closed, parts) is not parts:
+                message = (
+                    "inside a repeat, a node that remembers earlier steps cannot take the round or a value "
+                    "that is fed back; move it out of the repeat, and wire it in as a parameter"
+                )
+                trace.errors.append(FxloomError(message, graph[name.rpartition(STATE_MARK)[0]].place))
 
 
 def _output(trace: Trace, wire: Wire) -> Any:
@@ -323,6 +347,12 @@ class _Round:
                 return True
             return not exported and (leaf.type == "color" or not cheap_either_way)
 
+        return self._assume(condition, trusts)
+
+    def holds_now(self, condition: Expr) -> bool:
+        return self._assume(condition, lambda _: True)
+
+    def _assume(self, condition: Expr, trusts: Callable[[Expr], bool]) -> bool:
         def is_opaque(name: str) -> bool:
             use = self.result.pictures.get(name)
             return use is not None and self._image_cache.get(use.file, use.colorspace).opaque
@@ -333,7 +363,7 @@ class _Round:
 
     def name_state(self) -> str:
         self._states += 1
-        return f"{self._id}{trace_context.STATE_MARK}{self._states}"
+        return f"{self._id}{STATE_MARK}{self._states}"
 
     def declare(self, state: State) -> None:
         self.result.states[state.name] = state

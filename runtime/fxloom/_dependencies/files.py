@@ -26,7 +26,7 @@ from fxloom._media.readers.atlas import is_json
 from fxloom._registry import literals
 from fxloom._registry.ports import PATH_TYPES
 from fxloom._registry.structural import SAMPLE
-from fxloom._registry.structural_names import GROUP, PARAMETER
+from fxloom._registry.structural_names import GROUP_TYPES, PARAMETER
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def dependencies(document: Document, library: Library) -> Dependencies:
     found = Dependencies([document], [], {}, [], set(), {})
     for each in found.documents:
         found.references.extend(references_of(each, library))
-        for id in each.ids_of(GROUP):
+        for id in each.ids_of(*GROUP_TYPES):
             with suppress(FxloomError):
                 inner = library.group(each, id)
                 if all(inner is not known for known in found.documents):
@@ -134,7 +134,9 @@ def with_paths_rewritten(
         if type not in PATH_TYPES or not isinstance(value, str) or not value or "\0" in value:
             return value
         owner = document.nodes[id].type
-        kind = "group" if (owner, name) == (GROUP, "graph") else "file" if type == "file" else "picture"
+        kind = (
+            "group" if owner in GROUP_TYPES and name == "graph" else "file" if type == "file" else "picture"
+        )
         if (owner, name) == (PARAMETER, SAMPLE):
             kind = "picture"
         try:

@@ -11,7 +11,7 @@ from fxloom._dependencies.files import Dependencies, FileReference, is_bundled_f
 from fxloom._document.library import Library, split_source
 from fxloom._document.model import Document
 from fxloom._registry.structural import SAMPLE, SAMPLE_FOR
-from fxloom._registry.structural_names import GROUP, PARAMETER, REROUTE
+from fxloom._registry.structural_names import GROUP_TYPES, PARAMETER, REROUTE
 
 _Input = tuple[str, str]
 """A node's id and the name of one of its inputs."""
@@ -56,7 +56,7 @@ class _Readers:
         self._wires = {each.path: _wires_from(each) for each in needed.documents}
         self._defaults_used = set[tuple[object, str]]()
         for caller in needed.documents:
-            for id in caller.ids_of(GROUP):
+            for id in caller.ids_of(*GROUP_TYPES):
                 with suppress(FxloomError):
                     inner, given = library.group(caller, id), caller.nodes[id].inputs
                     unset = (name for name in inner.ids_of(PARAMETER) if given.get(name) is None)
@@ -76,7 +76,7 @@ class _Readers:
             and (document.path, id) not in self._defaults_used
         ):
             return False
-        is_passed_on = input == "value" if reference.default else document.nodes[id].type == GROUP
+        is_passed_on = input == "value" if reference.default else document.nodes[id].type in GROUP_TYPES
         if reference.kind == "file" and is_passed_on and reference.path not in self._opened:
             return False
         return self._reaches_a_node(document, (id, input))
@@ -90,7 +90,7 @@ class _Readers:
         while waiting:
             document, (id, input) = waiting.pop()
             type = document.nodes[id].type
-            if type == GROUP and input != "graph":
+            if type in GROUP_TYPES and input != "graph":
                 try:
                     document, id = self._library.group(document, id), input
                 except FxloomError:

@@ -15,7 +15,7 @@ from fxloom._registry.node_type import NodeType
 from fxloom._registry.node_types import default_value, find_type, load_plugins, node_types
 from fxloom._registry.ports import Port
 from fxloom._registry.structural import GROUP_FILE
-from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER
+from fxloom._registry.structural_names import GROUP_TYPES, OUTPUT, PARAMETER
 
 
 class Library:
@@ -25,13 +25,15 @@ class Library:
         self._documents: dict[str, Document] = {}
         self._paths: dict[tuple[Path, str | Path], Document] = {}
         self._parameters: dict[tuple[Path | None, str], tuple[Node, NodeType]] = {}
-        self._group_types: dict[Path | None, tuple[Document, NodeType]] = {}
+        self._group_types: dict[tuple[str, Path | None], tuple[Document, NodeType]] = {}
 
     def group(self, document: Document, id: str) -> Document:
         place = SourceLocation(document.path, id, "graph")
         reference = document.nodes[id].inputs.get("graph")
         if not reference or not isinstance(reference, str | Path):
-            raise FxloomError(f"a group needs the path of a graph, not {brief(reference)}", place)
+            raise FxloomError(
+                f"a {document.nodes[id].type} needs the path of a graph, not {brief(reference)}", place
+            )
         if (key := (document.folder, reference)) not in self._paths:
             with located(place):
                 path = literals.parse(reference, GROUP_FILE, document.folder)
@@ -58,11 +60,12 @@ class Library:
             near = suggest(synonyms.get(node.type, node.type), types)
             skipped = "".join(f"; {failure.message}" for failure in load_plugins())
             raise FxloomError(f"unknown node type {node.type!r}{skipped}{near}", place)
-        if node.type == GROUP:
+        if node.type in GROUP_TYPES:
             inner = self.group(document, id)
-            if inner.path not in self._group_types or self._group_types[inner.path][0] is not inner:
-                self._group_types[inner.path] = inner, self._group_type(base, inner)
-            return self._group_types[inner.path][1]
+            key = node.type, inner.path
+            if key not in self._group_types or self._group_types[key][0] is not inner:
+                self._group_types[key] = inner, self._group_type(base, inner)
+            return self._group_types[key][1]
 
         def setting(name: str) -> Any:
             port, value = base.ports()[name], node.inputs.get(name)
@@ -77,7 +80,7 @@ class Library:
         for id in inner.ids_of(PARAMETER):
             if id in inputs:
                 raise FxloomError(
-                    f"a group's parameter cannot be named {id!r}", SourceLocation(inner.path, id)
+                    f"a {base.name}'s parameter cannot be named {id!r}", SourceLocation(inner.path, id)
                 )
             inputs[id] = self.parameter_port(inner, id)
         return replace(base, inputs=inputs, outputs=dict.fromkeys(inner.ids_of(OUTPUT), "any"))

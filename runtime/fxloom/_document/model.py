@@ -76,8 +76,8 @@ class Document:
     def description(self) -> str:
         return str(self.extra.get("description", ""))
 
-    def ids_of(self, type: str) -> list[str]:
-        """Returns the ids of the nodes of one type, from top to bottom in the layout.
+    def ids_of(self, *types: str) -> list[str]:
+        """Returns the ids of the nodes of some types, from top to bottom in the layout.
 
         Parameters go by their `order` first. Those without a section lead, and each section stays together.
         """
@@ -88,8 +88,8 @@ class Document:
                     return y, id
             return math.inf, id
 
-        ids = sorted((id for id, node in self.nodes.items() if node.type == type), key=position)
-        if type != PARAMETER:
+        ids = sorted((id for id, node in self.nodes.items() if node.type in types), key=position)
+        if types != (PARAMETER,):
             return ids
         sections: dict[str, list[str]] = {"": []}
         for id in sorted(ids, key=lambda id: self.nodes[id].order):

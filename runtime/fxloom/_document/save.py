@@ -16,7 +16,7 @@ from fxloom._registry.node_type import NodeType
 from fxloom._registry.node_types import has_ports_from_a_file, node_types
 from fxloom._registry.ports import PATH_TYPES
 from fxloom._registry.structural import SAMPLE, SAMPLE_FOR
-from fxloom._registry.structural_names import GROUP, PARAMETER
+from fxloom._registry.structural_names import GROUP_TYPES, PARAMETER, REPEAT
 
 
 def save(document: Document, path: Path, library: Library | None = None) -> Document:
@@ -51,8 +51,10 @@ def _written_out(
     if type is None:
         return node
     ports = list(type.ports().items())
-    if node.type == GROUP:  # Not by their layout, or moving a node in one file would rewrite its callers.
-        ports.sort(key=lambda port: (port[0] != "graph", port[0]))
+    if node.type in GROUP_TYPES:
+        # Not by their layout, or moving a node in one file would rewrite its callers.
+        own = ("graph", "rounds") if node.type == REPEAT else ("graph",)
+        ports.sort(key=lambda port: (port[0] not in own, port[0]))
     for name, port in ports:
         value, base = node.inputs.get(name), document.folder
         if value is None and node.type == PARAMETER and name in (SAMPLE, SAMPLE_FOR):
@@ -61,7 +63,7 @@ def _written_out(
             continue
         if value is None:
             value = port.literal
-            if node.type == GROUP and name != "graph":
+            if node.type in GROUP_TYPES and name != "graph":
                 base = library.group(document, id).folder
                 # A default that is wired inside the group cannot be written on its caller.
                 value = None if isinstance(value, dict) and "keys" not in value else value

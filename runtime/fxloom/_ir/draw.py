@@ -238,9 +238,9 @@ def size_of(image: Expr) -> Expr:
         return select(image._args[0], size_of(image._args[1]), size_of(image._args[2]))
     if image._op is Op.TARGET:
         return image._args[0]._args[0]
-    return (
-        image._args[0] if image._op in (Op.PICTURE, Op.TEXTURE) else make(Op.SIZE, "vec2", (_image(image),))
-    )
+    if image._op in (Op.PICTURE, Op.TEXTURE, Op.REPEAT):
+        return image._args[0]
+    return make(Op.SIZE, "vec2", (_image(image),))
 
 
 def sample(

@@ -22,6 +22,7 @@ from fxloom._ir.payloads import (
     DrawState,
     Filter,
     Loop,
+    Repeat,
     Sampling,
     TextureDescriptor,
     UserCode,
@@ -71,13 +72,14 @@ class Expr:
     """The payload, for code that only copies or compares it. To read it, use its typed name below."""
 
     _numbers: tuple[float, ...]  # CONSTANT
-    _name: str  # INPUT, PICTURE, TEXTURE, VARIABLE
+    _name: str  # INPUT, PICTURE, TEXTURE, VARIABLE, ROUND
     _attribute: str | None  # ATTRIBUTE
     _index: int  # COLUMN, TARGET, TEXTURE, UNIFORM
     _indices: tuple[int, ...]  # SWIZZLE
     _names: tuple[str, ...]  # BIND
     _text: str  # INTRINSIC, REFUSAL
     _loop: Loop  # LOOP
+    _repeat: Repeat  # REPEAT
     _function: Function  # CALL
     _code: UserCode  # CODE
     _sampling: Sampling  # SAMPLE
@@ -158,6 +160,7 @@ _SPECIAL = frozenset({Op.VARIABLE, Op.BIND, Op.LOOP, Op.RASTER})
 _LEAST_RATE = {
     Op.INPUT: Rate.FRAME,
     Op.PICTURE: Rate.FRAME,
+    Op.ROUND: Rate.FRAME,
     Op.TEXTURE: Rate.GPU,
     Op.SAMPLE: Rate.GPU,
     Op.CODE: Rate.GPU,
@@ -173,7 +176,7 @@ _LEAST_RATE = {
 
 
 _Args: TypeAlias = tuple[Expr, ...]
-_Named: TypeAlias = Literal[Op.INPUT, Op.PICTURE, Op.TEXTURE, Op.VARIABLE]
+_Named: TypeAlias = Literal[Op.INPUT, Op.PICTURE, Op.TEXTURE, Op.VARIABLE, Op.ROUND]
 _Indexed: TypeAlias = Literal[Op.COLUMN, Op.TARGET, Op.TEXTURE, Op.UNIFORM]
 
 
@@ -194,6 +197,8 @@ def make(op: Literal[Op.BIND], type: Type, args: _Args, data: tuple[str, ...]) -
 def make(op: Literal[Op.INTRINSIC, Op.REFUSAL], type: Type, args: _Args, data: str) -> Expr: ...
 @overload
 def make(op: Literal[Op.LOOP], type: Type, args: _Args, data: Loop) -> Expr: ...
+@overload
+def make(op: Literal[Op.REPEAT], type: Type, args: _Args, data: Repeat) -> Expr: ...
 @overload
 def make(op: Literal[Op.CALL], type: Type, args: _Args, data: Function) -> Expr: ...
 @overload

@@ -13,10 +13,11 @@ class Op(StrEnum):
     CONSTANT = auto()  # A literal. `_numbers` has one number for each component.
     INPUT = auto()  # A value that the host supplies for each frame, such as the time. `_name`.
     PICTURE = auto()  # (size) An image that the host uploads: a file or a table. `_name`.
-    TEXTURE = auto()  # (size) An image that a pass has drawn. `_name`, or `_index` once it has a sampler.
+    TEXTURE = auto()  # (size, rounds...) An image that a pass has drawn. `_name`, or a sampler's `_index`.
     ATTRIBUTE = auto()  # The vertex attribute named `_attribute`. If that is None, the instance's number.
     FRAGMENT = auto()  # The centre of the pixel being shaded, in pixels from the target's top left.
     ITERATION = auto()  # Which repeat of its pass is being drawn, from 0.
+    ROUND = auto()  # (count, enclosing round if any) The round of the repeat `_name`. Only in a Plan.
     UNIFORM = auto()  # The vec4 at `_index` in a shader's array of uniforms.
 
     # Primitives, which work on each component separately. `ops.py` has their type rules and spellings.
@@ -81,6 +82,7 @@ class Op(StrEnum):
     DRAW = auto()  # (instance count, distance, vertex position, keep, colours...) One draw call. `_draw`.
     RASTER = auto()  # (size, repeats, start image, start depth, clear colours..., draws...) `_textures`.
     TARGET = auto()  # (raster) The image in its colour attachment at `_index`, or in its depth attachment.
+    REPEAT = auto()  # (size, count, start images..., next images...) One result of a repeat. `_repeat`.
 
     # Everything below exists only in a trace. Resolving (`_compile/resolve.py`) removes it.
     BIND = auto()  # (field, values...) The field, with the variables in `_names` set to the values.

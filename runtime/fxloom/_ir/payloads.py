@@ -63,6 +63,18 @@ class Loop(NamedTuple):
     """A position among the carried values."""
 
 
+class Repeat(NamedTuple):
+    """Which image of which repeat an expression stands for. See `repeats.py`."""
+
+    name: str
+    slots: tuple[int, ...]
+    """The number in the placeholder of each carried image."""
+    result: int
+    """One of `slots`."""
+    rounds_back: int
+    """0 for the image after the last round, and 1 for the image before it."""
+
+
 class DrawState(NamedTuple):
     """The mesh and the fixed-function state of a draw call."""
 

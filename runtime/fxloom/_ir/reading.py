@@ -57,7 +57,7 @@ def read_decoded(
         weigh, unweigh = (premultiply, unpremultiply) if nearest.type == "color" else (lift, lift)
         rows = [mix(weigh(at(corner + (0, y))), weigh(at(corner + (1, y))), t.x) for y in (0, 1)]  # noqa: RUF005
         blended = select(pixel_art(), nearest, unweigh(mix(rows[0], rows[1], t.y)))
-    if image._op is Op.TEXTURE:  # The host never reads one of these, so the GPU can do the wrapping.
+    if image._op in (Op.TEXTURE, Op.REPEAT):  # The host never reads these, so the GPU can do the wrapping.
         beside = decode(wrapping(partial(sample, image, position * (1 / size), "nearest")))
         blended = select(build(Op.ON_GRID, "bool", (position,)), beside, blended)
     return select(_on_pixel(position), decode(fetch(image, position)), blended)

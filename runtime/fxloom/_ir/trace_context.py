@@ -65,6 +65,9 @@ class TraceContext(Protocol):
 
     def always(self, condition: Expr) -> bool: ...
 
+    def holds_now(self, condition: Expr) -> bool:
+        """As `always`, but it trusts the present value of every parameter."""
+
     def name_state(self) -> str: ...
 
     def declare(self, state: State) -> None: ...

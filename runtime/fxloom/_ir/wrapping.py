@@ -93,6 +93,8 @@ def wrapping_of(*fields: Value) -> Wrapping:
         if _is_mark(expr):
             marks.append(expr)
     kinds = {_kind_of(mark) for mark in marks} - {"undecided"}
+    if "clamp" in kinds:
+        return Wrapping()
     return Wrapping("endless" if len(kinds) > 1 else kinds.pop() if kinds else "undecided")
 
 

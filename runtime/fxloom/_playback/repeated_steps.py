@@ -12,7 +12,7 @@ def as_repeated_pass(step: Evaluation, times: int) -> Evaluation | None:
     if not step.passes:
         return None
     (state,), (last, *earlier) = step.image_outputs, step.passes
-    if last.start or last.repeat != 1 or state.image != last.work.targets[0]:
+    if last.start or last.repeat != 1 or state.image != last.targets[0]:
         return None
     if any(draw.call.shader.reads_iteration for draw in last.draws):
         return None

@@ -1,4 +1,4 @@
-"""The built-in node types: `parameter`, `output` and `group`, which make a graph a function; `reroute`."""
+"""The built-in node types, which make a graph a function that others can call or repeat; and `reroute`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -6,17 +6,21 @@ from functools import partial
 from typing import Any, get_args
 
 from fxloom._base.errors import FxloomError, suggest
-from fxloom._ir.expr import Expr
+from fxloom._ir.expr import Expr, Value
+from fxloom._ir.math import maximum
 from fxloom._ir.payloads import Filter, Wrap
 from fxloom._ir.pictures import picture
 from fxloom._ir.trace_context import Colorspace, current, notice
-from fxloom._ir.typed import IDENTITY, converts
+from fxloom._ir.typed import IDENTITY, convert, converts
 from fxloom._registry.hints import CONVENTIONAL, FileDrop
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.ports import FIELD_TYPES, OPEN_TYPES, Port, completed, wire_type
-from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
+from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REPEAT, REPEAT_ROUND, REROUTE
 
 GROUP_FILE = Port("graph", "file", setting=True, required=True)
+ROUNDS = Port("rounds", "int", 4, 0, 32, uniform=True)
+FED_BACK = "_in"
+"""In a repeat, an output feeds the parameter whose name is its own followed by this."""
 SAMPLE, SAMPLE_FOR = "sample", "sample_for"
 LITERAL_KINDS = (*FIELD_TYPES, "image", "file", "text", "gradient", "curve", "choice")
 
@@ -86,6 +90,12 @@ def bypass(type: NodeType) -> NodeType:
     return replace(type, name="muted", function=function, inputs=inputs, ends=None, hints=())
 
 
+def repeat_round(round: Value = 0, count: Value = 1) -> dict[str, Value]:
+    """The outputs of `repeat_round`. Outside a repeat, a graph runs as the only round."""
+    progress = convert(round, "float") / maximum(convert(count, "float") - 1, 1)
+    return {"out": round, "count": count, "progress": progress}
+
+
 def structural_types(wire_types: Callable[[], set[str]]) -> list[NodeType]:
     """Describes the built-in types. `wire_types` lists the wires that any installed node outputs."""
     return [
@@ -133,6 +143,29 @@ def structural_types(wire_types: Callable[[], set[str]]) -> list[NodeType]:
             {},
             ("subgraph", "macro"),
             hints=(FileDrop("graph", "fxloom graphs", (".json",)), *CONVENTIONAL),
+        ),
+        NodeType(
+            REPEAT,
+            "Graph",
+            "Runs another graph several times within a frame, and feeds its outputs back in.\n\n"
+            "An output named `image` feeds the parameter `image_in` in the next round, and the input "
+            "`image_in` is its value for the first. Inside, `repeat_round` tells which round it is. "
+            "Changing `rounds` compiles nothing.",
+            lambda graph, rounds: None,
+            _ports(GROUP_FILE, ROUNDS),
+            {},
+            ("loop", "iterate", "for", "iterations", "repeater"),
+        ),
+        NodeType(
+            REPEAT_ROUND,
+            "Graph",
+            "Which round of the nearest `repeat` this is, from 0.\n\n"
+            "`count` is the number of rounds, and `progress` runs from 0 in the first to 1 in the last. "
+            "Outside a repeat, there is one round.",
+            repeat_round,
+            {},
+            {"out": "int", "count": "int", "progress": "float"},
+            ("iteration", "loop index", "counter"),
         ),
         NodeType(
             REROUTE,

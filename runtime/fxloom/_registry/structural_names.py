@@ -2,4 +2,7 @@
 
 PARAMETER, OUTPUT, GROUP = "parameter", "output", "group"
 """The node types that make a graph a function: its arguments, its results, and calls of other graphs."""
+REPEAT, REPEAT_ROUND = "repeat", "repeat_round"
+GROUP_TYPES = (GROUP, REPEAT)
+"""The node types that call another graph."""
 REROUTE = "reroute"

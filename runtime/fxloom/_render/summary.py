@@ -84,7 +84,7 @@ def passes_of(
     times = _seconds(request) if timed else {}
     frame_program = request.compiled.frame_program
     plan = frame_program.plan
-    once, found = {work.targets for work in plan.once}, {}
+    once, found = {work.targets for work in plan.once}, dict[object, dict[str, Any]]()
     graph, drawers = request.compiled.graph, {cut: drawer for drawer, cut in plan.cuts}
     ids = {node.place.node: id for id, node in graph.items()}
 
@@ -104,8 +104,12 @@ def passes_of(
             "draws": len(run.draws) * run.repeat,
             "nodes": nodes_in(work),
         }
-        if work.targets in times:
-            entry["seconds"] = times[work.targets]
+        if tuple(run.targets) in times:
+            entry["seconds"] = times[tuple(run.targets)]
+        if work.rounds and (earlier := found.get((entry["when"], work.targets))):  # Its rounds add up.
+            for key in {"draws", "seconds"} & entry.keys():
+                earlier[key] = earlier.get(key, 0) + entry[key]
+            continue
         if with_shaders:
             calls = [draw.call.source for draw in run.draws]
             made = [(call.state.mesh, shader(call, plan.owners, plan.profile)) for call in calls]

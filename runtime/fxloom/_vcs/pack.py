@@ -36,7 +36,7 @@ from fxloom._files.numbering import names_sequence
 from fxloom._media.image_cache import ImageCache
 from fxloom._media.read import read_picture
 from fxloom._registry.node_types import find_type
-from fxloom._registry.structural_names import GROUP
+from fxloom._registry.structural_names import GROUP_TYPES
 from fxloom._vcs.manifest import install
 
 
@@ -121,7 +121,7 @@ def _require_valid_files(needed: Dependencies, library: Library) -> Iterator[Pro
         with located(reference.place):
             read_picture(reference.path, "data")
     for each in needed.documents:
-        for id in each.ids_of(GROUP):
+        for id in each.ids_of(*GROUP_TYPES):
             if each.nodes[id].inputs.get("graph"):
                 library.group(each, id)
     for problem in dict.fromkeys(needed.problems):

@@ -70,7 +70,7 @@ class RecordingDevice:
 def drawing(name, *reads, value=0, width=4, instances=1, repeat=1, start=""):
     work = SimpleNamespace(targets=[name], textures=["rgba8"])
     draw = DrawRun(SimpleNamespace(triangles=1), instances, [value], reads)
-    return PassRun(work, width, 4, [0] * 4, repeat, start, "", [draw])
+    return PassRun(work, work.targets, width, 4, [0] * 4, repeat, start, "", [draw])
 
 
 def show(device, *passes):

@@ -16,7 +16,7 @@ from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._registry import hints, literals
 from fxloom._registry.node_types import all_hints, find_role
-from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER
+from fxloom._registry.structural_names import GROUP, GROUP_TYPES, OUTPUT, PARAMETER
 from fxloom_editor.model import dyes, parameters
 from fxloom_editor.model.paint.areas import Area
 from fxloom_editor.model.paint.kinds import REGIONS, regions_of
@@ -78,7 +78,9 @@ def region_dyes(node: PaintNode) -> dict[int, dyes.DyeSlots]:
     if node.kind != "regions":
         return {}
     for id, _ in node.readers():
-        if document.nodes[id].type == GROUP and (found := _numbered(dyes.node_dyes(document, id, library))):
+        if document.nodes[id].type in GROUP_TYPES and (
+            found := _numbered(dyes.node_dyes(document, id, library))
+        ):
             return found
     return _numbered(dyes.parameter_dyes(document, library)) if any(node.readers()) else {}
 

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsItem, QMenu, QToolTip
 
 from fxloom._document.edits.layout import Point
 from fxloom._document.edits.slots import Slot
-from fxloom._registry.structural_names import GROUP
+from fxloom._registry.structural_names import GROUP_TYPES
 from fxloom_editor.model import catalog, new_graph, node_appearance, wiring
 from fxloom_editor.ui import commands, folders, theme, widgets
 from fxloom_editor.ui.canvas import link_commands
@@ -284,7 +284,7 @@ class CanvasView(CanvasNavigation):
             self.mousePressEvent(event)
             return
         id = self.graph_scene.node_at(point)
-        if id and self.graph.document.nodes[id].type == GROUP:
+        if id and self.graph.document.nodes[id].type in GROUP_TYPES:
             self.graph.enter((*self.graph.group_path, id))
         elif self._items_near(point):
             self.inspect_wanted.emit()

@@ -12,7 +12,7 @@ from fxloom._document.edits.layout import frames_of, with_frames
 from fxloom._document.edits.slots import Slot, displayed_type, port_at, value_at
 from fxloom._document.model import Node, check_canvas
 from fxloom._registry.ports import DEFAULTS, Port
-from fxloom._registry.structural_names import GROUP, PARAMETER
+from fxloom._registry.structural_names import GROUP_TYPES, PARAMETER
 from fxloom._render.auto_size import DEFAULT_SIZE
 from fxloom_editor.model.catalog import words
 from fxloom_editor.ui import commands, theme, widgets
@@ -44,7 +44,7 @@ def node_rows(graph: OpenGraph, id: str) -> list[RowSpec | Slot]:
     document, library, found = graph.document, graph.library, list[RowSpec | Slot]()
     node, ports = document.nodes[id], displayed_type(document, id, library).ports()
     inner = {}
-    if node.type == GROUP:
+    if node.type in GROUP_TYPES:
         with suppress(FxloomError):
             inner = dict(library.group(document, id).nodes)
     for name, port in ports.items():
@@ -89,7 +89,7 @@ class NodePage(Page):
                 add = widgets.button(f"Add to {words(spec.port)}", partial(self._append, spec))
                 self.form.add("", add)
         help = type.doc or "This node's type is not installed. The node is saved unchanged."
-        if document.nodes[id].type == GROUP:
+        if document.nodes[id].type in GROUP_TYPES:
             with suppress(FxloomError):
                 help = graph.library.group(document, id).description or help
         text = "\n\n".join(" ".join(part.split()) for part in help.replace("`", "").split("\n\n"))

@@ -138,8 +138,8 @@ class GLDevice(LimitChecker):
         self._place = NOWHERE
         if self._times is not None:
             GL.glFinish()
-            earlier_repeats = self._times[run.work.targets] if self._iteration else 0
-            self._times[run.work.targets] = earlier_repeats + perf_counter() - self._began
+            earlier_repeats = self._times[tuple(run.targets)] if self._iteration else 0
+            self._times[tuple(run.targets)] = earlier_repeats + perf_counter() - self._began
 
     def time_passes(self, times: dict[tuple[str, ...], float] | None) -> None:
         """From now on, note each pass's seconds by its targets. No earlier result is used again."""

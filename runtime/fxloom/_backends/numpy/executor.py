@@ -96,6 +96,8 @@ class _Evaluator:
         self._mip_levels: dict[int, int] = {}
         """By the identity of each image that a pass has drawn."""
         self._makers = {name: each for each in plan.passes for name in each.targets}
+        self._rounds: dict[Expr, int] = {}
+        """The rounds that the present pass is drawn for."""
 
     def evaluate(self, roots: Sequence[Expr], given: Mapping[Expr, Array], index: int = 0) -> list[Array]:
         known = dict(given)
@@ -130,6 +132,10 @@ class _Evaluator:
                 return np.reshape(expr._numbers, (1, 1, -1))
             case Op.ITERATION | Op.ATTRIBUTE:
                 return np.full((1, 1, 1), index if op is Op.ITERATION else 0)
+            case Op.ROUND:
+                return np.full((1, 1, 1), self._rounds[expr])
+            case Op.TEXTURE if len(args) > 1:
+                return self._in_round(expr._name, [arg.item() for arg in args[1:]])
             case Op.INPUT | Op.PICTURE | Op.TEXTURE:
                 if expr._name not in self._named:
                     self._draw(self._makers[expr._name])
@@ -165,6 +171,19 @@ class _Evaluator:
                 function = expr._function
                 return self.evaluate([function.body], dict(zip(function.parameters, args, strict=True)))[0]
         return _primitive(op)(*args)
+
+    def _in_round(self, name: str, rounds: list[int]) -> Array:
+        """Return an image of a repeat. Earlier rounds are drawn first, which keeps the recursion shallow."""
+        work, outside, image = self._makers[name], self._rounds, _NOTHING
+        for last in range(rounds[-1] + 1):
+            suffix = f"@{rounds[:-1]}{last}"
+            if name + suffix not in self._named:
+                self._rounds = dict(zip(work.rounds, [*rounds[:-1], last], strict=True))
+                self._draw(work)
+                self._named |= {target + suffix: self._named.pop(target) for target in work.targets}
+            image = self._named[name + suffix]
+        self._rounds = outside
+        return image
 
     def _draw(self, work: Pass) -> None:
         size, repeat, start, start_depth = self.evaluate(

@@ -41,6 +41,9 @@ class PassRun(NamedTuple):
 
     work: PassDescription
     """The target's description of the pass. The runtime reads its `targets`, and counts its `textures`."""
+    targets: Sequence[str]
+    """The names of the images that it draws. They are the very list `work.targets`, except in a repeat,
+    where each round has names of its own."""
     width: float
     height: float
     clear_colors: Floats

@@ -8,13 +8,24 @@ from weakref import WeakValueDictionary
 from fxloom._codegen import host_code
 from fxloom._codegen.frame.interface import DrawRun, Evaluation, ImageOutput, NumberOutput, PassRun
 from fxloom._codegen.host_code import Inputs
-from fxloom._codegen.host_values import Components, Floats, Items, Lane, Name, Record, Source, roots_of
+from fxloom._codegen.host_values import (
+    Components,
+    Floats,
+    ForEachRound,
+    HostValue,
+    Items,
+    Lane,
+    Name,
+    Record,
+    Source,
+    roots_of,
+)
 from fxloom._codegen.stages import Shader, shader
-from fxloom._compile.plan import TIME, DrawCall, Pass, Plan, passes_for, size_place
+from fxloom._compile.plan import TIME, DrawCall, Pass, Plan, by_repeat, passes_for, size_place
 from fxloom._compile.profile import DeviceProfile
 from fxloom._ir.controls import CONTROLS
 from fxloom._ir.draw import PIXEL_BYTES, PLAIN
-from fxloom._ir.expr import Expr
+from fxloom._ir.expr import Expr, make
 from fxloom._ir.opcodes import Op
 from fxloom._ir.walk import postorder
 from fxloom._media.picture import Picture
@@ -65,6 +76,15 @@ class FrameFunction:
         needed = passes_for(plan.passes, list(outputs.values()))
         self.passes = {indices[work.targets]: CompiledPass(work, plan) for work in reversed(needed)}
         """By their index in `Plan.passes`, from the last to the first."""
+
+        def runs(passes: Sequence[Pass], depth: int) -> list[HostValue]:
+            return [
+                _pass_run(index := indices[own[0].targets], self.passes[index])
+                if round is None
+                else ForEachRound(round, runs(own, depth + 1))
+                for round, own in reversed(by_repeat(passes, depth))
+            ]
+
         images = {name: root for name, root in outputs.items() if root.type == "image"}
         numbers = {name: root for name, root in outputs.items() if name not in images}
         self.draws_images = bool(images)
@@ -79,7 +99,7 @@ class FrameFunction:
             image_outputs=Items(
                 [Record.of(ImageOutput, name=Name(name), image=root) for name, root in images.items()]
             ),
-            passes=Items([_pass_run(index, work) for index, work in self.passes.items()]),
+            passes=Items(runs(needed, 0)),
         )
         self.roots = roots_of(self.returned)
         """The expressions that it computes."""
@@ -116,9 +136,11 @@ def _pass_run(index: int, compiled: CompiledPass) -> Record:
         )
         for slot, draw in enumerate(compiled.draws)
     ]
+    in_round = [make(Op.TEXTURE, "image", (work.size, *work.rounds), name) for name in work.targets]
     return Record.of(
         PassRun,
         work=Source(f"passes[{index}]"),
+        targets=Components(in_round) if work.rounds else Source(f"passes[{index}].targets"),
         width=Lane(work.size, 0),
         height=Lane(work.size, 1),
         clear_colors=Floats([color.clear for color in work.colors]),

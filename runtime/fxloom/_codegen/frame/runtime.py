@@ -14,6 +14,8 @@ Drawing the images of one call takes four stages:
 3. Find what is missing. From the last pass to the first, hold each needed texture that the pool still has.
 4. Draw the missing passes in order, and release each texture after its last reader.
 
+A generated function lists the passes of a repeat once for each round, so those need no stage of their own.
+
 This module is also translated to JavaScript, GDScript and C#, so it keeps to the part of Python that
 `translate.py` describes.
 """
@@ -168,7 +170,7 @@ def execute(
         keys[name] = texture.key
     passes = cull(device, routine, evaluation)
     _update_keys(device, passes, keys)
-    device.keep(routine, keys)
+    device.keep(routine, _lasting(passes, evaluation, keys))
     textures = _draw_missing(device, passes, [output.image for output in evaluation.image_outputs], keys)
     for output in evaluation.image_outputs:
         results.textures[output.name] = device.hold(textures[output.image].key)
@@ -184,9 +186,9 @@ def cull(device: PassChecker, routine: Function, evaluation: Evaluation) -> list
     wanted.update([output.image for output in evaluation.image_outputs])
     passes: list[CachedPass] = []
     for run in evaluation.passes:
-        if wanted.isdisjoint(run.work.targets) or run.width < 1 or run.height < 1:
+        if wanted.isdisjoint(run.targets) or run.width < 1 or run.height < 1:
             continue
-        name = run.work.targets[0]
+        name = run.targets[0]
         cached = cache.get(name, None)
         if cached is None or cached.evaluated is not run:
             cached = _refreshed(device, cached, run)
@@ -206,6 +208,7 @@ def _refreshed(device: PassChecker, cached: CachedPass | None, given: PassRun) -
     draws = [draw for draw in draws if draw.instances > 0]
     run = PassRun(
         given.work,
+        given.targets,
         given.width,
         given.height,
         given.clear_colors,
@@ -236,8 +239,29 @@ def _update_keys(device: Device, passes: Sequence[CachedPass], keys: dict[str, K
         if not eq(input_keys, cached.input_keys):
             cached.input_keys = input_keys
             cached.target_keys = device.content_keys(cached)
-        for index, name in enumerate(cached.run.work.targets):
+        for index, name in enumerate(cached.run.targets):
             keys[name] = cached.target_keys[index]
+
+
+def _lasting(passes: Sequence[CachedPass], evaluation: Evaluation, keys: dict[str, Key]) -> dict[str, Key]:
+    """Return the keys without those that only a repeat reads of its own, or memory would grow with rounds."""
+    repeated = [each for each in passes if each.run.targets is not each.run.work.targets]
+    if len(repeated) == 0:
+        return keys
+    read: set[str] = set()
+    read.update([output.image for output in evaluation.image_outputs])
+    for cached in passes:
+        if cached.run.targets is cached.run.work.targets:
+            read.update(cached.reads)
+    passing: set[str] = set()
+    for cached in repeated:
+        if read.isdisjoint(cached.run.targets):
+            passing.update(cached.run.targets)
+    lasting: dict[str, Key] = {}
+    for name, key in keys.items():
+        if passing.isdisjoint([name]):
+            lasting[name] = key
+    return lasting
 
 
 def _draw_missing(
@@ -292,7 +316,7 @@ def _hold_targets(
     device: Device, cached: CachedPass, last_readers: Mapping[str, int], textures: dict[str, Any]
 ) -> bool:
     """Hold the targets of a pass that something reads, and return whether the pool had them all."""
-    for slot, name in enumerate(cached.run.work.targets):
+    for slot, name in enumerate(cached.run.targets):
         if name in last_readers and name not in textures:
             texture = device.hold(cached.target_keys[slot])
             if texture is None:

@@ -115,6 +115,10 @@ CSHARP = HostSyntax(
     sequence=_sequence,
     floats=_floats,
     record=lambda type, fields: f"{type}.New({', '.join(fields.values())})",
+    in_round="InRound({}, {})",
+    new_passes="Items<PassRun> {} = Empty;",
+    append="{}.With({});",
+    reverse="{}.Reverse();",
     name=camel_case,
     terminator=";",
 )

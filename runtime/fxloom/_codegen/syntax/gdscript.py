@@ -83,6 +83,8 @@ GDSCRIPT = HostSyntax(
     sequence=bracketed,
     floats=lambda items: f"PackedFloat32Array({bracketed(items)})",
     record=_record,
+    in_round='"%s@%d" % [{}, {}]',
+    new_passes="var {} = []",
     templates={
         "def": "static func {}({}):",
         "if": "if {}:",

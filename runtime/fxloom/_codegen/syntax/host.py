@@ -50,6 +50,12 @@ class HostSyntax(NamedTuple):
     """A sequence in the form that a device takes for uniforms."""
     record: Callable[[str, Mapping[str, str]], str]
     """A record of `frame/interface.py`, given its type and its fields."""
+    in_round: str
+    """The name of an image in one round of a repeat, given its plain name and the round."""
+    new_passes: str = "{} = []"
+    """A new variable for an empty list of passes."""
+    append: str = "{}.append({})"
+    reverse: str = "{}.reverse()"
     name: Callable[[str], str] = str
     """A Python name in the language's own style."""
     terminator: str = ""

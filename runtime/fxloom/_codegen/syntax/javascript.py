@@ -67,6 +67,10 @@ JAVASCRIPT = HostSyntax(
     sequence=bracketed,
     floats=bracketed,
     record=_record,
+    in_round='{} + "@" + {}',
+    new_passes="let {} = [];",
+    append="{}.push({});",
+    reverse="{}.reverse();",
     name=camel_case,
     terminator=";",
     templates={

@@ -38,5 +38,6 @@ PYTHON = HostSyntax(
     end=(),
     sequence=_tuple,
     floats=lambda items: f"pack_floats({', '.join(items)})",
+    in_round="'%s@%d' % ({}, {})",
     record=lambda type, fields: f"{type}({', '.join(fields.values())})",
 )

@@ -25,7 +25,7 @@ def map_draws(plan: Plan, change: Callable[[Pass, DrawCall], DrawCall]) -> Plan:
 def map_expressions(plan: Plan, change: Callable[[Expr], Expr]) -> Plan:
     """Apply `change` to every root expression of the passes, the states and the results."""
     states = tuple(replace(s, initial=change(s.initial), next=change(s.next)) for s in plan.states)
-    changed = map_passes(plan, lambda work: [_changed_pass(work, change)])
+    changed = map_passes(plan, lambda work: [changed_pass(work, change)])
     return replace(changed, states=states, results=tuple(map(change, plan.results)))
 
 
@@ -36,7 +36,7 @@ def rewrite_plan(plan: Plan, rule: Rule) -> Plan:
     return replace(map_expressions(plan, done.__getitem__), owners=owners)
 
 
-def _changed_pass(work: Pass, change: Callable[[Expr], Expr]) -> Pass:
+def changed_pass(work: Pass, change: Callable[[Expr], Expr]) -> Pass:
     def changed(draw: DrawCall) -> DrawCall:
         count, distance, vertex, keep, *colors = map(change, (draw.count, draw.distance, *draw.shaded))
         return replace(draw, count=count, distance=distance, vertex=vertex, keep=keep, colors=tuple(colors))
@@ -49,4 +49,5 @@ def _changed_pass(work: Pass, change: Callable[[Expr], Expr]) -> Pass:
         depth=work.depth and replace(work.depth, load=change(work.depth.load)),
         repeat=change(work.repeat),
         start=change(work.start),
+        rounds=tuple(map(change, work.rounds)),
     )

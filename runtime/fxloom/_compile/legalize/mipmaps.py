@@ -58,19 +58,20 @@ class _Chain:
 
     def __init__(self, work: Pass, color: ColorAttachment) -> None:
         self.place, self._name, self._size = work.place, color.name, work.size
+        self._rounds = work.rounds
         self._count = min(color.texture.mip_levels, _MOST_LEVELS)
         if work.size._op is Op.CONSTANT:
             self._count = min(self._count, int(max(*work.size._numbers, 1)).bit_length())
         longest = maximum(work.size.x, work.size.y, 1)
         self._last = minimum(floor(log(longest + 0.5) / log(lift(2))), self._count - 1)
         atlas_size = work.size + vector(ceil(work.size.x / 2), self._count)
-        self._atlas = make(Op.TEXTURE, "image", (atlas_size,), f"{color.name} levels")
+        self._atlas = make(Op.TEXTURE, "image", (atlas_size, *work.rounds), f"{color.name} levels")
 
     def passes(self) -> Iterator[Pass]:
-        images = [make(Op.TEXTURE, "image", (self._size,), self._name)]
+        images = [make(Op.TEXTURE, "image", (self._size, *self._rounds), self._name)]
         for level in range(1, self._count):
             size = select(self._last >= level, self._size_of(level), 0)
-            images.append(make(Op.TEXTURE, "image", (size,), f"{self._name} level {level}"))
+            images.append(make(Op.TEXTURE, "image", (size, *self._rounds), f"{self._name} level {level}"))
             yield self._pass(images[-1], [covering_draw(self.place, (sample(images[-2], FRAGMENT / size),))])
         draws = []
         for level, image in enumerate(images):
@@ -100,7 +101,8 @@ class _Chain:
         return select(above < 0, 0, vector(self._size.x, self._size.y - _halved(self._size.y, above) + above))
 
     def _pass(self, image: Expr, draws: list[DrawCall]) -> Pass:
-        return Pass(self.place, image._args[0], (ColorAttachment(image._name, _LEVEL),), tuple(draws))
+        colors = (ColorAttachment(image._name, _LEVEL),)
+        return Pass(self.place, image._args[0], colors, tuple(draws), rounds=self._rounds)
 
 
 def _halved(size: Expr, times: Value) -> Expr:

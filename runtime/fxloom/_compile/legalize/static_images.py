@@ -44,7 +44,7 @@ def earlier_images(plan: Plan) -> list[EarlierImage]:
 def earlier_image(plan: Plan, image: Expr) -> EarlierImage:
     """Describe one texture that a pass of the Plan draws."""
     passes = passes_for(plan.passes, [image])
-    maker = passes[-1]
+    maker = next(work for work in passes if image._name in work.targets)
     return EarlierImage(
         name=image._name,
         format=maker.formats[maker.targets.index(image._name)],

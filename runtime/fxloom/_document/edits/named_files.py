@@ -11,7 +11,7 @@ from fxloom._document.model import Document
 from fxloom._files.stamps import stamp
 from fxloom._registry import literals
 from fxloom._registry.ports import PATH_TYPES
-from fxloom._registry.structural_names import GROUP
+from fxloom._registry.structural_names import GROUP_TYPES
 
 
 def named_files(document: Document, library: Library) -> Iterator[tuple[Slot, Path]]:
@@ -29,7 +29,7 @@ def missing_files(document: Document, library: Library) -> dict[Slot, Path]:
     missing = {slot: path for slot, path in named_files(document, library) if not stamp(path)}
     for slot in list(missing):
         with suppress(FxloomError):
-            if slot.port == "graph" and document.nodes[slot.node].type == GROUP:
+            if slot.port == "graph" and document.nodes[slot.node].type in GROUP_TYPES:
                 library.group(document, slot.node)
                 del missing[slot]
     return missing

@@ -13,7 +13,7 @@ from fxloom._ir.expr import Expr
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.node_types import node_types
 from fxloom._registry.ports import DEFAULTS, PATH_TYPES, Port
-from fxloom._registry.structural_names import GROUP
+from fxloom._registry.structural_names import GROUP_TYPES
 
 
 class WireSource(NamedTuple):
@@ -44,7 +44,7 @@ def source_of(document: Document, value: Any, library: Library | None = None) ->
     if not is_wire(value):
         return None
     id, port = split_source(value["from"], document.nodes)
-    if library and port == "out" and id in document.nodes and document.nodes[id].type == GROUP:
+    if library and port == "out" and id in document.nodes and document.nodes[id].type in GROUP_TYPES:
         with suppress(FxloomError):
             inner = library.group(document, id)
             port = port if port in library.type_of(document, id).outputs else inner.default_output or port
@@ -99,7 +99,7 @@ def port_at(document: Document, slot: Slot, library: Library) -> Port:
 def default_of(document: Document, id: str, port: Port, library: Library) -> Any:
     """Returns a port's default, with paths relative to this document even if a group's file defines it."""
     value = port.literal
-    if document.nodes[id].type != GROUP or port.name == "graph":
+    if document.nodes[id].type not in GROUP_TYPES or port.name == "graph":
         return value
     if port.type in PATH_TYPES and isinstance(value, str):
         return rebase(value, library.group(document, id).folder, document.folder)

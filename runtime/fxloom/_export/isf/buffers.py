@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from fxloom._base.errors import FxloomError
 from fxloom._compile.plan import texture_names
 from fxloom._compile.split import MAX_TEXTURES
-from fxloom._export.isf.passes import ADVICE, IsfPass
+from fxloom._export.isf.limits import ADVICE
+from fxloom._export.isf.passes import IsfPass
 from fxloom._export.isf.sizes import Extent, Sizes
 from fxloom._export.names import safe_names
 from fxloom._ir.opcodes import Op

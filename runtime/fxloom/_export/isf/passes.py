@@ -18,6 +18,7 @@ from fxloom._compile.legalize.formats import as_stored
 from fxloom._compile.legalize.targets import blended_color
 from fxloom._compile.plan import TIME, Pass
 from fxloom._export.isf.clock import CLOCK, NOW, READING, STARTING, next_clock
+from fxloom._export.isf.limits import ADVICE, MAX_PASSES
 from fxloom._export.isf.specialize import SpecializedPlan, rewriter
 from fxloom._ir.draw import NO_IMAGE, PREVIOUS, fetch, size_of
 from fxloom._ir.expr import Expr, make
@@ -27,8 +28,6 @@ from fxloom._ir.opcodes import Op
 from fxloom._ir.packing import from_floats, to_floats
 from fxloom._ir.typed import convert, lift, select, vector
 
-MAX_PASSES = 120
-ADVICE = "bake it with `fxloom render`"
 SLOWEST_HOST = 30
 """The lowest frame rate at which an effect with state still runs at full speed."""
 ROUND, ITERATION = intrinsic("float", "fx_round"), intrinsic("int", "fx_iteration")

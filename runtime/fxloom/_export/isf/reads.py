@@ -10,7 +10,7 @@ from fxloom._base.errors import FxloomError
 from fxloom._codegen.statements import indent
 from fxloom._codegen.syntax.glsl import GLSL, intrinsic
 from fxloom._compile.legalize.sampling import filtered_in_shader
-from fxloom._export.isf.passes import ADVICE
+from fxloom._export.isf.limits import ADVICE
 from fxloom._export.isf.pictures import PACKED_STEPS, PictureSource
 from fxloom._ir.color import from_srgb
 from fxloom._ir.draw import NO_IMAGE, size_of

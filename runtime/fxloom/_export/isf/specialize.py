@@ -9,9 +9,11 @@ from fxloom._compile.legalize.choices import absorb_choices, decide_choices
 from fxloom._compile.legalize.dead_code import without_dead_code
 from fxloom._compile.legalize.inputs import inline_inputs
 from fxloom._compile.legalize.mapping import rewrite_plan
+from fxloom._compile.legalize.repeats import unroll_repeats
 from fxloom._compile.plan import TIME, Pass, images_read, names_in, passes_for
 from fxloom._export.export_input import ExportInput
 from fxloom._export.isf.inputs import Inputs
+from fxloom._export.isf.limits import ADVICE, MAX_PASSES
 from fxloom._export.isf.pictures import Pictures
 from fxloom._glsl.user_function import as_uniform
 from fxloom._ir.expr import Expr, make
@@ -42,7 +44,7 @@ class SpecializedPlan:
             **pictures.sizes,
         }
         plan = rewrite_plan(inline_inputs(export_input.plan, values, pictures.images), _hide_constants)
-        plan = decide_choices(plan, self.ranges)
+        plan = decide_choices(unroll_repeats(plan, self.ranges, MAX_PASSES, ADVICE), self.ranges)
         plan = without_dead_code(absorb_choices(replace(plan, states=(*inputs.control_states, *plan.states))))
         self.owners, self.result = dict(plan.owners), plan.results[0]
         self._passes, self.states = plan.passes, plan.states

@@ -169,6 +169,16 @@ public static class Builtins
     public static Vector4 Floats(double x, double y, double z, double w) =>
         new Vector4((float)x, (float)y, (float)z, (float)w);
 
+    static readonly Dictionary<(string, int), string> RoundNames = new Dictionary<(string, int), string>();
+
+    /// <summary>The name of an image in one round of a repeat. Each name is made only once.</summary>
+    public static string InRound(string name, double round)
+    {
+        var key = (name, (int)round);
+        if (!RoundNames.TryGetValue(key, out string made)) RoundNames[key] = made = name + "@" + key.Item2;
+        return made;
+    }
+
     /// <summary>The low 32 bits of a number's whole part.</summary>
     public static uint Bits(double number) =>
         double.IsFinite(number) ? unchecked((uint)(long)(number % 4294967296.0)) : 0;
