@@ -13,7 +13,7 @@ from fxloom._registry.node_types import node_types
 from fxloom._registry.ports import FIELD_TYPES
 
 ROOT = Path(__file__).parents[1]
-STRUCTURAL = {"parameter", "output", "group", "reroute"}
+STRUCTURAL = {"parameter", "output", "group", "repeat", "repeat_round", "reroute"}
 TYPE_ARGUMENT = {"Node": 0, "find_type": 0, "ids_of": 0, "has_ports_from_a_file": 0, "add": 1}
 """The functions that take a node type, and the position of that argument."""
 NOT_NODES = {"canvas_size", "gradient", *FIELD_TYPES}

@@ -41,7 +41,7 @@ def test_every_output_of_every_node_has_a_preview_that_compiles(project, monkeyp
     monkeypatch.setattr(viewer, "bounding_sphere", lambda *_: None)
     failures = {}
     for name, type in TYPES.items():
-        prepared = jobs._prepared(project(it=node(name))) if name != "group" else None
+        prepared = jobs._prepared(project(it=node(name))) if name not in ("group", "repeat") else None
         for port in type.outputs if prepared else ():
             try:
                 jobs._view(prepared, jobs.OutputRef((), WireSource("it", port)), NOW, plain=True).request()

@@ -22,7 +22,7 @@ VISUAL = ("Mask", "Space", "Noise", "Pattern", "Shape", "Filter", "Stylize")
 
 
 def required_inputs(name, folder):
-    if name == "group":
+    if name in ("group", "repeat"):
         return {"graph": str(write(folder / "inner.json", graph(out=node("output", value="#336699"))))}
     return {}
 

@@ -39,6 +39,7 @@ SEAL = "SHA256SUMS"
 _SPRITE = "../0.1/assets/sprite.png"
 _INPUTS = {
     "group": {"graph": "../0.1/assets/inner.json"},
+    "repeat": {"graph": "../0.1/assets/inner.json"},
     "isf": {"file": "../0.1/assets/rings.fs"},
     "lut": {"file": "../0.1/assets/look.cube"},
     "model": {"file": "../0.1/assets/flag.gltf", "height": 1},

@@ -89,7 +89,7 @@ def alone(name, output, inputs, **others):
 def in_use(name, output, inputs):
     """With its defaults a node may fold to a constant. Here its first input varies, so its shader runs."""
     ports = [p for p in TYPES[name].inputs.values() if not (p.setting or p.uniform or p.many)]
-    if not ports or name in ("parameter", "group"):
+    if not ports or name in ("parameter", "group", "repeat"):
         return alone(name, output, inputs)
     first = ports[0]
     if first.type in MAIN_INPUTS:

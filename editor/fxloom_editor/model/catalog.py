@@ -16,7 +16,7 @@ from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.node_types import node_types
-from fxloom._registry.structural_names import GROUP, GROUP_TYPES, OUTPUT, PARAMETER, REROUTE
+from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
 from fxloom_editor.model import links
 from fxloom_editor.model.wiring import WireTypes, type_on_wire
 
@@ -77,7 +77,7 @@ def _typed(node: Node, library: Library) -> NodeType:
 def _nodes() -> Iterator[CatalogEntry]:
     library = Library()
     for name, base in node_types().items():
-        if name not in GROUP_TYPES:
+        if name != GROUP:
             type, id = base, "image" if name == OUTPUT else name
             with suppress(FxloomError):
                 type = _typed(Node(name), library)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from fxloom._base.errors import FxloomError
 from fxloom._base.paths import rebase
 from fxloom._document.edits.layout import Point, placed, position, with_layout
-from fxloom._document.edits.nodes import added, free_id, removed, taken_ids, without_reroutes
+from fxloom._document.edits.nodes import added, free_id, removed, renamed, taken_ids, without_reroutes
 from fxloom._document.edits.slots import (
     Slot,
     WireSource,
@@ -16,6 +16,7 @@ from fxloom._document.edits.slots import (
     is_wire,
     port_at,
     rewired,
+    source_of,
     wires,
     with_node,
     with_value,
@@ -23,8 +24,10 @@ from fxloom._document.edits.slots import (
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._document.save import moved
+from fxloom._ir.typed import converts
 from fxloom._registry.ports import OPEN_TYPES
-from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REROUTE
+from fxloom._registry.structural import FED_BACK, ROUNDS
+from fxloom._registry.structural_names import GROUP, OUTPUT, PARAMETER, REPEAT, REPEAT_ROUND, REROUTE
 from fxloom_editor.model import links
 from fxloom_editor.model.clipboard import corner, part, pasted
 from fxloom_editor.model.parameters import demoted
@@ -58,7 +61,7 @@ def grouped(
         last = max(inside, key=lambda id: position(document, id) or (0, 0))
         leaving = dict.fromkeys(WireSource(last, port) for port in _outputs(document, last, library)[:1])
 
-    (left, top), taken = corner(inner), {"graph", *inside}
+    (left, top), taken = corner(inner), {"graph", ROUNDS.name, *inside}
     right = max((position(document, id) or (0, 0))[0] for id in inside)
     names: dict[WireSource, str] = {}
     for source in sorted(entering, key=lambda each: (position(document, each.node) or (0, 0))[::-1]):
@@ -97,6 +100,57 @@ def grouped(
     return Grouped(outer, moved(inner, path, library), id)
 
 
+def repeated(
+    document: Document, ids: Collection[str], path: Path, library: Library, types: WireTypes
+) -> Grouped:
+    """Moves nodes into a new graph that is repeated. Each output is fed back to an input of its type."""
+    outer, inner, id = grouped(document, ids, path, library, types)
+    call = outer.nodes[id]
+    free = {
+        name: type_on_wire(document, source, library, types)
+        for name in inner.ids_of(PARAMETER)
+        if (source := source_of(document, call.inputs[name], library))
+    }
+    names = {}
+    for output in inner.ids_of(OUTPUT):
+        source = source_of(inner, inner.nodes[output].inputs["value"])
+        made = type_on_wire(document, source, library, types) if source else None
+        fitting = [name for name, given in free.items() if made and converts(made.type, given.type)]
+        # A picture is likelier to be what is worked on than a number is.
+        if fitting and output + FED_BACK not in inner.nodes:
+            name = max(fitting, key=lambda name: (free[name] == made, free[name].varies))
+            names[name] = output + FED_BACK
+            del free[name]
+    inputs = {names.get(name, name): value for name, value in call.inputs.items()}
+    return Grouped(with_node(outer, id, Node(REPEAT, inputs)), renamed(inner, names), id)
+
+
+def feeds_back(document: Document, id: str, library: Library) -> bool:
+    """Whether a group has an output that a repeat would feed back."""
+    type = library.type_of(document, id)
+    return any(name + FED_BACK in type.inputs for name in type.outputs)
+
+
+def with_call_type(document: Document, id: str, type: str) -> Document:
+    """Turns a group into a repeat of the same graph, or a repeat into a group."""
+    node = document.nodes[id]
+    inputs = {name: value for name, value in node.inputs.items() if name != ROUNDS.name}
+    return with_node(document, id, replace(node, type=type, inputs=inputs))
+
+
+def new_repeat(document: Document, path: Path) -> tuple[Node, Document]:
+    """Returns a repeat for a document, and its body at `path`, which passes a picture on unchanged."""
+    nodes = {
+        f"image{FED_BACK}": Node(PARAMETER, {"kind": "image"}),
+        "round": Node(REPEAT_ROUND),
+        "image": Node(OUTPUT, {"value": WireSource(f"image{FED_BACK}").wire}),
+    }
+    body = Document(nodes, {**document.canvas, "step_rate": "auto"}, path=path)
+    places: list[Point] = [(0, 0), (0, 2 * _ROW), (3 * _COLUMN, 0)]
+    call = Node(REPEAT, {"graph": reference_to(path, document)})
+    return call, placed(body, dict(zip(nodes, places, strict=True)))
+
+
 def _outputs(document: Document, id: str, library: Library) -> list[str]:
     try:
         return list(library.type_of(document, id).outputs)
@@ -121,6 +175,8 @@ def _parameter(
 def ungrouped(document: Document, id: str, library: Library, types: WireTypes) -> tuple[Document, list[str]]:
     """Replaces a group with its nodes. It returns the document and the ids of those nodes."""
     type, inner = library.type_of(document, id), library.group(document, id)
+    if document.nodes[id].type == REPEAT:
+        raise FxloomError(f"{id!r} is a repeat; use Stop repeating before ungrouping it")
     if document.nodes[id].muted:
         raise FxloomError(f"unmute {id!r} before ungrouping it")
     at: Point = position(document, id) or (0, 0)

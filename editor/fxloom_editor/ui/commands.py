@@ -30,8 +30,8 @@ from fxloom._document.edits.slots import (
 from fxloom._document.library import Library
 from fxloom._document.model import Document, Node
 from fxloom._registry.node_types import find_role
-from fxloom._registry.structural_names import OUTPUT, PARAMETER, REROUTE
-from fxloom_editor.model import clipboard, links, parameters, wiring
+from fxloom._registry.structural_names import OUTPUT, PARAMETER, REPEAT, REROUTE
+from fxloom_editor.model import clipboard, grouping, links, parameters, wiring
 from fxloom_editor.model.analysis import GroupPath
 from fxloom_editor.model.catalog import CatalogEntry
 from fxloom_editor.model.drop_edit import DropEdit
@@ -41,6 +41,7 @@ from fxloom_editor.model.grouping import reference_to
 from fxloom_editor.model.new_graph import unused_output
 from fxloom_editor.model.paint import copying
 from fxloom_editor.scene.viewer import preview_of
+from fxloom_editor.ui import groups
 from fxloom_editor.ui.canvas import layout
 from fxloom_editor.ui.open_graph import OpenGraph, Selection
 
@@ -82,6 +83,9 @@ def add(graph: OpenGraph, entry: CatalogEntry, at: Point, loose: LooseEnd = NO_W
             saved = [each for each in reachable(files.group(call, entry.id), files) if not is_bundled(each)]
             call, *others = with_copies(call, saved, graph.project.root.folder, graph.project.documents)
             node = call.nodes[entry.id]
+        elif node.type == REPEAT:
+            node, body = grouping.new_repeat(graph.document, groups.body_path(graph, REPEAT))
+            others = [body]
         library = _library_with(graph, others)
         if node.type == OUTPUT and loose.source and (id := unused_output(graph.document)):
             document = placed(graph.document, {id: at})  # A second output would leave the main one empty.

@@ -6,7 +6,7 @@ from pathlib import Path
 from fxloom._base.errors import FxloomError
 from fxloom._document.edits.layout import frames_of, position, with_frames
 from fxloom._document.save import save
-from fxloom._registry.structural_names import GROUP_TYPES
+from fxloom._registry.structural_names import GROUP, GROUP_TYPES, REPEAT
 from fxloom_editor.model import grouping
 from fxloom_editor.model.group_files import (
     OpenLibrary,
@@ -26,11 +26,36 @@ def selected_group(graph: OpenGraph) -> str | None:
     return ids[0] if len(ids) == 1 and graph.document.nodes[ids[0]].type in GROUP_TYPES else None
 
 
-def make(graph: OpenGraph) -> None:
-    """Groups the selected nodes. The group's file is written beside the graph when the graph is saved."""
+def selected_repeat(graph: OpenGraph) -> str | None:
+    id = selected_group(graph)
+    return id if id and graph.document.nodes[id].type == REPEAT else None
+
+
+def body_path(graph: OpenGraph, type: str) -> Path:
+    """Returns the file for a new group or repeat. It is written beside the graph when the graph is saved."""
+    return graph.project.free_path(f"{graph.project.path.stem}_{type}")
+
+
+def repeat(graph: OpenGraph) -> None:
+    """Repeats the selected nodes. A group that has something to feed back becomes the repeat itself."""
+    id = selected_group(graph)
     with graph.reporting_errors():
-        path = graph.project.free_path(f"{graph.project.path.stem}_group")
-        outer, inner, id = grouping.grouped(
+        if id and not selected_repeat(graph) and grouping.feeds_back(graph.document, id, graph.library):
+            graph.edit("Repeat", grouping.with_call_type(graph.document, id, REPEAT))
+        else:
+            make(graph, REPEAT)
+
+
+def stop_repeating(graph: OpenGraph) -> None:
+    if id := selected_repeat(graph):
+        graph.edit("Stop repeating", grouping.with_call_type(graph.document, id, GROUP))
+
+
+def make(graph: OpenGraph, type: str = GROUP) -> None:
+    """Moves the selected nodes into a new group or repeat."""
+    with graph.reporting_errors():
+        path = body_path(graph, type)
+        outer, inner, id = (grouping.repeated if type == REPEAT else grouping.grouped)(
             graph.document, graph.selection.nodes, path, graph.library, graph.types
         )
         outside_positions = [at for each in outer.nodes if each != id and (at := position(outer, each))]
@@ -44,7 +69,7 @@ def make(graph: OpenGraph) -> None:
         inner = layout.arranged(inner, graph.library)
         library = OpenLibrary({**graph.project.documents, key_of(inner): inner})
         outer = layout.without_overlap(outer, [id], len(frames), library)
-        graph.edit("Group", outer, inner, select=Selection((id,)), keep_size=True)
+        graph.edit(type.capitalize(), outer, inner, select=Selection((id,)), keep_size=True)
 
 
 def dissolve(graph: OpenGraph) -> None:

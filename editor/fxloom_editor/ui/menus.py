@@ -133,6 +133,12 @@ def _table(window: Workspace, show_help: Callable[[], None]) -> dict[str, list[C
             None,
             Command("Group", partial(groups.make, graph), "Ctrl+G", enabled=nodes),
             Command("Ungroup", partial(groups.dissolve, graph), "Ctrl+Shift+G", enabled=selected_group),
+            Command("Repeat", partial(groups.repeat, graph), "Ctrl+Shift+R", enabled=nodes),
+            Command(
+                "Stop repeating",
+                partial(groups.stop_repeating, graph),
+                enabled=partial(groups.selected_repeat, graph),
+            ),
             Command("Enter group", partial(groups.enter, graph), "Return", canvas, selected_group),
             Command("Leave group", partial(groups.leave, graph), "Alt+Up", enabled=lambda: graph.group_path),
             Command("Save group for reuse…", file_actions.save_group, enabled=selected_group),

@@ -51,9 +51,9 @@ def _written_out(
     if type is None:
         return node
     ports = list(type.ports().items())
+    own = ("graph", "rounds") if node.type == REPEAT else ("graph",)
     if node.type in GROUP_TYPES:
         # Not by their layout, or moving a node in one file would rewrite its callers.
-        own = ("graph", "rounds") if node.type == REPEAT else ("graph",)
         ports.sort(key=lambda port: (port[0] not in own, port[0]))
     for name, port in ports:
         value, base = node.inputs.get(name), document.folder
@@ -63,7 +63,7 @@ def _written_out(
             continue
         if value is None:
             value = port.literal
-            if node.type in GROUP_TYPES and name != "graph":
+            if node.type in GROUP_TYPES and name not in own:
                 base = library.group(document, id).folder
                 # A default that is wired inside the group cannot be written on its caller.
                 value = None if isinstance(value, dict) and "keys" not in value else value

@@ -333,6 +333,7 @@ VALUES = st.recursive(
 PORTS = {
     "parameter": ["kind", "value", "options", "min"],
     "group": ["graph", "seed"],
+    "repeat": ["graph", "rounds", "seed"],
     "switch": ["index", "values"],
     "delay": ["value", "initial"],
     "dye": ["color", "method", "weights"],
