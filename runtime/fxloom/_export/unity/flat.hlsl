@@ -102,6 +102,9 @@ Varyings Vertex(Attributes input)
 #endif
     output.positionCS = TransformWorldToHClip(positionWS);
     output.places = float4(input.positionOS.xy, positionWS.xy * _FxPixelsPerUnit);
+#if defined(FX_UI)
+    output.places.zw = input.positionOS.xy; // A Canvas batches its vertices in its own units, which are pixels.
+#endif
 #if defined(FX_BUILT_IN) && UNITY_UV_STARTS_AT_TOP
     output.screen = output.positionCS.xyw * float3(1.0, -1.0, 1.0);
 #elif defined(FX_BUILT_IN)
