@@ -35,6 +35,9 @@ FILTERS = [
 SETTINGS = {
     "chromatic_aberration": [{"mode": "linear", "angle": 30}],
     "blur": [{"sigma": sigma} for sigma in (0, 0.8, 4, 7)],
+    "bokeh": [{"radius": 5, "blades": 5}],
+    "variable_blur": [{"sigma": 4, "amount": wire("alpha")}],
+    "slope_blur": [{"distance": 6, "height": wire("alpha")}],
     "bloom": [{"size": 6, "threshold": 0.2}],
     "directional_blur": [{"angle": 35}, {"distance": 0}],
     "distance_field": [{"reach": 12}],

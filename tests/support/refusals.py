@@ -54,6 +54,7 @@ REFUSALS = {
     # This one is the length of a loop.
     ("parallax", "steps"): _out_of_range("steps", 1, 256),
     # These size a texture.
+    ("extract_palette", "count"): _out_of_range("count", 1, 64),
     ("buffer", "scale"): _TOO_LARGE,
     ("delay", "size"): _TOO_LARGE,
     ("depth_capture", "size"): _TOO_LARGE,

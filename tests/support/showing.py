@@ -48,6 +48,7 @@ def shown(type, source):
         "sun": {**lit, "seen": scene(sun=source)},
         "ambient": {**lit, "seen": scene(ambient=source)},
         "3d field": on_a_surface(source),
+        "gradient": {"seen": node("gradient_map", gradient=source)},
         "mat4": {"seen": node("apply_matrix", matrix=source)},
         "3d mat4": {"moved": node("apply_matrix", matrix=source), **on_a_surface(wire("moved"))},
         "spline": {"seen": node("curve_stroke", curve=source, width=0.1)},

@@ -24,6 +24,7 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.color.dithering import Pattern, dither_threshold
+from fxloom_nodes.color.palette_extraction import palette_colors
 from fxloom_nodes.color.spaces import from_oklab, to_oklab
 from fxloom_nodes.common.defaults import TEST_CARD
 
@@ -100,8 +101,9 @@ def palette_swap(
     """Swap each of up to 256 colours for the one at the same index in another list, all at once.
 
     A pixel takes the nearest colour in `from`, if that is within `tolerance`. The distance from black to
-    white is 1. The new colour's alpha multiplies the pixel's.
+    white is 1. The new colour's alpha multiplies the pixel's. Either list takes an `extract_palette`.
     """
+    from_, to = palette_colors(from_), palette_colors(to)
     if len(from_) != len(to):
         raise FxloomError(
             f"'from' and 'to' must have the same number of colours, not {len(from_)} and {len(to)}"
@@ -136,7 +138,9 @@ def quantize(
     """Redraw a picture in the nearest colours of a palette of up to 256.
 
     `dither` mixes in dots of a second colour where that comes closer. A dot is `size` canvas pixels wide.
+    `palette` takes an `extract_palette`.
     """
+    palette = palette_colors(palette)
     if not palette:
         raise FxloomError("the palette needs at least one colour")
     _check_size(palette)

@@ -61,9 +61,14 @@ def array_size(count: Expr) -> Expr:
     return vector(ROW_LENGTH, ceil(count / ROW_LENGTH))
 
 
+def current_cell(size: Value) -> Expr:
+    """Return the column and row of the pixel that is being drawn, in an image of this size."""
+    return floor(to_image(uv()) * size)
+
+
 def current_index(count: Expr) -> Expr:
     """Return the index of the entry that is being drawn, in a pass over an array of `count` entries."""
-    cell = floor(to_image(uv()) * array_size(count))
+    cell = current_cell(array_size(count))
     return cell.y * ROW_LENGTH + cell.x
 
 

@@ -83,8 +83,8 @@ def blur(image: Number = port(TEST_CARD), sigma: Float = port(4, 0, 100, uniform
     return gaussian(image, sigma)
 
 
-def gaussian(field: Expr, sigma: Value, halo: bool = False) -> Expr:
-    """Blur a field. Blurs of one field share its pyramid, so each further blur costs little.
+def gaussian(field: Expr, sigma: Value, halo: bool = False, stacked: bool = False) -> Expr:
+    """Blur a field. Its halos share one pyramid, as do its `stacked` blurs, so each further one costs little.
 
     A `halo` is light that is added to a picture. It is never blurred at full size, which is four times as
     fast but always blurs by at least a pixel, and it may be kept in 16-bit floats.
@@ -99,7 +99,7 @@ def gaussian(field: Expr, sigma: Value, halo: bool = False) -> Expr:
 
     def blurred(wrap: Wrap) -> Expr:
         if wrap == "clamp":
-            return _blur_clamped(image, width, halo, format)
+            return _blur_clamped(image, width, halo, format, halo or stacked)
         return _blur_wrapped(image, width, halo, format, wrap)
 
     return as_field(edges.mark(edges.choose(blurred)), field)
@@ -132,9 +132,9 @@ def _blur_directly(image: Expr, sigma: Expr, edges: Wrapping) -> Expr:
     return total / sum_of_weights
 
 
-def _blur_clamped(image: Expr, width: Expr, half_size: bool, format: RasterFormat) -> Expr:
+def _blur_clamped(image: Expr, width: Expr, half_size: bool, format: RasterFormat, is_shared: bool) -> Expr:
     inner = ceil(resolution() / 2)
-    use_box = False if half_size else width >= _BOX_FILTER_SIGMA  # A bloom's halos share one pyramid.
+    use_box = False if is_shared else width >= _BOX_FILTER_SIGMA
     use_pyramid = True if half_size else width >= _MIN_SIGMA * 2
     level = select(use_box, _box_downsample(image, inner, format), _downsample(image, inner, 0, format))
     chosen, factor = select(use_pyramid, level, image), select(use_pyramid, 2, 1)

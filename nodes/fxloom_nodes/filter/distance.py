@@ -67,7 +67,7 @@ class DistanceFieldOutputs(NamedTuple):
     texture: Float
 
 
-@node("Filter", synonyms=("sdf", "signed distance", "jump flood", "distance transform", "bevel"))
+@node("Filter", synonyms=("sdf", "signed distance", "jump flood", "distance transform"))
 def distance_field(
     image: Number = port(SPRITE), reach: Float = port(32, 1, 256, uniform=True)
 ) -> DistanceFieldOutputs:
@@ -77,8 +77,13 @@ def distance_field(
     `texture` is that distance as games store it: 0.5 on the edge, 1 at `reach` inside and 0 at `reach`
     outside.
     """
-    distance = signed_distance(image.a if len(split(image)) == 4 else split(image)[0], maximum(reach, 1e-3))
+    distance = signed_distance(mask_of(image), maximum(reach, 1e-3))
     return DistanceFieldOutputs(distance, 0.5 - 0.5 * distance / maximum(reach, 1e-3))
+
+
+def mask_of(field: Expr) -> Expr:
+    """Return a colour's alpha, or the first component of other data."""
+    return field.a if len(split(field)) == 4 else split(field)[0]
 
 
 def signed_distance(mask: Expr, reach: Value | None = None) -> Expr:

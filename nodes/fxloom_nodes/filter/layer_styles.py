@@ -110,7 +110,7 @@ def outline(
 
     if position == "inside":
         rim = maximum(
-            rim, coverage(minimum(*_border_distances(image)) - inner, 1 / zoom()) * minimum(1e3 * inner, 1)
+            rim, coverage(minimum(*border_distances(image)) - inner, 1 / zoom()) * minimum(1e3 * inner, 1)
         )
 
     styled, mask = image, lift(0)
@@ -140,7 +140,7 @@ def glow(
     blurred = rgba((0, 0, 0), image.a) if small_filter(size) and own_color is lift(0.0) else image
     near, far = gaussian(blurred, size / 6), gaussian(blurred, size / 2)
     if position == "inside":
-        distances = _border_distances(image)
+        distances = border_distances(image)
         near, far = _fade_at_borders(near, distances, size / 6), _fade_at_borders(far, distances, size / 2)
     spread = mix(near, far, 0.6)
     density = spread.a if position == "outside" else 1 - spread.a
@@ -185,7 +185,7 @@ def drop_shadow(
     )
 
 
-def _border_distances(image: Expr) -> tuple[Expr, Expr]:
+def border_distances(image: Expr) -> tuple[Expr, Expr]:
     """Return the x and y distances in canvas pixels to the nearest border at which the picture ends.
 
     Filters assume that the edge pixels continue past the border, but a tightly cropped sprite ends there. If

@@ -83,7 +83,7 @@ def edges(
     return averaged_if_shrunk(clamp(strength * sqrt(maximum(*split(dx * dx + dy * dy)))))
 
 
-@node("Filter", synonyms=("relief", "bevel", "engrave", "stamp"))
+@node("Filter", synonyms=("relief", "engrave", "stamp"))
 def emboss(
     image: Color = port(TEST_CARD),
     strength: Float = port(2, -8, 8),

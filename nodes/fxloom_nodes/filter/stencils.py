@@ -5,7 +5,7 @@ from fxloom_nodes.common.defaults import STAR
 from fxloom_nodes.common.neighbors import NEIGHBORS_4, NEIGHBORS_8
 
 
-@node("Filter", synonyms=("diffusion", "neighbors", "curvature", "wave equation", "heat", "stencil"))
+@node("Filter", synonyms=("diffusion", "neighbors", "wave equation", "heat", "stencil"))
 def laplacian(value: Number = port(STAR)) -> Number:
     """The Laplacian: how far a pixel's value is below that of its eight neighbours.
 
