@@ -11,28 +11,26 @@ PATH_POINTS = 600
 """The most points at which a path is followed."""
 
 
-def earlier(position: Expr, seconds: Expr) -> Expr:
+def _earlier(position: Expr, seconds: Expr) -> Expr:
     """Return a position some seconds before time 0. Only a formula of time differs from that at time 0."""
     return fx.bind(position, time=-seconds)
 
 
-def _chord(position: Expr, young: Expr, old: Expr) -> Expr:
-    return fx.length(earlier(position, young) - earlier(position, old))
+def stride_over(seconds: Expr) -> Expr:
+    """Return the seconds between the points of a path that must cover some time: a step, if it can be."""
+    return maximum(seconds / PATH_POINTS, 1 / step_rate())
 
 
-def steps_over(seconds: Expr) -> tuple[Expr, Expr]:
-    """Return the number and the length of the steps in which to follow a path."""
-    steps = clamp(ceil(seconds * step_rate() - 1e-3), 1, PATH_POINTS)
-    return steps, maximum(seconds / steps, 1 / step_rate())
+def distance_before_start(position: Expr, seconds: Expr) -> Expr:
+    """Return the length of a point's path over the last seconds before time 0. The host can compute it."""
+    stride = stride_over(seconds)
 
+    def add(index: Expr, total: Expr) -> list[Expr]:
+        return [
+            total + fx.length(_earlier(position, index * stride) - _earlier(position, (index + 1) * stride))
+        ]
 
-def distance_before_start(position: Expr, steps: Expr, stride: Expr) -> Expr:
-    """Return the length of the path over some steps of `stride` seconds."""
-    return fx.loop(
-        clamp(steps, 0, PATH_POINTS),
-        [0.0],
-        lambda i, total: [total + _chord(position, i * stride, (i + 1) * stride)],
-    )[0]
+    return fx.loop(clamp(ceil(seconds / stride - 1e-3), 0, PATH_POINTS), [0.0], add)[0]
 
 
 class PastPath(NamedTuple):
@@ -53,13 +51,13 @@ class PastPath(NamedTuple):
         return lambda index: clamped_entry(lengths, index, lift(PATH_POINTS)).x
 
 
-def past_path(position: Expr, seconds: Expr) -> PastPath:
-    """Tabulate a position over at least some seconds, so that its formula is in one small shader alone."""
-    stride, count = maximum(seconds / PATH_POINTS, 1 / step_rate()), lift(PATH_POINTS)
+def past_path(position: Expr, stride: Expr) -> PastPath:
+    """Tabulate a position. In a shader's loop, a long formula can take a browser minutes to compile."""
+    count = lift(PATH_POINTS)
     if not fx.depends_on(position, "time"):
         return PastPath(stride, lambda _: position)
     width = len(fx.split(position))
     table = computed_array(
-        count, lambda index: fx.vector(earlier(position, index * stride), *[0] * (4 - width))
+        count, lambda index: fx.vector(_earlier(position, index * stride), *[0] * (4 - width))
     )
     return PastPath(stride, lambda index: fx.vector(*fx.split(clamped_entry(table, index, count))[:width]))

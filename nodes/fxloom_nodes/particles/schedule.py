@@ -15,7 +15,7 @@ from fxloom_nodes.particles.past_motion import (
     PastPath,
     distance_before_start,
     past_path,
-    steps_over,
+    stride_over,
 )
 
 _EPSILON = 1e-6
@@ -98,7 +98,7 @@ class ClockSchedule:
         if self.per_distance is None:
             return Demand(most, before_start)
         at_start = state(
-            ceil(self.per_distance * distance_before_start(self.center, *steps_over(seconds))),
+            ceil(self.per_distance * distance_before_start(self.center, seconds)),
             lambda same: same,
         )
         # Nothing in the last `seconds` has faded to under 1/e in this sum.
@@ -137,7 +137,7 @@ class ClockSchedule:
         rounds = floor((back + 0.5) / per_interval)
         in_round = fx.minimum((back + 1 - rounds * per_interval) * spacing, self.interval)
         age = select(self.burst > 0, rounds * self.interval + in_round, (back + 1) * spacing)
-        path = past_path(self.center, 2 * launch.longest_life)
+        path = past_path(self.center, stride_over(2 * launch.longest_life))
         if self.per_distance is not None:
             age = select(self.per_distance > 0, self._age_on_path(back, path, self.per_distance), age)
         age = fx.minimum(age, _LONG_AGO)
@@ -186,9 +186,7 @@ def clock_schedule(timing: Timing, position: Expr, inherit_velocity: Expr) -> Cl
     per_distance, by_moving = None, lift(0)
     if not fx.always(timing.rate_over_distance <= 0):
         per_distance = clamp(timing.rate_over_distance, 0, 1e6)
-        lap = state(
-            select(period > 0, distance_before_start(position, *steps_over(period)), 0), lambda same: same
-        )
+        lap = state(select(period > 0, distance_before_start(position, period), 0), lambda same: same)
         per_lap = floor(per_distance * lap + 0.5)
         per_distance = select(has_begun, select(per_lap > 0, per_lap / maximum(lap, 1e-9), per_distance), 0)
         streamed += per_lap

@@ -17,7 +17,7 @@ from fxloom_nodes.common.polygons import clamp_safe
 from fxloom_nodes.common.substeps import step_time, steps_taken, time_since_step
 from fxloom_nodes.particles.fields import Identity, Particle
 from fxloom_nodes.particles.particle_state import ParticleState
-from fxloom_nodes.particles.past_motion import distance_before_start, earlier
+from fxloom_nodes.particles.past_motion import past_path
 from fxloom_nodes.particles.ring_buffer import Capacity, Entry, Reader, RingBuffer, ring_buffer
 from fxloom_nodes.particles.simulation import (
     Particles,
@@ -72,9 +72,10 @@ def followed_point(point: Expr, prewarm: bool) -> Followed:
         """Its distance is 0 at time 0, and negative before."""
         if not (prewarm and on_cpu):
             return at(point), lift(0)
-        spacing = stride / step_rate()
-        then = at(earlier(point, strides * spacing))._replace(born=-strides * spacing, age=lift(0))
-        return then, -distance_before_start(point, strides, spacing)
+        path = past_path(point, stride / step_rate())
+        return at(path.at(strides))._replace(born=-strides * path.stride, age=lift(0)), -path.distances()(
+            strides
+        )
 
     center = point if on_cpu else fx.convert(0, point.type)
     return Followed(lift(0), lift(1), Capacity(lift(1)), lambda _: at(point), before_start, time(), center)
