@@ -90,7 +90,7 @@ from fxloom._ir.space import (
     zoom,
 )
 from fxloom._ir.state import state, state_images
-from fxloom._ir.surroundings import backdrop, emitting, world_point
+from fxloom._ir.surroundings import backdrop, emitting, world_point, world_scale
 from fxloom._ir.trace_context import (
     Colorspace,
     PictureFile,
@@ -154,8 +154,8 @@ __all__ = [  # noqa: RUF022  By topic.
     "buffered", "mipmapped", "at_mip_level", "rasterize", "to_image", "from_image", "inside",
     "area_filtered", "averaged_if_shrunk",
     "Mesh", "Draw", "raster", "sample", "fetch", "size_of", "render_pass", "Attachment", "Framebuffer",
-    "always", "is_uniform", "as_normal", "adds_light", "world_point", "emitting", "backdrop",
-    "small_filter", "is_unwarped",
+    "always", "is_uniform", "as_normal", "adds_light", "world_point", "world_scale",
+    "emitting", "backdrop", "small_filter", "is_unwarped",
     "instance", "interpolate", "iteration", "previous",
     "in_game", "game_objects", "GameTable", "GameType", "GameProperty", "GameObject", "GameObjects",
     "GameRow", "from_light_map", "node_id",

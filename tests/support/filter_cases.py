@@ -50,3 +50,22 @@ def glass():
 
 def light():
     return on_sprite(light=node("add_light", color=SOURCE, light="#604020"))
+
+
+def panel(size=None, pixel_art=True):
+    """A nine-slice that repeats its middle, on a canvas of this size."""
+    borders = {"left": 20, "top": 12, "right": 10, "bottom": 16}
+    canvas = {"padding": 0, "pixel_art": pixel_art, "size": size or "auto"}
+    return on_sprite(canvas, it=node("nine_slice", source=SOURCE, middle="repeat", **borders))
+
+
+def exact_passes():
+    """Filters whose images hold coordinates or long sums, which 16-bit floats would ruin."""
+    return on_sprite(
+        {"padding": 0},
+        spots=node("expression", a=SOURCE, formula="step(0.2, a.r) * a.a"),
+        parts=node("islands", mask=wire("spots")),
+        colors=node("extract_palette", image=SOURCE, count=3),
+        tinted=node("gradient_map", value=wire("parts"), gradient=wire("colors.gradient")),
+        soft=node("bokeh", image=wire("tinted"), radius=2, blades=5),
+    )

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from fxloom import node as fx
-from fxloom.node import Expr, Field, Float, Vec2, hints, node, port, select, vector
+from fxloom.node import Field, Float, Vec2, hints, node, port, select, vector
 from fxloom_nodes.common.defaults import TEST_CARD
 from fxloom_nodes.common.footprint import apply_opacity, evaluate_at, rectangle_coverage
 from fxloom_nodes.common.plane import from_plane
@@ -35,10 +35,10 @@ def nine_slice(
     them is stretched, or repeated a whole number of times. `size` is the rectangle's, in pixels. Where it is
     0 the picture fills the canvas, and in a game the sprite or the control, however that is stretched.
     """
-    own, whole = fx.natural_size(source), _stretched_canvas()
+    own, whole = fx.natural_size(source), fx.maximum(fx.canvas() * fx.world_scale(), 1e-3)
     extent = fx.each(lambda given, full: select(given > 0, fx.clamp(given, 1e-3, 1e6), full), size, whole)
     place = (fx.uv() - from_plane(position)) * (whole / extent) + 0.5
-    pixel_size = fx.texel() * (whole / extent)
+    pixel_size = fx.texel() * fx.canvas() / extent
 
     before, after = (fx.clamp(each, 0, 1e6) for each in (vector(left, top), vector(right, bottom)))
     fit = fx.minimum(own / fx.maximum(before + after, 1e-6), 1)
@@ -61,11 +61,3 @@ def nine_slice(
     found = evaluate_at(without_tiling(source), coord, pixel_size * slope)
     panel = apply_opacity(found, rectangle_coverage(place, 0, 1, pixel_size))
     return composite_copies(panel, position, extent / (2 * fx.canvas().y))
-
-
-def _stretched_canvas() -> Expr:
-    """Return the size at which a game draws the canvas, in its world's pixels. Elsewhere it is `canvas()`."""
-    origin, right, below = (
-        fx.bind(fx.world_point(), uv=at, on_mesh=False) for at in ((0, 0), (1, 0), (0, 1))
-    )
-    return fx.maximum(vector(fx.length(right - origin), fx.length(below - origin)), 1e-3)

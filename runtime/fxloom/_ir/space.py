@@ -14,7 +14,7 @@ PIXEL_VARIABLES = frozenset(
 HOST_VARIABLES = frozenset(
     {"time", "duration", "step_rate", "canvas", "resolution", "unscaled", "zoom", "margin", "pixel_art"}
 ) | {"picture_canvas", "tiling", "enlarged", "motion_blur", "emitting"}
-HOST_VARIABLES |= {"backdrop", "has_backdrop"} | {
+HOST_VARIABLES |= {"backdrop", "has_backdrop", "world_scale"} | {
     f"{name}_{part}" for name in ("world", "backdrop") for part in ("origin", "right", "down")
 }
 """The variables that the host binds around the whole graph."""

@@ -35,6 +35,14 @@ def world_point() -> Expr:
     return _mapped(*WORLD)
 
 
+def world_scale() -> Expr:
+    """How many of the world's pixels a canvas pixel is wide and high. Outside a game, both are 1.
+
+    A material that reads it is shaded for each screen pixel, even on a pixel art canvas.
+    """
+    return variable("world_scale", "vec2", (1, 1))
+
+
 def backdrop(stand_in: Value) -> Expr:
     """The opaque colour that a game has drawn behind this place. Outside a game, it is `stand_in`."""
     behind = from_srgb(sample(BACKDROP, _mapped(*BACKDROP_PLACE)).rgb)

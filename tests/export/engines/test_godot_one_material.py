@@ -171,3 +171,22 @@ def test_a_shader_reads_the_world_and_the_screen_and_its_light_adds_up(export, g
         np.array([96, 64, 32]) / 255
     )
     assert alike(light, np.round(to_encoded(total.clip(0, 1)) * 255))
+
+
+def test_a_nine_slice_keeps_its_borders_on_a_control_of_any_size(export, godot, tmp_path):
+    export("godot", filter_cases.panel())
+    Image.fromarray(SOURCE).save(tmp_path / "panel.png")
+    sizes = {"wide": (270, 75), "tall": (90, 216), "both": (150, 169)}
+    start = '\n    var on_ui = {"texture": load("panel.png"), "material": load("effect.tres")}'
+    steps = (
+        f"""
+    clear{size}
+    add(TextureRect.new(), on_ui).size = Vector2{size}
+    await shot("{title}")"""
+        for title, size in sizes.items()
+    )
+    expected = {
+        title: on_background(effect(filter_cases.panel(size)).render(source=SOURCE))
+        for title, size in sizes.items()
+    }
+    assert unlike(godot(start + "".join(steps)), expected) == []

@@ -131,6 +131,16 @@ def test_a_shader_reads_the_world_and_the_screen(name, defines, texture, export,
     assert np.allclose(pixels[y, x, 1:3], abs(world) / 400, atol=1e-3)
 
 
+@pytest.mark.parametrize(
+    ("use", "pixel_art", "given"), [("UI", True, {}), ("Sprite", False, {"_FxPixelsPerUnit": 1})]
+)
+def test_a_nine_slice_keeps_its_borders_on_a_stretched_quad(use, pixel_art, given, export, shown):
+    export("unity", filter_cases.panel(pixel_art=pixel_art))
+    size = [WIDTH + 24, HEIGHT + 10]
+    pixels = shown(f"effect_{use}.mat", places=(QUAD - 0.5) * size, uvs=CELL[:2] + QUAD * CELL[2:], **given)
+    assert looks_like(pixels, effect(filter_cases.panel(size, pixel_art)).render(source=SOURCE))
+
+
 @pytest.mark.parametrize("is_gamma", [False, True], ids=["linear", "gamma"])
 def test_added_light_is_its_own_colour_over_black(is_gamma, export, shown):
     export("unity", filter_cases.light())

@@ -22,6 +22,8 @@ NEAREST = make(Op.INPUT, "bool", (), f"{SUPPLIED}nearest")
 WORLD_MAP = tuple(make(Op.INPUT, "vec2", (), f"{SUPPLIED}world {part}") for part in _MAP_PARTS)
 """The world position of the canvas's top left corner, and its change for one canvas pixel right and down.
 World positions are in pixels, with y up."""
+UNSNAPPED = make(Op.INPUT, "bool", (), f"{SUPPLIED}unsnapped")
+"""Always true. A Plan reads it to ask that positions are not snapped to the pixels of a pixel art sprite."""
 BEHIND = f"{SUPPLIED}behind"
 """The picture of what the host has drawn so far, sRGB-encoded. Its size is the input `BEHIND + ":size"`."""
 BEHIND_MAP = tuple(make(Op.INPUT, "vec2", (), f"{BEHIND} {part}") for part in _MAP_PARTS)
@@ -111,7 +113,10 @@ class HostSpec:
     linear_result: bool = False
     """Whether the result is the field's own numbers in 16-bit floats, and not an 8-bit picture."""
     scales_sprite: bool = False
-    """Whether it runs the shader for each screen pixel, at any scale of the sprite. It supplies `NEAREST`."""
+    """Whether it runs the shader for each screen pixel, at any scale of the sprite.
+
+    It supplies `NEAREST` and `UNSNAPPED`.
+    """
     mipmaps: bool = False
     """Whether it makes mipmaps for pictures. They replace the graph's, so a picture stays replaceable."""
     screen: bool = False

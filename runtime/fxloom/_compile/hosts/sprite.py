@@ -9,16 +9,17 @@ from fxloom._compile.hosts.spec import (
     BLENDS_ENCODED,
     NEAREST,
     SCREEN_OFFSET,
+    UNSNAPPED,
     WORLD_MAP,
     HostSpec,
 )
 from fxloom._ir.color import to_srgb
 from fxloom._ir.expr import Expr, make
 from fxloom._ir.fold import CANVAS, FRAGMENT, rebuild
-from fxloom._ir.math import clamp, maximum, split
+from fxloom._ir.math import clamp, length, maximum, split
 from fxloom._ir.opcodes import Op
 from fxloom._ir.space import canvas, from_image, pixel, resolution
-from fxloom._ir.surroundings import BACKDROP, BACKDROP_PLACE, HAS_BACKDROP, WORLD
+from fxloom._ir.surroundings import BACKDROP, BACKDROP_PLACE, HAS_BACKDROP, WORLD, world_scale
 from fxloom._ir.typed import lift, select, vector
 from fxloom._ir.walk import ALL_ARGS, NO_ARGS, Descend, Rule, postorder
 from fxloom._ir.wrapping import wrapping_of
@@ -35,6 +36,9 @@ def placed_on_sprite(host: HostSpec, source: str | None) -> Rule:
 def in_surroundings(host: HostSpec) -> Rule:
     """Return a rule that reads the world position and the screen behind from the host, if it has them."""
     changes = dict(zip(WORLD, WORLD_MAP, strict=True)) if host.world_map else {}
+    if host.world_map:
+        scale = vector(*map(length, WORLD_MAP[1:]))
+        changes[world_scale()] = select(UNSNAPPED, scale, 1) if host.scales_sprite else scale
     if host.behind:
         picture = make(Op.PICTURE, "image", (make(Op.INPUT, "vec2", (), f"{BEHIND}:size"),), BEHIND)
         changes |= {HAS_BACKDROP: lift(True), BACKDROP: picture}

@@ -13,6 +13,7 @@ from fxloom._compile.hosts.spec import (
     NEAREST,
     SCREEN_OFFSET,
     SOURCE,
+    UNSNAPPED,
     WORLD_MAP,
     HostSpec,
 )
@@ -142,9 +143,9 @@ def sprite_draw(export_input: ExportInput, engine: Engine, sprite: Sprite) -> Sp
         canvas = engine.value(uniforms[CANVAS]) if CANVAS in uniforms else lift(export_input.size)
         position = (sprite.uv - sprite.corner) / sprite.extent * canvas
     here = position
-    if export_input.pixel_art:
+    if export_input.pixel_art and UNSNAPPED._name not in draw.names:
         here = clamp(floor(position), -lift(growth), canvas + growth - 1) + 0.5
-    known = {_CANVAS: canvas, FRAGMENT: here + growth, FRAGMENT - growth: here}
+    known = {_CANVAS: canvas, FRAGMENT: here + growth, FRAGMENT - growth: here, UNSNAPPED: lift(True)}
     known |= {SCREEN_OFFSET: engine.screen - here, **_surroundings(sprite, position)}
     shares: dict[str, Expr] = {}  # Whether each of the user's pictures has the sprite's cell.
     for name in (name for name, texture in textures.items() if source_name and texture.live):

@@ -18,6 +18,7 @@ from fxloom._compile.hosts.spec import (
     SCREEN_DEPTH,
     SCREEN_OFFSET,
     SUPPLIED,
+    UNSNAPPED,
     WORLD_MAP,
 )
 from fxloom._compile.legalize.mapping import rewrite_plan
@@ -153,6 +154,7 @@ def _supplied(
         RESOLUTION: SIZE,
         SCREEN_OFFSET._name: scene.padding,
         NEAREST._name: (True,),
+        UNSNAPPED._name: (True,),
     }
     return inputs, pictures
 
