@@ -81,7 +81,7 @@ def test_the_editor_steps_with_the_shaders_of_a_render_at_any_scale(new_request)
     assert reduced.advance(0.5, seconds=0) == 0.5  # The state is there already.
 
 
-@pytest.mark.parametrize("name", ["paint_trail", "ripples", "reaction_diffusion"])
+@pytest.mark.parametrize("name", ["ink_fluid", "paint_trail", "ripples", "reaction_diffusion"])
 def test_a_recorded_take_replays_what_was_seen_at_any_frame_rate(name, tmp_path):
     prepared = Renderer(all_live=True).prepare(with_size(model.read(GRAPHS / f"{name}.json"), SIZE))
     render_request, take, seen = prepared.request(prepared.output(), depths=()), NO_TAKE, []

@@ -94,3 +94,10 @@ def nested(folder):
             it=formula("color(x.gbr * 0.9 + 0.1 * uv.y, 1)", x="inner.image"),
         )
     )
+
+
+def everything(folder):
+    """An inner repeat whose rounds come from a number that the outer one carries."""
+    body = {**nested(folder).body, "times_in": node("parameter", value=1)}
+    body["more"] = formula("x + n * 0.5 + 0.5", x="times_in", n=ROUND)
+    return Case({**body, "times": node("output", value=wire("more"))})

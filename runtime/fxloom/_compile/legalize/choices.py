@@ -53,8 +53,8 @@ def absorb_choices(plan: Plan) -> Plan:
 
     def without_choice(old: Expr, args: list[Expr]) -> Expr | None:
         expr = rebuild(old, args)
-        if expr._op is Op.SELECT and expr._args[1]._op is Op.TEXTURE and expr._args[1]._name in absorbed:
-            return make(Op.TEXTURE, "image", (size_of(expr),), expr._args[1]._name)
+        if old._op is Op.SELECT and old._args[1]._op is Op.TEXTURE and old._args[1]._name in absorbed:
+            return make(Op.TEXTURE, "image", (size_of(expr),), old._args[1]._name)
         return expr
 
     return rewrite_plan(map_passes(plan, absorbing), without_choice)
