@@ -1,6 +1,7 @@
 """What each node's picture in the reference shows."""
 
 from node_examples_3d import EXAMPLES_3D
+from node_examples_fluid import EXAMPLES_FLUID
 from node_examples_lights import EXAMPLES_LIGHTS
 from node_examples_particles import EXAMPLES_PARTICLES
 from node_examples_shader_graph import EXAMPLES_SHADER_NODES
@@ -102,6 +103,7 @@ _BY_TYPE = {
     **{caster.type: use("lighting_2d", color="#c0c0c0", casters=[caster]) for caster in _CASTERS},
     **EXAMPLES_PARTICLES,
     **EXAMPLES_3D,
+    **EXAMPLES_FLUID,
     **EXAMPLES_LIGHTS,
     **EXAMPLES_SHADER_NODES,
     **EXAMPLES_SHEETS,

@@ -7,6 +7,7 @@ from heapq import heappop, heappush
 from fxloom._base.errors import FxloomError
 from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, find
 from fxloom._registry.ports import can_be_delayed
+from fxloom._registry.structural_names import REPEAT_PART
 
 
 def upstream(graph: FlatGraph, roots: Iterable[str]) -> set[str]:
@@ -72,7 +73,7 @@ def _remedy(cycle: FlatGraph) -> str:
     if not any(map(can_be_delayed, types)):
         return f"{types[0]} cannot be made from itself, even through a delay"
     for node in cycle.values():
-        if inputs := _feedback_inputs(node):
+        if node.type and node.type.name != REPEAT_PART and (inputs := _feedback_inputs(node)):
             return f"{node.place.node!r} can close one only through {' or '.join(map(repr, inputs))}"
     return "only a delay can close one"
 

@@ -25,6 +25,7 @@ from fxloom._ir.uniform import for_cpu, is_uniform
 from fxloom._registry.node_type import NodeType
 from fxloom._registry.ports import FIELD_TYPES, Port, wire_type
 from fxloom._registry.structural import FED_BACK, ROUNDS
+from fxloom._registry.structural_names import REPEAT_PART
 
 _HEAD, _END, _IN_ROUND = "%head", "%end", "%round"
 """`flat_id` never makes these of a node's own id."""
@@ -62,7 +63,7 @@ class RepeatNodes:
         starts = {name: Wire(flat_id(name, prefix), "out", place.at(name)) for name in names}
         nexts = {f"next {n}{FED_BACK}": Wire(self.id_in_round(n), "out", place) for n in self._fed_back}
         given = {"rounds": rounds, "outer": outer and outer.from_head("total"), **starts, **nexts}
-        ports = [ROUNDS, Port("outer", "int", 1), *(Port(name, "any") for name in starts)]
+        ports = [ROUNDS, *(Port(name, "any") for name in ("outer", *starts))]
         ports += [Port(name, "feedback") for name in nexts]
         outputs = dict.fromkeys(["open", "round", "count", "total", *names], "any")
         head = _type(_Head(prefix, {name: self._ports[name].type for name in names}), ports, outputs)
@@ -88,7 +89,7 @@ def end_of(id: str) -> str | None:
 
 
 def _type(function: Any, ports: Sequence[Port], outputs: Mapping[str, str]) -> NodeType:
-    return NodeType("part of a repeat", "Graph", "", function, {port.name: port for port in ports}, outputs)
+    return NodeType(REPEAT_PART, "Graph", "", function, {port.name: port for port in ports}, outputs)
 
 
 @dataclass(frozen=True)
@@ -97,11 +98,13 @@ class _Head:
     kinds: Mapping[str, str]
     """The kind of each parameter that is fed back."""
 
-    def __call__(self, rounds: Expr, outer: Expr, **values: Any) -> dict[str, Any]:
-        context, room = trace_context.current.get(), floor(limits.ROUNDS / maximum(outer, 1.0) + 1e-6)
+    def __call__(self, rounds: Expr, outer: Expr | None, **values: Any) -> dict[str, Any]:
+        """`outer` is the number of rounds of all the repeats around this one, multiplied together."""
+        times = 1.0 if outer is None else maximum(outer, 1.0)
+        context, room = trace_context.current.get(), floor(limits.ROUNDS / times)
         if context.holds_now(rounds > room):
             message = f"too many rounds; the limit is {limits.ROUNDS:,}"
-            message += "" if outer._op is Op.CONSTANT else ", counting those of the repeats around this one"
+            message += "" if outer is None else ", counting those of the repeats around this one"
             raise FxloomError(message, context.place.at(ROUNDS.name))
         count, starts, carried = convert(clamp(rounds, 0, room), "int"), [], []
         for slot, (name, kind) in enumerate(self.kinds.items()):
@@ -112,7 +115,7 @@ class _Head:
             "open": OpenRepeat(self.name, count, tuple(starts), tuple(carried)),
             "round": round_placeholder(self.name),
             "count": count,
-            "total": convert(count * outer, "int"),
+            "total": count * times,
             **dict(zip(self.kinds, carried, strict=True)),
         }
 

@@ -5,4 +5,6 @@ PARAMETER, OUTPUT, GROUP = "parameter", "output", "group"
 REPEAT, REPEAT_ROUND = "repeat", "repeat_round"
 GROUP_TYPES = (GROUP, REPEAT)
 """The node types that call another graph."""
+REPEAT_PART = "part of a repeat"
+"""The type of the nodes that expanding puts around a repeat's body. No file names it."""
 REROUTE = "reroute"
