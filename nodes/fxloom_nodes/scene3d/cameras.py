@@ -21,7 +21,7 @@ from fxloom.node import (
     vector,
 )
 from fxloom_nodes.common.plane import aspect, direction
-from fxloom_nodes.scene3d import camera_views
+from fxloom_nodes.scene3d import kept_views
 from fxloom_nodes.scene3d.transforms import UP, clamp_world, rotate_about, spherical_direction
 
 
@@ -110,7 +110,7 @@ def look_at(
 @node(
     "Scene",
     synonyms=("perspective camera", "look at", "view", "eye"),
-    hints=[hints.Role("default_camera"), hints.KeepView(camera_views.perspective_inputs)],
+    hints=[hints.Role("default_camera"), hints.KeepView(kept_views.perspective_inputs)],
 )
 def camera(
     position: Vec3 = port((2.4, 1.9, 3.2), -20, 20, uniform=True),
@@ -131,7 +131,7 @@ def camera(
 @node(
     "Scene",
     synonyms=("turntable", "third person", "follow camera", "chase camera"),
-    hints=[hints.KeepView(camera_views.orbit_inputs)],
+    hints=[hints.KeepView(kept_views.orbit_inputs)],
 )
 def orbit_camera(
     target: Vec3 = port((0, 0, 0), -20, 20, uniform=True),
@@ -153,7 +153,7 @@ def orbit_camera(
 @node(
     "Scene",
     synonyms=("isometric", "parallel projection", "top down", "ortho"),
-    hints=[hints.KeepView(camera_views.orthographic_inputs)],
+    hints=[hints.KeepView(kept_views.orthographic_inputs)],
 )
 def orthographic_camera(
     position: Vec3 = port((4, 4, 4), -20, 20, uniform=True),
@@ -172,7 +172,7 @@ def orthographic_camera(
 @node(
     "Scene",
     synonyms=("orbit", "dolly", "pan camera", "camera offset", "camera shake"),
-    hints=[hints.Role("camera_mover", "camera"), hints.KeepView(camera_views.adjusted_inputs)],
+    hints=[hints.Role("camera_mover", "camera"), hints.KeepView(kept_views.adjusted_inputs)],
 )
 def adjust_camera(
     camera: Camera | None,

@@ -17,8 +17,8 @@ from fxloom.node import Draw, Expr, Mesh, bind, select, vector
 from fxloom_nodes.scene3d.cameras import Camera
 from fxloom_nodes.scene3d.mesh_arrays import Array
 from fxloom_nodes.scene3d.meshes import at_mean_vertex, filter_vertices
+from fxloom_nodes.scene3d.placed_pieces import PlacedPiece
 from fxloom_nodes.scene3d.surface import IN_VERTEX_STAGE
-from fxloom_nodes.scene3d.views import PlacedPiece
 
 MAX_SECTIONS = 16
 """The most draws that one mesh is split into. Each adds to the time that compiling takes."""

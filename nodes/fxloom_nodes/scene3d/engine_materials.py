@@ -12,6 +12,7 @@ from fxloom_nodes.common.axes import Axes
 from fxloom_nodes.common.directions import unit_or
 from fxloom_nodes.scene3d import surface
 from fxloom_nodes.scene3d.blending import blended_color
+from fxloom_nodes.scene3d.camera_view import CameraView
 from fxloom_nodes.scene3d.cameras import DEFAULT_CAMERA, Camera
 from fxloom_nodes.scene3d.displacement import Bending, bending_at_pixels
 from fxloom_nodes.scene3d.draw_order import sort_center
@@ -20,9 +21,10 @@ from fxloom_nodes.scene3d.light_list import takes_lights
 from fxloom_nodes.scene3d.lights import Fog
 from fxloom_nodes.scene3d.meshes import Material, Part
 from fxloom_nodes.scene3d.pieces import Light, ObjectPiece
+from fxloom_nodes.scene3d.placed_pieces import PlacedPiece
 from fxloom_nodes.scene3d.scene_reads import MIRROR, OPAQUE, soft_fade
 from fxloom_nodes.scene3d.transforms import UP, Transform, rotation_of
-from fxloom_nodes.scene3d.views import CameraView, PieceInView, PlacedPiece
+from fxloom_nodes.scene3d.views import PieceInView
 
 _ATTRIBUTES = {"position": 3, "normal": 3, "tangent": 4, "texcoord": 2, "color": 4, "local": 3, "origin": 3}
 """What the engine says of a vertex. All but `local` are in the world."""

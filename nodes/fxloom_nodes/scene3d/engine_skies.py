@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from fxloom import node as fx
 from fxloom.node import Draw, Expr, FxloomError, Mesh, bind, hints, vector
+from fxloom_nodes.scene3d.camera_view import CameraView
 from fxloom_nodes.scene3d.cameras import DEFAULT_CAMERA, Camera
 from fxloom_nodes.scene3d.environment import Environment
 from fxloom_nodes.scene3d.lights import Ambient, Fog, Sun, ambient_light
 from fxloom_nodes.scene3d.mapping import evaluate_on_surface
 from fxloom_nodes.scene3d.scene_lighting import default_sun, light_variables, sun_variables
 from fxloom_nodes.scene3d.surface import IN_VERTEX_STAGE
-from fxloom_nodes.scene3d.views import CameraView
 
 _DOME = Mesh([0, 1, 2], ray=[(1, 0, 0), (0, 1, 0), (0, 0, 1)])
 """It stands for the engine's own, which gives the direction of each pixel."""

@@ -7,17 +7,18 @@ from fxloom.node import Color, Float, Int, Vec2, Vec3, hints, node, port, select
 from fxloom_nodes.common.neighbors import image_position, sample_exact
 from fxloom_nodes.filter.antialiasing import downsample, fxaa
 from fxloom_nodes.scene3d.blending import with_alpha_for_light
+from fxloom_nodes.scene3d.camera_view import CameraView
 from fxloom_nodes.scene3d.cameras import DEFAULT_CAMERA, Camera
 from fxloom_nodes.scene3d.engine_skies import sky_of
 from fxloom_nodes.scene3d.lights import Ambient, Fog, Sun, ambient_light
 from fxloom_nodes.scene3d.lights import sun as sun_node
 from fxloom_nodes.scene3d.objects import Object3D, group_objects
 from fxloom_nodes.scene3d.pieces import SOLID_ALPHA
+from fxloom_nodes.scene3d.placed_pieces import PlacedPiece
 from fxloom_nodes.scene3d.previews import RENDER_HINTS
 from fxloom_nodes.scene3d.scene_coverage import at_centers, normal_under_color, with_samples
 from fxloom_nodes.scene3d.scene_lighting import default_sun, light_variables
 from fxloom_nodes.scene3d.scene_passes import ScenePasses, depths
-from fxloom_nodes.scene3d.views import CameraView, PlacedPiece
 
 
 class Rendered(NamedTuple):

@@ -15,16 +15,18 @@ from functools import cached_property
 from fxloom import node as fx
 from fxloom.node import Attachment, Draw, Expr, Framebuffer, Mesh, bind, select, vector
 from fxloom_nodes.scene3d.blending import BRIGHTEST, blended_color, solid_color
+from fxloom_nodes.scene3d.camera_view import CameraView, Variables
 from fxloom_nodes.scene3d.cameras import Camera
 from fxloom_nodes.scene3d.draw_order import back_to_front
 from fxloom_nodes.scene3d.light_shadows import RECEIVES, atlas_variables, shadow_casting
 from fxloom_nodes.scene3d.lights import Fog, Sun
 from fxloom_nodes.scene3d.pieces import Light
+from fxloom_nodes.scene3d.placed_pieces import PlacedPiece
 from fxloom_nodes.scene3d.scene_reads import MIRROR, OPAQUE, soft_fade
 from fxloom_nodes.scene3d.shadow_maps import map_variables, sun_camera
 from fxloom_nodes.scene3d.surface import DEPTH, NORMAL
 from fxloom_nodes.scene3d.transforms import UP
-from fxloom_nodes.scene3d.views import CameraView, PieceInView, PlacedPiece, Variables
+from fxloom_nodes.scene3d.views import PieceInView
 
 _SURFACE = vector(NORMAL, DEPTH)
 _BACKDROP = Mesh([0, 1, 2], corner=[(-1, -1), (3, -1), (-1, 3)])

@@ -8,10 +8,10 @@ from fxloom.node import Bool, Expr, Float, Mat4, Vec2, Vec3, hints, node, normal
 from fxloom_nodes.common.axes import Axes
 from fxloom_nodes.math.matrices import invert_matrix
 from fxloom_nodes.scene3d import surface
+from fxloom_nodes.scene3d.camera_view import CameraView
 from fxloom_nodes.scene3d.cameras import Camera
 from fxloom_nodes.scene3d.surface import MESH_NORMAL, POSITION, TANGENT
 from fxloom_nodes.scene3d.transforms import clamp_world
-from fxloom_nodes.scene3d.views import CameraView
 
 Space = Literal["object", "world", "view", "tangent", "screen"]
 _NO_CAMERA = "only an object's fields and the background know the render's camera; here, wire it to `camera`"

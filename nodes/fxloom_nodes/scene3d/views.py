@@ -4,222 +4,29 @@ Positions are relative to the eye. The host subtracts the eye from the object's 
 a scene far from the origin does not jitter.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from fxloom import node as fx
-from fxloom.node import Draw, Expr, Mesh, Value, bind, dot, interpolate, normalize, select, vector
-from fxloom_nodes.common.axes import UNIT_AXES, Axes
-from fxloom_nodes.scene3d import surface
-from fxloom_nodes.scene3d.billboards import billboard_axes, facing_variables
-from fxloom_nodes.scene3d.cameras import Camera
-from fxloom_nodes.scene3d.displacement import Bending, bending_at_vertices
+from fxloom.node import Draw, Expr, Value, bind, dot, interpolate, normalize, select, vector
+from fxloom_nodes.scene3d.billboards import facing_variables
+from fxloom_nodes.scene3d.camera_view import CameraView, Variables
 from fxloom_nodes.scene3d.mapping import evaluate_on_surface
-from fxloom_nodes.scene3d.meshes import Part
-from fxloom_nodes.scene3d.pieces import SOLID_ALPHA, ObjectPiece
-from fxloom_nodes.scene3d.sorted_copies import backs_then_fronts, sorted_copies
+from fxloom_nodes.scene3d.pieces import SOLID_ALPHA
+from fxloom_nodes.scene3d.placed_pieces import PlacedPiece
+from fxloom_nodes.scene3d.sorted_copies import backs_then_fronts
 from fxloom_nodes.scene3d.surface import (
     IN_VERTEX_STAGE,
     MATERIAL_NORMAL,
     MESH_NORMAL,
-    NORMAL,
-    POINT,
-    TANGENT,
-    VERTEX_COLOR,
-    at_vertex_name,
 )
-from fxloom_nodes.scene3d.transforms import clamp_world, xor
+from fxloom_nodes.scene3d.transforms import clamp_world
 
-Variables = Mapping[str, Value]
 SurfaceBlend = Literal["replace", "over"]
 CulledFaces = Literal["none", "back", "front"]
 _CULLED: dict[str, CulledFaces] = {"front": "back", "back": "front"}
 _OUTSIDE_CLIP_SPACE = (2, 2, 2, 1)
-_MESH_NORMALS = {
-    "world_normal": MESH_NORMAL,
-    at_vertex_name("world_normal"): surface.given(at_vertex_name("mesh_normal"), "vec3"),
-}
-"""In an object's `normal` input, the normal so far is the mesh's."""
-
-
-@dataclass(frozen=True)
-class CameraView:
-    camera: Camera
-    light: Variables
-    floor: Expr | None = None
-    """A clipping plane. Nothing under it is drawn."""
-    padded: bool = True
-    """Whether the image includes the canvas's padding."""
-    is_shadow_map: bool = False
-    """If so, fields see the main camera, so that a shadow has the shape of its caster."""
-
-    @cached_property
-    def matrix(self) -> Expr:
-        x, y = fx.split(1 / (1 + 2 * fx.margin()) if self.padded else (1, 1))
-        shrink = fx.mat4((x, 0, 0, 0), (0, y, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1))
-        return shrink @ self.camera.projection(self.floor)
-
-    @property
-    def perspective(self) -> Expr:
-        return fx.lift(self.camera.perspective)
-
-    @property
-    def pixel_height(self) -> Expr:
-        """In metres, one metre from a perspective camera. A shadow map must not widen what is thin."""
-        return (
-            fx.lift(1e-6) if self.is_shadow_map else 2 * self.camera.half_height / (fx.canvas().y * fx.zoom())
-        )
-
-    def camera_variables(self) -> dict[str, Expr]:
-        camera = self.camera
-        return {
-            "camera_position": camera.eye,
-            "camera_right": camera.right,
-            "camera_up": camera.up,
-            "camera_forward": camera.forward,
-            "camera_near": camera.near,
-            "camera_far_plane": camera.far,
-            "camera_half_size": camera.half_extent(1),
-            "camera_perspective": self.perspective,
-        }
-
-    def facing(self, main: Camera) -> tuple[Expr, Axes, Expr]:
-        """Return the eye that billboards face, their axes, and whether they are seen in perspective."""
-        return self.camera.eye, self._screen_axes(main, fx.lift(self.floor is not None)), self.perspective
-
-    def _screen_axes(self, main: Camera, is_mirror: Expr) -> Axes:
-        # A level mirror's camera is upside down, and billboards must stay upright.
-        upright = select(is_mirror & (dot(self.camera.up, main.up) < 0), -1, 1)
-        return Axes(self.camera.right * upright, self.camera.up * upright, -self.camera.forward)
-
-    def project(self, from_eye: Expr) -> Expr:
-        """Return a point in clip space, given its position relative to the eye."""
-        return self.matrix @ vector(from_eye, 1)
-
-    def view_variables(self, from_eye: Expr) -> dict[str, Expr]:
-        """Return the view-dependent variables of a point, given its position relative to the eye."""
-        camera, depth = self.camera, dot(from_eye, self.camera.forward)
-        return {
-            "world_position": from_eye + camera.eye,
-            "view": -normalize(from_eye) if camera.perspective else -camera.forward,
-            "view_distance": fx.length(from_eye) if camera.perspective else depth,
-            "view_depth": depth,
-            "way_per_depth": from_eye / fx.maximum(depth, 1e-6) if camera.perspective else camera.forward,
-        }
-
-
-class PlacedPiece:
-    """A piece's vertices in the world, which are the same in every view."""
-
-    def __init__(self, piece: ObjectPiece, main: Camera, sorts: bool = False) -> None:
-        """`main` is the camera that grids and levels of detail follow. `sorts` puts the copies in order."""
-        self.piece, transform, own = piece, piece.transform, piece.part.material
-        self.main = main
-        part = _with_object_bound(piece, main)
-        self.part = part = sorted_copies(part, transform) if sorts else part
-        self.doubles_faces = sorts and piece.sides in ("both", "foliage")
-        """Whether its mesh is drawn with each triangle once for each side."""
-        self.snaps = main.perspective
-        """Whether vertices are snapped. An orthographic picture is often a map, which that would distort."""
-        self.from_origin = transform.vector(part.position)
-        normal, tangent = transform.normal(part.normal), transform.tangent(part.tangent)
-        if piece.billboard != "off":
-            axes, pivot = billboard_axes(piece.billboard), transform.vector(self._pivot())
-            self.from_origin = pivot + axes.vector(self.from_origin - pivot)
-            normal, tangent = axes.vector(normal), vector(axes.vector(tangent.xyz), tangent.w)
-        self.point = {
-            **part.varyings,
-            "rest_position": self.from_origin + transform.position,
-            "local_position": part.position,
-            "copy_origin": transform.point(part.origin),
-            "mesh_normal": normal,
-            "world_tangent": tangent,
-            "vertex_color": part.color,
-            "uv": part.uv,
-            "instance": part.copy,
-        }
-        self.normal = normalize(bind(piece.normal, **_MESH_NORMALS))
-        self.object: dict[str, Expr] = {
-            "object_position": transform.position,
-            "object_rotation": transform.rotation,
-            "object_scale": transform.scale,
-            **{f"object_{name}": transform.vector(axis) for name, axis in zip("xyz", UNIT_AXES, strict=True)},
-        }
-        self._material: Variables = {
-            "base_color": fx.rgba(own.color * VERTEX_COLOR, own.color.a * VERTEX_COLOR.a),
-            "metallic": own.metallic,
-            "roughness": own.roughness,
-            "emission": own.emission,
-            "material_occlusion": own.occlusion,
-            "material_normal": surface.from_tangent_space(own.normal, MESH_NORMAL, TANGENT),
-            "unlit": own.unlit,
-        }
-
-    def _pivot(self) -> Expr:
-        """Return the point in the object's space about which a billboard turns."""
-        return vector(0, 0, 0) if self.part.count is None else self.part.origin
-
-    @cached_property
-    def in_blend_order(self) -> "PlacedPiece":
-        """The same piece for its blended pixels: with its copies sorted, if their order shows."""
-        if self.part.count is None or self.piece.blending in ("add", "multiply"):
-            return self
-        return type(self)(self.piece, self.main, sorts=True)
-
-    @cached_property
-    def mirrored(self) -> Expr:
-        """Whether the winding order is reversed. It is a constant if that can be proved."""
-        if self.part.spread is not None:  # Cards are laid out as the camera sees them.
-            return fx.lift(False)
-        by_mesh = xor(self.part.mirrored, self.part.mirrored_by_pose)
-        mirrored = xor(by_mesh, self.piece.transform.mirrors)
-        return fx.lift(False) if fx.always(~mirrored) else fx.lift(True) if fx.always(mirrored) else mirrored
-
-    def bending(self, offset: Expr) -> tuple[Mesh, Bending | None]:
-        return bending_at_vertices(self.part, self.from_origin, offset)
-
-    def with_material(self, field: Expr, normal: Expr) -> Expr:
-        """Bind the material in a field, and make `normal` its shading normal."""
-        return bind(bind(field, world_normal=normal), **self._material)
-
-    def at_vertex(self, field: Expr, point: Variables, normal: Expr) -> Expr:
-        with_material = self.with_material(field, normal)
-        return bind(
-            bind(with_material, **self.vertex_variables(with_material, point, normal)),
-            **point,
-            **IN_VERTEX_STAGE,
-            front_face=True,
-        )
-
-    def vertex_variables(self, field: Expr, point: Variables, normal: Expr) -> Variables:
-        """Return the variables that the `per_vertex` parts of a field read."""
-        return {
-            vertex_name: self.at_vertex(each, point, normal if each is NORMAL else MESH_NORMAL)
-            for name, each in POINT.items()
-            if fx.depends_on(field, vertex_name := at_vertex_name(name))
-        }
-
-
-def _with_object_bound(piece: ObjectPiece, main: Camera) -> Part:
-    """Return the part with the object's variables bound, so that it needs only those of its draw."""
-    part, transform = piece.part, piece.transform
-    given: dict[str, Value] = {
-        "viewer": transform.inverse_point(main.eye if main.perspective else main.target)
-    }
-    if part.count is None:
-        given["instance"] = 0
-
-    def bound(formula: Expr) -> Expr:
-        return bind(surface.at(formula, transform.position), **given, **IN_VERTEX_STAGE)
-
-    place = bound(part.uv)
-    part = part.rewritten(lambda formula: bind(bound(formula), uv=place))
-    away = fx.maximum(fx.length(transform.point(part.origin) - main.eye), 1e-6)
-    return replace(
-        part, shown=bind(part.shown, screen_size=transform.max_scale / (2 * main.half_extent(away).y))
-    )
 
 
 def _snapped(vertex: Expr) -> Expr:
