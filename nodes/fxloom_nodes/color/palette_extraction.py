@@ -32,8 +32,8 @@ class PaletteOutputs(NamedTuple):
 def extract_palette(image: Color = port(TEST_CARD), count: int = port(8, 1, _MAX_COLORS)) -> PaletteOutputs:
     """The `count` main colours of a picture, from dark to light. Pixels under half opaque are left out.
 
-    `out` shows them as stripes. Wired to a list of `quantize` or `palette_swap`, it stands for all of the
-    colours, even after adjustments on the way. `gradient` has them as evenly spaced stops.
+    `out` shows them as stripes. Wired to a list of `quantize` or `palette_swap`, its colours take the
+    place of the list's own, even after adjustments on the way. `gradient` has them as evenly spaced stops.
     """
     if not 1 <= count <= _MAX_COLORS:
         raise FxloomError(f"`count` is {count:,}; it must be from 1 to {_MAX_COLORS}")
@@ -55,16 +55,19 @@ def _mark(count: int) -> str:
 
 
 def palette_colors(items: Sequence[Expr]) -> list[Expr]:
-    """Return a list of colours, with each extracted palette in it replaced by its colours."""
+    """Return the colours of the extracted palettes in a list, or the list itself if it has none.
+
+    Single colours beside a palette are dropped, since wiring one to a list keeps that list's defaults.
+    """
 
     def colors(item: Expr) -> list[Expr]:
         for count in range(1, _MAX_COLORS + 1):
             if fx.depends_on(item, _mark(count)):
                 places = (((index + 0.5) / count, 0.5) for index in range(count))
                 return [fx.bind(item, uv=place, **{_mark(count): True}) for place in places]
-        return [item]
+        return []
 
-    return [color for item in items for color in colors(item)]
+    return [color for item in items for color in colors(item)] or list(items)
 
 
 def _at(image: Expr, x: fx.Value, y: fx.Value) -> Expr:
@@ -127,7 +130,10 @@ def _seeds(samples: Expr, count: int) -> Expr:
 
 
 def _refined(samples: Expr, seeds: Expr, count: int) -> Expr:
-    """Lloyd's algorithm. Even passes sum each row's samples by cluster, and odd ones move the centres."""
+    """Lloyd's algorithm. Even passes sum each row's samples by cluster, and odd ones move the centres.
+
+    A centre's w ends as 1 if it has any samples, and otherwise as 0.
+    """
     size = vector(count, _rows(samples) + 1)
     cell, is_summing = current_cell(size), fx.fract(fx.iteration() * 0.5) < 0.25
 
@@ -140,22 +146,26 @@ def _refined(samples: Expr, seeds: Expr, count: int) -> Expr:
 
     (row,) = fx.loop(select(is_summing, _COLUMNS, 0), [0], add_sample)
     (total,) = fx.loop(select(is_summing | (cell.y > 0), 0, _rows(samples)), [0], add_row)
-    center = select(total.w > 0, total / fx.maximum(total.w, 1), _at(fx.previous(), cell.x, 0))
+    before = _at(fx.previous(), cell.x, 0)
+    center = select(total.w > 0, total / fx.maximum(total.w, 1), vector(before.xyz, 0))
     return fx.raster(Draw(select(cell.y > 0, row, center)), size=size, start=seeds, repeat=2 * _ROUNDS)
 
 
 def _sorted_colors(centers: Expr, count: int) -> Expr:
-    """Return one row of linear colours, in order of lightness."""
+    """Return one row of linear colours, in order of lightness. If there are too few, they share it evenly."""
+    (used,) = fx.loop(count, [0.0], lambda index, total: [total + _at(centers, index, 0).w])
+    wanted = fx.floor((current_cell((count, 1)).x + 0.499) * used / count)
 
     def try_center(index: Expr, chosen: Expr) -> list[Expr]:
         center = _at(centers, index, 0)
 
-        def count_darker(other: Expr, rank: Expr) -> list[Expr]:
-            lightness = _at(centers, other, 0).x
-            return [rank + select((lightness < center.x) | ((lightness <= center.x) & (other < index)), 1, 0)]
+        def count_darker(other_index: Expr, rank: Expr) -> list[Expr]:
+            other = _at(centers, other_index, 0)
+            is_darker = (other.x < center.x) | ((other.x <= center.x) & (other_index < index))
+            return [rank + select(is_darker, other.w, 0)]
 
         (rank,) = fx.loop(count, [0.0], count_darker)
-        return [select(abs(rank - current_cell((count, 1)).x) < 0.5, center.xyz, chosen)]
+        return [select((abs(rank - wanted) < 0.5) & (center.w > 0), center.xyz, chosen)]
 
     (lab,) = fx.loop(count, [(0, 0, 0)], try_center)
     return fx.raster(Draw(vector(fx.maximum(from_oklab(lab), 0), 1)), size=(count, 1))

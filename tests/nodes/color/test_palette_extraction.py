@@ -20,9 +20,9 @@ def test_every_colour_of_pixel_art_is_found_exactly_even_if_one_pixel_has_it():
     assert np.array_equal(palette(ART, 5), COLORS)
 
 
-def test_spare_entries_repeat_a_colour_and_clear_pixels_do_not_count():
+def test_spare_entries_repeat_the_colours_evenly_and_clear_pixels_do_not_count():
     alpha = np.where(INDICES == 3, 100, 255).astype(np.uint8)
-    assert np.array_equal(np.unique(palette(np.dstack([ART, alpha]), 7), axis=0), COLORS[[0, 2, 1, 4]])
+    assert np.array_equal(palette(np.dstack([ART, alpha]), 8), COLORS[[0, 1, 2, 4]].repeat(2, 0))
 
 
 def test_a_clear_picture_gives_black():
@@ -41,12 +41,10 @@ def test_the_greys_of_a_large_picture_are_the_centres_that_scipy_finds():
 FOUND = {"source": picture(ART), "found": node("extract_palette", image=wire("source"), count=5)}
 
 
-def test_quantize_takes_the_whole_palette_beside_other_colours():
-    expected = ART.copy()
-    expected[:5] = 255, 0, 255
-    noisy = np.clip(expected + np.random.default_rng(2).integers(-4, 5, ART.shape), 0, 255).astype(np.uint8)
-    it = node("quantize", color=wire("noisy"), palette=[wire("found"), "#ff00ff"])
-    assert np.array_equal(render(graph(**FOUND, noisy=picture(noisy), it=it))[..., :3], expected)
+def test_quantize_takes_the_whole_palette_in_place_of_the_colours_beside_it():
+    noisy = np.clip(ART + np.random.default_rng(2).integers(-4, 5, ART.shape), 0, 255).astype(np.uint8)
+    it = node("quantize", color=wire("noisy"), palette=["#160c2a", wire("found")])
+    assert np.array_equal(render(graph(**FOUND, noisy=picture(noisy), it=it))[..., :3], ART)
 
 
 def test_palette_swap_takes_a_palette_and_an_adjusted_copy_of_it():
