@@ -20,7 +20,7 @@ from fxloom._ir.expr import WIDTH, Expr, on_cpu
 from fxloom._ir.fold import FRAGMENT
 from fxloom._ir.opcodes import Op
 from fxloom._ir.ops import OPS
-from fxloom._ir.scope import loop_parts
+from fxloom._ir.scope import loop_parts, loop_results
 from fxloom._ir.walk import operands, postorder
 from fxloom._media.picture import Picture
 
@@ -114,6 +114,8 @@ class _Evaluator:
     def _value(self, expr: Expr, known: dict[Expr, Array], index: int) -> Any:
         op = expr._op
         if op is Op.LOOP:
+            if expr in known:  # Another of the loop's results has run it.
+                return known[expr]
             own, count, starts, steps = loop_parts(expr)
             outside = {
                 part: value for part, value in known.items() if part._free.isdisjoint(expr._loop.names)
@@ -123,7 +125,8 @@ class _Evaluator:
                 values = dict(zip(own, [np.full((1, 1, 1), turn, np.int32), *carried], strict=True))
                 after = self.evaluate(steps, outside | values, index)
                 carried = [np.where(turn < known[count], a, b) for a, b in zip(after, carried, strict=True)]
-            return carried[expr._loop.result]
+            known.update(zip(loop_results(expr), carried, strict=True))
+            return known[expr]
         args = [known[arg] for arg in expr._args]
         if not on_cpu(expr):
             args = [arg.astype(np.float32) if arg.dtype == float else arg for arg in args]
