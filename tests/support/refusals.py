@@ -64,6 +64,7 @@ REFUSALS = {
     **{(f"trail_{n}d", "segments"): _out_of_range("segments", 1, 256) for n in (2, 3)},
     # These count what is drawn.
     ("grid_2d", "cells"): _TOO_MANY_TRIANGLES,
+    ("curve_scatter", "count"): _TOO_MANY_TRIANGLES,
     ("instances_2d", "count"): _TOO_MANY_TRIANGLES,
     ("instances_3d", "count"): _TOO_MANY_TRIANGLES,
     ("polygon_2d", "cells"): _TOO_MANY_TRIANGLES,

@@ -37,8 +37,10 @@ FAR = 1e5
 """The distance to a curve that has no segments."""
 _MAX_SECTIONS = 24
 """A 32-bit float holds a mask of this many bits."""
-_INNER, _OUTER = 20, 4
-"""The cells from the canvas's centre to its edge, and those beyond, each four times as wide as the last."""
+_INNER = clamp(fx.ceil(fx.canvas().y / 16), 2, 20)
+"""The cells from the canvas's centre to its edge."""
+_OUTER = 3
+"""The cells beyond those, each four times as wide as the one before."""
 _SIDE = 2 * (_INNER + _OUTER)
 _REFERENCE = (0.4871, 0.5137)
 """A cell's reference point is off its centre, where an edge at round coordinates might pass through it."""
