@@ -45,6 +45,10 @@ def _on_backdrops(name: str) -> Image.Image:
     return sheet([_request(name, backdrop, time=time, scale=0.6) for time, backdrop in backdrops.items()])
 
 
+def _moments(name: str, *shots: dict[str, Any]) -> Image.Image:
+    return sheet([_request(name, _NIGHT, scale=0.5, **shot) for shot in shots])
+
+
 def _night() -> Image.Image:
     """The stars behind both layers of cloud."""
     sky = _request("stars", _NIGHT).convert("RGBA")
@@ -105,6 +109,8 @@ def figures() -> dict[str, Image.Image]:
         ),
         "hit_flash": sheet([_sprite(f"{at} s", "hit_flash", time=at) for at in (0, 0.1, 0.2, 0.6)]),
         "ink_engrave": _engraving(),
+        "lightning": _moments("lightning", {"time": 0.55}, {"time": 0.68}, {"time": 1.22}),
+        "magic_circle": _moments("magic_circle", {"reveal": 0.6}, {}, {"tilt": 62}),
         "outline": sheet([_sprite(side, "outline", position=side) for side in ("outside", "inside")]),
         "recolor": sheet([source, mask, _sprite("region 1 dyed", "recolor", to_1="#e8ebb1")]),
         "recolor_demo": sheet([source, _sprite("recolor_demo", "recolor_demo")]),
@@ -112,5 +118,6 @@ def figures() -> dict[str, Image.Image]:
         "shadows_2d": _request("shadows_2d", time=0.6),
         "sparks": _on_backdrops("sparks"),
         "stars": _request("stars", _NIGHT).crop((0, 0, 512, 256)),
+        "sword_slash": _moments("sword_slash", {"time": 0.04}, {"time": 0.15}, {"time": 0.35}),
     }
     return {f"{name}.webp": picture for name, picture in pictures.items()}

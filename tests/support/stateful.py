@@ -9,6 +9,8 @@ STATEFUL = (
     "grass",
     "ink_fluid",
     "island",
+    "lightning",
+    "magic_circle",
     "missile_trail",
     "paint_trail",
     "painted_stage",
@@ -18,5 +20,6 @@ STATEFUL = (
     "snow_depth",
     "snow_trail",
     "sparks",
+    "sword_slash",
 )
 """gallery/test_compiling.py holds this to the graphs."""
