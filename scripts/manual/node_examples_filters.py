@@ -4,6 +4,7 @@ from uses import SCENE, SPRITE, use
 
 _STONES = use("expression", a=use("voronoi", "edge", scale=4), formula="clamp((a - 0.05) * 40, 0, 1)")
 _HEIGHT = use("bevel", "height", image=_STONES)
+_PANEL = use("bevel", image=use("fill", shape=use("box", size=[1.5, 0.9], rounding=0.2)), width=12)
 _FROM_THE_MIDDLE = use("expression", formula="abs(uv.y - 0.5) * 3 - 0.2")
 
 EXAMPLES_FILTERS = {
@@ -15,7 +16,7 @@ EXAMPLES_FILTERS = {
     "curvature_from_height": use("curvature_from_height", height=_HEIGHT, sigma=2),
     "islands": use("islands", "color", mask=_STONES),
     "corner_pin": use("corner_pin", source=SCENE),
-    "nine_slice": use("nine_slice", source=SCENE, middle="repeat", scale=0.15, left=64, right=64),
-    "make_tileable": use("tile", source=use("make_tileable", source=SCENE)),
+    "nine_slice": use("nine_slice", source=_PANEL, left=48, top=48, right=48, bottom=48, size=[120, 140]),
+    "make_tileable": use("make_tileable", source=SCENE),
     "extract_palette": use("extract_palette", image=SPRITE),
 }

@@ -1,10 +1,10 @@
 """Filters that make or read a height map: a bevel, ambient occlusion and curvature."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from fxloom import node as fx
-from fxloom.node import Color, Expr, Float, Number, Vec3, node, port, vector
+from fxloom.node import Color, Expr, Float, Int, Number, Vec3, node, port, select, vector
 from fxloom_nodes.common.defaults import SPRITE, STAR
 from fxloom_nodes.common.neighbors import image_position, render_to_image
 from fxloom_nodes.common.plane import direction
@@ -30,7 +30,7 @@ class BevelOutputs(NamedTuple):
 def bevel(
     image: Number = port(SPRITE),
     width: Float = port(8, 0, 64, uniform=True),
-    profile: Literal["round", "chisel", "smooth", "cove"] = "round",
+    profile: Int = port(0, options=("round", "chisel", "smooth", "cove")),
     steepness: Float = port(1, -4, 4),
     softness: Float = port(1, 0, 16, uniform=True),
     angle: Float = port(135, -180, 180),
@@ -49,8 +49,10 @@ def bevel(
     if image.type == "color":
         inward = fx.wraps_like(fx.minimum(inward, *border_distances(image)), mask)
     t = fx.clamp(inward / size)
-    profiles = {"round": t * (2 - t), "chisel": t, "smooth": fx.smoothstep(0, 1, t), "cove": t * t}
-    height = gaussian(profiles[profile], sigma)
+    shaped = t * (2 - t)
+    for option, curve in enumerate((t, fx.smoothstep(0, 1, t), t * t), 1):
+        shaped = select(fx.equal(profile, option), curve, shaped)
+    height = gaussian(shaped, sigma)
     normal = normal_from_height(height, fx.clamp(steepness, -1e3, 1e3) * size, "up", fx.lift(False))
 
     up = direction(fx.clamp(elevation, 1, 89))
