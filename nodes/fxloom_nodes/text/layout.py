@@ -18,6 +18,7 @@ from fxloom_nodes.text.shaping import Cluster, Glyph, Paragraph, covers, describ
 
 MAX_CHARACTERS = 10_000
 _LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x85\u2028\u2029]")
+_SPACES = " \u3000"
 _MAX_NAMED = 12
 
 
@@ -66,7 +67,8 @@ def lay_out(text: str, style: Style) -> Layout:
     if broken := re.search("[\ud800-\udfff]", text):
         raise FxloomError(f"the text is not valid Unicode: it has the lone surrogate {describe(broken[0])}")
     fonts, pitch = (style.font, load_font(None)), style.font.line_height * style.line_spacing
-    paragraphs = [each.replace("\t", "    ") for each in _LINE_BREAK.split(text)]
+    # Spaces and blank lines at the end cannot be seen, so they must not move the text.
+    paragraphs = [each.replace("\t", "    ").rstrip(_SPACES) for each in _LINE_BREAK.split(text.rstrip())]
     letters: list[Letter] = []
     widths: list[float] = []
     word = -1
@@ -106,7 +108,7 @@ def _lines(paragraph: Paragraph, wrap: float) -> Iterator[tuple[int, int]]:
             advances[cluster.start] = cluster.advance
         edges, breaks = [0.0, *accumulate(advances)], {cluster.start for cluster in clusters}
         for first, after in pairwise(_word_starts(text)):
-            last = first + len(text[first:after].rstrip(" \u3000"))  # Spaces hang past the end of a line.
+            last = first + len(text[first:after].rstrip(_SPACES))  # Spaces hang past the end of a line.
             if edges[last] - edges[start] > wrap and end > start:
                 yield start, end
                 start = first

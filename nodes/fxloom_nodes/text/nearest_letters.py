@@ -115,29 +115,22 @@ def moving_candidates(boxes: Expr, count: int, position: Expr, size: Expr) -> li
     def block_key(block: Expr) -> Expr:
         return key_of(entry_at(block_boxes, block), block)
 
-    def insert_block(block: Expr, length: Expr | int, keys: Sequence[Expr]) -> tuple[Expr, ...]:
+    def visit(step: Expr, *keys: Expr) -> tuple[Expr, ...]:
+        block = remainder(fx.mod(nearest, _MAX_MOVING) + step, blocks)
+
         def insert(index: Expr, *kept: Expr) -> list[Expr]:
-            letter = block * float(_BLOCK) + index
+            letter = block * _BLOCK + index
             key, merged = key_of(entry_at(boxes, letter), letter), []
             for other in kept:
                 merged.append(fx.minimum(key, other))
                 key = fx.maximum(key, other)
             return merged
 
-        return fx.loop(length, keys, insert)
-
-    def visit(step: Expr, *kept: Expr) -> tuple[Expr, ...]:
-        block = remainder(fx.mod(nearest, _MAX_MOVING) + step, blocks)
-        length = fx.select(block_key(block) < kept[-1], _block_length(block, count), 0)
-        return insert_block(block, length, kept)
+        return fx.loop(fx.select(block_key(block) < keys[-1], _block_length(block, count), 0), keys, insert)
 
     unset = fx.lift(2.0**24)
     (nearest,) = fx.loop(blocks, [unset], lambda block, key: [fx.minimum(key, block_key(block * 1.0))])
-    keys = (
-        fx.loop(blocks, [unset] * slots, visit)
-        if blocks > 1
-        else insert_block(fx.lift(0), count, [unset] * slots)
-    )
+    keys = fx.loop(blocks, [unset] * slots, visit)
     first, *others = (
         fx.mod(fx.vector(*keys[start : start + 4]), _MAX_MOVING) for start in range(0, slots, 4)
     )

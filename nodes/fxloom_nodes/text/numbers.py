@@ -11,7 +11,7 @@ from fxloom_nodes.text.fonts import load_font
 from fxloom_nodes.text.glyph_field import FAR
 from fxloom_nodes.text.layout import Style, lay_out, require_within
 from fxloom_nodes.text.letter_table import Table
-from fxloom_nodes.text.text_space import ALIGNMENTS, POSITION_HANDLE, TextSpace
+from fxloom_nodes.text.text_space import ALIGNMENTS, POSITION_HANDLE, TextSpace, fitted_size
 
 _HALF = 6
 """The number is split into two halves of this many digits, which 32-bit floats hold exactly."""
@@ -52,7 +52,8 @@ class _Template:
         return added
 
     def _advance(self, text: str) -> float:
-        return lay_out(text, self._style).widths[0] + self._style.letter_spacing * bool(text)
+        kept = text + "\N{ZERO WIDTH SPACE}"  # Spaces at the end of a text would not count.
+        return lay_out(kept, self._style).widths[0] + self._style.letter_spacing
 
     def add_text(self, text: str) -> None:
         self.slots += [
@@ -93,6 +94,7 @@ def number_text(
     suffix: str = "",
     thousands: str = "",
     point: str = ".",
+    fit_width: Float = port(0, 0, 2),
     letter_spacing: float = port(0, -0.2, 1),
     weight: float = port(0, 0, 1000),
     face: int = port(0, 0, 8),
@@ -146,6 +148,7 @@ def number_text(
     skipped, removed = fx.split(gap_end - gap_start)
     count, width = len(template.slots) - skipped, template.width - letter_spacing - removed
 
+    size = fitted_size(size, width, fit_width)
     space = TextSpace.of(position, angle, size, vector(width * ALIGNMENTS[align], 0))
     here = space.current(vector(width / 2, 0))
     animation = Animation(letter_offset, letter_angle, letter_scale, fx.lift(1))

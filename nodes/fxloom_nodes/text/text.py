@@ -17,7 +17,7 @@ from fxloom_nodes.text.glyph_field import FAR, Lookup
 from fxloom_nodes.text.layout import Layout, Letter, Style, lay_out
 from fxloom_nodes.text.letter_table import Table, boxes_of, joined_outlines, placed_distance
 from fxloom_nodes.text.nearest_letters import index_resting, moving_candidates, pick
-from fxloom_nodes.text.text_space import ALIGNMENTS, FONT_SUFFIXES, POSITION_HANDLE, TextSpace
+from fxloom_nodes.text.text_space import ALIGNMENTS, FONT_SUFFIXES, POSITION_HANDLE, TextSpace, fitted_size
 
 _UNJOINED_SCRIPTS = (None, "Latn", "Grek", "Cyrl", "Hani", "Kana", "Hang", "Hebr")
 
@@ -78,7 +78,7 @@ def text(
     """
     style = Style(load_font(font, face, weight), ALIGNMENTS[align], wrap, letter_spacing, line_spacing)
     layout = lay_out(text, style)
-    size = fx.select(fit_width > 0, fx.minimum(size, fit_width / max(*layout.widths, 1e-6)), size)
+    size = fitted_size(size, max(layout.widths), fit_width)
     anchor_point = vector(0, _anchor_height(anchor, layout, style))
     space = TextSpace.of(position, angle, size, vector(0, 0) if path else anchor_point)
     if not layout.letters:
@@ -136,7 +136,9 @@ class _Letters:
             # Joined letters share a part of their outlines, where rounding must not choose between them.
             return [fx.minimum(own, least), fx.select(own < least - 2e-3, index, nearest)]
 
-        least, index = fx.loop(min(self.count, 4 * len(candidates)), [FAR, 0.0], measure)
+        # A count that the compiler cannot know keeps the driver from unrolling the loop, which is slow.
+        slots = fx.select(candidates[0].x >= 0, min(self.count, 4 * len(candidates)), 0)
+        least, index = fx.loop(slots, [FAR, 0.0], measure)
         info = self.info(index, details(index))
         index, word, line, count = (fx.convert(each, "int") for each in (index, *info[2:]))
         return TextOutputs(self.space.shape(least), index, info.center, word, line, count)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from fxloom.node import Expr, Value, clamp, hints, minimum
+from fxloom.node import Expr, Value, clamp, hints, maximum, minimum, select
 from fxloom_nodes.common.plane import point, rotated
 from fxloom_nodes.common.tiling import shortest_offset
 
@@ -11,6 +11,11 @@ ALIGNMENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 POSITION_HANDLE = hints.PointHandle("position")
 _FARTHEST = 1e6
+
+
+def fitted_size(size: Expr, width: Value, fit_width: Expr) -> Expr:
+    """Reduce a size until a width in ems is at most `fit_width` canvas heights, unless that is 0."""
+    return select(fit_width > 0, minimum(size, fit_width / maximum(width, 1e-6)), size)
 
 
 class TextSpace(NamedTuple):

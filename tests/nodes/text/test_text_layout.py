@@ -84,8 +84,8 @@ def ink_box(**inputs):
 @pytest.mark.parametrize(
     ("anchor", "top"), [("middle", 0.25), ("top", 0), ("baseline", 0.25), ("bottom", 0.5)]
 )
-def test_the_anchor_lies_at_the_position(blocks, anchor, top):
-    inputs = {"text": "a\na", "font": str(blocks), "line_spacing": 0.5, "anchor": anchor}
+def test_the_anchor_lies_at_the_position_whatever_space_trails(blocks, anchor, top):
+    inputs = {"text": "a \t\na\n \n", "font": str(blocks), "line_spacing": 0.5, "anchor": anchor}
     assert ink_box(**inputs, position=[0.2, 0]) == [0.1, top - 0.5, 0.3, top]
 
 
