@@ -100,6 +100,7 @@ def figures() -> dict[str, Image.Image]:
         ),
         "clouds": sheet([labelled(picture, layer) for layer, picture in layers.items()]),
         "crt": _request("crt", size=(720, 450)),
+        "damage_numbers": _request("damage_numbers", scale=0.75),
         "fire": _on_backdrops("fire"),
         "halftone": sheet(
             [
@@ -119,5 +120,6 @@ def figures() -> dict[str, Image.Image]:
         "sparks": _on_backdrops("sparks"),
         "stars": _request("stars", _NIGHT).crop((0, 0, 512, 256)),
         "sword_slash": _moments("sword_slash", {"time": 0.04}, {"time": 0.15}, {"time": 0.35}),
+        "title_card": _moments("title_card", *({"progress": at} for at in (0.15, 0.56, 0.87))),
     }
     return {f"{name}.webp": picture for name, picture in pictures.items()}

@@ -33,6 +33,7 @@ PAGES = [
     "recolor",
     "shader-graph",
     "sheets",
+    "text",
     "time",
     "unity",
     "version-control",

@@ -3,6 +3,7 @@
 STATEFUL = (
     "campfire",
     "character",
+    "damage_numbers",
     "explosion_3d",
     "fire",
     "fireworks",
@@ -21,5 +22,6 @@ STATEFUL = (
     "snow_trail",
     "sparks",
     "sword_slash",
+    "title_card",
 )
 """gallery/test_compiling.py holds this to the graphs."""
