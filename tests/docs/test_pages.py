@@ -22,6 +22,7 @@ PAGES = [
     "command-line",
     "exports",
     "file-format",
+    "filters",
     "gallery",
     "geometry-2d",
     "godot",
