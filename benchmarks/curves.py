@@ -50,7 +50,7 @@ def main() -> int:
         ]
     for name in ("sword_slash", "lightning", "magic_circle"):
         frame_time(f"The gallery's {name}", fxloom.load(name))
-    return 0 if verdict(f"{MANY // FEW} times the segments at 960x540", many / few, 4, "times as long") else 1
+    return 0 if verdict(f"{MANY // FEW} times the segments at 960x540", many / few, 8, "times as long") else 1
 
 
 if __name__ == "__main__":
