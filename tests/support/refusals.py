@@ -68,6 +68,7 @@ REFUSALS = {
     ("instances_2d", "count"): _TOO_MANY_TRIANGLES,
     ("instances_3d", "count"): _TOO_MANY_TRIANGLES,
     ("polygon_2d", "cells"): _TOO_MANY_TRIANGLES,
+    ("repeat", "rounds"): Refusal(_HUGE, "too many rounds; the limit is 4,096$"),
     ("scatter_3d", "count"): _TOO_MANY_TRIANGLES,
     ("tiles_2d", "size"): _TOO_MANY_TRIANGLES,
 }

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from heapq import heappop, heappush
+from itertools import groupby
 
 from fxloom._base.errors import FxloomError
 from fxloom._compile.flat_graph import FlatGraph, FlatNode, Wire, find
@@ -35,7 +36,9 @@ def order(graph: FlatGraph, ids: set[str]) -> tuple[list[str], list[FxloomError]
     while waiting:
         if not ready:
             cycle = _cycle(min(waiting), needs)
-            names = [str(graph[id].place.node) for id in (*cycle, cycle[0])]
+            places = (str(graph[id].place.node) for id in (*cycle, cycle[0]))
+            names = [name for name, _ in groupby(places)]  # The parts of a repeat share its name.
+            names *= 2 if len(names) == 1 else 1
             shown = " -> ".join(names if len(names) <= 24 else [*names[:12], "...", *names[-12:]])
             message = f"these nodes form a cycle: {shown}; {_remedy({id: graph[id] for id in cycle})}"
             closing = next(wire for wire in _direct_wires(graph[cycle[0]]) if wire.node == cycle[-1])

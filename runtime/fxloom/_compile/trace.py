@@ -169,8 +169,9 @@ def _close_repeats(trace: Trace, graph: FlatGraph, roots: Sequence[str], settled
     ends = [end for id in trace.outputs if (end := end_of(id)) in trace.outputs]
     for end in sorted(ends, key=len, reverse=True):  # An inner repeat has the longer id.
         closed = trace.outputs[end]["out"]
+        inside = _nodes_inside(end, trace, graph)
         for id in roots:
-            if id in trace.outputs and id != end and not end_of(id):
+            if id in inside and not end_of(id):
                 trace.outputs[id] = {port: outside(closed, each) for port, each in trace.outputs[id].items()}
                 for expr in postorder(fields_in(list(trace.outputs[id].values())), skip=trace.owners):
                     trace.owners[expr] = graph[id].place
@@ -182,6 +183,16 @@ def _close_repeats(trace: Trace, graph: FlatGraph, roots: Sequence[str], settled
                     "that is fed back; move it out of the repeat, and wire it in as a parameter"
                 )
                 trace.errors.append(FxloomError(message, graph[name.rpartition(STATE_MARK)[0]].place))
+
+
+def _nodes_inside(end: str, trace: Trace, graph: FlatGraph) -> set[str]:
+    """Return the traced nodes that read a repeat's head, other than through its end."""
+    inside = set[str]()
+    for id in trace.outputs:
+        sources = {wire.node for _, wire in graph[id].wires()}
+        if end_of(id) == end or (id != end and end not in sources and not inside.isdisjoint(sources)):
+            inside.add(id)
+    return inside
 
 
 def _output(trace: Trace, wire: Wire) -> Any:
