@@ -1,11 +1,14 @@
 """What each node's picture in the reference shows."""
 
 from node_examples_3d import EXAMPLES_3D
+from node_examples_curves import EXAMPLES_CURVES
+from node_examples_filters import EXAMPLES_FILTERS
 from node_examples_fluid import EXAMPLES_FLUID
 from node_examples_lights import EXAMPLES_LIGHTS
 from node_examples_particles import EXAMPLES_PARTICLES
 from node_examples_shader_graph import EXAMPLES_SHADER_NODES
 from node_examples_sheets import EXAMPLES_SHEETS
+from node_examples_text import EXAMPLES_TEXT
 from uses import MASK, SCENE, SLIME, SPRITE, File, Use, use
 
 from fxloom._registry.node_type import NodeType
@@ -103,7 +106,10 @@ _BY_TYPE = {
     **{caster.type: use("lighting_2d", color="#c0c0c0", casters=[caster]) for caster in _CASTERS},
     **EXAMPLES_PARTICLES,
     **EXAMPLES_3D,
+    **EXAMPLES_CURVES,
+    **EXAMPLES_FILTERS,
     **EXAMPLES_FLUID,
+    **EXAMPLES_TEXT,
     **EXAMPLES_LIGHTS,
     **EXAMPLES_SHADER_NODES,
     **EXAMPLES_SHEETS,
