@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 
 import fxloom
+from graphing import pixels_that_differ
 from text_cases import arabic_font
 
 SCALE = 0.2
@@ -37,10 +38,6 @@ USUAL = {"title_card": {"progress": 0.31}, "damage_numbers": {}}
 @pytest.fixture(scope="module", params=DURATIONS)
 def graph(request):
     return request.param, fxloom.load(request.param)
-
-
-def pixels_that_differ(a, b):
-    return (abs(a.astype(int) - b).max(axis=2) > 24).sum()
 
 
 def test_the_frame_after_the_last_is_the_first(graph):

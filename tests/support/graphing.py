@@ -112,6 +112,10 @@ def own_nodes():
         node_types._types.update(before)
 
 
+def pixels_that_differ(a, b):
+    return (abs(a.astype(int) - b).max(axis=2) > 24).sum()
+
+
 def to_linear(encoded):
     encoded = np.asarray(encoded, float)
     return np.where(encoded <= 0.04045, encoded / 12.92, ((abs(encoded) + 0.055) / 1.055) ** 2.4)

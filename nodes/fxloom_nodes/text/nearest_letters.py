@@ -26,6 +26,8 @@ _CELL = 0.2
 _RINGS = 16
 _MAX_CELLS = 2**21
 _MOST_CANDIDATES = 12
+_MAX_SORTED = 2**16
+"""Distances that are sorted at once. It exceeds the number of letters, so one point is never halved."""
 _MAX_MOVING = 4096
 _BLOCK = 32
 _MOVING_CANDIDATES = 8
@@ -71,17 +73,18 @@ def _nearest_boxes(
     The lattice is halved, and each half keeps only the letters that could be among the nearest in it.
     """
     left, bottom, right, top = boxes[letters].T
-    if max(len(xs), len(ys)) <= 16:
-        x, y = xs[:, None], ys[:, None, None]
-        squared = _gap(left - x, x - right) ** 2 + _gap(bottom - y, y - top) ** 2
-        order = np.argsort(squared, axis=2, kind="stable")[..., :wanted]
-        return letters[order], np.sqrt(np.take_along_axis(squared, order, 2))
     least, most = (
         np.hypot(_gap(left - xs[a], xs[b] - right), _gap(bottom - ys[a], ys[b] - top))
         for a, b in ((-1, 0), (0, -1))
     )
     letters = letters[least <= np.partition(most, wanted - 1)[wanted - 1]]
-    axis = int(len(xs) > len(ys))
+    if len(xs) * len(ys) * len(letters) <= _MAX_SORTED:
+        left, bottom, right, top = boxes[letters].T
+        x, y = xs[:, None], ys[:, None, None]
+        squared = _gap(left - x, x - right) ** 2 + _gap(bottom - y, y - top) ** 2
+        order = np.argsort(squared, axis=2, kind="stable")[..., :wanted]
+        return letters[order], np.sqrt(np.take_along_axis(squared, order, 2))
+    axis = int(len(xs) > 1 and np.ptp(xs) >= np.ptp(ys))
     halves = [
         _nearest_boxes(*((half, ys) if axis else (xs, half)), boxes, letters, wanted)
         for half in np.array_split(xs if axis else ys, 2)
