@@ -43,13 +43,21 @@ def shown(type, source):
             "seen": scene(),
         },
         "object3d": {"seen": scene(objects=[source])},
+        "3d light": {
+            **lit,
+            "dusk": node("sun", intensity=0.1, shadows=False),
+            "seen": scene(objects=[wire("thing"), source], sun=wire("dusk")),
+        },
         "camera": {**facing, "seen": scene(camera=source)},
         "fog": {**facing, "seen": scene(fog=source)},
         "sun": {**lit, "seen": scene(sun=source)},
         "ambient": {**lit, "seen": scene(ambient=source)},
         "3d field": on_a_surface(source),
         "gradient": {"seen": node("gradient_map", gradient=source)},
-        "mat4": {"seen": node("apply_matrix", matrix=source)},
+        "mat4": {
+            "point": node("expression", formula="vec3(uv, 0.5)"),
+            "seen": node("apply_matrix", matrix=source, value=wire("point")),
+        },
         "3d mat4": {"moved": node("apply_matrix", matrix=source), **on_a_surface(wire("moved"))},
         "spline": {"seen": node("curve_stroke", curve=source, width=0.1)},
         "mesh2d": {"seen": node("draw_mesh_2d", mesh=source)},
@@ -83,7 +91,7 @@ def alone(name, output, inputs, **others):
     type = TYPES[name].outputs.get(output)
     if needs_render:
         type = "3d mat4" if type == "mat4" else "3d field"
-    viewer = shown(type, wire(f"it.{output}"))
+    viewer = shown("3d light" if name in ("point_light", "spot_light") else type, wire(f"it.{output}"))
     return graph(CANVAS, **others, it=node(name, **inputs), **viewer)
 
 
