@@ -20,6 +20,7 @@ PAGES = [
     "architecture",
     "batch",
     "command-line",
+    "curves",
     "exports",
     "file-format",
     "filters",
