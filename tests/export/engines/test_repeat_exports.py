@@ -1,6 +1,7 @@
 """Repeats in Godot and Unity."""
 
 import numpy as np
+
 from graphing import render
 from repeat_cases import everything, repeated
 from unity_project import Project
@@ -8,7 +9,8 @@ from unity_project import Project
 
 def assert_rounds(shots, content):
     for rounds in (2, 3):
-        assert np.abs(shots[str(rounds)][..., :3] - render(content, rounds=rounds)[..., :3].astype(int)).max() <= 2
+        expected = render(content, rounds=rounds)[..., :3].astype(int)
+        assert np.abs(shots[str(rounds)][..., :3] - expected).max() <= 2
 
 
 def test_godot_draws_a_live_number_of_rounds_as_a_render_does(export, godot, tmp_path):
@@ -29,7 +31,8 @@ def test_unity_draws_a_live_number_of_rounds_as_a_render_does(second_tier, tmp_p
     project.export(content, name="looped")
     scene = """
     Clear(24, 16);
-    var effect = AddSprite(SpriteOf(Picture("blank"), new Rect(0, 0, 24, 16))).gameObject.AddComponent<LoopedEffect>();
+    var sprite = AddSprite(SpriteOf(Picture("blank"), new Rect(0, 0, 24, 16)));
+    var effect = sprite.gameObject.AddComponent<LoopedEffect>();
     Shot("2");
     effect.rounds = 3;
     Shot("3");

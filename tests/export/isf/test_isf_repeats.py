@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+
+from fxloom import FxloomError
 from graphing import render
 from isf_exports import Export
 from repeat_cases import CANVAS, CASES, repeated
-
-from fxloom import FxloomError
 
 
 @pytest.mark.parametrize("name", ["pointwise", "several outputs"])

@@ -4,11 +4,11 @@ import json
 import shutil
 
 import numpy as np
-from graphing import graph, node, sprite, wire, write
 from PIL import Image
-from repeat_cases import CASES
 
 import fxloom
+from graphing import graph, node, sprite, wire, write
+from repeat_cases import CASES
 
 
 def project(folder, rounds=3):
