@@ -19,7 +19,6 @@ from fxloom.node import (
     Value,
     Vec2,
     bind,
-    ceil,
     dot,
     floor,
     inside,
@@ -66,11 +65,12 @@ def poisson_step(guess: Float = port(0), source: Float = port(STAR), solid: Floa
     for level in range(_LEVELS):
         finer, finer_size = grids[-1]
         # A size of zero skips the pass, and its image reads as no correction.
-        half = select(maximum(finer_size.x, finer_size.y) > 2, ceil(finer_size / 2), 0)
+        half = select(maximum(finer_size.x, finer_size.y) > 2, _cell_count(size / 2 ** (level + 1)), 0)
         grids.append((raster(Draw(_restricted(finer, size / 2**level, half)), size=half), half))
     coarse, coarse_size = raster(Draw(0), size=0), lift((0, 0))
-    for grid, own_size in reversed(grids):
-        at, start = _reader(grid, own_size, _cell(own_size)), _interpolator(own_size, coarse, coarse_size)
+    for level, (grid, own_size) in reversed(list(enumerate(grids))):
+        at = _reader(grid, own_size, _cell(own_size))
+        start = _interpolator(size / 2**level, coarse, coarse_size)
         if own_size is size:  # On the largest grid, another pass costs less than interpolating five times.
             smoothed = _swept_grid(raster(Draw(vector(start((0, 0)), at((0, 0)).yzw))), size, _FIRST_WEIGHT)
         else:
@@ -121,19 +121,30 @@ def _laplacian(grid: _Reader, value: _Reader, own: Expr) -> Expr:
     return dot(vector(*_sides(grid)), vector(*map(value, _OFFSETS)) - own)
 
 
+def _cell_count(extent: Expr) -> Expr:
+    """Return how many cells cover the canvas. The last is from a half to one and a half cells wide.
+
+    A thinner one would be tied so tightly to its neighbour that the sweeps could move neither.
+    """
+    return maximum(floor(extent + 0.5), 1)
+
+
 def _restricted(finer: Expr, extent: Expr, size: Expr) -> Expr:
-    """Sum four cells into one. `extent` is the canvas's size in the finer cells, of which the last is cut."""
-    cell, finer_size = _cell(size), ceil(extent)
+    """Sum two by two cells into one, or one to three at the far edges. `extent` is in the finer cells."""
+    cell, finer_size = _cell(size), _cell_count(extent)
     first = cell * 2 - 0.5
-    at, exists = _reader(finer, finer_size, first), step(first + 1, finer_size)
-    a, b, c, d = at((0, 0)), at((1, 0)) * exists.x, at((0, 1)) * exists.y, at((1, 1)) * exists.x * exists.y
-    sides = vector(a.z + c.z, a.w + b.w) / 2 * _spacing(first, extent) / _spacing(cell, extent / 2)
-    return vector(0, a.y + b.y + c.y + d.y, sides * step(2, size))  # A lone cell is not its own neighbour.
+    at = _reader(finer, finer_size, first)
+    counts = vector(1, 1), step(first + 1, finer_size), step(first + 2, finer_size) * step(size - 1, cell)
+    rows = [[at((x, y)) * (counts[x].x * counts[y].y) for x in range(3)] for y in range(3)]
+    sides = vector(sum(row[0].z for row in rows), sum(pixel.w for pixel in rows[0]))
+    sides *= _spacing(first, extent) / (2 * _spacing(cell, extent / 2))
+    total = sum(pixel.y for row in rows for pixel in row)
+    return vector(0, total, sides * step(2, size))  # A lone cell is not its own neighbour.
 
 
 def _spacing(cell: Expr, extent: Expr) -> Expr:
     """Return the distance between the centres on either side of a cell's left side, and of its top."""
-    size = ceil(extent)
+    size = _cell_count(extent)
     touches_last = step(cell, 1) + step(size - 1, cell)
     return 1 - touches_last * (size - extent) / 2
 
@@ -150,18 +161,26 @@ def _swept_grid(image: Expr, size: Expr, weight: float) -> Expr:
     return _swept(grid, lambda offset: grid(offset).x, weight)
 
 
-def _interpolator(size: Expr, coarse: Expr, coarse_size: Expr) -> _Reader:
-    """A cell lies a quarter of the way from its coarse cell to the next, unless a wall parts them."""
+def _middle(cell: Expr, extent: Expr) -> Expr:
+    """Return the true centre of a cell, which for the last one is moved by its odd width."""
+    size = _cell_count(extent)
+    return cell + step(size - 1, cell) * (extent - size) / 2
+
+
+def _interpolator(extent: Expr, coarse: Expr, coarse_size: Expr) -> _Reader:
+    """Interpolate between a cell's coarse cell and the next, unless a wall parts them."""
+    size = _cell_count(extent)
 
     def interpolated(offset: Value) -> Expr:
         there = _cell(size) + offset
         there -= size * floor(there * (1 / size))
-        parent = floor(there / 2)
-        way = (there - 2 * parent) * 2 - 2
+        parent = minimum(floor(there / 2), coarse_size - 1)
+        away = _middle(there, extent) / 2 - _middle(parent + 0.5, extent / 2)
+        way = step(0, away) * 2 - 1
         at = _reader(coarse, coarse_size, parent + 0.5)
         own, across, down = at((0, 0)), at(vector(way.x, 0)), at(vector(0, way.y))
         sides = vector(select(way.x > 0, across.z, own.z), select(way.y > 0, down.w, own.w))
-        share = minimum(sides / 2, 0.25)
+        share = abs(away) * minimum(sides * 2, 1)
         return own.x + dot(share, vector(across.x, down.x) - own.x)
 
     return interpolated

@@ -14,7 +14,7 @@ from fxloom_nodes.models.formats.data import Rig
 from fxloom_nodes.models.loading import resolve_name
 from fxloom_nodes.models.poses import rest_pose
 from fxloom_nodes.models.skinning import ModelPart, joint_rows
-from fxloom_nodes.scene3d.meshes import Mesh3D
+from fxloom_nodes.scene3d.meshes import Mesh3D, at_mean_vertex
 from fxloom_nodes.scene3d.transforms import Transform, clamp_world
 
 
@@ -62,7 +62,7 @@ def joint(
     def in_world(local: Expr) -> Expr:
         """The part's own formula applies whatever has moved the mesh since it was loaded."""
         in_model = vector(*(dot(row, vector(local, 1)) for row in rows))
-        return placed.point(fx.bind(part.position, posed_position=in_model))
+        return placed.point(at_mean_vertex(fx.bind(part.position, posed_position=in_model), part.mesh))
 
     origin = in_world(vector(0, 0, 0))
     units = vector(1, 0, 0), vector(0, 1, 0), vector(0, 0, 1)

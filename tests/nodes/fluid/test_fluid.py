@@ -50,6 +50,9 @@ FLOWS = {
         ((171, 96), True, False),
         ((90, 51), False, True),
         ((341, 96), False, False),
+        ((129, 65), False, False),
+        ((129, 65), False, True),
+        ((193, 97), False, True),
     ],
 )
 def test_pressure_removes_95_percent_of_the_divergence(flow, size, has_obstacle, tile):

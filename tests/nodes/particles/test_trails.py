@@ -124,6 +124,21 @@ def test_a_trail_follows_a_joint_of_a_model_that_is_scaled_and_placed(tmp_path):
     assert_allclose(extent(alpha, angle), (22.5, 67.5), atol=1.5)
 
 
+def test_an_object_can_ride_on_a_joint_of_a_model_that_its_shadow_may_fall_on():
+    nodes = {
+        "posed": node("pose"),
+        "tip": node("joint", mesh=wire("posed")),
+        "bead": node("sphere_3d", radius=0.1),
+    }
+    nodes["pin"] = node("object_3d", mesh=wire("posed"), position=[0, 0, -5])
+    nodes["rider"] = node("object_3d", mesh=wire("bead"), color="#ff0000", offset=wire("tip"))
+    camera = node("orthographic_camera", position=[0, 0, 10], target=[0, 0, 0], size=2)
+    pixels = floats(scenes.scene(["pin", "rider"], {"size": [SIDE, SIDE]}, camera=camera, **nodes), time=0.5)
+    tip = floats(graph({"size": [1, 1]}, posed=nodes["posed"], tip=nodes["tip"]), time=0.5)[0, 0]
+    is_bead = (pixels[..., 0] > 0.99) & (pixels[..., 1] < 0.001)
+    assert_allclose([X[is_bead].mean() * 2, Y[is_bead].mean() * 2], tip[:2], atol=0.01)
+
+
 def test_a_joint_that_a_model_lacks_is_named():
     content = drawn(3, trail={"position": wire("hand")}, hand=node("joint", name="tail"))
     with pytest.raises(fxloom.FxloomError, match="the mesh has no joint 'tail'"):
