@@ -16,7 +16,7 @@ from fxloom._ir.walk import postorder
 from fxloom._playback.take import NO_TAKE, Take
 from fxloom._registry.hints import BoundingSphere, CameraInput, FieldPreview, Orbit, Preview, Scene
 from fxloom._registry.node_types import all_hints, find_role
-from fxloom._registry.ports import FIELD_TYPES, wire_type
+from fxloom._registry.ports import FIELD_TYPES, record_name
 from fxloom._registry.structural_names import OUTPUT
 from fxloom._render.renderer import PreparedGraph
 from fxloom._render.request import RenderRequest
@@ -30,7 +30,7 @@ _WIRES_3D = {"mesh3d", "pose", "mat4"}
 _FEATURED_TYPES = ("object3d", "mesh3d", "color")
 """The wire types that are shown by default, from the most informative to the least."""
 _CACHE_SIZE = 1024
-_NOTHING = wire_type(type(None))
+_NOTHING = record_name(type(None))
 SHAPE = "shape"
 """The subject type of a signed distance, which is shown with its inside and its edge."""
 
@@ -278,7 +278,7 @@ def _traced_subject(prepared: PreparedGraph, node: str, port: str) -> Subject:
         raise traced.errors[0]
     value = traced.outputs[node][port]
     if not isinstance(value, Expr):
-        return Subject(wire_type(type(value)))
+        return Subject(record_name(type(value)))
     variables = [part for part in postorder([value]) if part._op is Op.VARIABLE and part._name in value._free]
     refused = any(part._op is Op.REFUSAL for part in postorder(variables))
     own = prepared.graph[node]

@@ -56,6 +56,10 @@ def joint(
         raise FxloomError(
             "this mesh has copies, so its joints have no one place; wire it from before they are made"
         )
+    if part.pose is None and part.skin.rig.clips:
+        fx.notice(
+            "this mesh has no pose, so the joint stands still; to follow a clip, wire it from a pose node"
+        )
     rig, placed = part.skin.rig, Transform.of(position, rotation, scale)
     rows = joint_rows(_alone(rig, rig.names.index(wanted)), part.pose or rest_pose(rig), fx.lift(0))
 

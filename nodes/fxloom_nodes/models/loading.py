@@ -112,6 +112,8 @@ def resolve_name(name: str, known: Iterable[str], what: str) -> str:
         if matches:
             return matches[0]
     hint = fx.suggest(name, options, list_all=False) or fx.suggest(name, short.values(), list_all=False)
+    # Riggers pad names, as in `b_Tail01_012`, so list those that hold the word first.
+    options.sort(key=lambda each: name.casefold() not in each.casefold())
     listing = f"; it has {', '.join(options[:12]) + ', …' * (len(options) > 12) or 'none'}"
     raise FxloomError(f"the mesh has no {what} {name!r}{hint or listing}")
 

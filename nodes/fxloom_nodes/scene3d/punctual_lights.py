@@ -13,6 +13,8 @@ from fxloom_nodes.scene3d.transforms import UP, Transform, clamp_world
 class Light3D(Object3D):
     """An object that is only a light. It has a class of its own so that it can have its own preview."""
 
+    wire_type = "object3d"
+
 
 def _light(
     position: Expr, color: Expr, intensity: Expr, reach: Expr, shadow_size: Expr | None, *cone: Expr

@@ -114,6 +114,8 @@ def letter() -> LetterOutputs:
 
     `index` counts the `count` letters from 0 in reading order, without spaces, and `progress` runs from 0 at
     the first to 1 at the last. `random` is its own number from 0 to 1. `center` is its 2D position at rest.
+
+    To colour letters, use the `index` output of `text` itself. Away from a text, this gives eight columns.
     """
     # Away from a text, letters are columns of the canvas, so that a node's preview shows what it does.
     index = variable("letter_index", "int", floor(uv().x * 8))

@@ -106,6 +106,9 @@ class _Head:
             message = f"too many rounds; the limit is {limits.ROUNDS:,}"
             message += "" if outer is None else ", counting those of the repeats around this one"
             raise FxloomError(message, context.place.at(ROUNDS.name))
+        if not self.kinds:
+            remedy = f"give the graph a parameter NAME{FED_BACK} for an output NAME"
+            context.notice(f"nothing is fed back, so the rounds do not build on one another; {remedy}")
         count, starts, carried = convert(clamp(rounds, 0, room), "int"), [], []
         for slot, (name, kind) in enumerate(self.kinds.items()):
             start, following = _of_one_type(name, kind, values[name], values[f"next {name}"])

@@ -1,5 +1,7 @@
 """Finds the 3D objects of a graph, which can be exported whole or as materials."""
 
+from collections.abc import Iterable
+
 from fxloom._base.errors import SourceLocation, UsageError, suggest
 from fxloom._compile.flat_graph import FlatGraph, Wire
 from fxloom._registry.structural_names import OUTPUT, PARAMETER, REROUTE
@@ -21,7 +23,15 @@ def objects_in(graph: FlatGraph) -> dict[str, tuple[str, str]]:
 def find_whole_object(graph: FlatGraph, name: str, place: SourceLocation) -> tuple[str, str]:
     """As `find_object`, but the node may also join several objects, and a group names what it gives."""
     found = whole_objects_in(graph)
-    return found[name] if name in found else find_object(graph, name, place)
+    if name in found:
+        return found[name]
+    if not any(each.startswith(f"{name}/") for each in objects_in(graph)):
+        raise _no_such_object(name, found, place)
+    return find_object(graph, name, place)
+
+
+def _no_such_object(name: str, known: Iterable[str], place: SourceLocation) -> UsageError:
+    return UsageError(f"the graph has no 3D object {name!r}{suggest(name, known)}", place)
 
 
 def whole_objects_in(graph: FlatGraph) -> dict[str, tuple[str, str]]:
@@ -59,5 +69,7 @@ def find_object(graph: FlatGraph, name: str, place: SourceLocation) -> tuple[str
             f"the group {name!r} has several objects; choose from {', '.join(found[:12])}", place
         )
     if not found:
-        raise UsageError(f"the graph has no 3D object {name!r}{suggest(name, objects)}", place)
+        if name in whole_objects_in(graph):
+            raise UsageError(f"{name!r} has no single material; export it whole with --object", place)
+        raise _no_such_object(name, objects, place)
     return objects[found[0]]

@@ -139,6 +139,11 @@ def test_an_object_can_ride_on_a_joint_of_a_model_that_its_shadow_may_fall_on():
     assert_allclose([X[is_bead].mean() * 2, Y[is_bead].mean() * 2], tip[:2], atol=0.01)
 
 
+def test_a_joint_of_a_model_that_has_clips_and_no_pose_gets_a_notice():
+    with pytest.warns(fxloom.Notice, match="the joint stands still"):
+        floats(graph({"size": [1, 1]}, file=node("model"), tip=node("joint", mesh=wire("file"))))
+
+
 def test_a_joint_that_a_model_lacks_is_named():
     content = drawn(3, trail={"position": wire("hand")}, hand=node("joint", name="tail"))
     with pytest.raises(fxloom.FxloomError, match="the mesh has no joint 'tail'"):

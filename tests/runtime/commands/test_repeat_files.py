@@ -42,3 +42,12 @@ def test_check_finds_too_many_rounds_and_a_missing_body(cli, tmp_path):
     assert "the limit is 4,096" in "".join(cli("check", path)[1:])
     (tmp_path / "parts" / "body.json").unlink()
     assert "body.json" in "".join(cli("check", path)[1:])
+
+
+def test_a_repeat_that_feeds_nothing_back_gets_a_notice(cli, tmp_path):
+    write(tmp_path / "body.json", graph(flat=node("color")))
+    write(
+        tmp_path / "many.json",
+        graph(it=node("repeat", graph="body.json"), shown=node("output", value=wire("it.image"))),
+    )
+    assert "nothing is fed back" in "".join(cli("check", "many.json")[1:])

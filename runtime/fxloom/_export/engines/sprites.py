@@ -56,7 +56,8 @@ def refuse_3d_scene(plan: Plan, engine: str) -> None:
         if work.has_depth or any(draw.state.cull != "none" for draw in work.draws):
             raise FxloomError(
                 f"this node draws a 3D scene, which cannot be exported to {engine}; export one of its "
-                "objects with --material, or bake it to a sheet with `fxloom render`",
+                "objects or particle effects with --object, a material with --material, "
+                "or bake it to a sheet with `fxloom render`",
                 work.place,
             )
 
