@@ -109,6 +109,8 @@ class StartPage(QWidget):
         columns = max((self.width() - self._side.width() - 40) // (_CARD.width() + _GAP), 1)
         for index, card in enumerate(self.cards.values()):
             self._grid.addWidget(card, *divmod(index, columns))
+            card.show()  # A layout counts a new widget only once it is shown.
+        self._gallery.fit_page()
 
     def _open(self, path: Path) -> None:
         self._files.open(path)

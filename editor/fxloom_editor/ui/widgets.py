@@ -189,7 +189,12 @@ class PageScroller(QScrollArea):
             old.deleteLater()  # It may still be handling the event that replaces it.
         self._pages.addWidget(page)
         page.show()
-        # Otherwise the page is first painted at the previous page's height.
+        self.fit_page()
+
+    def fit_page(self) -> None:
+        """Gives the page its height now. Otherwise it is first painted at the height that it had before."""
+        if (item := self._pages.itemAt(0)) and (page := item.widget()) and (layout := page.layout()):
+            layout.activate()
         self._pages.activate()
         QCoreApplication.sendEvent(self, QEvent(QEvent.Type.LayoutRequest))
 
