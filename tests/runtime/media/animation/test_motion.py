@@ -143,6 +143,30 @@ def test_a_flipbook_comes_closer_to_the_true_frames_with_vectors_than_by_blendin
     assert error(motion=wire("vectors")) < error(blend=True) * (0.3 if name == "disc" else 0.8)
 
 
+PUFFS = {
+    "over nothing": "vec4(1, 0.6, 0.2, {})",
+    "over grey": "vec4(0.3 + vec3(0.7, 0.4, 0.1) * {}, 1)",
+    "over a pattern": "vec4(vec3(0.2 + 0.1 * sin(uv.x * 20.0) * sin(uv.y * 12.0) + 0.7 * {}), 1)",
+}
+
+
+@pytest.mark.parametrize(("puff", "speed"), [*((puff, 0) for puff in PUFFS), ("over nothing", 1)])
+@pytest.mark.parametrize(
+    "strength",
+    ["max(1.0 - abs(time - 0.4) / 0.3, 0.0)", "float(abs(time - 0.4) < 0.07)"],
+    ids=["fade", "flash"],
+)
+def test_a_change_of_brightness_is_not_taken_for_motion(strength, puff, speed, shaded):
+    """A soft puff comes out of nothing and goes again, while it moves `speed` pixels in each frame."""
+    distance = f"distance(uv * vec2(64, 48), vec2(24.0 + time * {speed * 10}.0, 24))"
+    source = fxloom.load(shaded(PUFFS[puff].format(f"{strength} * exp(-pow({distance}, 2.0) / 60.0)")))
+    source.write("s.png", size=(64, 48), fps=10, frames=(0, 8), sheet=9, motion_vectors=True)
+    motion = pixels("s.motion.png") / 255
+    vectors = (motion[..., :2] * 2 - 1) * motion[..., 2:3] * (64, 48)
+    assert abs(vectors).max() < speed + 1
+    assert vectors[24, 4 * 64 + 24 + 4 * speed] == pytest.approx((speed, 0), abs=0.3)
+
+
 def test_someone_else_s_file_is_not_replaced_by_motion_vectors(cli, shaded):
     Path("s.motion.png").write_text("mine")
     for _ in range(2):
