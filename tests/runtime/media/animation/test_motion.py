@@ -120,10 +120,10 @@ def test_vectors_are_in_cells_with_green_up_as_unity_reads_them(layout, seconds,
 
 
 @pytest.mark.parametrize("name", ["disc", "fire"])
-def test_a_flipbook_comes_closer_to_the_true_frames_with_vectors_than_by_blending(name, shaded):
+def test_a_flipbook_comes_closer_to_the_true_frames_with_vectors_than_by_blending(name, shaded, tmp_path):
     source = fxloom.load(shaded(disc("time")) if name == "disc" else name)
     size, times = (64, 48), (0.125, 0.25, 0.375)
-    source.write("s.png", size=size, fps=10, frames=(0, 5), sheet=3, motion_vectors=True)
+    source.write(tmp_path / "s.png", size=size, fps=10, frames=(0, 5), sheet=3, motion_vectors=True)
 
     def seen(frames):
         light = np.array(list(frames))
@@ -131,8 +131,8 @@ def test_a_flipbook_comes_closer_to_the_true_frames_with_vectors_than_by_blendin
 
     def error(**inputs):
         nodes = {
-            "sheet": node("texture", file=str(Path("s.png").absolute())),
-            "vectors": node("texture", file=str(Path("s.motion.png").absolute()), colorspace="data"),
+            "sheet": node("texture", file=str(tmp_path / "s.png")),
+            "vectors": node("texture", file=str(tmp_path / "s.motion.png"), colorspace="data"),
             "book": node("flipbook", source=wire("sheet"), columns=3, rows=2, fps=10, **inputs),
         }
         book = effect(graph({"size": size}, **nodes))
@@ -156,12 +156,12 @@ PUFFS = {
     ["max(1.0 - abs(time - 0.4) / 0.3, 0.0)", "float(abs(time - 0.4) < 0.07)"],
     ids=["fade", "flash"],
 )
-def test_a_change_of_brightness_is_not_taken_for_motion(strength, puff, speed, shaded):
+def test_a_change_of_brightness_is_not_taken_for_motion(strength, puff, speed, shaded, tmp_path):
     """A soft puff comes out of nothing and goes again, while it moves `speed` pixels in each frame."""
     distance = f"distance(uv * vec2(64, 48), vec2(24.0 + time * {speed * 10}.0, 24))"
     source = fxloom.load(shaded(PUFFS[puff].format(f"{strength} * exp(-pow({distance}, 2.0) / 60.0)")))
-    source.write("s.png", size=(64, 48), fps=10, frames=(0, 8), sheet=9, motion_vectors=True)
-    motion = pixels("s.motion.png") / 255
+    source.write(tmp_path / "s.png", size=(64, 48), fps=10, frames=(0, 8), sheet=9, motion_vectors=True)
+    motion = pixels(tmp_path / "s.motion.png") / 255
     vectors = (motion[..., :2] * 2 - 1) * motion[..., 2:3] * (64, 48)
     assert abs(vectors).max() < speed + 1
     assert vectors[24, 4 * 64 + 24 + 4 * speed] == pytest.approx((speed, 0), abs=0.3)
