@@ -10,7 +10,7 @@ from fxloom._document import model
 from fxloom._render.renderer import Renderer
 
 _SIDE, _MOST_FPS, _MOST_FRAMES, _MOST_SECONDS, _BACKDROP = 288, 24, 48, 4, "#30364d"
-_BUSY = {"halftone_shading": (2, 18)}
+_BUSY = {"halftone_shading": (2, 18), "magic_circle": (2, 18)}
 """Fewer seconds and frames, for those whose fine patterns would otherwise have to be shrunk to fit."""
 _INTRODUCTION = """\
 # The gallery in motion

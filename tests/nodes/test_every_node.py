@@ -23,7 +23,9 @@ VISUAL = ("Mask", "Space", "Noise", "Pattern", "Shape", "Filter", "Stylize")
 
 def required_inputs(name, folder):
     if name in ("group", "repeat"):
-        return {"graph": str(write(folder / "inner.json", graph(out=node("output", value="#336699"))))}
+        fed_back = {"out_in": node("parameter", kind="color")} if name == "repeat" else {}
+        inner = graph(**fed_back, out=node("output", value="#336699"))
+        return {"graph": str(write(folder / "inner.json", inner))}
     return {}
 
 

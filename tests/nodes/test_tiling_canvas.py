@@ -10,6 +10,7 @@ from graphing import graph, node, picture, request_for, sprite, wire
 TYPES = node_types()
 CATEGORIES = ("Noise", "Pattern", "Filter", "Stylize", "Shape", "Space")
 CUT_TO_THE_CANVAS = ("crop", "flipbook")
+SOLVES_ITS_PADDING_TOO = ("poisson_step",)
 NAMES = [
     name
     for name, type in sorted(TYPES.items())
@@ -73,11 +74,14 @@ def trial(name, mode, random):
         "mask": node("shape_mask", shape=wire("disc"), feather=3),
         "paint": node("fill", shape=wire("disc"), feather=3),
         "it": node(name, **{**inputs, **mode}),
+        "image": node("output", value=wire(f"it.{next(iter(TYPES[name].outputs))}")),
     }
     return nodes, random.integers(30, 60, 2).tolist()
 
 
-@pytest.mark.parametrize(("name", "mode"), list(modes()))
+@pytest.mark.parametrize(
+    ("name", "mode"), [each for each in modes() if each.id not in SOLVES_ITS_PADDING_TOO]
+)
 def test_a_node_repeats_with_the_canvas(name, mode):
     """The padding shows what a node has past the edges."""
     random, renderer = np.random.default_rng(3), Renderer(all_live=True)

@@ -23,6 +23,7 @@ TIED_TO_THE_CANVAS = {
     "grain",
     "halftone",
     "phosphor_mask",
+    "poisson_step",
     "scanlines",
     "vignette",
 }
@@ -66,7 +67,8 @@ def filtered(name, settings):
     port = next(iter(TYPES[name].inputs.values()))
     source = "alpha" if port.type == "float" else "source"
     alpha = node("channel_mask", image=wire("source"), channel="alpha")
-    return {"alpha": alpha, "it": node(name, **{port.name: wire(source)}, **settings)}
+    it, shown = node(name, **{port.name: wire(source)}, **settings), next(iter(TYPES[name].outputs))
+    return {"alpha": alpha, "it": it, "image": node("output", value=wire(f"it.{shown}"))}
 
 
 def cases():

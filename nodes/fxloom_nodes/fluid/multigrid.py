@@ -55,7 +55,8 @@ def poisson_step(guess: Float = port(0), source: Float = port(STAR), solid: Floa
 
     The Laplacian is the sum of the differences from a pixel to its four neighbours. Nothing crosses into
     pixels where `solid` is over a half, nor the canvas's edge unless it tiles, so `source` should sum to 0.
-    Each step leaves about a quarter of the error, smooth or not: feed it back in a `repeat`.
+    Each step leaves about a quarter of the error, smooth or not: feed it back in a `repeat`. The grid is the
+    whole texture that is being drawn, so padding is a part of it.
     """
     size = resolution()
     # In a repeat this is the same in every round, and so it is drawn only once.
