@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[1]
 STRUCTURAL = {"parameter", "output", "group", "repeat", "repeat_round", "reroute"}
 TYPE_ARGUMENT = {"Node": 0, "find_type": 0, "ids_of": 0, "has_ports_from_a_file": 0, "add": 1}
 """The functions that take a node type, and the position of that argument."""
-NOT_NODES = {"canvas_size", "gradient", *FIELD_TYPES}
+NOT_NODES = {"canvas_size", "gradient", "text", *FIELD_TYPES}
 """A uniform of the exports, and the types of ports."""
 
 
