@@ -5,7 +5,6 @@ from graphing import graph, node, picture, sprite, wire
 
 TYPES = node_types()
 CANVAS = {"size": [37, 23]}
-FLOWS = ("curl_noise_3d", "vortex_3d", "attractor_3d")
 MAIN_INPUTS = ("color", "number", "field", "feedback", "any")
 SCENE_READS = ("scene_depth", "scene_color", "reflection", "camera_values")
 
@@ -86,7 +85,7 @@ def shown(type, source):
 
 
 def alone(name, output, inputs, **others):
-    needs_render = TYPES[name].category in ("Geometry", "Shading") or name in (*SCENE_READS, *FLOWS)
+    needs_render = TYPES[name].category in ("Geometry", "Shading") or name in SCENE_READS
     needs_render |= (name, output) == ("environment", "background")
     type = TYPES[name].outputs.get(output)
     if needs_render:

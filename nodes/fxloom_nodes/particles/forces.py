@@ -51,7 +51,7 @@ def _simplex_curl(point: Expr, key: Expr, turn: Expr) -> Expr:
     return total
 
 
-@node("Particles", synonyms=("turbulence", "flow field", "vector noise", "swirl", "smoke", "divergence-free"))
+@node("Geometry", synonyms=("turbulence", "flow field", "vector noise", "swirl", "smoke", "divergence-free"))
 def curl_noise_3d(
     size: Float = port(2, 0.1, 20),
     strength: Float = port(1, 0, 20),
@@ -78,7 +78,7 @@ def curl_noise_3d(
     return total * (clamp_safe(strength) * (_UNIT_SPEED / fx.sqrt((1 - last * last) * (4 / 3))))
 
 
-@node("Particles", synonyms=("tornado", "swirl", "orbit", "whirl", "spin"), hints=_AT_POSITION)
+@node("Geometry", synonyms=("tornado", "swirl", "orbit", "whirl", "spin"), hints=_AT_POSITION)
 def vortex_3d(
     center: Vec3 = port((0, 0, 0), -10, 10),
     axis: Vec3 = port((0, 1, 0), -1, 1),
@@ -103,7 +103,7 @@ def vortex_3d(
     return (around * (2 * ratio) + along * clamp_safe(lift)) / (1 + ratio * ratio)
 
 
-@node("Particles", synonyms=("point gravity", "magnet", "repel", "black hole", "suck"), hints=_AT_POSITION)
+@node("Geometry", synonyms=("point gravity", "magnet", "repel", "black hole", "suck"), hints=_AT_POSITION)
 def attractor_3d(
     center: Vec3 = port((0, 0, 0), -10, 10),
     strength: Float = port(4, -20, 20),

@@ -74,6 +74,8 @@ def _show_field(graph: hints.PreviewGraph, field: hints.FieldPreview) -> Any:
         )
     bounds = _BOUNDS.get(shape) or graph.bounds(_object(graph, mesh)) or _LANDSCAPE
     is_color, color = field.type == "color", graph.subject
+    if field.type == "vec2":
+        color = graph.add("widened", "expression", a=color, formula="vec3(a, 0)")
     if field.repeats > 1:
         color = graph.add("tiled", "tile", source=color, count=(field.repeats, field.repeats))
     if is_color and field.variables.isdisjoint(_LIGHTING):

@@ -161,12 +161,12 @@ def can_be_delayed(type: str) -> bool:
 
 def wire_type(value_class: type) -> str:
     """Returns the name of the wire type for a record class that a node library defines."""
-    return "text" if value_class is str else getattr(value_class, "wire_type", record_name(value_class))
+    return getattr(value_class, "wire_type", record_name(value_class))
 
 
 def record_name(value_class: type) -> str:
     """Returns the name by which a record's preview is found. For a subclass it may not be the wire's."""
-    return value_class.__name__.lower()
+    return "text" if value_class is str else value_class.__name__.lower()
 
 
 def _typed(base: Port, hint: Any) -> Port:
