@@ -217,8 +217,13 @@ def test_the_sheet_s_preview_says_what_is_wrong(asked):
 def test_a_dialog_that_is_opened_before_the_first_frame_gets_the_size_with_it(opened, tmp_path):
     Image.new("RGB", (30, 20)).save(tmp_path / "small.png")
     user = opened(graph(source=node("parameter", kind="image", value="small.png")))
-    user.live.frame = None
+    # The frame is held back by hand, since the real one may arrive before or after the dialog opens.
+    user.picture()
+    user.settle()
+    frame, user.live.frame = user.live.frame, None
     user.press("Ctrl+R")
     dialog = user._top()
+    user.live.frame = frame
+    user.live.drawn.emit()
     wait_until(lambda: dialog.status.text() == "30×20 pixels")
     assert dialog.options().size is None
