@@ -8,6 +8,7 @@ import numpy as np
 
 from fxloom import node as fx
 from fxloom.node import Expr, FxloomError, Vec3, dot, node, port, vector
+from fxloom_nodes.common.axes import UNIT_AXES
 from fxloom_nodes.common.directions import unit_or
 from fxloom_nodes.models.animation import pose
 from fxloom_nodes.models.formats.data import Rig
@@ -69,8 +70,7 @@ def joint(
         return placed.point(at_mean_vertex(fx.bind(part.position, posed_position=in_model), part.mesh))
 
     origin = in_world(vector(0, 0, 0))
-    units = vector(1, 0, 0), vector(0, 1, 0), vector(0, 0, 1)
-    axes = [unit_or(in_world(unit) - origin, unit) for unit in units]
+    axes = [unit_or(in_world(unit) - origin, unit) for unit in UNIT_AXES]
     moved = origin + sum(
         axis * length for axis, length in zip(axes, fx.split(clamp_world(offset)), strict=True)
     )

@@ -7,7 +7,7 @@ from typing import Literal
 from fxloom import node as fx
 from fxloom.node import Color, Curve, Expr, Float, Gradient, bind, clamp, cross, node, port, vector
 from fxloom_nodes.color.ramps import sample_curve
-from fxloom_nodes.common.axes import Axes
+from fxloom_nodes.common.axes import UNIT_AXES, Axes
 from fxloom_nodes.common.directions import rotated_about, unit_or
 from fxloom_nodes.common.plane import direction
 from fxloom_nodes.common.polygons import clamp_safe
@@ -37,7 +37,7 @@ from fxloom_nodes.scene3d.transforms import UP
 
 Facing = Literal["auto", "camera", "upright", "velocity", "ground", "tumbling"]
 
-_X, _Z = vector(1, 0, 0), vector(0, 0, 1)
+_X, _Z = UNIT_AXES.x, UNIT_AXES.z
 _CORNERS = (0, 0), (1, 0), (1, 1), (0, 1)
 _CARD_DEPTH = 0.6
 """How far a card's normal stands out of it, where a corner is √2 from the centre. It shades as a ball."""
@@ -66,7 +66,7 @@ class _Pose:
         if facing == "tumbling":
             axis, id = self.particle.read(random_direction(_SALT)), self.particle.id
             degrees = self.degrees + 360 * particle_random(id, _SALT)
-            return Axes(*(rotated_about(each, axis, degrees) for each in (_X, UP, _Z)))
+            return Axes(*(rotated_about(each, axis, degrees) for each in UNIT_AXES))
         if facing == "velocity":
             ahead = unit_or(self.particle.velocity, _X)
             side = unit_or(cross(ahead, UP), _Z)
